@@ -1,0 +1,107 @@
+// Draws a picture of cell densities in the user's colours. Colours are mixed as they are written
+// (sRGB), so #808080 comes out as #808080.
+
+struct View {
+    live: vec4f,
+    dead: vec4f,
+    lines: vec4f,
+    // The universe's left, top, right and bottom edge, in pixels.
+    extent: vec4f,
+    // The canvas, in pixels.
+    size: vec2f,
+    // The canvas's top-left corner: in samples from the picture's, and in cells from a heavy line.
+    first_sample: vec2f,
+    first_cell: vec2f,
+    samples: vec2f,
+    samples_per_pixel: f32,
+    pixels_per_cell: f32,
+    // A sample is 2^level cells wide.
+    level: u32,
+    flags: u32,
+}
+
+const SHOW_LINES = 1u;
+const SHOW_ACTIVITY = 2u;
+// The target encodes to sRGB by itself, which must be undone in advance.
+const TARGET_IS_SRGB = 4u;
+
+const CELLS_PER_HEAVY_LINE = 10.0;
+const SETTLED_BRIGHTNESS = 0.22;
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var cells: texture_2d<f32>;
+@group(0) @binding(2) var activity: texture_2d<f32>;
+@group(0) @binding(3) var nearest: sampler;
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    @location(0) pixel: vec2f,
+}
+
+// One triangle that covers the viewport.
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> Fragment {
+    let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
+    return Fragment(vec4f(2.0 * corner.x - 1.0, 1.0 - 2.0 * corner.y, 0.0, 1.0), corner * view.size);
+}
+
+// The 2×2 samples under a pixel, and the share of the pixel that each one covers.
+struct Footprint {
+    centre: vec2f,
+    // In the order of textureGather: bottom left, bottom right, top right, top left.
+    shares: vec4f,
+}
+
+fn footprint(pixel: vec2f) -> Footprint {
+    let start = view.first_sample + pixel * view.samples_per_pixel;
+    let first = floor(start);
+    let first_share = saturate((first + 1.0 - start) / view.samples_per_pixel);
+    let near = select(vec2f(), first_share, (first >= vec2f(0.0)) & (first < view.samples));
+    let far = select(vec2f(), 1.0 - first_share, (first >= vec2f(-1.0)) & (first + 1.0 < view.samples));
+    return Footprint(first + 1.0, vec4f(near.x * far.y, far.x * far.y, far.x * near.y, near.x * near.y));
+}
+
+// From 0 for an empty pixel to 1 for a full one. Zoomed out, anything alive gets a floor, so that
+// one glider shows, and the rest of the range goes by density, so that structure does.
+fn brightness(picture: texture_2d<f32>, under: Footprint) -> f32 {
+    let densities = textureGather(0, picture, nearest, under.centre / vec2f(textureDimensions(picture)));
+    let density = dot(densities, under.shares);
+    if view.level == 0u {
+        return density;
+    }
+    let least = min(0.09 * f32(view.level), 0.3);
+    let presence = saturate(4.0 * dot(sign(densities), under.shares));
+    return mix(least * presence, 1.0, pow(density, 0.7));
+}
+
+// How strongly a grid line covers the pixel. Lines fade in as cells grow large enough.
+fn line_strength(pixel: vec2f) -> f32 {
+    let cell = view.first_cell + (pixel + 0.5) / view.pixels_per_cell;
+    let on_line = fract(cell) * view.pixels_per_cell < vec2f(1.0);
+    let heavy = on_line & (floor(cell) % CELLS_PER_HEAVY_LINE == vec2f());
+    return select(select(0.0, 0.5, any(on_line)), 1.0, any(heavy)) * smoothstep(4.0, 10.0, view.pixels_per_cell);
+}
+
+@fragment
+fn shade(fragment: Fragment) -> @location(0) vec4f {
+    let pixel = floor(fragment.pixel);
+    let under = footprint(pixel);
+    var amount = brightness(cells, under);
+    if (view.flags & SHOW_ACTIVITY) != 0u {
+        amount = max(SETTLED_BRIGHTNESS * amount, saturate(f32(1u + 2u * min(view.level, 1u)) * brightness(activity, under)));
+    }
+    var colour = mix(view.dead.rgb, view.live.rgb, amount);
+    if (view.flags & SHOW_LINES) != 0u {
+        colour = mix(colour, view.lines.rgb, line_strength(pixel));
+    }
+
+    let beyond = max(view.extent.xy - pixel - 1.0, pixel - view.extent.zw);
+    let distance = max(beyond.x, beyond.y);
+    if distance >= 0.0 {
+        colour = select(mix(view.dead.rgb, vec3f(0.3), 0.14), view.lines.rgb, distance < 1.0);
+    }
+    if (view.flags & TARGET_IS_SRGB) != 0u {
+        colour = select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour <= vec3f(0.04045));
+    }
+    return vec4f(colour, 1.0);
+}

@@ -1,0 +1,9 @@
+// The other side of the ping-pong pair, for kernels that only read.
+
+@group(2) @binding(PIECE) var other_PIECE: texture_2d<u32>; // unroll PIECE
+
+fn load_other(place: u32, y: i32) -> Row {
+    var row = Row();
+    if is_in_piece(place, PIECE) { row = textureLoad(other_PIECE, texel_of(place, y), 0); } // unroll PIECE
+    return row;
+}

@@ -1,0 +1,149 @@
+//! The window: its event loop, and the carrying out of effects. May import anything but `cli`.
+
+mod comparison;
+mod screen;
+mod startup;
+
+use std::sync::mpsc;
+use std::time::Instant;
+
+use comparison::ComparisonThread;
+use screen::Screen;
+pub(crate) use startup::{Launch, WindowError, open};
+use winit::application::ApplicationHandler;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::window::WindowId;
+
+use crate::simulation::{Engines, Reply, Simulation};
+use crate::state::{Action, Effect, Navigation, State, update};
+use crate::ui;
+
+/// How other threads get an action to the window.
+#[derive(Clone)]
+struct Mailbox {
+    sender: mpsc::Sender<Action>,
+    waker: EventLoopProxy<()>,
+}
+
+impl Mailbox {
+    fn post(&self, action: Action) {
+        _ = self.sender.send(action);
+        _ = self.waker.send_event(());
+    }
+
+    fn post_reply(&self, reply: Reply) {
+        self.post(Action::Reply(reply));
+    }
+}
+
+/// An open window and all that belongs to it.
+struct App {
+    state: State,
+    // Fields drop in order: the threads end before the device that the screen holds.
+    simulation: Simulation,
+    comparison: Option<ComparisonThread>,
+    engines: Engines,
+    mailbox: Mailbox,
+    inbox: mpsc::Receiver<Action>,
+    screen: Screen,
+    last_frame: Instant,
+}
+
+impl App {
+    fn dispatch(&mut self, action: Action) {
+        for effect in update(&mut self.state, action) {
+            match effect {
+                Effect::Simulate(command) => self.simulation.send(command),
+                Effect::CancelTask => self.simulation.cancel(),
+                Effect::StartComparison(rule) => {
+                    self.comparison = Some(ComparisonThread::start(&self.engines, rule, self.mailbox.clone()));
+                }
+                Effect::CancelComparison => self.comparison.iter().for_each(ComparisonThread::cancel),
+            }
+        }
+    }
+
+    fn collect_mail(&mut self) {
+        while let Ok(action) = self.inbox.try_recv() {
+            self.dispatch(action);
+        }
+    }
+
+    /// Draws a frame, and returns when the next is due if nothing happens meanwhile.
+    fn frame(&mut self) -> Result<Option<Instant>, WindowError> {
+        self.collect_mail();
+        let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
+        if self.state.viewport.is_moving() {
+            self.dispatch(Action::Navigate(Navigation::Tick(seconds)));
+        }
+        let (mut input, context) = self.screen.take_input();
+        // Keys take effect before the panels are laid out, so this frame already shows them.
+        for action in ui::take_shortcuts(&mut input, &context, &self.state) {
+            self.dispatch(action);
+        }
+        let mut actions = Vec::new();
+        let output = context.run_ui(input, |root| ui::show(root, &self.state, &mut actions));
+        let is_outdated = !actions.is_empty() || self.state.viewport.is_moving();
+        actions.into_iter().for_each(|action| self.dispatch(action));
+        let delay = self.screen.present(output, &self.state).map_err(WindowError::Failed)?;
+        Ok(if is_outdated { Some(Instant::now()) } else { Instant::now().checked_add(delay) })
+    }
+}
+
+/// winit makes windows only inside its loop, so the app starts there.
+struct Handler {
+    launch: Option<(Launch, EventLoopProxy<()>)>,
+    app: Option<App>,
+    outcome: Result<(), WindowError>,
+}
+
+impl Handler {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: WindowError) {
+        self.outcome = Err(error);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler for Handler {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|(launch, waker)| launch.start(event_loop, waker)) {
+            Some(Ok(app)) => self.app = Some(app),
+            Some(Err(error)) => self.fail(event_loop, error),
+            None => {}
+        }
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        if let (StartCause::ResumeTimeReached { .. }, Some(app)) = (cause, &self.app) {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            app.screen.window.request_redraw();
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        // Collected here too, since a hidden window draws no frames and pictures would pile up.
+        if let Some(app) = &mut self.app {
+            app.collect_mail();
+            app.screen.window.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(app) = &mut self.app else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => match app.frame() {
+                Ok(next) => event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
+                Err(error) => self.fail(event_loop, error),
+            },
+            WindowEvent::DroppedFile(path) => app.dispatch(Action::Open(path)),
+            event => app.screen.handle(&event),
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must go before the connection to the display does.
+        self.app = None;
+    }
+}

@@ -1,0 +1,122 @@
+//! Opens the window, or says why it cannot, and chooses what it first shows.
+
+use std::num::NonZeroUsize;
+use std::panic;
+use std::sync::mpsc;
+use std::time::Instant;
+
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+
+use super::{App, Handler, Mailbox, Screen};
+use crate::engine::{Backend, EngineKind};
+use crate::error::Error;
+use crate::palette::{Colour, Palette};
+use crate::simulation::{Command, Engines, Simulation};
+use crate::source::{Content, Source};
+use crate::state::{Action, State};
+
+/// What the command line asks of the window.
+pub(crate) struct Launch {
+    pub source: Source,
+    pub live: Option<Colour>,
+    pub dead: Option<Colour>,
+    pub engine: EngineKind,
+    pub adapter: Option<String>,
+    pub threads: Option<NonZeroUsize>,
+    pub max_memory: Option<u64>,
+}
+
+pub(crate) enum WindowError {
+    /// This machine cannot show a window, for the reason given.
+    Unavailable(String),
+    Failed(Error),
+}
+
+/// Returns when the window is closed.
+pub(crate) fn open(launch: Launch) -> Result<(), WindowError> {
+    // A missing or malformed file is told where it was typed, before any window flashes up.
+    launch.source.check().map_err(WindowError::Failed)?;
+    let event_loop = connect().map_err(|cause| WindowError::Unavailable(with_advice(&cause)))?;
+    let mut handler = Handler { launch: Some((launch, event_loop.create_proxy())), app: None, outcome: Ok(()) };
+    let ended = event_loop.run_app(&mut handler);
+    handler.outcome?;
+    ended.map_err(|error| WindowError::Failed(Error::Gpu(format!("the display was lost: {error}"))))
+}
+
+/// winit panics if one of the libraries that it loads is missing.
+fn connect() -> Result<EventLoop<()>, String> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let connected = panic::catch_unwind(EventLoop::new);
+    panic::set_hook(hook);
+    match connected {
+        // The error begins with a place in winit's source, which is no use to anyone here.
+        Ok(result) => result.map_err(|error| {
+            let text = error.to_string();
+            let cause = text.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
+            cause.map_or(text.as_str(), |(_, cause)| cause).to_owned()
+        }),
+        Err(panic) => {
+            Err(panic.downcast::<String>().map_or_else(|_| "a system library did not load".into(), |text| *text))
+        }
+    }
+}
+
+fn with_advice(cause: &str) -> String {
+    const PACKAGES: &str = "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0";
+    let cause = cause.trim_end_matches('.');
+    if !cfg!(target_os = "linux") {
+        cause.into()
+    } else if cause.to_lowercase().contains("librar") {
+        format!("{cause}. On Debian and Ubuntu, install: {PACKAGES}")
+    } else {
+        format!("{cause}. Run it on a desktop, or under xvfb-run from the package xvfb")
+    }
+}
+
+impl Launch {
+    pub(super) fn start(self, event_loop: &ActiveEventLoop, waker: EventLoopProxy<()>) -> Result<App, WindowError> {
+        let (screen, adapter) =
+            Screen::open(event_loop, self.adapter.as_deref()).map_err(|error| match self.adapter {
+                Some(_) => WindowError::Failed(error),
+                None => WindowError::Unavailable(error.to_string()),
+            })?;
+        // The engine has a device of its own, so a frame never queues behind its work or its locks.
+        let engines =
+            Engines { gpu: Backend::on_adapter(&adapter), threads: self.threads, max_memory: self.max_memory };
+        let (sender, inbox) = mpsc::channel();
+        let mailbox = Mailbox { sender, waker };
+        let replies = mailbox.clone();
+        let simulation = Simulation::start(engines.clone(), self.engine, move |reply| replies.post_reply(reply));
+        let simulation = simulation.map_err(WindowError::Failed)?;
+
+        let mut state = State::default();
+        let Palette { live, dead, .. } = state.palette;
+        state.palette = state.palette.recoloured(self.live.unwrap_or(live), self.dead.unwrap_or(dead));
+        let is_bare = self.source.content == Content::Empty;
+        let fit = !is_bare || self.source.size.is_some();
+        let source = if is_bare { opening_soup(self.source, adapter.get_info().device_type) } else { self.source };
+        if let Content::Soup { density, seed } = source.content {
+            (state.forms.density, state.forms.seed) = (density, seed.to_string());
+        }
+        simulation.send(Command::Load { source, fit });
+
+        let mut app =
+            App { state, simulation, comparison: None, engines, mailbox, inbox, screen, last_frame: Instant::now() };
+        if is_bare {
+            app.dispatch(Action::ToggleRun);
+        }
+        Ok(app)
+    }
+}
+
+/// A fresh soup of a size that the adapter steps with ease.
+fn opening_soup(source: Source, adapter: wgpu::DeviceType) -> Source {
+    let side = match adapter {
+        wgpu::DeviceType::Cpu => 512,
+        wgpu::DeviceType::DiscreteGpu => 2048,
+        _ => 1024,
+    };
+    let content = Content::Soup { density: 0.5, seed: fastrand::u64(..1_000_000) };
+    Source { content, size: source.size.or(Some([side, side])), ..source }
+}

@@ -1,0 +1,102 @@
+//! The one-cell-per-texel shader, as a contender.
+
+use std::sync::Arc;
+
+use wgpu::{BindGroup, BufferUsages, ComputePipeline, TexelCopyBufferLayout, Texture, TextureUsages};
+
+use super::Contender;
+use crate::error::Result;
+use crate::gpu::{Gpu, Wgsl};
+use crate::grid::{Cells, Rect, Soup};
+use crate::rule::Rule;
+
+/// Cell updates in one submission, which keeps it far below a driver's watchdog.
+const UPDATES_PER_SUBMISSION: u64 = 1 << 28;
+
+pub(super) struct Baseline {
+    gpu: Arc<Gpu>,
+    area: Rect,
+    /// The soup as texels, in rows of `row_length`.
+    soup: Vec<u32>,
+    row_length: usize,
+    pipeline: ComputePipeline,
+    textures: [Texture; 2],
+    groups: [BindGroup; 2],
+    side: usize,
+}
+
+pub(super) fn source(rule: &Rule) -> String {
+    let mask = |alive: bool| format!("{}u", rule.counts(alive, true).map(|count| 1 << count).sum::<u32>());
+    Wgsl::new(&[include_str!("../../shaders/baseline.wgsl")])
+        .set("BIRTH", mask(false))
+        .set("SURVIVAL", mask(true))
+        .finish()
+}
+
+impl Baseline {
+    pub fn new(gpu: Arc<Gpu>, soup: &Soup, rule: &Rule) -> Self {
+        let area = soup.area();
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
+        let usage = usage | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        let textures = [(); 2]
+            .map(|()| gpu.texture([area.width() as u32, area.height() as u32], wgpu::TextureFormat::R32Uint, usage));
+        let pipeline = gpu.pipeline(source(rule), "step", None);
+        let groups = [[0, 1], [1, 0]].map(|order| {
+            let views = order.map(|side: usize| textures[side].create_view(&Default::default()));
+            gpu.bind(&pipeline.get_bind_group_layout(0), views.iter().map(wgpu::BindingResource::TextureView))
+        });
+        let row_length = (area.width() as usize).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize / 4);
+        let padded = Rect { right: area.left + row_length as i64, ..area };
+        let soup = padded.points().map(|cell| soup.is_alive(cell).into()).collect();
+        Self { gpu, area, soup, row_length, pipeline, textures, groups, side: 0 }
+    }
+
+    fn layout(&self) -> TexelCopyBufferLayout {
+        TexelCopyBufferLayout { bytes_per_row: Some(4 * self.row_length as u32), ..Default::default() }
+    }
+}
+
+impl Contender for Baseline {
+    fn restart(&mut self, _generations: u64) -> Result<()> {
+        let texture = &self.textures[self.side];
+        self.gpu.queue.write_texture(
+            texture.as_image_copy(),
+            bytemuck::cast_slice(&self.soup),
+            self.layout(),
+            texture.size(),
+        );
+        self.gpu.submit(self.gpu.encoder());
+        self.gpu.wait()
+    }
+
+    fn advance(&mut self, mut generations: u64) -> Result<()> {
+        let size = self.textures[0].size();
+        while generations > 0 {
+            let batch = generations.min((UPDATES_PER_SUBMISSION / self.area.area() as u64).clamp(1, 4096));
+            let mut encoder = self.gpu.encoder();
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&self.pipeline);
+            for _ in 0..batch {
+                pass.set_bind_group(0, &self.groups[self.side], &[]);
+                pass.dispatch_workgroups(size.width.div_ceil(16), size.height.div_ceil(8), 1);
+                self.side = 1 - self.side;
+            }
+            drop(pass);
+            self.gpu.submit(encoder);
+            generations -= batch;
+        }
+        self.gpu.wait()
+    }
+
+    fn digest(&mut self) -> Result<u64> {
+        let buffer = self.gpu.zeroed::<u32>(self.soup.len(), BufferUsages::COPY_DST | BufferUsages::COPY_SRC);
+        let (texture, mut encoder) = (&self.textures[self.side], self.gpu.encoder());
+        let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: self.layout() };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
+        let texels: Vec<u32> = self.gpu.read(encoder, &buffer)?;
+        let states = texels.chunks(self.row_length).flat_map(|row| &row[..self.area.width() as usize]);
+        let cells: Cells =
+            self.area.points().zip(states).filter(|&(_, &state)| state == 1).map(|(cell, _)| cell).collect();
+        Ok(cells.digest())
+    }
+}

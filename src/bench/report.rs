@@ -1,0 +1,144 @@
+//! The results of a comparison, as a table and as JSON.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::{COMMON_GENERATIONS, Plan, Rung, SAMPLES, SEED};
+use crate::engine::cpu::CpuOptions;
+use crate::engine::processor_name;
+use crate::gpu::is_software;
+use crate::numbers::metric;
+
+/// One rung at one size. Rates are cell updates a second.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Measurement {
+    pub rung: Rung,
+    pub size: [u64; 2],
+    /// In each sample.
+    pub generations: u64,
+    pub median: f64,
+    pub slowest: f64,
+    pub fastest: f64,
+    /// After [`COMMON_GENERATIONS`].
+    pub digest: u64,
+}
+
+impl Measurement {
+    /// From the slowest sample to the fastest, as a share of the median.
+    fn spread(&self) -> f64 {
+        (self.fastest - self.slowest) / self.median
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Report {
+    rule: String,
+    pub processor: String,
+    threads: usize,
+    /// The adapter, or why there is none.
+    pub adapter: Result<String, String>,
+    software: bool,
+    pub measurements: Vec<Measurement>,
+}
+
+impl Rung {
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Self::Reference => "reference",
+            Self::CpuSingle => "cpu-single",
+            Self::Cpu => "cpu",
+            Self::GpuBaseline => "gpu-baseline",
+            Self::Gpu => "gpu",
+        }
+    }
+
+    fn is_shader(self) -> bool {
+        matches!(self, Self::GpuBaseline | Self::Gpu)
+    }
+}
+
+impl Report {
+    pub(crate) fn new(plan: &Plan) -> Self {
+        let device = plan.gpu.as_ref().ok().and_then(|backend| backend.device());
+        Self {
+            rule: plan.rule.to_string(),
+            processor: format!("{} ({})", processor_name(), CpuOptions::default().isa.name()),
+            threads: plan.threads.get(),
+            adapter: plan.gpu.as_ref().map(|backend| backend.hardware()).map_err(ToString::to_string),
+            software: device.is_some_and(|gpu| is_software(&gpu.info)),
+            measurements: Vec::new(),
+        }
+    }
+
+    /// A software adapter is never called a GPU.
+    pub fn label(&self, rung: Rung) -> String {
+        let shader = if self.software { "software adapter" } else { "GPU" };
+        match rung {
+            Rung::Reference => "reference".into(),
+            Rung::CpuSingle => "CPU, 1 thread".into(),
+            Rung::Cpu => format!("CPU, all threads ({})", self.threads),
+            Rung::GpuBaseline => format!("{shader}, cell per texel"),
+            Rung::Gpu => format!("{shader}, tuned"),
+        }
+    }
+
+    /// Over the CPU engine on one thread, the one fast rung that every machine and size has.
+    fn speedup(&self, measurement: &Measurement) -> Option<f64> {
+        let base =
+            self.measurements.iter().find(|base| base.rung == Rung::CpuSingle && base.size == measurement.size)?;
+        Some(measurement.median / base.median)
+    }
+
+    pub fn to_json(&self) -> Value {
+        let result = |measurement: &Measurement| {
+            json!({
+                "engine": measurement.rung.key(),
+                "software_adapter": self.software && measurement.rung.is_shader(),
+                "width": measurement.size[0],
+                "height": measurement.size[1],
+                "generations": measurement.generations,
+                "cells_per_second": measurement.median,
+                "spread": measurement.spread(),
+                "speedup": self.speedup(measurement),
+                "digest": format!("{:016x}", measurement.digest),
+            })
+        };
+        json!({
+            "rule": self.rule,
+            "seed": SEED,
+            "samples": SAMPLES,
+            "digest_generation": COMMON_GENERATIONS,
+            "processor": self.processor,
+            "threads": self.threads,
+            "adapter": self.adapter.as_ref().ok(),
+            "software_adapter": self.software,
+            "results": Vec::from_iter(self.measurements.iter().map(result)),
+        })
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "Processor: {}", self.processor)?;
+        match &self.adapter {
+            Ok(adapter) => writeln!(out, "Adapter:   {adapter}")?,
+            Err(reason) => writeln!(out, "Adapter:   none ({reason})")?,
+        }
+        writeln!(
+            out,
+            "Work:      {}, 50% soup on a torus; median of {SAMPLES}; speed-up over one CPU thread\n",
+            self.rule
+        )?;
+        writeln!(out, "{:<13} {:<32} {:>9} {:>7} {:>9}  digest", "grid", "engine", "updates/s", "spread", "speed-up")?;
+        for measurement in &self.measurements {
+            let Measurement { rung, size: [width, height], median, digest, .. } = *measurement;
+            let speedup = self.speedup(measurement).map_or_else(String::new, |ratio| {
+                format!("{ratio:.decimals$}x", decimals = if ratio < 0.01 { 4 } else { 2 })
+            });
+            let (grid, label, spread) = (format!("{width}x{height}"), self.label(rung), 100.0 * measurement.spread());
+            writeln!(out, "{grid:<13} {label:<32} {:>9} {spread:>6.0}% {speedup:>9}  {digest:016x}", metric(median))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,228 @@
+//! The command line's grammar. Scripts depend on these names.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+
+use crate::engine::Backend;
+use crate::error::Result;
+use crate::grid::{Edges, Topology};
+use crate::numbers::parse_whole;
+use crate::palette::Colour;
+use crate::pattern::Preset;
+use crate::rule::Rule;
+use crate::source::{Content, Source};
+
+const MAX_THREADS: usize = 1024;
+
+/// A fast Game of Life simulator. With no command, opens the window.
+#[derive(Parser)]
+#[command(name = "lifescope", version, args_conflicts_with_subcommands = true)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub source: SourceArguments,
+    /// The colour of live cells
+    #[arg(long, value_name = "#RRGGBB")]
+    pub live_color: Option<Colour>,
+    /// The colour of the background
+    #[arg(long, value_name = "#RRGGBB")]
+    pub dead_color: Option<Colour>,
+    /// The engine to start on
+    #[arg(long, value_enum, default_value = "gpu")]
+    pub engine: WindowEngine,
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Step a pattern without a window
+    Run(RunArguments),
+    /// Compare the speed of the engines
+    Bench(BenchArguments),
+    /// List the graphics adapters
+    Adapters,
+    /// Print the WGSL step kernel that a discrete card gets
+    Shader {
+        /// The rule to compile
+        #[arg(long, default_value = "B3/S23")]
+        rule: Rule,
+    },
+}
+
+#[derive(Args)]
+#[command(mut_group("content", |group| group.required(true)))]
+pub(super) struct RunArguments {
+    #[command(flatten)]
+    pub source: SourceArguments,
+    /// How many further generations; 0 just converts
+    #[arg(short, long, value_name = "N", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
+    pub generations: u64,
+    /// `auto` takes a hardware GPU, else the CPU
+    #[arg(long, value_enum, default_value = "auto")]
+    pub engine: EngineChoice,
+    /// Write the result to this file
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
+#[derive(Args)]
+pub(super) struct BenchArguments {
+    /// A grid to time; may be repeated [default: 256² to 16384²]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Vec<[u64; 2]>,
+    /// The rule to time
+    #[arg(long, default_value = "B3/S23")]
+    pub rule: Rule,
+    /// Print the results as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub hardware: Hardware,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("content").args(["file", "preset", "soup"]))]
+pub(super) struct SourceArguments {
+    /// A pattern file, or - for standard input
+    file: Option<PathBuf>,
+    /// A built-in pattern, such as glider or acorn
+    #[arg(long, value_name = "NAME", value_parser = Preset::find)]
+    preset: Option<&'static Preset>,
+    /// Random cells, such as 0.5 or 50%
+    #[arg(long, value_name = "DENSITY", value_parser = parse_density, allow_negative_numbers = true)]
+    soup: Option<f64>,
+    /// Which soup [default: 0]
+    #[arg(long, value_name = "N", requires = "soup", conflicts_with_all = ["file", "preset"], value_parser = parse_whole::<u64>)]
+    seed: Option<u64>,
+    /// The grid, or with open edges the soup's extent [default for a soup: 1024x1024]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u64; 2]>,
+    /// [default: the file's; else wrap for a soup or with --size; else open]
+    #[arg(long, value_enum)]
+    edges: Option<EdgesChoice>,
+    /// Such as B36/S23 or HighLife [default: the file's, else Life]
+    #[arg(long, value_parser = parse_rule_and_grid)]
+    rule: Option<(Rule, Topology)>,
+}
+
+#[derive(Args)]
+pub(super) struct Hardware {
+    /// The graphics adapter, by its number in `lifescope adapters` or a part of its name
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+    /// Threads of the CPU engine [default: all cores]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub(super) struct Resources {
+    #[command(flatten)]
+    pub hardware: Hardware,
+    /// The most memory for cells, such as 512M or 8G [default: 3/4 of the machine's, or all of a discrete card's]
+    #[arg(long, value_name = "BYTES", value_parser = parse_bytes)]
+    pub max_memory: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum EngineChoice {
+    Auto,
+    Gpu,
+    Cpu,
+    Reference,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum WindowEngine {
+    Gpu,
+    Cpu,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EdgesChoice {
+    Wrap,
+    Dead,
+    Open,
+}
+
+impl SourceArguments {
+    pub fn into_source(self) -> Source {
+        let content = match (self.file, self.preset, self.soup) {
+            (Some(path), ..) if path.as_os_str() == "-" => Content::Stdin,
+            (Some(path), ..) => Content::File(path),
+            (_, Some(preset), _) => Content::Preset(preset),
+            (.., Some(density)) => Content::Soup { density, seed: self.seed.unwrap_or(0) },
+            _ => Content::Empty,
+        };
+        let edges = self.edges.map(|edges| match edges {
+            EdgesChoice::Wrap => Edges::Wrap,
+            EdgesChoice::Dead => Edges::Dead,
+            EdgesChoice::Open => Edges::Open,
+        });
+        let (rule, suffix) = self.rule.unzip();
+        let suffix = suffix.filter(|topology| topology.grid().is_some());
+        let (size, edges) =
+            (self.size.or(suffix.and_then(|grid| grid.size())), edges.or(suffix.map(|grid| grid.edges())));
+        Source { content, size, edges, rule }
+    }
+}
+
+impl Resources {
+    pub fn backend(&self, engine: EngineChoice) -> Result<Backend> {
+        let adapter = self.hardware.adapter.as_deref();
+        let backend = match engine {
+            EngineChoice::Auto if adapter.is_none() => Backend::auto(),
+            EngineChoice::Auto | EngineChoice::Gpu => Backend::gpu(adapter)?,
+            EngineChoice::Cpu => Backend::cpu(),
+            EngineChoice::Reference => Backend::reference(),
+        };
+        Ok(backend.limited(self.hardware.threads, self.max_memory))
+    }
+}
+
+type Parsed<T> = std::result::Result<T, String>;
+
+fn parse_size(text: &str) -> Parsed<[u64; 2]> {
+    let (width, height) = text.split_once(['x', 'X', '×']).ok_or("expected WIDTHxHEIGHT, such as 1024x768")?;
+    let size = [parse_whole(width)?, parse_whole(height)?];
+    Topology::new(size[0], size[1], Edges::Wrap).map(|_| size).map_err(|error| error.to_string())
+}
+
+fn parse_density(text: &str) -> Parsed<f64> {
+    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let density = number.trim().parse::<f64>().ok().map(|number| number / scale);
+    density
+        .filter(|density| (0.0..=1.0).contains(density))
+        .ok_or("a density runs from 0 to 1, or from 0% to 100%".into())
+}
+
+fn parse_rule_and_grid(text: &str) -> Result<(Rule, Topology)> {
+    let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
+    Ok((rule.parse()?, Topology::from_suffix(suffix)?))
+}
+
+fn parse_threads(text: &str) -> Parsed<NonZeroUsize> {
+    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= MAX_THREADS);
+    threads.ok_or(format!("expected a number from 1 to {MAX_THREADS}"))
+}
+
+fn parse_bytes(text: &str) -> Parsed<u64> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_uppercase();
+    let power =
+        ["", "K", "M", "G", "T"].iter().position(|&prefix| prefix == unit.trim_end_matches("IB").trim_end_matches('B'));
+    let bytes = power.zip(number.trim().parse::<f64>().ok()).map(|(power, number)| number * 1024f64.powi(power as i32));
+    bytes
+        .filter(|&bytes| bytes >= 1048576.0)
+        .map(|bytes| bytes as u64)
+        .ok_or("expected at least 1M, such as 512M or 8G".into())
+}

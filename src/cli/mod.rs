@@ -1,0 +1,107 @@
+//! The command line. May import anything.
+
+mod arguments;
+mod progress;
+mod run;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::{Arguments, BenchArguments, Command, EngineChoice, WindowEngine};
+use clap::Parser;
+use progress::with_progress;
+
+use crate::app::{self, Launch, WindowError};
+use crate::bench::Plan;
+use crate::engine::gpu::discrete_shader;
+use crate::engine::{Backend, EngineKind};
+use crate::error::{Error, Result};
+use crate::gpu;
+use crate::source::Content;
+
+/// Runs the `lifescope` command: 0 for success, 1 for a failure, 2 for wrong usage.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        Some(Command::Run(arguments)) => run::run(arguments),
+        Some(Command::Bench(arguments)) => bench(arguments),
+        Some(Command::Adapters) => adapters(),
+        Some(Command::Shader { rule }) => print(&discrete_shader(&rule)),
+        None => window(arguments),
+    };
+    outcome.map_or_else(
+        |error| {
+            warn(&format!("error: {error}"));
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// A reader that has gone away, as `head` does, is not an error.
+fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::File(format!("cannot print: {error}"))),
+        _ => Ok(()),
+    }
+}
+
+fn warn(text: &str) {
+    _ = writeln!(io::stderr(), "{text}");
+}
+
+fn window(arguments: Arguments) -> Result<()> {
+    let Arguments { source, live_color, dead_color, engine, resources, .. } = arguments;
+    let source = source.into_source();
+    let is_bare = source.content == Content::Empty;
+    let launch = Launch {
+        source: source.clone(),
+        live: live_color,
+        dead: dead_color,
+        engine: if engine == WindowEngine::Cpu { EngineKind::Cpu } else { EngineKind::Gpu },
+        adapter: resources.hardware.adapter.clone(),
+        threads: resources.hardware.threads,
+        max_memory: resources.max_memory,
+    };
+    match app::open(launch) {
+        Ok(()) => Ok(()),
+        Err(WindowError::Failed(error)) => Err(error),
+        Err(WindowError::Unavailable(reason)) if is_bare => {
+            warn(&format!("No window can open: {reason}\nStepping a random soup without one instead."));
+            run::demonstrate(source, &resources.backend(EngineChoice::Auto)?)
+        }
+        Err(WindowError::Unavailable(reason)) => {
+            Err(Error::Gpu(format!("no window can open: {reason}\n`lifescope run` steps a pattern without one")))
+        }
+    }
+}
+
+fn bench(arguments: BenchArguments) -> Result<()> {
+    let BenchArguments { size, rule, json, hardware } = arguments;
+    let gpu = Backend::gpu(hardware.adapter.as_deref());
+    let mut plan = Plan::new(if hardware.adapter.is_some() { Ok(gpu?) } else { gpu });
+    plan.rule = rule;
+    plan.threads = hardware.threads.unwrap_or(plan.threads);
+    if !size.is_empty() {
+        plan.sizes = size;
+    }
+    let report = with_progress("Timing", |watch| plan.run(watch, |_| {}))?;
+    print(&if json { format!("{}\n", report.to_json()) } else { report.to_string() })
+}
+
+fn adapters() -> Result<()> {
+    let adapters = gpu::all_adapters();
+    let best = match gpu::choose_adapter(adapters.clone(), None) {
+        Ok(best) => best,
+        Err(reason) => return print(&format!("{reason}\n")),
+    };
+    for (index, adapter) in adapters.iter().enumerate() {
+        let (info, default) = (adapter.get_info(), if *adapter == best { " (default)" } else { "" });
+        print(&format!(
+            "{index}: {}{default}\n   driver: {}\n",
+            gpu::describe(&info),
+            format!("{} {}", info.driver, info.driver_info).trim()
+        ))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,171 @@
+//! The choice of engine and the resources that it may use.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, LazyLock};
+
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+
+use super::Engine;
+use super::cpu::{CpuOptions, CpuStore};
+use super::gpu::{GpuStore, Variant, calibrated_variant};
+use super::reference::Reference;
+use super::tiled::Tiled;
+use crate::error::Result;
+use crate::gpu::{self, Gpu};
+use crate::grid::Topology;
+use crate::rule::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EngineKind {
+    Gpu,
+    Cpu,
+    Reference,
+}
+
+impl EngineKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+            Self::Reference => "reference",
+        }
+    }
+}
+
+#[derive(Clone)]
+enum Choice {
+    /// Without a variant, calibration picks one for the grid.
+    Gpu(Arc<Gpu>, Option<Variant>),
+    Cpu(CpuOptions),
+    Reference,
+}
+
+/// Which engine a [`Universe`](super::Universe) runs on. Clones share one GPU device.
+#[derive(Clone)]
+pub struct Backend {
+    choice: Choice,
+    max_memory: Option<u64>,
+    sleep: bool,
+}
+
+impl Backend {
+    /// A hardware GPU if there is one, else the CPU.
+    pub fn auto() -> Self {
+        let hardware = gpu::find_adapter(None).ok().filter(|adapter| !gpu::is_software(&adapter.get_info()));
+        hardware.and_then(|adapter| Self::on_adapter(&adapter).ok()).unwrap_or_else(Self::cpu)
+    }
+
+    /// The compute shader, on the best adapter or on one chosen by its index or a part of its name.
+    pub fn gpu(adapter: Option<&str>) -> Result<Self> {
+        Self::on_adapter(&gpu::find_adapter(adapter)?)
+    }
+
+    /// The bit-sliced engine on all cores, with the widest vectors that the processor has.
+    pub fn cpu() -> Self {
+        Self::on_cpu(CpuOptions::default())
+    }
+
+    /// The plain, slow stepper that the others are tested against.
+    pub fn reference() -> Self {
+        Self::with(Choice::Reference)
+    }
+
+    /// Sets the number of threads of the CPU engine. Other engines ignore it.
+    #[must_use]
+    pub fn with_threads(mut self, threads: NonZeroUsize) -> Self {
+        if let Choice::Cpu(options) = &mut self.choice {
+            options.threads = threads;
+        }
+        self
+    }
+
+    /// Limits the memory for cells. The default is three quarters of the machine's, or all that a
+    /// discrete card will give.
+    #[must_use]
+    pub fn with_max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: Some(bytes), ..self }
+    }
+
+    pub(crate) fn on_adapter(adapter: &wgpu::Adapter) -> Result<Self> {
+        Ok(Self::on_gpu(Arc::new(Gpu::open(adapter)?), None))
+    }
+
+    pub(crate) fn on_gpu(gpu: Arc<Gpu>, variant: Option<Variant>) -> Self {
+        Self::with(Choice::Gpu(gpu, variant))
+    }
+
+    pub(crate) fn on_cpu(options: CpuOptions) -> Self {
+        Self::with(Choice::Cpu(options))
+    }
+
+    /// Applies whichever limits the user has set.
+    pub(crate) fn limited(self, threads: Option<NonZeroUsize>, max_memory: Option<u64>) -> Self {
+        threads.into_iter().fold(Self { max_memory, ..self }, Self::with_threads)
+    }
+
+    /// Computes every cell of a bounded grid in every generation, as a benchmark must.
+    pub(crate) fn without_sleep(self) -> Self {
+        Self { sleep: false, ..self }
+    }
+
+    pub(crate) fn kind(&self) -> EngineKind {
+        match self.choice {
+            Choice::Gpu(..) => EngineKind::Gpu,
+            Choice::Cpu(_) => EngineKind::Cpu,
+            Choice::Reference => EngineKind::Reference,
+        }
+    }
+
+    pub(crate) fn device(&self) -> Option<&Arc<Gpu>> {
+        match &self.choice {
+            Choice::Gpu(gpu, _) => Some(gpu),
+            _ => None,
+        }
+    }
+
+    /// The adapter or the processor that does the work.
+    pub(crate) fn hardware(&self) -> String {
+        self.device().map_or_else(|| processor_name().to_owned(), |gpu| gpu::describe(&gpu.info))
+    }
+
+    pub(super) fn build(&self, topology: Topology, rule: &Rule) -> Result<Box<dyn Engine>> {
+        let own_memory = self.device().is_some_and(|gpu| gpu.info.device_type == wgpu::DeviceType::DiscreteGpu);
+        let memory = self.max_memory.unwrap_or_else(|| if own_memory { u64::MAX } else { system_memory() / 4 * 3 });
+        Ok(match &self.choice {
+            Choice::Gpu(gpu, variant) => {
+                let variant = variant.map_or_else(|| calibrated_variant(gpu, topology), Ok)?;
+                let store = GpuStore::new(gpu.clone(), variant, rule)?;
+                Box::new(Tiled::new(store, topology, memory, self.sleep)?)
+            }
+            Choice::Cpu(options) => Box::new(Tiled::new(CpuStore::new(*options, rule)?, topology, memory, self.sleep)?),
+            Choice::Reference => Box::new(Reference::new(topology, rule, memory)),
+        })
+    }
+
+    fn with(choice: Choice) -> Self {
+        Self { choice, max_memory: None, sleep: true }
+    }
+}
+
+pub(crate) fn processor_name() -> &'static str {
+    static NAME: LazyLock<String> = LazyLock::new(|| {
+        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
+        brand.unwrap_or(std::env::consts::ARCH).to_owned()
+    });
+    &NAME
+}
+
+/// The memory of the machine, or of the container if that is less.
+fn system_memory() -> u64 {
+    static BYTES: LazyLock<u64> = LazyLock::new(|| {
+        const IF_UNKNOWN: u64 = 4 << 30;
+        let ram = MemoryRefreshKind::nothing().with_ram();
+        let system = System::new_with_specifics(RefreshKind::nothing().with_memory(ram));
+        match system.total_memory() {
+            0 => IF_UNKNOWN,
+            total => system.cgroup_limits().map_or(total, |limits| limits.total_memory.min(total)),
+        }
+    });
+    *BYTES
+}

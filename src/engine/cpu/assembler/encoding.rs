@@ -1,0 +1,141 @@
+//! The bytes of the few AVX2 (VEX) and AVX-512 (EVEX) instructions that a kernel needs.
+
+use crate::engine::cpu::kernel::ROWS_PER_TURN;
+use crate::rule::{AND, OR, XOR};
+
+pub(super) type Register = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Width {
+    Ymm,
+    Zmm,
+}
+
+impl Width {
+    pub fn bytes(self) -> usize {
+        if self == Self::Zmm { 64 } else { 32 }
+    }
+
+    pub fn registers(self) -> usize {
+        if self == Self::Zmm { 32 } else { 16 }
+    }
+}
+
+/// The pointer arguments, by the number of the register that they arrive in: rdi and rdx.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Base {
+    Rows = 7,
+    Workspace = 2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Address {
+    pub base: Base,
+    pub offset: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operation {
+    /// `vpand`, `vpor`, `vpxor` or `vpandn`, by truth table.
+    Binary(u8),
+    /// `vpternlogq`, whose first source is also its target.
+    Ternary(u8),
+    /// `vpsrlq` by 1.
+    NextBit,
+    /// `valignq`.
+    AlignWords(u8),
+    /// `vperm2i128`: the upper half of one source and the lower half of the other.
+    InnerHalves,
+    /// `vpalignr` by 8 bytes.
+    AlignWithinHalves,
+}
+
+/// An opcode's map (1 is `0F`, 3 is `0F 3A`) and its byte. All take the `66` prefix.
+type Opcode = (u8, u8);
+
+const MOVE_IN: Opcode = (1, 0x6f);
+const MOVE_OUT: Opcode = (1, 0x7f);
+
+#[derive(Clone, Copy)]
+enum Operand {
+    Register(Register),
+    Memory(Address),
+}
+
+pub(super) struct Emitter {
+    pub width: Width,
+    bytes: Vec<u8>,
+}
+
+impl Emitter {
+    pub fn new(width: Width) -> Self {
+        Self { width, bytes: Vec::new() }
+    }
+
+    pub fn load(&mut self, target: Register, address: Address) {
+        self.emit(MOVE_IN, target, 0, Operand::Memory(address));
+    }
+
+    pub fn store(&mut self, address: Address, source: Register) {
+        self.emit(MOVE_OUT, source, 0, Operand::Memory(address));
+    }
+
+    pub fn copy(&mut self, target: Register, source: Register) {
+        self.emit(MOVE_IN, target, 0, Operand::Register(source));
+    }
+
+    pub fn compute(&mut self, operation: Operation, target: Register, sources: &[Register]) {
+        let (opcode, [reg, extra, last], immediate) = match operation {
+            Operation::Binary(AND) => ((1, 0xdb), [target, sources[0], sources[1]], None),
+            Operation::Binary(OR) => ((1, 0xeb), [target, sources[0], sources[1]], None),
+            Operation::Binary(XOR) => ((1, 0xef), [target, sources[0], sources[1]], None),
+            Operation::Binary(_) => ((1, 0xdf), [target, sources[1], sources[0]], None),
+            Operation::Ternary(table) => ((3, 0x25), [target, sources[1], sources[2]], Some(table)),
+            // Here the first field extends the opcode.
+            Operation::NextBit => ((1, 0x73), [2, target, sources[0]], Some(1)),
+            Operation::AlignWords(words) => ((3, 0x03), [target, sources[0], sources[1]], Some(words)),
+            Operation::InnerHalves => ((3, 0x46), [target, sources[0], sources[1]], Some(0x21)),
+            Operation::AlignWithinHalves => ((3, 0x0f), [target, sources[0], sources[1]], Some(8)),
+        };
+        self.emit(opcode, reg, extra, Operand::Register(last));
+        self.bytes.extend(immediate);
+    }
+
+    /// Repeats everything so far for each turn of rows, and returns.
+    pub fn close_loop(mut self) -> Vec<u8> {
+        self.bytes.extend([0x48, 0x81, 0xc7]); // add rdi, ...
+        self.bytes.extend((64 * ROWS_PER_TURN as u32).to_le_bytes());
+        self.bytes.extend([0x48, 0x39, 0xf7]); // cmp rdi, rsi
+        self.bytes.extend([0x0f, 0x82]); // jb to the start
+        self.bytes.extend((-(self.bytes.len() as i32 + 4)).to_le_bytes());
+        self.bytes.extend([0xc5, 0xf8, 0x77, 0xc3]); // vzeroupper; ret
+        self.bytes
+    }
+
+    /// `reg` and `last` go in the ModRM byte; `extra` is the prefix's `vvvv`.
+    fn emit(&mut self, (map, opcode): Opcode, reg: Register, extra: Register, last: Operand) {
+        let (mode, rm) = match last {
+            Operand::Register(register) => (0b11, register),
+            Operand::Memory(address) => (0b10, address.base as usize),
+        };
+        // The prefixes hold the upper bits of register numbers inverted.
+        let inverted = |register: Register, bit: u32| (!register >> bit & 1) as u8;
+        let upper = inverted(reg, 3) << 7 | inverted(rm, 4) << 6 | inverted(rm, 3) << 5;
+        let vvvv = (!extra as u8 & 0xf) << 3 | 0b101;
+        match self.width {
+            Width::Ymm => self.bytes.extend([0xc4, upper | map, vvvv]),
+            Width::Zmm => {
+                self.bytes.extend([
+                    0x62,
+                    upper | inverted(reg, 4) << 4 | map,
+                    0x80 | vvvv,
+                    0x40 | inverted(extra, 4) << 3,
+                ]);
+            }
+        }
+        self.bytes.extend([opcode, mode << 6 | (reg as u8 & 7) << 3 | rm as u8 & 7]);
+        if let Operand::Memory(address) = last {
+            self.bytes.extend((address.offset as u32).to_le_bytes());
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! A row of 512 cells dealt out over eight words: cell x is bit x / 8 of word x % 8.
+//!
+//! The cell to the right is thus the same bit of the next word, and a kernel reaches it by moving
+//! whole words. A plain layout would need a shift across words for every neighbour.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor, Not, Range};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::grid::bit_span;
+
+/// The cells of a row that belong to its tile. The rest is room for the halo while stepping.
+pub(super) const PAYLOAD: i64 = 464;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Row(pub [u64; 8]);
+
+impl Row {
+    pub const EMPTY: Self = Self([0; 8]);
+
+    /// The cells `start..end`, as far as they lie in the row.
+    #[inline(always)]
+    pub fn span(start: i64, end: i64) -> Self {
+        Self(from_fn(|word| bit_span((start + 7 - word as i64) >> 3, (end + 7 - word as i64) >> 3)))
+    }
+
+    /// From words of 64 consecutive cells.
+    #[inline]
+    pub fn from_plain(words: [u64; 8]) -> Self {
+        Self(transpose_bytes(words.map(transpose_bits)))
+    }
+
+    #[inline]
+    pub fn to_plain(self) -> [u64; 8] {
+        transpose_bytes(self.0).map(transpose_bits)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) == 0
+    }
+
+    #[inline]
+    pub fn population(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// From the first live cell to the last.
+    pub fn extent(&self) -> Range<u32> {
+        let words = || (0..8).zip(self.0).filter(|&(_, word)| word != 0);
+        let first = words().map(|(index, word)| 8 * word.trailing_zeros() + index).min();
+        let last = words().map(|(index, word)| 8 * word.ilog2() + index).max();
+        first.unwrap_or(0)..last.map_or(0, |last| last + 1)
+    }
+
+    /// Cell x of the result is cell x + `OFFSET` of this row. `OFFSET` is a multiple of 8.
+    #[inline(always)]
+    pub fn starting_at<const OFFSET: i64>(mut self) -> Self {
+        for word in &mut self.0 {
+            *word = if OFFSET < 0 { *word << (-OFFSET / 8) } else { *word >> (OFFSET / 8) };
+        }
+        self
+    }
+}
+
+/// [`Row::starting_at`] for any offset from -504 to 496, prepared for use on many rows.
+#[derive(Clone, Copy)]
+pub(super) struct Shift {
+    first_word: usize,
+    down: [u64; 8],
+    up: [u64; 8],
+}
+
+impl Shift {
+    #[inline(always)]
+    pub fn new(offset: i64) -> Self {
+        let bits = |word: usize| (offset + word as i64) >> 3;
+        let (down, up) = (from_fn(|word| bits(word).max(0) as u64), from_fn(|word| (-bits(word)).max(0) as u64));
+        Self { first_word: (offset & 7) as usize, down, up }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, row: &Row) -> Row {
+        let mut shifted = Row::EMPTY;
+        for (index, word) in shifted.0.iter_mut().enumerate() {
+            *word = row.0[(self.first_word + index) & 7] >> self.down[index] << self.up[index];
+        }
+        shifted
+    }
+}
+
+/// Transposes a word as 8×8 bits.
+#[inline(always)]
+fn transpose_bits(mut word: u64) -> u64 {
+    for (distance, mask) in [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)] {
+        let swapped = (word ^ word >> distance) & mask;
+        word ^= swapped | swapped << distance;
+    }
+    word
+}
+
+/// Transposes eight words as 8×8 bytes.
+#[inline(always)]
+fn transpose_bytes(mut words: [u64; 8]) -> [u64; 8] {
+    for (distance, mask) in [(1, 0x00ff_00ff_00ff_00ff), (2, 0x0000_ffff_0000_ffff), (4, 0x0000_0000_ffff_ffff)] {
+        for low in (0..8).filter(|index| index & distance == 0) {
+            let swapped = (words[low] >> (8 * distance) ^ words[low + distance]) & mask;
+            words[low] ^= swapped << (8 * distance);
+            words[low + distance] ^= swapped;
+        }
+    }
+    words
+}
+
+macro_rules! word_by_word {
+    ($operator:ident, $method:ident) => {
+        impl $operator for Row {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                for (word, other) in self.0.iter_mut().zip(&other.0) {
+                    *word = word.$method(*other);
+                }
+                self
+            }
+        }
+    };
+}
+word_by_word!(BitAnd, bitand);
+word_by_word!(BitOr, bitor);
+word_by_word!(BitXor, bitxor);
+
+impl Not for Row {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self([u64::MAX; 8])
+    }
+}

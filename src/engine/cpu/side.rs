@@ -1,0 +1,60 @@
+//! One side of the CPU store: tiles in slabs of mapped memory, which never move and cost nothing
+//! until they are written.
+
+use std::ops::{Index, IndexMut};
+
+use memmap2::MmapMut;
+
+use super::row::Row;
+use crate::engine::tiled::{Slot, TILE_HEIGHT};
+
+pub(super) type Rows = [Row; TILE_HEIGHT as usize];
+
+/// 4 MiB: enough to hold a whole large page wherever it begins.
+const TILES_PER_SLAB: usize = 128;
+
+#[derive(Default)]
+pub(super) struct Side {
+    slabs: Vec<MmapMut>,
+}
+
+impl Side {
+    /// Grows toward `slots`, and returns how many there are.
+    pub fn grow(&mut self, slots: usize) -> usize {
+        while self.slabs.len() * TILES_PER_SLAB < slots {
+            let Ok(slab) = MmapMut::map_anon(TILES_PER_SLAB * size_of::<Rows>()) else { break };
+            // Large pages are quicker to fault in and to walk, but a small pattern would touch few.
+            #[cfg(target_os = "linux")]
+            if !self.slabs.is_empty() {
+                _ = slab.advise(memmap2::Advice::HugePage);
+            }
+            self.slabs.push(slab);
+        }
+        self.slabs.len() * TILES_PER_SLAB
+    }
+
+    /// The tiles at `slots`, which are in ascending order.
+    pub fn pick(&mut self, slots: impl Iterator<Item = Slot>) -> Vec<&mut Rows> {
+        let mut rest = self.slabs.iter_mut().flat_map(|slab| bytemuck::cast_slice_mut(slab));
+        let mut passed = 0;
+        let tile = |slot: Slot| {
+            let skipped = slot - std::mem::replace(&mut passed, slot + 1);
+            rest.nth(skipped as usize).expect("the slot is reserved")
+        };
+        slots.map(tile).collect()
+    }
+}
+
+impl Index<Slot> for Side {
+    type Output = Rows;
+
+    fn index(&self, slot: Slot) -> &Rows {
+        &bytemuck::cast_slice(&self.slabs[slot as usize / TILES_PER_SLAB])[slot as usize % TILES_PER_SLAB]
+    }
+}
+
+impl IndexMut<Slot> for Side {
+    fn index_mut(&mut self, slot: Slot) -> &mut Rows {
+        &mut bytemuck::cast_slice_mut(&mut self.slabs[slot as usize / TILES_PER_SLAB])[slot as usize % TILES_PER_SLAB]
+    }
+}

@@ -1,0 +1,248 @@
+//! Steps rows of one tile: gathers them with a halo, runs the generations, and writes them back.
+//!
+//! The halo is as wide as the stride is long. What is wrong at its rim eats inward by a cell a
+//! generation and is just used up at the end, so a tile needs its neighbours only once a pass.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use super::kernel::{Kernel, ROWS_PER_TURN};
+use super::row::{PAYLOAD, Row, Shift};
+use super::side::{Rows, Side};
+use super::simd::{RowLogic, Task, prefetch};
+use crate::engine::tiled::{BAND_HEIGHT, Bands, Directory, Outcome, Rim, Slot, TILE_HEIGHT};
+use crate::grid::{Edges, Rect};
+
+/// Cells on either side of a tile that fit in a row with it, and so the longest stride.
+pub(super) const HALO: i64 = (512 - PAYLOAD) / 2;
+
+/// The rows being stepped: 36 KB.
+pub(super) struct Scratch([Row; (TILE_HEIGHT + 2 * HALO) as usize + ROWS_PER_TURN]);
+
+impl Scratch {
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch([Row::EMPTY; _]))));
+        SCRATCH.with_borrow_mut(|scratch| work(scratch))
+    }
+}
+
+/// A tile and its surroundings.
+pub(super) struct Strip<'a> {
+    around: [[&'a Rows; 3]; 3],
+    valid: Rect,
+    rim: Rim,
+    stride: i64,
+    /// Rows between this tile's corner and those of the tiles above and below.
+    north_distance: i64,
+    south_distance: i64,
+    /// For a neighbour across a seam, how to place it: once for each lap around the torus.
+    west_seam: Vec<Shift>,
+    east_seam: Vec<Shift>,
+    walled: bool,
+    /// Rows that the next tile will need, to be fetched while this one computes.
+    upcoming: [&'a Rows; 2],
+}
+
+impl<'a> Strip<'a> {
+    pub fn new(tiles: &Directory, source: &'a Side, slot: Slot, stride: i64) -> Self {
+        let (tile, lattice) = (&tiles[slot], &tiles.lattice);
+        let (rim, seam) = (lattice.rim(tile.key), lattice.seam());
+        let placements = |at_seam: bool, distance: i64| {
+            let laps = if at_seam && lattice.edges == Edges::Wrap { lattice.laps(HALO) } else { 0 };
+            (1..=laps).map(|lap| Shift::new(lap * distance - HALO)).collect()
+        };
+        let east = &tiles[tile.around[1][2]];
+        Self {
+            around: tile.around.map(|row| row.map(|slot| &source[slot])),
+            valid: lattice.valid(tile.key),
+            rim,
+            stride,
+            north_distance: if rim.north { seam.y } else { TILE_HEIGHT },
+            south_distance: if rim.south { seam.y } else { TILE_HEIGHT },
+            west_seam: placements(rim.west, seam.x),
+            east_seam: placements(rim.east, -seam.x),
+            walled: lattice.edges == Edges::Dead,
+            upcoming: [east.around[1][2], east.around[2][2]].map(|slot| &source[slot]),
+        }
+    }
+
+    /// Steps `bands` into `target`. The outcome is filled in only if `watched`.
+    pub fn step(
+        &self,
+        kernel: &Kernel,
+        scratch: &mut Scratch,
+        bands: Bands,
+        target: &mut Rows,
+        watched: bool,
+    ) -> Outcome {
+        kernel.isa.run(Pass { strip: self, kernel, scratch, bands, target, watched })
+    }
+
+    /// Fills `rows` from row `top` on. Cell x of the tile lands at x + [`HALO`].
+    #[inline(always)]
+    fn gather<const PARTS: usize>(&self, lanes: impl RowLogic<PARTS>, mut top: i64, mut rows: &mut [Row]) {
+        while !rows.is_empty() {
+            let (tiles, first, count) = self.source_of(top);
+            let run = rows.split_off_mut(..rows.len().min(count as usize)).expect("the run is no longer than the rest");
+            let [west, own, east] = tiles.map(|tile| &tile[first as usize..][..run.len()]);
+            for (index, row) in run.iter_mut().enumerate() {
+                let from_west = place::<{ PAYLOAD - HALO }>(&west[index], &self.west_seam);
+                let from_east = place::<{ -PAYLOAD - HALO }>(&east[index], &self.east_seam);
+                *row = lanes.either(lanes.either(from_west, from_east), own[index].starting_at::<{ -HALO }>());
+            }
+            top += run.len() as i64;
+        }
+    }
+
+    /// The three tiles that hold row `y`, its index in them, and how many rows follow on there.
+    #[inline(always)]
+    fn source_of(&self, y: i64) -> ([&'a Rows; 3], i64, i64) {
+        let Rect { top, bottom, .. } = self.valid;
+        if (top..bottom).contains(&y) {
+            (self.around[1], y, bottom - y)
+        } else if self.rim.north && self.rim.south {
+            // The grid may be lower than the halo, and so wrap more than once.
+            let wrapped = top + (y - top).rem_euclid(bottom - top);
+            (self.around[0], wrapped, bottom - wrapped)
+        } else if y < top {
+            (self.around[0], y + self.north_distance, top - y)
+        } else {
+            (self.around[2], y - self.south_distance, HALO)
+        }
+    }
+
+    /// Kills what was born beyond a dead edge. `rows` begin at tile row `top` and cell `left`.
+    #[inline(always)]
+    fn enforce_walls<const PARTS: usize>(&self, lanes: impl RowLogic<PARTS>, rows: &mut [Row], left: i64, top: i64) {
+        if self.rim.west || self.rim.east {
+            let start = if self.rim.west { self.valid.left - left } else { 0 };
+            let inside = Row::span(start, if self.rim.east { self.valid.right - left } else { 512 });
+            for row in rows.iter_mut() {
+                *row = lanes.both(*row, inside);
+            }
+        }
+        for (is_wall, y) in [(self.rim.north, self.valid.top - 1), (self.rim.south, self.valid.bottom)] {
+            if let Some(row) = rows.get_mut((y - top) as usize).filter(|_| is_wall) {
+                *row = Row::EMPTY;
+            }
+        }
+    }
+
+    /// Writes the stepped rows, which begin at tile row `top`.
+    #[inline(always)]
+    fn scatter<const PARTS: usize>(&self, lanes: impl RowLogic<PARTS>, stepped: &[Row], top: i64, target: &mut Rows) {
+        let inside = Row::span(self.valid.left, self.valid.right);
+        let rows = target[top as usize..].iter_mut().zip(stepped);
+        // A full stride drifts the cells right back to where they are stored.
+        if self.stride == HALO {
+            for (row, stepped) in rows {
+                *row = lanes.both(*stepped, inside);
+            }
+        } else {
+            let shift = Shift::new(HALO - self.stride);
+            for (row, stepped) in rows {
+                *row = lanes.both(shift.apply(stepped), inside);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn compare<const PARTS: usize>(
+        &self,
+        lanes: impl RowLogic<PARTS>,
+        rows: Range<i64>,
+        target: &Rows,
+        outcome: &mut Outcome,
+    ) {
+        let Rect { left, right, .. } = self.valid;
+        let (near_west, near_east) = (Row::span(left, left + HALO), Row::span(right - HALO, right));
+        let [old, new] = [self.around[1][1], target].map(|rows| rows.as_chunks::<{ BAND_HEIGHT as usize }>().0);
+        for band in (rows.start / BAND_HEIGHT) as usize..=((rows.end - 1) / BAND_HEIGHT) as usize {
+            let (mut changed, mut alive) = (Row::EMPTY, Row::EMPTY);
+            for (&old, &new) in old[band].iter().zip(&new[band]) {
+                changed = lanes.either(changed, lanes.difference(old, new));
+                alive = lanes.either(alive, new);
+            }
+            let mark = |cells: Row| Bands(u64::from(!cells.is_empty()) << band);
+            outcome.occupied |= mark(alive);
+            if !changed.is_empty() {
+                outcome.change.anywhere |= Bands(1 << band);
+                outcome.change.west |= mark(lanes.both(changed, near_west));
+                outcome.change.east |= mark(lanes.both(changed, near_east));
+            }
+        }
+    }
+}
+
+/// A neighbour's row where it belongs: at `OFFSET`, unless it lies across a seam.
+#[inline(always)]
+fn place<const OFFSET: i64>(row: &Row, seam: &[Shift]) -> Row {
+    if seam.is_empty() {
+        return row.starting_at::<OFFSET>();
+    }
+    let mut placed = Row::EMPTY;
+    for shift in seam {
+        placed = placed | shift.apply(row);
+    }
+    placed
+}
+
+struct Pass<'a> {
+    strip: &'a Strip<'a>,
+    kernel: &'a Kernel,
+    scratch: &'a mut Scratch,
+    bands: Bands,
+    target: &'a mut Rows,
+    watched: bool,
+}
+
+impl Task for Pass<'_> {
+    type Output = Outcome;
+
+    #[inline(always)]
+    fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) -> Outcome {
+        let Self { strip, kernel, scratch: Scratch(scratch), bands, target, watched } = self;
+        let stride = strip.stride as usize;
+        let mut outcome = Outcome::default();
+        for run in bands.runs() {
+            let run = run.start.max(strip.valid.top)..run.end.min(strip.valid.bottom);
+            let (top, total) = (run.start - strip.stride, (run.end - run.start) as usize + 2 * stride);
+            strip.gather(lanes, top, &mut scratch[..total]);
+
+            let mut live = 0..total;
+            for generation in 1..=stride {
+                // Empty rows at either end stay empty, and two rows at the top go stale each time.
+                live.start = live.start.max(2 * (generation - 1));
+                while !live.is_empty() && scratch[live.start].is_empty() {
+                    live.start += 1;
+                }
+                while !live.is_empty() && scratch[live.end - 1].is_empty() {
+                    live.end -= 1;
+                }
+                if live.is_empty() {
+                    break;
+                }
+                live.end = total.min(live.end + 2);
+                let rows = &mut scratch[live.start..][..live.len().next_multiple_of(ROWS_PER_TURN)];
+                kernel.generation(lanes, rows);
+                if strip.walled {
+                    let drift = generation as i64;
+                    strip.enforce_walls(lanes, rows, drift - HALO, top + live.start as i64 - drift);
+                }
+                if total > TILE_HEIGHT as usize {
+                    let share = (generation - 1) * 22..(generation * 22).min(512);
+                    for index in share {
+                        prefetch(&target[index]);
+                        prefetch(&strip.upcoming[0][index]);
+                    }
+                }
+            }
+
+            strip.scatter(lanes, &scratch[2 * stride..total], run.start, target);
+            if watched {
+                strip.compare(lanes, run, target, &mut outcome);
+            }
+        }
+        outcome
+    }
+}

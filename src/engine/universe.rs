@@ -1,0 +1,161 @@
+//! An engine together with its rule, topology and generation: what callers work with.
+
+use std::time::Duration;
+
+use super::{Backend, Census, Engine, Ink, Layer, Progress};
+use crate::error::{Result, Watch, invalid};
+use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
+use crate::rule::Rule;
+
+/// Cells that evolve under a rule, on whichever engine a [`Backend`] names.
+///
+/// Every call returns when its work is finished.
+pub struct Universe {
+    engine: Box<dyn Engine>,
+    backend: Backend,
+    topology: Topology,
+    rule: Rule,
+    progress: Progress,
+}
+
+impl Universe {
+    /// Work is handed to an engine in slices this long, far below any driver's watchdog.
+    pub(crate) const SLICE: Duration = Duration::from_millis(100);
+
+    /// An empty universe at generation 0. Fails if a bounded grid cannot fit in memory.
+    pub fn new(backend: &Backend, topology: Topology, rule: &Rule) -> Result<Self> {
+        let engine = backend.build(topology, rule)?;
+        Ok(Self { engine, backend: backend.clone(), topology, rule: rule.clone(), progress: Progress::default() })
+    }
+
+    /// The shape of the universe.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// The rule in force.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// Changes the rule from the next generation on.
+    pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        self.engine.set_rule(rule)?;
+        self.rule = rule.clone();
+        Ok(())
+    }
+
+    /// The generation that the cells are in.
+    pub fn generation(&self) -> u64 {
+        self.progress.generation
+    }
+
+    /// Brings `cells` to life. Fails, changing nothing, if any lies outside a bounded grid.
+    pub fn insert(&mut self, cells: &Cells) -> Result<()> {
+        self.paint(cells, Ink::Live)
+    }
+
+    /// Overwrites the soup's area with random cells.
+    pub fn fill(&mut self, soup: &Soup) -> Result<()> {
+        self.fill_watched(soup, &mut |_| Ok(()))
+    }
+
+    /// Steps exactly this many generations. If memory runs out it stops at a whole one, which
+    /// [`generation`](Self::generation) gives and which can still be read.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        let goal = self.goal_after(generations)?;
+        while self.generation() < goal {
+            self.advance_toward(goal, Self::SLICE)?;
+        }
+        Ok(())
+    }
+
+    /// The live cells within `area`.
+    pub fn read(&mut self, area: Rect) -> Result<Cells> {
+        area.intersection(self.topology.extent()).map_or_else(|| Ok(Cells::new()), |area| self.engine.read(area))
+    }
+
+    /// The population and its bounds, counted where the cells are.
+    pub fn census(&mut self) -> Result<Census> {
+        self.engine.census()
+    }
+
+    /// A hash of the positions of the live cells, the same on every engine. Not cryptographic.
+    pub fn digest(&mut self) -> Result<u64> {
+        self.strips().try_fold(0, |digest: u64, strip| Ok(digest.wrapping_add(strip?.digest())))
+    }
+
+    pub(crate) fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    pub(crate) fn set_generation(&mut self, generation: u64) {
+        self.progress.generation = generation;
+    }
+
+    /// The cell updates really computed so far.
+    pub(crate) fn updates(&self) -> u128 {
+        self.progress.updates
+    }
+
+    pub(crate) fn stride(&self) -> u64 {
+        self.engine.stride()
+    }
+
+    pub(crate) fn goal_after(&self, generations: u64) -> Result<u64> {
+        let now = self.generation();
+        now.checked_add(generations).ok_or_else(|| invalid!("{generations} more than generation {now} is past 2^64"))
+    }
+
+    pub(crate) fn warm_up(&mut self, generations: u64) -> Result<()> {
+        self.engine.warm_up(generations)
+    }
+
+    /// Steps for about `budget`, which on a huge grid may not finish a generation.
+    pub(crate) fn advance_toward(&mut self, goal: u64, budget: Duration) -> Result<()> {
+        self.engine.advance(&mut self.progress, goal, budget)
+    }
+
+    pub(crate) fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
+        let Some(bounds) = cells.bounds() else { return Ok(()) };
+        self.topology.check_fits(bounds)?;
+        self.engine.paint(cells, ink)
+    }
+
+    pub(crate) fn fill_watched(&mut self, soup: &Soup, watch: Watch) -> Result<()> {
+        self.topology.check_fits(soup.area())?;
+        self.engine.fill(soup, watch)
+    }
+
+    pub(crate) fn expect(&mut self, area: Rect) -> Result<()> {
+        self.engine.expect(area)
+    }
+
+    pub(crate) fn next_activity(&mut self, after: Option<Point>) -> Result<Option<Rect>> {
+        self.engine.next_activity(after)
+    }
+
+    pub(crate) fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Picture> {
+        self.engine.picture(frame, layer)
+    }
+
+    /// All live cells from top to bottom, a strip of whole rows at a time, so that a huge grid is
+    /// never held twice.
+    pub(crate) fn strips(&mut self) -> impl ExactSizeIterator<Item = Result<Cells>> {
+        self.engine.strips().into_iter().map(|strip| self.engine.read(strip))
+    }
+
+    /// The same cells, as far as they fit, on another engine or in another shape.
+    pub(crate) fn transferred(&mut self, backend: &Backend, topology: Topology, watch: Watch) -> Result<Self> {
+        let mut other = Self::new(backend, topology, &self.rule)?;
+        other.progress = self.progress;
+        let strips = self.engine.strips();
+        for (index, strip) in strips.iter().enumerate() {
+            watch(index as f64 / strips.len() as f64)?;
+            if let Some(strip) = strip.intersection(topology.extent()) {
+                other.insert(&self.engine.read(strip)?)?;
+            }
+        }
+        Ok(other)
+    }
+}

@@ -1,0 +1,80 @@
+//! Finding and naming graphics adapters.
+
+use wgpu::{Adapter, AdapterInfo, Backends, DeviceType, Instance};
+
+use crate::error::{Error, Result};
+
+/// Every adapter that can run compute shaders. `--adapter N` counts along this list.
+pub(crate) fn all_adapters() -> Vec<Adapter> {
+    [Backends::PRIMARY, Backends::SECONDARY].into_iter().flat_map(headless_adapters).collect()
+}
+
+/// The adapter that `wanted` names, or the best one.
+pub(crate) fn find_adapter(wanted: Option<&str>) -> Result<Adapter> {
+    // Starting OpenGL is slow and can be noisy, so it is left alone unless needed.
+    choose_adapter(headless_adapters(Backends::PRIMARY), wanted).or_else(|_| choose_adapter(all_adapters(), wanted))
+}
+
+/// Picks by index or by a part of the description, or else takes the most capable.
+pub(crate) fn choose_adapter(adapters: Vec<Adapter>, wanted: Option<&str>) -> Result<Adapter> {
+    let descriptions: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+    let index = match wanted {
+        None => (0..adapters.len()).min_by_key(|&index| rank(&adapters[index].get_info())),
+        Some(wanted) => wanted.parse().ok().filter(|&index| index < adapters.len()).or_else(|| {
+            let is_index = wanted.len() < 3 && wanted.parse::<usize>().is_ok();
+            descriptions.iter().position(|text| !is_index && text.to_lowercase().contains(&wanted.to_lowercase()))
+        }),
+    };
+    index.and_then(|index| adapters.into_iter().nth(index)).ok_or_else(|| match wanted {
+        Some(wanted) if !descriptions.is_empty() => {
+            Error::Gpu(format!("no adapter matches '{wanted}'; there is: {}", descriptions.join("; ")))
+        }
+        _ => Error::Gpu(format!("no graphics adapter with compute shaders was found; {DRIVER_ADVICE}")),
+    })
+}
+
+const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
+    "install your card's Vulkan driver, or on Debian and Ubuntu the packages libvulkan1 and mesa-vulkan-drivers"
+} else {
+    "install or update your graphics driver"
+};
+
+pub(crate) fn is_software(info: &AdapterInfo) -> bool {
+    info.device_type == DeviceType::Cpu
+}
+
+/// The name, the API and the kind. A software adapter always says that it is one.
+pub(crate) fn describe(info: &AdapterInfo) -> String {
+    let kind = match info.device_type {
+        DeviceType::DiscreteGpu => "discrete GPU",
+        DeviceType::IntegratedGpu => "integrated GPU",
+        DeviceType::VirtualGpu => "virtual GPU",
+        DeviceType::Other => "unknown kind",
+        DeviceType::Cpu => "software adapter",
+    };
+    format!("{} [{:?}, {kind}]", info.name, info.backend)
+}
+
+fn rank(info: &AdapterInfo) -> (u8, bool) {
+    let kind = match info.device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    };
+    (kind, info.backend == wgpu::Backend::Gl)
+}
+
+fn headless_adapters(backends: Backends) -> Vec<Adapter> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    descriptor.backends &= backends;
+    adapters_of(&Instance::new(descriptor))
+}
+
+/// The instance's adapters that can run compute shaders.
+pub(crate) fn adapters_of(instance: &Instance) -> Vec<Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
+    adapters
+        .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    adapters
+}

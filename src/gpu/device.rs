@@ -1,0 +1,157 @@
+//! A device whose failures come back as errors and not as panics.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+
+use bytemuck::Pod;
+use wgpu::util::DeviceExt;
+use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline};
+
+use crate::error::{Error, Result};
+
+/// Editing a rule compiles a shader with every click, so the cache is emptied at this size.
+const MAX_CACHED_PIPELINES: usize = 128;
+
+pub(crate) struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub info: wgpu::AdapterInfo,
+    /// The first thing that went wrong. Later errors are its consequences.
+    failure: Arc<OnceLock<String>>,
+    /// By source and entry point.
+    pipelines: Mutex<HashMap<(String, &'static str), ComputePipeline>>,
+}
+
+impl Gpu {
+    /// Opens a device with the adapter's real limits.
+    pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
+        Self::with_limits(adapter, adapter.limits())
+    }
+
+    pub fn with_limits(adapter: &wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self> {
+        let info = adapter.get_info();
+        let descriptor = wgpu::DeviceDescriptor { label: Some("lifescope"), required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
+        device.set_device_lost_callback(move |reason, detail| {
+            _ = on_loss.set(format!("the device was lost ({reason:?}) {detail}").trim_end().to_owned());
+        });
+        Ok(Self { device, queue, info, failure, pipelines: Mutex::default() })
+    }
+
+    /// Fails if anything done with the device has.
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |failure| Err(self.error(failure)))
+    }
+
+    /// Without a `layout`, the shader's own bindings give it.
+    pub fn pipeline(
+        &self,
+        source: String,
+        entry: &'static str,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> ComputePipeline {
+        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        if pipelines.len() >= MAX_CACHED_PIPELINES {
+            pipelines.clear();
+        }
+        let compile = |(source, _): &(String, &str)| {
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry),
+                layout,
+                module: &self.shader(entry, source),
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        };
+        pipelines.entry((source, entry)).or_insert_with_key(compile).clone()
+    }
+
+    pub fn shader(&self, label: &str, source: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+    }
+
+    /// A bind group whose bindings are numbered from 0.
+    pub fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entries =
+            Vec::from_iter((0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    pub fn texture(
+        &self,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        })
+    }
+
+    /// Runs `allocate`, and gives `None` if the adapter had no memory for it.
+    pub fn try_allocate<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let allocated = allocate();
+        pollster::block_on(scope.pop()).is_none().then_some(allocated)
+    }
+
+    pub fn upload<T: Pod>(&self, contents: &[T], usage: BufferUsages) -> Buffer {
+        let contents = bytemuck::cast_slice(contents);
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    }
+
+    /// A buffer of `count` zeroed values.
+    pub fn zeroed<T: Pod>(&self, count: usize, usage: BufferUsages) -> Buffer {
+        let size = (count * size_of::<T>()) as u64;
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    pub fn encoder(&self) -> CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    pub fn submit(&self, encoder: CommandEncoder) {
+        self.queue.submit([encoder.finish()]);
+    }
+
+    /// Waits for everything submitted.
+    pub fn wait(&self) -> Result<()> {
+        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
+        polled.map(drop).map_err(|error| self.error(error))
+    }
+
+    /// Submits `encoder`, waits, and returns what is then in `buffer`.
+    pub fn read<T: Pod>(&self, mut encoder: CommandEncoder, buffer: &Buffer) -> Result<Vec<T>> {
+        let staging = self.zeroed::<u8>(buffer.size() as usize, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, None);
+        self.submit(encoder);
+        let (sender, mapped) = mpsc::channel();
+        staging.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        self.wait()?;
+        mapped.recv().map_err(|error| self.error(error))?.map_err(|error| self.error(error))?;
+        let bytes = staging.get_mapped_range(..).map_err(|error| self.error(error))?;
+        Ok(bytemuck::pod_collect_to_vec(&bytes))
+    }
+
+    fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::Gpu(format!("{} failed: {cause}", self.info.name))
+    }
+}

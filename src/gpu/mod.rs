@@ -1,0 +1,9 @@
+//! Adapters, devices, readback and shader assembly. Knows nothing of cells, engines or egui.
+
+mod adapters;
+mod device;
+mod wgsl;
+
+pub(crate) use adapters::{adapters_of, all_adapters, choose_adapter, describe, find_adapter, is_software};
+pub(crate) use device::Gpu;
+pub(crate) use wgsl::Wgsl;

@@ -1,0 +1,58 @@
+//! The cells that a round brush covers along a straight stroke.
+
+use super::{Cells, Point};
+
+/// A disc of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Brush {
+    diameter: i64,
+}
+
+impl Brush {
+    pub const MAX_DIAMETER: i64 = 256;
+    /// The longest stroke in cells: more than a drag across a 131,072² grid.
+    pub const MAX_STROKE: u64 = 1 << 18;
+
+    pub fn new(diameter: i64) -> Self {
+        Self { diameter: diameter.clamp(1, Self::MAX_DIAMETER) }
+    }
+
+    pub fn diameter(&self) -> i64 {
+        self.diameter
+    }
+
+    /// The disc around `centre`, as the first cell and the length of each row.
+    pub fn rows(&self, centre: Point) -> impl Iterator<Item = (Point, i64)> {
+        let side = self.diameter;
+        (0..side).map(move |row| {
+            let (radius, dy) = (side as f64 / 2.0, row as f64 + 0.5 - side as f64 / 2.0);
+            let inset = (radius - (radius * radius - dy * dy).sqrt() + 0.2).round() as i64;
+            let inset = inset.min((side - 1) / 2);
+            (Point::new(centre.x - side / 2 + inset, centre.y - side / 2 + row), side - 2 * inset)
+        })
+    }
+
+    /// Everything that the brush touches from `from` to `to`, with no gaps.
+    pub fn stroke(&self, from: Point, to: Point) -> Cells {
+        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        let steps = dx.abs().max(dy.abs()).max(1);
+        let along = |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps);
+
+        // The swept shape is convex, so each of its rows is a single span.
+        let top = from.y.min(to.y) - self.diameter / 2;
+        let mut spans = vec![(i64::MAX, i64::MIN); (dy.abs() + self.diameter) as usize];
+        let disc: Vec<_> = self.rows(from).collect();
+        for step in 0..=steps {
+            let (x, y) = (along(dx, step), along(dy, step));
+            for &(start, length) in &disc {
+                let span = &mut spans[(start.y + y - top) as usize];
+                *span = (span.0.min(start.x + x), span.1.max(start.x + x + length));
+            }
+        }
+        let mut cells = Cells::new();
+        for (y, (left, right)) in (top..).zip(spans) {
+            cells.insert_run(Point::new(left, y), right - left);
+        }
+        cells
+    }
+}

@@ -1,0 +1,5 @@
+//! The `lifescope` command.
+
+fn main() -> std::process::ExitCode {
+    lifescope::cli::main()
+}

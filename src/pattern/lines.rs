@@ -1,0 +1,60 @@
+//! Splits a stream into lines, whatever their endings, without holding more than one.
+
+use std::io::{self, BufRead};
+
+/// A longer line comes in several pieces.
+const MAX_PIECE: usize = 1 << 20;
+
+pub(super) struct Lines<'a> {
+    input: Box<dyn BufRead + 'a>,
+    piece: Vec<u8>,
+    /// The number of the current line, from 1.
+    pub number: u64,
+    /// Whether the current piece carries on from the one before.
+    pub continued: bool,
+    pub bytes_read: u64,
+    /// What ended the current piece, if a line ending did.
+    ending: Option<u8>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(input: Box<dyn BufRead + 'a>) -> Self {
+        Self { input, piece: Vec::new(), number: 0, continued: false, bytes_read: 0, ending: Some(b'\n') }
+    }
+
+    /// Moves to the next line, or to the next piece of a very long one. False at the end.
+    pub fn advance(&mut self) -> io::Result<bool> {
+        if self.ending == Some(b'\r') && self.input.fill_buf()?.first() == Some(&b'\n') {
+            self.input.consume(1);
+        }
+        self.continued = self.ending.take().is_none();
+        self.piece.clear();
+        while self.ending.is_none() && self.piece.len() < MAX_PIECE {
+            let available = self.input.fill_buf()?;
+            if available.is_empty() {
+                break;
+            }
+            let available = &available[..available.len().min(MAX_PIECE)];
+            let end = memchr::memchr2(b'\n', b'\r', available);
+            self.ending = end.map(|end| available[end]);
+            self.piece.extend_from_slice(&available[..end.unwrap_or(available.len())]);
+            let used = end.map_or(available.len(), |end| end + 1);
+            self.input.consume(used);
+            self.bytes_read += used as u64;
+        }
+        let found = self.ending.is_some() || !self.piece.is_empty();
+        self.number += u64::from(found && !self.continued);
+        Ok(found)
+    }
+
+    /// The current piece without indentation, trailing blanks or a byte-order mark.
+    pub fn trimmed(&self) -> &[u8] {
+        self.piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.piece).trim_ascii()
+    }
+}
+
+/// Reads bytes as UTF-8 or, failing that, as Latin-1. Control characters become spaces.
+pub(super) fn decode(bytes: &[u8]) -> String {
+    let text = str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned);
+    text.replace(|letter: char| letter.is_control() || letter == '\u{a0}', " ")
+}

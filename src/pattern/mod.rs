@@ -1,0 +1,123 @@
+//! Pattern files and presets. May import `grid` and `rule`; knows nothing of engines or egui.
+
+mod lines;
+mod presets;
+mod reader;
+mod rle;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+pub(crate) use presets::{PRESETS, Preset};
+pub(crate) use reader::Reader;
+pub(crate) use rle::write_rle;
+
+use crate::error::Result;
+use crate::grid::{Cells, Point, Topology};
+use crate::rule::Rule;
+
+/// What a file says of its pattern in words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct About {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+/// All that a file holds but its cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub about: About,
+    /// As written, with any grid suffix. It is parsed late, since the user may override it.
+    pub rule: Option<String>,
+    pub generation: u64,
+    /// Where the first cell goes, if the file says.
+    pub position: Option<Point>,
+    /// The width and height that the file claims, which may be wrong.
+    pub size: [u64; 2],
+}
+
+impl Header {
+    pub fn topology(&self) -> Result<Topology> {
+        Topology::from_suffix(self.rule_and_suffix().1)
+    }
+
+    pub fn rule(&self) -> Result<Rule> {
+        self.rule_and_suffix().0.parse()
+    }
+
+    /// Where Golly puts the first cell.
+    pub fn corner(&self, topology: Topology) -> Point {
+        self.position.unwrap_or_else(|| match (topology.size(), self.size) {
+            (None, _) => Point::default(),
+            (Some([across, down]), [width, height])
+                if (1..=across).contains(&width) && (1..=down).contains(&height) =>
+            {
+                Point::new(-(width as i64 / 2), -(height as i64 / 2))
+            }
+            _ => topology.extent().corner(),
+        })
+    }
+
+    fn rule_and_suffix(&self) -> (&str, &str) {
+        let text = self.rule.as_deref().unwrap_or("B3/S23");
+        text.split_once(':').unwrap_or((text, ""))
+    }
+}
+
+/// A pattern held in memory, with the rule and the grid that its file names.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    cells: Cells,
+    rule: Rule,
+    topology: Topology,
+    generation: u64,
+}
+
+impl Pattern {
+    /// Reads a pattern file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::collect(Reader::open(path.as_ref())?)
+    }
+
+    /// Reads the contents of a pattern file.
+    pub fn parse(contents: impl AsRef<[u8]>) -> Result<Self> {
+        Self::collect(Reader::from_bytes("pattern", contents.as_ref())?)
+    }
+
+    /// One of the built-in classics, by a name such as `glider` or `gosper-glider-gun`.
+    pub fn preset(name: &str) -> Result<Self> {
+        Self::collect(Preset::find(name)?.reader())
+    }
+
+    /// The live cells, placed as Golly places them.
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    /// The rule, which is Life if the file names none.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The grid, which is the open plane if the file names none.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// The generation that the file was saved at.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn collect(reader: Reader) -> Result<Self> {
+        let (rule, topology, generation) = (reader.rule()?, reader.topology()?, reader.header.generation);
+        let mut cells = Cells::new();
+        reader.read_cells(topology, &mut |chunk, _| {
+            cells.absorb(chunk);
+            Ok(())
+        })?;
+        Ok(Self { cells, rule, topology, generation })
+    }
+}

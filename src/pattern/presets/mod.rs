@@ -1,0 +1,118 @@
+//! Well-known patterns that travel inside the program.
+
+mod catalogue;
+
+use std::fmt;
+
+pub(crate) use catalogue::PRESETS;
+
+use super::{About, Pattern, Reader};
+use crate::error::{Result, invalid};
+use crate::grid::Cells;
+use crate::numbers::grouped;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Preset {
+    pub name: &'static str,
+    pub behaviour: Behaviour,
+    pub remark: &'static str,
+    pub finder: &'static str,
+    rle: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Behaviour {
+    Still,
+    Oscillator {
+        period: u64,
+    },
+    Spaceship {
+        period: u64,
+        dx: i64,
+        dy: i64,
+    },
+    /// Fires one glider each period.
+    Gun {
+        period: u64,
+    },
+    /// Settles after `lifespan` generations, with this population.
+    Methuselah {
+        lifespan: u64,
+        population: u64,
+    },
+    /// In the long run, gains this many cells each period.
+    Growth {
+        period: u64,
+        gain: u64,
+    },
+}
+
+impl Behaviour {
+    /// The heading that patterns of this kind stand under.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Still => "Still lifes",
+            Self::Oscillator { .. } => "Oscillators",
+            Self::Spaceship { .. } => "Spaceships",
+            Self::Gun { .. } => "Guns",
+            Self::Methuselah { .. } => "Methuselahs",
+            Self::Growth { .. } => "Growth",
+        }
+    }
+}
+
+impl fmt::Display for Behaviour {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Still => write!(out, "Never changes."),
+            Self::Oscillator { period } => write!(out, "Repeats every {period} generations."),
+            Self::Spaceship { period, dx, dy } => {
+                let cells = dx.abs().max(dy.abs());
+                let (plural, way) = (if cells == 1 { "" } else { "s" }, if dx * dy == 0 { "" } else { " diagonally" });
+                write!(out, "Moves {cells} cell{plural}{way} every {period} generations.")
+            }
+            Self::Gun { period } => write!(out, "Fires a glider every {period} generations."),
+            Self::Methuselah { lifespan, population: 0 } => write!(out, "Vanishes after {lifespan} generations."),
+            Self::Methuselah { lifespan, population } => {
+                write!(out, "Settles after {} generations into {} cells.", grouped(lifespan), grouped(population))
+            }
+            Self::Growth { period, gain } => write!(out, "Gains {gain} cells every {period} generations."),
+        }
+    }
+}
+
+const NICKNAMES: [(&str, &str); 4] = [
+    ("lwss", "Lightweight spaceship"),
+    ("mwss", "Middleweight spaceship"),
+    ("hwss", "Heavyweight spaceship"),
+    ("gospergun", "Gosper glider gun"),
+];
+
+impl Preset {
+    /// Case, spaces and punctuation do not matter.
+    pub fn find(name: &str) -> Result<&'static Self> {
+        let key = |name: &str| name.replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase();
+        let wanted = key(NICKNAMES.iter().find(|(short, _)| *short == key(name)).map_or(name, |(_, full)| full));
+        PRESETS.iter().find(|preset| key(preset.name) == wanted).ok_or_else(|| {
+            let names = PRESETS.iter().map(|preset| preset.name.to_lowercase().replace(' ', "-").replace('\'', ""));
+            invalid!("there is no preset '{name}'; there are: {}", Vec::from_iter(names).join(", "))
+        })
+    }
+
+    /// What it does and who found it.
+    pub fn description(&self) -> String {
+        format!("{} {} Found by {}.", self.remark, self.behaviour, self.finder)
+    }
+
+    pub fn cells(&self) -> Cells {
+        Pattern::parse(self.rle).expect("presets are tested").cells
+    }
+
+    pub fn reader(&self) -> Reader<'static> {
+        let mut reader = Reader::from_bytes(self.name, self.rle.as_bytes()).expect("presets are tested");
+        let bounds = self.cells().bounds().expect("presets are not empty");
+        reader.header.size = [bounds.width() as u64, bounds.height() as u64];
+        reader.header.about = About { name: Some(self.name.into()), author: None, comments: vec![self.description()] };
+        reader
+    }
+}

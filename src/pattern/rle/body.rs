@@ -1,0 +1,123 @@
+//! The cells of an RLE file: counts and symbols, up to a `!`.
+
+use crate::grid::{MAX_COORDINATE, Point};
+use crate::pattern::lines::{Lines, decode};
+use crate::pattern::reader::{Canvas, Parsed, malformed};
+
+pub(in crate::pattern) struct Body {
+    /// Cells that stood on the line where the header ended.
+    first: Vec<u8>,
+    at: Point,
+    /// The count so far. It survives a line break.
+    count: i64,
+}
+
+/// Whether a line with no header before it can only be meant as cells. After prose it takes more.
+pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
+    let cells = up_to_end(line);
+    let is_closed = line.get(cells.len()) == Some(&b'!');
+    let has_structure = cells.contains(&b'$') || cells.iter().any(u8::is_ascii_digit);
+    cells.iter().all(|symbol| matches!(symbol, b'0'..=b'9' | b'b' | b'o' | b'$' | b' '))
+        && cells.contains(&b'o')
+        && (has_structure || (is_closed && !after_prose))
+}
+
+/// The part before the closing `!` or a forum's closing tag.
+fn up_to_end(line: &[u8]) -> &[u8] {
+    let end = line.iter().enumerate().position(|(index, &symbol)| match symbol {
+        b'!' | b'`' => true,
+        b'[' | b'<' => line.get(index + 1) == Some(&b'/'),
+        _ => false,
+    });
+    &line[..end.unwrap_or(line.len())]
+}
+
+/// Bytes past ASCII are the no-break and zero-width spaces that web pages put in.
+fn is_symbol(symbol: u8) -> bool {
+    matches!(symbol, b'0'..=b'9' | b'b' | b'o'..=b'z' | b'A'..=b'X' | b'.' | b'$' | b' ' | b'\t' | 0x1a | 0x80..)
+}
+
+impl Body {
+    pub(super) fn beginning_with(cells: &str) -> Self {
+        Self { first: cells.into(), at: Point::default(), count: 0 }
+    }
+
+    pub fn read(&mut self, lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
+        canvas.bytes_read = lines.bytes_read;
+        let first = std::mem::take(&mut self.first);
+        let (mut ended, mut in_comment) = (self.read_line(&first, canvas)?, false);
+        while !ended && lines.advance()? {
+            canvas.bytes_read = lines.bytes_read;
+            let line = lines.trimmed();
+            in_comment = if lines.continued { in_comment } else { line.starts_with(b"#") };
+            if in_comment {
+                continue;
+            }
+            if is_prose(line) {
+                return expect_no_more_cells(lines);
+            }
+            ended = self.read_line(line, canvas)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the pattern ends on this line.
+    fn read_line(&mut self, line: &[u8], canvas: &mut Canvas) -> Parsed<bool> {
+        let cells = up_to_end(line);
+        for (index, &symbol) in cells.iter().enumerate() {
+            if symbol.is_ascii_digit() {
+                self.count = 10 * self.count + i64::from(symbol - b'0');
+                if self.count > MAX_COORDINATE / 2 {
+                    return Err(malformed!("a count is larger than 2^59"));
+                }
+                continue;
+            } else if !symbol.is_ascii() {
+                continue;
+            }
+            let count = std::mem::take(&mut self.count).max(1);
+            let is_prefix = || cells.get(index + 1).is_some_and(|next| (b'A'..=b'X').contains(next));
+            match symbol {
+                b'b' | b'.' => self.at.x += count,
+                b'B'..=b'X' => return Err(too_many_states(&[symbol])),
+                b'p'..=b'y' if is_prefix() => return Err(too_many_states(&cells[index..index + 2])),
+                b'o'..=b'y' | b'A' => {
+                    canvas.run(self.at, count)?;
+                    self.at.x += count;
+                }
+                b'$' => {
+                    canvas.move_down(self.at.y, self.at.y + count)?;
+                    self.at = Point::new(0, self.at.y + count);
+                }
+                _ if is_symbol(symbol) => {}
+                _ => return Err(malformed!("'{}' has no meaning in RLE", symbol.escape_ascii())),
+            }
+            if self.at.x.max(self.at.y) > 2 * MAX_COORDINATE {
+                return Err(malformed!("the pattern is more than 2^61 cells across"));
+            }
+        }
+        Ok(cells.len() < line.len())
+    }
+}
+
+fn too_many_states(symbol: &[u8]) -> crate::pattern::reader::Fault {
+    malformed!("'{}' is a state that the rule does not have", symbol.escape_ascii())
+}
+
+/// Words and not damaged cells: something foreign to RLE, and no sign of a run or a row.
+fn is_prose(line: &[u8]) -> bool {
+    let cells = up_to_end(line);
+    let has_run = || cells.windows(2).any(|pair| pair[0].is_ascii_digit() && matches!(pair[1], b'b' | b'o' | b'$'));
+    !cells.iter().all(|&symbol| is_symbol(symbol)) && !cells.contains(&b'$') && !has_run()
+}
+
+/// Prose may follow a pattern that lacks its `!`, but it may not stand in the middle of one.
+fn expect_no_more_cells(lines: &mut Lines) -> Parsed<()> {
+    let (number, prose) = (lines.number, decode(lines.trimmed()).chars().take(30).collect::<String>());
+    while lines.advance()? {
+        if is_plainly_cells(lines.trimmed(), true) {
+            lines.number = number;
+            return Err(malformed!("'{prose}' interrupts the cells"));
+        }
+    }
+    Ok(())
+}

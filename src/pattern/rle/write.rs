@@ -1,0 +1,102 @@
+//! Writes extended RLE, which keeps the position and the generation.
+
+use std::io::{self, Write};
+
+use crate::atomic_file::WriteResult;
+use crate::error::Result;
+use crate::grid::{Cells, Point};
+use crate::pattern::Header;
+
+const LINE_WIDTH: usize = 70;
+/// Golly reads the tail of a very long comment as cells.
+const MAX_COMMENT: usize = 4000;
+
+/// `strips` run from top to bottom, and the header's position and size are their bounds.
+pub(crate) fn write_rle(
+    out: &mut dyn Write,
+    header: &Header,
+    strips: impl Iterator<Item = Result<Cells>>,
+) -> WriteResult {
+    let corner = header.position.unwrap_or_default();
+    write_header(out, header, corner)?;
+    let mut body = Encoder { out, line: Vec::new(), left: corner.x, at: corner, live: 0 };
+    for strip in strips {
+        for (start, mut word) in strip?.words() {
+            while word != 0 {
+                let first = word.trailing_zeros();
+                let length = (word >> first).trailing_ones();
+                body.run(Point::new(start.x + i64::from(first), start.y), length.into())?;
+                word &= word.wrapping_add(1 << first);
+            }
+        }
+    }
+    Ok(body.finish()?)
+}
+
+fn write_header(out: &mut dyn Write, header: &Header, corner: Point) -> io::Result<()> {
+    write!(out, "#CXRLE Pos={},{}", corner.x, corner.y)?;
+    if header.generation > 0 {
+        write!(out, " Gen={}", header.generation)?;
+    }
+    writeln!(out)?;
+    let about = &header.about;
+    let titles =
+        [("N", &about.name), ("O", &about.author)].into_iter().filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
+    for (mut tag, text) in titles.chain(about.comments.iter().map(|comment| ("C", comment))) {
+        let letters = Vec::from_iter(text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
+        for piece in letters.chunks(MAX_COMMENT).chain(letters.is_empty().then_some(&[][..])) {
+            writeln!(out, "{}", format!("#{tag} {}", String::from_iter(piece)).trim_end())?;
+            tag = "C";
+        }
+    }
+    let [width, height] = header.size;
+    writeln!(out, "x = {width}, y = {height}, rule = {}", header.rule.as_deref().unwrap_or("B3/S23"))
+}
+
+struct Encoder<'a> {
+    out: &'a mut dyn Write,
+    line: Vec<u8>,
+    left: i64,
+    /// The cell after the last live one.
+    at: Point,
+    /// Live cells not yet written, since the run may go on in the next word.
+    live: i64,
+}
+
+impl Encoder<'_> {
+    fn run(&mut self, start: Point, length: i64) -> io::Result<()> {
+        if start != self.at {
+            let live = std::mem::take(&mut self.live);
+            self.item(live, b'o')?;
+            self.item(start.y - self.at.y, b'$')?;
+            self.item(start.x - if start.y == self.at.y { self.at.x } else { self.left }, b'b')?;
+        }
+        self.live += length;
+        self.at = Point::new(start.x + length, start.y);
+        Ok(())
+    }
+
+    fn item(&mut self, count: i64, symbol: u8) -> io::Result<()> {
+        let before = self.line.len();
+        match count {
+            0 => return Ok(()),
+            1 => {}
+            2..=9 => self.line.push(b'0' + count as u8),
+            _ => write!(self.line, "{count}")?,
+        }
+        self.line.push(symbol);
+        if self.line.len() > LINE_WIDTH {
+            self.out.write_all(&self.line[..before])?;
+            self.out.write_all(b"\n")?;
+            self.line.drain(..before);
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.item(self.live, b'o')?;
+        self.item(1, b'!')?;
+        self.out.write_all(&self.line)?;
+        writeln!(self.out)
+    }
+}

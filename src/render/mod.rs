@@ -1,0 +1,177 @@
+//! Turns a picture of densities into pixels. Knows nothing of engines, winit or egui.
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, RenderPipeline, Texture, TextureFormat, TextureUsages};
+
+use crate::gpu::Gpu;
+use crate::grid::{Camera, Picture, Point, Rect};
+use crate::palette::{Colour, Palette};
+
+const SHADER: &str = include_str!("../../shaders/canvas.wgsl");
+
+/// What to draw. The pictures may have been made for an earlier camera.
+pub(crate) struct Scene<'a> {
+    pub cells: Option<&'a Arc<Picture>>,
+    /// In the same frame as `cells`.
+    pub activity: Option<&'a Arc<Picture>>,
+    pub camera: Camera,
+    pub extent: Rect,
+    pub palette: Palette,
+    pub lines: bool,
+}
+
+/// Mirrors `View` in the shader.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct View {
+    live: [f32; 4],
+    dead: [f32; 4],
+    lines: [f32; 4],
+    extent: [f32; 4],
+    size: [f32; 2],
+    first_sample: [f32; 2],
+    first_cell: [f32; 2],
+    samples: [f32; 2],
+    samples_per_pixel: f32,
+    pixels_per_cell: f32,
+    level: u32,
+    flags: u32,
+}
+
+impl View {
+    fn new(scene: &Scene, target: TextureFormat) -> Self {
+        let Scene { camera, extent, palette, .. } = *scene;
+        let colour = |Colour([red, green, blue]): Colour| [red, green, blue, 255].map(|part| f32::from(part) / 255.0);
+        // Everything is counted from the canvas in double precision first, so nothing far out blurs.
+        let edge = |cell: Point| camera.pixel_of(cell).map(|pixels| pixels.clamp(-1e5, 1e5) as f32);
+        let ([left, top], [right, bottom]) = (edge(extent.corner()), edge(Point::new(extent.right, extent.bottom)));
+        let cells_since = |cell: Point| camera.pixel_of(cell).map(|pixels| -pixels / camera.zoom());
+        let corner = camera.cell_at([0.0; 2]);
+        let heavy_line = Point::new(corner.x - corner.x.rem_euclid(10), corner.y - corner.y.rem_euclid(10));
+        let mut view = Self {
+            live: colour(palette.live),
+            dead: colour(palette.dead),
+            lines: colour(palette.lines),
+            extent: [left, top, right, bottom],
+            size: camera.size().map(|side| side as f32),
+            first_cell: cells_since(heavy_line).map(|cells| cells as f32),
+            samples_per_pixel: 1.0,
+            pixels_per_cell: camera.zoom() as f32,
+            flags: u32::from(scene.lines && camera.zoom() > 1.0)
+                | u32::from(scene.activity.is_some()) << 1
+                | u32::from(target.is_srgb()) << 2,
+            ..Self::default()
+        };
+        if let Some(frame) = scene.cells.map(|picture| picture.frame) {
+            let cells_per_sample = (1u64 << frame.level) as f64;
+            view.first_sample = cells_since(frame.cells().corner()).map(|cells| (cells / cells_per_sample) as f32);
+            view.samples = [frame.samples.width() as f32, frame.samples.height() as f32];
+            view.samples_per_pixel = (1.0 / (camera.zoom() * cells_per_sample)) as f32;
+            view.level = frame.level;
+        }
+        view
+    }
+}
+
+/// A texture that follows a picture, and is only ever replaced by a larger one.
+struct Layer {
+    texture: Texture,
+    shown: Option<Arc<Picture>>,
+}
+
+impl Layer {
+    fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+        Self { texture: gpu.texture(size, TextureFormat::R8Unorm, usage), shown: None }
+    }
+
+    fn show(&mut self, gpu: &Gpu, picture: Option<&Arc<Picture>>) {
+        let is_new = |picture: &&Arc<Picture>| !self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, picture));
+        let Some(picture) = picture.filter(is_new) else { return };
+        let (width, height) = (picture.frame.samples.width() as u32, picture.frame.samples.height() as u32);
+        if width > self.texture.width() || height > self.texture.height() {
+            *self = Self::new(gpu, [width.max(self.texture.width()), height.max(self.texture.height())]);
+        }
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width), ..Default::default() };
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        gpu.queue.write_texture(self.texture.as_image_copy(), &picture.densities, layout, size);
+        self.shown = Some(picture.clone());
+    }
+}
+
+/// Draws one scene per frame.
+pub(crate) struct Painter {
+    format: TextureFormat,
+    pipeline: RenderPipeline,
+    view: Buffer,
+    sampler: wgpu::Sampler,
+    layers: [Layer; 2],
+    bindings: Option<BindGroup>,
+}
+
+impl Painter {
+    pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
+        let module = &gpu.shader("canvas", SHADER);
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("canvas"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(format.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let view = gpu.zeroed::<View>(1, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
+        let (sampler, layers) =
+            (gpu.device.create_sampler(&Default::default()), [(); 2].map(|()| Layer::new(gpu, [1, 1])));
+        Self { format, pipeline, view, sampler, layers, bindings: None }
+    }
+
+    pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene) {
+        self.layers[0].show(gpu, scene.cells);
+        self.layers[1].show(gpu, scene.activity);
+        gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::new(scene, self.format)));
+        let [cells, activity] = self.layers.each_ref().map(|layer| layer.texture.create_view(&Default::default()));
+        let resources = [
+            self.view.as_entire_binding(),
+            BindingResource::TextureView(&cells),
+            BindingResource::TextureView(&activity),
+            BindingResource::Sampler(&self.sampler),
+        ];
+        self.bindings = Some(gpu.bind(&self.pipeline.get_bind_group_layout(0), resources));
+    }
+
+    /// Fills the pass's viewport, which must be the size of the scene's camera.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+        let Some(bindings) = &self.bindings else { return };
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        pass.draw(0..3, 0..1);
+    }
+}
+
+/// Begins a pass that clears `target` and draws in it.
+pub(crate) fn begin_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, target: &Texture) -> wgpu::RenderPass<'a> {
+    let view = &target.create_view(&Default::default());
+    let attachment =
+        wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+}

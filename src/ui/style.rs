@@ -1,0 +1,57 @@
+//! The look of the panels, which stays the same whatever colours the cells have.
+
+use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
+
+use crate::palette::Colour;
+
+pub(super) const BASE: Color32 = Color32::from_rgb(0x11, 0x15, 0x1c);
+pub(super) const PANEL: Color32 = Color32::from_rgb(0x18, 0x1e, 0x27);
+pub(super) const CONTROL: Color32 = Color32::from_rgb(0x27, 0x30, 0x3d);
+const HOVERED: Color32 = Color32::from_rgb(0x35, 0x41, 0x52);
+pub(super) const TEXT: Color32 = Color32::from_rgb(0xe4, 0xe9, 0xf0);
+pub(super) const MUTED: Color32 = Color32::from_rgb(0x9c, 0xa9, 0xba);
+pub(super) const ACCENT: Color32 = Color32::from_rgb(0x4c, 0xc9, 0xb8);
+pub(super) const SELECTED: Color32 = Color32::from_rgb(0x1b, 0x6b, 0x66);
+pub(super) const ERROR: Color32 = Color32::from_rgb(0xff, 0x9b, 0x8f);
+pub(super) const RADIUS: u8 = 6;
+
+pub(super) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+pub(crate) fn install_style(context: &Context) {
+    context.set_theme(Theme::Dark);
+    context.all_styles_mut(|style| {
+        for (text, size) in
+            [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0), (TextStyle::Heading, 20.0)]
+        {
+            style.text_styles.insert(text, FontId::proportional(size));
+        }
+        style.spacing.item_spacing = vec2(6.0, 7.0);
+        style.spacing.button_padding = vec2(10.0, 4.0);
+        style.spacing.interact_size.y = 26.0;
+        style.spacing.icon_width = 17.0;
+        style.interaction.selectable_labels = false;
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BASE);
+        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (SELECTED, Color32::WHITE);
+        visuals.weak_text_color = Some(MUTED);
+        visuals.slider_trailing_fill = true;
+        // A blinking cursor would keep a paused window drawing.
+        visuals.text_cursor.blink = false;
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.bg_stroke.color = CONTROL;
+        widgets.noninteractive.fg_stroke.color = TEXT;
+        for (widget, fill) in [
+            (&mut widgets.inactive, CONTROL),
+            (&mut widgets.hovered, HOVERED),
+            (&mut widgets.active, HOVERED),
+            (&mut widgets.open, HOVERED),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
+            (widget.corner_radius, widget.bg_stroke, widget.expansion) =
+                (CornerRadius::same(RADIUS), Stroke::NONE, 0.0);
+        }
+    });
+}

@@ -1,0 +1,62 @@
+//! Random fill, the grid's size and edges, the engine, and files.
+
+use egui::{Slider, Ui};
+
+use crate::engine::EngineKind;
+use crate::grid::Edges;
+use crate::state::{Action, Forms, State};
+use crate::ui::Actions;
+use crate::ui::widgets::{Emit, choice, field, note, section};
+
+pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
+    section(ui, "Random fill");
+    ui.horizontal(|ui| {
+        ui.spacing_mut().slider_width = 150.0;
+        let (label, mut percent) = (ui.label("Density"), 100.0 * forms.density);
+        if ui.add(Slider::new(&mut percent, 0.0..=100.0).suffix("%").max_decimals(1)).labelled_by(label.id).changed() {
+            forms.density = percent / 100.0;
+        }
+    });
+    ui.horizontal(|ui| {
+        if field(ui, "Seed", &mut forms.seed, 80.0) | ui.button("Fill").clicked() {
+            actions.push(Action::Fill);
+        }
+        ui.button("New seed").emits(actions, Action::FillWithSeed(fastrand::u64(..1_000_000)));
+    });
+
+    section(ui, "Size and edges");
+    let edges = choice(ui, forms.edges, &[(Edges::Wrap, "Wrap"), (Edges::Dead, "Dead"), (Edges::Open, "Open")]);
+    forms.edges = edges.unwrap_or(forms.edges);
+    let [width, height] = &mut forms.size;
+    let entered = ui.horizontal(|ui| field(ui, "Width", width, 80.0) | field(ui, "Height", height, 80.0)).inner;
+    note(
+        ui,
+        match forms.edges {
+            Edges::Wrap => "Opposite edges are joined. Cells that fit are kept.",
+            Edges::Dead => "Nothing lives outside. Cells that fit are kept.",
+            Edges::Open => "An endless plane. The size is that of a random fill.",
+        },
+    );
+    ui.horizontal(|ui| {
+        if ui.button("Apply").clicked() || entered {
+            actions.push(Action::ApplyGrid);
+        }
+        note(ui, format!("Now: {}", state.setup.topology));
+    });
+
+    section(ui, "Engine");
+    actions.extend(
+        choice(ui, state.setup.engine, &[(EngineKind::Gpu, "GPU"), (EngineKind::Cpu, "CPU")]).map(Action::SetEngine),
+    );
+    note(ui, &state.setup.hardware);
+
+    section(ui, "File");
+    ui.horizontal(|ui| field(ui, "Path", &mut forms.path, f32::INFINITY));
+    ui.horizontal(|ui| {
+        ui.button("Open file").emits(actions, Action::Open(forms.path.trim().into()));
+        let replaces = std::path::Path::new(forms.path.trim()).exists();
+        ui.button(if replaces { "Replace file" } else { "Save file" })
+            .emits(actions, Action::Save(forms.path.trim().into()));
+    });
+    note(ui, "You can also drop a file on the window.");
+}

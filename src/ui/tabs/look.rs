@@ -1,0 +1,64 @@
+//! Themes, and a colour each for cells, background and grid lines.
+
+use egui::{Align2, FontId, Rect, Ui, Vec2, vec2};
+
+use crate::palette::{Colour, Palette, THEMES};
+use crate::state::{Action, State};
+use crate::ui::widgets::{Emit, note, section, share_of_row, tile};
+use crate::ui::{Actions, style};
+
+const BRIGHT: [u32; 9] = [0xffffff, 0x5eead4, 0x6dff7a, 0xfde047, 0xffb454, 0xff6b6b, 0xf5a3ff, 0x60a5fa, 0x1d2430];
+const DEEP: [u32; 9] = [0x000000, 0x0a1018, 0x101010, 0x160d0a, 0x130b1e, 0x123f7d, 0x808080, 0xf6f2e8, 0xffffff];
+const FAINT: [u32; 9] = [0x000000, 0x24323f, 0x303030, 0x3d2a20, 0x35264a, 0x3a66a3, 0x808080, 0xcfc8b6, 0xffffff];
+const GLIDER: [[f32; 2]; 5] = [[0.0, -1.0], [1.0, 0.0], [-1.0, 1.0], [0.0, 1.0], [1.0, 1.0]];
+
+pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    section(ui, "Themes");
+    let size = vec2(share_of_row(ui, 3), 64.0);
+    for row in THEMES.chunks(3) {
+        ui.horizontal(|ui| {
+            for &(name, theme) in row {
+                tile(ui, name, size, theme == state.palette, |ui, rect| preview(ui, rect, name, theme))
+                    .emits(actions, Action::SetPalette(theme));
+            }
+        });
+    }
+    let mut palette = state.palette;
+    chooser(ui, "Cells", &mut palette.live, BRIGHT);
+    chooser(ui, "Background", &mut palette.dead, DEEP);
+    chooser(ui, "Grid lines", &mut palette.lines, FAINT);
+    if palette != state.palette {
+        actions.push(Action::SetPalette(palette));
+    }
+    ui.add_space(4.0);
+    ui.checkbox(&mut state.show_lines.clone(), "Show grid lines when zoomed in")
+        .emits(actions, Action::ShowLines(!state.show_lines));
+}
+
+fn preview(ui: &Ui, rect: Rect, name: &str, theme: Palette) {
+    let (painter, live) = (ui.painter(), style::colour(theme.live));
+    painter.rect_filled(rect, style::RADIUS, style::colour(theme.dead));
+    for offset in GLIDER {
+        let centre = rect.center() + 9.0 * Vec2::from(offset) - vec2(0.0, 9.0);
+        painter.rect_filled(Rect::from_center_size(centre, Vec2::splat(8.0)), 0, live);
+    }
+    painter.text(rect.center_bottom() - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, name, FontId::proportional(12.0), live);
+}
+
+fn chooser(ui: &mut Ui, title: &str, current: &mut Colour, swatches: [u32; 9]) {
+    section(ui, title);
+    let size = Vec2::splat(share_of_row(ui, swatches.len()));
+    ui.horizontal(|ui| {
+        for swatch in swatches.map(Colour::hex) {
+            let face = |ui: &Ui, rect: Rect| _ = ui.painter().rect_filled(rect, style::RADIUS, style::colour(swatch));
+            if tile(ui, &format!("{title} {swatch}"), size, swatch == *current, face).clicked() {
+                *current = swatch;
+            }
+        }
+    });
+    ui.horizontal(|ui| {
+        let label = ui.label("Any colour");
+        ui.color_edit_button_srgb(&mut current.0).labelled_by(label.id);
+        note(ui, current.to_string());
+    });
+}

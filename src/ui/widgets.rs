@@ -1,0 +1,70 @@
+//! Small pieces that several panels use.
+
+use egui::{
+    Button, Key, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
+};
+
+use super::{Actions, style};
+use crate::state::Action;
+
+/// Lets a panel say what a click does on the line that makes the widget.
+pub(super) trait Emit {
+    fn emits(self, actions: &mut Actions, action: Action);
+}
+
+impl Emit for Response {
+    fn emits(self, actions: &mut Actions, action: Action) {
+        actions.extend(self.clicked().then_some(action));
+    }
+}
+
+pub(super) fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(title.to_uppercase()).size(11.5).extra_letter_spacing(1.0).color(style::ACCENT));
+}
+
+pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).size(12.5).color(style::MUTED));
+}
+
+/// The width of each of `count` equal things across what is left of the row.
+pub(super) fn share_of_row(ui: &Ui, count: usize) -> f32 {
+    ((ui.available_width() - ui.spacing().item_spacing.x * (count - 1) as f32) / count as f32).floor()
+}
+
+/// A row of equal buttons, one of which may be current. Returns another if it was clicked.
+pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
+    let size = vec2(share_of_row(ui, options.len()), 28.0);
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        for &(value, label) in options {
+            if ui.add_sized(size, Button::new(label).selected(value == current)).clicked() && value != current {
+                chosen = Some(value);
+            }
+        }
+    });
+    chosen
+}
+
+/// A labelled text field. Returns whether Enter was pressed in it.
+pub(super) fn field(ui: &mut Ui, label: &str, text: &mut String, width: f32) -> bool {
+    let label = ui.label(label);
+    let response = ui.add(TextEdit::singleline(text).desired_width(width).margin(vec2(6.0, 5.0))).labelled_by(label.id);
+    response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// A button whose face the caller paints into the returned rectangle.
+pub(super) fn tile(ui: &mut Ui, name: &str, size: Vec2, selected: bool, face: impl FnOnce(&Ui, Rect)) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name));
+    if ui.is_rect_visible(rect) {
+        face(ui, rect);
+        let stroke = match (selected, response.hovered() || response.has_focus()) {
+            (true, _) => Stroke::new(2.0, style::ACCENT),
+            (false, true) => Stroke::new(1.5, style::MUTED),
+            (false, false) => Stroke::new(1.0, style::CONTROL),
+        };
+        ui.painter().rect_stroke(rect, style::RADIUS, stroke, StrokeKind::Inside);
+    }
+    response
+}
