@@ -25,6 +25,8 @@ mod rule;
 mod simulation;
 mod source;
 mod state;
+#[cfg(test)]
+mod testing;
 mod ui;
 
 // For this package's own binary and benchmarks. Not part of the library's interface.

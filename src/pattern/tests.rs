@@ -1,1 +1,123 @@
+use super::presets::Behaviour;
+use super::*;
+use crate::engine::Backend;
+use crate::testing::*;
 
+fn read(text: impl AsRef<[u8]>) -> Vec<(i64, i64)> {
+    points(Pattern::parse(text).unwrap().cells())
+}
+
+#[test]
+fn untidy_files_read_like_clean_ones() {
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    for text in [
+        &b"x = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n"[..],
+        b"x=3,y=3,rule=b3s23,\r\nbob$2\r\nbo$3o!",
+        b"#C caf\xe9\rx = 3, y = 3\rbo$2bo$3o",
+        b"\xef\xbb\xbf\n\n   X = 1, Y = 900, Rule = 23/3\n   bo$2\n   bo$\n#C here too\n3o!\nx = 1, y = 1\no!",
+        b"bo$2bo$3o!",
+        b"x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        b"Look at this:\n[code]x = 3, y = 3\nbo$2bo$3o[/code]\nNice, is it not?",
+        b"```\nx = 3, y = 3\n.A$2.x$3o\n```",
+        b"x\xc2\xa0= 3, y = 3\nbo$2bo$3o\nFound it yesterday.",
+        b"oh, a ship\nx = 3, y = 3\nbo$2bo$\nooo\nboo hoo, so long",
+    ] {
+        assert_eq!(read(text), glider, "{}", text.escape_ascii());
+    }
+}
+
+#[test]
+fn cells_are_placed_as_golly_places_them() {
+    assert_eq!(read("x = 3, y = 5\no4$o!"), [(0, 0), (0, 4)]);
+    assert_eq!(read("#CXRLE Pos=-5,7 Gen=9\nx = 1, y = 1\nbo!"), [(-4, 7)]);
+    assert_eq!(read("#C first\n#CXRLE Pos=-5,7\nx = 1, y = 1\no!"), [(0, 0)]);
+    assert_eq!(read("x = 5, y = 3, rule = B3/S23:T10,9\no!"), [(-2, -1)]);
+    assert_eq!(read("x = 11, y = 3, rule = B3/S23:p10,9\no!"), [(-5, -4)]);
+    assert_eq!(read("x = 0, y = 0, rule = B3/S23:T8\n0o!"), [(-4, -4)]);
+}
+
+#[test]
+fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
+    for (text, expected) in [
+        ("", "line 1: there is no pattern"),
+        ("\n<!DOCTYPE html>\n<pre>x = 1, y = 1\no!", "line 2: this is a web page"),
+        ("\nDear Sir,\nboo!", "line 2: expected an RLE pattern, found 'Dear Sir,'"),
+        ("x = 1, y = 1\n2o$\n2o?o$o!", "line 3: '?'"),
+        ("x = 1, y = 1\n2o$\nquoted text\n2o$o!", "line 3: 'quoted text' interrupts"),
+        ("x = 1, y = 1\noB!", "'B' is a state"),
+        ("x = 1, y = 1\n1000000000000000000o!", "count is larger"),
+        ("x = 1, y = 1\n99999999999999999999999999o!", "count is larger"),
+        ("x = 1, y = 1\n100000000000o!", "too large"),
+        ("#CXRLE Pos=9223372036854775807,0\no!", "not a position"),
+        ("#CXRLE Gen=99999999999999999999999\no!", "not a generation"),
+        ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", "(2, -2) lies outside the 4x4 torus"),
+        ("x = 1, y = 1, rule = B3/S23:K4*,4\no!", "Klein bottle"),
+        ("x = 1, y = 1, rule = B3/S23:T4+1,4\no!", "shifted"),
+        ("x = 1, y = 1, rule = B3/S23:T0,4\no!", "endless on one side"),
+        ("x = 1, y = 1, rule = WireWorld\no!", "'WireWorld'"),
+    ] {
+        let error = Pattern::parse(text).unwrap_err().to_string();
+        assert!(error.contains(expected), "{text:?} gave {error:?}");
+    }
+}
+
+#[test]
+fn writing_then_reading_changes_nothing() {
+    for seed in 0..40 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (spread, mut cells) = (1 << random.u32(1..50), Cells::new());
+        for _ in 0..60 {
+            cells.insert_run(Point::new(random.i64(-spread..spread), random.i64(-9..9) * spread), random.i64(1..150));
+        }
+        let about = About {
+            name: Some("Ünï! 3o$".into()),
+            author: Some("x = 1".into()),
+            comments: vec!["a".into(), String::new(), " b".into()],
+        };
+        let position = cells.bounds().map(|bounds| bounds.corner());
+        let header = Header { about, rule: Some("B36/S23".into()), generation: random.u64(..), position, size: [3, 4] };
+        let mut file = Vec::new();
+        write_rle(&mut file, &header, [Ok(cells.clone())].into_iter()).unwrap();
+        assert_eq!(Reader::from_bytes("", &file).unwrap().header, header, "seed {seed}");
+        assert_eq!(Pattern::parse(&file).unwrap().cells(), &cells, "seed {seed}");
+    }
+}
+
+#[test]
+fn presets_do_what_they_say() {
+    assert!(PRESETS.len() >= 24);
+    for preset in PRESETS {
+        let (start, name) = (preset.cells(), preset.name);
+        let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, &start);
+        let mut after = |generations: u64| universe.advance(generations).map(|()| all_cells(&mut universe)).unwrap();
+        match preset.behaviour {
+            Behaviour::Still => assert_eq!(after(1), start, "{name}"),
+            Behaviour::Oscillator { period } => {
+                assert_eq!((1..=period).find(|_| after(1) == start), Some(period), "{name}")
+            }
+            Behaviour::Spaceship { period, dx, dy } => {
+                let moved: Cells = start.iter().map(|cell| Point::new(cell.x + dx, cell.y + dy)).collect();
+                assert_eq!((1..=period).find(|_| after(1) == moved), Some(period), "{name}");
+            }
+            Behaviour::Gun { period } => {
+                let first = after(period).population();
+                assert_eq!([after(period), after(period)].map(|cells| cells.population() - first), [5, 10], "{name}");
+            }
+            Behaviour::Methuselah { lifespan, population } => {
+                // The lifespan is the first generation from which the population repeats.
+                let counts =
+                    Vec::from_iter([lifespan - 1].into_iter().chain([1; 60]).map(|step| after(step).population()));
+                assert_eq!(counts[1], population, "{name}");
+                assert!(counts[0] != counts[6] && (1..55).all(|at| counts[at] == counts[at + 6]), "{name}: {counts:?}");
+            }
+            Behaviour::Growth { period, gain } => {
+                let first = after(10_000).population();
+                assert_eq!(
+                    [after(period), after(period)].map(|cells| cells.population() - first),
+                    [gain, 2 * gain],
+                    "{name}"
+                );
+            }
+        }
+    }
+}

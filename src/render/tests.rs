@@ -1,1 +1,110 @@
+use super::*;
+use crate::engine::{Backend, Layer, Universe};
+use crate::grid::{Cells, Soup, Topology};
+use crate::testing::*;
 
+const SIDE: usize = 128;
+const GREYS: Palette =
+    Palette { live: Colour::hex(0x808080), dead: Colour::hex(0x101010), lines: Colour::hex(0xff0000) };
+const WHITE_ON_BLACK: Palette = Palette { live: Colour::hex(0xffffff), dead: Colour::hex(0), ..GREYS };
+
+fn camera_on(cell: Point, zoom: f64) -> Camera {
+    let mut camera = Camera::default();
+    camera.resize([SIDE as f64; 2]);
+    camera.zoom_to(zoom, [0.0; 2]);
+    camera.centre_on(cell);
+    camera
+}
+
+fn render(
+    universe: &mut Universe,
+    camera: Camera,
+    palette: Palette,
+    lines: bool,
+    format: TextureFormat,
+) -> Vec<[u8; 4]> {
+    let (gpu, extent) = (gpu(), universe.topology().extent());
+    let picture = Arc::new(universe.picture(camera.frame(extent).unwrap(), Layer::Cells).unwrap());
+    let mut painter = Painter::new(&gpu, format);
+    painter.prepare(&gpu, &Scene { cells: Some(&picture), activity: None, camera, extent, palette, lines });
+    let target = gpu.texture([SIDE as u32; 2], format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC);
+    let buffer = gpu.zeroed::<u32>(SIDE * SIDE, BufferUsages::COPY_DST | BufferUsages::COPY_SRC);
+    let mut encoder = gpu.encoder();
+    painter.draw(&mut begin_pass(&mut encoder, &target));
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE as u32), ..Default::default() };
+    encoder.copy_texture_to_buffer(
+        target.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        target.size(),
+    );
+    gpu.read(encoder, &buffer).unwrap()
+}
+
+fn greys(universe: &mut Universe, camera: Camera) -> Vec<u8> {
+    render(universe, camera, WHITE_ON_BLACK, false, TextureFormat::Rgba8Unorm).iter().map(|pixel| pixel[1]).collect()
+}
+
+fn plane(cells: &Cells) -> Universe {
+    universe_of(&Backend::cpu(), Topology::OPEN, cells)
+}
+
+#[test]
+fn the_shader_lays_its_view_out_as_rust_does() {
+    let layout = rust_layout!(View: live, dead, lines, extent, size, first_sample, first_cell, samples, samples_per_pixel, pixels_per_cell, level, flags);
+    assert_eq!(wgsl_layout(SHADER, "View"), layout);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn each_pixel_has_the_colour_of_its_cell_however_far_out() {
+    for at in [Point::new(0, 0), Point::new(16_777_217, -16_777_219), Point::new(-(1 << 59) + 1, 1 << 59)] {
+        for (zoom, format) in
+            [(32.0, TextureFormat::Rgba8Unorm), (1.0, TextureFormat::Rgba8Unorm), (7.0, TextureFormat::Rgba8UnormSrgb)]
+        {
+            let (cells, camera) = (cells_at(GLIDER, at.x, at.y), camera_on(at, zoom));
+            for (index, pixel) in render(&mut plane(&cells), camera, GREYS, false, format).into_iter().enumerate() {
+                let cell = camera.cell_at([(index % SIDE) as f64 + 0.5, (index / SIDE) as f64 + 0.5]);
+                let expected: u8 = if cells.contains(cell) { 0x80 } else { 0x10 };
+                assert!(
+                    pixel[..3].iter().all(|part| part.abs_diff(expected) <= 1),
+                    "{pixel:?} at {cell:?}, zoom {zoom}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn grid_lines_appear_only_close_up() {
+    for (zoom, expected) in [(3.0, 0), (16.0, 2 * 8 * SIDE - 8 * 8)] {
+        let pixels = render(
+            &mut plane(&Cells::new()),
+            camera_on(Point::default(), zoom),
+            GREYS,
+            true,
+            TextureFormat::Rgba8Unorm,
+        );
+        assert_eq!(pixels.iter().filter(|pixel| pixel[0] > pixel[1]).count(), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn zoomed_out_a_glider_shows_and_density_reads_as_shade() {
+    for zoom in [0.3, 0.01, 1e-6] {
+        let brightest = greys(&mut plane(&cells_at(GLIDER, 0, 0)), camera_on(Point::default(), zoom)).into_iter().max();
+        assert!(brightest >= Some(70), "{brightest:?} at zoom {zoom}");
+    }
+    let shades = [0.01, 0.06, 0.3, 1.0].map(|density| {
+        let mut universe = plane(&Cells::new());
+        universe.fill(&Soup::new(Rect::centred(3000, 3000), density, 1).unwrap()).unwrap();
+        let mut camera = camera_on(Point::default(), 0.05);
+        let before = greys(&mut universe, camera);
+        camera.pan([0.0, -5.0]);
+        let after = greys(&mut universe, camera);
+        assert!(before[5 * SIDE..].iter().zip(after).all(|(old, new)| old.abs_diff(new) <= 1), "a pan shimmers");
+        before.iter().map(|&grey| usize::from(grey)).sum::<usize>() / before.len()
+    });
+    assert!(shades.is_sorted_by(|a, b| a + 15 < *b) && shades[1] < 110 && shades[3] == 255, "{shades:?}");
+}

@@ -4,6 +4,8 @@ mod circuit;
 mod conway;
 mod named;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use std::{fmt, str::FromStr};
 

@@ -1,1 +1,101 @@
+use super::*;
+use crate::engine::{Census, Ink};
+use crate::grid::{Brush, Point};
+use crate::simulation::{Command, Edit, Reply};
 
+fn sized() -> State {
+    let mut state = State::default();
+    update(&mut state, Action::Navigate(Navigation::Resize([800.0, 600.0])));
+    state
+}
+
+/// The commands that `actions` give rise to, but for requests for pictures.
+fn commands(state: &mut State, actions: impl IntoIterator<Item = Action>) -> Vec<Command> {
+    let effects = actions.into_iter().flat_map(|action| update(state, action));
+    let commands =
+        effects.filter_map(|effect| if let Effect::Simulate(command) = effect { Some(command) } else { None });
+    commands.filter(|command| !matches!(command, Command::Look(_))).collect()
+}
+
+fn drag(state: &mut State, button: Button, from: Point, to: Point) -> Vec<Command> {
+    let [from, to] = [from, to].map(|cell| state.viewport.camera.pixel_of(cell).map(|pixels| pixels + 0.5));
+    commands(
+        state,
+        [Pointer::Pressed(button, from), Pointer::Moved(to), Pointer::Released(button)].map(Action::Pointer),
+    )
+}
+
+#[test]
+fn a_click_toggles_a_left_drag_paints_and_a_right_drag_erases() {
+    for from in [Point::new(0, 0), Point::new(16_777_217, -16_777_219)] {
+        let (mut state, brush, to) = (sized(), Brush::new(1), Point::new(from.x + 40, from.y + 13));
+        update(&mut state, Action::Navigate(Navigation::CentreOn(from)));
+        let stroke = |to, ink| Command::Edit(Edit::Stroke { brush, from, to, ink });
+        assert_eq!(drag(&mut state, Button::Left, from, from), [Command::Edit(Edit::Toggle { brush, at: from })]);
+        assert_eq!(drag(&mut state, Button::Left, from, to), [stroke(to, Ink::Live)]);
+        assert_eq!(drag(&mut state, Button::Right, from, to), [stroke(from, Ink::Dead), stroke(to, Ink::Dead)]);
+        let pixel = state.viewport.camera.pixel_of(to);
+        assert_eq!(drag(&mut state, Button::Middle, from, to), []);
+        assert_eq!(state.viewport.camera.pixel_of(from).map(f64::round), pixel.map(f64::round));
+    }
+}
+
+#[test]
+fn a_fast_stroke_has_no_gaps() {
+    let cells = Vec::from_iter(Brush::new(1).stroke(Point::new(0, 0), Point::new(40, 13)).iter());
+    assert_eq!((cells.len(), cells[0], cells[40]), (41, Point::new(0, 0), Point::new(40, 13)));
+    assert!(cells.windows(2).all(|pair| pair[1].x - pair[0].x == 1 && pair[1].y - pair[0].y <= 1));
+    assert_eq!(
+        [1, 2, 3, 5].map(|size| Brush::new(size).stroke(Point::default(), Point::default()).population()),
+        [1, 4, 9, 21]
+    );
+}
+
+#[test]
+fn zooming_keeps_the_cell_under_the_pointer() {
+    let (mut state, anchor) = (sized(), [123.5, 456.5]);
+    let cell = state.viewport.camera.cell_at(anchor);
+    update(&mut state, Action::Navigate(Navigation::Zoom(8.0, Some(anchor))));
+    for _ in 0..60 {
+        update(&mut state, Action::Navigate(Navigation::Tick(0.016)));
+        assert_eq!(state.viewport.camera.cell_at(anchor), cell);
+    }
+    assert_eq!((state.viewport.camera.zoom(), state.viewport.is_moving()), (24.0, false));
+}
+
+#[test]
+fn no_amount_of_zooming_or_panning_asks_for_more_than_a_screenful() {
+    let (mut state, mut random) = (sized(), fastrand::Rng::with_seed(1));
+    for _ in 0..5000 {
+        let navigation = match random.u8(..3) {
+            0 => Navigation::Pinch((40.0 * random.f64() - 22.0).exp(), Some([random.f64() * 800.0, 5.0])),
+            1 => Navigation::Pan([random.f64() * 4e3 - 2e3, random.f64() * 4e3 - 2e3]),
+            _ => Navigation::Tick(0.01),
+        };
+        update(&mut state, Action::Navigate(navigation));
+        let frame = state.pictures.view.canvas.unwrap();
+        assert!(frame.samples.width() < 900 && frame.samples.height() < 700 && frame.cells().width() > 0, "{frame:?}");
+    }
+}
+
+#[test]
+fn the_view_follows_a_pattern_and_flies_to_activity() {
+    let (mut state, far) = (sized(), Rect::new(1_000_000_000, 70, 3, 3));
+    let census = Census { population: 5, bounds: Some(Rect::new(5000, 5000, 3, 3)) };
+    update(&mut state, Action::Navigate(Navigation::KeepFitted(true)));
+    update(&mut state, Action::Reply(Reply::Status(Status { census, ..Status::default() })));
+    assert!(state.viewport.camera.visible().encloses(census.bounds.unwrap()) && state.minimap().is_none());
+    update(&mut state, Action::Reply(Reply::Activity(Some(far))));
+    (0..200).for_each(|_| _ = update(&mut state, Action::Navigate(Navigation::Tick(0.016))));
+    assert!(state.viewport.camera.visible().encloses(far) && !state.viewport.is_moving() && state.minimap().is_some());
+}
+
+#[test]
+fn a_bad_form_gives_a_notice_and_changes_nothing() {
+    for (width, expected) in [("wide", "'wide'"), ("0", "0x1024")] {
+        let mut state = sized();
+        let forms = Forms { size: [width.into(), "1024".into()], edges: Edges::Wrap, ..state.forms.clone() };
+        assert_eq!(commands(&mut state, [Action::EditForms(forms), Action::ApplyGrid]), []);
+        assert!(state.notice.unwrap().text.contains(expected));
+    }
+}

@@ -54,6 +54,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         actions.push(Action::Navigate(Navigation::Resize(size)));
     }
     let placement = Placement { rect, camera: state.viewport.camera, pixels_per_point };
+    ui.allocate_rect(rect, egui::Sense::hover())
+        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Canvas"));
     let painter = ui.painter_at(rect);
     painter.add(Surface::Canvas.at(rect));
     sketch_unconfirmed(&painter, placement, state);

@@ -1,1 +1,167 @@
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
 
+use super::*;
+use crate::bench::{Plan, Report};
+use crate::engine::EngineKind;
+use crate::grid::{Point, Rect};
+use crate::palette::THEMES;
+use crate::pattern::Preset;
+use crate::simulation::{Command, Edit};
+use crate::source::{Content, Source};
+use crate::state::{Effect, Navigation, update};
+
+type App = (State, Vec<Effect>);
+
+fn window(width: f32, height: f32) -> Harness<'static, App> {
+    let frame = |ui: &mut Ui, (state, effects): &mut App| {
+        let mut actions = Vec::new();
+        show(ui, state, &mut actions);
+        if !actions.is_empty() {
+            ui.ctx().request_repaint();
+        }
+        effects.extend(actions.into_iter().flat_map(|action| update(state, action)));
+    };
+    let builder = Harness::builder().with_size([width, height]).with_max_steps(20).with_context_setup(install_style);
+    builder.build_ui_state(frame, App::default())
+}
+
+fn commands(window: &mut Harness<App>) -> Vec<Command> {
+    window.run();
+    let commands = window
+        .state_mut()
+        .1
+        .drain(..)
+        .filter_map(|effect| if let Effect::Simulate(command) = effect { Some(command) } else { None });
+    commands.filter(|command| !matches!(command, Command::Look(_))).collect()
+}
+
+fn click(window: &mut Harness<App>, label: &str) -> Vec<Command> {
+    window.get_by_role_and_label(egui::Role::Button, label).click();
+    commands(window)
+}
+
+fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
+
+#[test]
+fn the_transport_and_the_gallery_send_their_commands() {
+    let mut window = window(1280.0, 800.0);
+    assert!(matches!(click(&mut window, "Run")[..], [Command::Run(Some(_))]));
+    assert_eq!(click(&mut window, "Pause"), [Command::Run(None)]);
+    assert_eq!(click(&mut window, "Step"), [Command::Step(1)]);
+    assert_eq!(click(&mut window, "Reset"), [Command::Run(None), Command::Reset]);
+    let source = Source::new(Content::Preset(Preset::find("acorn").unwrap()));
+    assert_eq!(click(&mut window, "Acorn"), [Command::Load { source, fit: true }]);
+}
+
+#[test]
+fn the_rule_panel_acts_live_and_says_the_rule_in_words() {
+    let mut window = window(1280.0, 800.0);
+    click(&mut window, "Rule");
+    window.get_by_label("A live cell with 4 to 8 neighbours dies.");
+    assert_eq!(click(&mut window, "Born with 6"), [Command::SetRule("HighLife".parse().unwrap())]);
+    window.get_by_label("A dead cell with 3 or 6 neighbours comes to life.");
+    click(&mut window, "Seeds");
+    window.get_by_label("No cell lives on.");
+}
+
+#[test]
+fn the_other_panels_do_their_jobs() {
+    let mut window = window(1280.0, 800.0);
+    click(&mut window, "Grid");
+    click(&mut window, "Wrap");
+    assert_eq!(click(&mut window, "Apply"), [Command::Reshape(crate::testing::torus(1024, 1024))]);
+    assert_eq!(click(&mut window, "CPU"), [Command::SwitchEngine(EngineKind::Cpu)]);
+    let fill = click(&mut window, "Fill");
+    assert!(
+        matches!(&fill[..], [Command::Load { source, .. }] if source.content == Content::Soup { density: 0.5, seed: 0 })
+    );
+
+    click(&mut window, "Colours");
+    click(&mut window, "Ember");
+    assert_eq!(window.state().0.palette, THEMES[1].1);
+    click(&mut window, "Background #101010");
+    assert_eq!(window.state().0.palette.dead.to_string(), "#101010");
+
+    click(&mut window, "Explore");
+    assert_eq!(click(&mut window, "Go"), [Command::GoTo(1000)]);
+
+    click(&mut window, "Compare");
+    window.state_mut().0.comparison.report = Some(Report::new(&Plan::new(Err(crate::Error::Cancelled))));
+    window.run();
+    window.get_by_label("Copy table");
+    click(&mut window, "Start comparison");
+    window.get_by_label("Cancel comparison").click();
+    window.run();
+    assert_eq!(window.state().1, [Effect::CancelComparison]);
+}
+
+#[test]
+fn a_click_in_each_corner_hits_the_cell_under_it_at_any_scale() {
+    let mut window = window(1280.0, 800.0);
+    for scale in [1.0, 1.5, 2.0, 1.0] {
+        window.set_pixels_per_point(scale);
+        window.run();
+        update(&mut window.state_mut().0, Action::Navigate(Navigation::CentreOn(Point::new(16_777_217, -5))));
+        let camera = window.state().0.viewport.camera;
+        let (inner, canvas): (Rect, _) = (camera.visible().grown(-4), window.get_by_label("Canvas").rect());
+        for (x, y) in
+            [(inner.left, inner.top), (inner.right, inner.top), (inner.left, inner.bottom), (inner.right, inner.bottom)]
+        {
+            let [left, top] = camera.pixel_of(Point::new(x, y)).map(|pixels| (pixels as f32 + 1.0) / scale);
+            window
+                .input_mut()
+                .events
+                .extend([true, false].map(|pressed| button(canvas.min + egui::vec2(left, top), pressed)));
+            assert!(
+                matches!(commands(&mut window)[..], [Command::Edit(Edit::Toggle { at, .. })] if at == Point::new(x, y)),
+                "scale {scale}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_drag_within_one_frame_paints_and_one_from_a_panel_does_not() {
+    let mut window = window(1280.0, 800.0);
+    for (from, strokes) in [(pos2(500.0, 300.0), 1), (pos2(640.0, 785.0), 0)] {
+        let to = pos2(620.0, 339.0);
+        window.input_mut().events.extend([button(from, true), Event::PointerMoved(to), button(to, false)]);
+        assert_eq!(commands(&mut window).len(), strokes);
+    }
+}
+
+#[test]
+fn a_window_with_no_room_for_the_canvas_recovers() {
+    let mut window = window(200.0, 60.0);
+    assert_eq!(window.state().0.viewport.camera.size(), [0.0; 2]);
+    window.set_size(egui::vec2(1280.0, 800.0));
+    window.run();
+    assert!(window.state().0.viewport.camera.size().iter().all(|&side| side > 600.0));
+}
+
+#[test]
+fn the_keys_are_gollys() {
+    let key = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    let mut input = egui::RawInput::default();
+    input.events.extend([Key::Enter, Key::Space, Key::Tab].map(|pressed| key(pressed, Modifiers::NONE)));
+    input.events.push(key(Key::R, Modifiers::COMMAND));
+    input.events.extend(["+", "-", "]", "F", "?", "q"].map(|text| Event::Text(text.into())));
+    let [closer, fit] = [Navigation::Zoom(2.0, None), Navigation::Fit].map(Action::Navigate);
+    let expected = [
+        Action::ToggleRun,
+        Action::Step,
+        Action::BigStep,
+        Action::Reset,
+        Action::Faster,
+        Action::Slower,
+        closer,
+        fit,
+        Action::ShowHelp(true),
+    ];
+    assert_eq!(take_shortcuts(&mut input, &egui::Context::default(), &State::default()), expected);
+    assert_eq!(input.events, [Event::Text("q".into())]);
+}

@@ -35,7 +35,10 @@ impl Lattice {
         let first_corner = |start: i64, end: i64, tile: i64| match topology.edges() {
             // Small patterns start near the origin, and are cheapest inside one tile.
             Edges::Open => -(tile / 2) & !7,
-            _ => (start & !7) - (((start & !7) - end).rem_euclid(tile) / 2 & !7),
+            _ => {
+                let spare = ((start & !7) - end).rem_euclid(tile);
+                (start & !7) - ((spare / 2) & !7)
+            }
         };
         let origin = Point {
             x: first_corner(extent.left, extent.right, tile_width),

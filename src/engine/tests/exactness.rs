@@ -1,0 +1,111 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::grid::Edges;
+use crate::rule::Basis;
+
+on_both_engines!(
+    random_grids_match,
+    soups_match_at_any_density_and_place,
+    pictures_match,
+    gliders_cross_every_tile_edge_and_corner,
+    growth_at_light_speed_is_never_clipped
+);
+
+/// Around the sizes of words, texels, halos, tiles and workgroups of both engines.
+const WIDTHS: [u64; 17] = [2, 7, 12, 16, 24, 32, 64, 104, 112, 128, 208, 224, 464, 512, 832, 928, 1664];
+const HEIGHTS: [u64; 9] = [2, 8, 12, 16, 24, 64, 256, 512, 1024];
+
+fn random_case(backend: &Backend, seed: u64, rule: &Rule) {
+    let mut random = Rng::with_seed(seed);
+    let (width, height) = loop {
+        let [width, height] = [&WIDTHS[..], &HEIGHTS]
+            .map(|sizes| (random.choice(sizes).unwrap() + random.u64(0..=6)).saturating_sub(3).max(1));
+        if width * height < 130_000 {
+            break (width, height);
+        }
+    };
+    let topology = Topology::new(width, height, [Edges::Wrap, Edges::Dead, Edges::Wrap][seed as usize % 3]).unwrap();
+    let mut twins = Twins::new(backend, topology, rule, format!("seed {seed}"));
+    let soup = Soup::new(topology.extent(), 0.4, seed).unwrap();
+    // A tiny grid dies quickly, so each stretch starts afresh.
+    for generations in [random.u64(1..6), random.u64(24..64)] {
+        twins.both(|universe| universe.fill(&soup).and_then(|()| universe.advance(generations)));
+    }
+}
+
+fn random_grids_match(backend: &Backend) {
+    let (life_cases, other_cases) = if backend.kind() == EngineKind::Gpu { (30, 6) } else { (45, 15) };
+    (0..life_cases).for_each(|seed| random_case(backend, seed, &Rule::LIFE));
+    (100..100 + other_cases).for_each(|seed| random_case(backend, seed, &random_rule(&mut Rng::with_seed(seed))));
+    // Any wrong neighbour shows under a parity rule, even where the halo goes around many times.
+    for (width, height) in [(1, 1), (1, 9), (9, 1), (3, 5), (11, 13), (23, 25), (103, 511), (111, 17), (463, 18)] {
+        let mut twins = Twins::new(backend, torus(width, height), &"B1357/S02468".parse().unwrap(), "parity");
+        twins.both(|universe| universe.fill(&Soup::new(universe.topology().extent(), 0.5, 3)?));
+        twins.both(|universe| universe.advance(31));
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn every_variant_that_calibration_can_choose_matches() {
+    for (depth, software) in Variant::DEPTHS.into_iter().flat_map(|depth| [(depth, false), (depth, true)]) {
+        for basis in [Basis::TwoInput, Basis::Fused, Basis::ThreeInput] {
+            // On this grid of six tiles, these give every number of rows per thread.
+            for threads in (0..7).map(|power| 6 << power) {
+                let variant = Variant { depth, threads, basis, software };
+                let mut twins = Twins::new(
+                    &Backend::on_gpu(gpu(), Some(variant)),
+                    torus(230, 520),
+                    &Rule::LIFE,
+                    format!("{variant:?}"),
+                );
+                twins.both(|universe| {
+                    universe.fill(&Soup::new(universe.topology().extent(), 0.4, 5)?)?;
+                    universe.advance(depth.into())
+                });
+            }
+        }
+    }
+}
+
+fn soups_match_at_any_density_and_place(backend: &Backend) {
+    let mut twins = Twins::new(backend, Topology::OPEN, &Rule::LIFE, "soups");
+    for (index, density) in [1.0, 0.5, 0.01, 0.0, 0.37].into_iter().enumerate() {
+        let area =
+            Rect::new((1 << 40) - 300 + 37 * index as i64, -290 + 11 * index as i64, 601 - 90 * index as i64, 70);
+        twins.both(|universe| universe.fill(&Soup::new(area, density, u64::MAX - index as u64)?));
+    }
+}
+
+fn pictures_match(backend: &Backend) {
+    let mut twins = Twins::new(backend, Topology::OPEN, &Rule::LIFE, "pictures");
+    twins.both(|universe| {
+        universe.fill(&Soup::new(Rect::new(-301, -290, 777, 90), 0.3, 1)?)?;
+        universe.insert(&cells_at(GLIDER, 1_000_000_000, -1_000_000_000))
+    });
+    for level in [0, 1, 2, 3, 4, 7, 9, 10, 11, 25, 40] {
+        let frame = Frame { level, samples: Rect::new(-61, -275, 130, 290) };
+        let expected = twins.reference.picture(frame, Layer::Cells).unwrap();
+        assert!(expected.densities.iter().any(|&density| density > 0));
+        assert!(twins.fast.picture(frame, Layer::Cells).unwrap() == expected, "level {level}");
+    }
+}
+
+fn gliders_cross_every_tile_edge_and_corner(backend: &Backend) {
+    // A fleet of parallel lanes wider than any tile passes through corners as well as edges.
+    for (dx, dy) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+        let fleet = (0..80).flat_map(|lane| Vec::from_iter(cells_at(GLIDER, 7 * lane - 280, 230).iter()));
+        let fleet: Cells = fleet.map(|cell| Point::new(dx * cell.x, dy * cell.y)).collect();
+        let mut twins = Twins::new(backend, Topology::OPEN, &Rule::LIFE, format!("heading ({dx}, {dy})"));
+        twins.both(|universe| universe.insert(&fleet).and_then(|()| universe.advance(205)));
+    }
+    let mut twins = Twins::new(backend, torus(9001, 9002), &Rule::LIFE, "the seam's corner");
+    twins.both(|universe| universe.insert(&cells_at(GLIDER, 4440, 4440)).and_then(|()| universe.advance(600)));
+}
+
+fn growth_at_light_speed_is_never_clipped(backend: &Backend) {
+    let mut twins = Twins::new(backend, Topology::OPEN, &"B2/S".parse().unwrap(), "seeds");
+    twins.both(|universe| universe.insert(&cells_at("2o$2o!", 0, 0)).and_then(|()| universe.advance(270)));
+    assert_eq!(twins.fast.census().unwrap().bounds, Some(Rect::new(-270, -270, 542, 542)));
+}

@@ -1,0 +1,151 @@
+use std::fs;
+
+use serde_json::json;
+
+use super::*;
+
+fn without_adapters(command: &mut Command) -> &mut Command {
+    command.env("WGPU_BACKEND", "noop")
+}
+
+fn check_known_faults(engine: &str) {
+    for (file, generations, population, [x, y, width, height]) in [
+        ("x = 3, y = 5\n3o4$3o!", 0, 6, [0, 0, 3, 5]),
+        ("#CXRLE Pos=-5,-1\nx = 1, y = 3, rule = B3/S23:T10,6\no$o$o!", 1, 3, [-5, 0, 10, 1]),
+        ("#CXRLE Pos=-4,-3\nx = 2, y = 2, rule = B3/S23:P8,6\nbo$2o!", 1, 4, [-4, -3, 2, 2]),
+        ("x = 3, y = 3\nbo$2bo$3o!", 400_000, 5, [100_000, 100_000, 3, 3]),
+    ] {
+        let result = json(&mut lifescope(&format!("run - -g {generations} --engine {engine}")), file);
+        let bounds = json!({"x": x, "y": y, "width": width, "height": height});
+        assert_eq!((&result["population"], &result["bounds"]), (&json!(population), &bounds), "{engine}: {file}");
+    }
+}
+
+#[test]
+fn known_faults_are_absent_on_the_cpu() {
+    ["cpu", "reference"].into_iter().for_each(check_known_faults);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn known_faults_are_absent_on_the_gpu() {
+    check_known_faults("gpu");
+}
+
+#[test]
+fn the_json_has_its_promised_keys_and_a_seed_keeps_its_soup() {
+    let result = json(without_adapters(&mut lifescope("run --soup 37% --seed 7 --size 300x200 -g 50")), "");
+    let keys =
+        ["adapter", "bounds", "cells_per_second", "digest", "engine", "generation", "population", "rule", "seconds"];
+    assert!(keys.iter().all(|key| result.get(key).is_some()), "{result}");
+    assert_eq!(
+        (&result["engine"], &result["rule"], &result["generation"]),
+        (&json!("cpu"), &json!("B3/S23:T300,200"), &json!(50))
+    );
+    assert_eq!(result["digest"], "e5dcb8329538aa9a");
+    assert!(json(&mut lifescope("run --preset diehard -g 130 --engine cpu"), "")["bounds"].is_null());
+}
+
+#[test]
+fn a_saved_run_carries_on_as_if_it_had_not_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    for source in ["--preset acorn", "--soup 0.4 --size 501x603 --edges dead --rule highlife", "--soup 0 --size 5x5"] {
+        let run =
+            |arguments: String| json(lifescope(&format!("run --engine cpu {arguments}")).current_dir(&folder), "");
+        run(format!("{source} -g 301 -o half.rle"));
+        let (resumed, whole) = (run("half.rle -g 99 -o half.rle".into()), run(format!("{source} -g 400")));
+        for key in ["generation", "rule", "bounds", "digest"] {
+            assert_eq!(resumed[key], whole[key], "{source}: {key}");
+        }
+    }
+}
+
+#[test]
+fn failures_name_their_cause_and_spoil_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.rle"), "old").unwrap();
+    for (arguments, status, cause) in [
+        ("run -g 1", 2, "required"),
+        ("run --preset glider", 2, "--generations"),
+        ("run --preset glider --soup 0.5 -g 1", 2, "cannot be used"),
+        ("run --preset glidr -g 1", 2, "gosper-glider-gun"),
+        ("run --soup 1.5 -g 1", 2, "from 0 to 1"),
+        ("run --soup 0.5 -g -1", 2, "out of range"),
+        ("run --soup 0.5 --size 0x5 -g 1", 2, "0x5"),
+        ("run --soup 0.5 --rule B9/S -g 1", 2, "B9/S"),
+        ("--live-color red", 2, "#33ccff"),
+        ("run missing.rle -g 1 -o old.rle", 1, "missing.rle"),
+        ("run old.rle -g 1 -o old.rle", 1, "old.rle, line 1"),
+        ("run --preset pulsar --size 9x9 -g 1 -o old.rle", 1, "outside the 9x9 torus"),
+        ("run --soup 0.5 --size 2000000000x2000000000 -g 1", 1, "largest grid that fits"),
+        ("run --soup 0.5 --size 2000000000x2000000000 --edges open -g 1", 1, "largest grid that fits"),
+        ("run --preset acorn -g 1e18 -o nowhere/new.rle", 1, "cannot write"),
+        ("run --preset acorn -g 1 --engine gpu", 1, "no graphics adapter"),
+        ("--preset acorn", 1, "no window can open"),
+    ] {
+        if !cfg!(target_os = "linux") && cause.contains("window") {
+            continue;
+        }
+        let output = with_input(without_adapters(&mut lifescope(arguments)).current_dir(&folder), "");
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(status) && message.contains(cause) && output.stdout.is_empty(),
+            "{arguments}: {message}"
+        );
+    }
+    assert_eq!(
+        (fs::read(folder.path().join("old.rle")).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"old".into(), 1)
+    );
+}
+
+#[test]
+fn at_the_memory_limit_the_generation_reached_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| lifescope(&format!("run --engine cpu {arguments}"));
+    let output =
+        with_input(run("--preset block --rule seeds -g 1e6 --max-memory 1M -o out.rle").current_dir(&folder), "");
+    let saved = json(run("out.rle -g 0").current_dir(&folder), "");
+    let generation = &saved["generation"];
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("stopped at generation {generation}")));
+    assert_eq!(saved["digest"], json(&mut run(&format!("--preset block --rule seeds -g {generation}")), "")["digest"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_the_bare_command_says_why_and_steps_a_soup() {
+    let output = with_input(without_adapters(&mut lifescope("")), "");
+    let [result, reason] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    assert!(output.status.success() && reason.contains("xvfb") && !reason.contains("panicked"), "{reason}");
+    assert!(result.contains("population") && !result.contains("generation  0\n"), "{result}");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn bench_climbs_the_whole_ladder_to_one_digest() {
+    let report = json(&mut lifescope("bench --size 301x200 --rule B36/S23"), "");
+    let results = report["results"].as_array().unwrap();
+    let expected =
+        json(&mut lifescope("run --soup 0.5 --seed 1 --size 301x200 --rule B36/S23 -g 13 --engine reference"), "");
+    assert_eq!(
+        Vec::from_iter(results.iter().map(|result| &result["engine"])),
+        ["reference", "cpu-single", "cpu", "gpu-baseline", "gpu"]
+    );
+    assert!(
+        results
+            .iter()
+            .all(|result| result["digest"] == expected["digest"] && result["cells_per_second"].as_f64() > Some(0.0))
+    );
+    let adapter = report["adapter"].as_str().unwrap();
+    assert_eq!(results[4]["software_adapter"], adapter.contains("software adapter"));
+    assert!(String::from_utf8(lifescope("adapters").output().unwrap().stdout).unwrap().contains(adapter));
+}
+
+#[test]
+fn the_printed_shader_is_complete_and_follows_the_rule() {
+    let [life, seeds] = ["shader", "shader --rule seeds"]
+        .map(|arguments| String::from_utf8(lifescope(arguments).output().unwrap().stdout).unwrap());
+    assert_ne!(life, seeds);
+    assert_eq!(wgpu::naga::front::wgsl::parse_str(&seeds).unwrap().entry_points.len(), 1);
+}

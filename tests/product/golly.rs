@@ -1,0 +1,94 @@
+//! Every engine against `bgolly`, cell for cell and in the same place.
+
+use std::fs;
+use std::path::Path;
+
+use lifescope::{Cells, Pattern, Point};
+
+use super::*;
+
+/// Where Debian's `golly` package keeps its Life patterns.
+const COLLECTION: &str = "/usr/share/golly/Patterns/Life";
+
+fn bgolly(folder: &Path, arguments: &str) -> String {
+    let output = Command::new("bgolly")
+        .args(arguments.split_whitespace())
+        .current_dir(folder)
+        .output()
+        .expect("bgolly is installed");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Steps `start.rle` in `folder` both ways.
+fn compare(folder: &Path, generations: usize, engines: &[&str], label: &str) {
+    // On a bounded grid a script steps only one generation at a time.
+    const REACH: i64 = 8000;
+    fs::write(
+        folder.join("script"),
+        format!("{}copy -{REACH} -{REACH} {REACH} {REACH}\nshowcut\n", "step 1\n".repeat(generations)),
+    )
+    .unwrap();
+    let listing = bgolly(folder, "--exec script start.rle");
+    let cell = |line: &str| {
+        let (x, y) = line.split_once(' ')?;
+        Some(Point::new(x.parse::<i64>().ok()? - REACH, y.parse::<i64>().ok()? - REACH))
+    };
+    let expected: Cells = listing.lines().filter_map(cell).collect();
+    assert!(expected.population() > 0, "{label}: {listing}");
+    for engine in engines {
+        json(
+            lifescope(&format!("run start.rle -g {generations} --engine {engine} -o end.rle")).current_dir(folder),
+            "",
+        );
+        let found = Pattern::open(folder.join("end.rle")).unwrap();
+        let wrong = found
+            .cells()
+            .iter()
+            .chain(expected.iter())
+            .find(|&cell| found.cells().contains(cell) != expected.contains(cell));
+        assert_eq!(wrong, None, "{label} on {engine}");
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly and a graphics adapter"]
+fn files_that_we_write_evolve_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    for source in [
+        "--soup 0.4 --size 131x77",
+        "--soup 0.4 --size 130x78 --edges dead --rule daynight",
+        "--soup 0.4 --size 60x61 --edges open --rule highlife",
+        "--preset simkin-glider-gun",
+    ] {
+        json(lifescope(&format!("run {source} -g 3 --engine cpu -o start.rle")).current_dir(&folder), "");
+        compare(folder.path(), 301, &["reference", "cpu", "gpu"], source);
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly and a graphics adapter"]
+fn files_without_a_position_are_placed_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    for header in [
+        "x = 3, y = 3, rule = B3/S23:T21,20",
+        "x = 8, y = 5, rule = B3/S23:P20,21",
+        "x = 30, y = 3, rule = B3/S23:T20,20",
+        "x = 0, y = 0",
+    ] {
+        fs::write(folder.path().join("start.rle"), format!("{header}\nbo$2bo$3o!\n")).unwrap();
+        compare(folder.path(), 50, &["reference", "cpu", "gpu"], header);
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly, its patterns and a graphics adapter"]
+fn guns_puffers_breeders_and_spacefillers_evolve_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in
+        ["Guns/golly-ticker.rle", "Puffers/puffer-train.rle", "Breeders/breeder.lif", "Breeders/spacefiller.rle"]
+    {
+        bgolly(folder.path(), &format!("-q -q -m 0 -o start.rle {COLLECTION}/{file}"));
+        compare(folder.path(), 1201, &["cpu", "gpu"], file);
+    }
+}
