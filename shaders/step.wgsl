@@ -9,11 +9,9 @@
 
 const DEPTH = 6;
 const STAGE = 0;
-// Pairs of rows in one trip of the loop. With two, remembered rows need not be copied.
-const PAIRS = 2;
-const PAIR = 0;
 const WORKGROUP_SIZE = 64;
-// Whether a stage is skipped until real rows reach it. Software adapters cannot skip.
+// Whether the first turns are unrolled without the stages that no real row has reached yet. With
+// the long strips of a software adapter that would gain little, and take long to compile.
 const SKIP_WARM_UP = true;
 // Whether the edges are dead.
 const WALLS = false;
@@ -159,11 +157,11 @@ fn within_walls(tile: Tile, y: i32, rows: Pair) -> Pair {
     return Pair(rows[0] & tile.open_columns & Row(masks.x), rows[1] & tile.open_columns & Row(masks.y));
 }
 
-// One stage of the pipeline. `turn` counts the pairs loaded before the one that began at row y.
-fn run_stage(tile: Tile, stage: i32, turn: i32, y: i32, held: ptr<function, Held>, rows: Pair) -> Pair {
+// One stage of the pipeline, on the turn that loaded rows y and y + 1. An idle one only takes note.
+fn run_stage(tile: Tile, stage: i32, idle: bool, y: i32, held: ptr<function, Held>, rows: Pair) -> Pair {
     let upper = (*held)[stage];
     (*held)[stage] = rows;
-    if SKIP_WARM_UP && turn <= stage {
+    if idle {
         return rows;
     }
     let next = next_pair(upper, rows);
@@ -174,15 +172,16 @@ fn run_stage(tile: Tile, stage: i32, turn: i32, y: i32, held: ptr<function, Held
 }
 
 // Feeds the pipeline the next two rows, and stores the two that come out if they are wanted.
-fn take_turn(tile: Tile, wanted: vec2i, turn: i32, held: ptr<function, Held>) {
+fn take_turn(tile: Tile, wanted: vec2i, turn: i32, warming_up: bool, held: ptr<function, Held>) {
     let y = wanted.x - DEPTH + 2 * turn;
     var rows = Pair(load_with_halo(tile, y), load_with_halo(tile, y + 1));
-    rows = run_stage(tile, STAGE, turn, y, held, rows); // unroll STAGE
+    rows = run_stage(tile, STAGE, warming_up && turn <= STAGE, y, held, rows); // unroll STAGE
 
-    if turn >= DEPTH && y - DEPTH < wanted.y {
+    let is_filled = !warming_up && (SKIP_WARM_UP || turn >= DEPTH);
+    if is_filled && y - DEPTH < wanted.y {
         store(tile.level.y, y - DEPTH, rows[0] & tile.columns);
     }
-    if turn >= DEPTH && y - DEPTH + 1 < wanted.y {
+    if is_filled && y - DEPTH + 1 < wanted.y {
         store(tile.level.y, y - DEPTH + 1, rows[1] & tile.columns);
     }
 }
@@ -202,7 +201,12 @@ fn step(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
     let tile = tile_of(job);
     let turns = DEPTH + (wanted.y - wanted.x + 1) / 2;
     var held: Held;
-    for (var turn = 0; turn < turns; turn += PAIRS) {
-        take_turn(tile, wanted, turn + PAIR, &held); // unroll PAIR
+    if SKIP_WARM_UP {
+        take_turn(tile, wanted, STAGE, true, &held); // unroll STAGE
+    }
+    // With two turns a trip, the rows that a stage holds seldom need copying between registers.
+    for (var turn = select(0, DEPTH, SKIP_WARM_UP); turn < turns; turn += 2) {
+        take_turn(tile, wanted, turn, false, &held);
+        take_turn(tile, wanted, turn + 1, false, &held);
     }
 }

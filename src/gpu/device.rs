@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 
 use bytemuck::Pod;
-use wgpu::util::DeviceExt;
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline};
 
 use crate::error::{Error, Result};
@@ -113,8 +112,10 @@ impl Gpu {
     }
 
     pub fn upload<T: Pod>(&self, contents: &[T], usage: BufferUsages) -> Buffer {
-        let contents = bytemuck::cast_slice(contents);
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        // Not `create_buffer_init`, which panics once the device is lost.
+        let buffer = self.zeroed::<T>(contents.len(), usage | BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(contents));
+        buffer
     }
 
     /// A buffer of `count` zeroed values.

@@ -108,7 +108,7 @@ pub(crate) struct Circuit {
 }
 
 impl Circuit {
-    /// A small circuit for `rule`. The search takes some tens of milliseconds and is repeatable.
+    /// A small circuit for `rule`. The search takes about a tenth of a second and is repeatable.
     pub fn compile(rule: &Rule, basis: Basis) -> Self {
         let mut circuit = Self { basis, gates: Vec::new(), output: 0 };
         let inputs = Neighbourhood { shared: [[0, 1], [2, 3]], outer: [4, 5], centre: 6 };

@@ -5,11 +5,14 @@
 //! carries its whole truth table, so each move keeps the circuit exact.
 
 use fastrand::Rng;
+use rayon::prelude::*;
 
 use super::circuit::{AND, AND_NOT, AND_OR, Basis, Circuit, Gate, INPUTS, OR, OR3, SHARED_INPUTS, XOR, XOR3};
 
-/// Enough to come within a gate or two of a far longer search, and quick enough for a live edit.
-const MOVES: usize = 12_000;
+/// Several short walks do better than a long one. These come within a gate or two of a far longer
+/// search, and are quick enough for a live edit.
+const WALKS: u64 = 8;
+const MOVES: usize = 5000;
 /// How much costlier than the best so far the walk may get.
 const SLACK: usize = 4;
 /// Random new gates on offer in each move, which let the walk leave a dead end.
@@ -19,13 +22,17 @@ const SPARE_GATES: usize = 8;
 type Truth = u128;
 
 pub(super) fn shrink(start: &Circuit) -> Circuit {
+    (0..WALKS).into_par_iter().map(|seed| walk(start, seed)).min_by_key(cost).expect("there is a walk")
+}
+
+fn walk(start: &Circuit, seed: u64) -> Circuit {
     let inputs: [Truth; INPUTS] =
         std::array::from_fn(|input| (0..128).fold(0, |truth, row: u128| truth | (row >> input & 1) << row));
     // The centre is part of a shared line: it cannot be alive if they are empty, or dead if full.
     let [a, b, c, d, _, _, centre] = inputs;
     let possible = !(centre & !(a | b | c | d)) & !(!centre & a & b & c & d);
 
-    let mut random = Rng::with_seed(0);
+    let mut random = Rng::with_seed(seed);
     let mut current = swept(start);
     let mut best = current.clone();
     for _ in 0..MOVES {

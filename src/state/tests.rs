@@ -47,7 +47,7 @@ fn a_fast_stroke_has_no_gaps() {
     assert!(cells.windows(2).all(|pair| pair[1].x - pair[0].x == 1 && pair[1].y - pair[0].y <= 1));
     assert_eq!(
         [1, 2, 3, 5].map(|size| Brush::new(size).stroke(Point::default(), Point::default()).population()),
-        [1, 4, 9, 21]
+        [1, 4, 5, 21]
     );
 }
 

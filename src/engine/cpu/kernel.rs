@@ -9,8 +9,8 @@ use super::simd::{Isa, Lanes, Portable, RowLogic};
 use super::{assembler, simd::MachineCode};
 use crate::rule::{AND, Basis, Circuit, INPUTS, Logic, Neighbourhood, OR, Rule, Sum, XOR, conway};
 
-/// A kernel may run on past the rows that matter, to a multiple of this.
-pub(super) const ROWS_PER_TURN: usize = 4;
+/// Assembled code takes rows in multiples of this, and the other programs in pairs.
+pub(super) const ROWS_PER_TURN: usize = 8;
 
 pub(super) struct Kernel {
     pub isa: Isa,
@@ -39,7 +39,17 @@ impl Kernel {
         Self { isa, program: Program::Interpreted(Circuit::compile(rule, Basis::TwoInput)) }
     }
 
-    /// Steps `rows`, a multiple of [`ROWS_PER_TURN`], as if all rows above them were empty.
+    /// How many rows to pass to [`generation`](Self::generation) when `rows` matter.
+    #[inline(always)]
+    pub fn padded(&self, rows: usize) -> usize {
+        if matches!(self.program, Program::Conway) {
+            rows.next_multiple_of(2)
+        } else {
+            rows.next_multiple_of(ROWS_PER_TURN)
+        }
+    }
+
+    /// Steps `rows` as if all rows above them were empty.
     #[inline(always)]
     pub fn generation<const PARTS: usize>(&self, lanes: impl RowLogic<PARTS>, rows: &mut [Row]) {
         match &self.program {

@@ -83,9 +83,14 @@ impl Shift {
 
     #[inline(always)]
     pub fn apply(&self, row: &Row) -> Row {
-        let mut shifted = Row::EMPTY;
+        let mut shifted = *row;
+        if self.first_word != 0 {
+            for (index, word) in shifted.0.iter_mut().enumerate() {
+                *word = row.0[(self.first_word + index) & 7];
+            }
+        }
         for (index, word) in shifted.0.iter_mut().enumerate() {
-            *word = row.0[(self.first_word + index) & 7] >> self.down[index] << self.up[index];
+            *word = *word >> self.down[index] << self.up[index];
         }
         shifted
     }

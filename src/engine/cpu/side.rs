@@ -23,11 +23,9 @@ impl Side {
     pub fn grow(&mut self, slots: usize) -> usize {
         while self.slabs.len() * TILES_PER_SLAB < slots {
             let Ok(slab) = MmapMut::map_anon(TILES_PER_SLAB * size_of::<Rows>()) else { break };
-            // Large pages are quicker to fault in and to walk, but a small pattern would touch few.
+            // Large pages are far quicker to fault in, and to walk.
             #[cfg(target_os = "linux")]
-            if !self.slabs.is_empty() {
-                _ = slab.advise(memmap2::Advice::HugePage);
-            }
+            drop(slab.advise(memmap2::Advice::HugePage));
             self.slabs.push(slab);
         }
         self.slabs.len() * TILES_PER_SLAB

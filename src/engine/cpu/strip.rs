@@ -40,7 +40,7 @@ pub(super) struct Strip<'a> {
     east_seam: Vec<Shift>,
     walled: bool,
     /// Rows that the next tile will need, to be fetched while this one computes.
-    upcoming: [&'a Rows; 2],
+    upcoming: &'a Rows,
 }
 
 impl<'a> Strip<'a> {
@@ -62,7 +62,7 @@ impl<'a> Strip<'a> {
             west_seam: placements(rim.west, seam.x),
             east_seam: placements(rim.east, -seam.x),
             walled: lattice.edges == Edges::Dead,
-            upcoming: [east.around[1][2], east.around[2][2]].map(|slot| &source[slot]),
+            upcoming: &source[east.around[1][2]],
         }
     }
 
@@ -108,6 +108,15 @@ impl<'a> Strip<'a> {
             (self.around[0], y + self.north_distance, top - y)
         } else {
             (self.around[2], y - self.south_distance, HALO)
+        }
+    }
+
+    /// Spreads the memory traffic of a busy grid over the generations, where it costs no time.
+    #[inline(always)]
+    fn prefetch_share(&self, generation: usize, target: &Rows) {
+        const SHARE: usize = (TILE_HEIGHT as usize).div_ceil(HALO as usize);
+        for rows in [target, self.upcoming] {
+            rows.iter().skip((generation - 1) * SHARE).take(SHARE).for_each(prefetch);
         }
     }
 
@@ -223,18 +232,14 @@ impl Task for Pass<'_> {
                     break;
                 }
                 live.end = total.min(live.end + 2);
-                let rows = &mut scratch[live.start..][..live.len().next_multiple_of(ROWS_PER_TURN)];
+                let rows = &mut scratch[live.start..][..kernel.padded(live.len())];
                 kernel.generation(lanes, rows);
                 if strip.walled {
                     let drift = generation as i64;
                     strip.enforce_walls(lanes, rows, drift - HALO, top + live.start as i64 - drift);
                 }
                 if total > TILE_HEIGHT as usize {
-                    let share = (generation - 1) * 22..(generation * 22).min(512);
-                    for index in share {
-                        prefetch(&target[index]);
-                        prefetch(&strip.upcoming[0][index]);
-                    }
+                    strip.prefetch_share(generation, target);
                 }
             }
 

@@ -118,19 +118,14 @@ impl Kernel {
 
     pub fn source(self, variant: Variant, pieces: usize, circuit: &Circuit) -> String {
         let source = match self {
-            Self::Step(kind) => {
-                let pairs = if variant.software { 1 } else { 2 };
-                Wgsl::new(&[TILES, TARGETS, JOBS, STEP, &fate(circuit)])
-                    .set("DEPTH", kind.depth)
-                    .set("PAIRS", pairs)
-                    .set("WORKGROUP_SIZE", variant.workgroup_size())
-                    .set("SKIP_WARM_UP", !variant.software)
-                    .set("WALLS", kind.walls)
-                    .set("IRREGULAR", kind.irregular)
-                    .set("SEAM_ROTATION", kind.seam_rotation)
-                    .unroll("STAGE", kind.depth as usize)
-                    .unroll("PAIR", pairs)
-            }
+            Self::Step(kind) => Wgsl::new(&[TILES, TARGETS, JOBS, STEP, &fate(circuit)])
+                .set("DEPTH", kind.depth)
+                .set("WORKGROUP_SIZE", variant.workgroup_size())
+                .set("SKIP_WARM_UP", !variant.software)
+                .set("WALLS", kind.walls)
+                .set("IRREGULAR", kind.irregular)
+                .set("SEAM_ROTATION", kind.seam_rotation)
+                .unroll("STAGE", kind.depth as usize),
             Self::Compare => Wgsl::new(&[TILES, OTHERS, JOBS, COMPARE]),
             Self::Fill | Self::Paint | Self::Copy => Wgsl::new(&[TILES, TARGETS, EDIT]),
             Self::Census => Wgsl::new(&[TILES, OTHERS, SURVEY]),

@@ -24,7 +24,7 @@ impl Variant {
     /// A deeper pipeline moves less memory, but needs more registers and a wider halo.
     pub const DEPTHS: [u32; 2] = [6, 12];
 
-    pub const DISCRETE: Self = Self { depth: 6, threads: 1 << 14, basis: Basis::Fused, software: false };
+    pub const DISCRETE: Self = Self { depth: 6, threads: 1 << 13, basis: Basis::Fused, software: false };
     pub const SOFTWARE: Self = Self { depth: 12, threads: 64, basis: Basis::TwoInput, software: true };
 
     pub fn default_for(info: &AdapterInfo) -> Self {
@@ -33,7 +33,7 @@ impl Variant {
                 let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
                 Self { threads: 32 * cores, ..Self::SOFTWARE }
             }
-            _ if info.vendor == NVIDIA => Self { basis: Basis::ThreeInput, ..Self::DISCRETE },
+            _ if info.vendor == NVIDIA => Self { basis: Basis::ThreeInput, threads: 1 << 14, ..Self::DISCRETE },
             DeviceType::DiscreteGpu => Self::DISCRETE,
             _ => Self { threads: 1 << 12, ..Self::DISCRETE },
         }

@@ -115,9 +115,16 @@ impl<S: Store> Tiled<S> {
         let mut jobs: Vec<_> =
             parts.into_iter().map(|(key, bands)| Job { slot: self.tiles.get_or_insert(key), bands }).collect();
         jobs.sort_unstable_by_key(|job| job.slot);
-        let room = self.make_room();
-        self.schedule.review(jobs.iter().map(|job| job.slot).filter(|&slot| (slot as usize) < self.capacity));
-        room.map(|()| jobs)
+        self.admit(&jobs)?;
+        self.schedule.review(jobs.iter().map(|job| job.slot));
+        Ok(jobs)
+    }
+
+    /// Makes room for new tiles. If there is none, those that did fit are left to be freed.
+    fn admit(&mut self, jobs: &[Job]) -> Result<()> {
+        self.make_room().inspect_err(|_| {
+            self.schedule.review(jobs.iter().map(|job| job.slot).filter(|&slot| (slot as usize) < self.capacity));
+        })
     }
 
     /// Each tile that `area` touches, with the rows that it covers there.

@@ -99,15 +99,8 @@ impl<S: Store> Tiled<S> {
             self.schedule.disturb_all(&mut self.tiles);
             self.last_stride = stride;
         }
-        let (jobs, horizon) = if self.sleep {
-            self.schedule.plan(&mut self.tiles, &self.shape, remaining)
-        } else {
-            (self.every_job(), 64 * stride)
-        };
-        if let Err(error) = self.make_room() {
-            self.schedule.review(jobs.iter().map(|job| job.slot).filter(|&slot| (slot as usize) < self.capacity));
-            return Err(error);
-        }
+        // A long round wakes a wide margin, for which there may be no room when a short one fits.
+        let (jobs, horizon) = self.wake(remaining).or_else(|_| self.wake(stride))?;
         self.store.begin(&self.tiles, &jobs)?;
         let cells_in = |job: &Job| {
             let valid = self.tiles.valid(job.slot);
@@ -116,6 +109,16 @@ impl<S: Store> Tiled<S> {
         };
         let (cells, passes_left) = (jobs.iter().map(cells_in).sum(), horizon.min(remaining) / stride);
         Ok(Round { jobs, cells, stride, passes_left, advanced: false, next_job: 0 })
+    }
+
+    /// The jobs for up to `wanted` generations, with room for them, and for how many they suffice.
+    fn wake(&mut self, wanted: u64) -> Result<(Vec<Job>, u64)> {
+        let (jobs, horizon) = if self.sleep {
+            self.schedule.plan(&mut self.tiles, &self.shape, wanted)
+        } else {
+            (self.every_job(), 64 * self.shape.stride)
+        };
+        self.admit(&jobs).map(|()| (jobs, horizon))
     }
 
     fn every_job(&mut self) -> Vec<Job> {
