@@ -15,15 +15,19 @@ struct View {
     samples: vec2f,
     samples_per_pixel: f32,
     pixels_per_cell: f32,
-    // A sample is 2^level cells wide.
-    level: u32,
-    flags: u32,
+    // The least brightness of a sample with anything alive in it.
+    faintest: f32,
+    // How much brighter activity is drawn than its density.
+    activity_gain: f32,
 }
 
-const SHOW_LINES = 1u;
-const SHOW_ACTIVITY = 2u;
+// Each combination is a pipeline of its own, since a software adapter pays for both sides of a branch.
+// Whether a sample is more than one cell.
+override ZOOMED_OUT = false;
+override SHOW_LINES = false;
+override SHOW_ACTIVITY = false;
 // The target encodes to sRGB by itself, which must be undone in advance.
-const TARGET_IS_SRGB = 4u;
+override TARGET_IS_SRGB = false;
 
 const CELLS_PER_HEAVY_LINE = 10.0;
 const SETTLED_BRIGHTNESS = 0.22;
@@ -66,12 +70,11 @@ fn footprint(pixel: vec2f) -> Footprint {
 fn brightness(picture: texture_2d<f32>, under: Footprint) -> f32 {
     let densities = textureGather(0, picture, nearest, under.centre / vec2f(textureDimensions(picture)));
     let density = dot(densities, under.shares);
-    if view.level == 0u {
+    if !ZOOMED_OUT {
         return density;
     }
-    let least = min(0.09 * f32(view.level), 0.3);
     let presence = saturate(4.0 * dot(sign(densities), under.shares));
-    return mix(least * presence, 1.0, pow(density, 0.7));
+    return mix(view.faintest * presence, 1.0, mix(density, sqrt(density), 0.5));
 }
 
 // How strongly a grid line covers the pixel. Lines fade in as cells grow large enough.
@@ -87,11 +90,11 @@ fn shade(fragment: Fragment) -> @location(0) vec4f {
     let pixel = floor(fragment.pixel);
     let under = footprint(pixel);
     var amount = brightness(cells, under);
-    if (view.flags & SHOW_ACTIVITY) != 0u {
-        amount = max(SETTLED_BRIGHTNESS * amount, saturate(f32(1u + 2u * min(view.level, 1u)) * brightness(activity, under)));
+    if SHOW_ACTIVITY {
+        amount = max(SETTLED_BRIGHTNESS * amount, saturate(view.activity_gain * brightness(activity, under)));
     }
     var colour = mix(view.dead.rgb, view.live.rgb, amount);
-    if (view.flags & SHOW_LINES) != 0u {
+    if SHOW_LINES {
         colour = mix(colour, view.lines.rgb, line_strength(pixel));
     }
 
@@ -100,7 +103,7 @@ fn shade(fragment: Fragment) -> @location(0) vec4f {
     if distance >= 0.0 {
         colour = select(mix(view.dead.rgb, vec3f(0.3), 0.14), view.lines.rgb, distance < 1.0);
     }
-    if (view.flags & TARGET_IS_SRGB) != 0u {
+    if TARGET_IS_SRGB {
         colour = select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour <= vec3f(0.04045));
     }
     return vec4f(colour, 1.0);

@@ -74,9 +74,8 @@ impl App {
     fn frame(&mut self) -> Result<Option<Instant>, WindowError> {
         self.collect_mail();
         let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
-        if self.state.viewport.is_moving() {
-            self.dispatch(Action::Navigate(Navigation::Tick(seconds)));
-        }
+        // A glide that begins in this frame has not been waiting since the last.
+        let seconds = if self.state.viewport.is_moving() { seconds } else { seconds.min(1.0 / 60.0) };
         let (mut input, context) = self.screen.take_input();
         // Keys take effect before the panels are laid out, so this frame already shows them.
         for action in ui::take_shortcuts(&mut input, &context, &self.state) {
@@ -86,6 +85,9 @@ impl App {
         let output = context.run_ui(input, |root| ui::show(root, &self.state, &mut actions));
         let is_outdated = !actions.is_empty() || self.state.viewport.is_moving();
         actions.into_iter().for_each(|action| self.dispatch(action));
+        if self.state.viewport.is_moving() {
+            self.dispatch(Action::Navigate(Navigation::Tick(seconds)));
+        }
         let delay = self.screen.present(output, &self.state).map_err(WindowError::Failed)?;
         Ok(if is_outdated { Some(Instant::now()) } else { Instant::now().checked_add(delay) })
     }

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -39,12 +40,12 @@ struct View {
     samples: [f32; 2],
     samples_per_pixel: f32,
     pixels_per_cell: f32,
-    level: u32,
-    flags: u32,
+    faintest: f32,
+    activity_gain: f32,
 }
 
 impl View {
-    fn new(scene: &Scene, target: TextureFormat) -> Self {
+    fn new(scene: &Scene) -> Self {
         let Scene { camera, extent, palette, .. } = *scene;
         let colour = |Colour([red, green, blue]): Colour| [red, green, blue, 255].map(|part| f32::from(part) / 255.0);
         // Everything is counted from the canvas in double precision first, so nothing far out blurs.
@@ -62,9 +63,6 @@ impl View {
             first_cell: cells_since(heavy_line).map(|cells| cells as f32),
             samples_per_pixel: 1.0,
             pixels_per_cell: camera.zoom() as f32,
-            flags: u32::from(scene.lines && camera.zoom() > 1.0)
-                | u32::from(scene.activity.is_some()) << 1
-                | u32::from(target.is_srgb()) << 2,
             ..Self::default()
         };
         if let Some(frame) = scene.cells.map(|picture| picture.frame) {
@@ -72,7 +70,8 @@ impl View {
             view.first_sample = cells_since(frame.cells().corner()).map(|cells| (cells / cells_per_sample) as f32);
             view.samples = [frame.samples.width() as f32, frame.samples.height() as f32];
             view.samples_per_pixel = (1.0 / (camera.zoom() * cells_per_sample)) as f32;
-            view.level = frame.level;
+            view.faintest = (0.09 * frame.level as f32).min(0.3);
+            view.activity_gain = if frame.level == 0 { 1.0 } else { 3.0 };
         }
         view
     }
@@ -104,50 +103,37 @@ impl Layer {
     }
 }
 
+/// The values of the shader's `override` constants.
+type Switches = [(&'static str, bool); 4];
+
 /// Draws one scene per frame.
 pub(crate) struct Painter {
     format: TextureFormat,
-    pipeline: RenderPipeline,
+    shader: wgpu::ShaderModule,
+    pipelines: HashMap<Switches, RenderPipeline>,
     view: Buffer,
     sampler: wgpu::Sampler,
     layers: [Layer; 2],
-    bindings: Option<BindGroup>,
+    prepared: Option<(RenderPipeline, BindGroup)>,
 }
 
 impl Painter {
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
-        let module = &gpu.shader("canvas", SHADER);
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("canvas"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(format.into())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        let view = gpu.zeroed::<View>(1, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
-        let (sampler, layers) =
-            (gpu.device.create_sampler(&Default::default()), [(); 2].map(|()| Layer::new(gpu, [1, 1])));
-        Self { format, pipeline, view, sampler, layers, bindings: None }
+        Self {
+            format,
+            shader: gpu.shader("canvas", SHADER),
+            pipelines: HashMap::new(),
+            view: gpu.zeroed::<View>(1, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
+            sampler: gpu.device.create_sampler(&Default::default()),
+            layers: [(); 2].map(|()| Layer::new(gpu, [1, 1])),
+            prepared: None,
+        }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene) {
         self.layers[0].show(gpu, scene.cells);
         self.layers[1].show(gpu, scene.activity);
-        gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::new(scene, self.format)));
+        gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::new(scene)));
         let [cells, activity] = self.layers.each_ref().map(|layer| layer.texture.create_view(&Default::default()));
         let resources = [
             self.view.as_entire_binding(),
@@ -155,16 +141,39 @@ impl Painter {
             BindingResource::TextureView(&activity),
             BindingResource::Sampler(&self.sampler),
         ];
-        self.bindings = Some(gpu.bind(&self.pipeline.get_bind_group_layout(0), resources));
+        let switches = [
+            ("ZOOMED_OUT", scene.cells.is_some_and(|picture| picture.frame.level > 0)),
+            ("SHOW_LINES", scene.lines && scene.camera.zoom() > 4.0),
+            ("SHOW_ACTIVITY", scene.activity.is_some()),
+            ("TARGET_IS_SRGB", self.format.is_srgb()),
+        ];
+        let pipeline = self.pipelines.entry(switches).or_insert_with(|| compile(gpu, &self.shader, self.format, switches));
+        self.prepared = Some((pipeline.clone(), gpu.bind(&pipeline.get_bind_group_layout(0), resources)));
     }
 
     /// Fills the pass's viewport, which must be the size of the scene's camera.
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
-        let Some(bindings) = &self.bindings else { return };
-        pass.set_pipeline(&self.pipeline);
+        let Some((pipeline, bindings)) = &self.prepared else { return };
+        pass.set_pipeline(pipeline);
         pass.set_bind_group(0, bindings, &[]);
         pass.draw(0..3, 0..1);
     }
+}
+
+fn compile(gpu: &Gpu, module: &wgpu::ShaderModule, format: TextureFormat, switches: Switches) -> RenderPipeline {
+    let constants = &switches.map(|(name, is_on)| (name, f64::from(is_on)));
+    let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("canvas"),
+        layout: None,
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options, targets: &[Some(format.into())] }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 /// Begins a pass that clears `target` and draws in it.

@@ -50,7 +50,7 @@ fn plane(cells: &Cells) -> Universe {
 
 #[test]
 fn the_shader_lays_its_view_out_as_rust_does() {
-    let layout = rust_layout!(View: live, dead, lines, extent, size, first_sample, first_cell, samples, samples_per_pixel, pixels_per_cell, level, flags);
+    let layout = rust_layout!(View: live, dead, lines, extent, size, first_sample, first_cell, samples, samples_per_pixel, pixels_per_cell, faintest, activity_gain);
     assert_eq!(wgsl_layout(SHADER, "View"), layout);
 }
 

@@ -139,7 +139,7 @@ fn sketch_unconfirmed(painter: &Painter, placement: Placement, state: &State) {
         let Edit::Stroke { brush, from, to, ink } = *edit else { continue };
         let colour = style::colour(if ink == Ink::Live { state.palette.live } else { state.palette.dead });
         let ends = [from, to].map(|end| placement.position_of(end) + vec2(cell, cell) / 2.0);
-        painter.line_segment(ends, Stroke::new((0.8 * brush.diameter() as f32 * cell).max(1.0), colour));
+        painter.line_segment(ends, Stroke::new((0.8 * brush.diameter() as f32 * cell).max(2.0), colour));
     }
 }
 

@@ -26,6 +26,7 @@ use crate::gpu::Gpu;
 use crate::grid::{Edges, Frame, Point, Soup, Tally};
 use crate::rule::Rule;
 
+const JOBS_PER_UPLOAD: usize = 1 << 16;
 /// Finer pictures take fewer bytes as raw cells than as counts.
 const COARSE_LEVEL: u32 = 3;
 /// From here on a sample is larger than a tile, and only where its borders fall matters.
@@ -196,9 +197,19 @@ impl Store for GpuStore {
                 rim: u32::from(west) | u32::from(north) << 1 | u32::from(east) << 2 | u32::from(south) << 3,
             }
         };
-        let records: Vec<JobRecord> = jobs.iter().map(record).collect();
-        if let Some(tallest) = records.iter().map(|record| record.end_row - record.first_row).max() {
-            (self.jobs, self.tallest_job) = (self.gpu.upload(&records, BufferUsages::STORAGE), tallest as u32);
+        self.jobs = self.gpu.zeroed::<JobRecord>(jobs.len().max(1), BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        self.tallest_job = 0;
+        // In parts, since a huge list would otherwise be in memory three times at once.
+        for (index, part) in jobs.chunks(JOBS_PER_UPLOAD).enumerate() {
+            if index > 0 {
+                self.gpu.submit(self.gpu.encoder());
+                self.gpu.wait()?;
+            }
+            let records = Vec::from_iter(part.iter().map(record));
+            let heights = records.iter().map(|record| (record.end_row - record.first_row) as u32);
+            self.tallest_job = heights.fold(self.tallest_job, u32::max);
+            let offset = index * JOBS_PER_UPLOAD * size_of::<JobRecord>();
+            self.gpu.queue.write_buffer(&self.jobs, offset as u64, bytemuck::cast_slice(&records));
         }
         Ok(())
     }
