@@ -50,7 +50,9 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> WriteResult) ->
 
 /// A device or a pipe, which must be written to and never replaced.
 fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|target| !target.is_file() && !target.is_dir())
+    // These may lead to an ordinary file, which the shell has opened.
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|stream| path.starts_with(stream))
+        || fs::metadata(path).is_ok_and(|target| !target.is_file() && !target.is_dir())
 }
 
 fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {

@@ -47,16 +47,6 @@ impl Source {
         Self { content, ..Self::default() }
     }
 
-    /// Content for a universe like one that exists. On the open plane, a soup is `soup_size`.
-    pub fn within(content: Content, topology: Topology, rule: &Rule, soup_size: [u64; 2]) -> Self {
-        Self {
-            content,
-            size: topology.size().or(Some(soup_size)),
-            edges: Some(topology.edges()),
-            rule: Some(rule.clone()),
-        }
-    }
-
     /// Fails if it names a file that cannot be read or does not begin like a pattern.
     pub fn check(&self) -> Result<()> {
         match &self.content {

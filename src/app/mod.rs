@@ -5,7 +5,7 @@ mod screen;
 mod startup;
 
 use std::sync::mpsc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use comparison::ComparisonThread;
 use screen::Screen;
@@ -81,15 +81,29 @@ impl App {
         for action in ui::take_shortcuts(&mut input, &context, &self.state) {
             self.dispatch(action);
         }
-        let mut actions = Vec::new();
-        let output = context.run_ui(input, |root| ui::show(root, &self.state, &mut actions));
-        let is_outdated = !actions.is_empty() || self.state.viewport.is_moving();
-        actions.into_iter().for_each(|action| self.dispatch(action));
+        let without_events = egui::RawInput { events: Vec::new(), ..input.clone() };
+        let (mut output, mut is_outdated) = self.lay_out(&context, input);
         if self.state.viewport.is_moving() {
             self.dispatch(Action::Navigate(Navigation::Tick(seconds)));
         }
+        // Laying out again is far quicker than drawing a frame that lags behind the input.
+        if is_outdated {
+            let newer;
+            (newer, is_outdated) = self.lay_out(&context, without_events);
+            output.append(newer);
+        }
         let delay = self.screen.present(output, &self.state).map_err(WindowError::Failed)?;
-        Ok(if is_outdated { Some(Instant::now()) } else { Instant::now().checked_add(delay) })
+        let is_urgent = is_outdated || self.state.viewport.is_moving();
+        Ok(Instant::now().checked_add(if is_urgent { Duration::ZERO } else { delay }))
+    }
+
+    /// Runs the panels and dispatches their actions. Also returns whether there were any.
+    fn lay_out(&mut self, context: &egui::Context, input: egui::RawInput) -> (egui::FullOutput, bool) {
+        let mut actions = Vec::new();
+        let output = context.run_ui(input, |root| ui::show(root, &self.state, &mut actions));
+        let has_acted = !actions.is_empty();
+        actions.into_iter().for_each(|action| self.dispatch(action));
+        (output, has_acted)
     }
 }
 

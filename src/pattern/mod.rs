@@ -13,9 +13,12 @@ pub(crate) use presets::{PRESETS, Preset};
 pub(crate) use reader::Reader;
 pub(crate) use rle::write_rle;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Topology};
 use crate::rule::Rule;
+
+/// The most blocks of 64×64 cells in a [`Pattern`].
+const MAX_HELD_BLOCKS: usize = 1 << 22;
 
 /// What a file says of its pattern in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -116,6 +119,9 @@ impl Pattern {
         let mut cells = Cells::new();
         reader.read_cells(topology, &mut |chunk, _| {
             cells.absorb(chunk);
+            if cells.block_count() > MAX_HELD_BLOCKS {
+                return Err(Error::TooLarge("the pattern takes more than 2 GiB".into()));
+            }
             Ok(())
         })?;
         Ok(Self { cells, rule, topology, generation })

@@ -12,9 +12,9 @@ use crate::rule::Rule;
 
 /// Cells are passed on when they fill this many blocks of 64×64, which is 8 MiB.
 const CHUNK_BLOCKS: usize = 1 << 14;
-/// A file may touch this many blocks, and one more for every eight of its bytes. So a few bytes
-/// cannot ask for all of memory, while a large file takes what it needs.
-const FREE_BLOCKS: u64 = 1 << 16;
+/// A chunk cannot be passed on within 64 rows, and may reach this many blocks (256 MiB) and one
+/// more for every eight bytes read. So a few bytes cannot ask for all of memory at once.
+const FREE_BLOCKS: u64 = 1 << 19;
 
 /// Takes each chunk of cells, with the share of the file read so far.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Cells, f64) -> Result<()>;
@@ -76,15 +76,7 @@ impl<'a> Reader<'a> {
     /// Places the cells on `topology`. One that falls outside it is an error.
     pub fn read_cells(mut self, topology: Topology, sink: Sink) -> Result<()> {
         let corner = self.header.corner(topology);
-        let mut canvas = Canvas {
-            topology,
-            corner,
-            cells: Cells::new(),
-            blocks_passed: 0,
-            bytes_read: 0,
-            length: self.length,
-            sink,
-        };
+        let mut canvas = Canvas { topology, corner, cells: Cells::new(), bytes_read: 0, length: self.length, sink };
         let read = self.body.read(&mut self.lines, &mut canvas).and_then(|()| canvas.flush());
         read.map_err(|fault| locate(fault, &self.name, self.lines.number))
     }
@@ -103,7 +95,6 @@ pub(super) struct Canvas<'a> {
     topology: Topology,
     corner: Point,
     cells: Cells,
-    blocks_passed: u64,
     pub bytes_read: u64,
     length: u64,
     sink: Sink<'a>,
@@ -117,11 +108,11 @@ impl Canvas<'_> {
             let x = if self.topology.extent().contains(start) { self.topology.extent().right } else { start.x };
             return Err(malformed!("the live cell at ({x}, {}) lies outside the {}", start.y, self.topology));
         }
-        let blocks = self.blocks_passed + self.cells.block_count() as u64 + length as u64 / 64;
+        let blocks = self.cells.block_count() as u64 + length as u64 / 64;
         let most = FREE_BLOCKS + self.bytes_read / 8;
         if blocks > most {
             return Err(malformed!(
-                "the pattern is too large for its file: it touches more than {most} blocks of 64x64 cells"
+                "the pattern is too large: 64 of its rows span more than {most} blocks of 64x64 cells"
             ));
         }
         self.cells.insert_run(start, length);
@@ -135,7 +126,6 @@ impl Canvas<'_> {
     }
 
     fn flush(&mut self) -> Parsed<()> {
-        self.blocks_passed += self.cells.block_count() as u64;
         let share = (self.bytes_read as f64 / self.length.max(1) as f64).min(1.0);
         (self.sink)(std::mem::take(&mut self.cells), share).map_err(Fault::Sink)
     }

@@ -16,6 +16,7 @@ fn untidy_files_read_like_clean_ones() {
         b"#C caf\xe9\rx = 3, y = 3\rbo$2bo$3o",
         b"\xef\xbb\xbf\n\n   X = 1, Y = 900, Rule = 23/3\n   bo$2\n   bo$\n#C here too\n3o!\nx = 1, y = 1\no!",
         b"bo$2bo$3o!",
+        b"bobbbbbbbb\n$2bo$3o\nsorry",
         b"x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
         b"Look at this:\n[code]x = 3, y = 3\nbo$2bo$3o[/code]\nNice, is it not?",
         b"```\nx = 3, y = 3\n.A$2.x$3o\n```",
@@ -44,8 +45,10 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
         ("\nDear Sir,\nboo!", "line 2: expected an RLE pattern, found 'Dear Sir,'"),
         ("x = 1, y = 1\n2o$\n2o?o$o!", "line 3: '?'"),
         ("x = 1, y = 1\n2o$\nquoted text\n2o$o!", "line 3: 'quoted text' interrupts"),
+        ("x = 1, y = 1\n2o$\nob-o!", "line 3: '-'"),
+        ("x = 1, y = 1\n2o$\nsee the wiki\nooo!", "interrupts"),
         ("x = 1, y = 1\noB!", "'B' is a state"),
-        ("x = 1, y = 1\n1000000000000000000o!", "count is larger"),
+        ("x = 1, y = 1\n1000000000000000000o!", "too large"),
         ("x = 1, y = 1\n99999999999999999999999999o!", "count is larger"),
         ("x = 1, y = 1\n100000000000o!", "too large"),
         ("#CXRLE Pos=9223372036854775807,0\no!", "not a position"),
@@ -81,6 +84,13 @@ fn writing_then_reading_changes_nothing() {
         assert_eq!(Reader::from_bytes("", &file).unwrap().header, header, "seed {seed}");
         assert_eq!(Pattern::parse(&file).unwrap().cells(), &cells, "seed {seed}");
     }
+}
+
+#[test]
+fn the_farthest_cells_and_the_longest_runs_read_back() {
+    let far = "#CXRLE Pos=-1152921504606846976,0\nx = 0, y = 0\no2305843009213693950bo!";
+    assert_eq!(read(far), [(-(1 << 60), 0), ((1 << 60) - 1, 0)]);
+    assert_eq!(Pattern::parse("x = 0, y = 0\n5000000o$5000000o!").unwrap().cells().population(), 10_000_000);
 }
 
 #[test]

@@ -147,7 +147,8 @@ impl Painter {
             ("SHOW_ACTIVITY", scene.activity.is_some()),
             ("TARGET_IS_SRGB", self.format.is_srgb()),
         ];
-        let pipeline = self.pipelines.entry(switches).or_insert_with(|| compile(gpu, &self.shader, self.format, switches));
+        let pipeline =
+            self.pipelines.entry(switches).or_insert_with(|| compile(gpu, &self.shader, self.format, switches));
         self.prepared = Some((pipeline.clone(), gpu.bind(&pipeline.get_bind_group_layout(0), resources)));
     }
 
@@ -167,7 +168,12 @@ fn compile(gpu: &Gpu, module: &wgpu::ShaderModule, format: TextureFormat, switch
         label: Some("canvas"),
         layout: None,
         vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
-        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options, targets: &[Some(format.into())] }),
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options,
+            targets: &[Some(format.into())],
+        }),
         primitive: Default::default(),
         depth_stencil: None,
         multisample: Default::default(),

@@ -7,7 +7,7 @@ use crate::engine::{Census, EngineKind, Ink};
 use crate::grid::{Brush, Frame, Picture, Point, Rect, Topology};
 use crate::pattern::About;
 use crate::rule::Rule;
-use crate::source::Source;
+use crate::source::{Content, Source};
 
 /// Generations a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,12 @@ pub(crate) enum Command {
     /// Replaces the universe. `fit` comes back in the reply.
     Load {
         source: Source,
+        fit: bool,
+    },
+    /// Replaces the cells only. On the open plane, a soup is `soup_size`.
+    Refill {
+        content: Content,
+        soup_size: [u64; 2],
         fit: bool,
     },
     /// Goes back to what was last loaded, with the edits made before it first ran.

@@ -55,6 +55,13 @@ impl Session {
         Ok(Self { first_generation: universe.generation(), universe, about, source, amendments: Vec::new() })
     }
 
+    /// A session with other content in the same grid, under the same rule.
+    pub fn refilled(&self, content: Content, soup_size: [u64; 2], watch: Watch) -> Result<Self> {
+        let (topology, rule) = (self.universe.topology(), Some(self.universe.rule().clone()));
+        let source = Source { content, size: topology.size().or(Some(soup_size)), edges: Some(topology.edges()), rule };
+        Self::load(source, self.universe.backend(), watch)
+    }
+
     pub fn setup(&self) -> Setup {
         let (universe, backend) = (&self.universe, self.universe.backend());
         let (topology, rule, about) = (universe.topology(), universe.rule().clone(), self.about.clone());
@@ -71,6 +78,8 @@ impl Session {
             start.set_rule(self.universe.rule())?;
         }
         self.universe = start;
+        // Edits from here on are made in this grid, and must be replayed in it.
+        self.amendments.push(Amendment::Reshape(self.universe.topology()));
         Ok(())
     }
 
@@ -96,7 +105,14 @@ impl Session {
     }
 
     pub fn save(&mut self, path: &Path, watch: Watch) -> Result<()> {
-        save(&mut self.universe, &self.about, path, watch)
+        save(&mut self.universe, &self.about, path, watch)?;
+        // A file too large to keep in memory was the start, so the start is now what was saved.
+        if matches!(&self.source.content, Content::File(start) if start.canonicalize().ok() == path.canonicalize().ok())
+        {
+            self.source = Source::new(Content::File(path.into()));
+            (self.amendments, self.first_generation) = (Vec::new(), self.universe.generation());
+        }
+        Ok(())
     }
 
     fn amend(&mut self, amendment: Amendment, watch: Watch) -> Result<()> {

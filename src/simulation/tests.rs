@@ -40,6 +40,31 @@ fn reset_restores_the_start_with_the_edits_made_there() {
 }
 
 #[test]
+fn reset_keeps_what_was_drawn_in_a_grid_enlarged_later() {
+    let (watch, at) = (&mut |_| Ok(()), Point::new(400, 400));
+    let mut session = Session::load(soup(100), &Backend::cpu(), watch).unwrap();
+    session.universe.advance(1).unwrap();
+    session.reshape(torus(1000, 1000), watch).unwrap();
+    session.reset(watch).unwrap();
+    session.edit(Edit::Toggle { brush: Brush::new(1), at }).unwrap();
+    session.reset(watch).unwrap();
+    assert!(all_cells(&mut session.universe).contains(at));
+}
+
+#[test]
+fn closing_finishes_a_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, (sender, replies)) = (folder.path().join("kept.rle"), mpsc::channel());
+    let engines = Engines { gpu: Err(Error::Cancelled), threads: None, max_memory: None };
+    let simulation = Simulation::start(engines, EngineKind::Cpu, move |reply| _ = sender.send(reply)).unwrap();
+    simulation.send(Command::Load { source: soup(1500), fit: true });
+    replies.iter().find(|reply| *reply == Reply::Fit);
+    simulation.send(Command::Save(path.clone()));
+    drop(simulation);
+    assert_eq!(crate::Pattern::open(path).unwrap().topology(), torus(1500, 1500));
+}
+
+#[test]
 fn cancelled_work_leaves_cells_and_files_as_they_were() {
     let (folder, cancel) =
         (tempfile::tempdir().unwrap(), &mut |share| if share > 0.0 { Err(Error::Cancelled) } else { Ok(()) });

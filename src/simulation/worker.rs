@@ -1,46 +1,19 @@
 //! The simulation thread's loop: obey commands, report what is due, step for a moment, repeat.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::outbox::{Outbox, SAVING};
 use super::pacing::{FRAME, Meter, Pacer, Throttle};
 use super::{Command, Engines, Reply, Session, Status, Task, View};
 use crate::engine::Layer;
-use crate::error::{Error, Result, Watch};
+use crate::error::{Error, Result};
 use crate::grid::{Frame, Point};
 
 /// The longest that a command waits behind stepping.
 const SLICE: Duration = Duration::from_millis(10);
-/// Shorter work shows no progress.
-const PATIENCE: Duration = Duration::from_millis(150);
-
-pub(super) struct Outbox {
-    pub reply: Box<dyn Fn(Reply) + Send>,
-    pub cancelled: Arc<AtomicBool>,
-}
-
-impl Outbox {
-    fn send(&self, reply: Reply) {
-        (self.reply)(reply);
-    }
-
-    /// Runs `work` with a progress display and a way to cancel it.
-    fn task<T>(&self, label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
-        self.cancelled.store(false, Ordering::Relaxed);
-        let mut next_report = Instant::now() + PATIENCE;
-        let result = work(&mut |share| {
-            if Instant::now() >= next_report {
-                next_report = Instant::now() + PATIENCE;
-                self.send(Reply::Task(Some(Task { label, share })));
-            }
-            if self.cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
-        });
-        self.send(Reply::Task(None));
-        result
-    }
-}
 
 pub(super) struct Worker {
     session: Session,
@@ -116,21 +89,24 @@ impl Worker {
         match command {
             Command::Load { source, fit } => {
                 *session = outbox.task("Loading", |watch| Session::load(source, session.universe.backend(), watch))?;
-                self.replaced()?;
-                if fit {
-                    self.outbox.send(Reply::Fit);
-                }
+                self.replaced(fit)?;
             }
-            Command::Reset => outbox.task("Resetting", |watch| session.reset(watch)).and_then(|()| self.replaced())?,
+            Command::Refill { content, soup_size, fit } => {
+                *session = outbox.task("Filling", |watch| session.refilled(content, soup_size, watch))?;
+                self.replaced(fit)?;
+            }
+            Command::Reset => {
+                outbox.task("Resetting", |watch| session.reset(watch))?;
+                self.replaced(false)?;
+            }
             Command::Reshape(topology) => {
                 outbox.task("Resizing", |watch| session.reshape(topology, watch))?;
-                self.replaced()?;
-                self.outbox.send(Reply::Fit);
+                self.replaced(true)?;
             }
             Command::SwitchEngine(kind) => {
                 let backend = self.engines.backend(kind)?;
                 outbox.task("Moving the cells", |watch| session.switch_engine(&backend, watch))?;
-                self.replaced()?;
+                self.replaced(false)?;
             }
             Command::SetRule(rule) => {
                 session.universe.set_rule(&rule)?;
@@ -149,9 +125,8 @@ impl Worker {
             }
             Command::Step(generations) => self.goal = self.goal.max(self.generation()).saturating_add(generations),
             Command::GoTo(generation) => {
-                outbox.task("Resetting", |watch| session.rewind_for(generation, watch))?;
                 self.stop();
-                self.outbox.cancelled.store(false, Ordering::Relaxed);
+                self.outbox.task("Resetting", |watch| self.session.rewind_for(generation, watch))?;
                 (self.goal, self.jump_from) = (generation, Some(self.generation()));
                 self.changed();
             }
@@ -170,7 +145,7 @@ impl Worker {
                 self.outbox.send(Reply::Activity(found));
             }
             Command::Save(path) => {
-                outbox.task("Saving", |watch| session.save(&path, watch))?;
+                outbox.task(SAVING, |watch| session.save(&path, watch))?;
                 outbox.send(Reply::Saved(path));
             }
         }
@@ -189,7 +164,7 @@ impl Worker {
             self.changed();
             self.meter.record(Instant::now(), self.generation(), self.session.universe.updates());
         }
-        let is_cancelled = self.jump_from.is_some() && self.outbox.cancelled.load(Ordering::Relaxed);
+        let is_cancelled = self.jump_from.is_some() && self.outbox.flags.cancelled.load(Ordering::Relaxed);
         let has_arrived = self.generation() >= self.goal && (self.generation() != before || self.jump_from.is_some());
         if is_cancelled || (has_arrived && self.pacer.is_none()) {
             self.stop();
@@ -236,7 +211,7 @@ impl Worker {
         let [generations_per_second, updates_per_second] = self.meter.rates;
         self.outbox.send(Reply::Status(Status { generation, census, generations_per_second, updates_per_second }));
         if let Some(from) = self.jump_from {
-            let share = (generation - from) as f64 / (self.goal - from).max(1) as f64;
+            let share = generation.saturating_sub(from) as f64 / self.goal.saturating_sub(from).max(1) as f64;
             self.outbox.send(Reply::Task(Some(Task { label: "Stepping", share })));
         }
         Ok(())
@@ -259,14 +234,18 @@ impl Worker {
     }
 
     /// To be called when the session holds another universe. A run carries on with it.
-    fn replaced(&mut self) -> Result<()> {
+    fn replaced(&mut self, fit: bool) -> Result<()> {
         let pacer = self.pacer.take();
         self.stop();
         self.pacer = pacer;
         self.changed();
         self.canvas.hurry(Instant::now());
         self.outbox.send(Reply::Setup(self.session.setup()));
-        self.send_status()
+        self.send_status()?;
+        if fit {
+            self.outbox.send(Reply::Fit);
+        }
+        Ok(())
     }
 
     fn changed(&mut self) {

@@ -38,8 +38,9 @@ impl Default for Painting {
 }
 
 impl Painting {
-    pub fn is_dragging(&self) -> bool {
-        self.drag.is_some()
+    /// The button that is dragging.
+    pub fn held(&self) -> Option<Button> {
+        self.drag.map(|(button, _)| button)
     }
 
     pub(super) fn handle(&mut self, event: Pointer, camera: &Camera) -> Option<Gesture> {

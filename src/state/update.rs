@@ -6,7 +6,7 @@ use crate::grid::{Brush, Edges, Point, Rect, Topology};
 use crate::numbers::parse_whole;
 use crate::rule::Rule;
 use crate::simulation::{Command, Reply, View};
-use crate::source::{Content, Source};
+use crate::source::{Content, DEFAULT_SIZE, Source};
 
 /// Generations in a big step.
 pub(crate) const BIG_STEP: u64 = 100;
@@ -195,11 +195,9 @@ impl Update<'_> {
     }
 
     fn refill(&mut self, content: Content) -> Applied {
-        let setup = &self.state.setup;
-        let is_open_soup = setup.topology.edges() == Edges::Open && content != Content::Empty;
-        let soup_size = if is_open_soup { self.size_in_form()? } else { [1, 1] };
-        let source = Source::within(content, setup.topology, &setup.rule, soup_size);
-        self.replace(Command::Load { source, fit: is_open_soup });
+        let is_open_soup = self.state.setup.topology.edges() == Edges::Open && content != Content::Empty;
+        let soup_size = if is_open_soup { self.size_in_form()? } else { DEFAULT_SIZE };
+        self.replace(Command::Refill { content, soup_size, fit: is_open_soup });
         Ok(())
     }
 

@@ -73,7 +73,7 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
         let is_covered = ui.ctx().layer_id_at(position).is_some_and(|layer| layer != ui.layer_id());
         placement.rect.contains(position) && !is_covered && !minimap.is_some_and(|minimap| minimap.contains(position))
     };
-    let (mut dragging, mut pointer) = (state.painting.is_dragging(), state.painting.pointer);
+    let (mut held, mut pointer) = (state.painting.held(), state.painting.pointer);
     for event in ui.input(|input| input.events.clone()) {
         let action = match event {
             Event::PointerButton { pos, button, pressed, .. } => {
@@ -85,19 +85,19 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
                 };
                 // A click that closes a popup is not meant for the cells.
                 let begins = pressed && is_over(pos) && !egui::Popup::is_any_open(ui.ctx());
-                match (begins, !pressed && std::mem::replace(&mut dragging, false)) {
-                    (true, _) => {
-                        dragging = true;
-                        Action::Pointer(Pointer::Pressed(button, placement.pixel_at(pos)))
-                    }
-                    (_, true) => Action::Pointer(Pointer::Released(button)),
-                    _ => continue,
+                if begins && held.is_none() {
+                    held = Some(button);
+                    Action::Pointer(Pointer::Pressed(button, placement.pixel_at(pos)))
+                } else if !pressed && held.take_if(|held| *held == button).is_some() {
+                    Action::Pointer(Pointer::Released(button))
+                } else {
+                    continue;
                 }
             }
-            Event::PointerMoved(position) if dragging || is_over(position) => {
+            Event::PointerMoved(position) if held.is_some() || is_over(position) => {
                 Action::Pointer(Pointer::Moved(*pointer.insert(placement.pixel_at(position))))
             }
-            Event::PointerGone if dragging => continue,
+            Event::PointerGone if held.is_some() => continue,
             Event::PointerMoved(_) | Event::PointerGone | Event::WindowFocused(false) if pointer.take().is_some() => {
                 Action::Pointer(Pointer::Left)
             }

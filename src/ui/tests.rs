@@ -77,7 +77,7 @@ fn the_other_panels_do_their_jobs() {
     assert_eq!(click(&mut window, "CPU"), [Command::SwitchEngine(EngineKind::Cpu)]);
     let fill = click(&mut window, "Fill");
     assert!(
-        matches!(&fill[..], [Command::Load { source, .. }] if source.content == Content::Soup { density: 0.5, seed: 0 })
+        matches!(&fill[..], [Command::Refill { content, .. }] if *content == Content::Soup { density: 0.5, seed: 0 })
     );
 
     click(&mut window, "Colours");
@@ -132,6 +132,16 @@ fn a_drag_within_one_frame_paints_and_one_from_a_panel_does_not() {
         window.input_mut().events.extend([button(from, true), Event::PointerMoved(to), button(to, false)]);
         assert_eq!(commands(&mut window).len(), strokes);
     }
+}
+
+#[test]
+fn a_second_button_does_not_leave_the_brush_stuck() {
+    let (mut window, pos) = (window(1280.0, 800.0), pos2(500.0, 300.0));
+    let right =
+        |pressed| Event::PointerButton { pos, button: PointerButton::Secondary, pressed, modifiers: Modifiers::NONE };
+    window.input_mut().events.extend([button(pos, true), right(true), right(false), button(pos, false)]);
+    window.run();
+    assert_eq!(window.state().0.painting.held(), None);
 }
 
 #[test]

@@ -61,7 +61,8 @@ impl<'a> Strip<'a> {
             south_distance: if rim.south { seam.y } else { TILE_HEIGHT },
             west_seam: placements(rim.west, seam.x),
             east_seam: placements(rim.east, -seam.x),
-            walled: lattice.edges == Edges::Dead,
+            // The open plane too ends somewhere.
+            walled: lattice.edges != Edges::Wrap && (rim.west || rim.north || rim.east || rim.south),
             upcoming: &source[east.around[1][2]],
         }
     }

@@ -42,6 +42,8 @@ pub(super) struct GpuStore {
     /// The jobs of the round under way, and the most rows that any of them has.
     jobs: Buffer,
     tallest_job: u32,
+    /// Whether any of them lies on an edge, which even the open plane has.
+    at_rim: bool,
     /// Bound where a kernel has no use for a buffer.
     unused: Buffer,
 }
@@ -55,7 +57,7 @@ impl GpuStore {
         }
         let kernels = Kernels::new(gpu.clone(), variant, rule, &textures);
         let [jobs, unused] = [(); 2].map(|()| gpu.zeroed::<JobRecord>(1, BufferUsages::STORAGE));
-        Ok(Self { gpu, variant, textures, kernels, side: 0, jobs, tallest_job: 0, unused })
+        Ok(Self { gpu, variant, textures, kernels, side: 0, jobs, tallest_job: 0, at_rim: false, unused })
     }
 
     fn step_kernel(&self, lattice: &Lattice, stride: u64) -> Kernel {
@@ -64,7 +66,7 @@ impl GpuStore {
         let tiny = lattice.extent.width().min(lattice.extent.height()) < i64::from(self.variant.depth) + 4;
         Kernel::Step(StepKind {
             depth: stride as u32,
-            walls: lattice.edges == Edges::Dead,
+            walls: lattice.edges == Edges::Dead || (!wraps && self.at_rim),
             irregular: tiny || (wraps && seam < 0),
             seam_rotation: if wraps { seam & 3 } else { 0 },
         })
@@ -198,7 +200,7 @@ impl Store for GpuStore {
             }
         };
         self.jobs = self.gpu.zeroed::<JobRecord>(jobs.len().max(1), BufferUsages::STORAGE | BufferUsages::COPY_DST);
-        self.tallest_job = 0;
+        (self.tallest_job, self.at_rim) = (0, false);
         // In parts, since a huge list would otherwise be in memory three times at once.
         for (index, part) in jobs.chunks(JOBS_PER_UPLOAD).enumerate() {
             if index > 0 {
@@ -208,6 +210,7 @@ impl Store for GpuStore {
             let records = Vec::from_iter(part.iter().map(record));
             let heights = records.iter().map(|record| (record.end_row - record.first_row) as u32);
             self.tallest_job = heights.fold(self.tallest_job, u32::max);
+            self.at_rim |= records.iter().any(|record| record.rim != 0);
             let offset = index * JOBS_PER_UPLOAD * size_of::<JobRecord>();
             self.gpu.queue.write_buffer(&self.jobs, offset as u64, bytemuck::cast_slice(&records));
         }

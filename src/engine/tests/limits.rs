@@ -9,6 +9,7 @@ on_both_engines!(
     the_memory_limit_stops_at_a_whole_generation,
     an_oversized_grid_is_refused_with_one_that_fits,
     distance_costs_no_memory,
+    the_plane_ends_in_a_dead_edge,
     far_corners_of_large_grids_work
 );
 
@@ -42,6 +43,12 @@ fn distance_costs_no_memory(backend: &Backend) {
     let mut universe = universe_of(&backend.clone().with_max_memory(4 << 20), Topology::OPEN, &cells);
     universe.advance(20_000).unwrap();
     assert_eq!(all_cells(&mut universe), cells.iter().map(|cell| Point::new(cell.x + 5000, cell.y + 5000)).collect());
+}
+
+fn the_plane_ends_in_a_dead_edge(backend: &Backend) {
+    let mut twins = Twins::new(backend, Topology::OPEN, &Rule::LIFE, "the last column");
+    twins.both(|universe| universe.insert(&cells_at(GLIDER, Rect::EVERYTHING.right - 6, 0)));
+    twins.both(|universe| universe.advance(48));
 }
 
 fn far_corners_of_large_grids_work(backend: &Backend) {

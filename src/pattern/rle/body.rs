@@ -19,7 +19,7 @@ pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
     let has_structure = cells.contains(&b'$') || cells.iter().any(u8::is_ascii_digit);
     cells.iter().all(|symbol| matches!(symbol, b'0'..=b'9' | b'b' | b'o' | b'$' | b' '))
         && cells.contains(&b'o')
-        && (has_structure || (is_closed && !after_prose))
+        && (has_structure || (!after_prose && (is_closed || cells.len() > 8)))
 }
 
 /// The part before the closing `!` or a forum's closing tag.
@@ -66,9 +66,9 @@ impl Body {
         let cells = up_to_end(line);
         for (index, &symbol) in cells.iter().enumerate() {
             if symbol.is_ascii_digit() {
-                self.count = 10 * self.count + i64::from(symbol - b'0');
-                if self.count > MAX_COORDINATE / 2 {
-                    return Err(malformed!("a count is larger than 2^59"));
+                self.count = self.count.saturating_mul(10).saturating_add((symbol - b'0').into());
+                if self.count > 2 * MAX_COORDINATE {
+                    return Err(malformed!("a count is larger than 2^61"));
                 }
                 continue;
             } else if !symbol.is_ascii() {
@@ -107,14 +107,19 @@ fn too_many_states(symbol: &[u8]) -> crate::pattern::reader::Fault {
 fn is_prose(line: &[u8]) -> bool {
     let cells = up_to_end(line);
     let has_run = || cells.windows(2).any(|pair| pair[0].is_ascii_digit() && matches!(pair[1], b'b' | b'o' | b'$'));
-    !cells.iter().all(|&symbol| is_symbol(symbol)) && !cells.contains(&b'$') && !has_run()
+    let is_last_row = line.ends_with(b"!")
+        && !cells.contains(&b' ')
+        && cells.iter().filter(|symbol| !b"bo".contains(symbol)).count() < 2;
+    // Golly would take p to w for live cells, but no one writes them so.
+    let is_foreign = |&symbol: &u8| !is_symbol(symbol) || (b'p'..=b'w').contains(&symbol);
+    cells.iter().any(is_foreign) && !cells.contains(&b'$') && !has_run() && !is_last_row
 }
 
 /// Prose may follow a pattern that lacks its `!`, but it may not stand in the middle of one.
 fn expect_no_more_cells(lines: &mut Lines) -> Parsed<()> {
     let (number, prose) = (lines.number, decode(lines.trimmed()).chars().take(30).collect::<String>());
     while lines.advance()? {
-        if is_plainly_cells(lines.trimmed(), true) {
+        if is_plainly_cells(lines.trimmed(), false) && !lines.trimmed().contains(&b' ') {
             lines.number = number;
             return Err(malformed!("'{prose}' interrupts the cells"));
         }

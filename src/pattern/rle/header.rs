@@ -81,7 +81,7 @@ fn read_extension(fields: &str, header: &mut Header) -> Parsed<()> {
     for entry in fields.split_whitespace() {
         if let Some(position) = field(entry, "Pos") {
             let coordinate =
-                |text: &str| text.parse().ok().filter(|value: &i64| value.unsigned_abs() < MAX_COORDINATE as u64);
+                |text: &str| text.parse().ok().filter(|value: &i64| (-MAX_COORDINATE..MAX_COORDINATE).contains(value));
             let point = position.split_once(',').and_then(|(x, y)| Some(Point::new(coordinate(x)?, coordinate(y)?)));
             header.position =
                 Some(point.ok_or_else(|| malformed!("'{entry}' is not a position within 2^60 of the origin"))?);
