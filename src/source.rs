@@ -9,7 +9,7 @@ use crate::atomic_file::write_atomically;
 use crate::engine::{Backend, Universe};
 use crate::error::{Result, Watch};
 use crate::grid::{Edges, Rect, Soup, Topology};
-use crate::pattern::{About, Header, Preset, Reader, write_rle};
+use crate::pattern::{About, Halftone, Header, Preset, Reader, Target};
 use crate::rule::Rule;
 
 /// For a soup or a bounded grid whose size is not given.
@@ -40,6 +40,7 @@ pub(crate) struct Source {
     pub size: Option<[u64; 2]>,
     pub edges: Option<Edges>,
     pub rule: Option<Rule>,
+    pub halftone: Halftone,
 }
 
 impl Source {
@@ -61,11 +62,11 @@ impl Source {
     }
 
     pub fn load(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
-        let reader = match &self.content {
+        let mut reader = match &self.content {
             Content::Empty | Content::Soup { .. } => return Ok((self.generate(backend, watch)?, About::default())),
             Content::Preset(preset) => preset.reader(),
             Content::File(path) => Reader::open(path)?,
-            Content::Stdin => Reader::new("standard input".into(), Box::new(std::io::stdin().lock()), 0)?,
+            Content::Stdin => Reader::new("standard input".into(), std::io::stdin().lock(), 0)?,
             Content::Bytes { name, bytes } => Reader::from_bytes(name, bytes)?,
         };
         let rule = self.rule.clone().map_or_else(|| reader.rule(), Ok)?;
@@ -73,6 +74,7 @@ impl Source {
         let mut universe = Universe::new(backend, topology, &rule)?;
         universe.set_generation(reader.header.generation);
         let about = reader.header.about.clone();
+        reader.halftone = self.halftone;
         let mut chunks = 0;
         reader.read_cells(topology, &mut |cells, share| {
             chunks += 1;
@@ -108,12 +110,14 @@ impl Source {
     }
 }
 
-/// Writes the universe to `path` as RLE, a strip at a time.
-pub(crate) fn save(universe: &mut Universe, about: &About, path: &Path, watch: Watch) -> Result<()> {
+/// Writes the universe, a strip at a time, in the format that `path` suggests. Returns a warning if
+/// that format cannot hold all of it.
+pub(crate) fn save(universe: &mut Universe, about: &About, path: &Path, watch: Watch) -> Result<Option<String>> {
+    let target = Target::for_path(path)?;
     let bounds = universe.census()?.bounds;
     let header = Header {
         about: about.clone(),
-        rule: Some(format!("{}{}", universe.rule(), universe.topology().suffix())),
+        rule: Some(universe.rule_and_grid()),
         generation: universe.generation(),
         position: bounds.map(|bounds| bounds.corner()),
         size: bounds.map_or([0, 0], |bounds| [bounds.width() as u64, bounds.height() as u64]),
@@ -121,5 +125,6 @@ pub(crate) fn save(universe: &mut Universe, about: &About, path: &Path, watch: W
     let strips = universe.strips();
     let count = strips.len() as f64;
     let strips = strips.enumerate().map(|(index, strip)| watch(index as f64 / count).and(strip));
-    write_atomically(path, |file| write_rle(file, &header, strips))
+    write_atomically(path, |file| target.write(file, &header, strips))?;
+    Ok(target.losses(&header))
 }

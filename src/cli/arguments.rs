@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::grid::{Edges, Topology};
 use crate::numbers::parse_whole;
 use crate::palette::Colour;
-use crate::pattern::Preset;
+use crate::pattern::{Halftone, Preset};
 use crate::rule::Rule;
 use crate::source::{Content, Source};
 
@@ -41,6 +41,14 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Step a pattern without a window
     Run(RunArguments),
+    /// Tell a pattern file's format, name, rule, bounds and population
+    Info {
+        /// A pattern file, or - for standard input
+        file: PathBuf,
+        /// Print it as one JSON object
+        #[arg(long)]
+        json: bool,
+    },
     /// Compare the speed of the engines
     Bench(BenchArguments),
     /// List the graphics adapters
@@ -64,7 +72,7 @@ pub(super) struct RunArguments {
     /// `auto` takes a hardware GPU, else the CPU
     #[arg(long, value_enum, default_value = "auto")]
     pub engine: EngineChoice,
-    /// Write the result to this file
+    /// Write the result here: .rle, .cells, .lif or .mc, each also with .gz
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -98,7 +106,7 @@ pub(super) struct SourceArguments {
     #[arg(long, value_name = "NAME", value_parser = Preset::find)]
     preset: Option<&'static Preset>,
     /// Random cells, such as 0.5 or 50%
-    #[arg(long, value_name = "DENSITY", value_parser = parse_density, allow_negative_numbers = true)]
+    #[arg(long, value_name = "DENSITY", value_parser = parse_share, allow_negative_numbers = true)]
     soup: Option<f64>,
     /// Which soup [default: 0]
     #[arg(long, value_name = "N", requires = "soup", conflicts_with_all = ["file", "preset"], value_parser = parse_whole::<u64>)]
@@ -112,6 +120,12 @@ pub(super) struct SourceArguments {
     /// Such as B36/S23 or HighLife [default: the file's, else Life]
     #[arg(long, value_parser = parse_rule_and_grid)]
     rule: Option<(Rule, Topology)>,
+    /// In a picture, pixels darker than this are alive [default: 0.5]
+    #[arg(long, value_name = "BRIGHTNESS", requires = "file", value_parser = parse_share)]
+    threshold: Option<f64>,
+    /// Dither a picture, so that its greys become densities
+    #[arg(long, requires = "file", conflicts_with = "threshold")]
+    dither: bool,
 }
 
 #[derive(Args)]
@@ -157,8 +171,7 @@ enum EdgesChoice {
 impl SourceArguments {
     pub fn into_source(self) -> Source {
         let content = match (self.file, self.preset, self.soup) {
-            (Some(path), ..) if path.as_os_str() == "-" => Content::Stdin,
-            (Some(path), ..) => Content::File(path),
+            (Some(path), ..) => content_at(path),
             (_, Some(preset), _) => Content::Preset(preset),
             (.., Some(density)) => Content::Soup { density, seed: self.seed.unwrap_or(0) },
             _ => Content::Empty,
@@ -172,8 +185,14 @@ impl SourceArguments {
         let suffix = suffix.filter(|topology| topology.grid().is_some());
         let (size, edges) =
             (self.size.or(suffix.and_then(|grid| grid.size())), edges.or(suffix.map(|grid| grid.edges())));
-        Source { content, size, edges, rule }
+        let halftone =
+            if self.dither { Halftone::Dither } else { self.threshold.map(Halftone::Threshold).unwrap_or_default() };
+        Source { content, size, edges, rule, halftone }
     }
+}
+
+pub(super) fn content_at(path: PathBuf) -> Content {
+    if path.as_os_str() == "-" { Content::Stdin } else { Content::File(path) }
 }
 
 impl Resources {
@@ -197,12 +216,12 @@ fn parse_size(text: &str) -> Parsed<[u64; 2]> {
     Topology::new(size[0], size[1], Edges::Wrap).map(|_| size).map_err(|error| error.to_string())
 }
 
-fn parse_density(text: &str) -> Parsed<f64> {
+fn parse_share(text: &str) -> Parsed<f64> {
     let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
     let density = number.trim().parse::<f64>().ok().map(|number| number / scale);
     density
         .filter(|density| (0.0..=1.0).contains(density))
-        .ok_or("a density runs from 0 to 1, or from 0% to 100%".into())
+        .ok_or("expected a number from 0 to 1, or from 0% to 100%".into())
 }
 
 fn parse_rule_and_grid(text: &str) -> Result<(Rule, Topology)> {

@@ -1,14 +1,16 @@
 //! The command line. May import anything.
 
 mod arguments;
+mod info;
+mod output;
 mod progress;
 mod run;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use arguments::{Arguments, BenchArguments, Command, EngineChoice, WindowEngine};
 use clap::Parser;
+use output::{print, warn};
 use progress::with_progress;
 
 use crate::app::{self, Launch, WindowError};
@@ -24,6 +26,7 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         Some(Command::Run(arguments)) => run::run(arguments),
+        Some(Command::Info { file, json }) => info::info(file, json),
         Some(Command::Bench(arguments)) => bench(arguments),
         Some(Command::Adapters) => adapters(),
         Some(Command::Shader { rule }) => print(&discrete_shader(&rule)),
@@ -36,18 +39,6 @@ pub fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
-}
-
-/// A reader that has gone away, as `head` does, is not an error.
-fn print(text: &str) -> Result<()> {
-    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::File(format!("cannot print: {error}"))),
-        _ => Ok(()),
-    }
-}
-
-fn warn(text: &str) {
-    _ = writeln!(io::stderr(), "{text}");
 }
 
 fn window(arguments: Arguments) -> Result<()> {

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::arguments::RunArguments;
-use super::print;
+use super::output::{bounds_as_json, bounds_as_text, labelled, print, warn};
 use super::progress::with_progress;
 use crate::atomic_file::check_writable;
 use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result};
 use crate::numbers::{grouped, metric};
+use crate::pattern::Target;
 use crate::source::{Content, Source, save};
 
 /// How long the soup is stepped where no window can open.
@@ -18,9 +19,10 @@ const DEMONSTRATION: Duration = Duration::from_secs(3);
 
 pub(super) fn run(arguments: RunArguments) -> Result<()> {
     let RunArguments { source, generations, engine, output, json, resources } = arguments;
-    output.as_deref().map(check_writable).transpose()?;
+    output.iter().try_for_each(|path| Target::for_path(path).and_then(|_| check_writable(path)))?;
     let (source, backend) = (source.into_source(), resources.backend(engine)?);
     let (mut universe, about) = with_progress("Loading", |watch| source.load(&backend, watch))?;
+    about.notice.iter().for_each(|notice| warn(notice));
     let goal = universe.goal_after(generations)?;
     universe.warm_up(generations)?;
 
@@ -37,7 +39,9 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     // At the memory limit the cells are whole, so the generation reached is still delivered.
     if matches!(stepped, Ok(()) | Err(Error::TooLarge(_))) {
         if let Some(path) = &output {
-            with_progress("Saving", |watch| save(&mut universe, &about, path, watch))?;
+            with_progress("Saving", |watch| save(&mut universe, &about, path, watch))?
+                .iter()
+                .for_each(|warning| warn(warning));
         }
         print(&if json { as_json(&mut universe, time)? } else { as_text(&mut universe, time)? })?;
     }
@@ -69,10 +73,8 @@ fn as_json(universe: &mut Universe, time: Duration) -> Result<String> {
     let result = json!({
         "generation": universe.generation(),
         "population": census.population,
-        "bounds": census.bounds.map(|bounds| json!({
-            "x": bounds.left, "y": bounds.top, "width": bounds.width(), "height": bounds.height(),
-        })),
-        "rule": format!("{}{}", universe.rule(), universe.topology().suffix()),
+        "bounds": bounds_as_json(census.bounds),
+        "rule": universe.rule_and_grid(),
         "engine": backend.kind().name(),
         "adapter": backend.device().map(|_| backend.hardware()),
         "seconds": time.as_secs_f64(),
@@ -84,17 +86,14 @@ fn as_json(universe: &mut Universe, time: Duration) -> Result<String> {
 
 fn as_text(universe: &mut Universe, time: Duration) -> Result<String> {
     let census = universe.census()?;
-    let bounds = census.bounds.map_or("none".into(), |bounds| {
-        format!("{}x{} at ({}, {})", bounds.width(), bounds.height(), bounds.left, bounds.top)
-    });
     let (backend, rate) = (universe.backend(), metric(cells_per_second(universe, time)));
     let lines = [
         ("generation", grouped(universe.generation())),
         ("population", grouped(census.population)),
-        ("bounds", bounds),
+        ("bounds", bounds_as_text(census.bounds)),
         ("rule", format!("{}, {}", universe.rule(), universe.topology())),
         ("engine", format!("{} on {}", backend.kind().name(), backend.hardware())),
         ("time", format!("{:.3} s, {rate} cell updates a second", time.as_secs_f64())),
     ];
-    Ok(lines.map(|(label, value)| format!("{label:<11} {value}\n")).concat())
+    Ok(labelled(&lines))
 }

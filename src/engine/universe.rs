@@ -89,6 +89,11 @@ impl Universe {
         &self.backend
     }
 
+    /// As Golly writes them, such as `B3/S23:T30,20`.
+    pub(crate) fn rule_and_grid(&self) -> String {
+        format!("{}{}", self.rule, self.topology.suffix())
+    }
+
     pub(crate) fn set_generation(&mut self, generation: u64) {
         self.progress.generation = generation;
     }

@@ -125,6 +125,16 @@ impl Cells {
         words.filter(|&(_, word)| word != 0)
     }
 
+    /// The start and length of each run of live cells within a word, in reading order.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (Point, i64)> + '_ {
+        self.words().flat_map(|(start, word)| {
+            let (firsts, lasts) = (word & !(word << 1), word & !(word >> 1));
+            set_bits(firsts)
+                .zip(set_bits(lasts))
+                .map(move |(first, last)| (Point::new(start.x + first, start.y), last - first + 1))
+        })
+    }
+
     pub(crate) fn cropped(&self, area: Rect) -> Self {
         let mut cropped = Self::new();
         self.bitmaps().for_each(|block| cropped.insert_bitmap(block, area));

@@ -2,8 +2,13 @@
 
 use std::io::{self, BufRead};
 
+use super::fault::{Parsed, malformed};
+
 /// A longer line comes in several pieces.
 const MAX_PIECE: usize = 1 << 20;
+/// What is read with the header is kept in memory, and may take this many bytes.
+const MAX_PREAMBLE: u64 = 1 << 24;
+const CODE_TAGS: [&str; 4] = ["[code]", "<code>", "<pre>", "```"];
 
 pub(super) struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
@@ -12,18 +17,30 @@ pub(super) struct Lines<'a> {
     pub number: u64,
     /// Whether the current piece carries on from the one before.
     pub continued: bool,
-    pub bytes_read: u64,
+    bytes_read: u64,
+    repeat: bool,
     /// What ended the current piece, if a line ending did.
     ending: Option<u8>,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(input: Box<dyn BufRead + 'a>) -> Self {
-        Self { input, piece: Vec::new(), number: 0, continued: false, bytes_read: 0, ending: Some(b'\n') }
+        Self {
+            input,
+            piece: Vec::new(),
+            number: 0,
+            continued: false,
+            bytes_read: 0,
+            repeat: false,
+            ending: Some(b'\n'),
+        }
     }
 
     /// Moves to the next line, or to the next piece of a very long one. False at the end.
     pub fn advance(&mut self) -> io::Result<bool> {
+        if std::mem::take(&mut self.repeat) {
+            return Ok(true);
+        }
         if self.ending == Some(b'\r') && self.input.fill_buf()?.first() == Some(&b'\n') {
             self.input.consume(1);
         }
@@ -47,14 +64,49 @@ impl<'a> Lines<'a> {
         Ok(found)
     }
 
+    /// The same, among lines that are held in memory.
+    pub fn advance_in_preamble(&mut self) -> Parsed<bool> {
+        if self.bytes_read > MAX_PREAMBLE {
+            return Err(malformed!("there is no end to the header within {} MiB", MAX_PREAMBLE >> 20));
+        }
+        Ok(self.advance()?)
+    }
+
+    /// Makes the next advance stay on this line.
+    pub fn repeat(&mut self) {
+        self.repeat = true;
+    }
+
+    /// Takes a forum's opening tag off the line.
+    pub fn drop_code_tag(&mut self) {
+        let line = self.trimmed();
+        let opens = |tag: &&str| line.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()));
+        if let Some(tag) = CODE_TAGS.into_iter().find(opens) {
+            self.piece = line[tag.len()..].to_vec();
+        }
+    }
+
+    pub fn closes_code_block(&self) -> bool {
+        matches!(self.trimmed(), [b'[' | b'<', b'/', ..] | [b'`', ..])
+    }
+
+    pub fn text(&self) -> String {
+        decode(self.trimmed()).trim().to_owned()
+    }
+
     /// The current piece without indentation, trailing blanks or a byte-order mark.
     pub fn trimmed(&self) -> &[u8] {
         self.piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.piece).trim_ascii()
     }
 }
 
+/// The start of a line, for a message.
+pub(super) fn excerpt(line: &[u8]) -> String {
+    decode(line).chars().take(30).collect()
+}
+
 /// Reads bytes as UTF-8 or, failing that, as Latin-1. Control characters become spaces.
-pub(super) fn decode(bytes: &[u8]) -> String {
+fn decode(bytes: &[u8]) -> String {
     let text = str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned);
     text.replace(|letter: char| letter.is_control() || letter == '\u{a0}', " ")
 }

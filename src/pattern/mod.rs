@@ -1,17 +1,20 @@
 //! Pattern files and presets. May import `grid` and `rule`; knows nothing of engines or egui.
 
+mod canvas;
+mod fault;
+mod formats;
+mod input;
 mod lines;
 mod presets;
 mod reader;
-mod rle;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
+pub(crate) use formats::{Format, Halftone, Target};
 pub(crate) use presets::{PRESETS, Preset};
 pub(crate) use reader::Reader;
-pub(crate) use rle::write_rle;
 
 use crate::error::{Error, Result};
 use crate::grid::{Cells, Point, Topology};
@@ -20,12 +23,31 @@ use crate::rule::Rule;
 /// The most blocks of 64×64 cells in a [`Pattern`].
 const MAX_HELD_BLOCKS: usize = 1 << 22;
 
-/// What a file says of its pattern in words.
+/// What there is to tell of a pattern in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct About {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
+    /// What it was read from.
+    pub format: Option<Format>,
+    /// Anything that the user should know of how it was read.
+    pub notice: Option<String>,
+}
+
+impl About {
+    /// Takes a comment, which may give the name or the author.
+    fn add(&mut self, comment: &str) {
+        match comment.split_once(':') {
+            Some(("Name", name)) if self.name.is_none() => self.name = Some(name.trim().to_owned()),
+            Some(("Author", author)) if self.author.is_none() => self.author = Some(author.trim().to_owned()),
+            _ => self.comments.push(comment.to_owned()),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.name.is_none() && self.author.is_none() && self.comments.is_empty()
+    }
 }
 
 /// All that a file holds but its cells.

@@ -16,6 +16,17 @@ fn untidy_files_read_like_clean_ones() {
         b"#C caf\xe9\rx = 3, y = 3\rbo$2bo$3o",
         b"\xef\xbb\xbf\n\n   X = 1, Y = 900, Rule = 23/3\n   bo$2\n   bo$\n#C here too\n3o!\nx = 1, y = 1\no!",
         b"bo$2bo$3o!",
+        b"!Name: Glider\r\n.O\r\n!between rows\r\n..O\r\nOOO",
+        b"[code]\n  .*.\n  ..*\n  ***\n[/code]",
+        b"#Life 1.05\n#N\n#P\n.*\n\n..*\n#P 0 2\n***",
+        b"#Life 1.06\n1 0\n 2 1\n+0 2\n1 2\n2 2\n2 2",
+        b"1 0\n2 1\n0 2\n1 2\n2 2",
+        b"#MCell 4.20\n#RULE 23/3\n#L .A$2.\n#L C$3A",
+        b"xq4_456",
+        b"x = 3, y = 3, rule = LifeHistory\nBAD$2.C$E2A!",
+        b"x = 3, y = 3, rule = LifeSuper\n.pA$2.A$3A!",
+        b"\xff\xfeb\0o\0$\x002\0b\0o\0$\x003\0o\0!\0",
+        b"\0b\0o\0$\x002\0b\0o\0$\x003\0o\0!",
         b"bobbbbbbbb\n$2bo$3o\nsorry",
         b"x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
         b"Look at this:\n[code]x = 3, y = 3\nbo$2bo$3o[/code]\nNice, is it not?",
@@ -40,14 +51,20 @@ fn cells_are_placed_as_golly_places_them() {
 #[test]
 fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
     for (text, expected) in [
-        ("", "line 1: there is no pattern"),
+        ("", "there is no pattern"),
         ("\n<!DOCTYPE html>\n<pre>x = 1, y = 1\no!", "line 2: this is a web page"),
-        ("\nDear Sir,\nboo!", "line 2: expected an RLE pattern, found 'Dear Sir,'"),
+        ("\nDear Sir,\nboo!", "line 2: expected a pattern, found 'Dear Sir,'"),
         ("x = 1, y = 1\n2o$\n2o?o$o!", "line 3: '?'"),
         ("x = 1, y = 1\n2o$\nquoted text\n2o$o!", "line 3: 'quoted text' interrupts"),
         ("x = 1, y = 1\n2o$\nob-o!", "line 3: '-'"),
         ("x = 1, y = 1\n2o$\nsee the wiki\nooo!", "interrupts"),
-        ("x = 1, y = 1\noB!", "'B' is a state"),
+        ("!\n.O\n.O?", "line 3: expected a row"),
+        ("#Life 1.06\n1 2\n3 x", "line 3: expected 'x y'"),
+        ("[M2]\n.*$\n4 2 0 0 0", "line 3: '4 2 0 0 0' is not a node"),
+        ("[M2]\n.*$\n5 1 0 0 0", "is not a node"),
+        ("PK\x03\x04", "zip archive"),
+        ("xs4_3y", "ends after"),
+        ("x = 1, y = 1\noB!", "2 is a state"),
         ("x = 1, y = 1\n1000000000000000000o!", "too large"),
         ("x = 1, y = 1\n99999999999999999999999999o!", "count is larger"),
         ("x = 1, y = 1\n100000000000o!", "too large"),
@@ -64,26 +81,95 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
     }
 }
 
+fn written(name: &str, header: &Header, cells: &Cells) -> Vec<u8> {
+    let mut file = Vec::new();
+    Target::for_path(Path::new(name)).unwrap().write(&mut file, header, [Ok(cells.clone())].into_iter()).unwrap();
+    file
+}
+
 #[test]
 fn writing_then_reading_changes_nothing() {
-    for seed in 0..40 {
+    for (seed, name) in (0..120).zip(["a.rle", "a.lif", "a.mc", "a.cells", "a.RLE.gz", "a.mc.gz"].into_iter().cycle()) {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (spread, mut cells) = (1 << random.u32(1..50), Cells::new());
-        for _ in 0..60 {
-            cells.insert_run(Point::new(random.i64(-spread..spread), random.i64(-9..9) * spread), random.i64(1..150));
+        let span = if name == "a.cells" { 0..200 } else { -(1 << random.u32(1..50))..1 << random.u32(1..50) };
+        let mut cells = Cells::new();
+        for _ in 0..random.u8(..60) {
+            cells.insert_run(Point::new(random.i64(span.clone()), random.i64(span.clone())), random.i64(1..150));
         }
-        let about = About {
-            name: Some("Ünï! 3o$".into()),
-            author: Some("x = 1".into()),
-            comments: vec!["a".into(), String::new(), " b".into()],
-        };
+        let comments = vec!["a".into(), String::new(), " b".into()];
+        let about =
+            About { name: Some("Ünï! 3o$".into()), author: Some("x = 1".into()), comments, ..About::default() };
         let position = cells.bounds().map(|bounds| bounds.corner());
-        let header = Header { about, rule: Some("B36/S23".into()), generation: random.u64(..), position, size: [3, 4] };
-        let mut file = Vec::new();
-        write_rle(&mut file, &header, [Ok(cells.clone())].into_iter()).unwrap();
-        assert_eq!(Reader::from_bytes("", &file).unwrap().header, header, "seed {seed}");
+        let header =
+            Header { about, rule: Some("B36/S23".into()), generation: random.u64(1..), position, size: [3, 4] };
+        let file = written(name, &header, &cells);
+        let found = Reader::from_bytes("", &file).unwrap().header;
+        assert_eq!(About { format: None, ..found.about }, header.about, "seed {seed}");
         assert_eq!(Pattern::parse(&file).unwrap().cells(), &cells, "seed {seed}");
+        let losses = Target::for_path(Path::new(name)).unwrap().losses(&header).unwrap_or_default();
+        assert_eq!(found.rule != header.rule, losses.contains("rule"), "seed {seed}");
+        assert_eq!(found.generation != header.generation, losses.contains("generation"), "seed {seed}");
     }
+}
+
+#[test]
+fn cut_off_gzip_and_bombs_are_refused() {
+    let file = written("a.rle.gz", &Header::default(), &cells_at(GLIDER, 0, 0));
+    assert!(Pattern::parse(&file[..file.len() - 3]).unwrap_err().to_string().contains("cut off"));
+
+    let mut blanks = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    std::io::Write::write_all(&mut blanks, &[b' '; 1 << 20]).unwrap();
+    let bomb = [file, blanks.finish().unwrap().repeat(2000)].concat();
+    assert!(Pattern::parse(bomb).unwrap_err().to_string().contains("expands"));
+
+    let tree = String::from_iter((4..=45).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)));
+    assert!(Pattern::parse(format!("[M2]\n*$\n{tree}")).unwrap_err().to_string().contains("too large to expand"));
+}
+
+#[test]
+fn pictures_are_read_by_threshold_or_dithered() {
+    // Quarters: black, dark grey, light grey, and transparent black.
+    let picture = image::GrayAlphaImage::from_fn(64, 32, |x, _| {
+        image::LumaA([[0, 255], [64, 255], [192, 255], [0, 0]][x as usize / 16])
+    });
+    let mut file = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    for (halftone, expected) in [
+        (Halftone::default(), [4, 4, 0, 0]),
+        (Halftone::Threshold(0.1), [4, 0, 0, 0]),
+        (Halftone::Dither, [4, 3, 1, 0]),
+    ] {
+        let mut reader = Reader::from_bytes("", file.get_ref()).unwrap();
+        reader.halftone = halftone;
+        let cells = Pattern::collect(reader).unwrap().cells;
+        let fourths =
+            [0, 1, 2, 3].map(|quarter| (cells.iter().filter(|cell| cell.x / 16 == quarter).count() + 64) / 128);
+        assert_eq!(fourths, expected, "{halftone:?}");
+    }
+}
+
+#[test]
+fn damaged_files_never_panic() {
+    let (mut random, cells) = (fastrand::Rng::with_seed(1), cells_at(GLIDER, 5, 5));
+    let header = Header {
+        rule: Some("B3/S23:T40,40".into()),
+        generation: 7,
+        position: Some(Point::new(5, 5)),
+        ..Header::default()
+    };
+    let mut samples = Vec::from(["a.rle", "a.lif", "a.mc", "a.cells"].map(|name| written(name, &header, &cells)));
+    samples.extend(["#MCell\n#BOARD 9x9\n#L 2.A$aB", "xq4_1y25z3", "#Life 1.05\n#P -1 2\n.*"].map(Vec::from));
+    let pieces: [&[u8]; 9] =
+        [b"1152921504606846975", b"9223372036854775807", b"-", b"\n", b"$", b" ", b"0", b"\xc3", b"="];
+    let accepted = (0..30_000).filter(|_| {
+        let mut file = random.choice(&samples).unwrap().clone();
+        for _ in 0..random.u8(1..4) {
+            let at = random.usize(..=file.len());
+            file.splice(at..file.len().min(at + random.usize(..3)), random.choice(pieces).unwrap().iter().copied());
+        }
+        Pattern::parse(file).is_ok()
+    });
+    assert!((1000..29_000).contains(&accepted.count()));
 }
 
 #[test]

@@ -71,7 +71,7 @@ impl View {
             view.samples = [frame.samples.width() as f32, frame.samples.height() as f32];
             view.samples_per_pixel = (1.0 / (camera.zoom() * cells_per_sample)) as f32;
             view.faintest = (0.09 * frame.level as f32).min(0.3);
-            view.activity_gain = if frame.level == 0 { 1.0 } else { 3.0 };
+            view.activity_gain = if frame.level == 0 { 1.0 } else { 1.8 };
         }
         view
     }

@@ -107,7 +107,10 @@ pub(crate) enum Reply {
     Minimap(Arc<Picture>),
     Task(Option<Task>),
     Activity(Option<Rect>),
-    Saved(PathBuf),
+    Saved {
+        path: PathBuf,
+        warning: Option<String>,
+    },
     /// `stopped` if it ended the run.
     Failed {
         message: String,

@@ -58,7 +58,13 @@ impl Session {
     /// A session with other content in the same grid, under the same rule.
     pub fn refilled(&self, content: Content, soup_size: [u64; 2], watch: Watch) -> Result<Self> {
         let (topology, rule) = (self.universe.topology(), Some(self.universe.rule().clone()));
-        let source = Source { content, size: topology.size().or(Some(soup_size)), edges: Some(topology.edges()), rule };
+        let source = Source {
+            content,
+            size: topology.size().or(Some(soup_size)),
+            edges: Some(topology.edges()),
+            rule,
+            ..Source::default()
+        };
         Self::load(source, self.universe.backend(), watch)
     }
 
@@ -104,15 +110,15 @@ impl Session {
         if generation < self.universe.generation() { self.reset(watch) } else { Ok(()) }
     }
 
-    pub fn save(&mut self, path: &Path, watch: Watch) -> Result<()> {
-        save(&mut self.universe, &self.about, path, watch)?;
+    pub fn save(&mut self, path: &Path, watch: Watch) -> Result<Option<String>> {
+        let warning = save(&mut self.universe, &self.about, path, watch)?;
         // A file too large to keep in memory was the start, so the start is now what was saved.
         if matches!(&self.source.content, Content::File(start) if start.canonicalize().ok() == path.canonicalize().ok())
         {
             self.source = Source::new(Content::File(path.into()));
             (self.amendments, self.first_generation) = (Vec::new(), self.universe.generation());
         }
-        Ok(())
+        Ok(warning)
     }
 
     fn amend(&mut self, amendment: Amendment, watch: Watch) -> Result<()> {

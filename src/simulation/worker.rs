@@ -145,8 +145,8 @@ impl Worker {
                 self.outbox.send(Reply::Activity(found));
             }
             Command::Save(path) => {
-                outbox.task(SAVING, |watch| session.save(&path, watch))?;
-                outbox.send(Reply::Saved(path));
+                let warning = outbox.task(SAVING, |watch| session.save(&path, watch))?;
+                outbox.send(Reply::Saved { path, warning });
             }
         }
         Ok(())

@@ -120,7 +120,9 @@ impl Update<'_> {
                         .into_iter()
                         .for_each(|size| state.forms.size = size.map(|side| side.to_string()));
                 }
+                let notice = setup.about.notice.clone().filter(|_| setup.about != state.setup.about);
                 state.setup = setup;
+                notice.into_iter().for_each(|notice| self.inform(notice));
             }
             Reply::Fit => self.navigate(Navigation::Fit),
             Reply::Status(status) => {
@@ -135,7 +137,9 @@ impl Update<'_> {
             Reply::Task(task) => state.task = task,
             Reply::Activity(Some(area)) => self.navigate(Navigation::FlyTo(area)),
             Reply::Activity(None) => self.inform("Everything has settled.".into()),
-            Reply::Saved(path) => self.inform(format!("Saved {}", path.display())),
+            Reply::Saved { path, warning } => {
+                self.inform(format!("Saved {}. {}", path.display(), warning.unwrap_or_default()))
+            }
             Reply::Failed { message, stopped } => {
                 state.running &= !stopped;
                 return Err(message);

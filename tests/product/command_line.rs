@@ -11,6 +11,7 @@ fn without_adapters(command: &mut Command) -> &mut Command {
 fn check_known_faults(engine: &str) {
     for (file, generations, population, [x, y, width, height]) in [
         ("x = 3, y = 5\n3o4$3o!", 0, 6, [0, 0, 3, 5]),
+        ("#Life 1.06\n-7 40\n-6 40\n-5 40", 1, 3, [-6, 39, 1, 3]),
         ("#CXRLE Pos=-5,-1\nx = 1, y = 3, rule = B3/S23:T10,6\no$o$o!", 1, 3, [-5, 0, 10, 1]),
         ("#CXRLE Pos=-4,-3\nx = 2, y = 2, rule = B3/S23:P8,6\nbo$2o!", 1, 4, [-4, -3, 2, 2]),
         ("x = 3, y = 3\nbo$2bo$3o!", 400_000, 5, [100_000, 100_000, 3, 3]),
@@ -44,6 +45,16 @@ fn the_json_has_its_promised_keys_and_a_seed_keeps_its_soup() {
     );
     assert_eq!(result["digest"], "e5dcb8329538aa9a");
     assert!(json(&mut lifescope("run --preset diehard -g 130 --engine cpu"), "")["bounds"].is_null());
+}
+
+#[test]
+fn info_goes_by_the_content() {
+    let info = json(&mut lifescope("info -"), "#Life 1.06\n#D Name: Line\n-7 40\n-6 40\n-5 40");
+    assert_eq!([&info["format"], &info["name"], &info["rule"]], ["life-1.06", "Line", "B3/S23"]);
+    assert_eq!(
+        (&info["population"], &info["bounds"]),
+        (&json!(3), &json!({"x": -7, "y": 40, "width": 3, "height": 1}))
+    );
 }
 
 #[test]

@@ -29,7 +29,9 @@ fn compare(folder: &Path, generations: usize, engines: &[&str], label: &str) {
         format!("{}copy -{REACH} -{REACH} {REACH} {REACH}\nshowcut\n", "step 1\n".repeat(generations)),
     )
     .unwrap();
-    let listing = bgolly(folder, "--exec script start.rle");
+    let is_tree = fs::read(folder.join("start.rle")).unwrap().starts_with(b"[M2]");
+    let listing =
+        bgolly(folder, &format!("-a {} --exec script start.rle", if is_tree { "HashLife" } else { "QuickLife" }));
     let cell = |line: &str| {
         let (x, y) = line.split_once(' ')?;
         Some(Point::new(x.parse::<i64>().ok()? - REACH, y.parse::<i64>().ok()? - REACH))
@@ -64,6 +66,22 @@ fn files_that_we_write_evolve_alike() {
         json(lifescope(&format!("run {source} -g 3 --engine cpu -o start.rle")).current_dir(&folder), "");
         compare(folder.path(), 301, &["reference", "cpu", "gpu"], source);
     }
+}
+
+#[test]
+#[ignore = "needs bgolly"]
+fn every_format_means_to_golly_what_it_means_to_us() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = folder.path().join("start.rle");
+    for (name, corner) in [("a.rle.gz", "-70,-3"), ("a.lif", "-70,-3"), ("a.cells", "3,2"), ("a.mc", "-70,-3")] {
+        let file = format!("#CXRLE Pos={corner}\n#N A name\nx = 0, y = 0\nb2o$2o$bo3$90b3o!");
+        json(lifescope(&format!("run - -g 0 --engine cpu -o {name}")).current_dir(&folder), &file);
+        // Both programs go by the content and not by the name.
+        fs::rename(folder.path().join(name), &start).unwrap();
+        compare(folder.path(), 20, &["cpu"], name);
+    }
+    fs::write(&start, "#MCell 4.20\n#RULE 23/3\n#BOARD 21x20\n#WRAP 1\n#L .A$2.A$3A\n").unwrap();
+    compare(folder.path(), 50, &["cpu"], "MCell");
 }
 
 #[test]

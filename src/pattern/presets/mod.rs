@@ -112,7 +112,8 @@ impl Preset {
         let mut reader = Reader::from_bytes(self.name, self.rle.as_bytes()).expect("presets are tested");
         let bounds = self.cells().bounds().expect("presets are not empty");
         reader.header.size = [bounds.width() as u64, bounds.height() as u64];
-        reader.header.about = About { name: Some(self.name.into()), author: None, comments: vec![self.description()] };
+        reader.header.about =
+            About { name: Some(self.name.into()), comments: vec![self.description()], ..About::default() };
         reader
     }
 }

@@ -49,11 +49,12 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 /// Both axes are logarithmic.
 fn chart(ui: &mut Ui, report: &Report) {
-    let mark = |value: f64| GridMark { value, step_size: 2.0 };
+    let mark = |value: f64| GridMark { value, step_size: 8.0 };
     let sides = DEFAULT_SIZES.map(|[side, _]| (side as f64).log2());
     Plot::new("throughput")
         .height(240.0)
         .sense(Sense::hover())
+        .grid_color(style::CONTROL)
         .allow_scroll(false)
         .allow_zoom(false)
         .show_x(false)

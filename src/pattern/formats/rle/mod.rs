@@ -4,6 +4,5 @@ mod body;
 mod header;
 mod write;
 
-pub(super) use body::Body;
 pub(super) use header::read_header;
-pub(crate) use write::write_rle;
+pub(super) use write::write;

@@ -1,15 +1,24 @@
 //! The cells of an RLE file: counts and symbols, up to a `!`.
 
 use crate::grid::{MAX_COORDINATE, Point};
-use crate::pattern::lines::{Lines, decode};
-use crate::pattern::reader::{Canvas, Parsed, malformed};
+use crate::pattern::canvas::Canvas;
+use crate::pattern::fault::{Parsed, malformed};
+use crate::pattern::formats::Body;
+use crate::pattern::lines::{Lines, excerpt};
 
-pub(in crate::pattern) struct Body {
-    /// Cells that stood on the line where the header ended.
-    first: Vec<u8>,
+/// `first` is any cells that stood on the line where the header ended.
+pub(super) fn body_from(first: &str) -> Body {
+    let first = first.to_owned();
+    Box::new(move |lines, canvas| Decoder::default().read(first.as_bytes(), lines, canvas))
+}
+
+#[derive(Default)]
+struct Decoder {
     at: Point,
     /// The count so far. It survives a line break.
     count: i64,
+    /// What a letter before a capital has added to its state.
+    high_state: u32,
 }
 
 /// Whether a line with no header before it can only be meant as cells. After prose it takes more.
@@ -37,17 +46,10 @@ fn is_symbol(symbol: u8) -> bool {
     matches!(symbol, b'0'..=b'9' | b'b' | b'o'..=b'z' | b'A'..=b'X' | b'.' | b'$' | b' ' | b'\t' | 0x1a | 0x80..)
 }
 
-impl Body {
-    pub(super) fn beginning_with(cells: &str) -> Self {
-        Self { first: cells.into(), at: Point::default(), count: 0 }
-    }
-
-    pub fn read(&mut self, lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
-        canvas.bytes_read = lines.bytes_read;
-        let first = std::mem::take(&mut self.first);
-        let (mut ended, mut in_comment) = (self.read_line(&first, canvas)?, false);
+impl Decoder {
+    fn read(&mut self, first: &[u8], lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
+        let (mut ended, mut in_comment) = (self.read_line(first, canvas)?, false);
         while !ended && lines.advance()? {
-            canvas.bytes_read = lines.bytes_read;
             let line = lines.trimmed();
             in_comment = if lines.continued { in_comment } else { line.starts_with(b"#") };
             if in_comment {
@@ -78,10 +80,17 @@ impl Body {
             let is_prefix = || cells.get(index + 1).is_some_and(|next| (b'A'..=b'X').contains(next));
             match symbol {
                 b'b' | b'.' => self.at.x += count,
-                b'B'..=b'X' => return Err(too_many_states(&[symbol])),
-                b'p'..=b'y' if is_prefix() => return Err(too_many_states(&cells[index..index + 2])),
-                b'o'..=b'y' | b'A' => {
+                b'p'..=b'y' if is_prefix() => (self.count, self.high_state) = (count, 24 * u32::from(symbol - b'o')),
+                b'o'..=b'y' => {
                     canvas.run(self.at, count)?;
+                    self.at.x += count;
+                }
+                b'A'..=b'X' => {
+                    canvas.run_of_state(
+                        self.at,
+                        count,
+                        std::mem::take(&mut self.high_state) + u32::from(symbol - b'A' + 1),
+                    )?;
                     self.at.x += count;
                 }
                 b'$' => {
@@ -99,10 +108,6 @@ impl Body {
     }
 }
 
-fn too_many_states(symbol: &[u8]) -> crate::pattern::reader::Fault {
-    malformed!("'{}' is a state that the rule does not have", symbol.escape_ascii())
-}
-
 /// Words and not damaged cells: something foreign to RLE, and no sign of a run or a row.
 fn is_prose(line: &[u8]) -> bool {
     let cells = up_to_end(line);
@@ -117,7 +122,7 @@ fn is_prose(line: &[u8]) -> bool {
 
 /// Prose may follow a pattern that lacks its `!`, but it may not stand in the middle of one.
 fn expect_no_more_cells(lines: &mut Lines) -> Parsed<()> {
-    let (number, prose) = (lines.number, decode(lines.trimmed()).chars().take(30).collect::<String>());
+    let (number, prose) = (lines.number, excerpt(lines.trimmed()));
     while lines.advance()? {
         if is_plainly_cells(lines.trimmed(), false) && !lines.trimmed().contains(&b' ') {
             lines.number = number;

@@ -3,33 +3,17 @@
 use std::io::{self, Write};
 
 use crate::atomic_file::WriteResult;
-use crate::error::Result;
-use crate::grid::{Cells, Point};
+use crate::grid::Point;
 use crate::pattern::Header;
+use crate::pattern::formats::{Runs, safe_lines};
 
 const LINE_WIDTH: usize = 70;
-/// Golly reads the tail of a very long comment as cells.
-const MAX_COMMENT: usize = 4000;
 
-/// `strips` run from top to bottom, and the header's position and size are their bounds.
-pub(crate) fn write_rle(
-    out: &mut dyn Write,
-    header: &Header,
-    strips: impl Iterator<Item = Result<Cells>>,
-) -> WriteResult {
+pub(in crate::pattern) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
     let corner = header.position.unwrap_or_default();
     write_header(out, header, corner)?;
     let mut body = Encoder { out, line: Vec::new(), left: corner.x, at: corner, live: 0 };
-    for strip in strips {
-        for (start, mut word) in strip?.words() {
-            while word != 0 {
-                let first = word.trailing_zeros();
-                let length = (word >> first).trailing_ones();
-                body.run(Point::new(start.x + i64::from(first), start.y), length.into())?;
-                word &= word.wrapping_add(1 << first);
-            }
-        }
-    }
+    runs(&mut |start, length| body.run(start, length))?;
     Ok(body.finish()?)
 }
 
@@ -43,9 +27,8 @@ fn write_header(out: &mut dyn Write, header: &Header, corner: Point) -> io::Resu
     let titles =
         [("N", &about.name), ("O", &about.author)].into_iter().filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
     for (mut tag, text) in titles.chain(about.comments.iter().map(|comment| ("C", comment))) {
-        let letters = Vec::from_iter(text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
-        for piece in letters.chunks(MAX_COMMENT).chain(letters.is_empty().then_some(&[][..])) {
-            writeln!(out, "{}", format!("#{tag} {}", String::from_iter(piece)).trim_end())?;
+        for line in safe_lines(text) {
+            writeln!(out, "{}", format!("#{tag} {line}").trim_end())?;
             tag = "C";
         }
     }

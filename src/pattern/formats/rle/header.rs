@@ -1,21 +1,20 @@
 //! The comments and the `x = 3, y = 3, rule = B3/S23` line before the cells.
 
-use super::body::{Body, is_plainly_cells};
+use super::body::{body_from, is_plainly_cells};
 use crate::grid::{MAX_COORDINATE, Point};
 use crate::pattern::Header;
-use crate::pattern::lines::{Lines, decode};
-use crate::pattern::reader::{Parsed, malformed};
-
-/// Comments and prose before the pattern may take this many bytes.
-const MAX_PREAMBLE: u64 = 1 << 24;
+use crate::pattern::fault::{Parsed, malformed};
+use crate::pattern::formats::Body;
+use crate::pattern::lines::{Lines, excerpt};
 
 /// Reads up to the first cells, passing over any prose that comes before them.
 pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
     let mut header = Header::default();
     let (mut at_top, mut first_prose) = (true, None);
-    while lines.advance()? && lines.bytes_read < MAX_PREAMBLE {
-        let text = decode(lines.trimmed());
-        let line = without_code_tag(text.trim());
+    while lines.advance_in_preamble()? {
+        lines.drop_code_tag();
+        let text = lines.text();
+        let line = text.as_str();
         if line.is_empty() || lines.continued {
             continue;
         }
@@ -31,21 +30,16 @@ pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body
             at_top = false;
         } else if field(line, "x").is_some() {
             let cells = read_sizes_and_rule(line, &mut header)?;
-            return Ok((header, Body::beginning_with(cells)));
+            return Ok((header, body_from(cells)));
         } else if is_plainly_cells(line.as_bytes(), first_prose.is_some()) {
-            return Ok((header, Body::beginning_with(line)));
+            return Ok((header, body_from(line)));
         } else {
-            first_prose.get_or_insert((lines.number, line.chars().take(30).collect::<String>()));
+            first_prose.get_or_insert((lines.number, excerpt(line.as_bytes())));
         }
     }
     let Some((number, prose)) = first_prose else { return Err(malformed!("there is no pattern in it")) };
     lines.number = number;
-    Err(malformed!("expected an RLE pattern, found '{prose}'"))
-}
-
-fn without_code_tag(line: &str) -> &str {
-    let untagged = ["[code]", "<code>", "<pre>", "```"].iter().find_map(|tag| strip_prefix_in_any_case(line, tag));
-    untagged.unwrap_or(line).trim_start()
+    Err(malformed!("expected a pattern, found '{prose}'"))
 }
 
 fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
@@ -108,10 +102,7 @@ fn read_sizes_and_rule<'a>(mut line: &'a str, header: &mut Header) -> Parsed<&'a
         if cells.is_empty() || is_plainly_cells(cells.as_bytes(), false) {
             return Ok(cells);
         }
-        return Err(malformed!(
-            "expected 'rule = ...' in the header, found '{}'",
-            cells.chars().take(30).collect::<String>()
-        ));
+        return Err(malformed!("expected 'rule = ...' in the header, found '{}'", excerpt(cells.as_bytes())));
     };
     let cells_at = rest.match_indices(' ').map(|(at, _)| at).find(|&at| {
         let word = rest[at..].split_whitespace().next().unwrap_or_default();

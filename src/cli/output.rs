@@ -1,0 +1,38 @@
+//! Printing, and the forms that several commands share.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use crate::error::{Error, Result};
+use crate::grid::Rect;
+
+/// A reader that has gone away, as `head` does, is not an error.
+pub(super) fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::File(format!("cannot print: {error}"))),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn warn(text: &str) {
+    _ = writeln!(io::stderr(), "{text}");
+}
+
+pub(super) fn labelled(lines: &[(&str, String)]) -> String {
+    lines.iter().map(|(label, value)| format!("{label:<11} {value}\n")).collect()
+}
+
+pub(super) fn bounds_as_text(bounds: Option<Rect>) -> String {
+    bounds.map_or("none".into(), |bounds| {
+        format!("{}x{} at ({}, {})", bounds.width(), bounds.height(), bounds.left, bounds.top)
+    })
+}
+
+pub(super) fn bounds_as_json(bounds: Option<Rect>) -> Value {
+    json!(
+        bounds.map(
+            |bounds| json!({"x": bounds.left, "y": bounds.top, "width": bounds.width(), "height": bounds.height()})
+        )
+    )
+}

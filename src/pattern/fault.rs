@@ -1,0 +1,35 @@
+//! What stopped a format's reader, before the file and the line are added.
+
+use std::io;
+
+use crate::error::{Error, invalid};
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("{0}")]
+    Malformed(String),
+    #[error(transparent)]
+    Input(#[from] io::Error),
+    /// Not the file's fault: whoever takes the cells refused them.
+    #[error(transparent)]
+    Sink(Error),
+}
+
+impl Fault {
+    /// `line` is 0 in a file that has none.
+    pub fn at(self, name: &str, line: u64) -> Error {
+        match self {
+            Self::Malformed(cause) if line == 0 => invalid!("{name}: {cause}"),
+            Self::Malformed(cause) => invalid!("{name}, line {line}: {cause}"),
+            Self::Input(cause) => Error::File(format!("cannot read {name}: {cause}")),
+            Self::Sink(error) => error,
+        }
+    }
+}
+
+pub(super) type Parsed<T> = Result<T, Fault>;
+
+macro_rules! malformed {
+    ($($argument:tt)*) => { $crate::pattern::fault::Fault::Malformed(format!($($argument)*)) };
+}
+pub(super) use malformed;

@@ -1,0 +1,71 @@
+//! Life 1.05 (blocks of rows) and Life 1.06 (a cell to a line).
+
+use std::io::Write;
+
+use super::{Body, Runs, comment_lines, plaintext};
+use crate::atomic_file::WriteResult;
+use crate::grid::{Point, Rect};
+use crate::pattern::Header;
+use crate::pattern::canvas::Canvas;
+use crate::pattern::fault::{Parsed, malformed};
+use crate::pattern::lines::{Lines, excerpt};
+
+/// Two whole numbers, and nothing else.
+pub(super) fn coordinates(text: &[u8]) -> Option<Point> {
+    let mut numbers = str::from_utf8(text).ok()?.split_whitespace().map(str::parse);
+    let point = Point::new(numbers.next()?.ok()?, numbers.next()?.ok()?);
+    (numbers.next().is_none() && Rect::EVERYTHING.contains(point)).then_some(point)
+}
+
+pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
+    let mut header = Header { position: Some(Point::default()), ..Header::default() };
+    while lines.advance_in_preamble()? {
+        let text = lines.text();
+        match text.split_at_checked(2) {
+            Some(("#D" | "#C", comment)) => header.about.add(comment.strip_prefix(' ').unwrap_or(comment)),
+            Some(("#N", _)) => header.rule = None,
+            Some(("#R", rule)) => header.rule = Some(rule.trim().to_owned()),
+            _ if text.is_empty() || (text.starts_with('#') && !text.starts_with("#P")) => {}
+            _ => {
+                lines.repeat();
+                break;
+            }
+        }
+    }
+    Ok((header, Box::new(read_cells)))
+}
+
+fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
+    let mut at = Point::default();
+    while lines.advance()? && !lines.closes_code_block() {
+        match lines.trimmed() {
+            b"#P" => at = Point::default(),
+            [b'#', b'P', rest @ ..] => {
+                at = coordinates(rest).ok_or_else(|| malformed!("'{}' is not a position", excerpt(rest)))?
+            }
+            [b'#', b'R', ..] => return Err(malformed!("a rule must come before the cells")),
+            [] | [b'#', ..] => {}
+            line @ [b'0'..=b'9' | b'-' | b'+', ..] => {
+                canvas.run(
+                    coordinates(line).ok_or_else(|| {
+                        malformed!("expected 'x y' within 2^60 of the origin, found '{}'", excerpt(line))
+                    })?,
+                    1,
+                )?;
+            }
+            row => {
+                plaintext::read_row(row, at, canvas)?;
+                at.y += 1;
+            }
+        }
+        canvas.pass_on_if_full()?;
+    }
+    Ok(())
+}
+
+pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
+    writeln!(out, "#Life 1.06")?;
+    comment_lines(&header.about).try_for_each(|line| writeln!(out, "#D {line}"))?;
+    header.rule.iter().filter(|rule| *rule != "B3/S23").try_for_each(|rule| writeln!(out, "#R {rule}"))?;
+    runs(&mut |start, length| (start.x..start.x + length).try_for_each(|x| writeln!(out, "{x} {}", start.y)))
+}

@@ -1,0 +1,197 @@
+//! Macrocell (`.mc`): a quadtree in which equal squares are written once.
+//!
+//! The top-left cell of a root of level k is (-2^(k-1), 1 - 2^(k-1)).
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use super::{Body, Runs, comment_lines};
+use crate::atomic_file::WriteResult;
+use crate::grid::{Point, Rect, set_bits};
+use crate::pattern::Header;
+use crate::pattern::canvas::Canvas;
+use crate::pattern::fault::{Parsed, malformed};
+use crate::pattern::lines::{Lines, excerpt};
+
+const LEAF_LEVEL: u32 = 3;
+const BLOCK_LEVEL: u32 = 6;
+const MAX_LEVEL: u32 = 120;
+/// The most squares of 64×64 with a live cell that a tree may expand to: a full 131,072² grid.
+const MAX_BLOCKS: u64 = 1 << 22;
+
+#[derive(Clone, Copy)]
+enum Square {
+    /// 8×8 cells, a byte to a row.
+    Leaf(u64),
+    /// 2×2 cells of a file with more than two states.
+    States([u32; 4]),
+    /// Indices of nodes: north-west, north-east, south-west, south-east.
+    Branch([usize; 4]),
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    square: Square,
+    level: u32,
+    blocks: u64,
+}
+
+pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
+    let mut header = Header { position: Some(Point::default()), ..Header::default() };
+    while lines.advance_in_preamble()? {
+        let text = lines.text();
+        match text.split_at_checked(2) {
+            Some(("#R", rule)) => header.rule = Some(rule.trim().to_owned()),
+            Some(("#G", number)) => {
+                header.generation =
+                    number.trim().parse().map_err(|_| malformed!("'{text}' is not a generation from 0 to 2^64 - 1"))?
+            }
+            Some(("#C" | "#D" | "#N", comment)) => header.about.add(comment.strip_prefix(' ').unwrap_or(comment)),
+            _ if text.is_empty() || text.starts_with(['#', '[']) => {}
+            _ => {
+                lines.repeat();
+                break;
+            }
+        }
+    }
+    Ok((header, Box::new(read_tree)))
+}
+
+fn read_tree(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
+    // Node 0 is an empty square of any size.
+    let mut nodes = vec![Node { square: Square::Leaf(0), level: LEAF_LEVEL, blocks: 0 }];
+    while lines.advance()? && !lines.closes_code_block() {
+        match lines.trimmed() {
+            [] | [b'#', ..] => {}
+            line => nodes.push(
+                parse_node(line, &nodes).ok_or_else(|| malformed!("'{}' is not a node of the tree", excerpt(line)))?,
+            ),
+        }
+    }
+    let root = nodes[nodes.len() - 1];
+    if root.blocks > MAX_BLOCKS {
+        return Err(malformed!(
+            "the tree is too large to expand: it has live cells in more than {MAX_BLOCKS} blocks of 64x64"
+        ));
+    }
+    let half = 1 << (root.level - 1);
+    expand(&nodes, root, [-half, 1 - half], canvas)
+}
+
+fn parse_node(line: &[u8], nodes: &[Node]) -> Option<Node> {
+    if !line[0].is_ascii_digit() {
+        let mut cells = 0u64;
+        for (y, row) in line.split(|&symbol| symbol == b'$').enumerate() {
+            for (x, symbol) in row.iter().enumerate() {
+                (x < 8 && y < 8 && b".*".contains(symbol))
+                    .then(|| cells |= u64::from(*symbol == b'*') << (8 * y + x))?;
+            }
+        }
+        return Some(Node { square: Square::Leaf(cells), level: LEAF_LEVEL, blocks: (cells != 0).into() });
+    }
+    let numbers: Option<Vec<u32>> =
+        str::from_utf8(line).ok()?.split_whitespace().map(|number| number.parse().ok()).collect();
+    let [level @ 1..=MAX_LEVEL, parts @ ..]: [u32; 5] = numbers?.try_into().ok()? else { return None };
+    if level == 1 {
+        return Some(Node { square: Square::States(parts), level, blocks: (parts != [0; 4]).into() });
+    }
+    let (parts, mut blocks) = (parts.map(|part| part as usize), 0u64);
+    for &part in parts.iter().filter(|&&part| part != 0) {
+        blocks = blocks.saturating_add(nodes.get(part).filter(|child| child.level == level - 1)?.blocks);
+    }
+    Some(Node {
+        square: Square::Branch(parts),
+        level,
+        blocks: if level <= BLOCK_LEVEL { blocks.min(1) } else { blocks },
+    })
+}
+
+fn expand(nodes: &[Node], node: Node, [x, y]: [i128; 2], canvas: &mut Canvas) -> Parsed<()> {
+    let cell = |dx: i64, dy: i64| {
+        let point =
+            (x + i128::from(dx)).try_into().ok().zip((y + i128::from(dy)).try_into().ok()).map(|(x, y)| Point { x, y });
+        point
+            .filter(|&point| Rect::EVERYTHING.contains(point))
+            .ok_or_else(|| malformed!("a cell lies more than 2^60 from the origin"))
+    };
+    match node.square {
+        _ if node.blocks == 0 => Ok(()),
+        Square::Leaf(cells) => set_bits(cells).try_for_each(|bit| canvas.run(cell(bit % 8, bit / 8)?, 1)),
+        Square::States(states) => {
+            (0..).zip(states).try_for_each(|(index, state)| canvas.run_of_state(cell(index % 2, index / 2)?, 1, state))
+        }
+        Square::Branch(parts) => {
+            let half = 1 << (node.level - 1);
+            (0..).zip(parts).try_for_each(|(index, part)| {
+                expand(nodes, nodes[part], [x + index % 2 * half, y + index / 2 * half], canvas)
+            })?;
+            if node.level >= BLOCK_LEVEL { canvas.pass_on_if_full() } else { Ok(()) }
+        }
+    }
+}
+
+/// Numbers each distinct line, and writes it the first time.
+struct Interner<'a> {
+    out: &'a mut dyn Write,
+    numbers: FxHashMap<(u32, [u64; 4]), u64>,
+}
+
+impl Interner<'_> {
+    /// A leaf's cells are the first of its `parts`.
+    fn node(&mut self, level: u32, parts: [u64; 4]) -> io::Result<u64> {
+        let next = self.numbers.len() as u64 + 1;
+        let number = *self.numbers.entry((level, parts)).or_insert(next);
+        match parts {
+            _ if number != next => {}
+            [cells, ..] if level == LEAF_LEVEL => {
+                let row = |cells: u8| {
+                    String::from_iter(
+                        (0..8 - cells.leading_zeros()).map(|x| if cells >> x & 1 == 1 { '*' } else { '.' }),
+                    ) + "$"
+                };
+                writeln!(self.out, "{}", cells.to_le_bytes().map(row).concat())?;
+            }
+            [nw, ne, sw, se] => writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?,
+        }
+        Ok(number)
+    }
+}
+
+pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
+    writeln!(out, "[M2] (lifescope)\n#R {}", header.rule.as_deref().unwrap_or("B3/S23"))?;
+    if header.generation > 0 {
+        writeln!(out, "#G {}", header.generation)?;
+    }
+    comment_lines(&header.about).try_for_each(|line| writeln!(out, "#C {line}"))?;
+
+    // By (row, column), in units of the level's squares.
+    let mut squares: BTreeMap<(i64, i64), u64> = BTreeMap::new();
+    runs(&mut |start, length| {
+        let y = start.y - 1;
+        (start.x..start.x + length)
+            .for_each(|x| *squares.entry((y >> 3, x >> 3)).or_default() |= 1 << (8 * (y & 7) + (x & 7)));
+        Ok(())
+    })?;
+    let mut interner = Interner { out, numbers: FxHashMap::default() };
+    for square in squares.values_mut() {
+        *square = interner.node(LEAF_LEVEL, [*square, 0, 0, 0])?;
+    }
+    for level in LEAF_LEVEL + 1.. {
+        // The root is the one square that straddles the origin.
+        let is_root = squares.keys().all(|key| matches!(key, (-1 | 0, -1 | 0)));
+        let mut parents: BTreeMap<(i64, i64), [u64; 4]> = BTreeMap::new();
+        for ((y, x), number) in std::mem::take(&mut squares) {
+            let (y, x) = (y + i64::from(is_root), x + i64::from(is_root));
+            parents.entry((y >> 1, x >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] = number;
+        }
+        for (key, parts) in parents {
+            squares.insert(key, interner.node(level, parts)?);
+        }
+        if is_root {
+            break;
+        }
+    }
+    Ok(())
+}

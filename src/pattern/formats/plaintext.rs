@@ -1,0 +1,94 @@
+//! Plaintext (`.cells`): `!` comments, and rows of `.` and `O`.
+
+use std::io::{self, Write};
+
+use super::{Body, Runs, comment_lines};
+use crate::atomic_file::WriteResult;
+use crate::error::invalid;
+use crate::grid::Point;
+use crate::pattern::Header;
+use crate::pattern::canvas::Canvas;
+use crate::pattern::fault::{Parsed, malformed};
+use crate::pattern::lines::{Lines, excerpt};
+
+/// The file has a byte for every cell, dead or alive.
+const MAX_WRITTEN_CELLS: u128 = 1 << 32;
+/// A pattern this close to the origin is padded, which keeps its place.
+const MAX_PADDING: i64 = 4096;
+
+pub(super) fn is_row(line: &[u8]) -> bool {
+    !line.is_empty()
+        && line.iter().all(|symbol| b".O*oX".contains(symbol))
+        && !line.iter().all(|&symbol| symbol == b'o')
+}
+
+/// Paints a row of a picture from `start`, and returns where it ends.
+pub(super) fn read_row(row: &[u8], mut start: Point, canvas: &mut Canvas) -> Parsed<Point> {
+    for run in row.chunk_by(|a, b| a == b) {
+        match run[0] {
+            b'O' | b'o' | b'*' | b'X' => canvas.run(start, run.len() as i64)?,
+            b'.' => {}
+            _ => return Err(malformed!("expected a row of . and O or *, found '{}'", excerpt(row))),
+        }
+        start.x += run.len() as i64;
+    }
+    Ok(start)
+}
+
+pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
+    let mut header = Header::default();
+    while lines.advance_in_preamble()? {
+        let text = lines.text();
+        let Some(comment) = text.strip_prefix('!') else {
+            lines.repeat();
+            break;
+        };
+        header.about.add(comment.strip_prefix(' ').unwrap_or(comment));
+    }
+    Ok((header, Box::new(read_rows)))
+}
+
+fn read_rows(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
+    let mut at = Point::new(0, -1);
+    while lines.advance()? && !lines.closes_code_block() {
+        if !lines.trimmed().starts_with(b"!") {
+            if !lines.continued {
+                canvas.move_down(at.y, at.y + 1)?;
+                at = Point::new(0, at.y + 1);
+            }
+            at = read_row(lines.trimmed(), at, canvas)?;
+        }
+    }
+    Ok(())
+}
+
+/// Where the file's first cell is: the origin if that is near, else the pattern's own corner.
+pub(super) fn corner(header: &Header) -> Point {
+    header.position.filter(|at| ![at.x, at.y].iter().all(|axis| (0..=MAX_PADDING).contains(axis))).unwrap_or_default()
+}
+
+pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
+    let [width, height] = header.size;
+    if u128::from(width) * u128::from(height) > MAX_WRITTEN_CELLS {
+        return Err(invalid!("{width}x{height} cells are too many for a .cells file: use .rle or .mc").into());
+    }
+    // Golly takes a file without a comment for another format, in which an empty first row is lost.
+    for line in comment_lines(&header.about).chain(header.about.is_empty().then(String::new)) {
+        writeln!(out, "!{}{line}", if line.starts_with(' ') { " " } else { "" })?;
+    }
+    let corner = corner(header);
+    let mut at = corner;
+    let mut repeat = |text: &[u8], count: i64| (0..count).try_for_each(|_| out.write_all(text));
+    runs(&mut |start, length| -> io::Result<()> {
+        if start.y > at.y {
+            // Golly passes over empty lines at the top, so an empty row is one dead cell.
+            repeat(b"\n", (at.x > corner.x).into())?;
+            repeat(b".\n", start.y - at.y - i64::from(at.x > corner.x))?;
+            at.x = corner.x;
+        }
+        repeat(b".", start.x - at.x)?;
+        at = Point::new(start.x + length, start.y);
+        repeat(b"O", length)
+    })?;
+    Ok(writeln!(out)?)
+}
