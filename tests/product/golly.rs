@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use lifescope::{Cells, Pattern, Point};
+use lifescope::{Backend, Cells, Pattern, Point, Rect, Rule, Topology, Universe};
 
 use super::*;
 
@@ -20,15 +20,12 @@ fn bgolly(folder: &Path, arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Steps `start.rle` in `folder` both ways.
-fn compare(folder: &Path, generations: usize, engines: &[&str], label: &str) {
-    // On a bounded grid a script steps only one generation at a time.
+/// What Golly makes of `start.rle` in `folder`.
+fn gollys_cells(folder: &Path, generations: u64) -> Cells {
     const REACH: i64 = 8000;
-    fs::write(
-        folder.join("script"),
-        format!("{}copy -{REACH} -{REACH} {REACH} {REACH}\nshowcut\n", "step 1\n".repeat(generations)),
-    )
-    .unwrap();
+    // On a bounded grid a script steps only one generation at a time.
+    let steps = "step 1\n".repeat(generations as usize);
+    fs::write(folder.join("script"), format!("{steps}copy -{REACH} -{REACH} {REACH} {REACH}\nshowcut\n")).unwrap();
     let is_tree = fs::read(folder.join("start.rle")).unwrap().starts_with(b"[M2]");
     let listing =
         bgolly(folder, &format!("-a {} --exec script start.rle", if is_tree { "HashLife" } else { "QuickLife" }));
@@ -36,21 +33,70 @@ fn compare(folder: &Path, generations: usize, engines: &[&str], label: &str) {
         let (x, y) = line.split_once(' ')?;
         Some(Point::new(x.parse::<i64>().ok()? - REACH, y.parse::<i64>().ok()? - REACH))
     };
-    let expected: Cells = listing.lines().filter_map(cell).collect();
-    assert!(expected.population() > 0, "{label}: {listing}");
+    let cells: Cells = listing.lines().filter_map(cell).collect();
+    assert!(cells.population() > 0, "{listing}");
+    cells
+}
+
+fn first_difference(found: &Cells, expected: &Cells) -> Option<Point> {
+    found.iter().chain(expected.iter()).find(|&cell| found.contains(cell) != expected.contains(cell))
+}
+
+/// Steps `start.rle` in `folder` both ways.
+fn compare(folder: &Path, generations: u64, engines: &[&str], label: &str) {
+    let expected = gollys_cells(folder, generations);
     for engine in engines {
         json(
             lifescope(&format!("run start.rle -g {generations} --engine {engine} -o end.rle")).current_dir(folder),
             "",
         );
         let found = Pattern::open(folder.join("end.rle")).unwrap();
-        let wrong = found
-            .cells()
-            .iter()
-            .chain(expected.iter())
-            .find(|&cell| found.cells().contains(cell) != expected.contains(cell));
-        assert_eq!(wrong, None, "{label} on {engine}");
+        assert_eq!(first_difference(found.cells(), &expected), None, "{label} on {engine}");
     }
+}
+
+/// Steps a universe on the open plane as far as it will go toward `generations`, and Golly as far.
+#[track_caller]
+fn advance_beside_golly(universe: &mut Universe, generations: u64) -> lifescope::Result<()> {
+    let (folder, start) = (tempfile::tempdir().unwrap(), universe.generation());
+    let cells =
+        String::from_iter(universe.read(Rect::EVERYTHING)?.iter().map(|cell| format!("{} {}\n", cell.x, cell.y)));
+    fs::write(folder.path().join("start.rle"), format!("#Life 1.06\n#R {}\n{cells}", universe.rule())).unwrap();
+    let outcome = universe.advance(generations);
+    let expected = gollys_cells(folder.path(), universe.generation() - start);
+    assert_eq!(first_difference(&universe.read(Rect::EVERYTHING)?, &expected), None);
+    outcome
+}
+
+fn preset_at(name: &str, place: impl Fn(Point) -> (i64, i64)) -> Cells {
+    Pattern::preset(name).unwrap().cells().iter().map(place).map(|(x, y)| Point { x, y }).collect()
+}
+
+#[test]
+#[ignore = "needs bgolly and a graphics adapter"]
+fn tiles_that_sleep_wake_and_run_out_evolve_alike() -> lifescope::Result<()> {
+    for backend in [Backend::cpu(), Backend::gpu(None)?] {
+        let mut universe = Universe::new(&backend, Topology::OPEN, &Rule::LIFE)?;
+        for (x, name) in (-900..900).step_by(60).zip(["block", "blinker", "pulsar"].into_iter().cycle()) {
+            universe.insert(&preset_at(name, |cell| (cell.x + x, cell.y + 500)))?;
+        }
+        // Fleets that cross tile edges and corners in all four directions, two of them into the ash.
+        for (lane, (dx, dy)) in
+            (1..80).flat_map(|lane| [(1, 1), (1, -1), (-1, 1), (-1, -1)].map(|heading| (lane, heading)))
+        {
+            universe.insert(&preset_at("glider", |cell| (dx * (cell.x + 7 * lane), dy * (cell.y + 200))))?;
+        }
+        advance_beside_golly(&mut universe, 1441)?;
+        universe.insert(&preset_at("r-pentomino", |cell| (cell.x - 57, cell.y + 497)))?;
+        advance_beside_golly(&mut universe, 480)?;
+        universe.set_rule(&"B36/S125".parse()?)?;
+        advance_beside_golly(&mut universe, 96)?;
+
+        let mut cramped = Universe::new(&backend.with_max_memory(1 << 20), Topology::OPEN, &"B2/S".parse()?)?;
+        cramped.insert(&preset_at("block", |cell| (cell.x, cell.y)))?;
+        assert!(matches!(advance_beside_golly(&mut cramped, 100_000), Err(lifescope::Error::TooLarge(_))));
+    }
+    Ok(())
 }
 
 #[test]
