@@ -36,7 +36,7 @@ pub(crate) static PRESETS: &[Preset] = &[
         name: "Diehard",
         behaviour: Methuselah { lifespan: 130, population: 0 },
         remark: "Struggles for long and leaves nothing.",
-        finder: "an unknown finder",
+        finder: "persons unknown",
         rle: "6bo$2o$bo3b3o!",
     },
     Preset {
