@@ -10,9 +10,6 @@ use crate::error::{Error, Result, Watch};
 /// Shorter work shows no progress.
 const PATIENCE: Duration = Duration::from_millis(150);
 
-/// The one task that is finished even if the window closes.
-pub(super) const SAVING: &str = "Saving";
-
 /// How the window reaches a thread that is too busy to read its commands.
 #[derive(Default)]
 pub(super) struct Flags {
@@ -30,8 +27,13 @@ impl Outbox {
         (self.reply)(reply);
     }
 
-    /// Runs `work` with a progress display and a way to cancel it.
+    /// Runs `work` with a progress display. It ends if it is cancelled or the window closes.
     pub fn task<T>(&self, label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
+        self.lasting_task(label, |watch| work(&mut |share| stop_if(&self.flags.closing).and_then(|()| watch(share))))
+    }
+
+    /// The same for work that is still wanted when the window closes.
+    pub fn lasting_task<T>(&self, label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
         self.flags.cancelled.store(false, Ordering::Relaxed);
         let mut next_report = Instant::now() + PATIENCE;
         let result = work(&mut |share| {
@@ -39,10 +41,13 @@ impl Outbox {
                 next_report = Instant::now() + PATIENCE;
                 self.send(Reply::Task(Some(Task { label, share })));
             }
-            let is_pointless = label != SAVING && self.flags.closing.load(Ordering::Relaxed);
-            if is_pointless || self.flags.cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+            stop_if(&self.flags.cancelled)
         });
         self.send(Reply::Task(None));
         result
     }
+}
+
+fn stop_if(flag: &AtomicBool) -> Result<()> {
+    if flag.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
 }

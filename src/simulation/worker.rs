@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::outbox::{Outbox, SAVING};
+use super::outbox::Outbox;
 use super::pacing::{FRAME, Meter, Pacer, Throttle};
 use super::{Command, Engines, Reply, Session, Status, Task, View};
 use crate::engine::Layer;
@@ -145,7 +145,7 @@ impl Worker {
                 self.outbox.send(Reply::Activity(found));
             }
             Command::Save(path) => {
-                let warning = outbox.task(SAVING, |watch| session.save(&path, watch))?;
+                let warning = outbox.lasting_task("Saving", |watch| session.save(&path, watch))?;
                 outbox.send(Reply::Saved { path, warning });
             }
         }

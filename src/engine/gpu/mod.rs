@@ -199,7 +199,7 @@ impl Store for GpuStore {
                 rim: u32::from(west) | u32::from(north) << 1 | u32::from(east) << 2 | u32::from(south) << 3,
             }
         };
-        self.jobs = self.gpu.zeroed::<JobRecord>(jobs.len().max(1), BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        self.jobs = self.gpu.zeroed::<JobRecord>(jobs.len(), BufferUsages::STORAGE | BufferUsages::COPY_DST);
         (self.tallest_job, self.at_rim) = (0, false);
         // In parts, since a huge list would otherwise be in memory three times at once.
         for (index, part) in jobs.chunks(JOBS_PER_UPLOAD).enumerate() {

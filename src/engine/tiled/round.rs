@@ -101,7 +101,9 @@ impl<S: Store> Tiled<S> {
         }
         // A long round wakes a wide margin, for which there may be no room when a short one fits.
         let (jobs, horizon) = self.wake(remaining).or_else(|_| self.wake(stride))?;
-        self.store.begin(&self.tiles, &jobs)?;
+        if !jobs.is_empty() {
+            self.store.begin(&self.tiles, &jobs)?;
+        }
         let cells_in = |job: &Job| {
             let valid = self.tiles.valid(job.slot);
             let rows = job.bands.runs().map(|rows| rows.end.min(valid.bottom) - rows.start.max(valid.top));

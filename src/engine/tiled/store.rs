@@ -85,7 +85,7 @@ pub(crate) trait Store: Send {
         Ok(())
     }
 
-    /// Announces the jobs of a round.
+    /// Announces the jobs of a round, of which there is at least one.
     fn begin(&mut self, tiles: &Directory, jobs: &[Job]) -> Result<()>;
 
     /// Starts a batch. It may still be running on return.
