@@ -5,7 +5,7 @@ struct View {
     live: vec4f,
     dead: vec4f,
     lines: vec4f,
-    // The universe's left, top, right and bottom edge, in pixels.
+    // The universe's left, top, right and bottom edge, in pixels along the rows and columns.
     extent: vec4f,
     // The canvas, in pixels.
     size: vec2f,
@@ -19,17 +19,21 @@ struct View {
     faintest: f32,
     // How much brighter activity is drawn than its density.
     activity_gain: f32,
+    states: f32,
 }
 
 // Each combination is a pipeline of its own, since a software adapter pays for both sides of a branch.
 // Whether a sample is more than one cell.
 override ZOOMED_OUT = false;
+override HEXAGONAL = false;
+override MANY_STATES = false;
 override SHOW_LINES = false;
 override SHOW_ACTIVITY = false;
 // The target encodes to sRGB by itself, which must be undone in advance.
 override TARGET_IS_SRGB = false;
 
 const CELLS_PER_HEAVY_LINE = 10.0;
+const HEXAGON_PITCH = 0.8660254;
 const SETTLED_BRIGHTNESS = 0.22;
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -65,10 +69,14 @@ fn footprint(pixel: vec2f) -> Footprint {
     return Footprint(first + 1.0, vec4f(near.x * far.y, far.x * far.y, far.x * near.y, near.x * near.y));
 }
 
+fn gather(picture: texture_2d<f32>, under: Footprint) -> vec4f {
+    return textureGather(0, picture, nearest, under.centre / vec2f(textureDimensions(picture)));
+}
+
 // From 0 for an empty pixel to 1 for a full one. Zoomed out, anything alive gets a floor, so that
 // one glider shows, and the rest of the range goes by density, so that structure does.
 fn brightness(picture: texture_2d<f32>, under: Footprint) -> f32 {
-    let densities = textureGather(0, picture, nearest, under.centre / vec2f(textureDimensions(picture)));
+    let densities = gather(picture, under);
     let density = dot(densities, under.shares);
     if !ZOOMED_OUT {
         return density;
@@ -85,16 +93,65 @@ fn line_strength(pixel: vec2f) -> f32 {
     return select(select(0.0, 0.5, any(on_line)), 1.0, any(heavy)) * smoothstep(4.0, 10.0, view.pixels_per_cell);
 }
 
+// What the cells under a pixel add to the background. Dying ones take another hue, and fade.
+fn cell_tint(under: Footprint) -> vec3f {
+    if !MANY_STATES || ZOOMED_OUT {
+        return (view.live.rgb - view.dead.rgb) * brightness(cells, under);
+    }
+    let states = round(256.0 - 255.0 * gather(cells, under));
+    let age = (states - 2.0) / (view.states - 2.0);
+    let glow = select(vec4f(), mix(vec4f(0.65), vec4f(0.08), age), (states > vec4f(1.0)) & (states < vec4f(256.0)));
+    let ember = mix(view.live.rgb, view.live.brg, 0.8);
+    return (view.live.rgb - view.dead.rgb) * dot(vec4f(states == vec4f(1.0)), under.shares)
+        + (ember - view.dead.rgb) * dot(glow, under.shares);
+}
+
+// Where a pixel looks among the rows and columns, and how many pixels it is from its hexagon's border.
+struct Place {
+    pixel: vec2f,
+    clearance: f32,
+}
+
+// Each row of hexagons lies half a cell left of the one above. Close up, all the pixels of a
+// hexagon look at its middle.
+fn place_among_hexagons(pixel: vec2f) -> Place {
+    let down = (pixel.y + 0.5) / HEXAGON_PITCH;
+    let upright = vec2f(pixel.x + 0.5 + down / 2.0, down);
+    if ZOOMED_OUT {
+        return Place(upright - 0.5, 1.0);
+    }
+    let cell = view.first_cell + upright / view.pixels_per_cell;
+    var middle = vec2f();
+    // The two least squared distances to a middle.
+    var least = vec2f(9.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let other = floor(cell - 0.5) + vec2f(f32(corner & 1u), f32(corner >> 1u)) + 0.5;
+        let offset = other - cell;
+        let distance = dot(offset, offset) - offset.x * offset.y;
+        middle = select(middle, other, distance < least.x);
+        least = vec2f(min(least.x, distance), clamp(distance, least.x, least.y));
+    }
+    return Place((middle - view.first_cell) * view.pixels_per_cell - 0.5, (least.y - least.x) / 2.0 * view.pixels_per_cell);
+}
+
 @fragment
 fn shade(fragment: Fragment) -> @location(0) vec4f {
-    let pixel = floor(fragment.pixel);
-    let under = footprint(pixel);
-    var amount = brightness(cells, under);
-    if SHOW_ACTIVITY {
-        amount = max(SETTLED_BRIGHTNESS * amount, saturate(view.activity_gain * brightness(activity, under)));
+    var place = Place(floor(fragment.pixel), 1.0);
+    if HEXAGONAL {
+        place = place_among_hexagons(place.pixel);
     }
-    var colour = mix(view.dead.rgb, view.live.rgb, amount);
-    if SHOW_LINES {
+    let pixel = place.pixel;
+    let under = footprint(pixel);
+    var tint = cell_tint(under);
+    if SHOW_ACTIVITY {
+        let active_share = saturate(view.activity_gain * brightness(activity, under));
+        tint = mix(SETTLED_BRIGHTNESS * tint, view.live.rgb - view.dead.rgb, active_share);
+    }
+    var colour = view.dead.rgb + tint;
+    if HEXAGONAL {
+        let border = saturate(1.0 - place.clearance) * smoothstep(4.0, 10.0, view.pixels_per_cell);
+        colour = mix(colour, select(view.dead.rgb, view.lines.rgb, SHOW_LINES), 0.8 * border);
+    } else if SHOW_LINES {
         colour = mix(colour, view.lines.rgb, line_strength(pixel));
     }
 

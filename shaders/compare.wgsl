@@ -20,9 +20,9 @@ fn compare(@builtin(global_invocation_id) id: vec3u) {
     var occupied = false;
     // A busy band is decided by its first row, so a soup pays almost nothing for this kernel.
     for (var y = max(top, jobs[job].first_row); y < end && !changed; y++) {
-        let row = load(place, y);
-        changed = !is_empty(row ^ load_other(place, y));
-        occupied = occupied || changed || !is_empty(row);
+        let cells = occupied_cells(place, y);
+        changed = !is_empty(changed_cells(place, y));
+        occupied = occupied || changed || !is_empty(cells);
     }
     if changed {
         atomicOr(&outcomes[job].changed[id.y / 32u], 1u << (id.y % 32u));

@@ -7,3 +7,17 @@ fn load_other(place: u32, y: i32) -> Row {
     if is_in_piece(place, PIECE) { row = textureLoad(other_PIECE, texel_of(place, y), 0); } // unroll PIECE
     return row;
 }
+
+// The cells of a row that are in any state but 0.
+fn occupied_cells(place: u32, y: i32) -> Row {
+    var cells = Row();
+    cells |= load(in_plane(place, PLANE), y); // unroll PLANE
+    return cells;
+}
+
+// Those whose state is not the same on both sides.
+fn changed_cells(place: u32, y: i32) -> Row {
+    var cells = Row();
+    cells |= load(in_plane(place, PLANE), y) ^ load_other(in_plane(place, PLANE), y); // unroll PLANE
+    return cells;
+}

@@ -5,7 +5,9 @@
 // a generation older and one row higher. Cells go wrong from the rim of the halo inward, one a
 // generation, and never reach the tile. There is no shared memory, barrier or subgroup operation.
 //
-// `fate`, the rule's circuit, is appended to this file.
+// It is followed by line_sums.wgsl or nine_cells.wgsl, for `fates`, and by the rule's circuits:
+// `is_alive` finds the cells in state 1, `fate` those that are born or survive, and `aged` gives
+// the next states.
 
 const DEPTH = 6;
 const STAGE = 0;
@@ -13,6 +15,8 @@ const WORKGROUP_SIZE = 64;
 // Whether the first turns are unrolled without the stages that no real row has reached yet. With
 // the long strips of a software adapter that would gain little, and take long to compile.
 const SKIP_WARM_UP = true;
+// Whether the first stage steps an odd generation, for a rule under which those differ.
+const STARTS_ODD = false;
 // Whether the edges are dead.
 const WALLS = false;
 // The width of the last tile of a torus, modulo 4: how its components line up with the first's.
@@ -34,16 +38,20 @@ struct Params {
 
 @group(0) @binding(0) var<uniform> params: Params;
 
+// One row, as each bit of its states.
+alias States = array<Row, PLANES>;
 // Two rows, the upper one first.
-alias Pair = array<Row, 2>;
-// What each stage was given last.
-alias Held = array<Pair, DEPTH>;
+alias Pair = array<States, 2>;
+// Which cells of a pair are born or survive.
+alias Fates = array<Row, 2>;
 
-// A count from 0 to 3 for each cell.
-struct Sum {
-    low: Row,
-    high: Row,
+// What a stage keeps of the pair that it was given last.
+struct Kept {
+    upper_alive: Row,
+    lower: States,
 }
+
+alias Held = array<Kept, DEPTH>;
 
 // All that a thread needs to know of its tile, worked out before the loop.
 struct Tile {
@@ -114,61 +122,49 @@ fn halo(tile: Tile, west: Row, east: Row) -> Row {
     return from_west | from_east;
 }
 
+fn load_plane(tile: Tile, places: vec3u, plane: u32) -> Row {
+    let beside = halo(tile, load(in_plane(places.x, plane), 0), load(in_plane(places.z, plane), 0));
+    return load(in_plane(places.y, plane), 0) | beside;
+}
+
 // Row y of the tile with its halo filled in. y may lie in the tile above or below.
-fn load_with_halo(tile: Tile, y: i32) -> Row {
+fn load_with_halo(tile: Tile, y: i32) -> States {
     var places = select(select(tile.level, tile.below, y >= tile.rows.y), tile.above, y < tile.rows.x);
     if IRREGULAR && tile.rim.y && tile.rim.w {
         let laps = (y - tile.rows.x + DEPTH * params.seam.y) / params.seam.y - DEPTH;
         places -= rows_down((laps - sign(laps)) * params.seam.y);
     }
     places += rows_down(y);
-    return load(places.y, 0) | halo(tile, load(places.x, 0), load(places.z, 0));
+    var states = States();
+    states[PLANE] = load_plane(tile, places, PLANE); // unroll PLANE
+    return states;
 }
 
-// Adds a row to two others, given as their XOR and their AND.
-fn add(row: Row, either: Row, both: Row) -> Sum {
-    return Sum(row ^ either, (row & either) | both);
-}
-
-// For each component, the neighbouring column that it does not share with its partner: 0 and 1
-// are partners, as are 2 and 3. Only the columns beyond the ends of the texel need a shift.
-fn outer_columns(row: Row) -> Row {
-    return Row(row.w << 1u, row.z, row.y, row.x >> 1u);
-}
-
-// The next generation of `cells`, given the sum of each cell with those above and below it.
-// Partners pass `fate` the same two columns, so the compiler computes the gates on those once.
-fn next_row(cells: Row, sum: Sum) -> Row {
-    let outer = Sum(outer_columns(sum.low), outer_columns(sum.high));
-    return fate(sum.low.xxzz, sum.high.xxzz, sum.low.yyww, sum.high.yyww, outer.low, outer.high, cells);
-}
-
-// From four consecutive rows, the next generation of the middle two.
-fn next_pair(upper: Pair, lower: Pair) -> Pair {
-    let either = upper[1] ^ lower[0];
-    let both = upper[1] & lower[0];
-    return Pair(next_row(upper[1], add(upper[0], either, both)), next_row(lower[0], add(lower[1], either, both)));
+fn store_inside(tile: Tile, y: i32, states: States) {
+    store(in_plane(tile.level.y, PLANE), y, states[PLANE] & tile.columns); // unroll PLANE
 }
 
 // Kills what was born beyond a dead edge. The pair begins at row y.
-fn within_walls(tile: Tile, y: i32, rows: Pair) -> Pair {
+fn within_walls(tile: Tile, y: i32, rows: Fates) -> Fates {
     let inside = vec2u(vec2i(y, y + 1) - tile.open_rows.x) < vec2u(u32(tile.open_rows.y - tile.open_rows.x));
     let masks = select(vec2u(), vec2u(~0u), inside);
-    return Pair(rows[0] & tile.open_columns & Row(masks.x), rows[1] & tile.open_columns & Row(masks.y));
+    return Fates(rows[0] & tile.open_columns & Row(masks.x), rows[1] & tile.open_columns & Row(masks.y));
 }
 
 // One stage of the pipeline, on the turn that loaded rows y and y + 1. An idle one only takes note.
 fn run_stage(tile: Tile, stage: i32, idle: bool, y: i32, held: ptr<function, Held>, rows: Pair) -> Pair {
-    let upper = (*held)[stage];
-    (*held)[stage] = rows;
+    let kept = (*held)[stage];
+    let upper_alive = is_alive(rows[0]);
+    (*held)[stage] = Kept(upper_alive, rows[1]);
     if idle {
         return rows;
     }
-    let next = next_pair(upper, rows);
+    let odd = STARTS_ODD != (stage % 2 == 1);
+    var lives = fates(odd, kept.upper_alive, is_alive(kept.lower), upper_alive, is_alive(rows[1]));
     if WALLS {
-        return within_walls(tile, y - stage - 1, next);
+        lives = within_walls(tile, y - stage - 1, lives);
     }
-    return next;
+    return Pair(aged(kept.lower, lives[0]), aged(rows[0], lives[1]));
 }
 
 // Feeds the pipeline the next two rows, and stores the two that come out if they are wanted.
@@ -179,10 +175,10 @@ fn take_turn(tile: Tile, wanted: vec2i, turn: i32, warming_up: bool, held: ptr<f
 
     let is_filled = !warming_up && (SKIP_WARM_UP || turn >= DEPTH);
     if is_filled && y - DEPTH < wanted.y {
-        store(tile.level.y, y - DEPTH, rows[0] & tile.columns);
+        store_inside(tile, y - DEPTH, rows[0]);
     }
     if is_filled && y - DEPTH + 1 < wanted.y {
-        store(tile.level.y, y - DEPTH + 1, rows[1] & tile.columns);
+        store_inside(tile, y - DEPTH + 1, rows[1]);
     }
 }
 

@@ -37,9 +37,9 @@ struct Census {
 
 fn look(place: u32, y: i32) -> Row {
     if ACTIVITY {
-        return load(place, y) ^ load_other(place, y);
+        return changed_cells(place, y);
     }
-    return load(place, y);
+    return occupied_cells(place, y);
 }
 
 // The four bytes of a word, each spread over bits 0, 4, 8... of a word of its own.

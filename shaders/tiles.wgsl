@@ -13,6 +13,10 @@ const TILE_WIDTH = 4 * i32(PAYLOAD_BITS);
 const TILE_HEIGHT = 512;
 const BAND_HEIGHT = 8;
 
+// A state is held in binary. Each of its bits has a column of its own, 64 texels after the last.
+const PLANES = 1u;
+const PLANE = 0u;
+
 // One texture holds 2 GiB at most, so a large universe is spread over several.
 const PIECES = 1u;
 const PIECE = 0u;
@@ -24,6 +28,10 @@ alias Row = vec4u;
 // A place is a tile's top texel, x in bits 0-12 and y in bits 18-31, with its piece in between.
 fn texel_of(place: u32, y: i32) -> vec2i {
     return vec2i(i32(place & 0x1fffu), i32(place >> 18u) + y);
+}
+
+fn in_plane(place: u32, plane: u32) -> u32 {
+    return place + 64u * plane;
 }
 
 // What to add to a place to move it down.

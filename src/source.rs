@@ -76,7 +76,7 @@ impl Source {
         let about = reader.header.about.clone();
         reader.halftone = self.halftone;
         let mut chunks = 0;
-        reader.read_cells(topology, &mut |cells, share| {
+        reader.read_cells(topology, &rule, &mut |cells, share| {
             chunks += 1;
             // A file this long probably fills its grid, and growing step by step would copy it.
             if let Some(grid) = topology.grid().filter(|_| chunks == 2) {
@@ -114,6 +114,7 @@ impl Source {
 /// that format cannot hold all of it.
 pub(crate) fn save(universe: &mut Universe, about: &About, path: &Path, watch: Watch) -> Result<Option<String>> {
     let target = Target::for_path(path)?;
+    target.check(universe.rule())?;
     let bounds = universe.census()?.bounds;
     let header = Header {
         about: about.clone(),

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use crate::engine::{Backend, Universe};
 use crate::gpu::Gpu;
-use crate::grid::{Cells, Edges, Point, Rect, Topology};
+use crate::grid::{Cells, Edges, Point, Rect, Run, Topology};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -21,7 +21,8 @@ pub fn torus(width: u64, height: u64) -> Topology {
 }
 
 pub fn cells_at(rle: &str, x: i64, y: i64) -> Cells {
-    Pattern::parse(rle).unwrap().cells().iter().map(|cell| Point::new(cell.x + x, cell.y + y)).collect()
+    let moved = |run: Run| Run { start: Point::new(run.start.x + x, run.start.y + y), ..run };
+    Cells::from_runs(Pattern::parse(rle).unwrap().cells().runs().map(moved))
 }
 
 pub fn points(cells: &Cells) -> Vec<(i64, i64)> {
@@ -38,9 +39,33 @@ pub fn all_cells(universe: &mut Universe) -> Cells {
     universe.read(Rect::EVERYTHING).unwrap()
 }
 
-pub fn random_rule(random: &mut fastrand::Rng) -> Rule {
-    let mut digits = |from: u8| String::from_iter((from..=b'8').filter(|_| random.bool()).map(char::from));
-    format!("B{}/S{}", digits(b'1'), digits(b'0')).parse().unwrap()
+pub const RULE_FAMILIES: u64 = 10;
+
+/// Each of [`RULE_FAMILIES`] consecutive seeds gives a rule of another family.
+pub fn random_rule(seed: u64) -> Rule {
+    let random = std::cell::RefCell::new(fastrand::Rng::with_seed(seed));
+    let some_of = |symbols: &str| String::from_iter(symbols.chars().filter(|_| random.borrow_mut().bool()));
+    let counts = |most: usize| (some_of(&"12345678"[..most]), some_of(&"012345678"[..=most]));
+    let hensel = || {
+        let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];
+        String::from_iter((1..).zip(letters).map(|(count, letters)| format!("{count}-{}", some_of(letters))))
+    };
+    let map = |length: usize| String::from_iter((0..length).map(|_| random.borrow_mut().alphanumeric()));
+    let pick = |states: &[u16]| *random.borrow_mut().choice(states).unwrap();
+    let [(birth, survival), hexagonal, von_neumann] = [8, 6, 4].map(counts);
+    let text = match seed % RULE_FAMILIES {
+        0 => format!("B{birth}/S{survival}"),
+        1 => format!("B0{birth}/S{survival}8"),
+        2 => format!("B0{birth}/S{}", survival.replace('8', "")),
+        3 => format!("B{}{}/S{}H", some_of("0"), hexagonal.0, hexagonal.1),
+        4 => format!("B{}{}/S{}V", some_of("0"), von_neumann.0, von_neumann.1),
+        5 => format!("B{}{}/S{}", some_of("0"), hensel(), hensel()),
+        6 => format!("MAP{}", map(pick(&[86, 86, 22, 6]).into())),
+        7 => format!("{survival}/{birth}/{}", pick(&[3, 4])),
+        8 => format!("{}/{}/{}H", hexagonal.1, hexagonal.0, pick(&[5, 8, 9, 25, 200, 256])),
+        _ => format!("{}/{}/{}", hensel(), hensel(), pick(&[3, 4, 7])),
+    };
+    text.parse().unwrap()
 }
 
 /// Checks WGSL without a device, and returns the offset of each member of its struct `name`.

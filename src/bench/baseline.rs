@@ -8,7 +8,7 @@ use super::Contender;
 use crate::error::Result;
 use crate::gpu::{Gpu, Wgsl};
 use crate::grid::{Cells, Rect, Soup};
-use crate::rule::Rule;
+use crate::rule::{Neighbourhood, Rule};
 
 /// Cell updates in one submission, which keeps it far below a driver's watchdog.
 const UPDATES_PER_SUBMISSION: u64 = 1 << 28;
@@ -25,8 +25,16 @@ pub(super) struct Baseline {
     side: usize,
 }
 
+/// Whether the shader can run a rule: it only counts, among eight neighbours of two states.
+pub(super) fn runs(rule: &Rule) -> bool {
+    rule.neighbourhood() == Neighbourhood::Moore
+        && rule.states() == 2
+        && rule.is_totalistic()
+        && rule.lives(false, 0) == Some(false)
+}
+
 pub(super) fn source(rule: &Rule) -> String {
-    let mask = |alive: bool| format!("{}u", rule.counts(alive, true).map(|count| 1 << count).sum::<u32>());
+    let mask = |alive: bool| format!("{}u", rule.counts(alive, Some(true)).map(|count| 1 << count).sum::<u32>());
     Wgsl::new(&[include_str!("../../shaders/baseline.wgsl")])
         .set("BIRTH", mask(false))
         .set("SURVIVAL", mask(true))

@@ -102,7 +102,7 @@ impl Plan {
         Self { sizes: DEFAULT_SIZES.into(), rule: Rule::LIFE, threads, gpu }
     }
 
-    /// `None` if this rung sits the size out.
+    /// `None` if this rung sits the size or the rule out.
     pub fn contender(&self, rung: Rung, [width, height]: [u64; 2]) -> Result<Option<Box<dyn Contender>>> {
         let topology = Topology::new(width, height, Edges::Wrap)?;
         let soup = Soup::new(topology.extent(), 0.5, SEED)?;
@@ -111,6 +111,7 @@ impl Plan {
                 return Ok(None);
             }
             (Rung::GpuBaseline | Rung::Gpu, Err(_)) => return Ok(None),
+            (Rung::GpuBaseline, _) if !baseline::runs(&self.rule) => return Ok(None),
             (Rung::GpuBaseline, Ok(backend)) => {
                 let gpu = backend
                     .device()

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::grid::{Edges, Topology};
 use crate::numbers::parse_whole;
 use crate::palette::Colour;
-use crate::pattern::{Halftone, Preset};
+use crate::pattern::{Halftone, Preset, parse_rule_and_grid};
 use crate::rule::Rule;
 use crate::source::{Content, Source};
 
@@ -117,9 +117,9 @@ pub(super) struct SourceArguments {
     /// [default: the file's; else wrap for a soup or with --size; else open]
     #[arg(long, value_enum)]
     edges: Option<EdgesChoice>,
-    /// Such as B36/S23 or HighLife [default: the file's, else Life]
+    /// Such as B36/S23, B2-a/S12, 345/2/4 or HighLife [default: the file's, else Life]
     #[arg(long, value_parser = parse_rule_and_grid)]
-    rule: Option<(Rule, Topology)>,
+    rule: Option<(Rule, Option<Topology>)>,
     /// In a picture, pixels darker than this are alive [default: 0.5]
     #[arg(long, value_name = "BRIGHTNESS", requires = "file", value_parser = parse_share)]
     threshold: Option<f64>,
@@ -182,7 +182,7 @@ impl SourceArguments {
             EdgesChoice::Open => Edges::Open,
         });
         let (rule, suffix) = self.rule.unzip();
-        let suffix = suffix.filter(|topology| topology.grid().is_some());
+        let suffix = suffix.flatten().filter(|topology| topology.grid().is_some());
         let (size, edges) =
             (self.size.or(suffix.and_then(|grid| grid.size())), edges.or(suffix.map(|grid| grid.edges())));
         let halftone =
@@ -222,11 +222,6 @@ fn parse_share(text: &str) -> Parsed<f64> {
     density
         .filter(|density| (0.0..=1.0).contains(density))
         .ok_or("expected a number from 0 to 1, or from 0% to 100%".into())
-}
-
-fn parse_rule_and_grid(text: &str) -> Result<(Rule, Topology)> {
-    let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
-    Ok((rule.parse()?, Topology::from_suffix(suffix)?))
 }
 
 fn parse_threads(text: &str) -> Parsed<NonZeroUsize> {

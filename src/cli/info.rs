@@ -25,6 +25,7 @@ pub(super) fn info(file: PathBuf, as_json: bool) -> Result<()> {
             "author": about.author,
             "comments": about.comments,
             "rule": universe.rule_and_grid(),
+            "states": universe.rule().states(),
             "generation": universe.generation(),
             "bounds": bounds_as_json(census.bounds),
             "population": census.population,

@@ -83,11 +83,11 @@ fn bench(arguments: BenchArguments) -> Result<()> {
 fn adapters() -> Result<()> {
     let adapters = gpu::all_adapters();
     let best = match gpu::choose_adapter(adapters.clone(), None) {
-        Ok(best) => best,
+        Ok(best) => adapters.iter().position(|adapter| adapter.get_info() == best.get_info()),
         Err(reason) => return print(&format!("{reason}\n")),
     };
     for (index, adapter) in adapters.iter().enumerate() {
-        let (info, default) = (adapter.get_info(), if *adapter == best { " (default)" } else { "" });
+        let (info, default) = (adapter.get_info(), if Some(index) == best { " (default)" } else { "" });
         print(&format!(
             "{index}: {}{default}\n   driver: {}\n",
             gpu::describe(&info),

@@ -23,6 +23,7 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     let (source, backend) = (source.into_source(), resources.backend(engine)?);
     let (mut universe, about) = with_progress("Loading", |watch| source.load(&backend, watch))?;
     about.notice.iter().for_each(|notice| warn(notice));
+    output.iter().try_for_each(|path| Target::for_path(path)?.check(universe.rule()))?;
     let goal = universe.goal_after(generations)?;
     universe.warm_up(generations)?;
 

@@ -135,9 +135,11 @@ impl Backend {
             Choice::Gpu(gpu, variant) => {
                 let variant = variant.map_or_else(|| calibrated_variant(gpu, topology), Ok)?;
                 let store = GpuStore::new(gpu.clone(), variant, rule)?;
-                Box::new(Tiled::new(store, topology, memory, self.sleep)?)
+                Box::new(Tiled::new(store, topology, rule, memory, self.sleep)?)
             }
-            Choice::Cpu(options) => Box::new(Tiled::new(CpuStore::new(*options, rule)?, topology, memory, self.sleep)?),
+            Choice::Cpu(options) => {
+                Box::new(Tiled::new(CpuStore::new(*options, rule)?, topology, rule, memory, self.sleep)?)
+            }
             Choice::Reference => Box::new(Reference::new(topology, rule, memory)),
         })
     }

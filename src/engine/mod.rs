@@ -25,7 +25,7 @@ use crate::rule::Rule;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Census {
-    /// The number of live cells.
+    /// The number of cells in any state but 0.
     pub population: u64,
     /// The smallest rectangle around them, or `None` if there are none.
     pub bounds: Option<Rect>,
@@ -41,6 +41,7 @@ impl Census {
 /// What painting does to a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ink {
+    /// Gives it the state that it has among the cells painted.
     Live,
     Dead,
 }
@@ -63,10 +64,11 @@ struct Progress {
 
 /// Between calls an engine shows one whole generation, whatever it has begun of the next.
 trait Engine: Send {
+    /// The rule has as many planes as the last, and every state that a cell is in.
     fn set_rule(&mut self, rule: &Rule) -> Result<()>;
 
-    /// Does ahead of time what the first `advance` to `generations` would spend on compiling.
-    fn warm_up(&mut self, _generations: u64) -> Result<()> {
+    /// Does ahead of time what the first `advance` by `generations` would spend on compiling.
+    fn warm_up(&mut self, _generation: u64, _generations: u64) -> Result<()> {
         Ok(())
     }
 
@@ -97,9 +99,13 @@ trait Engine: Send {
 
     fn census(&mut self) -> Result<Census>;
 
+    /// Finds out what has not settled, which a picture of the activity then shows.
+    fn look_ahead(&mut self, generation: u64) -> Result<()>;
+
+    /// Counts the cells in any state but 0.
     fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Picture>;
 
     /// Some cells that have not settled: the next lot in reading order after the one at `after`,
     /// starting over at the end.
-    fn next_activity(&mut self, after: Option<Point>) -> Result<Option<Rect>>;
+    fn next_activity(&mut self, generation: u64, after: Option<Point>) -> Result<Option<Rect>>;
 }

@@ -1,5 +1,6 @@
 //! An engine together with its rule, topology and generation: what callers work with.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use super::{Backend, Census, Engine, Ink, Layer, Progress};
@@ -38,11 +39,9 @@ impl Universe {
         &self.rule
     }
 
-    /// Changes the rule from the next generation on.
+    /// Changes the rule from the next generation on. Cells in a state that it lacks are dead at once.
     pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        self.engine.set_rule(rule)?;
-        self.rule = rule.clone();
-        Ok(())
+        self.set_rule_watched(rule, &mut |_| Ok(()))
     }
 
     /// The generation that the cells are in.
@@ -50,7 +49,8 @@ impl Universe {
         self.progress.generation
     }
 
-    /// Brings `cells` to life. Fails, changing nothing, if any lies outside a bounded grid.
+    /// Brings `cells` to life. Fails, changing nothing, if any lies outside a bounded grid or
+    /// is in a state that the rule lacks.
     pub fn insert(&mut self, cells: &Cells) -> Result<()> {
         self.paint(cells, Ink::Live)
     }
@@ -80,7 +80,7 @@ impl Universe {
         self.engine.census()
     }
 
-    /// A hash of the positions of the live cells, the same on every engine. Not cryptographic.
+    /// A hash of the positions and states of the live cells, the same on every engine. Not cryptographic.
     pub fn digest(&mut self) -> Result<u64> {
         self.strips().try_fold(0, |digest: u64, strip| Ok(digest.wrapping_add(strip?.digest())))
     }
@@ -94,6 +94,17 @@ impl Universe {
         format!("{}{}", self.rule, self.topology.suffix())
     }
 
+    pub(crate) fn set_rule_watched(&mut self, rule: &Rule, watch: Watch) -> Result<()> {
+        if rule.planes() == self.rule.planes() && rule.states() >= self.rule.states() {
+            self.engine.set_rule(rule)?;
+            self.rule = rule.clone();
+        } else {
+            *self = self.copied_into(Self::new(&self.backend, self.topology, rule)?, watch)?;
+        }
+        Ok(())
+    }
+
+    /// For a universe that has not been stepped yet.
     pub(crate) fn set_generation(&mut self, generation: u64) {
         self.progress.generation = generation;
     }
@@ -113,7 +124,7 @@ impl Universe {
     }
 
     pub(crate) fn warm_up(&mut self, generations: u64) -> Result<()> {
-        self.engine.warm_up(generations)
+        self.engine.warm_up(self.generation(), generations)
     }
 
     /// Steps for about `budget`, which on a huge grid may not finish a generation.
@@ -124,6 +135,9 @@ impl Universe {
     pub(crate) fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.topology.check_fits(bounds)?;
+        if ink == Ink::Live && matches!(cells.within_states(self.rule.states()), Cow::Owned(_)) {
+            return Err(invalid!("some of the cells are in a state that the rule {} does not have", self.rule));
+        }
         self.engine.paint(cells, ink)
     }
 
@@ -137,10 +151,17 @@ impl Universe {
     }
 
     pub(crate) fn next_activity(&mut self, after: Option<Point>) -> Result<Option<Rect>> {
-        self.engine.next_activity(after)
+        self.engine.next_activity(self.generation(), after)
     }
 
     pub(crate) fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Picture> {
+        match layer {
+            Layer::Cells if frame.level == 0 && self.rule.states() > 2 => {
+                return Ok(Picture::of_states(frame, &self.read(frame.cells())?));
+            }
+            Layer::Cells => {}
+            Layer::Activity => self.engine.look_ahead(self.generation())?,
+        }
         self.engine.picture(frame, layer)
     }
 
@@ -152,13 +173,16 @@ impl Universe {
 
     /// The same cells, as far as they fit, on another engine or in another shape.
     pub(crate) fn transferred(&mut self, backend: &Backend, topology: Topology, watch: Watch) -> Result<Self> {
-        let mut other = Self::new(backend, topology, &self.rule)?;
+        self.copied_into(Self::new(backend, topology, &self.rule)?, watch)
+    }
+
+    fn copied_into(&mut self, mut other: Self, watch: Watch) -> Result<Self> {
         other.progress = self.progress;
         let strips = self.engine.strips();
         for (index, strip) in strips.iter().enumerate() {
             watch(index as f64 / strips.len() as f64)?;
-            if let Some(strip) = strip.intersection(topology.extent()) {
-                other.insert(&self.engine.read(strip)?)?;
+            if let Some(strip) = strip.intersection(other.topology.extent()) {
+                other.engine.paint(&self.engine.read(strip)?.within_states(other.rule.states()), Ink::Live)?;
             }
         }
         Ok(other)

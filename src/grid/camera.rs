@@ -11,6 +11,11 @@ const MAX_ZOOM: f64 = 128.0;
 /// A small pattern is fitted no closer than this, to leave room around it.
 const MAX_FITTED_ZOOM: f64 = 24.0;
 
+/// The distance between rows of hexagons that are 1 wide.
+const HEXAGON_PITCH: f64 = 0.866_025_403_784_438_6;
+/// A picture for hexagons is larger than the canvas, and is made coarser before it passes this.
+const MAX_LEANING_SAMPLES: f64 = 8000.0;
+
 /// Where the canvas looks. The position is a whole cell plus a fraction, which is as exact far
 /// out on the plane as at the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,11 +26,13 @@ pub(crate) struct Camera {
     fraction: [f64; 2],
     zoom: f64,
     size: Pixel,
+    /// Whether each row lies half a cell left of the one above, as rows of hexagons do.
+    hexagonal: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { cell: [0; 2], fraction: [0.0; 2], zoom: 3.0, size: [0.0; 2] }
+        Self { cell: [0; 2], fraction: [0.0; 2], zoom: 3.0, size: [0.0; 2], hexagonal: false }
     }
 }
 
@@ -39,6 +46,20 @@ impl Camera {
         self.size
     }
 
+    pub fn is_hexagonal(&self) -> bool {
+        self.hexagonal
+    }
+
+    /// Keeps the middle of the view where it is.
+    pub fn set_hexagonal(&mut self, hexagonal: bool) {
+        if hexagonal != self.hexagonal {
+            self.pan(self.size.map(|side| -side / 2.0));
+            self.hexagonal = hexagonal;
+            self.pan(self.size.map(|side| side / 2.0));
+            self.align_to_pixels();
+        }
+    }
+
     /// Keeps the middle of the view where it is.
     pub fn resize(&mut self, size: Pixel) {
         self.pan([0, 1].map(|axis| (size[axis] / 2.0).floor() - (self.size[axis] / 2.0).floor()));
@@ -47,7 +68,7 @@ impl Camera {
 
     /// Drags the cells by this many pixels.
     pub fn pan(&mut self, pixels: Pixel) {
-        for (axis, pixels) in pixels.into_iter().enumerate() {
+        for (axis, pixels) in self.upright(pixels).into_iter().enumerate() {
             let cells = self.fraction[axis] - pixels / self.zoom;
             let cell = self.cell[axis].saturating_add(cells.floor() as i64);
             self.cell[axis] = cell.clamp(-2 * MAX_COORDINATE, 2 * MAX_COORDINATE);
@@ -71,7 +92,8 @@ impl Camera {
 
     pub fn centre_on(&mut self, cell: Point) {
         (self.cell, self.fraction) = ([cell.x, cell.y], [0.0; 2]);
-        self.pan(self.size.map(|side| ((side - self.zoom) / 2.0).round()));
+        let cell = self.leaning([self.zoom; 2]);
+        self.pan([0, 1].map(|axis| ((self.size[axis] - cell[axis]) / 2.0).round()));
     }
 
     /// Moves by less than a pixel so that the borders of cells fall between pixels.
@@ -84,38 +106,75 @@ impl Camera {
     /// Shows all of `area`, centred, with a whole number of pixels per cell where that wastes little.
     pub fn fit(&mut self, area: Rect) {
         let sides = [area.width() as f64, area.height() as f64];
-        let zoom = 0.96 * f64::min(self.size[0] / sides[0], self.size[1] / sides[1]);
+        let [across, down] = self.leaning([sides[0], -sides[1]]).map(f64::abs);
+        let zoom = 0.96 * f64::min(self.size[0] / across, self.size[1] / down);
         let zoom = if zoom >= 1.0 && zoom.floor() > 0.75 * zoom { zoom.floor() } else { zoom };
         self.zoom = zoom.clamp(MIN_ZOOM, MAX_FITTED_ZOOM);
         (self.cell, self.fraction) = ([area.left, area.top], [0.0; 2]);
-        self.pan([0, 1].map(|axis| ((self.size[axis] - sides[axis] * self.zoom) / 2.0).round()));
+        let diagonal = self.leaning(sides);
+        self.pan([0, 1].map(|axis| ((self.size[axis] - diagonal[axis] * self.zoom) / 2.0).round()));
     }
 
     pub fn cell_at(&self, pixel: Pixel) -> Point {
-        let [x, y] = [0, 1].map(|axis| {
-            let cells = (self.fraction[axis] + pixel[axis] / self.zoom).floor() as i64;
-            self.cell[axis].saturating_add(cells).clamp(-MAX_COORDINATE, MAX_COORDINATE - 1)
-        });
+        let offset = self.upright(pixel);
+        let exact = [0, 1].map(|axis| self.fraction[axis] + offset[axis] / self.zoom);
+        let cells = if self.hexagonal { self.nearest_hexagon(exact) } else { exact.map(f64::floor) };
+        let [x, y] = [0, 1]
+            .map(|axis| self.cell[axis].saturating_add(cells[axis] as i64).clamp(-MAX_COORDINATE, MAX_COORDINATE - 1));
         Point { x, y }
     }
 
-    /// Where the top-left corner of a cell is.
+    /// Where the top-left corner of a cell is, or of the rhombus that a hexagon stands for.
     pub fn pixel_of(&self, point: Point) -> Pixel {
-        let point = [point.x, point.y];
-        [0, 1].map(|axis| ((point[axis] - self.cell[axis]) as f64 - self.fraction[axis]) * self.zoom)
+        self.leaning(self.cells_to(point).map(|cells| cells * self.zoom))
     }
 
+    /// How many columns and rows from the canvas's corner the corner of a cell is.
+    pub fn cells_to(&self, point: Point) -> [f64; 2] {
+        let point = [point.x, point.y];
+        [0, 1].map(|axis| (point[axis] - self.cell[axis]) as f64 - self.fraction[axis])
+    }
+
+    /// A rectangle that holds every cell in view.
     pub fn visible(&self) -> Rect {
         let (first, last) = (self.cell_at([0.0; 2]), self.cell_at(self.size));
         Rect { left: first.x, top: first.y, right: last.x + 1, bottom: last.y + 1 }
+    }
+
+    /// Whether all of `area` is in view, give or take a pixel.
+    pub fn shows(&self, area: Rect) -> bool {
+        let is_in_view = |pixel: Pixel| (0..2).all(|axis| (-1.0..=self.size[axis] + 1.0).contains(&pixel[axis]));
+        area.corners().into_iter().all(|corner| is_in_view(self.pixel_of(corner)))
     }
 
     /// The samples needed to draw the part of `extent` in view, each at least a pixel wide.
     pub fn frame(&self, extent: Rect) -> Option<Frame> {
         /// Samples beyond the canvas, so that a pan has something to show before the next picture.
         const MARGIN: i64 = 32;
-        let level = (-self.zoom.log2() - 1e-9).ceil().max(0.0) as u32;
+        let [across, down] = self.upright(self.size);
+        let excess = if self.hexagonal { (across.max(down) / MAX_LEANING_SAMPLES).max(1.0) } else { 1.0 };
+        let level = ((excess / self.zoom).log2() - 1e-9).ceil().max(0.0) as u32;
         let cells = self.visible().grown(MARGIN << level).intersection(extent)?;
         Some(Frame::covering(cells, level))
+    }
+
+    /// From a distance along rows and columns to one on the canvas.
+    fn leaning(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        if self.hexagonal { [x - y / 2.0, y * HEXAGON_PITCH] } else { [x, y] }
+    }
+
+    fn upright(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        if self.hexagonal { [x + y / HEXAGON_PITCH / 2.0, y / HEXAGON_PITCH] } else { [x, y] }
+    }
+
+    /// The cell whose middle is nearest to a position in cells.
+    fn nearest_hexagon(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let distance = |[column, row]: &[f64; 2]| {
+            let [across, down] = self.leaning([column + 0.5 - x, row + 0.5 - y]);
+            across.hypot(down)
+        };
+        let around =
+            [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]].map(|[dx, dy]| [x + dx, y + dy].map(f64::floor));
+        around.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are four")
     }
 }

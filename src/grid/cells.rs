@@ -1,19 +1,26 @@
-//! A sparse set of live cells in packed blocks: the currency between files, engines and edits.
+//! Cells with their states, in packed blocks: the currency between files, engines and edits.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 
-use super::{Bitmap, Point, Rect, bit_span, set_bits};
+use super::{Bits, Point, Rect, set_bits};
 
-const SIDE: i64 = 64;
-
-/// A square of 64×64 cells, one word a row. Never stored empty.
-type Block = Box<[u64; SIDE as usize]>;
+/// Cells side by side that have one state, which is not 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub start: Point,
+    pub length: i64,
+    pub state: u8,
+}
 
 /// A set of live cells anywhere on the plane. Memory goes by the 64×64 blocks that hold one.
+///
+/// Under a Generations rule the dying cells belong to it too, and [`state`](Self::state) tells them apart.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cells {
-    /// Keyed by (block row, block column), which is reading order.
-    blocks: BTreeMap<(i64, i64), Block>,
+    /// Those in any state but 0.
+    live: Bits,
+    /// For those, each bit of `state ^ 1`, so that two states need none. The last is never empty.
+    marks: Vec<Bits>,
 }
 
 impl Cells {
@@ -27,144 +34,165 @@ impl Cells {
         self.insert_run(point, 1);
     }
 
-    /// Whether the cell is alive.
+    /// Whether the cell is in any state but 0.
     pub fn contains(&self, point: Point) -> bool {
-        let block = self.blocks.get(&(point.y >> 6, point.x >> 6));
-        block.is_some_and(|rows| rows[(point.y & 63) as usize] >> (point.x & 63) & 1 == 1)
+        self.live.contains(point)
     }
 
-    /// The number of live cells.
+    /// 0 if the cell is dead, 1 if it is alive, and more if it is dying.
+    pub fn state(&self, point: Point) -> u8 {
+        let marks = self.marks.iter().rfold(0, |marks, plane| marks << 1 | u8::from(plane.contains(point)));
+        marks ^ u8::from(self.contains(point))
+    }
+
+    /// The number of cells in any state but 0.
     pub fn population(&self) -> u64 {
-        let words = self.blocks.values().flat_map(|rows| rows.iter());
-        words.map(|word| u64::from(word.count_ones())).sum()
+        self.live.count()
     }
 
     /// The smallest rectangle around the live cells, if there are any.
     pub fn bounds(&self) -> Option<Rect> {
-        self.bitmaps().filter_map(|block| block.bounds()).reduce(Rect::union)
+        self.live.bounds()
     }
 
     /// The live cells, row by row.
     pub fn iter(&self) -> impl Iterator<Item = Point> + '_ {
-        self.words().flat_map(|(at, word)| set_bits(word).map(move |bit| Point::new(at.x + bit, at.y)))
+        self.live.words().flat_map(|(at, word)| set_bits(word).map(move |bit| Point::new(at.x + bit, at.y)))
+    }
+
+    /// From each bit of the states, lowest first.
+    pub(crate) fn from_planes(mut planes: Vec<Bits>) -> Self {
+        let (first, higher) = planes.split_first_mut().expect("a state has a bit");
+        let mut live = std::mem::take(first);
+        for plane in higher {
+            first.add(&plane.without(&live));
+        }
+        live.add(first);
+        Self { live, marks: planes }.trimmed()
+    }
+
+    /// One bit of the states.
+    pub(crate) fn plane(&self, index: usize) -> Cow<'_, Bits> {
+        match (index, self.marks.get(index)) {
+            (0, None) => Cow::Borrowed(&self.live),
+            (0, Some(even)) => Cow::Owned(self.live.without(even)),
+            (_, plane) => plane.map(Cow::Borrowed).unwrap_or_default(),
+        }
+    }
+
+    /// Where the cells are, whatever their states.
+    pub(crate) fn positions(&self) -> &Bits {
+        &self.live
     }
 
     /// Brings `length` cells to life, from `start` rightward.
     pub(crate) fn insert_run(&mut self, start: Point, length: i64) {
-        for column in start.x >> 6..=(start.x + length - 1) >> 6 {
-            let from = start.x - column * SIDE;
-            self.insert_word(Point::new(column * SIDE, start.y), bit_span(from, from + length));
-        }
+        self.set(Run { start, length, state: 1 });
     }
 
-    /// Adds 64 cells of a row. `start.x` is a multiple of 64.
+    /// Adds 64 cells of a row, none of which is dying so far. `start.x` is a multiple of 64.
     pub(crate) fn insert_word(&mut self, start: Point, word: u64) {
-        if word != 0 {
-            self.block_mut(Point::new(start.x >> 6, start.y >> 6))[(start.y & 63) as usize] |= word;
+        self.live.insert_word(start, word);
+    }
+
+    pub(crate) fn set(&mut self, run: Run) {
+        let overlapped = self.live.insert_run(run.start, run.length);
+        if overlapped && !self.marks.is_empty() {
+            let mut covered = Bits::default();
+            covered.insert_run(run.start, run.length);
+            self.unmark(&covered);
+        }
+        for plane in set_bits((run.state ^ 1).into()) {
+            self.mark_mut(plane as usize).insert_run(run.start, run.length);
         }
     }
 
-    /// Adds the live cells of `bitmap` that lie within `clip`.
-    pub(crate) fn insert_bitmap(&mut self, bitmap: Bitmap, clip: Rect) {
-        let Some(area) = bitmap.area().intersection(clip) else { return };
-        for key in area.in_units_of(SIDE, SIDE).points() {
-            let (left, top) = (key.x * SIDE, key.y * SIDE);
-            let columns = bit_span(area.left - left, area.right - left);
-            let mut rows = [0; SIDE as usize];
-            for y in area.top.max(top)..area.bottom.min(top + SIDE) {
-                rows[(y - top) as usize] = bitmap.word_at(left, y) & columns;
-            }
-            if rows != [0; SIDE as usize] {
-                self.block_mut(key).iter_mut().zip(rows).for_each(|(held, row)| *held |= row);
-            }
-        }
-    }
-
-    /// The cells within `area` as rows of `words_per_row` words, added to `words`.
-    pub(crate) fn copy_to(&self, area: Rect, words_per_row: usize, words: &mut [u64]) {
-        let keys = area.in_units_of(SIDE, SIDE);
-        let blocks = (keys.top..keys.bottom).flat_map(|row| self.blocks.range((row, keys.left)..(row, keys.right)));
-        for block in blocks.map(bitmap_of) {
-            let Some(shared) = block.area().intersection(area) else { continue };
-            let local = shared.moved(-area.left, -area.top);
-            for Point { x: index, y } in local.in_units_of(64, 1).points() {
-                let word = block.word_at(area.left + 64 * index, area.top + y);
-                words[y as usize * words_per_row + index as usize] |= word & bit_span(0, area.width() - 64 * index);
-            }
-        }
-    }
-
-    /// Adds all of `other`.
+    /// Adds all of `other`, whose states win.
     pub(crate) fn absorb(&mut self, other: Self) {
-        for ((row, column), block) in other.blocks {
-            self.block_mut(Point::new(column, row)).iter_mut().zip(*block).for_each(|(held, row)| *held |= row);
+        self.unmark(&other.live);
+        self.live.add(&other.live);
+        for (plane, marks) in other.marks.iter().enumerate() {
+            self.mark_mut(plane).add(marks);
         }
     }
 
+    /// Of all planes together, at 512 bytes each.
     pub(crate) fn block_count(&self) -> usize {
-        self.blocks.len()
+        self.marks.iter().fold(self.live.block_count(), |count, plane| count + plane.block_count())
     }
 
-    pub(crate) fn bitmaps(&self) -> impl Iterator<Item = Bitmap<'_>> {
-        self.blocks.iter().map(bitmap_of)
-    }
-
-    /// The non-empty words in reading order, each with the position of its first cell.
-    pub(crate) fn words(&self) -> impl Iterator<Item = (Point, u64)> + '_ {
-        let mut blocks = self.bitmaps().peekable();
-        let bands = std::iter::from_fn(move || {
-            let top = blocks.peek()?.corner.y;
-            Some(Vec::from_iter(std::iter::from_fn(|| blocks.next_if(|block| block.corner.y == top))))
-        });
-        let words = bands.flat_map(|band| {
-            Rect::new(0, 0, band.len() as i64, SIDE).points().map(move |Point { x: index, y }| {
-                let Bitmap { corner, words, .. } = band[index as usize];
-                (Point::new(corner.x, corner.y + y), words[y as usize])
+    /// The runs within each word, in reading order. One may be followed directly by another.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> + '_ {
+        self.live.words().flat_map(|(start, word)| {
+            let mut marks = [0; 8];
+            marks.iter_mut().zip(&self.marks).for_each(|(marks, plane)| *marks = plane.word_at(start));
+            let like_left = marks.iter().fold(word & word << 1, |like, marks| like & !(marks ^ marks << 1));
+            let planes = self.marks.len();
+            set_bits(word & !like_left).zip(set_bits(word & !(like_left >> 1))).map(move |(first, last)| Run {
+                start: Point::new(start.x + first, start.y),
+                length: last - first + 1,
+                state: marks[..planes].iter().rfold(0, |state, marks| state << 1 | (marks >> first & 1) as u8) ^ 1,
             })
-        });
-        words.filter(|&(_, word)| word != 0)
-    }
-
-    /// The start and length of each run of live cells within a word, in reading order.
-    pub(crate) fn runs(&self) -> impl Iterator<Item = (Point, i64)> + '_ {
-        self.words().flat_map(|(start, word)| {
-            let (firsts, lasts) = (word & !(word << 1), word & !(word >> 1));
-            set_bits(firsts)
-                .zip(set_bits(lasts))
-                .map(move |(first, last)| (Point::new(start.x + first, start.y), last - first + 1))
         })
     }
 
     pub(crate) fn cropped(&self, area: Rect) -> Self {
-        let mut cropped = Self::new();
-        self.bitmaps().for_each(|block| cropped.insert_bitmap(block, area));
-        cropped
+        self.mapped(|plane| plane.cropped(area))
+    }
+
+    /// Without the cells in a state that a rule with this many lacks.
+    pub(crate) fn within_states(&self, states: u16) -> Cow<'_, Self> {
+        let is_known = |run: &Run| u16::from(run.state) < states;
+        if 1 << self.marks.len() <= states || self.runs().all(|run| is_known(&run)) {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self::from_runs(self.runs().filter(is_known)))
+    }
+
+    pub(crate) fn from_runs(runs: impl IntoIterator<Item = Run>) -> Self {
+        let mut cells = Self::new();
+        runs.into_iter().for_each(|run| cells.set(run));
+        cells
     }
 
     /// A hash that adds up over any split of the cells into whole rows.
     pub(crate) fn digest(&self) -> u64 {
-        fn mix(mut value: u64) -> u64 {
-            value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-            value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-            value ^ value >> 31
-        }
-        let hashes = self.words().map(|(at, word)| mix(mix(mix(!at.y as u64) ^ at.x as u64) ^ mix(word)));
-        hashes.fold(0, u64::wrapping_add)
+        let planes = [&self.live].into_iter().chain(&self.marks);
+        (1..)
+            .step_by(2)
+            .zip(planes)
+            .fold(0, |sum, (weight, plane)| plane.digest().wrapping_mul(weight).wrapping_add(sum))
     }
 
-    fn block_mut(&mut self, key: Point) -> &mut Block {
-        self.blocks.entry((key.y, key.x)).or_insert_with(|| Box::new([0; SIDE as usize]))
+    /// With the same done to every plane.
+    fn mapped(&self, change: impl Fn(&Bits) -> Bits) -> Self {
+        Self { live: change(&self.live), marks: self.marks.iter().map(change).collect() }.trimmed()
+    }
+
+    fn mark_mut(&mut self, plane: usize) -> &mut Bits {
+        self.marks.resize_with(self.marks.len().max(plane + 1), Bits::default);
+        &mut self.marks[plane]
+    }
+
+    fn unmark(&mut self, cells: &Bits) {
+        self.marks.iter_mut().for_each(|plane| plane.remove(cells));
+        *self = std::mem::take(self).trimmed();
+    }
+
+    fn trimmed(mut self) -> Self {
+        while self.marks.pop_if(|plane| plane.block_count() == 0).is_some() {}
+        self
     }
 }
 
-fn bitmap_of<'a>((&(row, column), rows): (&(i64, i64), &'a Block)) -> Bitmap<'a> {
-    Bitmap { corner: Point::new(column * SIDE, row * SIDE), words_per_row: 1, words: &rows[..] }
+impl From<Bits> for Cells {
+    fn from(live: Bits) -> Self {
+        Self { live, marks: Vec::new() }
+    }
 }
 
 impl FromIterator<Point> for Cells {
     fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
-        let mut cells = Self::new();
-        points.into_iter().for_each(|point| cells.insert(point));
-        cells
+        Self::from_runs(points.into_iter().map(|start| Run { start, length: 1, state: 1 }))
     }
 }

@@ -65,6 +65,12 @@ impl Rect {
         Point::new(self.left, self.top)
     }
 
+    /// Clockwise from the top left.
+    pub(crate) fn corners(&self) -> [Point; 4] {
+        let Self { left, top, right, bottom } = *self;
+        [Point::new(left, top), Point::new(right, top), Point::new(right, bottom), Point::new(left, bottom)]
+    }
+
     pub(crate) fn encloses(&self, other: Self) -> bool {
         self.union(other) == *self
     }

@@ -1,6 +1,6 @@
-//! What an engine hands to the renderer: densities, never colours.
+//! What an engine hands to the renderer: densities or states, never colours.
 
-use super::{Bitmap, Rect};
+use super::{Bitmap, Cells, Rect};
 
 /// A rectangle of samples, each a square of 2^`level` cells on a side. Samples are aligned to the
 /// plane and not to the screen, so a cell stays in the same one as the view moves.
@@ -21,11 +21,24 @@ impl Frame {
     }
 }
 
-/// The density of each sample in a frame, row by row: 0 only if empty, 255 if full.
+/// The density of each sample in a frame, row by row: 0 only if empty, 255 if full. A sample
+/// that is one cell in a state above 1 is less than full by that much: 254 for state 2, and so on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Picture {
     pub frame: Frame,
     pub densities: Vec<u8>,
+}
+
+impl Picture {
+    /// Of cells that all lie within `frame`, whose level is 0.
+    pub fn of_states(frame: Frame, cells: &Cells) -> Self {
+        let (samples, mut densities) = (frame.samples, vec![0; frame.samples.area() as usize]);
+        for run in cells.runs() {
+            let first = (run.start.y - samples.top) * samples.width() + run.start.x - samples.left;
+            densities[first as usize..][..run.length as usize].fill(run.state.wrapping_neg());
+        }
+        Self { frame, densities }
+    }
 }
 
 /// A picture in the making: the live cells counted so far in each sample.

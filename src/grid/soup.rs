@@ -32,6 +32,11 @@ impl Soup {
         Ok(Self { area, chance: (density * f64::from(1 << DENSITY_BITS)).round() as u32, seed })
     }
 
+    /// The same area with no cell alive.
+    pub(crate) fn emptied(&self) -> Self {
+        Self { chance: 0, ..*self }
+    }
+
     pub(crate) fn area(&self) -> Rect {
         self.area
     }

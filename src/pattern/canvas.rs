@@ -4,7 +4,7 @@ use super::Halftone;
 use super::fault::{Fault, Parsed, malformed};
 use super::input::Odometer;
 use crate::error::Result;
-use crate::grid::{Cells, Point, Rect, Topology};
+use crate::grid::{Cells, Point, Rect, Run, Topology, bit_span};
 
 /// Cells are passed on when they fill this many blocks of 64×64, which is 8 MiB.
 const CHUNK_BLOCKS: usize = 1 << 14;
@@ -15,13 +15,23 @@ const FREE_BLOCKS: u64 = 1 << 19;
 /// Takes each chunk of cells, with the share of the file read so far.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Cells, f64) -> Result<()>;
 
+/// How many states a file may use, and what they mean.
+#[derive(Clone, Copy)]
+pub(super) enum States {
+    Own(u32),
+    /// The odd ones are alive, and the rest is bookkeeping.
+    Annotated(u32),
+}
+
 pub(super) struct Canvas<'a> {
     pub topology: Topology,
     pub corner: Point,
-    /// How many states the file's rule has. The odd ones are alive.
-    pub states: u32,
+    pub states: States,
     pub halftone: Halftone,
     pub cells: Cells,
+    /// Live cells not yet among those, as the first cell of a word and its bits. Most runs are
+    /// short, and looking up their block would take longer than reading them.
+    pub pending: (Point, u64),
     pub odometer: Odometer,
     pub length: u64,
     pub sink: Sink<'a>,
@@ -29,32 +39,68 @@ pub(super) struct Canvas<'a> {
 
 impl Canvas<'_> {
     /// Brings a run of cells to life. `start` counts from the pattern's corner.
+    #[inline]
     pub fn run(&mut self, start: Point, length: i64) -> Parsed<()> {
-        let start = Point::new(self.corner.x + start.x, self.corner.y + start.y);
-        if !self.topology.extent().encloses(Rect::new(start.x, start.y, length, 1)) {
-            let x = if self.topology.extent().contains(start) { self.topology.extent().right } else { start.x };
-            return Err(malformed!("the live cell at ({x}, {}) lies outside the {}", start.y, self.topology));
-        }
-        let blocks = self.cells.block_count() as u64 + length as u64 / 64;
-        let most = FREE_BLOCKS + self.odometer.get() / 8;
-        if blocks > most {
-            return Err(malformed!(
-                "the pattern is too large: 64 of its rows span more than {most} blocks of 64x64 cells"
-            ));
-        }
-        self.cells.insert_run(start, length);
-        Ok(())
+        self.put(start, length, 1)
     }
 
     pub fn has_state(&self, state: u32) -> bool {
-        state < self.states
+        let (States::Own(count) | States::Annotated(count)) = self.states;
+        state < count
     }
 
     pub fn run_of_state(&mut self, start: Point, length: i64, state: u32) -> Parsed<()> {
         if !self.has_state(state) {
             return Err(malformed!("{state} is a state that the rule does not have"));
         }
-        if state % 2 == 1 { self.run(start, length) } else { Ok(()) }
+        let state = if matches!(self.states, States::Annotated(_)) { state % 2 } else { state };
+        if state == 0 { Ok(()) } else { self.put(start, length, state as u8) }
+    }
+
+    #[inline]
+    fn put(&mut self, start: Point, length: i64, state: u8) -> Parsed<()> {
+        let start = Point::new(self.corner.x + start.x, self.corner.y + start.y);
+        let (word, bits) = &mut self.pending;
+        let end = start.x + length;
+        // The word holds a cell inside the grid, so only the grid's sides can cut it.
+        let grid = self.topology.extent();
+        if state == 1
+            && *bits != 0
+            && start.y == word.y
+            && start.x >= word.x.max(grid.left)
+            && end <= grid.right.min(word.x + 64)
+        {
+            *bits |= bit_span(start.x - word.x, end - word.x);
+            return Ok(());
+        }
+        self.put_elsewhere(Run { start, length, state })
+    }
+
+    fn put_elsewhere(&mut self, run: Run) -> Parsed<()> {
+        let Run { start, length, state } = run;
+        if !self.topology.extent().encloses(Rect::new(start.x, start.y, length, 1)) {
+            let x = if self.topology.extent().contains(start) { self.topology.extent().right } else { start.x };
+            return Err(malformed!("the live cell at ({x}, {}) lies outside the {}", start.y, self.topology));
+        }
+        let blocks = self.cells.block_count() as u64 + length as u64 / 64 * u64::from(1 + (state ^ 1).count_ones());
+        let most = FREE_BLOCKS + self.odometer.get() / 8;
+        if blocks > most {
+            return Err(malformed!(
+                "the pattern is too large: 64 of its rows span more than {most} blocks of 64x64 cells"
+            ));
+        }
+        if state == 1 && (start.x & 63) + length < 64 {
+            self.flush();
+            self.pending = (Point::new(start.x & !63, start.y), bit_span(0, length) << (start.x & 63));
+        } else {
+            self.cells.set(run);
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) {
+        let (start, bits) = std::mem::take(&mut self.pending);
+        self.cells.insert_word(start, bits);
     }
 
     /// To be called between rows, so that a chunk ends with a whole row of blocks.
@@ -67,6 +113,7 @@ impl Canvas<'_> {
     }
 
     pub fn pass_on(&mut self) -> Parsed<()> {
+        self.flush();
         let share = (self.odometer.get() as f64 / self.length.max(1) as f64).min(1.0);
         (self.sink)(std::mem::take(&mut self.cells), share).map_err(Fault::Sink)
     }

@@ -72,6 +72,11 @@ impl Header {
         self.rule_and_suffix().0.parse()
     }
 
+    /// Whether its cells can be in more states than dead and alive.
+    fn has_many_states(&self) -> bool {
+        self.rule().is_ok_and(|rule| rule.states() > 2)
+    }
+
     /// Where Golly puts the first cell.
     pub fn corner(&self, topology: Topology) -> Point {
         self.position.unwrap_or_else(|| match (topology.size(), self.size) {
@@ -89,6 +94,12 @@ impl Header {
         let text = self.rule.as_deref().unwrap_or("B3/S23");
         text.split_once(':').unwrap_or((text, ""))
     }
+}
+
+/// Reads a rule as a header gives it, such as `B3/S23:T30,20`. There is a grid if it has a suffix.
+pub(crate) fn parse_rule_and_grid(text: &str) -> Result<(Rule, Option<Topology>)> {
+    let (rule, suffix) = text.split_once(':').map_or((text, None), |(rule, suffix)| (rule, Some(suffix.trim())));
+    Ok((rule.parse()?, suffix.map(Topology::from_suffix).transpose()?))
 }
 
 /// A pattern held in memory, with the rule and the grid that its file names.
@@ -139,7 +150,7 @@ impl Pattern {
     fn collect(reader: Reader) -> Result<Self> {
         let (rule, topology, generation) = (reader.rule()?, reader.topology()?, reader.header.generation);
         let mut cells = Cells::new();
-        reader.read_cells(topology, &mut |chunk, _| {
+        reader.read_cells(topology, &rule, &mut |chunk, _| {
             cells.absorb(chunk);
             if cells.block_count() > MAX_HELD_BLOCKS {
                 return Err(Error::TooLarge("the pattern takes more than 2 GiB".into()));

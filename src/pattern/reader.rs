@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::canvas::{Canvas, Sink};
+use super::canvas::{Canvas, Sink, States};
 use super::fault::Fault;
 use super::formats::{self, Body};
 use super::input::{Odometer, unpack};
@@ -14,8 +14,8 @@ use crate::error::{Result, invalid};
 use crate::grid::{Cells, Topology};
 use crate::rule::Rule;
 
-/// Rules that are Life with extra states for bookkeeping, and how many states they have.
-const ANNOTATED_LIFE: [(&str, u32); 2] = [("LifeHistory", 7), ("LifeSuper", 26)];
+/// Endings that give a two-state rule more states for bookkeeping, and how many it then has.
+const ANNOTATIONS: [(&str, u32); 2] = [("history", 7), ("super", 26)];
 
 pub(crate) struct Reader<'a> {
     pub header: Header,
@@ -24,7 +24,7 @@ pub(crate) struct Reader<'a> {
     length: u64,
     odometer: Odometer,
     is_compressed: bool,
-    states: u32,
+    annotated_states: Option<u32>,
     lines: Lines<'a>,
     body: Body,
 }
@@ -46,8 +46,18 @@ impl<'a> Reader<'a> {
         let odometer = Odometer::default();
         let (input, is_compressed) = unpack(file, &odometer).map_err(|error| Fault::Input(error).at(&name, 0))?;
         let (mut header, body, lines) = formats::open(input).map_err(|(fault, line)| fault.at(&name, line))?;
-        let states = as_plain_life(&mut header).unwrap_or(2);
-        Ok(Self { header, halftone: Halftone::default(), name, length, odometer, is_compressed, states, lines, body })
+        let annotated_states = drop_annotation(&mut header);
+        Ok(Self {
+            header,
+            halftone: Halftone::default(),
+            name,
+            length,
+            odometer,
+            is_compressed,
+            annotated_states,
+            lines,
+            body,
+        })
     }
 
     pub fn rule(&self) -> Result<Rule> {
@@ -58,11 +68,22 @@ impl<'a> Reader<'a> {
         self.header.topology().map_err(|error| invalid!("{}: {error}", self.name))
     }
 
-    /// Places the cells on `topology`. One that falls outside it is an error.
-    pub fn read_cells(self, topology: Topology, sink: Sink) -> Result<()> {
-        let Self { header, halftone, name, length, odometer, is_compressed, states, mut lines, body } = self;
+    /// Places the cells on `topology`. One outside it, or in a state that `rule` lacks, is an error.
+    pub fn read_cells(self, topology: Topology, rule: &Rule, sink: Sink) -> Result<()> {
+        let Self { header, halftone, name, length, odometer, is_compressed, annotated_states, mut lines, body } = self;
+        let states = annotated_states.map_or(States::Own(rule.states().into()), States::Annotated);
         let corner = header.corner(topology);
-        let mut canvas = Canvas { topology, corner, states, halftone, cells: Cells::new(), odometer, length, sink };
+        let mut canvas = Canvas {
+            topology,
+            corner,
+            states,
+            halftone,
+            cells: Cells::new(),
+            pending: Default::default(),
+            odometer,
+            length,
+            sink,
+        };
         let read = body(&mut lines, &mut canvas).and_then(|()| {
             // The checksum comes last.
             while is_compressed && lines.advance()? {}
@@ -72,12 +93,18 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// If the rule is an annotated Life, makes it Life, says so, and returns its number of states.
-fn as_plain_life(header: &mut Header) -> Option<u32> {
-    let (rule, suffix) = header.rule_and_suffix();
-    let (name, states) = ANNOTATED_LIFE.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(rule.trim()))?;
-    header.rule = Some(format!("{}:{suffix}", Rule::LIFE));
-    header.about.notice =
-        Some(format!("This {name} pattern is opened as Life: odd states are alive, and marks and walls are dropped."));
+/// If the rule is one such as LifeHistory, makes it the plain one, says so, and returns its number of states.
+fn drop_annotation(header: &mut Header) -> Option<u32> {
+    let (written, suffix) = header.rule_and_suffix();
+    let (rule, states) = ANNOTATIONS.into_iter().find_map(|(ending, states)| {
+        let (plain, rest) = written.split_at_checked(written.trim_end().len().checked_sub(ending.len())?)?;
+        let rule: Rule = rest.trim().eq_ignore_ascii_case(ending).then(|| plain.parse().ok())??;
+        (rule.states() == 2).then_some((rule, states))
+    })?;
+    let name = rule.named().map_or_else(|| rule.to_string(), |named| named.name.into());
+    let written = written.trim();
+    let notice =
+        format!("This {written} pattern is opened as {name}: odd states are alive, and marks and walls are dropped.");
+    (header.rule, header.about.notice) = (Some(format!("{rule}:{suffix}")), Some(notice));
     Some(states)
 }

@@ -1,6 +1,7 @@
 use super::presets::Behaviour;
 use super::*;
 use crate::engine::Backend;
+use crate::grid::Run;
 use crate::testing::*;
 
 fn read(text: impl AsRef<[u8]>) -> Vec<(i64, i64)> {
@@ -25,6 +26,8 @@ fn untidy_files_read_like_clean_ones() {
         b"xq4_456",
         b"x = 3, y = 3, rule = LifeHistory\nBAD$2.C$E2A!",
         b"x = 3, y = 3, rule = LifeSuper\n.pA$2.A$3A!",
+        b"x = 3, y = 3, rule = b36s23History\n.C$2BA$3A!",
+        b"x = 3, y = 3, rule = /2/99 .pA$2.qB$3A!",
         b"\xff\xfeb\0o\0$\x002\0b\0o\0$\x003\0o\0!\0",
         b"\0b\0o\0$\x002\0b\0o\0$\x003\0o\0!",
         b"bobbbbbbbb\n$2bo$3o\nsorry",
@@ -110,6 +113,26 @@ fn writing_then_reading_changes_nothing() {
         assert_eq!(found.rule != header.rule, losses.contains("rule"), "seed {seed}");
         assert_eq!(found.generation != header.generation, losses.contains("generation"), "seed {seed}");
     }
+}
+
+#[test]
+fn many_states_survive_rle_and_macrocell_and_are_refused_by_the_others() {
+    for (seed, name) in (0..40).zip(["a.rle", "a.mc"].into_iter().cycle()) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let most = [2, 24, 25, 255][seed as usize / 10];
+        let mut run = |_| {
+            let start = Point::new(random.i64(-70..70), random.i64(-3..3));
+            Run { start, length: [1, 1, 9][random.usize(..3)], state: random.u8(1..=most) }
+        };
+        let runs = Vec::from_iter((0..900).map(&mut run));
+        let cells = Cells::from_runs(runs.iter().copied());
+        assert_eq!(cells.state(runs[899].start), runs[899].state);
+        let position = cells.bounds().map(|bounds| bounds.corner());
+        let header = Header { rule: Some(format!("/2/{}", u16::from(most) + 1)), position, ..Header::default() };
+        assert_eq!(Pattern::parse(written(name, &header, &cells)).unwrap().cells(), &cells, "seed {seed}");
+    }
+    let brain = "/2/3".parse().unwrap();
+    assert!(["a.lif", "a.cells"].iter().all(|name| Target::for_path(Path::new(name)).unwrap().check(&brain).is_err()));
 }
 
 #[test]

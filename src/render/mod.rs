@@ -24,6 +24,8 @@ pub(crate) struct Scene<'a> {
     pub extent: Rect,
     pub palette: Palette,
     pub lines: bool,
+    /// Of the rule.
+    pub states: u16,
 }
 
 /// Mirrors `View` in the shader.
@@ -42,6 +44,8 @@ struct View {
     pixels_per_cell: f32,
     faintest: f32,
     activity_gain: f32,
+    states: f32,
+    padding: [f32; 3],
 }
 
 impl View {
@@ -49,9 +53,9 @@ impl View {
         let Scene { camera, extent, palette, .. } = *scene;
         let colour = |Colour([red, green, blue]): Colour| [red, green, blue, 255].map(|part| f32::from(part) / 255.0);
         // Everything is counted from the canvas in double precision first, so nothing far out blurs.
-        let edge = |cell: Point| camera.pixel_of(cell).map(|pixels| pixels.clamp(-1e5, 1e5) as f32);
+        let edge = |cell: Point| camera.cells_to(cell).map(|cells| (cells * camera.zoom()).clamp(-1e5, 1e5) as f32);
         let ([left, top], [right, bottom]) = (edge(extent.corner()), edge(Point::new(extent.right, extent.bottom)));
-        let cells_since = |cell: Point| camera.pixel_of(cell).map(|pixels| -pixels / camera.zoom());
+        let cells_since = |cell: Point| camera.cells_to(cell).map(|cells| -cells);
         let corner = camera.cell_at([0.0; 2]);
         let heavy_line = Point::new(corner.x - corner.x.rem_euclid(10), corner.y - corner.y.rem_euclid(10));
         let mut view = Self {
@@ -63,6 +67,7 @@ impl View {
             first_cell: cells_since(heavy_line).map(|cells| cells as f32),
             samples_per_pixel: 1.0,
             pixels_per_cell: camera.zoom() as f32,
+            states: scene.states.into(),
             ..Self::default()
         };
         if let Some(frame) = scene.cells.map(|picture| picture.frame) {
@@ -104,7 +109,7 @@ impl Layer {
 }
 
 /// The values of the shader's `override` constants.
-type Switches = [(&'static str, bool); 4];
+type Switches = [(&'static str, bool); 6];
 
 /// Draws one scene per frame.
 pub(crate) struct Painter {
@@ -143,6 +148,8 @@ impl Painter {
         ];
         let switches = [
             ("ZOOMED_OUT", scene.cells.is_some_and(|picture| picture.frame.level > 0)),
+            ("HEXAGONAL", scene.camera.is_hexagonal()),
+            ("MANY_STATES", scene.states > 2),
             ("SHOW_LINES", scene.lines && scene.camera.zoom() > 4.0),
             ("SHOW_ACTIVITY", scene.activity.is_some()),
             ("TARGET_IS_SRGB", self.format.is_srgb()),

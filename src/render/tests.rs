@@ -26,7 +26,18 @@ fn render(
     let (gpu, extent) = (gpu(), universe.topology().extent());
     let picture = Arc::new(universe.picture(camera.frame(extent).unwrap(), Layer::Cells).unwrap());
     let mut painter = Painter::new(&gpu, format);
-    painter.prepare(&gpu, &Scene { cells: Some(&picture), activity: None, camera, extent, palette, lines });
+    painter.prepare(
+        &gpu,
+        &Scene {
+            cells: Some(&picture),
+            activity: None,
+            camera,
+            extent,
+            palette,
+            lines,
+            states: universe.rule().states(),
+        },
+    );
     let target = gpu.texture([SIDE as u32; 2], format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC);
     let buffer = gpu.zeroed::<u32>(SIDE * SIDE, BufferUsages::COPY_DST | BufferUsages::COPY_SRC);
     let mut encoder = gpu.encoder();
@@ -50,7 +61,7 @@ fn plane(cells: &Cells) -> Universe {
 
 #[test]
 fn the_shader_lays_its_view_out_as_rust_does() {
-    let layout = rust_layout!(View: live, dead, lines, extent, size, first_sample, first_cell, samples, samples_per_pixel, pixels_per_cell, faintest, activity_gain);
+    let layout = rust_layout!(View: live, dead, lines, extent, size, first_sample, first_cell, samples, samples_per_pixel, pixels_per_cell, faintest, activity_gain, states);
     assert_eq!(wgsl_layout(SHADER, "View"), layout);
 }
 
@@ -72,6 +83,30 @@ fn each_pixel_has_the_colour_of_its_cell_however_far_out() {
             }
         }
     }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn hexagons_are_drawn_where_the_camera_finds_them() {
+    let (cells, mut camera) = (cells_at("2o$obo$b2o!", 0, 0), camera_on(Point::new(1, 1), 30.0));
+    camera.set_hexagonal(true);
+    let greys = greys(&mut plane(&cells), camera);
+    let centre = |index: usize| [(index % SIDE) as f64 + 0.5, (index / SIDE) as f64 + 0.5];
+    assert!((0..greys.len()).all(|index| (greys[index] > 0) == cells.contains(camera.cell_at(centre(index)))));
+    // The six neighbours make a ring around the middle, with a hole as wide as one hexagon.
+    let lit = (0..greys.len()).filter(|&index| greys[index] > 0).map(centre);
+    let radii = Vec::from_iter(lit.map(|[x, y]| (x - 64.0).hypot(y - 64.0)));
+    assert!(radii.iter().all(|radius| (14.0..47.0).contains(radius)) && radii.len().abs_diff(6 * 779) < 40);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn dying_cells_fade_state_by_state() {
+    let mut universe = Universe::new(&Backend::cpu(), Topology::OPEN, &"/2/6".parse().unwrap()).unwrap();
+    universe.insert(&cells_at("x = 0, y = 0, rule = /2/6\nABCDE!", 0, 0)).unwrap();
+    let greys = greys(&mut universe, camera_on(Point::default(), 8.0));
+    let row = [0, 1, 2, 3, 4, 5].map(|cell| greys[64 * SIDE + 64 + 8 * cell]);
+    assert!(row.is_sorted_by(|a, b| a > b) && (row[0], row[5]) == (255, 0), "{row:?}");
 }
 
 #[test]

@@ -1,103 +1,142 @@
 //! Rules, and their translation into boolean circuits. Knows nothing of grids, files, wgpu or egui.
 
 mod circuit;
-mod conway;
 mod named;
-mod search;
+mod notation;
+mod program;
+mod table;
 #[cfg(test)]
 mod tests;
 
-use std::{fmt, str::FromStr};
+pub(crate) use circuit::{AND, AND_NOT, AND_OR, Basis, Circuit, LineSums, Logic, OR, OR3, Sum, XOR, conway};
+pub(crate) use named::{NAMED_RULES, NamedRule};
+pub(crate) use program::{Inputs, Program};
+pub(crate) use table::{CENTRE, Square};
+use table::{FULL, Table};
 
-pub(crate) use circuit::{AND, AND_NOT, AND_OR, Basis, Circuit, INPUTS, Logic, Neighbourhood, OR, OR3, Sum, XOR};
-pub(crate) use conway::conway;
-pub(crate) use named::NAMED_RULES;
+use crate::error::{Result, invalid};
 
-use crate::error::{Error, Result, invalid};
+/// Which of the eight cells around a cell are its neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Neighbourhood {
+    Moore,
+    /// All but north-east and south-west.
+    Hexagonal,
+    VonNeumann,
+}
 
-/// Which numbers of live neighbours bring a cell to life and which keep it alive.
+impl Neighbourhood {
+    pub fn cells(self) -> Square {
+        match self {
+            Self::Moore => 0b111_101_111,
+            Self::Hexagonal => 0b110_101_011,
+            Self::VonNeumann => 0b010_101_010,
+        }
+    }
+
+    pub fn size(self) -> u32 {
+        self.cells().count_ones()
+    }
+}
+
+/// What becomes of a cell, given the 3×3 square around it.
 ///
-/// Parsed from `B3/S23` in any of Golly's spellings, or from a name such as `HighLife`.
+/// Parsed from any of Golly's spellings of a Life-like (`B3/S23`, `B2/S34H`), isotropic
+/// (`B2-a/S12`), `MAP` or Generations (`345/2/4`) rule, or from a name such as `HighLife`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
-    /// Bit n is set if n neighbours cause a birth.
-    birth: u16,
-    /// Bit n is set if a cell survives with n neighbours.
-    survival: u16,
+    /// Whether the centre is born or survives.
+    table: Table,
+    neighbourhood: Neighbourhood,
+    states: u16,
 }
 
 impl Rule {
     /// Conway's Life, B3/S23.
-    pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+    pub const LIFE: Self = Self { table: Table::LIFE, neighbourhood: Neighbourhood::Moore, states: 2 };
 
-    /// Whether a cell with this many live neighbours is alive in the next generation.
-    pub(crate) fn lives(&self, alive: bool, neighbours: u32) -> bool {
-        (if alive { self.survival } else { self.birth }) >> neighbours & 1 == 1
+    pub(crate) const MAX_STATES: u16 = 256;
+
+    /// How many states a cell can have. State 0 is dead, 1 is alive, and any others are dying.
+    pub fn states(&self) -> u16 {
+        self.states
     }
 
-    /// This rule with one outcome reversed.
+    /// The bits that a state takes.
+    pub(crate) fn planes(&self) -> usize {
+        self.states.next_power_of_two().ilog2() as usize
+    }
+
+    pub(crate) fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    /// The state after `generation` of a cell in `state`, with the cells in `square` in state 1.
+    ///
+    /// Under a B0 rule the endless background lives too, and as in Golly, state 1 then means
+    /// differing from it.
+    #[inline]
+    pub(crate) fn next_state(&self, state: u8, square: Square, generation: u64) -> u8 {
+        let (now, next) = (self.background(generation), self.background(generation.wrapping_add(1)));
+        let lives = self.table.get(if now { square ^ FULL } else { square }) != next;
+        match state {
+            0 => lives.into(),
+            1 if lives => 1,
+            _ if u16::from(state) + 1 == self.states => 0,
+            _ => state + 1,
+        }
+    }
+
+    /// Whether the background flashes, which makes even and odd generations step differently.
+    pub(crate) fn alternates(&self) -> bool {
+        self.background(0) != self.background(1)
+    }
+
+    /// Whether it goes by the number of neighbours and not by where they are.
+    pub(crate) fn is_totalistic(&self) -> bool {
+        self.table.is_totalistic(self.neighbourhood.cells())
+    }
+
+    /// Whether a cell with this many neighbours lives next. `None` if that depends on which they are.
+    pub(crate) fn lives(&self, alive: bool, neighbours: u32) -> Option<bool> {
+        let squares = self.squares_with(alive, neighbours);
+        match squares & self.table {
+            living if living == squares => Some(true),
+            living => (living == Table::default()).then_some(false),
+        }
+    }
+
+    /// The numbers of neighbours for which [`lives`](Self::lives) gives `outcome`.
+    pub(crate) fn counts(&self, alive: bool, outcome: Option<bool>) -> impl Iterator<Item = u32> {
+        (0..=self.neighbourhood.size()).filter(move |&neighbours| self.lives(alive, neighbours) == outcome)
+    }
+
+    /// This rule with the outcome for one number of neighbours reversed.
     pub(crate) fn toggled(&self, alive: bool, neighbours: u32) -> Result<Self> {
-        let (birth, survival) = if alive { (0, 1 << neighbours) } else { (1 << neighbours, 0) };
-        Self::new(self.birth ^ birth, self.survival ^ survival)
+        let squares = self.squares_with(alive, neighbours);
+        let lived = self.lives(alive, neighbours) == Some(true);
+        Self::new(if lived { self.table & !squares } else { self.table | squares }, self.neighbourhood, self.states)
     }
 
-    /// The neighbour counts, among 0 to 8, that take a cell in state `alive` to state `next`.
-    pub(crate) fn counts(&self, alive: bool, next: bool) -> impl Iterator<Item = u32> {
-        (0..=8).filter(move |&neighbours| self.lives(alive, neighbours) == next)
+    /// Its entry among the rules that have a name.
+    pub(crate) fn named(&self) -> Option<&'static NamedRule> {
+        NAMED_RULES.iter().find(|named| named.rule == *self)
     }
 
-    /// The common name, if it has one.
-    pub(crate) fn name(&self) -> Option<&'static str> {
-        let notation = self.to_string();
-        NAMED_RULES.iter().find(|named| named.notation == notation).map(|named| named.name)
-    }
-
-    fn new(birth: u16, survival: u16) -> Result<Self> {
-        if birth & 1 == 1 {
-            return Err(invalid!("rules with B0 (birth with no neighbours) are not supported"));
+    fn new(table: Table, neighbourhood: Neighbourhood, states: u16) -> Result<Self> {
+        if states > 2 && table.get(0) {
+            return Err(invalid!("a Generations rule cannot have B0 (birth with no neighbours)"));
         }
-        Ok(Self { birth, survival })
+        Ok(Self { table, neighbourhood, states })
     }
-}
 
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let simplify = |text: &str| text.replace(char::is_whitespace, "").to_ascii_lowercase();
-        let name_key = |name: &str| simplify(name).replace("and", "").replace(['&', '-', '_', '\''], "");
-        if let Some(named) = NAMED_RULES.iter().find(|named| name_key(named.name) == name_key(text)) {
-            return named.notation.parse();
-        }
-        let (birth, survival) = split_counts(&simplify(text)).ok_or_else(|| {
-            let text = text.escape_debug();
-            invalid!("the rule '{text}' is not supported: give birth and survival counts from 0 to 8, as in B3/S23")
-        })?;
-        Self::new(birth, survival)
+    #[inline]
+    fn background(&self, generation: u64) -> bool {
+        self.table.get(0) && (self.table.get(FULL) || generation % 2 == 1)
     }
-}
 
-/// Reads lower-case notation into (birth, survival). Without letters, survival comes first.
-fn split_counts(text: &str) -> Option<(u16, u16)> {
-    let (first, second) = match text.split_once('/') {
-        Some(parts) => parts,
-        None if text.starts_with(['b', 's']) => {
-            text.split_at(text[1..].find(['b', 's']).map_or(text.len(), |at| at + 1))
-        }
-        None => return None,
-    };
-    let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
-    let counts = |part: &str, letter: char| {
-        let mut digits = part.strip_prefix(letter).unwrap_or(part).chars();
-        digits.try_fold(0, |counts, digit| Some(counts | 1 << digit.to_digit(9)?))
-    };
-    Some((counts(birth, 'b')?, counts(survival, 's')?))
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = |alive: bool| self.counts(alive, true).map(|count| count.to_string()).collect::<String>();
-        write!(out, "B{}/S{}", digits(false), digits(true))
+    fn squares_with(&self, alive: bool, neighbours: u32) -> Table {
+        let cells = self.neighbourhood.cells();
+        Table::from_fn(|square| (square & CENTRE != 0) == alive && (square & cells).count_ones() == neighbours)
     }
 }

@@ -1,26 +1,83 @@
 //! Rules that have a name.
 
+use std::sync::LazyLock;
+
+use super::{Rule, notation};
+
+#[derive(Debug, PartialEq)]
 pub(crate) struct NamedRule {
     pub name: &'static str,
-    pub notation: &'static str,
+    pub rule: Rule,
+    /// The heading that it stands under.
+    pub family: &'static str,
+    /// That of a soup which shows the rule well.
+    pub density: f64,
     pub character: &'static str,
 }
 
-const fn named(name: &'static str, notation: &'static str, character: &'static str) -> NamedRule {
-    NamedRule { name, notation, character }
-}
+/// Name, notation, density and character.
+type Entry = (&'static str, &'static str, f64, &'static str);
 
-pub(crate) const NAMED_RULES: &[NamedRule] = &[
-    named("Life", "B3/S23", "Conway's original: chaos that settles into ash."),
-    named("HighLife", "B36/S23", "Close to Life, with a small pattern that copies itself."),
-    named("Day & Night", "B3678/S34678", "Live and dead regions behave alike."),
-    named("Seeds", "B2/S", "Nothing survives, yet almost everything explodes."),
-    named("Life without Death", "B3/S012345678", "Ink blots that put out ladders."),
-    named("Maze", "B3/S12345", "Grows corridors."),
-    named("Coral", "B3/S45678", "Slow, crusty growth."),
-    named("Diamoeba", "B35678/S5678", "Large diamonds with restless borders."),
-    named("Anneal", "B4678/S35678", "Blobs whose borders smooth out."),
-    named("Morley", "B368/S245", "Rich in slow spaceships."),
-    named("2x2", "B36/S125", "Patterns of 2×2 blocks stay made of blocks."),
-    named("Replicator", "B1357/S1357", "Every pattern turns into copies of itself."),
+const LIFE_LIKE: &[Entry] = &[
+    ("Life", "B3/S23", 0.37, "Conway's original: chaos that settles into ash."),
+    ("HighLife", "B36/S23", 0.37, "Close to Life, with a small pattern that copies itself."),
+    ("Day & Night", "B3678/S34678", 0.5, "Live and dead regions behave alike."),
+    ("Seeds", "B2/S", 0.002, "Nothing survives, yet almost everything explodes."),
+    ("Life without Death", "B3/S012345678", 0.02, "Ink blots that put out ladders."),
+    ("Maze", "B3/S12345", 0.03, "Grows corridors."),
+    ("Coral", "B3/S45678", 0.25, "Slow, crusty growth."),
+    ("Diamoeba", "B35678/S5678", 0.48, "Large diamonds with restless borders."),
+    ("Anneal", "B4678/S35678", 0.5, "Blobs whose borders smooth out."),
+    ("Morley", "B368/S245", 0.4, "Rich in slow spaceships."),
+    ("2x2", "B36/S125", 0.35, "Patterns of 2×2 blocks stay made of blocks."),
+    ("Replicator", "B1357/S1357", 0.0001, "Every pattern turns into copies of itself."),
+    ("Walled Cities", "B45678/S2345", 0.2, "Seething towns inside still walls."),
+    ("Coagulations", "B378/S235678", 0.05, "Spreading clots that leave stains."),
 ];
+
+const OTHER_NEIGHBOURS: &[Entry] = &[
+    ("tlife", "B3/S2-i34q", 0.37, "Life in which the T-tetromino flies."),
+    ("Just Friends", "B2-a/S12", 0.15, "Two parents give birth only if they do not touch."),
+    ("Hex Life", "B2/S34H", 0.3, "Six neighbours, and many small oscillators."),
+    ("Snowflake", "B1/S0123456H", 0.00005, "Every lone cell grows a six-pointed crystal."),
+    ("Diamonds", "B1/S01234V", 0.0001, "With four neighbours, a lone cell grows a lacy diamond."),
+    ("Fredkin", "B13/S13V", 0.0001, "The parity of four neighbours, which copies any pattern."),
+];
+
+const GENERATIONS: &[Entry] = &[
+    ("Brian's Brain", "/2/3", 0.1, "Every cell fires, rests and dies: almost all is spaceships."),
+    ("Star Wars", "345/2/4", 0.3, "Fleets of ships among fortresses."),
+    ("Frogs", "12/34/3", 0.4, "Small, hopping gliders."),
+    ("Spirals", "2/234/5", 0.1, "Waves that curl around their ends."),
+    ("Bloomerang", "234/34678/24", 0.3, "Soft kaleidoscopes with long wakes."),
+    ("Fireworks", "2/13/21", 0.001, "Every spark bursts into rings."),
+];
+
+pub(crate) static NAMED_RULES: LazyLock<Vec<NamedRule>> = LazyLock::new(|| {
+    let families = [("Life-like", LIFE_LIKE), ("Other neighbourhoods", OTHER_NEIGHBOURS), ("Generations", GENERATIONS)];
+    let named = families.into_iter().flat_map(|(family, entries)| {
+        entries.iter().map(move |&(name, text, density, character)| NamedRule {
+            name,
+            rule: notation::parse(text).expect("named rules are tested"),
+            family,
+            density,
+            character,
+        })
+    });
+    named.collect()
+});
+
+const NICKNAMES: [(&str, &str); 5] = [
+    ("conway", "Life"),
+    ("conwayslife", "Life"),
+    ("move", "Morley"),
+    ("lwod", "Life without Death"),
+    ("brain", "Brian's Brain"),
+];
+
+/// Case, spaces and punctuation do not matter.
+pub(super) fn find(name: &str) -> Option<&'static NamedRule> {
+    let key = |name: &str| name.to_lowercase().replace("and", "").replace([' ', '&', '-', '_', '\''], "");
+    let wanted = key(NICKNAMES.iter().find(|(short, _)| *short == key(name)).map_or(name, |(_, full)| full));
+    NAMED_RULES.iter().find(|named| key(named.name) == wanted)
+}

@@ -1,5 +1,7 @@
 use super::*;
-use crate::testing::random_rule;
+use crate::testing::{RULE_FAMILIES, random_rule};
+
+const LIFE_AS_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
 
 #[test]
 fn every_spelling_reads_as_golly_reads_it() {
@@ -13,42 +15,104 @@ fn every_spelling_reads_as_golly_reads_it() {
         (&["S23"], "B/S23"),
         (&["/"], "B/S"),
         (&["Day & Night", "daynight", "day-and-night"], "B3678/S34678"),
+        (&["b2/s34h", "34/2H", "Hex Life"], "B2/S34H"),
+        (&["B2/S013V"], "B2/S013V"),
+        (&["B2-a/S12", "b2cekin_s12", "12/2-a", "B2-a2-/S12", "B2-as12"], "B2-a/S12"),
+        (&["B2a2/S", "B2a/S"], "B2a/S"),
+        (&["B2-a2-c/S2-"], "B2-ac/S2"),
+        (&["345/2/4", "B2/S345/4", "B2/S345/C4", "b2/s345/g4", "g4b2s345", "Star Wars"], "345/2/4"),
+        (&["/2/3", "brians-brain"], "/2/3"),
+        (&["12/2a/256"], "12/2a/256"),
+        (&["345/2/4H"], "345/2/4H"),
+        (&["23/3/2", "Conway", LIFE_AS_MAP, &format!("{LIFE_AS_MAP}==")], "B3/S23"),
+        (&[&format!("{LIFE_AS_MAP}/7")], "23/3/7"),
+        (&["MAPA/////", "MAPA////w=="], "MAPA////w"),
     ] {
         for text in texts {
             assert_eq!(text.parse::<Rule>().unwrap().to_string(), expected, "{text}");
         }
     }
-    for named in NAMED_RULES {
-        assert_eq!(named.name.parse::<Rule>().unwrap().name(), Some(named.name));
+    for named in NAMED_RULES.iter() {
+        assert_eq!(named.name.parse::<Rule>().unwrap().named(), Some(named));
+    }
+}
+
+#[test]
+fn writing_then_reading_changes_no_rule() {
+    for rule in (0..30 * RULE_FAMILIES).map(random_rule) {
+        assert_eq!(rule.to_string().parse(), Ok(rule));
     }
 }
 
 #[test]
 fn what_cannot_be_run_is_refused_by_name() {
-    for text in ["", "23", "B9/S23", "B3/B3", "B2/S34H", "345/2/4", "B2-a/S12", "WireWorld", "é/ü"] {
-        assert!(text.parse::<Rule>().unwrap_err().to_string().contains(&format!("'{text}'")), "{text}");
+    for (text, cause) in [
+        ("", "not a notation"),
+        ("23", "not a notation"),
+        ("B3/B3", "not a notation"),
+        ("é/ü", "not a notation"),
+        ("WireWorld", "rule tables"),
+        ("B9/S23", "cannot have 9"),
+        ("B2/S7H", "has 6 neighbours"),
+        ("B2z/S", "only the letters aceikn"),
+        ("B2a/S3H", "no letters"),
+        ("B2a-c/S", "minus"),
+        ("23/3/257", "from 2 to 256"),
+        ("23/03/3", "cannot have B0"),
+        ("MAPARYX", "86, 22 or 6"),
+        ("MAPAR*XAA", "'*'"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("5,34,45,34,58", "Larger than Life"),
+        ("W110", "Wolfram"),
+        ("B4/S345L", "triangular"),
+        ("B2o/S2m34H", "non-totalistic hexagonal"),
+    ] {
+        let error = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(error.contains(&format!("'{text}'")) && error.contains(cause), "{error}");
     }
-    assert!("B0/S8".parse::<Rule>().unwrap_err().to_string().contains("B0"));
+}
+
+fn run(circuit: &Circuit, inputs: &[u8]) -> Vec<u8> {
+    circuit.apply(inputs, |table, [a, b, c]| table >> (4 * a + 2 * b + c) & 1)
+}
+
+fn bits(value: usize, count: usize) -> Vec<u8> {
+    (0..count).map(|bit| (value >> bit & 1) as u8).collect()
 }
 
 #[test]
 fn circuits_equal_their_rules_on_all_512_neighbourhoods() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let fixed = ["B3/S23", "B/S", "B/S012345678", "B12345678/S012345678", "B8/S8"].map(|text| text.parse().unwrap());
-    for rule in fixed.into_iter().chain((0..8).map(|_| random_rule(&mut random))) {
+    let fixed = ["B3/S23", "B/S", "B/S012345678", "B012345678/S012345678", "B8/S8", "B/SH", "B1c/S", "23/3/256"];
+    for rule in fixed.map(|text| text.parse().unwrap()).into_iter().chain((0..RULE_FAMILIES).map(random_rule)) {
         for basis in [Basis::TwoInput, Basis::Fused, Basis::ThreeInput] {
-            let circuit = Circuit::compile(&rule, basis);
-            for square in 0..512u32 {
+            let program = Program::compile(&rule, basis);
+            for (state, square, generation) in cases(&rule) {
+                let planes = bits(state.into(), program.planes);
+                assert_eq!(run(&program.is_alive, &planes), [u8::from(state == 1)]);
                 let [top, middle, bottom] =
                     [0, 3, 6].map(|row| (square >> row & 7).count_ones() as u8).map(|sum| [sum & 1, sum >> 1]);
-                let centre = (square >> 4 & 1) as u8;
-                let expected = rule.lives(centre == 1, square.count_ones() - u32::from(centre));
-                for shared in [[top, middle], [middle, top]] {
-                    let inputs = Neighbourhood { shared, outer: bottom, centre }.wires();
-                    let lives = circuit.apply(inputs, |table, [a, b, c]| table >> (4 * a + 2 * b + c) & 1);
-                    assert_eq!(lives == 1, expected, "{rule} in {basis:?} on {square:09b}");
+                let sums = |shared| LineSums { shared, outer: bottom, centre: (state == 1).into() }.wires().to_vec();
+                let inputs = match program.inputs {
+                    Inputs::Cells => vec![bits(square, 9)],
+                    Inputs::LineSums => vec![sums([top, middle]), sums([middle, top])],
+                };
+                let expected = bits(rule.next_state(state, square, generation).into(), program.planes);
+                for inputs in inputs {
+                    let lives = run(&program.fates[generation as usize % program.fates.len()], &inputs);
+                    let next = run(&program.ageing, &[planes.clone(), lives].concat());
+                    assert_eq!(
+                        next, expected,
+                        "{rule} in {basis:?}: state {state}, {square:09b}, generation {generation}"
+                    );
                 }
             }
         }
     }
+}
+
+/// Every state, with every square that agrees with it, in an even and an odd generation.
+fn cases(rule: &Rule) -> impl Iterator<Item = (u8, Square, u64)> {
+    let all =
+        (0..rule.states()).flat_map(|state| (0..1024).map(move |case| (state as u8, case % 512, case as u64 / 512)));
+    all.filter(|&(state, square, _)| (state == 1) == (square & CENTRE != 0))
 }

@@ -109,9 +109,10 @@ impl Worker {
                 self.replaced(false)?;
             }
             Command::SetRule(rule) => {
-                session.universe.set_rule(&rule)?;
+                let changed = outbox.task("Changing the rule", |watch| session.universe.set_rule_watched(&rule, watch));
                 outbox.send(Reply::Setup(session.setup()));
-                self.canvas.mark_stale();
+                self.changed();
+                changed?;
             }
             Command::Edit(edit) => {
                 self.edits += 1;

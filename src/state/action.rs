@@ -8,7 +8,7 @@ use crate::engine::EngineKind;
 use crate::grid::{Pixel, Point, Rect};
 use crate::palette::Palette;
 use crate::pattern::Preset;
-use crate::rule::Rule;
+use crate::rule::{NamedRule, Rule};
 use crate::simulation::{Command, Reply};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,10 @@ pub(crate) enum Action {
     Open(PathBuf),
     Save(PathBuf),
     SetRule(Rule),
+    /// The rule in the forms, and its grid if it names one.
+    ApplyRule,
+    /// A soup of the density that suits the rule.
+    ShowOffRule(&'static NamedRule),
     ToggleRule {
         alive: bool,
         neighbours: u32,

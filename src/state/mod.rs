@@ -67,6 +67,7 @@ pub(crate) struct Forms {
     pub position: [String; 2],
     pub generation: String,
     pub path: String,
+    pub rule: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -137,6 +138,7 @@ impl Default for State {
                 position: [0, 0].map(|coordinate: i64| coordinate.to_string()),
                 generation: "1000".into(),
                 path: "pattern.rle".into(),
+                rule: Rule::LIFE.to_string(),
             },
             notice: None,
             comparison: Comparison::default(),
@@ -154,8 +156,9 @@ impl State {
     pub fn minimap(&self) -> Option<Camera> {
         let camera = &self.viewport.camera;
         let has_room = camera.size().iter().all(|&side| side > 2.0 * MINIMAP_SIDE);
-        let world = self.world().filter(|&world| has_room && !camera.visible().grown(1).encloses(world))?;
+        let world = self.world().filter(|&world| has_room && !camera.shows(world))?;
         let mut minimap = Camera::default();
+        minimap.set_hexagonal(camera.is_hexagonal());
         minimap.resize([MINIMAP_SIDE; 2]);
         minimap.fit(self.setup.topology.grid().unwrap_or(world.union(camera.visible())));
         Some(minimap)

@@ -73,9 +73,7 @@ impl Viewport {
     pub(super) fn follow(&mut self, bounds: Rect) {
         let mut fitted = self.camera;
         fitted.fit(bounds.grown(bounds.width().max(bounds.height()) / 8 + 8));
-        if self.keep_fitted
-            && (!self.camera.visible().encloses(bounds.grown(1)) || fitted.zoom() > 2.0 * self.camera.zoom())
-        {
+        if self.keep_fitted && (!self.camera.shows(bounds.grown(1)) || fitted.zoom() > 2.0 * self.camera.zoom()) {
             (self.camera, self.glide) = (fitted, None);
         }
     }

@@ -4,7 +4,8 @@ use super::painting::Gesture;
 use super::{Action, Comparing, Effect, Navigation, Notice, SPEEDS, State};
 use crate::grid::{Brush, Edges, Point, Rect, Topology};
 use crate::numbers::parse_whole;
-use crate::rule::Rule;
+use crate::pattern::parse_rule_and_grid;
+use crate::rule::{Neighbourhood, Rule};
 use crate::simulation::{Command, Reply, View};
 use crate::source::{Content, DEFAULT_SIZE, Source};
 
@@ -66,6 +67,16 @@ impl Update<'_> {
             }
             Action::Save(path) => self.command(Command::Save(path)),
             Action::SetRule(rule) => self.set_rule(rule),
+            Action::ApplyRule => {
+                let (rule, grid) = parse_rule_and_grid(&state.forms.rule).map_err(|error| error.to_string())?;
+                self.set_rule(rule);
+                grid.into_iter().for_each(|grid| self.replace(Command::Reshape(grid)));
+            }
+            Action::ShowOffRule(named) => {
+                state.forms.density = named.density;
+                self.fill()?;
+                self.run(true);
+            }
             Action::ToggleRule { alive, neighbours } => {
                 let rule = state.setup.rule.toggled(alive, neighbours).map_err(|error| error.to_string())?;
                 self.set_rule(rule);
@@ -121,7 +132,8 @@ impl Update<'_> {
                         .for_each(|size| state.forms.size = size.map(|side| side.to_string()));
                 }
                 let notice = setup.about.notice.clone().filter(|_| setup.about != state.setup.about);
-                state.setup = setup;
+                self.show_rule(setup.rule.clone());
+                self.state.setup = setup;
                 notice.into_iter().for_each(|notice| self.inform(notice));
             }
             Reply::Fit => self.navigate(Navigation::Fit),
@@ -189,8 +201,16 @@ impl Update<'_> {
     }
 
     fn set_rule(&mut self, rule: Rule) {
-        self.state.setup.rule = rule.clone();
+        self.state.forms.rule = rule.to_string();
+        self.show_rule(rule.clone());
         self.command(Command::SetRule(rule));
+    }
+
+    fn show_rule(&mut self, rule: Rule) {
+        self.state.viewport.camera.set_hexagonal(rule.neighbourhood() == Neighbourhood::Hexagonal);
+        if rule != self.state.setup.rule {
+            (self.state.forms.rule, self.state.setup.rule) = (rule.to_string(), rule);
+        }
     }
 
     fn fill(&mut self) -> Applied {

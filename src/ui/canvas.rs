@@ -38,6 +38,10 @@ impl Placement {
         self.rect.min + vec2(x, y) / self.pixels_per_point
     }
 
+    pub fn middle_of(&self, cell: Point) -> Pos2 {
+        self.position_of(cell).lerp(self.position_of(Point::new(cell.x + 1, cell.y + 1)), 0.5)
+    }
+
     fn points_per_cell(&self) -> f32 {
         self.camera.zoom() as f32 / self.pixels_per_point
     }
@@ -125,7 +129,7 @@ fn outline_brush(painter: &Painter, placement: Placement, brush: Brush, centre: 
     corners.dedup();
     // Dark under light, to show on any colours.
     for stroke in [Stroke::new(3.0, Color32::from_black_alpha(140)), Stroke::new(1.0, Color32::WHITE)] {
-        painter.add(if placement.points_per_cell() >= 3.0 {
+        painter.add(if placement.points_per_cell() >= 3.0 && !placement.camera.is_hexagonal() {
             Shape::closed_line(corners.clone(), stroke)
         } else {
             Shape::circle_stroke(Rect::from_points(&corners).center(), (width / 2.0).max(2.5), stroke)
@@ -138,7 +142,7 @@ fn sketch_unconfirmed(painter: &Painter, placement: Placement, state: &State) {
     for edit in &state.painting.unconfirmed {
         let Edit::Stroke { brush, from, to, ink } = *edit else { continue };
         let colour = style::colour(if ink == Ink::Live { state.palette.live } else { state.palette.dead });
-        let ends = [from, to].map(|end| placement.position_of(end) + vec2(cell, cell) / 2.0);
+        let ends = [from, to].map(|end| placement.middle_of(end));
         painter.line_segment(ends, Stroke::new((0.8 * brush.diameter() as f32 * cell).max(2.0), colour));
     }
 }

@@ -5,7 +5,6 @@ use egui::{Color32, CursorIcon, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
 use super::canvas::Placement;
 use super::painters::Surface;
 use super::{Actions, style};
-use crate::grid::Point;
 use crate::state::{Action, MINIMAP_SIDE, Navigation, State};
 
 const MARGIN: f32 = 14.0;
@@ -20,9 +19,8 @@ pub(super) fn show(ui: &mut Ui, canvas: Rect, state: &State, actions: &mut Actio
     ui.painter().rect(rect.expand(3.0), 4, style::PANEL, Stroke::new(1.0, style::MUTED), StrokeKind::Outside);
     ui.painter().add(Surface::Minimap.at(rect));
 
-    let visible = state.viewport.camera.visible();
-    let [min, max] =
-        [visible.corner(), Point::new(visible.right, visible.bottom)].map(|cell| placement.position_of(cell));
+    let view = state.viewport.camera;
+    let [min, max] = [[0.0; 2], view.size()].map(|corner| placement.position_of(view.cell_at(corner)));
     let marker = Rect::from_min_max(min, max).expand(1.5);
     for stroke in [Stroke::new(3.0, Color32::from_black_alpha(160)), Stroke::new(1.5, Color32::WHITE)] {
         ui.painter_at(rect).rect_stroke(marker, 0, stroke, StrokeKind::Middle);

@@ -21,7 +21,8 @@ impl Painters {
     pub fn prepare(&mut self, gpu: &Gpu, state: &State) {
         let (pictures, extent, palette) = (&state.pictures, state.setup.topology.extent(), state.palette);
         let (cells, activity) = (pictures.cells.as_ref(), pictures.activity.as_ref());
-        let scene = Scene { cells, activity, camera: state.viewport.camera, extent, palette, lines: state.show_lines };
+        let (camera, states) = (state.viewport.camera, state.setup.rule.states());
+        let scene = Scene { cells, activity, camera, extent, palette, lines: state.show_lines, states };
         self.canvas.prepare(gpu, &scene);
         if let Some(camera) = state.minimap() {
             self.minimap.prepare(

@@ -66,6 +66,21 @@ fn the_rule_panel_acts_live_and_says_the_rule_in_words() {
     window.get_by_label("A dead cell with 3 or 6 neighbours comes to life.");
     click(&mut window, "Seeds");
     window.get_by_label("No cell lives on.");
+    let soup = click(&mut window, "Run a 0.2% soup");
+    assert!(matches!(&soup[0], Command::Refill { content: Content::Soup { density: 0.002, .. }, .. }));
+}
+
+#[test]
+fn the_rule_panel_takes_any_notation_and_explains_a_mistake_in_place() {
+    let mut window = window(1280.0, 800.0);
+    click(&mut window, "Rule");
+    window.state_mut().0.forms.rule = "B2z/S".into();
+    assert_eq!(click(&mut window, "Use"), []);
+    window.get_by_label_contains("only the letters aceikn");
+    window.state_mut().0.forms.rule = "b2/s34h:T30,20".into();
+    let expected = [Command::SetRule("Hex Life".parse().unwrap()), Command::Reshape(crate::testing::torus(30, 20))];
+    assert_eq!(click(&mut window, "Use"), expected);
+    assert!(window.state().0.viewport.camera.is_hexagonal());
 }
 
 #[test]

@@ -14,6 +14,8 @@ fn check_known_faults(engine: &str) {
         ("#Life 1.06\n-7 40\n-6 40\n-5 40", 1, 3, [-6, 39, 1, 3]),
         ("#CXRLE Pos=-5,-1\nx = 1, y = 3, rule = B3/S23:T10,6\no$o$o!", 1, 3, [-5, 0, 10, 1]),
         ("#CXRLE Pos=-4,-3\nx = 2, y = 2, rule = B3/S23:P8,6\nbo$2o!", 1, 4, [-4, -3, 2, 2]),
+        ("x = 1, y = 1, rule = B0/S:T8,8\no!", 1, 9, [-1, -1, 3, 3]),
+        ("x = 1, y = 1, rule = B0/S:T8,8\no!", 2, 1, [0, 0, 1, 1]),
         ("x = 3, y = 3\nbo$2bo$3o!", 400_000, 5, [100_000, 100_000, 3, 3]),
     ] {
         let result = json(&mut lifescope(&format!("run - -g {generations} --engine {engine}")), file);
@@ -84,6 +86,7 @@ fn failures_name_their_cause_and_spoil_no_file() {
         ("run --soup 0.5 -g -1", 2, "out of range"),
         ("run --soup 0.5 --size 0x5 -g 1", 2, "0x5"),
         ("run --soup 0.5 --rule B9/S -g 1", 2, "B9/S"),
+        ("run --soup 0.5 --rule /2/3 -g 1e18 -o new.cells", 1, "3 states"),
         ("--live-color red", 2, "#33ccff"),
         ("run missing.rle -g 1 -o old.rle", 1, "missing.rle"),
         ("run old.rle -g 1 -o old.rle", 1, "old.rle, line 1"),

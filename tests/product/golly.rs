@@ -108,9 +108,56 @@ fn files_that_we_write_evolve_alike() {
         "--soup 0.4 --size 130x78 --edges dead --rule daynight",
         "--soup 0.4 --size 60x61 --edges open --rule highlife",
         "--preset simkin-glider-gun",
+        "--soup 0.4 --size 60x61 --rule B0123478/S01234678",
+        "--soup 0.4 --size 60x61 --edges dead --rule B013/S25",
+        "--soup 0.4 --size 60x61 --rule B02/S14H",
+        "--soup 0.4 --size 60x61 --rule B2/S013V",
+        "--soup 0.4 --size 60x61 --rule MAPEq7Hb93kLz0aWp1xRt5Uvw",
+        "--soup 0.4 --size 60x61 --rule B1c2ik3ajqy4ceinz5-akr6n7e/S1e2-ck3cenr4jqrtw5iy6ai7c",
     ] {
         json(lifescope(&format!("run {source} -g 3 --engine cpu -o start.rle")).current_dir(&folder), "");
         compare(folder.path(), 301, &["reference", "cpu", "gpu"], source);
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly"]
+fn every_hensel_letter_means_to_golly_what_it_means_to_us() {
+    let folder = tempfile::tempdir().unwrap();
+    for letter in "aceijknqrtwyz".chars() {
+        let counts = ["1234567", "23456", "345", "4"]
+            [["ce", "aikn", "jqry", "twz"].iter().position(|set| set.contains(letter)).unwrap()];
+        let list = String::from_iter(counts.chars().flat_map(|count| [count, letter]));
+        json(lifescope("run --soup 0.5 --size 99x99 -g 0 -o start.rle --engine cpu").current_dir(&folder), "");
+        let soup = fs::read_to_string(folder.path().join("start.rle")).unwrap();
+        fs::write(folder.path().join("start.rle"), soup.replace("B3/S23", &format!("B{list}/S{list}"))).unwrap();
+        compare(folder.path(), 1, &["reference"], &list);
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly and a graphics adapter"]
+fn generations_rules_evolve_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    for (rule, edges, file) in [
+        ("345/2/4", "open", "start.mc"),
+        ("/2/3", "dead", "start.rle"),
+        ("12/2a3/40", "wrap", "start.rle"),
+        ("MAPEq7Hb93kLz0aWp1xRt5Uvw/5", "wrap", "start.mc"),
+    ] {
+        let run = |arguments: String| json(lifescope(&format!("run {arguments}")).current_dir(&folder), "");
+        run(format!("--soup 0.3 --size 61x50 --edges {edges} --rule {rule} -g 33 --engine cpu -o {file}"));
+        let report = bgolly(folder.path(), &format!("-a Generations -m 90 -o golly.mc {file}"));
+        let expected = run("golly.mc -g 0 --engine cpu".into());
+        assert!(expected["population"].as_u64() > Some(0), "{rule}");
+        assert!(report.replace(',', "").contains(&format!("90: {}", expected["population"])), "{report}");
+        for engine in ["reference", "cpu", "gpu"] {
+            assert_eq!(
+                run(format!("{file} -g 57 --engine {engine}"))["digest"],
+                expected["digest"],
+                "{rule} on {engine}"
+            );
+        }
     }
 }
 

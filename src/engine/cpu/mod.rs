@@ -2,23 +2,25 @@
 
 #[cfg(target_arch = "x86_64")]
 mod assembler;
+mod interpreter;
 mod kernel;
 mod row;
 mod side;
 mod simd;
 mod strip;
+mod trace;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use kernel::Kernel;
 use rayon::prelude::*;
-use row::{PAYLOAD, Row};
+use row::{HALO, PAYLOAD, Row};
 use side::{Rows, Side};
 pub(crate) use simd::Isa;
-use strip::{HALO, Scratch, Strip};
+use strip::Strip;
 
-use super::tiled::{Batch, Directory, Job, Outcome, Shape, Slot, Store, TILE_HEIGHT, TileCensus};
+use super::tiled::{Batch, Directory, Job, Outcome, Reading, Shape, Slot, Store, TILE_HEIGHT, TileCensus};
 use super::{Ink, Layer};
 use crate::error::{Error, Result};
 use crate::grid::{Point, Soup};
@@ -42,6 +44,7 @@ impl Default for CpuOptions {
 pub(super) struct CpuStore {
     current: Side,
     next: Side,
+    planes: usize,
     kernel: Kernel,
     pool: Arc<rayon::ThreadPool>,
     outcomes: Vec<Outcome>,
@@ -52,8 +55,15 @@ impl CpuStore {
         let threads = options.threads.get();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Error::TooLarge(format!("cannot start {threads} threads: {error}")))?;
-        let kernel = Kernel::new(options.isa, rule);
-        Ok(Self { current: Side::default(), next: Side::default(), kernel, pool: Arc::new(pool), outcomes: Vec::new() })
+        let (kernel, planes) = (Kernel::new(options.isa, rule), rule.planes());
+        Ok(Self {
+            current: Side::new(planes),
+            next: Side::new(planes),
+            planes,
+            kernel,
+            pool: Arc::new(pool),
+            outcomes: Vec::new(),
+        })
     }
 
     fn step_passes(&mut self, tiles: &Directory, batch: &Batch, parallel: bool) {
@@ -63,9 +73,10 @@ impl CpuStore {
             let targets = self.next.pick(jobs.iter().map(|job| job.slot));
             let outcomes = &mut self.outcomes[batch.range.clone()];
             let watched = batch.watched && pass == batch.passes;
-            let step = |((job, target), outcome): ((&Job, &mut Rows), &mut Outcome)| {
+            let generation = batch.generation + (pass - 1) * batch.stride;
+            let step = |((job, target), outcome): ((&Job, &mut [Rows]), &mut Outcome)| {
                 let strip = Strip::new(tiles, source, job.slot, batch.stride as i64);
-                *outcome = Scratch::with(|scratch| strip.step(kernel, scratch, job.bands, target, watched));
+                *outcome = strip.step(kernel, generation, job.bands, target, watched);
             };
             if parallel {
                 jobs.par_iter().zip(targets).zip(outcomes).for_each(step);
@@ -87,7 +98,8 @@ impl Store for CpuStore {
             reach: HALO,
             worthwhile_round: 0,
             parallel_jobs: 8 * self.pool.current_num_threads(),
-            bytes_per_tile: 2 * size_of::<Rows>() as u64,
+            planes: self.planes,
+            bytes_per_tile: (2 * self.planes * size_of::<Rows>()) as u64,
             max_slots: Slot::MAX as usize,
         }
     }
@@ -128,22 +140,23 @@ impl Store for CpuStore {
         Ok(std::mem::take(&mut self.outcomes))
     }
 
-    fn paint(&mut self, slots: &[Slot], bitmaps: &[u64], ink: Ink) -> Result<()> {
+    fn paint(&mut self, slots: &[Slot], plane: usize, bitmaps: &[u64], ink: Ink) -> Result<()> {
         let (plain_rows, _) = bitmaps.as_chunks();
         for (&slot, plain_rows) in slots.iter().zip(plain_rows.chunks(TILE_HEIGHT as usize)) {
-            let rows = &mut self.current[slot];
+            let rows = &mut self.current[slot][plane];
             for (row, plain) in rows.iter_mut().zip(plain_rows).filter(|(_, plain)| **plain != [0; 8]) {
                 let cells = Row::from_plain(*plain);
                 *row = if ink == Ink::Live { *row | cells } else { *row & !cells };
             }
-            self.next[slot] = *rows;
+            self.next[slot][plane] = *rows;
         }
         Ok(())
     }
 
-    fn fill(&mut self, tiles: &Directory, slots: &[Slot], soup: &Soup) -> Result<()> {
+    fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Result<()> {
         let [current, next] = [&mut self.current, &mut self.next].map(|side| side.pick(slots.iter().copied()));
-        let fill_tile = |((&slot, rows), copy): ((&Slot, &mut Rows), &mut Rows)| {
+        let fill_tile = |((&slot, rows), copy): ((&Slot, &mut [Rows]), &mut [Rows])| {
+            let (rows, copy) = (&mut rows[plane], &mut copy[plane]);
             let Some(part) = tiles.lattice.local(tiles[slot].key, soup.area()) else { return };
             let (corner, inside) = (tiles.area(slot).corner(), Row::span(part.left, part.right));
             for y in part.top..part.bottom {
@@ -156,11 +169,18 @@ impl Store for CpuStore {
         Ok(())
     }
 
-    fn read(&mut self, slots: &[Slot], layer: Layer) -> Result<Vec<u64>> {
+    fn read(&mut self, slots: &[Slot], reading: Reading) -> Result<Vec<u64>> {
         let mut words = vec![0; slots.len() * self.shape().words_per_tile()];
         let read_tile = |(&slot, plain): (&Slot, &mut [[u64; 8]])| {
-            for ((row, other), plain) in self.current[slot].iter().zip(&self.next[slot]).zip(plain) {
-                let row = if layer == Layer::Activity { *row ^ *other } else { *row };
+            let (tile, other) = (&self.current[slot], &self.next[slot]);
+            for (y, plain) in plain.iter_mut().enumerate() {
+                let row = match reading {
+                    Reading::Plane(plane) => tile[plane][y],
+                    Reading::Layer(Layer::Cells) => occupied(tile, y),
+                    Reading::Layer(Layer::Activity) => {
+                        tile.iter().zip(other).fold(Row::EMPTY, |changed, (rows, other)| changed | (rows[y] ^ other[y]))
+                    }
+                };
                 if !row.is_empty() {
                     *plain = row.to_plain();
                 }
@@ -176,12 +196,19 @@ impl Store for CpuStore {
     }
 }
 
-fn census_of(rows: &Rows) -> TileCensus {
-    let alive = |row: &Row| !row.is_empty();
-    let (Some(top), Some(last)) = (rows.iter().position(alive), rows.iter().rposition(alive)) else {
+/// The cells of a row that are in any state but 0.
+fn occupied(tile: &[Rows], y: usize) -> Row {
+    tile[1..].iter().fold(tile[0][y], |all, rows| all | rows[y])
+}
+
+fn census_of(tile: &[Rows]) -> TileCensus {
+    let rows = || (0..TILE_HEIGHT as usize).map(|y| occupied(tile, y));
+    let alive = |row: Row| !row.is_empty();
+    let (Some(top), Some(last)) = (rows().position(alive), rows().rposition(alive)) else {
         return TileCensus::default();
     };
-    let columns = rows[top..=last].iter().fold(Row::EMPTY, |all, &row| all | row).extent();
-    let population = rows[top..=last].iter().map(Row::population).sum();
+    let rows = (top..=last).map(|y| occupied(tile, y));
+    let (columns, population) = rows.fold((Row::EMPTY, 0), |(all, count), row| (all | row, count + row.population()));
+    let columns = columns.extent();
     TileCensus { population, bounds: [columns.start as u16, top as u16, columns.end as u16, last as u16 + 1] }
 }

@@ -12,6 +12,8 @@ use crate::grid::bit_span;
 
 /// The cells of a row that belong to its tile. The rest is room for the halo while stepping.
 pub(super) const PAYLOAD: i64 = 464;
+/// Cells on either side of a tile that fit in a row with it, and so the longest stride.
+pub(super) const HALO: i64 = (512 - PAYLOAD) / 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]

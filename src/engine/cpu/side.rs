@@ -8,21 +8,26 @@ use memmap2::MmapMut;
 use super::row::Row;
 use crate::engine::tiled::{Slot, TILE_HEIGHT};
 
+/// One bit of the states of a tile. A tile is one of these for each plane.
 pub(super) type Rows = [Row; TILE_HEIGHT as usize];
 
-/// 4 MiB: enough to hold a whole large page wherever it begins.
+/// 4 MiB a plane: enough to hold a whole large page wherever it begins.
 const TILES_PER_SLAB: usize = 128;
 
-#[derive(Default)]
 pub(super) struct Side {
     slabs: Vec<MmapMut>,
+    planes: usize,
 }
 
 impl Side {
+    pub fn new(planes: usize) -> Self {
+        Self { slabs: Vec::new(), planes }
+    }
+
     /// Grows toward `slots`, and returns how many there are.
     pub fn grow(&mut self, slots: usize) -> usize {
         while self.slabs.len() * TILES_PER_SLAB < slots {
-            let Ok(slab) = MmapMut::map_anon(TILES_PER_SLAB * size_of::<Rows>()) else { break };
+            let Ok(slab) = MmapMut::map_anon(TILES_PER_SLAB * self.planes * size_of::<Rows>()) else { break };
             // Large pages are far quicker to fault in, and to walk.
             #[cfg(target_os = "linux")]
             drop(slab.advise(memmap2::Advice::HugePage));
@@ -32,8 +37,9 @@ impl Side {
     }
 
     /// The tiles at `slots`, which are in ascending order.
-    pub fn pick(&mut self, slots: impl Iterator<Item = Slot>) -> Vec<&mut Rows> {
-        let mut rest = self.slabs.iter_mut().flat_map(|slab| bytemuck::cast_slice_mut(slab));
+    pub fn pick(&mut self, slots: impl Iterator<Item = Slot>) -> Vec<&mut [Rows]> {
+        let planes = self.planes;
+        let mut rest = self.slabs.iter_mut().flat_map(|slab| bytemuck::cast_slice_mut(slab).chunks_exact_mut(planes));
         let mut passed = 0;
         let tile = |slot: Slot| {
             let skipped = slot - std::mem::replace(&mut passed, slot + 1);
@@ -44,15 +50,17 @@ impl Side {
 }
 
 impl Index<Slot> for Side {
-    type Output = Rows;
+    type Output = [Rows];
 
-    fn index(&self, slot: Slot) -> &Rows {
-        &bytemuck::cast_slice(&self.slabs[slot as usize / TILES_PER_SLAB])[slot as usize % TILES_PER_SLAB]
+    fn index(&self, slot: Slot) -> &[Rows] {
+        let slab = bytemuck::cast_slice(&self.slabs[slot as usize / TILES_PER_SLAB]);
+        &slab[slot as usize % TILES_PER_SLAB * self.planes..][..self.planes]
     }
 }
 
 impl IndexMut<Slot> for Side {
-    fn index_mut(&mut self, slot: Slot) -> &mut Rows {
-        &mut bytemuck::cast_slice_mut(&mut self.slabs[slot as usize / TILES_PER_SLAB])[slot as usize % TILES_PER_SLAB]
+    fn index_mut(&mut self, slot: Slot) -> &mut [Rows] {
+        let slab = bytemuck::cast_slice_mut(&mut self.slabs[slot as usize / TILES_PER_SLAB]);
+        &mut slab[slot as usize % TILES_PER_SLAB * self.planes..][..self.planes]
     }
 }

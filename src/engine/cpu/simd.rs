@@ -163,9 +163,10 @@ pub(super) use x86::MachineCode;
 mod x86 {
     use std::arch::x86_64::*;
     use std::mem::MaybeUninit;
+    use std::ops::Range;
 
-    use super::super::assembler::{Assembly, HELD_ROWS, WORKSPACE_ROWS};
-    use super::super::kernel::ROWS_PER_TURN;
+    use super::super::assembler::{Assembly, WORKSPACE_ROWS};
+    use super::super::kernel::{Plane, ROWS_PER_TURN, SCRATCH_ROWS};
     use super::*;
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -264,29 +265,35 @@ mod x86 {
     }
 
     /// A kernel assembled at run time, in memory that is executable and no longer writable.
-    pub(in super::super) struct MachineCode(memmap2::Mmap);
+    pub(in super::super) struct MachineCode {
+        memory: memmap2::Mmap,
+        planes: usize,
+        held_rows: usize,
+    }
 
     impl MachineCode {
         /// `None` if the system does not allow executable memory.
         pub fn load(assembly: Assembly) -> Option<Self> {
             let mut memory = memmap2::MmapMut::map_anon(assembly.bytes().len()).ok()?;
             memory.copy_from_slice(assembly.bytes());
-            memory.make_exec().ok().map(Self)
+            Some(Self { memory: memory.make_exec().ok()?, planes: assembly.planes(), held_rows: assembly.held_rows() })
         }
 
         #[inline(always)]
-        pub fn run(&self, rows: &mut [Row]) {
+        pub fn run(&self, planes: &mut [Plane], rows: Range<usize>) {
             type Function = unsafe extern "sysv64" fn(start: *mut Row, end: *mut Row, workspace: *mut Row);
             assert!(!rows.is_empty() && rows.len().is_multiple_of(ROWS_PER_TURN));
+            assert!(planes.len() == self.planes && rows.end <= SCRATCH_ROWS);
             let mut workspace = [MaybeUninit::<Row>::uninit(); WORKSPACE_ROWS];
-            workspace[..HELD_ROWS].fill(MaybeUninit::new(Row::EMPTY));
-            let rows = rows.as_mut_ptr_range();
+            workspace[..self.held_rows].fill(MaybeUninit::new(Row::EMPTY));
+            let first = planes.as_flattened_mut().as_mut_ptr();
             // SAFETY: only the assembler makes an `Assembly`, from an `Isa` that proves its
-            // instructions. It is a function of this type that touches whole turns of `rows` and
-            // the workspace, where it reads only the held rows and what it has written itself.
+            // instructions. It is a function of this type that touches whole turns of `rows` in
+            // each plane, and the workspace, where it reads only the held rows and what it has
+            // written itself. `rows` lie within a plane.
             unsafe {
-                let function = std::mem::transmute::<*const u8, Function>(self.0.as_ptr());
-                function(rows.start, rows.end, workspace.as_mut_ptr().cast());
+                let function = std::mem::transmute::<*const u8, Function>(self.memory.as_ptr());
+                function(first.add(rows.start), first.add(rows.end), workspace.as_mut_ptr().cast());
             }
         }
     }

@@ -6,29 +6,16 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::kernel::{Kernel, ROWS_PER_TURN};
-use super::row::{PAYLOAD, Row, Shift};
+use super::kernel::{Kernel, Plane};
+use super::row::{HALO, PAYLOAD, Row, Shift};
 use super::side::{Rows, Side};
 use super::simd::{RowLogic, Task, prefetch};
 use crate::engine::tiled::{BAND_HEIGHT, Bands, Directory, Outcome, Rim, Slot, TILE_HEIGHT};
 use crate::grid::{Edges, Rect};
 
-/// Cells on either side of a tile that fit in a row with it, and so the longest stride.
-pub(super) const HALO: i64 = (512 - PAYLOAD) / 2;
-
-/// The rows being stepped: 36 KB.
-pub(super) struct Scratch([Row; (TILE_HEIGHT + 2 * HALO) as usize + ROWS_PER_TURN]);
-
-impl Scratch {
-    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
-        thread_local!(static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch([Row::EMPTY; _]))));
-        SCRATCH.with_borrow_mut(|scratch| work(scratch))
-    }
-}
-
 /// A tile and its surroundings.
 pub(super) struct Strip<'a> {
-    around: [[&'a Rows; 3]; 3],
+    around: [[&'a [Rows]; 3]; 3],
     valid: Rect,
     rim: Rim,
     stride: i64,
@@ -40,7 +27,7 @@ pub(super) struct Strip<'a> {
     east_seam: Vec<Shift>,
     walled: bool,
     /// Rows that the next tile will need, to be fetched while this one computes.
-    upcoming: &'a Rows,
+    upcoming: &'a [Rows],
 }
 
 impl<'a> Strip<'a> {
@@ -67,25 +54,28 @@ impl<'a> Strip<'a> {
         }
     }
 
-    /// Steps `bands` into `target`. The outcome is filled in only if `watched`.
-    pub fn step(
-        &self,
-        kernel: &Kernel,
-        scratch: &mut Scratch,
-        bands: Bands,
-        target: &mut Rows,
-        watched: bool,
-    ) -> Outcome {
-        kernel.isa.run(Pass { strip: self, kernel, scratch, bands, target, watched })
+    /// Steps `bands` on from `generation` into `target`. The outcome is filled in only if `watched`.
+    pub fn step(&self, kernel: &Kernel, generation: u64, bands: Bands, target: &mut [Rows], watched: bool) -> Outcome {
+        thread_local!(static SCRATCH: RefCell<Vec<Plane>> = const { RefCell::new(Vec::new()) });
+        SCRATCH.with_borrow_mut(|scratch| {
+            scratch.resize_with(target.len(), || [Row::EMPTY; _]);
+            kernel.isa.run(Pass { strip: self, kernel, scratch, generation, bands, target, watched })
+        })
     }
 
     /// Fills `rows` from row `top` on. Cell x of the tile lands at x + [`HALO`].
     #[inline(always)]
-    fn gather<const PARTS: usize>(&self, lanes: impl RowLogic<PARTS>, mut top: i64, mut rows: &mut [Row]) {
+    fn gather<const PARTS: usize>(
+        &self,
+        lanes: impl RowLogic<PARTS>,
+        plane: usize,
+        mut top: i64,
+        mut rows: &mut [Row],
+    ) {
         while !rows.is_empty() {
             let (tiles, first, count) = self.source_of(top);
             let run = rows.split_off_mut(..rows.len().min(count as usize)).expect("the run is no longer than the rest");
-            let [west, own, east] = tiles.map(|tile| &tile[first as usize..][..run.len()]);
+            let [west, own, east] = tiles.map(|tile| &tile[plane][first as usize..][..run.len()]);
             for (index, row) in run.iter_mut().enumerate() {
                 let from_west = place::<{ PAYLOAD - HALO }>(&west[index], &self.west_seam);
                 let from_east = place::<{ -PAYLOAD - HALO }>(&east[index], &self.east_seam);
@@ -97,7 +87,7 @@ impl<'a> Strip<'a> {
 
     /// The three tiles that hold row `y`, its index in them, and how many rows follow on there.
     #[inline(always)]
-    fn source_of(&self, y: i64) -> ([&'a Rows; 3], i64, i64) {
+    fn source_of(&self, y: i64) -> ([&'a [Rows]; 3], i64, i64) {
         let Rect { top, bottom, .. } = self.valid;
         if (top..bottom).contains(&y) {
             (self.around[1], y, bottom - y)
@@ -114,14 +104,15 @@ impl<'a> Strip<'a> {
 
     /// Spreads the memory traffic of a busy grid over the generations, where it costs no time.
     #[inline(always)]
-    fn prefetch_share(&self, generation: usize, target: &Rows) {
+    fn prefetch_share(&self, generation: usize, target: &[Rows]) {
         const SHARE: usize = (TILE_HEIGHT as usize).div_ceil(HALO as usize);
-        for rows in [target, self.upcoming] {
+        for rows in target.iter().chain(self.upcoming) {
             rows.iter().skip((generation - 1) * SHARE).take(SHARE).for_each(prefetch);
         }
     }
 
-    /// Kills what was born beyond a dead edge. `rows` begin at tile row `top` and cell `left`.
+    /// Kills what was born beyond a dead edge, which shows in the first plane only.
+    /// `rows` begin at tile row `top` and cell `left`.
     #[inline(always)]
     fn enforce_walls<const PARTS: usize>(&self, lanes: impl RowLogic<PARTS>, rows: &mut [Row], left: i64, top: i64) {
         if self.rim.west || self.rim.east {
@@ -161,12 +152,12 @@ impl<'a> Strip<'a> {
         &self,
         lanes: impl RowLogic<PARTS>,
         rows: Range<i64>,
-        target: &Rows,
+        [old, new]: [&Rows; 2],
         outcome: &mut Outcome,
     ) {
         let Rect { left, right, .. } = self.valid;
         let (near_west, near_east) = (Row::span(left, left + HALO), Row::span(right - HALO, right));
-        let [old, new] = [self.around[1][1], target].map(|rows| rows.as_chunks::<{ BAND_HEIGHT as usize }>().0);
+        let [old, new] = [old, new].map(|rows| rows.as_chunks::<{ BAND_HEIGHT as usize }>().0);
         for band in (rows.start / BAND_HEIGHT) as usize..=((rows.end - 1) / BAND_HEIGHT) as usize {
             let (mut changed, mut alive) = (Row::EMPTY, Row::EMPTY);
             for (&old, &new) in old[band].iter().zip(&new[band]) {
@@ -200,9 +191,10 @@ fn place<const OFFSET: i64>(row: &Row, seam: &[Shift]) -> Row {
 struct Pass<'a> {
     strip: &'a Strip<'a>,
     kernel: &'a Kernel,
-    scratch: &'a mut Scratch,
+    scratch: &'a mut [Plane],
+    generation: u64,
     bands: Bands,
-    target: &'a mut Rows,
+    target: &'a mut [Rows],
     watched: bool,
 }
 
@@ -211,44 +203,52 @@ impl Task for Pass<'_> {
 
     #[inline(always)]
     fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) -> Outcome {
-        let Self { strip, kernel, scratch: Scratch(scratch), bands, target, watched } = self;
+        let Self { strip, kernel, scratch, generation: first_generation, bands, target, watched } = self;
         let stride = strip.stride as usize;
         let mut outcome = Outcome::default();
         for run in bands.runs() {
             let run = run.start.max(strip.valid.top)..run.end.min(strip.valid.bottom);
             let (top, total) = (run.start - strip.stride, (run.end - run.start) as usize + 2 * stride);
-            strip.gather(lanes, top, &mut scratch[..total]);
+            for (plane, rows) in scratch.iter_mut().enumerate() {
+                strip.gather(lanes, plane, top, &mut rows[..total]);
+            }
 
             let mut live = 0..total;
             for generation in 1..=stride {
                 // Empty rows at either end stay empty, and two rows at the top go stale each time.
                 live.start = live.start.max(2 * (generation - 1));
-                while !live.is_empty() && scratch[live.start].is_empty() {
+                while !live.is_empty() && is_empty(scratch, live.start) {
                     live.start += 1;
                 }
-                while !live.is_empty() && scratch[live.end - 1].is_empty() {
+                while !live.is_empty() && is_empty(scratch, live.end - 1) {
                     live.end -= 1;
                 }
                 if live.is_empty() {
                     break;
                 }
                 live.end = total.min(live.end + 2);
-                let rows = &mut scratch[live.start..][..kernel.padded(live.len())];
-                kernel.generation(lanes, rows);
+                let rows = kernel.step(lanes, scratch, live.clone(), first_generation + generation as u64 - 1);
                 if strip.walled {
                     let drift = generation as i64;
-                    strip.enforce_walls(lanes, rows, drift - HALO, top + live.start as i64 - drift);
+                    strip.enforce_walls(lanes, &mut scratch[0][rows], drift - HALO, top + live.start as i64 - drift);
                 }
                 if total > TILE_HEIGHT as usize {
                     strip.prefetch_share(generation, target);
                 }
             }
 
-            strip.scatter(lanes, &scratch[2 * stride..total], run.start, target);
-            if watched {
-                strip.compare(lanes, run, target, &mut outcome);
+            for ((stepped, old), new) in scratch.iter().zip(strip.around[1][1]).zip(&mut *target) {
+                strip.scatter(lanes, &stepped[2 * stride..total], run.start, new);
+                if watched {
+                    strip.compare(lanes, run.clone(), [old, new], &mut outcome);
+                }
             }
         }
         outcome
     }
+}
+
+#[inline(always)]
+fn is_empty(planes: &[Plane], row: usize) -> bool {
+    planes[0][row].is_empty() && planes[1..].iter().all(|rows| rows[row].is_empty())
 }

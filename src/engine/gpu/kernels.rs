@@ -10,12 +10,12 @@ use super::Variant;
 use super::shaders::Kernel;
 use super::textures::{Bindings, Textures, compute_layout};
 use crate::gpu::Gpu;
-use crate::rule::{Circuit, Rule};
+use crate::rule::{Program, Rule};
 
 pub(super) struct Kernels {
     gpu: Arc<Gpu>,
     variant: Variant,
-    circuit: Circuit,
+    pub program: Program,
     buffers: BindGroupLayout,
     pieces: usize,
     bindings: Bindings,
@@ -28,12 +28,12 @@ impl Kernels {
         let types = [BufferBindingType::Uniform, storage(true), storage(false)];
         let types = types.map(|ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
         let buffers = compute_layout(&gpu, &types);
-        let (bindings, circuit) = (textures.bindings(&buffers), Circuit::compile(rule, variant.basis));
-        Self { gpu, variant, circuit, buffers, pieces: textures.pieces(), bindings, pipelines: HashMap::new() }
+        let (bindings, program) = (textures.bindings(&buffers), Program::compile(rule, variant.basis));
+        Self { gpu, variant, program, buffers, pieces: textures.pieces(), bindings, pipelines: HashMap::new() }
     }
 
     pub fn set_rule(&mut self, rule: &Rule) {
-        self.circuit = Circuit::compile(rule, self.variant.basis);
+        self.program = Program::compile(rule, self.variant.basis);
         self.pipelines.retain(|kernel, _| !matches!(kernel, Kernel::Step(_)));
     }
 
@@ -70,7 +70,7 @@ impl Kernels {
         let Bindings { writing, reading, sources, targets } = &self.bindings;
         let (layout, others) = if kernel.writes_cells() { (writing, targets) } else { (reading, sources) };
         let compile = || {
-            let source = kernel.source(self.variant, self.pieces, &self.circuit);
+            let source = kernel.source(self.variant, self.pieces, &self.program);
             self.gpu.pipeline(source, kernel.entry_point(), Some(layout))
         };
         pass.set_pipeline(self.pipelines.entry(kernel).or_insert_with(compile));

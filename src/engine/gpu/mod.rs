@@ -1,6 +1,7 @@
 //! The GPU store: bit-packed tiles in ping-pong storage textures, stepped by compute shaders.
 
 mod calibration;
+mod circuits;
 mod kernels;
 mod shaders;
 #[cfg(test)]
@@ -15,11 +16,13 @@ pub(super) use calibration::calibrated_variant;
 use kernels::{Kernels, thread_per_band};
 pub(crate) use shaders::discrete_shader;
 use shaders::{EditItem, EditParams, JobRecord, Kernel, StepKind, StepParams, SurveyItem, SurveyParams};
-use textures::{BYTES_PER_TILE, Textures};
+use textures::{BYTES_PER_PLANE, Textures};
 pub(crate) use variant::Variant;
 use wgpu::{Buffer, BufferUsages};
 
-use super::tiled::{Bands, Batch, Change, Directory, Job, Lattice, Outcome, Rim, Shape, Slot, Store, TileCensus};
+use super::tiled::{
+    Bands, Batch, Change, Directory, Job, Lattice, Outcome, Reading, Rim, Shape, Slot, Store, TileCensus,
+};
 use super::{Ink, Layer};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
@@ -50,7 +53,7 @@ pub(super) struct GpuStore {
 
 impl GpuStore {
     pub fn new(gpu: Arc<Gpu>, variant: Variant, rule: &Rule) -> Result<Self> {
-        let mut textures = Textures::new(gpu.clone());
+        let mut textures = Textures::new(gpu.clone(), rule.planes());
         textures.grow(1)?;
         if textures.capacity() == 0 {
             return Err(Error::TooLarge(format!("{} has no free memory", gpu.info.name)));
@@ -60,12 +63,17 @@ impl GpuStore {
         Ok(Self { gpu, variant, textures, kernels, side: 0, jobs, tallest_job: 0, at_rim: false, unused })
     }
 
-    fn step_kernel(&self, lattice: &Lattice, stride: u64) -> Kernel {
+    fn depth(&self) -> u64 {
+        self.variant.depth_for(&self.kernels.program).into()
+    }
+
+    fn step_kernel(&self, lattice: &Lattice, generation: u64, stride: u64) -> Kernel {
         let (seam, wraps) = (lattice.seam().x, lattice.edges == Edges::Wrap);
         // The loop may read three rows past the halo.
         let tiny = lattice.extent.width().min(lattice.extent.height()) < i64::from(self.variant.depth) + 4;
         Kernel::Step(StepKind {
             depth: stride as u32,
+            starts_odd: generation % self.kernels.program.fates.len() as u64 == 1,
             walls: lattice.edges == Edges::Dead || (!wraps && self.at_rim),
             irregular: tiny || (wraps && seam < 0),
             seam_rotation: if wraps { seam & 3 } else { 0 },
@@ -117,7 +125,8 @@ impl GpuStore {
     }
 
     fn survey<T: Pod>(&mut self, kernel: Kernel, slots: &[Slot], results_per_tile: usize) -> Result<Vec<T>> {
-        let item = |&slot: &Slot| SurveyItem { place: self.textures.place(slot), ..SurveyItem::default() };
+        let plane = if let Kernel::Read(Reading::Plane(plane)) = kernel { plane } else { 0 };
+        let item = |&slot: &Slot| SurveyItem { place: self.textures.place(slot, plane), ..SurveyItem::default() };
         let items = self.gpu.upload(&Vec::from_iter(slots.iter().map(item)), BufferUsages::STORAGE);
         self.query(kernel, SurveyParams::default(), &items, slots.len(), slots.len() * results_per_tile)
     }
@@ -135,12 +144,13 @@ impl Store for GpuStore {
         let listable = self.max_binding() / size_of::<JobRecord>();
         Shape {
             tile_width: self.variant.tile_width(),
-            stride: self.variant.depth.into(),
+            stride: self.depth(),
             reach: 48,
             // A card does this much in about the time that a round trip to it takes.
             worthwhile_round: if self.variant.software { 0 } else { 200_000 * u64::from(self.variant.threads) },
             parallel_jobs: (self.variant.threads as usize / 8).max(32),
-            bytes_per_tile: BYTES_PER_TILE,
+            planes: self.kernels.program.planes,
+            bytes_per_tile: BYTES_PER_PLANE * self.kernels.program.planes as u64,
             max_slots: self.textures.max_slots().min(listable).min(dispatchable as usize),
         }
     }
@@ -163,13 +173,12 @@ impl Store for GpuStore {
     }
 
     fn stride_for(&self, remaining: u64) -> u64 {
-        let depth = self.variant.depth.into();
-        if remaining >= depth { depth } else { 1 }
+        if remaining >= self.depth() { self.depth() } else { 1 }
     }
 
-    fn warm_up(&mut self, tiles: &Directory, stride: u64) -> Result<()> {
+    fn warm_up(&mut self, tiles: &Directory, generation: u64, stride: u64) -> Result<()> {
         // Some drivers compile at the first dispatch, so make one that has no jobs.
-        for kernel in [self.step_kernel(&tiles.lattice, stride), Kernel::Compare] {
+        for kernel in [self.step_kernel(&tiles.lattice, generation, stride), Kernel::Compare] {
             if !self.kernels.is_compiled(kernel) {
                 let no_jobs = self.gpu.zeroed::<JobRecord>(1, BufferUsages::STORAGE);
                 let arguments = self.kernels.arguments(self.step_params(&tiles.lattice), &no_jobs, &self.unused);
@@ -193,7 +202,7 @@ impl Store for GpuStore {
             let (rows, valid, tile) = (job.bands.span(), tiles.valid(job.slot), &tiles[job.slot]);
             let Rim { west, north, east, south } = tiles.lattice.rim(tile.key);
             JobRecord {
-                around: tile.around.map(|row| row.map(|slot| self.textures.place(slot))),
+                around: tile.around.map(|row| row.map(|slot| self.textures.place(slot, 0))),
                 first_row: rows.start.max(valid.top) as i32,
                 end_row: rows.end.min(valid.bottom) as i32,
                 rim: u32::from(west) | u32::from(north) << 1 | u32::from(east) << 2 | u32::from(south) << 3,
@@ -222,7 +231,7 @@ impl Store for GpuStore {
         let (first_job, end_job) = (batch.range.start as u32, batch.range.end as u32);
         let params = StepParams { first_job, end_job, rows_per_thread, ..self.step_params(&tiles.lattice) };
         let arguments = self.kernels.arguments(params, &self.jobs, &self.unused);
-        let kernel = self.step_kernel(&tiles.lattice, batch.stride);
+        let kernel = self.step_kernel(&tiles.lattice, batch.generation, batch.stride);
         let groups = [
             self.tallest_job.div_ceil(rows_per_thread),
             (end_job - first_job).div_ceil(self.variant.workgroup_size()),
@@ -261,28 +270,28 @@ impl Store for GpuStore {
         Ok(masks.into_iter().map(outcome).collect())
     }
 
-    fn paint(&mut self, slots: &[Slot], bitmaps: &[u64], ink: Ink) -> Result<()> {
+    fn paint(&mut self, slots: &[Slot], plane: usize, bitmaps: &[u64], ink: Ink) -> Result<()> {
         let items = Vec::from_iter(
-            slots.iter().map(|&slot| EditItem { place: self.textures.place(slot), ..EditItem::default() }),
+            slots.iter().map(|&slot| EditItem { place: self.textures.place(slot, plane), ..EditItem::default() }),
         );
         let params = EditParams { ink: if ink == Ink::Live { u32::MAX } else { 0 }, ..EditParams::default() };
         self.edit(Kernel::Paint, params, &items, &self.gpu.upload(bitmaps, BufferUsages::STORAGE))
     }
 
-    fn fill(&mut self, tiles: &Directory, slots: &[Slot], soup: &Soup) -> Result<()> {
+    fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Result<()> {
         let item = |&slot: &Slot| {
             let (tile, part) = (tiles.area(slot), tiles.lattice.local(tiles[slot].key, soup.area())?);
             let [left, top, right, bottom] = [part.left, part.top, part.right, part.bottom].map(|edge| edge as i32);
             let (x, y) = ((tile.left - soup.area().left) as i32, (tile.top - soup.area().top) as i32);
-            Some(EditItem { place: self.textures.place(slot), x, y, left, top, right, bottom })
+            Some(EditItem { place: self.textures.place(slot, plane), x, y, left, top, right, bottom })
         };
         let items = Vec::from_iter(slots.iter().filter_map(item));
         let params = EditParams { seed: soup.seed_halves(), chance: soup.chance(), ink: 0 };
         self.edit(Kernel::Fill, params, &items, &self.unused.clone())
     }
 
-    fn read(&mut self, slots: &[Slot], layer: Layer) -> Result<Vec<u64>> {
-        self.survey(Kernel::Read(layer), slots, self.shape().words_per_tile())
+    fn read(&mut self, slots: &[Slot], reading: Reading) -> Result<Vec<u64>> {
+        self.survey(Kernel::Read(reading), slots, self.shape().words_per_tile())
     }
 
     fn census(&mut self, slots: &[Slot]) -> Result<Vec<TileCensus>> {
@@ -307,7 +316,7 @@ impl Store for GpuStore {
             let tile = tiles.area(slot);
             let ((sample_x, phase_x), (sample_y, phase_y)) =
                 (locate(tile.left, samples.left), locate(tile.top, samples.top));
-            SurveyItem { place: self.textures.place(slot), sample_x, sample_y, phase_x, phase_y }
+            SurveyItem { place: self.textures.place(slot, 0), sample_x, sample_y, phase_x, phase_y }
         };
         let items = self.gpu.upload(&Vec::from_iter(slots.iter().map(item)), BufferUsages::STORAGE);
         let params =

@@ -1,19 +1,20 @@
 //! Puts together the source of each kernel, and mirrors the structs that they read.
 
-use std::fmt::Write;
-
 use bytemuck::{Pod, Zeroable};
 
-use super::Variant;
+use super::{Variant, circuits};
 use crate::engine::Layer;
+use crate::engine::tiled::Reading;
 use crate::gpu::Wgsl;
-use crate::rule::{AND, AND_NOT, AND_OR, Circuit, OR, OR3, Rule, XOR};
+use crate::rule::{Inputs, Program, Rule};
 
 const TILES: &str = include_str!("../../../shaders/tiles.wgsl");
 const TARGETS: &str = include_str!("../../../shaders/targets.wgsl");
 const OTHERS: &str = include_str!("../../../shaders/others.wgsl");
 const JOBS: &str = include_str!("../../../shaders/jobs.wgsl");
 const STEP: &str = include_str!("../../../shaders/step.wgsl");
+const LINE_SUMS: &str = include_str!("../../../shaders/line_sums.wgsl");
+const NINE_CELLS: &str = include_str!("../../../shaders/nine_cells.wgsl");
 const COMPARE: &str = include_str!("../../../shaders/compare.wgsl");
 const EDIT: &str = include_str!("../../../shaders/edit.wgsl");
 const SURVEY: &str = include_str!("../../../shaders/survey.wgsl");
@@ -78,9 +79,10 @@ pub(super) struct SurveyItem {
 }
 
 /// What distinguishes one step kernel from another for the same rule and variant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct StepKind {
     pub depth: u32,
+    pub starts_odd: bool,
     pub walls: bool,
     pub irregular: bool,
     pub seam_rotation: i64,
@@ -93,7 +95,7 @@ pub(super) enum Kernel {
     Fill,
     Paint,
     Copy,
-    Read(Layer),
+    Read(Reading),
     Census,
     Sample(Layer),
 }
@@ -116,72 +118,34 @@ impl Kernel {
         matches!(self, Self::Step(_) | Self::Fill | Self::Paint | Self::Copy)
     }
 
-    pub fn source(self, variant: Variant, pieces: usize, circuit: &Circuit) -> String {
+    pub fn source(self, variant: Variant, pieces: usize, program: &Program) -> String {
+        let fates = if program.inputs == Inputs::Cells { NINE_CELLS } else { LINE_SUMS };
+        let planes = if matches!(self, Self::Read(Reading::Plane(_))) { 1 } else { program.planes };
         let source = match self {
-            Self::Step(kind) => Wgsl::new(&[TILES, TARGETS, JOBS, STEP, &fate(circuit)])
+            Self::Step(kind) => Wgsl::new(&[TILES, TARGETS, JOBS, STEP, fates, &circuits::functions(program)])
                 .set("DEPTH", kind.depth)
                 .set("WORKGROUP_SIZE", variant.workgroup_size())
                 .set("SKIP_WARM_UP", !variant.software)
+                .set("STARTS_ODD", kind.starts_odd)
                 .set("WALLS", kind.walls)
                 .set("IRREGULAR", kind.irregular)
                 .set("SEAM_ROTATION", kind.seam_rotation)
                 .unroll("STAGE", kind.depth as usize),
             Self::Compare => Wgsl::new(&[TILES, OTHERS, JOBS, COMPARE]),
             Self::Fill | Self::Paint | Self::Copy => Wgsl::new(&[TILES, TARGETS, EDIT]),
-            Self::Census => Wgsl::new(&[TILES, OTHERS, SURVEY]),
-            Self::Read(layer) | Self::Sample(layer) => {
+            Self::Census | Self::Read(Reading::Plane(_)) => Wgsl::new(&[TILES, OTHERS, SURVEY]),
+            Self::Read(Reading::Layer(layer)) | Self::Sample(layer) => {
                 Wgsl::new(&[TILES, OTHERS, SURVEY]).set("ACTIVITY", layer == Layer::Activity)
             }
         };
         let source = source.set("HALO_BITS", format!("{}u", variant.halo_bits())).set("PIECES", format!("{pieces}u"));
-        source.unroll("PIECE", pieces).finish()
+        source.set("PLANES", format!("{planes}u")).unroll("PLANE", planes).unroll("PIECE", pieces).finish()
     }
 }
 
 /// The complete step kernel that a discrete card gets for a torus or the open plane.
 pub(crate) fn discrete_shader(rule: &Rule) -> String {
     let variant = Variant::DISCRETE;
-    let kernel = Kernel::Step(StepKind { depth: variant.depth, walls: false, irregular: false, seam_rotation: 0 });
-    kernel.source(variant, 1, &Circuit::compile(rule, variant.basis))
-}
-
-/// The circuit as a WGSL function.
-fn fate(circuit: &Circuit) -> String {
-    const INPUTS: [&str; 7] = ["a_low", "a_high", "b_low", "b_high", "outer_low", "outer_high", "centre"];
-    let mut code = format!("fn fate({}: Row) -> Row {{\n", INPUTS.join(": Row, "));
-    let mut gates = 0;
-    let output = circuit.apply(INPUTS.map(String::from), |table, inputs| {
-        gates += 1;
-        _ = writeln!(code, "    let gate_{gates} = {};", expression(table, &inputs));
-        format!("gate_{gates}")
-    });
-    format!("{code}    return {output};\n}}\n")
-}
-
-/// A gate in WGSL's operators. Cards that have every three-input gate fuse it into one again.
-fn expression(table: u8, [a, b, c]: &[String; 3]) -> String {
-    let of_two = |table: u8| {
-        let forms = [
-            (0, "Row()".to_owned()),
-            (0xf0, a.clone()),
-            (0xcc, b.clone()),
-            (AND, format!("({a} & {b})")),
-            (OR, format!("({a} | {b})")),
-            (XOR, format!("({a} ^ {b})")),
-            (AND_NOT, format!("({a} & ~{b})")),
-            (0x0c, format!("({b} & ~{a})")),
-        ];
-        let (inverted, table) = if table & 1 == 1 { ("~", !table) } else { ("", table) };
-        let (_, form) = forms.into_iter().find(|&(known, _)| known == table).expect("these are all even tables");
-        format!("{inverted}{form}")
-    };
-    // The gate with c dead, and what c being alive changes.
-    let (base, change) = (3 * (table & 0x55), 3 * ((table ^ table >> 1) & 0x55));
-    match change {
-        _ if table == AND_OR => format!("({a} & {b}) | {c}"),
-        _ if table == OR3 => format!("{a} | {b} | {c}"),
-        0 => of_two(base),
-        0xff => format!("{} ^ {c}", of_two(base)),
-        _ => format!("{} ^ ({} & {c})", of_two(base), of_two(change)),
-    }
+    let program = Program::compile(rule, variant.basis);
+    Kernel::Step(StepKind { depth: variant.depth_for(&program), ..StepKind::default() }).source(variant, 1, &program)
 }

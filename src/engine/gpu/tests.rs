@@ -1,5 +1,5 @@
 use super::*;
-use crate::rule::{Basis, Circuit};
+use crate::rule::{Basis, Program};
 use crate::testing::{rust_layout, wgsl_layout};
 
 #[test]
@@ -14,24 +14,32 @@ fn every_kernel_validates_and_lays_its_structs_out_as_rust_does() {
         ("Params", rust_layout!(SurveyParams: size, level)),
         ("Item", rust_layout!(SurveyItem: place, sample_x, sample_y, phase_x, phase_y)),
     ];
-    for (variant, pieces) in
-        [(Variant::SOFTWARE, 1), (Variant::DISCRETE, 3), (Variant { basis: Basis::ThreeInput, ..Variant::DISCRETE }, 1)]
-    {
-        let circuit = Circuit::compile(&"B368/S245".parse().unwrap(), variant.basis);
+    for (variant, pieces, rule) in [
+        (Variant::SOFTWARE, 1, "B0368/S245"),
+        (Variant::DISCRETE, 3, "345/2/4"),
+        (Variant { basis: Basis::ThreeInput, ..Variant::DISCRETE }, 1, "12/2-a/9"),
+    ] {
+        let program = Program::compile(&rule.parse().unwrap(), variant.basis);
         let check = |kernel: Kernel, structs: &[(&str, Vec<usize>)]| {
-            let source = kernel.source(variant, pieces, &circuit);
+            let source = kernel.source(variant, pieces, &program);
             structs
                 .iter()
                 .for_each(|(name, layout)| assert_eq!(&wgsl_layout(&source, name), layout, "{kernel:?} {name}"));
         };
         for bits in 0..32 {
             let depth = if bits & 4 == 0 { 1 } else { variant.depth };
-            let kind = StepKind { depth, walls: bits & 1 != 0, irregular: bits & 2 != 0, seam_rotation: bits >> 3 };
+            let kind = StepKind {
+                depth,
+                starts_odd: bits % 3 == 0,
+                walls: bits & 1 != 0,
+                irregular: bits & 2 != 0,
+                seam_rotation: bits >> 3,
+            };
             check(Kernel::Step(kind), &[("Params", step.clone()), ("Job", job.clone())]);
         }
         check(Kernel::Compare, &[("Job", job.clone())]);
         [Kernel::Fill, Kernel::Paint, Kernel::Copy].into_iter().for_each(|kernel| check(kernel, &edit));
-        [Kernel::Census, Kernel::Read(Layer::Cells), Kernel::Sample(Layer::Activity)]
+        [Kernel::Census, Kernel::Read(Reading::Plane(1)), Kernel::Sample(Layer::Activity)]
             .into_iter()
             .for_each(|kernel| check(kernel, &survey));
     }

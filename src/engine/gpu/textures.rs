@@ -1,7 +1,8 @@
 //! The ping-pong storage textures, in pieces, and where each tile lies in them.
 //!
 //! Slots fill a piece in blocks 64 tiles wide: down the first block, then down the next. A tile's
-//! place thus does not depend on the size of the texture, which can grow by a plain copy.
+//! place thus does not depend on the size of the texture, which can grow by a plain copy. If a state
+//! has several bits, each has a block, and those lie side by side.
 
 use std::sync::Arc;
 
@@ -17,7 +18,8 @@ const BLOCK_WIDTH: usize = 64;
 const MAX_PIECE_SIZE: [u32; 2] = [8192, 16384];
 const MAX_PIECES: u32 = 32;
 
-pub(super) const BYTES_PER_TILE: u64 = 2 * 16 * TILE_HEIGHT as u64;
+/// Of one tile, on both sides.
+pub(super) const BYTES_PER_PLANE: u64 = 2 * 16 * TILE_HEIGHT as u64;
 
 /// The bind groups and layouts for one set of textures.
 pub(super) struct Bindings {
@@ -34,12 +36,13 @@ pub(super) struct Textures {
     /// Both sides of each piece. All but the last are full size.
     pieces: Vec<[Texture; 2]>,
     capacity: usize,
+    planes: usize,
     slots_per_block: usize,
     slots_per_piece: usize,
 }
 
 impl Textures {
-    pub fn new(gpu: Arc<Gpu>) -> Self {
+    pub fn new(gpu: Arc<Gpu>, planes: usize) -> Self {
         let side = 1 << gpu.device.limits().max_texture_dimension_2d.ilog2();
         let [width, height] = MAX_PIECE_SIZE.map(|most| most.min(side) as usize);
         let rows = height / TILE_HEIGHT as usize;
@@ -47,8 +50,9 @@ impl Textures {
             gpu,
             pieces: Vec::new(),
             capacity: 0,
+            planes,
             slots_per_block: BLOCK_WIDTH * rows,
-            slots_per_piece: width * rows,
+            slots_per_piece: width / (BLOCK_WIDTH * planes) * BLOCK_WIDTH * rows,
         }
     }
 
@@ -68,9 +72,9 @@ impl Textures {
     }
 
     /// A slot as the shaders address it: see `texel_of` in `tiles.wgsl`.
-    pub fn place(&self, slot: Slot) -> u32 {
+    pub fn place(&self, slot: Slot, plane: usize) -> u32 {
         let (piece, slot) = (slot as usize / self.slots_per_piece, slot as usize % self.slots_per_piece);
-        let x = slot / self.slots_per_block * BLOCK_WIDTH + slot % BLOCK_WIDTH;
+        let x = (slot / self.slots_per_block * self.planes + plane) * BLOCK_WIDTH + slot % BLOCK_WIDTH;
         let y = slot % self.slots_per_block / BLOCK_WIDTH * TILE_HEIGHT as usize;
         (x | piece << 13 | y << 18) as u32
     }
@@ -101,7 +105,7 @@ impl Textures {
     fn size_for(&self, slots: usize) -> ([u32; 2], usize) {
         let width = slots.div_ceil(self.slots_per_block) * BLOCK_WIDTH;
         let rows = slots.min(self.slots_per_block).div_ceil(BLOCK_WIDTH);
-        ([width as u32, rows as u32 * TILE_HEIGHT as u32], width * rows)
+        ([(width * self.planes) as u32, rows as u32 * TILE_HEIGHT as u32], width * rows)
     }
 
     /// `buffers` is the layout of group 0.

@@ -5,13 +5,13 @@ use wgpu::{AdapterInfo, DeviceType};
 
 use crate::engine::tiled::{BAND_HEIGHT, TILE_HEIGHT};
 use crate::gpu::is_software;
-use crate::rule::Basis;
+use crate::rule::{Basis, Program};
 
 const NVIDIA: u32 = 0x10de;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Variant {
-    /// Generations per dispatch: one of [`Self::DEPTHS`].
+    /// The most generations per dispatch: one of [`Self::DEPTHS`].
     pub depth: u32,
     /// Tiles are shared out among more threads, with fewer rows each, until there are this many.
     pub threads: u32,
@@ -36,6 +36,16 @@ impl Variant {
             _ if info.vendor == NVIDIA => Self { basis: Basis::ThreeInput, threads: 1 << 14, ..Self::DISCRETE },
             DeviceType::DiscreteGpu => Self::DISCRETE,
             _ => Self { threads: 1 << 12, ..Self::DISCRETE },
+        }
+    }
+
+    /// The generations per dispatch for a rule. Every stage of the pipeline repeats its circuits
+    /// and holds its planes, so a large rule would not fit the registers or compile in good time.
+    pub(super) fn depth_for(&self, program: &Program) -> u32 {
+        match (program.planes, program.size()) {
+            (4.., _) => 2,
+            (3, _) | (_, 40..) => 6,
+            _ => self.depth,
         }
     }
 

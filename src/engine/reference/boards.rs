@@ -1,19 +1,21 @@
-//! The stepping that every other engine is checked against: count each cell's neighbours.
+//! The stepping that every other engine is checked against: look at each cell's neighbours.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::grid::{Edges, Point, Rect, Topology};
-use crate::rule::Rule;
+use crate::rule::{Rule, Square};
 
-const NEIGHBOURS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+/// In the order of the bits of a [`Square`].
+const SQUARE: [(i64, i64); 9] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 pub(super) trait Board: Send {
-    /// Steps one generation, and returns how many cells it decided.
-    fn step(&mut self, rule: &Rule) -> usize;
+    /// Steps on from `generation`, and returns how many cells it decided.
+    fn step(&mut self, rule: &Rule, generation: u64) -> usize;
 
-    fn set(&mut self, cell: Point, alive: bool);
+    fn set(&mut self, cell: Point, state: u8);
 
-    fn live(&self) -> Box<dyn Iterator<Item = Point> + '_>;
+    /// The cells in any state but 0.
+    fn live(&self) -> Box<dyn Iterator<Item = (Point, u8)> + '_>;
 
     /// About the bytes that a step would take with `more` cells alive than now.
     fn memory(&self, more: u128) -> u128;
@@ -34,12 +36,12 @@ fn neighbour(topology: Topology, cell: Point, (dx, dy): (i64, i64)) -> Option<Po
 /// Every cell of a bounded grid, row by row.
 pub(super) struct Array {
     topology: Topology,
-    cells: Vec<bool>,
+    cells: Vec<u8>,
 }
 
 impl Array {
     pub fn new(topology: Topology) -> Self {
-        Self { topology, cells: vec![false; topology.extent().area() as usize] }
+        Self { topology, cells: vec![0; topology.extent().area() as usize] }
     }
 
     fn index(&self, cell: Point) -> usize {
@@ -49,24 +51,25 @@ impl Array {
 }
 
 impl Board for Array {
-    fn step(&mut self, rule: &Rule) -> usize {
+    fn step(&mut self, rule: &Rule, generation: u64) -> usize {
         let mut next = Vec::with_capacity(self.cells.len());
         for cell in self.topology.extent().points() {
-            let around = NEIGHBOURS.into_iter().filter_map(|offset| neighbour(self.topology, cell, offset));
-            let count = around.map(|other| u32::from(self.cells[self.index(other)])).sum();
-            next.push(rule.lives(self.cells[self.index(cell)], count));
+            let is_alive =
+                |offset| neighbour(self.topology, cell, offset).is_some_and(|other| self.cells[self.index(other)] == 1);
+            let square = (0..9).map(|bit| Square::from(is_alive(SQUARE[bit])) << bit).sum();
+            next.push(rule.next_state(self.cells[self.index(cell)], square, generation));
         }
         self.cells = next;
         self.cells.len()
     }
 
-    fn set(&mut self, cell: Point, alive: bool) {
+    fn set(&mut self, cell: Point, state: u8) {
         let index = self.index(cell);
-        self.cells[index] = alive;
+        self.cells[index] = state;
     }
 
-    fn live(&self) -> Box<dyn Iterator<Item = Point> + '_> {
-        Box::new(self.topology.extent().points().filter(|&cell| self.cells[self.index(cell)]))
+    fn live(&self) -> Box<dyn Iterator<Item = (Point, u8)> + '_> {
+        Box::new(self.topology.extent().points().zip(self.cells.iter().copied()).filter(|&(_, state)| state != 0))
     }
 
     fn memory(&self, _more: u128) -> u128 {
@@ -77,38 +80,41 @@ impl Board for Array {
 /// The live cells alone, for the open plane and for grids too large to walk.
 pub(super) struct Set {
     topology: Topology,
-    live: FxHashSet<Point>,
+    live: FxHashMap<Point, u8>,
 }
 
 impl Set {
     pub fn new(topology: Topology) -> Self {
-        Self { topology, live: FxHashSet::default() }
+        Self { topology, live: FxHashMap::default() }
     }
 }
 
 impl Board for Set {
-    fn step(&mut self, rule: &Rule) -> usize {
-        let mut counts: FxHashMap<Point, u32> = self.live.iter().map(|&cell| (cell, 0)).collect();
-        for &cell in &self.live {
-            for other in NEIGHBOURS.into_iter().filter_map(|offset| neighbour(self.topology, cell, offset)) {
-                *counts.entry(other).or_default() += 1;
+    fn step(&mut self, rule: &Rule, generation: u64) -> usize {
+        let mut squares: FxHashMap<Point, Square> = self.live.keys().map(|&cell| (cell, 0)).collect();
+        for (&cell, _) in self.live.iter().filter(|&(_, &state)| state == 1) {
+            for (bit, (dx, dy)) in SQUARE.into_iter().enumerate() {
+                if let Some(other) = neighbour(self.topology, cell, (-dx, -dy)) {
+                    *squares.entry(other).or_default() |= 1 << bit;
+                }
             }
         }
-        let next = counts.iter().filter(|&(cell, &count)| rule.lives(self.live.contains(cell), count));
-        self.live = next.map(|(&cell, _)| cell).collect();
-        counts.len()
+        let state = |cell: &Point| self.live.get(cell).copied().unwrap_or(0);
+        let next = squares.iter().map(|(cell, &square)| (*cell, rule.next_state(state(cell), square, generation)));
+        self.live = next.filter(|&(_, state)| state != 0).collect();
+        squares.len()
     }
 
-    fn set(&mut self, cell: Point, alive: bool) {
-        if alive {
-            self.live.insert(cell);
+    fn set(&mut self, cell: Point, state: u8) {
+        if state != 0 {
+            self.live.insert(cell, state);
         } else {
             self.live.remove(&cell);
         }
     }
 
-    fn live(&self) -> Box<dyn Iterator<Item = Point> + '_> {
-        Box::new(self.live.iter().copied())
+    fn live(&self) -> Box<dyn Iterator<Item = (Point, u8)> + '_> {
+        Box::new(self.live.iter().map(|(&cell, &state)| (cell, state)))
     }
 
     fn memory(&self, more: u128) -> u128 {

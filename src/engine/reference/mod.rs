@@ -8,7 +8,7 @@ use boards::{Array, Board, Set};
 
 use super::{Census, Engine, Ink, Layer, Progress};
 use crate::error::{Error, Result, Watch, invalid};
-use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Tally, Topology};
+use crate::grid::{Cells, Frame, Picture, Point, Rect, Run, Soup, Tally, Topology};
 use crate::rule::Rule;
 
 const MAX_ARRAY_CELLS: u128 = 1 << 26;
@@ -50,7 +50,7 @@ impl Engine for Reference {
         let started = Instant::now();
         while progress.generation < goal {
             self.check_room(0)?;
-            progress.updates += self.board.step(&self.rule) as u128;
+            progress.updates += self.board.step(&self.rule, progress.generation) as u128;
             progress.generation += 1;
             if started.elapsed() >= budget {
                 break;
@@ -61,18 +61,19 @@ impl Engine for Reference {
 
     fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
         self.check_room(cells.population().into())?;
-        cells.iter().for_each(|cell| self.board.set(cell, ink == Ink::Live));
+        cells.iter().for_each(|cell| self.board.set(cell, if ink == Ink::Live { cells.state(cell) } else { 0 }));
         Ok(())
     }
 
     fn fill(&mut self, soup: &Soup, _watch: Watch) -> Result<()> {
         self.check_room(soup.area().area())?;
-        soup.area().points().for_each(|cell| self.board.set(cell, soup.is_alive(cell)));
+        soup.area().points().for_each(|cell| self.board.set(cell, soup.is_alive(cell).into()));
         Ok(())
     }
 
     fn read(&mut self, area: Rect) -> Result<Cells> {
-        Ok(self.board.live().filter(|&cell| area.contains(cell)).collect())
+        let inside = self.board.live().filter(|&(cell, _)| area.contains(cell));
+        Ok(Cells::from_runs(inside.map(|(start, state)| Run { start, length: 1, state })))
     }
 
     fn strips(&self) -> Vec<Rect> {
@@ -80,23 +81,24 @@ impl Engine for Reference {
     }
 
     fn census(&mut self) -> Result<Census> {
-        let alone = |cell: Point| Census { population: 1, bounds: Some(Rect::new(cell.x, cell.y, 1, 1)) };
+        let alone = |(cell, _): (Point, u8)| Census { population: 1, bounds: Some(Rect::new(cell.x, cell.y, 1, 1)) };
         Ok(self.board.live().map(alone).fold(Census::default(), Census::merge))
     }
 
-    fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Picture> {
-        if layer == Layer::Activity {
-            return no_activity();
-        }
+    fn look_ahead(&mut self, _generation: u64) -> Result<()> {
+        no_activity()
+    }
+
+    fn picture(&mut self, frame: Frame, _layer: Layer) -> Result<Picture> {
         let (mut tally, samples) = (Tally::new(frame), frame.samples);
-        let in_samples = self.board.live().map(|cell| Point::new(cell.x >> frame.level, cell.y >> frame.level));
+        let in_samples = self.board.live().map(|(cell, _)| Point::new(cell.x >> frame.level, cell.y >> frame.level));
         for Point { x, y } in in_samples.filter(|&sample| samples.contains(sample)) {
             tally.counts[((y - samples.top) * samples.width() + x - samples.left) as usize] += 1;
         }
         Ok(tally.finish())
     }
 
-    fn next_activity(&mut self, _after: Option<Point>) -> Result<Option<Rect>> {
+    fn next_activity(&mut self, _generation: u64, _after: Option<Point>) -> Result<Option<Rect>> {
         no_activity()
     }
 }

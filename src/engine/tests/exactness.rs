@@ -6,6 +6,7 @@ use crate::rule::Basis;
 
 on_both_engines!(
     random_grids_match,
+    a_change_of_rule_keeps_the_states_that_both_have,
     soups_match_at_any_density_and_place,
     pictures_match,
     gliders_cross_every_tile_edge_and_corner,
@@ -35,15 +36,63 @@ fn random_case(backend: &Backend, seed: u64, rule: &Rule) {
 }
 
 fn random_grids_match(backend: &Backend) {
-    let (life_cases, other_cases) = if backend.kind() == EngineKind::Gpu { (30, 6) } else { (45, 15) };
-    (0..life_cases).for_each(|seed| random_case(backend, seed, &Rule::LIFE));
-    (100..100 + other_cases).for_each(|seed| random_case(backend, seed, &random_rule(&mut Rng::with_seed(seed))));
+    let cases = if backend.kind() == EngineKind::Gpu { 30 } else { 45 };
+    (0..cases).for_each(|seed| random_case(backend, seed, &Rule::LIFE));
     // Any wrong neighbour shows under a parity rule, even where the halo goes around many times.
     for (width, height) in [(1, 1), (1, 9), (9, 1), (3, 5), (11, 13), (23, 25), (103, 511), (111, 17), (463, 18)] {
         let mut twins = Twins::new(backend, torus(width, height), &"B1357/S02468".parse().unwrap(), "parity");
         twins.both(|universe| universe.fill(&Soup::new(universe.topology().extent(), 0.5, 3)?));
         twins.both(|universe| universe.advance(31));
     }
+}
+
+fn random_rule_matches_on_every_edge(backend: &Backend, seed: u64) {
+    for edges in [Edges::Wrap, Edges::Dead, Edges::Open] {
+        let mut twins =
+            Twins::new(backend, Topology::new(472, 24, edges).unwrap(), &random_rule(seed), format!("seed {seed}"));
+        twins.both(|universe| universe.fill(&Soup::new(Rect::centred(472, 24), 0.3, seed)?));
+        // From an odd generation too, which matters where the background flashes.
+        for generations in [3, 25] {
+            twins.both(|universe| universe.advance(generations));
+        }
+    }
+}
+
+#[test]
+fn random_rules_of_every_family_match_on_the_cpu() {
+    for seed in 0..2 * RULE_FAMILIES {
+        cpu_backends().iter().for_each(|backend| random_rule_matches_on_every_edge(backend, seed));
+    }
+}
+
+/// The kernels take turns, since compiling them is slow.
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn random_rules_of_every_family_match_on_the_gpu() {
+    for (seed, backend) in (0..RULE_FAMILIES).zip(gpu_backends().iter().cycle()) {
+        random_rule_matches_on_every_edge(backend, seed);
+    }
+}
+
+fn a_change_of_rule_keeps_the_states_that_both_have(backend: &Backend) {
+    let mut twins = Twins::new(backend, torus(130, 600), &Rule::LIFE, "changing rules");
+    let soup = Soup::new(Rect::new(-60, -20, 120, 40), 0.3, 1).unwrap();
+    twins.both(|universe| universe.fill(&soup));
+    for (rule, states) in [("345/2/4", 4), ("/2/3", 3), ("2/234/7", 7), ("B3/S23", 2)] {
+        let before = all_cells(&mut twins.fast);
+        twins.both(|universe| universe.set_rule(&rule.parse()?));
+        assert_eq!(all_cells(&mut twins.fast), *before.within_states(states));
+        twins.both(|universe| universe.advance(6));
+        assert_eq!(all_cells(&mut twins.fast).runs().map(|run| run.state).max(), Some(states as u8 - 1));
+        twins.both(|universe| universe.insert(&cells_at("60o$60o!", -30, 0)));
+        twins.both(|universe| universe.paint(&cells_at("60o$60o!", -30, 5), Ink::Dead));
+        twins.both(|universe| universe.fill(&Soup::new(Rect::new(0, -20, 20, 40), 0.3, 2)?));
+        for level in [0, 1, 4] {
+            let frame = Frame::covering(Rect::centred(100, 100), level);
+            assert!(twins.fast.picture(frame, Layer::Cells) == twins.reference.picture(frame, Layer::Cells));
+        }
+    }
+    assert!(twins.fast.insert(&cells_at("x = 1, y = 1, rule = /2/3\nB!", 0, 0)).is_err());
 }
 
 #[test]

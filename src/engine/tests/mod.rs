@@ -75,8 +75,7 @@ impl Twins {
             fast.generation()
         );
         if found != expected {
-            let wrong =
-                found.iter().chain(expected.iter()).filter(|&cell| found.contains(cell) != expected.contains(cell));
+            let wrong = found.iter().chain(expected.iter()).filter(|&cell| found.state(cell) != expected.state(cell));
             panic!("first wrong cell {:?}: {context}", wrong.min_by_key(|cell| (cell.y, cell.x)));
         }
         assert_eq!(self.fast.census(), self.reference.census(), "{context}");

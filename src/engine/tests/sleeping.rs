@@ -7,6 +7,7 @@ use crate::pattern::Pattern;
 on_both_engines!(
     settled_regions_cost_nothing,
     sleepers_wake_for_gliders_edits_and_rules,
+    a_flashing_background_lets_nothing_sleep_too_soon,
     interrupted_passes_lose_nothing,
     activity_shows_only_what_is_unsettled
 );
@@ -46,6 +47,20 @@ fn sleepers_wake_for_gliders_edits_and_rules(backend: &Backend) {
     assert!(!twins.fast.read(Rect::new(-400, -400, 100, 100)).unwrap().iter().any(|_| true), "the glider has arrived");
     twins.both(|universe| universe.paint(&cells_at("9o$9o!", 0, 0), Ink::Dead).and_then(|()| universe.advance(96)));
     twins.both(|universe| universe.set_rule(&"B36/S125".parse()?).and_then(|()| universe.advance(48)));
+}
+
+/// Under this rule a block is unchanged by the step from an even generation, and not by the next.
+fn a_flashing_background_lets_nothing_sleep_too_soon(backend: &Backend) {
+    let mut twins = Twins::new(backend, Topology::OPEN, &"B01245678/S01456".parse().unwrap(), "flashing");
+    let block = cells_at("2o$2o!", 0, 0);
+    twins.both(|universe| universe.insert(&block).and_then(|()| universe.advance(1)));
+    assert_eq!(all_cells(&mut twins.fast), block);
+    twins.both(|universe| universe.advance(1));
+    assert_ne!(all_cells(&mut twins.fast), block);
+    for generations in [1, 3, 48] {
+        twins.fast.next_activity(None).unwrap();
+        twins.both(|universe| universe.advance(generations));
+    }
 }
 
 fn interrupted_passes_lose_nothing(backend: &Backend) {

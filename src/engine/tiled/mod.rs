@@ -18,11 +18,11 @@ pub(super) use directory::{Directory, Slot, TileCensus, VOID};
 pub(super) use lattice::{Lattice, Rim, TILE_HEIGHT};
 use round::{INITIAL_EFFORT_PER_SECOND, Round};
 use schedule::Schedule;
-pub(super) use store::{Batch, Job, Outcome, Shape, Store};
+pub(super) use store::{Batch, Job, Outcome, Reading, Shape, Store};
 
 use super::{Census, Engine, Ink, Layer, Progress};
 use crate::error::{Error, Result, Watch};
-use crate::grid::{Bitmap, Cells, Edges, Frame, Picture, Point, Rect, Soup, Tally, Topology};
+use crate::grid::{Bitmap, Bits, Cells, Edges, Frame, Picture, Point, Rect, Soup, Tally, Topology};
 use crate::rule::Rule;
 
 /// Tiles move to and from a store this many words at a time.
@@ -42,10 +42,12 @@ pub(super) struct Tiled<S> {
     capacity: usize,
     max_slots: usize,
     sleep: bool,
+    /// Whether the rule steps even and odd generations differently.
+    alternates: bool,
 }
 
 impl<S: Store> Tiled<S> {
-    pub fn new(store: S, topology: Topology, max_memory: u64, sleep: bool) -> Result<Self> {
+    pub fn new(store: S, topology: Topology, rule: &Rule, max_memory: u64, sleep: bool) -> Result<Self> {
         let shape = store.shape();
         let lattice = Lattice::new(topology, shape.tile_width);
         let affordable = usize::try_from(max_memory / shape.bytes_per_tile).unwrap_or(usize::MAX);
@@ -61,6 +63,7 @@ impl<S: Store> Tiled<S> {
             capacity: 0,
             max_slots: affordable.clamp(1, shape.max_slots),
             sleep: sleep || topology.grid().is_none(),
+            alternates: rule.alternates(),
         };
         if topology.grid().is_some() {
             engine.check_area(lattice.extent)?;
@@ -138,10 +141,21 @@ impl<S: Store> Tiled<S> {
         TRANSFER_WORDS / self.shape.words_per_tile()
     }
 
-    fn visit_bitmaps(&mut self, slots: &[Slot], layer: Layer, mut visit: impl FnMut(Bitmap)) -> Result<()> {
+    fn paint_plane(&mut self, jobs: &[Job], plane: usize, cells: &Bits, ink: Ink) -> Result<()> {
+        for jobs in jobs.chunks(self.tiles_per_transfer()) {
+            let mut bitmaps = vec![0; jobs.len() * self.shape.words_per_tile()];
+            for (job, words) in jobs.iter().zip(bitmaps.chunks_mut(self.shape.words_per_tile())) {
+                cells.copy_to(self.tiles.area(job.slot), self.shape.words_per_row(), words);
+            }
+            self.store.paint(&Vec::from_iter(jobs.iter().map(|job| job.slot)), plane, &bitmaps, ink)?;
+        }
+        Ok(())
+    }
+
+    fn visit_bitmaps(&mut self, slots: &[Slot], reading: Reading, mut visit: impl FnMut(Bitmap)) -> Result<()> {
         let words_per_row = self.shape.words_per_row();
         for slots in slots.chunks(self.tiles_per_transfer()) {
-            let bitmaps = self.store.read(slots, layer)?;
+            let bitmaps = self.store.read(slots, reading)?;
             for (&slot, words) in slots.iter().zip(bitmaps.chunks(self.shape.words_per_tile())) {
                 visit(Bitmap { corner: self.tiles.area(slot).corner(), words_per_row, words });
             }
@@ -153,14 +167,15 @@ impl<S: Store> Tiled<S> {
 impl<S: Store> Engine for Tiled<S> {
     fn set_rule(&mut self, rule: &Rule) -> Result<()> {
         self.store.set_rule(rule)?;
+        (self.shape, self.alternates) = (self.store.shape(), rule.alternates());
         self.abandon_round();
         self.schedule.disturb_all(&mut self.tiles);
         Ok(())
     }
 
-    fn warm_up(&mut self, generations: u64) -> Result<()> {
+    fn warm_up(&mut self, generation: u64, generations: u64) -> Result<()> {
         for remaining in [generations, generations % self.shape.stride].into_iter().filter(|&remaining| remaining > 0) {
-            self.store.warm_up(&self.tiles, self.store.stride_for(remaining))?;
+            self.store.warm_up(&self.tiles, generation, self.store.stride_for(remaining))?;
         }
         Ok(())
     }
@@ -177,19 +192,22 @@ impl<S: Store> Engine for Tiled<S> {
         self.abandon_round();
         // In reading order, which gives neighbours neighbouring slots.
         let mut parts: BTreeMap<(i64, i64), Bands> = BTreeMap::new();
-        for (key, bands) in cells.bitmaps().filter_map(|block| block.bounds()).flat_map(|area| self.parts(area)) {
+        for (key, bands) in
+            cells.positions().bitmaps().filter_map(|block| block.bounds()).flat_map(|area| self.parts(area))
+        {
             if ink == Ink::Live || self.tiles.get(key).is_some() {
                 *parts.entry((key.y, key.x)).or_default() |= bands;
             }
         }
         let jobs = self.create(parts.into_iter().map(|((y, x), bands)| (Point { x, y }, bands)))?;
-        for jobs in jobs.chunks(self.tiles_per_transfer()) {
-            let mut bitmaps = vec![0; jobs.len() * self.shape.words_per_tile()];
-            for (job, words) in jobs.iter().zip(bitmaps.chunks_mut(self.shape.words_per_tile())) {
-                cells.copy_to(self.tiles.area(job.slot), self.shape.words_per_row(), words);
-                self.schedule.disturb(&mut self.tiles, job.slot, job.bands);
+        jobs.iter().for_each(|job| self.schedule.disturb(&mut self.tiles, job.slot, job.bands));
+        for plane in 0..self.shape.planes {
+            if ink == Ink::Dead || self.shape.planes > 1 {
+                self.paint_plane(&jobs, plane, cells.positions(), Ink::Dead)?;
             }
-            self.store.paint(&Vec::from_iter(jobs.iter().map(|job| job.slot)), &bitmaps, ink)?;
+            if ink == Ink::Live {
+                self.paint_plane(&jobs, plane, &cells.plane(plane), Ink::Live)?;
+            }
         }
         Ok(())
     }
@@ -202,7 +220,10 @@ impl<S: Store> Engine for Tiled<S> {
             watch((index * self.tiles_per_transfer()) as f64 / parts.len() as f64)?;
             let jobs = self.create(chunk.iter().copied())?;
             jobs.iter().for_each(|job| self.schedule.disturb(&mut self.tiles, job.slot, job.bands));
-            self.store.fill(&self.tiles, &Vec::from_iter(jobs.iter().map(|job| job.slot)), soup)?;
+            let slots = Vec::from_iter(jobs.iter().map(|job| job.slot));
+            for plane in 0..self.shape.planes {
+                self.store.fill(&self.tiles, &slots, plane, &if plane == 0 { *soup } else { soup.emptied() })?;
+            }
         }
         Ok(())
     }
@@ -219,11 +240,11 @@ impl<S: Store> Engine for Tiled<S> {
     }
 
     fn read(&mut self, area: Rect) -> Result<Cells> {
-        let mut cells = Cells::new();
-        self.visit_bitmaps(&self.tiles.occupied_within(area), Layer::Cells, |bitmap| {
-            cells.insert_bitmap(bitmap, area)
-        })?;
-        Ok(cells)
+        let (slots, mut planes) = (self.tiles.occupied_within(area), vec![Bits::default(); self.shape.planes]);
+        for (index, plane) in planes.iter_mut().enumerate() {
+            self.visit_bitmaps(&slots, Reading::Plane(index), |bitmap| plane.insert_bitmap(bitmap, area))?;
+        }
+        Ok(Cells::from_planes(planes))
     }
 
     fn strips(&self) -> Vec<Rect> {
@@ -247,20 +268,21 @@ impl<S: Store> Engine for Tiled<S> {
     }
 
     fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Picture> {
-        if layer == Layer::Activity {
-            self.look_ahead()?;
-        }
         let slots = self.tiles.occupied_within(frame.cells());
         let mut tally = Tally::new(frame);
         if !slots.is_empty() && !self.store.count_in_place(&self.tiles, &slots, layer, &mut tally)? {
-            self.visit_bitmaps(&slots, layer, |bitmap| tally.add(bitmap))?;
+            self.visit_bitmaps(&slots, Reading::Layer(layer), |bitmap| tally.add(bitmap))?;
         }
         Ok(tally.finish())
     }
 
-    fn next_activity(&mut self, after: Option<Point>) -> Result<Option<Rect>> {
+    fn look_ahead(&mut self, generation: u64) -> Result<()> {
+        self.step_and_return(generation)
+    }
+
+    fn next_activity(&mut self, generation: u64, after: Option<Point>) -> Result<Option<Rect>> {
         self.abandon_round();
-        self.look_ahead()?;
+        self.look_ahead(generation)?;
         let mut active =
             Vec::from_iter(self.tiles.slots().filter(|&slot| !self.tiles[slot].change.anywhere.is_empty()));
         let visited = after.and_then(|cell| self.tiles.lattice.keys_touching(Rect::new(cell.x, cell.y, 1, 1)));
@@ -269,7 +291,9 @@ impl<S: Store> Engine for Tiled<S> {
             (visited.is_some_and(|keys| (y, x) <= (keys.top, keys.left)), y, x)
         });
         let mut found = None;
-        self.visit_bitmaps(&active[..active.len().min(1)], Layer::Activity, |bitmap| found = bitmap.bounds())?;
+        self.visit_bitmaps(&active[..active.len().min(1)], Reading::Layer(Layer::Activity), |bitmap| {
+            found = bitmap.bounds()
+        })?;
         Ok(found)
     }
 }

@@ -76,12 +76,12 @@ impl<S: Store> Tiled<S> {
 
     /// Makes the other side hold the cells a full stride away, and the changes on record match it.
     /// If the last pass did not leave it so, takes one and turns the sides back.
-    pub(super) fn look_ahead(&mut self) -> Result<()> {
+    pub(super) fn step_and_return(&mut self, generation: u64) -> Result<()> {
         if self.sides_show_activity {
             return Ok(());
         }
         self.abandon_round();
-        let (stride, mut ahead) = (self.shape.stride, Progress::default());
+        let (stride, mut ahead) = (self.shape.stride, Progress { generation: generation % 2, updates: 0 });
         let mut round = self.plan_round(stride)?;
         while !round.jobs.is_empty() && round.passes_left > 0 {
             self.run_batch(&mut round, &mut ahead, stride, Universe::SLICE)?;
@@ -95,7 +95,10 @@ impl<S: Store> Tiled<S> {
 
     fn plan_round(&mut self, remaining: u64) -> Result<Round> {
         let stride = self.store.stride_for(remaining);
-        if stride != self.last_stride {
+        // What an odd number of steps of an alternating rule did says nothing of the next as many.
+        let repeats = !self.alternates || stride.is_multiple_of(2);
+        let remaining = if repeats { remaining } else { stride };
+        if stride != self.last_stride || !repeats {
             self.schedule.disturb_all(&mut self.tiles);
             self.last_stride = stride;
         }
@@ -135,7 +138,7 @@ impl<S: Store> Tiled<S> {
     }
 
     fn run_batch(&mut self, round: &mut Round, progress: &mut Progress, remaining: u64, time: Duration) -> Result<()> {
-        self.store.warm_up(&self.tiles, round.stride)?;
+        self.store.warm_up(&self.tiles, progress.generation, round.stride)?;
         let started = Instant::now();
         let total = round.jobs.len();
         let affordable = (self.effort_per_second * time.as_secs_f64() / round.effort_per_job()) as usize;
@@ -146,7 +149,8 @@ impl<S: Store> Tiled<S> {
         let last = passes == round.passes_left;
 
         let watched = last && self.sleep;
-        let batch = Batch { jobs: &round.jobs, range: range.clone(), passes, stride: round.stride, watched };
+        let (generation, stride) = (progress.generation, round.stride);
+        let batch = Batch { jobs: &round.jobs, range: range.clone(), passes, generation, stride, watched };
         self.store.step(&self.tiles, batch)?;
         round.next_job = range.end % total;
         let complete = round.next_job == 0;

@@ -13,7 +13,8 @@ use crate::rule::Rule;
 pub(crate) struct Shape {
     /// A multiple of 8.
     pub tile_width: i64,
-    /// Generations in a full pass. A multiple of 6, so periods 2 and 3 look unchanged.
+    /// Generations in a full pass. Even, and as a rule a multiple of 6, so that periods 2 and 3
+    /// look unchanged.
     pub stride: u64,
     /// How far, in cells, one spreading of wakefulness goes: a multiple of `stride` and of 8, and
     /// less than half a tile.
@@ -22,6 +23,8 @@ pub(crate) struct Shape {
     pub worthwhile_round: u64,
     /// The fewest jobs that keep the hardware busy.
     pub parallel_jobs: usize,
+    /// The bits of a state, each of which is stored like a grid of its own.
+    pub planes: usize,
     /// Both sides together.
     pub bytes_per_tile: u64,
     pub max_slots: usize,
@@ -60,10 +63,20 @@ pub(crate) struct Batch<'a> {
     pub range: Range<usize>,
     /// More than one only if `range` is all of them.
     pub passes: u64,
+    /// That of the current side.
+    pub generation: u64,
     /// Generations per pass.
     pub stride: u64,
     /// Whether [`Store::outcomes`] will be asked about the last of these passes.
     pub watched: bool,
+}
+
+/// Which bit to read of each cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Reading {
+    /// Activity is where the two sides differ.
+    Layer(Layer),
+    Plane(usize),
 }
 
 /// Holds every tile twice. A pass reads the current side and writes the other; when it is
@@ -75,13 +88,14 @@ pub(crate) trait Store: Send {
     /// are now, which is fewer if memory ran out.
     fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize>;
 
+    /// The rule has as many planes as the last. The shape's stride may change.
     fn set_rule(&mut self, rule: &Rule) -> Result<()>;
 
     /// The generations that the next pass takes when `remaining` are left.
     fn stride_for(&self, remaining: u64) -> u64;
 
-    /// Compiles whatever passes of this stride need.
-    fn warm_up(&mut self, _tiles: &Directory, _stride: u64) -> Result<()> {
+    /// Compiles whatever passes of this stride need, from this generation.
+    fn warm_up(&mut self, _tiles: &Directory, _generation: u64, _stride: u64) -> Result<()> {
         Ok(())
     }
 
@@ -101,14 +115,14 @@ pub(crate) trait Store: Send {
     /// Waits, and reports on the last pass, job by job.
     fn outcomes(&mut self) -> Result<Vec<Outcome>>;
 
-    /// Sets the cells of one bitmap per slot to `ink`, on both sides.
-    fn paint(&mut self, slots: &[Slot], bitmaps: &[u64], ink: Ink) -> Result<()>;
+    /// Sets the cells of one bitmap per slot to `ink`, in one plane of both sides.
+    fn paint(&mut self, slots: &[Slot], plane: usize, bitmaps: &[u64], ink: Ink) -> Result<()>;
 
-    /// Overwrites the soup's area in these tiles, on both sides. The slots are in order.
-    fn fill(&mut self, tiles: &Directory, slots: &[Slot], soup: &Soup) -> Result<()>;
+    /// Overwrites the soup's area in these tiles, in one plane of both sides. The slots are in order.
+    fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Result<()>;
 
-    /// One bitmap per slot. Activity is where the two sides differ.
-    fn read(&mut self, slots: &[Slot], layer: Layer) -> Result<Vec<u64>>;
+    /// One bitmap per slot.
+    fn read(&mut self, slots: &[Slot], reading: Reading) -> Result<Vec<u64>>;
 
     fn census(&mut self, slots: &[Slot]) -> Result<Vec<TileCensus>>;
 

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::{Body, Runs, comment_lines, plaintext};
 use crate::atomic_file::WriteResult;
-use crate::grid::{Point, Rect};
+use crate::grid::{Point, Rect, Run};
 use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
@@ -67,5 +67,7 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteRe
     writeln!(out, "#Life 1.06")?;
     comment_lines(&header.about).try_for_each(|line| writeln!(out, "#D {line}"))?;
     header.rule.iter().filter(|rule| *rule != "B3/S23").try_for_each(|rule| writeln!(out, "#R {rule}"))?;
-    runs(&mut |start, length| (start.x..start.x + length).try_for_each(|x| writeln!(out, "{x} {}", start.y)))
+    runs(&mut |Run { start, length, .. }| {
+        (start.x..start.x + length).try_for_each(|x| writeln!(out, "{x} {}", start.y))
+    })
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Body, Runs, comment_lines};
 use crate::atomic_file::WriteResult;
-use crate::grid::{Point, Rect, set_bits};
+use crate::grid::{Point, Rect, Run, set_bits};
 use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
@@ -135,17 +135,18 @@ fn expand(nodes: &[Node], node: Node, [x, y]: [i128; 2], canvas: &mut Canvas) ->
 /// Numbers each distinct line, and writes it the first time.
 struct Interner<'a> {
     out: &'a mut dyn Write,
+    has_many_states: bool,
     numbers: FxHashMap<(u32, [u64; 4]), u64>,
 }
 
 impl Interner<'_> {
-    /// A leaf's cells are the first of its `parts`.
+    /// A leaf of 8×8 cells is the first of its `parts`.
     fn node(&mut self, level: u32, parts: [u64; 4]) -> io::Result<u64> {
         let next = self.numbers.len() as u64 + 1;
         let number = *self.numbers.entry((level, parts)).or_insert(next);
         match parts {
             _ if number != next => {}
-            [cells, ..] if level == LEAF_LEVEL => {
+            [cells, ..] if level == LEAF_LEVEL && !self.has_many_states => {
                 let row = |cells: u8| {
                     String::from_iter(
                         (0..8 - cells.leading_zeros()).map(|x| if cells >> x & 1 == 1 { '*' } else { '.' }),
@@ -166,19 +167,24 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteRe
     }
     comment_lines(&header.about).try_for_each(|line| writeln!(out, "#C {line}"))?;
 
-    // By (row, column), in units of the level's squares.
+    let has_many_states = header.has_many_states();
+    let leaf_level = if has_many_states { 1 } else { LEAF_LEVEL };
+    // By (row, column), in units of the level's squares. A leaf is 8×8 bits, or 2×2 bytes.
     let mut squares: BTreeMap<(i64, i64), u64> = BTreeMap::new();
-    runs(&mut |start, length| {
+    runs(&mut |Run { start, length, state }| {
         let y = start.y - 1;
-        (start.x..start.x + length)
-            .for_each(|x| *squares.entry((y >> 3, x >> 3)).or_default() |= 1 << (8 * (y & 7) + (x & 7)));
+        for x in start.x..start.x + length {
+            let bit = if has_many_states { 16 * (y & 1) + 8 * (x & 1) } else { 8 * (y & 7) + (x & 7) };
+            *squares.entry((y >> leaf_level, x >> leaf_level)).or_default() |= u64::from(state) << bit;
+        }
         Ok(())
     })?;
-    let mut interner = Interner { out, numbers: FxHashMap::default() };
+    let mut interner = Interner { out, has_many_states, numbers: FxHashMap::default() };
     for square in squares.values_mut() {
-        *square = interner.node(LEAF_LEVEL, [*square, 0, 0, 0])?;
+        let parts = if has_many_states { (*square as u32).to_le_bytes().map(u64::from) } else { [*square, 0, 0, 0] };
+        *square = interner.node(leaf_level, parts)?;
     }
-    for level in LEAF_LEVEL + 1.. {
+    for level in leaf_level + 1.. {
         // The root is the one square that straddles the origin.
         let is_root = squares.keys().all(|key| matches!(key, (-1 | 0, -1 | 0)));
         let mut parents: BTreeMap<(i64, i64), [u64; 4]> = BTreeMap::new();

@@ -20,7 +20,7 @@ use super::input::{Input, as_text};
 use super::lines::Lines;
 use super::{About, Header};
 use crate::atomic_file::WriteResult;
-use crate::grid::Point;
+use crate::grid::Run;
 
 /// Golly reads the tail of a very long comment as cells.
 const MAX_COMMENT: usize = 4000;
@@ -70,9 +70,8 @@ impl Format {
 /// Reads the cells that follow a header.
 pub(super) type Body = Box<dyn FnOnce(&mut Lines, &mut Canvas) -> Parsed<()>>;
 
-/// Calls its argument with the start and the length of each run of live cells, in reading order.
-/// A run may be followed directly by another.
-type Runs<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Point, i64) -> io::Result<()>) -> WriteResult;
+/// Calls its argument with each run of cells, in reading order. One may be followed directly by another.
+type Runs<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Run) -> io::Result<()>) -> WriteResult;
 
 /// Recognises the format and reads its header. A fault comes with its line.
 pub(super) fn open(mut input: Input) -> Result<(Header, Body, Lines), (Fault, u64)> {

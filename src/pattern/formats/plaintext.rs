@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{Body, Runs, comment_lines};
 use crate::atomic_file::WriteResult;
 use crate::error::invalid;
-use crate::grid::Point;
+use crate::grid::{Point, Run};
 use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
@@ -79,7 +79,7 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteRe
     let corner = corner(header);
     let mut at = corner;
     let mut repeat = |text: &[u8], count: i64| (0..count).try_for_each(|_| out.write_all(text));
-    runs(&mut |start, length| -> io::Result<()> {
+    runs(&mut |Run { start, length, .. }| -> io::Result<()> {
         if start.y > at.y {
             // Golly passes over empty lines at the top, so an empty row is one dead cell.
             repeat(b"\n", (at.x > corner.x).into())?;

@@ -10,6 +10,7 @@ use crate::atomic_file::WriteResult;
 use crate::error::{Result, invalid};
 use crate::grid::{Cells, Point};
 use crate::pattern::Header;
+use crate::rule::Rule;
 
 /// A format to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,18 @@ impl Target {
         Ok(Self { format, is_compressed: stem.is_some() })
     }
 
+    /// Refuses a rule whose cells this format cannot hold.
+    pub fn check(&self, rule: &Rule) -> Result<()> {
+        if rule.states() > 2 && matches!(self.format, Format::Plaintext | Format::Life106) {
+            return Err(invalid!(
+                "the {} format cannot hold the {} states of {rule}: use .rle or .mc",
+                self.format.name(),
+                rule.states()
+            ));
+        }
+        Ok(())
+    }
+
     /// A warning about what in `header` this format has no place for.
     pub fn losses(&self, header: &Header) -> Option<String> {
         let is_plaintext = self.format == Format::Plaintext;
@@ -55,9 +68,7 @@ impl Target {
         header: &Header,
         mut strips: impl Iterator<Item = Result<Cells>>,
     ) -> WriteResult {
-        let runs: Runs = &mut |visit| {
-            strips.try_for_each(|strip| Ok(strip?.runs().try_for_each(|(start, length)| visit(start, length))?))
-        };
+        let runs: Runs = &mut |visit| strips.try_for_each(|strip| Ok(strip?.runs().try_for_each(&mut *visit)?));
         let write = match self.format {
             Format::Plaintext => plaintext::write,
             Format::Life106 => life::write,

@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ScrollArea::vertical().id_salt(state.tab as u8).auto_shrink(false).show(ui, |ui| match state.tab {
         Tab::Patterns => patterns::show(ui, state, actions),
         Tab::Grid => grid::show(ui, state, &mut forms, actions),
-        Tab::Rule => rule::show(ui, state, actions),
+        Tab::Rule => rule::show(ui, state, &mut forms, actions),
         Tab::Look => look::show(ui, state, actions),
         Tab::Explore => explore::show(ui, state, &mut forms, actions),
         Tab::Compare => compare::show(ui, state, actions),

@@ -1,18 +1,17 @@
-//! The rule in plain words, its toggles, and the named rules.
+//! The rule as text and in plain words, its toggles, and the named rules.
 
-use egui::{Button, RichText, Ui, vec2};
+use egui::{Button, Stroke, Ui, vec2};
 
-use crate::rule::{NAMED_RULES, Rule};
-use crate::state::{Action, State};
-use crate::ui::widgets::{Emit, note, section, share_of_row};
+use crate::pattern::parse_rule_and_grid;
+use crate::rule::{NAMED_RULES, Neighbourhood, Rule};
+use crate::state::{Action, Forms, State};
+use crate::ui::widgets::{Emit, field, note, section, share_of_row};
 use crate::ui::{Actions, style};
 
-pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     let rule = &state.setup.rule;
-    ui.horizontal_wrapped(|ui| {
-        ui.heading(rule.name().unwrap_or("Your own rule"));
-        ui.label(RichText::new(rule.to_string()).monospace().color(style::MUTED));
-    });
+    ui.heading(rule.named().map_or("Your own rule", |named| named.name));
+    editor(ui, &mut forms.rule, actions);
     for (title, sentence) in in_words(rule) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(5.0, 0.0);
@@ -25,55 +24,93 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         section(ui, &format!("{title} neighbours"));
         toggles(ui, rule, alive, title, actions);
     }
-    section(ui, "Named rules");
-    let size = vec2(share_of_row(ui, 2), 26.0);
-    for row in NAMED_RULES.chunks(2) {
-        ui.horizontal(|ui| {
-            for (named, parsed) in row.iter().filter_map(|named| Some((named, named.notation.parse::<Rule>().ok()?))) {
-                ui.add_sized(size, Button::new(named.name).selected(parsed == *rule))
-                    .on_hover_text(format!("{}: {}", named.notation, named.character))
-                    .emits(actions, Action::SetRule(parsed));
-            }
-        });
+    gallery(ui, rule, actions);
+}
+
+fn editor(ui: &mut Ui, text: &mut String, actions: &mut Actions) {
+    let entered = ui.horizontal(|ui| field(ui, "Notation", text, 156.0) | ui.button("Use").clicked()).inner;
+    match parse_rule_and_grid(text) {
+        Ok(_) => actions.extend(entered.then_some(Action::ApplyRule)),
+        Err(error) => _ = ui.colored_label(style::ERROR, error.to_string()),
     }
-    NAMED_RULES.iter().filter(|named| Some(named.name) == rule.name()).for_each(|named| note(ui, named.character));
+}
+
+fn gallery(ui: &mut Ui, rule: &Rule, actions: &mut Actions) {
+    let size = vec2(share_of_row(ui, 2), 26.0);
+    for family in NAMED_RULES.chunk_by(|a, b| a.family == b.family) {
+        section(ui, family[0].family);
+        for row in family.chunks(2) {
+            ui.horizontal(|ui| {
+                for named in row {
+                    ui.add_sized(size, Button::new(named.name).selected(named.rule == *rule))
+                        .on_hover_text(format!("{}: {}", named.rule, named.character))
+                        .emits(actions, Action::SetRule(named.rule.clone()));
+                }
+            });
+            // Below its own row, so that it shows wherever the list is scrolled to.
+            for named in row.iter().filter(|named| named.rule == *rule) {
+                note(ui, named.character);
+                let percent = (1e6 * named.density).round() / 1e4;
+                ui.button(format!("Run a {percent}% soup")).emits(actions, Action::ShowOffRule(named));
+            }
+        }
+    }
 }
 
 fn toggles(ui: &mut Ui, rule: &Rule, alive: bool, title: &str, actions: &mut Actions) {
     ui.horizontal(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 4.0);
         let size = vec2(share_of_row(ui, 9), 28.0);
-        for neighbours in 0..=8 {
-            let (is_on, is_allowed) = (rule.lives(alive, neighbours), rule.toggled(alive, neighbours).is_ok());
-            let button = ui.add_enabled_ui(is_allowed, |ui| {
-                ui.add_sized(size, Button::new(neighbours.to_string()).selected(is_on))
-            });
+        for neighbours in 0..=rule.neighbourhood().size() {
+            let (lives, refusal) = (rule.lives(alive, neighbours), rule.toggled(alive, neighbours).err());
+            let (is_on, is_allowed) = (lives == Some(true), refusal.is_none());
+            // Outlined where only some arrangements of that many count.
+            let outline = if lives.is_none() { Stroke::new(1.5, style::ACCENT) } else { Stroke::NONE };
+            let button = Button::new(neighbours.to_string()).selected(is_on).stroke(outline);
+            let button = ui.add_enabled_ui(is_allowed, |ui| ui.add_sized(size, button)).inner;
             let name = format!("{title} {neighbours}");
-            button.inner.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, is_allowed, is_on, &name));
+            button.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, is_allowed, is_on, &name));
             button
-                .inner
-                .on_disabled_hover_text("Birth with no neighbours is not supported")
+                .on_disabled_hover_text(refusal.map(|error| error.to_string()).unwrap_or_default())
                 .emits(actions, Action::ToggleRule { alive, neighbours });
         }
     });
 }
 
-/// The four rules of Life, as they read under `rule`.
-fn in_words(rule: &Rule) -> [(&'static str, String); 4] {
-    let [births, survivals, deaths] =
-        [(false, true), (true, true), (true, false)].map(|(alive, next)| Vec::from_iter(rule.counts(alive, next)));
+/// The four rules of Life as they read under `rule`, and whatever else sets it apart.
+fn in_words(rule: &Rule) -> Vec<(&'static str, String)> {
+    let counts = |alive: bool, outcome: Option<bool>| Vec::from_iter(rule.counts(alive, outcome));
+    let (births, survivals, deaths) = (counts(false, Some(true)), counts(true, Some(true)), counts(true, Some(false)));
     let (too_few, too_many) =
         deaths.split_at(deaths.partition_point(|&count| survivals.first().is_none_or(|&least| count < least)));
-    let sentence = |counts: &[u32], cell: &str, outcome: &str, never: &str| match list(counts) {
-        Some(list) => format!("A {cell} cell with {list} neighbour{} {outcome}.", if counts == [1] { "" } else { "s" }),
-        None => never.to_owned(),
+    let sentence = |counts: &[u32], cell: &str, outcome: &str| {
+        let plural = if counts == [1] { "" } else { "s" };
+        list(counts).map(|list| format!("A {cell} cell with {list} neighbour{plural} {outcome}."))
     };
-    [
-        ("Loneliness", sentence(too_few, "live", "dies", "No cell dies of too few neighbours.")),
-        ("Survival", sentence(&survivals, "live", "lives on", "No cell lives on.")),
-        ("Crowding", sentence(too_many, "live", "dies", "No cell dies of too many neighbours.")),
-        ("Birth", sentence(&births, "dead", "comes to life", "No cell is ever born.")),
-    ]
+    let or_never =
+        |sentence: Option<String>, never: &str| sentence.or_else(|| rule.is_totalistic().then(|| never.into()));
+    let neighbours = match rule.neighbourhood() {
+        Neighbourhood::Moore => None,
+        Neighbourhood::Hexagonal => Some("Cells are hexagons, with six."),
+        Neighbourhood::VonNeumann => Some("Only the four that share a side count."),
+    };
+    let ageing = (rule.states() > 2).then(|| {
+        format!("A dying cell is no neighbour, and blocks birth until its state passes {}.", rule.states() - 1)
+    });
+    let background = (rule.lives(false, 0) == Some(true))
+        .then(|| "Empty space lives too. Cells that differ from it are shown.".into());
+    let sentences = [
+        ("Neighbours", neighbours.map(String::from)),
+        ("Loneliness", or_never(sentence(too_few, "live", "dies"), "No cell dies of too few neighbours.")),
+        ("Survival", or_never(sentence(&survivals, "live", "lives on"), "No cell lives on.")),
+        ("Crowding", or_never(sentence(too_many, "live", "dies"), "No cell dies of too many neighbours.")),
+        ("Birth", or_never(sentence(&births, "dead", "comes to life"), "No cell is ever born.")),
+        ("It depends", sentence(&counts(true, None), "live", "lives on in some arrangements")),
+        ("It depends", sentence(&counts(false, None), "dead", "is born in some arrangements")),
+        ("Ageing", ageing),
+        ("Background", background),
+    ];
+    sentences.into_iter().filter_map(|(title, sentence)| Some((title, sentence?))).collect()
 }
 
 /// Such as `0, 2 or 5 to 8`.

@@ -1,6 +1,7 @@
 //! The bytes of the few AVX2 (VEX) and AVX-512 (EVEX) instructions that a kernel needs.
 
 use crate::engine::cpu::kernel::ROWS_PER_TURN;
+use crate::engine::cpu::trace::{Address, Base, Operation};
 use crate::rule::{AND, OR, XOR};
 
 pub(super) type Register = usize;
@@ -21,35 +22,6 @@ impl Width {
     }
 }
 
-/// The pointer arguments, by the number of the register that they arrive in: rdi and rdx.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Base {
-    Rows = 7,
-    Workspace = 2,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Address {
-    pub base: Base,
-    pub offset: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operation {
-    /// `vpand`, `vpor`, `vpxor` or `vpandn`, by truth table.
-    Binary(u8),
-    /// `vpternlogq`, whose first source is also its target.
-    Ternary(u8),
-    /// `vpsrlq` by 1.
-    NextBit,
-    /// `valignq`.
-    AlignWords(u8),
-    /// `vperm2i128`: the upper half of one source and the lower half of the other.
-    InnerHalves,
-    /// `vpalignr` by 8 bytes.
-    AlignWithinHalves,
-}
-
 /// An opcode's map (1 is `0F`, 3 is `0F 3A`) and its byte. All take the `66` prefix.
 type Opcode = (u8, u8);
 
@@ -57,7 +29,7 @@ const MOVE_IN: Opcode = (1, 0x6f);
 const MOVE_OUT: Opcode = (1, 0x7f);
 
 #[derive(Clone, Copy)]
-enum Operand {
+pub(super) enum Operand {
     Register(Register),
     Memory(Address),
 }
@@ -84,7 +56,9 @@ impl Emitter {
         self.emit(MOVE_IN, target, 0, Operand::Register(source));
     }
 
-    pub fn compute(&mut self, operation: Operation, target: Register, sources: &[Register]) {
+    /// Only the source that an instruction takes last may be in memory.
+    pub fn compute(&mut self, operation: Operation, target: Register, sources: &[Operand]) {
+        let target = Operand::Register(target);
         let (opcode, [reg, extra, last], immediate) = match operation {
             Operation::Binary(AND) => ((1, 0xdb), [target, sources[0], sources[1]], None),
             Operation::Binary(OR) => ((1, 0xeb), [target, sources[0], sources[1]], None),
@@ -92,12 +66,15 @@ impl Emitter {
             Operation::Binary(_) => ((1, 0xdf), [target, sources[1], sources[0]], None),
             Operation::Ternary(table) => ((3, 0x25), [target, sources[1], sources[2]], Some(table)),
             // Here the first field extends the opcode.
-            Operation::NextBit => ((1, 0x73), [2, target, sources[0]], Some(1)),
+            Operation::NextBit => ((1, 0x73), [Operand::Register(2), target, sources[0]], Some(1)),
             Operation::AlignWords(words) => ((3, 0x03), [target, sources[0], sources[1]], Some(words)),
             Operation::InnerHalves => ((3, 0x46), [target, sources[0], sources[1]], Some(0x21)),
             Operation::AlignWithinHalves => ((3, 0x0f), [target, sources[0], sources[1]], Some(8)),
         };
-        self.emit(opcode, reg, extra, Operand::Register(last));
+        let [Operand::Register(reg), Operand::Register(extra)] = [reg, extra] else {
+            unreachable!("these are registers")
+        };
+        self.emit(opcode, reg, extra, last);
         self.bytes.extend(immediate);
     }
 
@@ -116,7 +93,8 @@ impl Emitter {
     fn emit(&mut self, (map, opcode): Opcode, reg: Register, extra: Register, last: Operand) {
         let (mode, rm) = match last {
             Operand::Register(register) => (0b11, register),
-            Operand::Memory(address) => (0b10, address.base as usize),
+            // The pointers arrive in rdi and rdx.
+            Operand::Memory(address) => (0b10, if address.base == Base::Rows { 7 } else { 2 }),
         };
         // The prefixes hold the upper bits of register numbers inverted.
         let inverted = |register: Register, bit: u32| (!register >> bit & 1) as u8;

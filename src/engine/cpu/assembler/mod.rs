@@ -1,40 +1,56 @@
-//! Turns the kernel and a rule's circuit into x86-64 machine code, so that any rule runs nearly as
-//! fast as the one compiled in. Interpreting the gates is several times slower.
+//! Turns a traced kernel into x86-64 machine code, so that any rule runs as if it were compiled in.
+//! Interpreting it is several times slower.
 //!
-//! The code is a loop over turns of rows whose body has no branch: `trace` records it by running
-//! the ordinary kernel, `registers` places its values, and `encoding` writes the bytes.
+//! The code is a loop over turns of rows whose body has no branch: `registers` places its values,
+//! and `encoding` writes the bytes.
 
 mod encoding;
 mod registers;
-mod trace;
 
 use encoding::{Emitter, Width};
-use trace::Trace;
 
+use super::kernel::ROWS_PER_TURN;
 use super::simd::Isa;
-use crate::rule::Rule;
+use super::trace::Trace;
+use crate::rule::{Basis, Circuit, Program, Rule};
 
 /// The workspace begins with what one turn leaves for the next. The rest takes spilled values.
-pub(super) const HELD_ROWS: usize = 5;
-pub(super) const WORKSPACE_ROWS: usize = 56;
+pub(super) const WORKSPACE_ROWS: usize = 128;
 
 /// A complete function: see `MachineCode::run` for its contract.
-pub(super) struct Assembly(Vec<u8>);
+pub(super) struct Assembly {
+    bytes: Vec<u8>,
+    planes: usize,
+    held_rows: usize,
+}
 
 impl Assembly {
     pub fn bytes(&self) -> &[u8] {
-        &self.0
+        &self.bytes
+    }
+
+    pub fn planes(&self) -> usize {
+        self.planes
+    }
+
+    pub fn held_rows(&self) -> usize {
+        self.held_rows
     }
 }
 
-/// `None` for an instruction set that has no assembler, or if the workspace is too small.
-pub(super) fn assemble(isa: Isa, rule: &Rule) -> Option<Assembly> {
-    let (width, steps) = match isa {
-        Isa::Avx512(_) => (Width::Zmm, Trace::record::<1>(Width::Zmm, rule)),
-        Isa::Avx2(_) => (Width::Ymm, Trace::record::<2>(Width::Ymm, rule)),
+/// A function for each of the rule's fates. `None` for an instruction set that has no assembler,
+/// or if the workspace is too small.
+pub(super) fn assemble(isa: Isa, rule: &Rule) -> Option<Vec<Assembly>> {
+    let (width, basis, record): (_, _, fn(&_, &_, _) -> _) = match isa {
+        Isa::Avx512(_) => (Width::Zmm, Basis::ThreeInput, Trace::<1>::record),
+        Isa::Avx2(_) => (Width::Ymm, Basis::TwoInput, Trace::<2>::record),
         Isa::Portable => return None,
     };
-    let mut emitter = Emitter::new(width);
-    registers::allocate(&steps, &mut emitter)?;
-    Some(Assembly(emitter.close_loop()))
+    let program = Program::compile(rule, basis);
+    let assemble = |fate: &Circuit| {
+        let (turn, mut emitter) = (record(&program, fate, ROWS_PER_TURN), Emitter::new(width));
+        registers::allocate(&turn, &mut emitter)?;
+        Some(Assembly { bytes: emitter.close_loop(), planes: turn.planes, held_rows: turn.held_rows })
+    };
+    program.fates.iter().map(assemble).collect()
 }

@@ -33,10 +33,10 @@ pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
 
 /// The part before the closing `!` or a forum's closing tag.
 fn up_to_end(line: &[u8]) -> &[u8] {
-    let end = line.iter().enumerate().position(|(index, &symbol)| match symbol {
-        b'!' | b'`' => true,
-        b'[' | b'<' => line.get(index + 1) == Some(&b'/'),
-        _ => false,
+    let end = memchr::memchr3_iter(b'!', b'`', b'/', line).find_map(|index| match line[..=index] {
+        [.., b'[' | b'<', b'/'] => Some(index - 1),
+        [.., b'/'] => None,
+        _ => Some(index),
     });
     &line[..end.unwrap_or(line.len())]
 }
@@ -44,6 +44,11 @@ fn up_to_end(line: &[u8]) -> &[u8] {
 /// Bytes past ASCII are the no-break and zero-width spaces that web pages put in.
 fn is_symbol(symbol: u8) -> bool {
     matches!(symbol, b'0'..=b'9' | b'b' | b'o'..=b'z' | b'A'..=b'X' | b'.' | b'$' | b' ' | b'\t' | 0x1a | 0x80..)
+}
+
+/// Whether a letter at `index` is the first half of a state above 24.
+fn precedes_capital(cells: &[u8], index: usize) -> bool {
+    matches!(cells.get(index + 1), Some(b'A'..=b'X'))
 }
 
 impl Decoder {
@@ -77,10 +82,11 @@ impl Decoder {
                 continue;
             }
             let count = std::mem::take(&mut self.count).max(1);
-            let is_prefix = || cells.get(index + 1).is_some_and(|next| (b'A'..=b'X').contains(next));
             match symbol {
                 b'b' | b'.' => self.at.x += count,
-                b'p'..=b'y' if is_prefix() => (self.count, self.high_state) = (count, 24 * u32::from(symbol - b'o')),
+                b'p'..=b'y' if precedes_capital(cells, index) => {
+                    (self.count, self.high_state) = (count, 24 * u32::from(symbol - b'o'))
+                }
                 b'o'..=b'y' => {
                     canvas.run(self.at, count)?;
                     self.at.x += count;
@@ -111,13 +117,17 @@ impl Decoder {
 /// Words and not damaged cells: something foreign to RLE, and no sign of a run or a row.
 fn is_prose(line: &[u8]) -> bool {
     let cells = up_to_end(line);
-    let has_run = || cells.windows(2).any(|pair| pair[0].is_ascii_digit() && matches!(pair[1], b'b' | b'o' | b'$'));
+    let is_counted =
+        |symbol: u8| matches!(symbol, b'b' | b'o' | b'$') || (symbol.is_ascii_uppercase() && !cells.contains(&b' '));
+    let has_run = || cells.windows(2).any(|pair| pair[0].is_ascii_digit() && is_counted(pair[1]));
     let is_last_row = line.ends_with(b"!")
         && !cells.contains(&b' ')
         && cells.iter().filter(|symbol| !b"bo".contains(symbol)).count() < 2;
-    // Golly would take p to w for live cells, but no one writes them so.
-    let is_foreign = |&symbol: &u8| !is_symbol(symbol) || (b'p'..=b'w').contains(&symbol);
-    cells.iter().any(is_foreign) && !cells.contains(&b'$') && !has_run() && !is_last_row
+    // Golly would take a lone p to w for a live cell, but no one writes it so.
+    let is_foreign = |(index, &symbol): (usize, &u8)| {
+        !is_symbol(symbol) || ((b'p'..=b'w').contains(&symbol) && !precedes_capital(cells, index))
+    };
+    !has_run() && !cells.contains(&b'$') && cells.iter().enumerate().any(is_foreign) && !is_last_row
 }
 
 /// Prose may follow a pattern that lacks its `!`, but it may not stand in the middle of one.

@@ -106,7 +106,7 @@ fn read_sizes_and_rule<'a>(mut line: &'a str, header: &mut Header) -> Parsed<&'a
     };
     let cells_at = rest.match_indices(' ').map(|(at, _)| at).find(|&at| {
         let word = rest[at..].split_whitespace().next().unwrap_or_default();
-        word.contains(['$', '!']) && is_plainly_cells(word.as_bytes(), false)
+        word.contains(['$', '!'])
     });
     let (rule, cells) = rest.split_at(cells_at.unwrap_or(rest.len()));
     let rule = rule.trim_end_matches([' ', ',', ';']);

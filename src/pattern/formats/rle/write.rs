@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::atomic_file::WriteResult;
-use crate::grid::Point;
+use crate::grid::{Point, Run};
 use crate::pattern::Header;
 use crate::pattern::formats::{Runs, safe_lines};
 
@@ -12,8 +12,9 @@ const LINE_WIDTH: usize = 70;
 pub(in crate::pattern) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
     let corner = header.position.unwrap_or_default();
     write_header(out, header, corner)?;
-    let mut body = Encoder { out, line: Vec::new(), left: corner.x, at: corner, live: 0 };
-    runs(&mut |start, length| body.run(start, length))?;
+    let has_many_states = header.has_many_states();
+    let mut body = Encoder { out, line: Vec::new(), has_many_states, left: corner.x, at: corner, live: 0, state: 1 };
+    runs(&mut |run| body.run(run))?;
     Ok(body.finish()?)
 }
 
@@ -39,27 +40,40 @@ fn write_header(out: &mut dyn Write, header: &Header, corner: Point) -> io::Resu
 struct Encoder<'a> {
     out: &'a mut dyn Write,
     line: Vec<u8>,
+    has_many_states: bool,
     left: i64,
     /// The cell after the last live one.
     at: Point,
     /// Live cells not yet written, since the run may go on in the next word.
     live: i64,
+    state: u8,
 }
 
 impl Encoder<'_> {
-    fn run(&mut self, start: Point, length: i64) -> io::Result<()> {
-        if start != self.at {
-            let live = std::mem::take(&mut self.live);
-            self.item(live, b'o')?;
-            self.item(start.y - self.at.y, b'$')?;
-            self.item(start.x - if start.y == self.at.y { self.at.x } else { self.left }, b'b')?;
+    fn run(&mut self, Run { start, length, state }: Run) -> io::Result<()> {
+        if start != self.at || state != self.state {
+            self.flush_live()?;
+            self.item(start.y - self.at.y, b"$")?;
+            let gap = start.x - if start.y == self.at.y { self.at.x } else { self.left };
+            self.item(gap, if self.has_many_states { b"." } else { b"b" })?;
         }
-        self.live += length;
+        (self.live, self.state) = (self.live + length, state);
         self.at = Point::new(start.x + length, start.y);
         Ok(())
     }
 
-    fn item(&mut self, count: i64, symbol: u8) -> io::Result<()> {
+    fn flush_live(&mut self) -> io::Result<()> {
+        let (live, high, letter) =
+            (std::mem::take(&mut self.live), (self.state - 1) / 24, b'A' + (self.state - 1) % 24);
+        match high {
+            _ if !self.has_many_states => self.item(live, b"o"),
+            0 => self.item(live, &[letter]),
+            _ => self.item(live, &[b'o' + high, letter]),
+        }
+    }
+
+    #[inline]
+    fn item(&mut self, count: i64, symbol: &[u8]) -> io::Result<()> {
         let before = self.line.len();
         match count {
             0 => return Ok(()),
@@ -67,7 +81,7 @@ impl Encoder<'_> {
             2..=9 => self.line.push(b'0' + count as u8),
             _ => write!(self.line, "{count}")?,
         }
-        self.line.push(symbol);
+        self.line.extend_from_slice(symbol);
         if self.line.len() > LINE_WIDTH {
             self.out.write_all(&self.line[..before])?;
             self.out.write_all(b"\n")?;
@@ -77,8 +91,8 @@ impl Encoder<'_> {
     }
 
     fn finish(mut self) -> io::Result<()> {
-        self.item(self.live, b'o')?;
-        self.item(1, b'!')?;
+        self.flush_live()?;
+        self.item(1, b"!")?;
         self.out.write_all(&self.line)?;
         writeln!(self.out)
     }

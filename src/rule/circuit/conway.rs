@@ -3,10 +3,10 @@
 //! They are code and not data so that the CPU kernel can be compiled with them. The names of the
 //! inner wires are only a guide; a test proves each circuit on every neighbourhood.
 
-use super::circuit::{AND_OR, Basis, Logic, Neighbourhood, OR3, XOR3};
+use super::{AND_OR, Basis, LineSums, Logic, OR3, XOR3};
 
 #[inline(always)]
-pub(crate) fn conway<L: Logic>(logic: &mut L, cells: Neighbourhood<L::Wire>) -> L::Wire {
+pub(crate) fn conway<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wire {
     match logic.basis() {
         Basis::TwoInput => with_two_inputs(logic, cells),
         Basis::Fused => with_fused_gates(logic, cells),
@@ -16,8 +16,8 @@ pub(crate) fn conway<L: Logic>(logic: &mut L, cells: Neighbourhood<L::Wire>) -> 
 
 /// Six shared gates and nine others.
 #[inline(always)]
-fn with_two_inputs<L: Logic>(logic: &mut L, cells: Neighbourhood<L::Wire>) -> L::Wire {
-    let Neighbourhood { shared: [[a_low, a_high], [b_low, b_high]], outer: [outer_low, outer_high], centre } = cells;
+fn with_two_inputs<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wire {
+    let LineSums { shared: [[a_low, a_high], [b_low, b_high]], outer: [outer_low, outer_high], centre } = cells;
     let ones = logic.xor(a_low, b_low);
     let carry = logic.and_not(b_low, ones);
     let partial = logic.xor(carry, b_high);
@@ -39,8 +39,8 @@ fn with_two_inputs<L: Logic>(logic: &mut L, cells: Neighbourhood<L::Wire>) -> L:
 
 /// Four shared gates and seven others.
 #[inline(always)]
-fn with_fused_gates<L: Logic>(logic: &mut L, cells: Neighbourhood<L::Wire>) -> L::Wire {
-    let Neighbourhood { shared: [[a_low, a_high], [b_low, b_high]], outer: [outer_low, outer_high], centre } = cells;
+fn with_fused_gates<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wire {
+    let LineSums { shared: [[a_low, a_high], [b_low, b_high]], outer: [outer_low, outer_high], centre } = cells;
     let any_twos = logic.or(a_high, b_high);
     let any_ones = logic.or(a_low, b_low);
     let parity = logic.gate::<{ XOR3 as i32 }>(any_ones, a_high, b_high);
@@ -57,8 +57,8 @@ fn with_fused_gates<L: Logic>(logic: &mut L, cells: Neighbourhood<L::Wire>) -> L
 
 /// Three shared gates and four others.
 #[inline(always)]
-fn with_three_inputs<L: Logic>(logic: &mut L, cells: Neighbourhood<L::Wire>) -> L::Wire {
-    let Neighbourhood { shared: [[a_low, a_high], [b_low, b_high]], outer: [outer_low, outer_high], centre } = cells;
+fn with_three_inputs<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wire {
+    let LineSums { shared: [[a_low, a_high], [b_low, b_high]], outer: [outer_low, outer_high], centre } = cells;
     let first = logic.gate::<0xb2>(b_high, a_low, a_high);
     let second = logic.gate::<0xe8>(a_low, first, b_low);
     let third = logic.gate::<0x94>(a_high, b_high, first);

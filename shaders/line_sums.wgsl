@@ -1,0 +1,34 @@
+// Decides cells under a rule that counts neighbours, from the sums of columns of three.
+
+alias Inputs = array<Row, 7>;
+
+// A count from 0 to 3 for each cell.
+struct Sum {
+    low: Row,
+    high: Row,
+}
+
+// Adds a row to two others, given as their XOR and their AND.
+fn add(row: Row, either: Row, both: Row) -> Sum {
+    return Sum(row ^ either, (row & either) | both);
+}
+
+// For each component, the neighbouring column that it does not share with its partner: 0 and 1
+// are partners, as are 2 and 3. Only the columns beyond the ends of the texel need a shift.
+fn outer_columns(row: Row) -> Row {
+    return Row(row.w << 1u, row.z, row.y, row.x >> 1u);
+}
+
+// `sum` is that of each cell with those above and below it. Partners pass `fate` the same two
+// columns, so the compiler computes the gates on those once.
+fn fate_of_row(odd: bool, cells: Row, sum: Sum) -> Row {
+    let outer = Sum(outer_columns(sum.low), outer_columns(sum.high));
+    return fate(odd, Inputs(sum.low.xxzz, sum.high.xxzz, sum.low.yyww, sum.high.yyww, outer.low, outer.high, cells));
+}
+
+// From four consecutive rows, which cells of the middle two are born or survive.
+fn fates(odd: bool, first: Row, second: Row, third: Row, fourth: Row) -> Fates {
+    let either = second ^ third;
+    let both = second & third;
+    return Fates(fate_of_row(odd, second, add(first, either, both)), fate_of_row(odd, third, add(fourth, either, both)));
+}

@@ -1,0 +1,56 @@
+//! Runs a traced kernel one instruction at a time, where it cannot be turned into machine code.
+
+use std::ops::Range;
+
+use super::kernel::Plane;
+use super::row::Row;
+use super::simd::{Lanes, Portable};
+use super::trace::{Address, Base, Operation, Step, Trace, Turn};
+use crate::rule::{AND, Circuit, OR, Program, XOR};
+
+/// The fewest that let two cells share gates, which keeps the values in the first-level cache.
+const ROWS_PER_TURN: usize = 2;
+
+pub(super) struct Interpreter(Turn);
+
+impl Interpreter {
+    /// The program's gates have two inputs.
+    pub fn new(program: &Program, fate: &Circuit) -> Self {
+        Self(Trace::<1>::record(program, fate, ROWS_PER_TURN))
+    }
+
+    pub fn run(&self, planes: &mut [Plane], rows: Range<usize>) {
+        let Turn { steps, held_rows, .. } = &self.0;
+        let (mut values, mut held) = (vec![Row::EMPTY; steps.len()], vec![Row::EMPTY; *held_rows]);
+        for top in rows.step_by(ROWS_PER_TURN) {
+            let rows = &mut planes.as_flattened_mut()[top..];
+            for (index, step) in steps.iter().enumerate() {
+                match step {
+                    Step::Load(address) => values[index] = *row_at(*address, rows, &mut held),
+                    Step::Compute(operation, operands) => {
+                        values[index] = compute(*operation, values[operands[0]], values[operands[operands.len() - 1]]);
+                    }
+                    Step::Store(address, value) => *row_at(*address, rows, &mut held) = values[*value],
+                    Step::Nothing => {}
+                }
+            }
+        }
+    }
+}
+
+fn row_at<'a>(address: Address, rows: &'a mut [Row], held: &'a mut [Row]) -> &'a mut Row {
+    &mut (if address.base == Base::Rows { rows } else { held })[address.offset / size_of::<Row>()]
+}
+
+#[inline(always)]
+fn compute(operation: Operation, a: Row, b: Row) -> Row {
+    match operation {
+        Operation::Binary(AND) => a & b,
+        Operation::Binary(OR) => a | b,
+        Operation::Binary(XOR) => a ^ b,
+        Operation::Binary(_) => a & !b,
+        Operation::NextBit => Portable.next_bit(a),
+        Operation::AlignWords(words) => Portable.slide(b, a)[usize::from(words) - 1],
+        _ => unreachable!("not traced for whole rows and two-input gates"),
+    }
+}

@@ -1,0 +1,226 @@
+//! Records what one generation does to a turn of rows, as instructions on named values.
+//!
+//! This is the kernel of every rule but Life. It drifts as Life's does.
+
+use std::array::from_fn;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::kernel::{SCRATCH_ROWS, line_of};
+use super::row::Row;
+use super::simd::Lanes;
+use crate::rule::{Basis, Circuit, Inputs, LineSums, Logic, Program, Sum};
+
+/// The index of the step that produces it.
+pub(super) type Value = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Base {
+    /// The turn's first row in the first plane.
+    Rows,
+    /// Begins with what the turn before has left.
+    Workspace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Address {
+    pub base: Base,
+    /// In bytes.
+    pub offset: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Operation {
+    /// A two-input gate, by truth table.
+    Binary(u8),
+    /// `vpternlogq`, whose first source is also its target.
+    Ternary(u8),
+    /// `vpsrlq` by 1.
+    NextBit,
+    /// `valignq`: from the second source on into the first, this many words in.
+    AlignWords(u8),
+    /// `vperm2i128`: the upper half of one source and the lower half of the other.
+    InnerHalves,
+    /// `vpalignr` by 8 bytes.
+    AlignWithinHalves,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    Load(Address),
+    Compute(Operation, Vec<Value>),
+    Store(Address, Value),
+    /// In place of a step whose value nothing needs.
+    Nothing,
+}
+
+impl Step {
+    pub fn operands(&self) -> &[Value] {
+        match self {
+            Self::Load(_) | Self::Nothing => &[],
+            Self::Compute(_, operands) => operands,
+            Self::Store(_, value) => std::slice::from_ref(value),
+        }
+    }
+}
+
+pub(super) struct Turn {
+    pub steps: Vec<Step>,
+    pub planes: usize,
+    /// The rows of workspace that carry values to the next turn. They start out empty.
+    pub held_rows: usize,
+}
+
+/// What the rows below need to know of one vector of a row.
+#[derive(Clone)]
+struct Line {
+    /// Whether the left, middle and right cell is alive.
+    cells: [Value; 3],
+    sum: Sum<Value>,
+    /// The planes of the middle cell.
+    state: Vec<Value>,
+}
+
+impl Line {
+    fn values(&self) -> impl Iterator<Item = Value> {
+        self.cells.iter().chain(&self.sum).chain(&self.state).copied()
+    }
+}
+
+/// A row is `PARTS` vectors: one of 512 bits, or two of AVX2.
+pub(super) struct Trace<const PARTS: usize> {
+    basis: Basis,
+    steps: Vec<Step>,
+    known: FxHashMap<Step, Value>,
+}
+
+impl<const PARTS: usize> Trace<PARTS> {
+    /// `fate` is one of the program's, and `rows` is even.
+    pub fn record(program: &Program, fate: &Circuit, rows: usize) -> Turn {
+        let mut trace = Self { basis: program.basis, steps: Vec::new(), known: FxHashMap::default() };
+        let held = |index: usize| Address { base: Base::Workspace, offset: index * size_of::<Row>() / PARTS };
+        let mut count = 0;
+        let mut load_held = || {
+            count += 1;
+            trace.push(Step::Load(held(count - 1)))
+        };
+        let mut lines: [[Line; PARTS]; 2] = from_fn(|_| {
+            from_fn(|_| Line {
+                cells: from_fn(|_| load_held()),
+                sum: from_fn(|_| load_held()),
+                state: (0..program.planes).map(|_| load_held()).collect(),
+            })
+        });
+        for row in 0..rows {
+            let below = trace.load_line(program, row);
+            for (part, below) in below.iter().enumerate() {
+                let next = trace.next_state(program, fate, row, [&lines[0][part], &lines[1][part], below]);
+                for (plane, value) in next.into_iter().enumerate() {
+                    trace.push(Step::Store(Self::address(plane, row, part), value));
+                }
+            }
+            lines = [lines[1].clone(), below];
+        }
+        let loaded: FxHashSet<Value> = trace.needed().into_iter().collect();
+        for (index, value) in lines.iter().flatten().flat_map(Line::values).enumerate() {
+            // The held values were loaded first, so the index of each is also its step.
+            if loaded.contains(&index) {
+                trace.push(Step::Store(held(index), value));
+            }
+        }
+        let mut steps = vec![Step::Nothing; trace.steps.len()];
+        trace.needed().into_iter().for_each(|step| steps[step] = trace.steps[step].clone());
+        Turn { steps, planes: program.planes, held_rows: count / PARTS }
+    }
+
+    fn address(plane: usize, row: usize, part: usize) -> Address {
+        Address { base: Base::Rows, offset: ((plane * SCRATCH_ROWS + row) * PARTS + part) * size_of::<Row>() / PARTS }
+    }
+
+    fn load_line(&mut self, program: &Program, row: usize) -> [Line; PARTS] {
+        let planes: Vec<[Value; PARTS]> = (0..program.planes)
+            .map(|plane| from_fn(|part| self.push(Step::Load(Self::address(plane, row, part)))))
+            .collect();
+        let alive =
+            from_fn(|part| self.apply(&program.is_alive, &Vec::from_iter(planes.iter().map(|plane| plane[part])))[0]);
+        from_fn(|part| {
+            let cells @ [left, middle, right] = line_of(self, &alive, part);
+            let sum = self.add(left, middle, right);
+            Line { cells, sum, state: planes.iter().map(|plane| line_of(self, plane, part)[1]).collect() }
+        })
+    }
+
+    fn next_state(&mut self, program: &Program, fate: &Circuit, row: usize, lines: [&Line; 3]) -> Vec<Value> {
+        let [above, middle, below] = lines;
+        let lives = match program.inputs {
+            Inputs::Cells => self.apply(fate, lines.map(|line| line.cells).as_flattened()),
+            Inputs::LineSums => {
+                let (shared, outer) =
+                    if row.is_multiple_of(2) { ([middle, below], above) } else { ([above, middle], below) };
+                let sums = LineSums { shared: shared.map(|line| line.sum), outer: outer.sum, centre: middle.cells[1] };
+                self.apply(fate, &sums.wires())
+            }
+        };
+        self.apply(&program.ageing, &[&middle.state[..], &lives].concat())
+    }
+
+    /// The stores, and the steps that they depend on.
+    fn needed(&self) -> Vec<Value> {
+        let mut is_needed = Vec::from_iter(self.steps.iter().map(|step| matches!(step, Step::Store(..))));
+        for (index, step) in self.steps.iter().enumerate().rev() {
+            if is_needed[index] {
+                step.operands().iter().for_each(|&value| is_needed[value] = true);
+            }
+        }
+        (0..self.steps.len()).filter(|&step| is_needed[step]).collect()
+    }
+
+    /// A step that was taken before is not taken again: this is how two cells share gates.
+    fn push(&mut self, step: Step) -> Value {
+        *self.known.entry(step).or_insert_with_key(|step| {
+            self.steps.push(step.clone());
+            self.steps.len() - 1
+        })
+    }
+
+    fn compute(&mut self, operation: Operation, operands: &[Value]) -> Value {
+        self.push(Step::Compute(operation, operands.to_vec()))
+    }
+
+    fn apply(&mut self, circuit: &Circuit, inputs: &[Value]) -> Vec<Value> {
+        circuit.apply(inputs, |table, operands| self.any_gate(table, operands))
+    }
+
+    fn any_gate(&mut self, table: u8, operands: [Value; 3]) -> Value {
+        match self.basis {
+            Basis::ThreeInput => self.compute(Operation::Ternary(table), &operands),
+            _ => self.compute(Operation::Binary(table), &operands[..2]),
+        }
+    }
+}
+
+impl<const PARTS: usize> Logic for Trace<PARTS> {
+    type Wire = Value;
+
+    fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    fn gate<const TABLE: i32>(&mut self, a: Value, b: Value, c: Value) -> Value {
+        self.any_gate(TABLE as u8, [a, b, c])
+    }
+}
+
+impl<const PARTS: usize> Lanes<PARTS> for Trace<PARTS> {
+    fn next_bit(&mut self, words: Value) -> Value {
+        self.compute(Operation::NextBit, &[words])
+    }
+
+    fn slide(&mut self, low: Value, high: Value) -> [Value; 2] {
+        if PARTS == 1 {
+            return [1, 2].map(|words| self.compute(Operation::AlignWords(words), &[high, low]));
+        }
+        let two_in = self.compute(Operation::InnerHalves, &[low, high]);
+        [self.compute(Operation::AlignWithinHalves, &[two_in, low]), two_in]
+    }
+}

@@ -1,0 +1,155 @@
+//! One bit for each cell of the plane, kept only in the 64×64 blocks that have one set.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use super::{Bitmap, Point, Rect, bit_span};
+
+const SIDE: i64 = 64;
+
+/// A square of 64×64 cells, one word a row. Never stored empty.
+type Block = Box<[u64; SIDE as usize]>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bits {
+    /// Keyed by (block row, block column), which is reading order.
+    blocks: BTreeMap<(i64, i64), Block>,
+}
+
+impl Bits {
+    pub fn contains(&self, point: Point) -> bool {
+        self.word_at(point) >> (point.x & 63) & 1 == 1
+    }
+
+    /// The word that holds `point`.
+    pub fn word_at(&self, point: Point) -> u64 {
+        self.blocks.get(&(point.y >> 6, point.x >> 6)).map_or(0, |rows| rows[(point.y & 63) as usize])
+    }
+
+    pub fn count(&self) -> u64 {
+        let words = self.blocks.values().flat_map(|rows| rows.iter());
+        words.map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        self.bitmaps().filter_map(|block| block.bounds()).reduce(Rect::union)
+    }
+
+    /// Sets `length` cells from `start` rightward, and returns whether any was set before.
+    pub fn insert_run(&mut self, start: Point, length: i64) -> bool {
+        let words = (start.x >> 6..=(start.x + length - 1) >> 6).map(|column| column * SIDE);
+        words.fold(false, |overlaps, x| {
+            overlaps | self.insert_word(Point::new(x, start.y), bit_span(start.x - x, start.x - x + length))
+        })
+    }
+
+    /// The same for the cells of the word that holds `start`.
+    pub fn insert_word(&mut self, start: Point, word: u64) -> bool {
+        word != 0 && {
+            let held = &mut self.block_mut(Point::new(start.x >> 6, start.y >> 6))[(start.y & 63) as usize];
+            std::mem::replace(held, *held | word) & word != 0
+        }
+    }
+
+    /// Adds the live cells of `bitmap` that lie within `clip`.
+    pub fn insert_bitmap(&mut self, bitmap: Bitmap, clip: Rect) {
+        let Some(area) = bitmap.area().intersection(clip) else { return };
+        for key in area.in_units_of(SIDE, SIDE).points() {
+            let (left, top) = (key.x * SIDE, key.y * SIDE);
+            let columns = bit_span(area.left - left, area.right - left);
+            let mut rows = [0; SIDE as usize];
+            for y in area.top.max(top)..area.bottom.min(top + SIDE) {
+                rows[(y - top) as usize] = bitmap.word_at(left, y) & columns;
+            }
+            if rows != [0; SIDE as usize] {
+                self.block_mut(key).iter_mut().zip(rows).for_each(|(held, row)| *held |= row);
+            }
+        }
+    }
+
+    /// The cells within `area` as rows of `words_per_row` words, added to `words`.
+    pub fn copy_to(&self, area: Rect, words_per_row: usize, words: &mut [u64]) {
+        let keys = area.in_units_of(SIDE, SIDE);
+        let blocks = (keys.top..keys.bottom).flat_map(|row| self.blocks.range((row, keys.left)..(row, keys.right)));
+        for block in blocks.map(bitmap_of) {
+            let Some(shared) = block.area().intersection(area) else { continue };
+            let local = shared.moved(-area.left, -area.top);
+            for Point { x: index, y } in local.in_units_of(64, 1).points() {
+                let word = block.word_at(area.left + 64 * index, area.top + y);
+                words[y as usize * words_per_row + index as usize] |= word & bit_span(0, area.width() - 64 * index);
+            }
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        for (&(row, column), block) in &other.blocks {
+            self.block_mut(Point::new(column, row)).iter_mut().zip(block.iter()).for_each(|(held, row)| *held |= row);
+        }
+    }
+
+    pub fn remove(&mut self, other: &Self) {
+        for (&key, block) in &other.blocks {
+            if let Entry::Occupied(mut held) = self.blocks.entry(key) {
+                held.get_mut().iter_mut().zip(block.iter()).for_each(|(held, row)| *held &= !row);
+                if **held.get() == [0; SIDE as usize] {
+                    held.remove();
+                }
+            }
+        }
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        let mut rest = self.clone();
+        rest.remove(other);
+        rest
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    pub fn bitmaps(&self) -> impl Iterator<Item = Bitmap<'_>> {
+        self.blocks.iter().map(bitmap_of)
+    }
+
+    /// The non-empty words in reading order, each with the position of its first cell.
+    pub fn words(&self) -> impl Iterator<Item = (Point, u64)> + '_ {
+        let mut blocks = self.bitmaps().peekable();
+        let bands = std::iter::from_fn(move || {
+            let top = blocks.peek()?.corner.y;
+            Some(Vec::from_iter(std::iter::from_fn(|| blocks.next_if(|block| block.corner.y == top))))
+        });
+        let words = bands.flat_map(|band| {
+            Rect::new(0, 0, band.len() as i64, SIDE).points().map(move |Point { x: index, y }| {
+                let Bitmap { corner, words, .. } = band[index as usize];
+                (Point::new(corner.x, corner.y + y), words[y as usize])
+            })
+        });
+        words.filter(|&(_, word)| word != 0)
+    }
+
+    pub fn cropped(&self, area: Rect) -> Self {
+        let mut cropped = Self::default();
+        self.bitmaps().for_each(|block| cropped.insert_bitmap(block, area));
+        cropped
+    }
+
+    /// A hash that adds up over any split of the cells into whole rows.
+    pub fn digest(&self) -> u64 {
+        fn mix(mut value: u64) -> u64 {
+            value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+            value ^ value >> 31
+        }
+        let hashes = self.words().map(|(at, word)| mix(mix(mix(!at.y as u64) ^ at.x as u64) ^ mix(word)));
+        hashes.fold(0, u64::wrapping_add)
+    }
+
+    fn block_mut(&mut self, key: Point) -> &mut Block {
+        self.blocks.entry((key.y, key.x)).or_insert_with(|| Box::new([0; SIDE as usize]))
+    }
+}
+
+fn bitmap_of<'a>((&(row, column), rows): (&(i64, i64), &'a Block)) -> Bitmap<'a> {
+    Bitmap { corner: Point::new(column * SIDE, row * SIDE), words_per_row: 1, words: &rows[..] }
+}

@@ -1,0 +1,95 @@
+//! Circuits for rules that go by the number of live cells among all eight neighbours.
+//!
+//! A kernel first adds up lines of three cells. The circuit takes the three line sums of a 3×3
+//! square and its centre cell. Two adjacent squares have two lines in common, so a gate that reads
+//! only those serves both and counts as half.
+
+use rayon::prelude::*;
+
+use super::search::Search;
+use super::{Basis, Circuit, Logic, Sum, conway};
+use crate::rule::table::{CENTRE, FULL, Table, first_of};
+
+pub(in crate::rule) const INPUTS: usize = 7;
+/// The first inputs are those of [`LineSums::shared`].
+const SHARED_INPUTS: usize = 4;
+
+/// Several short walks do better than a long one. These come within a gate or two of a far longer
+/// search, and are quick enough for a live edit.
+const WALKS: u64 = 8;
+const MOVES: usize = 5000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct LineSums<W> {
+    /// The lines shared with the adjacent square. Either may be the one through the centre.
+    pub shared: [Sum<W>; 2],
+    pub outer: Sum<W>,
+    pub centre: W,
+}
+
+impl<W: Copy> LineSums<W> {
+    pub fn wires(&self) -> [W; INPUTS] {
+        let [[a, b], [c, d]] = self.shared;
+        [a, b, c, d, self.outer[0], self.outer[1], self.centre]
+    }
+}
+
+/// A small circuit for a totalistic `table` in which nothing comes of nothing.
+pub(in crate::rule) fn compile(table: &Table, basis: Basis) -> Circuit {
+    let mut circuit = Circuit::new(basis, INPUTS);
+    let inputs = LineSums { shared: [[0, 1], [2, 3]], outer: [4, 5], centre: 6 };
+    if *table == Table::LIFE {
+        circuit.outputs = vec![conway(&mut circuit, inputs)];
+        return circuit;
+    }
+    circuit.outputs = vec![count_and_compare(&mut circuit, table, inputs)];
+
+    let truths: [u128; INPUTS] =
+        std::array::from_fn(|input| (0..128).fold(0, |truth, case: u128| truth | (case >> input & 1) << case));
+    // The centre is part of a shared line: it cannot be alive if they are empty, or dead if full.
+    let [a, b, c, d, _, _, centre] = truths;
+    let possible = !(centre & !(a | b | c | d)) & !(!centre & a & b & c & d);
+    let search = Search { inputs: truths.into(), possible, shared_inputs: SHARED_INPUTS };
+    let walks = (0..WALKS).into_par_iter().map(|seed| search.walk(&circuit, MOVES, seed));
+    walks.min_by_key(|circuit| search.cost(circuit)).expect("there is a walk")
+}
+
+/// A circuit on nine cells for the totalistic rule that differs least from `table`.
+pub(super) fn nearest(table: &Table, basis: Basis) -> Circuit {
+    let class = |square: usize| 9 * usize::from(square & CENTRE != 0) + (square & !CENTRE).count_ones() as usize;
+    let mut votes = [0; 18];
+    (0..=FULL).for_each(|square| votes[class(square)] += if table.get(square) { 1 } else { -1 });
+    let on_sums = compile(&Table::from_fn(|square| votes[class(square)] > 0), basis);
+    let mut circuit = Circuit::new(basis, 9);
+    let [top, middle, bottom] = [0, 3, 6].map(|first| circuit.add(first, first + 1, first + 2));
+    let inputs = LineSums { shared: [top, middle], outer: bottom, centre: 4 }.wires();
+    circuit.outputs = on_sums.apply(&inputs, |table, inputs| circuit.push(super::Gate { table, inputs }));
+    circuit
+}
+
+/// The obvious circuit: add up all nine cells, then test for each total that gives life.
+fn count_and_compare(circuit: &mut Circuit, table: &Table, inputs: LineSums<usize>) -> usize {
+    let LineSums { shared: [first, second], outer, centre } = inputs;
+    let (pair_ones, carry) = (circuit.xor(first[0], second[0]), circuit.and(first[0], second[0]));
+    let [pair_twos, pair_fours] = circuit.add(first[1], second[1], carry);
+    let (ones, carry) = (circuit.xor(pair_ones, outer[0]), circuit.and(pair_ones, outer[0]));
+    let [twos, carry] = circuit.add(pair_twos, outer[1], carry);
+    let (fours, eights) = (circuit.xor(pair_fours, carry), circuit.and(pair_fours, carry));
+
+    let outcome = |bits: usize| {
+        let (total, alive) = ((bits >> 1) as u32, bits & 1);
+        let neighbours = total.checked_sub(alive as u32).filter(|&neighbours| neighbours <= 8);
+        neighbours.is_some_and(|neighbours| table.get(first_of(FULL ^ CENTRE, neighbours) | (alive * CENTRE)))
+    };
+    // Write the outcome as an XOR of products of the five bits: its algebraic normal form.
+    let bits = [centre, ones, twos, fours, eights];
+    let mut result = circuit.xor(centre, centre);
+    for product in 1..32 {
+        if (0..32).filter(|&part| part & product == part && outcome(part)).count() % 2 == 1 {
+            let factors = (0..5).filter(|bit| product >> bit & 1 == 1).map(|bit| bits[bit]);
+            let term = factors.reduce(|a, b| circuit.and(a, b)).expect("the product is not empty");
+            result = circuit.xor(result, term);
+        }
+    }
+    result
+}

@@ -1,0 +1,162 @@
+//! Networks of bitwise gates, which decide a whole word of cells at once.
+
+pub(super) mod arrangement;
+mod conway;
+pub(super) mod counting;
+mod goal;
+mod recipes;
+mod search;
+pub(super) mod synthesis;
+
+pub(crate) use conway::conway;
+pub(crate) use counting::LineSums;
+pub(super) use goal::Goal;
+use goal::{Truth, evaluate};
+
+// A gate is its truth table: bit `4a + 2b + c` is its output. The first four ignore `c`.
+pub(crate) const AND: u8 = 0xc0;
+pub(crate) const OR: u8 = 0xfc;
+pub(crate) const XOR: u8 = 0x3c;
+/// `a & !b`.
+pub(crate) const AND_NOT: u8 = 0x30;
+pub(crate) const XOR3: u8 = 0x96;
+pub(crate) const OR3: u8 = 0xfe;
+/// `a & b | c`.
+pub(crate) const AND_OR: u8 = 0xea;
+
+/// The gates that a processor does in one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Basis {
+    /// [`AND`], [`OR`], [`XOR`] and [`AND_NOT`].
+    TwoInput,
+    /// [`AND`], [`OR`], [`XOR`], [`XOR3`], [`OR3`] and [`AND_OR`], as on AMD cards.
+    Fused,
+    /// Any function of three inputs, as on AVX-512 and NVIDIA cards.
+    ThreeInput,
+}
+
+/// A count from 0 to 3: the low bit, then the high bit.
+pub(crate) type Sum<W> = [W; 2];
+
+/// Something that evaluates gates, or records them.
+pub(crate) trait Logic {
+    type Wire: Copy;
+
+    fn basis(&self) -> Basis;
+
+    /// `TABLE` must be a gate of the basis. It is an `i32` because intrinsics take one.
+    fn gate<const TABLE: i32>(&mut self, a: Self::Wire, b: Self::Wire, c: Self::Wire) -> Self::Wire;
+
+    #[inline(always)]
+    fn and(&mut self, a: Self::Wire, b: Self::Wire) -> Self::Wire {
+        self.gate::<{ AND as i32 }>(a, b, b)
+    }
+
+    #[inline(always)]
+    fn or(&mut self, a: Self::Wire, b: Self::Wire) -> Self::Wire {
+        self.gate::<{ OR as i32 }>(a, b, b)
+    }
+
+    #[inline(always)]
+    fn xor(&mut self, a: Self::Wire, b: Self::Wire) -> Self::Wire {
+        self.gate::<{ XOR as i32 }>(a, b, b)
+    }
+
+    #[inline(always)]
+    fn and_not(&mut self, a: Self::Wire, b: Self::Wire) -> Self::Wire {
+        self.gate::<{ AND_NOT as i32 }>(a, b, b)
+    }
+
+    /// A full adder.
+    #[inline(always)]
+    fn add(&mut self, a: Self::Wire, b: Self::Wire, c: Self::Wire) -> Sum<Self::Wire> {
+        if self.basis() == Basis::ThreeInput {
+            return [self.gate::<{ XOR3 as i32 }>(a, b, c), self.gate::<0xe8>(a, b, c)];
+        }
+        let (either, both) = (self.xor(a, b), self.and(a, b));
+        let carried = self.and(either, c);
+        [self.xor(either, c), self.or(both, carried)]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Gate {
+    table: u8,
+    inputs: [usize; 3],
+}
+
+/// Gates in an order that computes each before its use. Wires are numbered from the circuit's
+/// inputs on through the gates.
+#[derive(Clone, Debug)]
+pub(crate) struct Circuit {
+    basis: Basis,
+    inputs: usize,
+    gates: Vec<Gate>,
+    outputs: Vec<usize>,
+}
+
+impl Circuit {
+    /// The number of gates.
+    pub fn size(&self) -> usize {
+        self.gates.len()
+    }
+
+    /// Runs the circuit, calling `gate` with each truth table and its inputs, and returns the outputs.
+    pub fn apply<W: Clone>(&self, inputs: &[W], mut gate: impl FnMut(u8, [W; 3]) -> W) -> Vec<W> {
+        assert_eq!(inputs.len(), self.inputs);
+        let mut wires = inputs.to_vec();
+        for &Gate { table, inputs } in &self.gates {
+            wires.push(gate(table, inputs.map(|wire| wires[wire].clone())));
+        }
+        self.outputs.iter().map(|&wire| wires[wire].clone()).collect()
+    }
+
+    fn new(basis: Basis, inputs: usize) -> Self {
+        Self { basis, inputs, gates: Vec::new(), outputs: Vec::new() }
+    }
+
+    /// Adds a gate unless it is there already, and returns its wire.
+    fn push(&mut self, gate: Gate) -> usize {
+        let index = self.gates.iter().position(|&known| known == gate).unwrap_or_else(|| {
+            self.gates.push(gate);
+            self.gates.len() - 1
+        });
+        self.inputs + index
+    }
+
+    /// Given the truths of the first wires, the inputs at least, those of all.
+    fn simulate<T: Truth>(&self, mut truths: Vec<T>) -> Vec<T> {
+        for &gate in &self.gates[truths.len() - self.inputs..] {
+            truths.push(evaluate(gate, &truths));
+        }
+        truths
+    }
+
+    /// The gates that the outputs depend on, each after its inputs.
+    fn swept(&self) -> Self {
+        fn visit(wire: usize, old: &Circuit, renamed: &mut [Option<usize>], gates: &mut Vec<Gate>) -> usize {
+            let Some(index) = wire.checked_sub(old.inputs) else { return wire };
+            renamed[index].unwrap_or_else(|| {
+                let Gate { table, inputs } = old.gates[index];
+                let inputs = inputs.map(|input| visit(input, old, renamed, gates));
+                gates.push(Gate { table, inputs });
+                *renamed[index].insert(old.inputs + gates.len() - 1)
+            })
+        }
+        let (mut gates, mut renamed) = (Vec::with_capacity(self.size()), vec![None; self.size()]);
+        let outputs = self.outputs.iter().map(|&wire| visit(wire, self, &mut renamed, &mut gates)).collect();
+        Self { gates, outputs, ..*self }
+    }
+}
+
+impl Logic for Circuit {
+    type Wire = usize;
+
+    fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    fn gate<const TABLE: i32>(&mut self, a: usize, b: usize, c: usize) -> usize {
+        self.push(Gate { table: TABLE as u8, inputs: [a, b, c] })
+    }
+}

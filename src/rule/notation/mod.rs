@@ -1,0 +1,112 @@
+//! Rules as text. What is read is a superset of what Golly reads, and what is written is a subset.
+
+mod hensel;
+mod map;
+
+use std::{fmt, str::FromStr};
+
+use super::table::{CENTRE, Table};
+use super::{Neighbourhood, Rule, named};
+use crate::error::{Error, Result, invalid};
+
+/// Why a text is no rule, as the end of a sentence.
+type Parsed<T> = std::result::Result<T, String>;
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let rule = named::find(text.trim()).map_or_else(|| parse(text), |named| Ok(named.rule.clone()));
+        rule.map_err(|cause| {
+            let excerpt = String::from_iter(text.trim().chars().take(100));
+            invalid!("the rule '{}' cannot be run: {cause}", excerpt.escape_debug())
+        })
+    }
+}
+
+pub(super) fn parse(text: &str) -> Parsed<Rule> {
+    let text = text.replace(char::is_whitespace, "");
+    let (table, neighbourhood, states) = match text.strip_prefix("MAP") {
+        Some(digits) => map::parse(digits)?,
+        None => parse_counts(&text.to_ascii_lowercase())?,
+    };
+    Rule::new(table, neighbourhood, states).map_err(|error| error.to_string())
+}
+
+/// The family of a lower-case rule that no engine here runs.
+fn foreign_family(text: &str) -> Option<&'static str> {
+    let starts_number = |prefix: &str| text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
+    let is_counts =
+        text.contains(['/', '_']) && text.starts_with(|first: char| "bs/".contains(first) || first.is_numeric());
+    Some(match () {
+        () if text.contains(',') && (starts_number("r") || starts_number("")) => "a Larger than Life rule",
+        () if starts_number("w") && text[1..].bytes().all(|digit| digit.is_ascii_digit()) => {
+            "a one-dimensional Wolfram rule"
+        }
+        () if is_counts && text.trim_end_matches(['e', 'v']).ends_with('l') => "a triangular rule",
+        () if is_counts && text.ends_with('h') && text.contains(['o', 'm', 'p']) => "a non-totalistic hexagonal rule",
+        _ => return None,
+    })
+}
+
+fn parse_counts(text: &str) -> Parsed<(Table, Neighbourhood, u16)> {
+    if let Some(family) = foreign_family(text) {
+        return Err(format!("it is {family}"));
+    }
+    let (text, neighbourhood) = match text.as_bytes().last() {
+        Some(b'h') => (&text[..text.len() - 1], Neighbourhood::Hexagonal),
+        Some(b'v') => (&text[..text.len() - 1], Neighbourhood::VonNeumann),
+        _ => (text, Neighbourhood::Moore),
+    };
+    let (birth, survival, states) = split(text)
+        .ok_or("it is not a notation such as B3/S23 or the name of a known rule, and rule tables are not supported")?;
+    let [birth, survival] = [hensel::parse(birth, neighbourhood)?, hensel::parse(survival, neighbourhood)?];
+    let table = Table::from_fn(|square| if square & CENTRE == 0 { birth.get(square) } else { survival.get(square) });
+    Ok((table, neighbourhood, states.map_or(Ok(2), parse_states)?))
+}
+
+/// Birth, survival and the number of states, without their letters. With none, survival is first.
+fn split(text: &str) -> Option<(&str, &str, Option<&str>)> {
+    let (text, prefixed_states) = match text.strip_prefix('g') {
+        Some(rest) => rest.split_at_checked(rest.find(['b', 's'])?).map(|(states, rest)| (rest, Some(states)))?,
+        None => (text, None),
+    };
+    let (first, second, states) = match Vec::from_iter(text.split(['/', '_']))[..] {
+        [both] if both.starts_with(['b', 's']) => {
+            let (first, second) = both.split_at(both[1..].find(['b', 's']).map_or(both.len(), |at| at + 1));
+            (first, second, prefixed_states)
+        }
+        [first, second] => (first, second, prefixed_states),
+        [first, second, states] if prefixed_states.is_none() => {
+            (first, second, Some(states.strip_prefix(['c', 'g']).unwrap_or(states)))
+        }
+        _ => return None,
+    };
+    let (birth, survival) =
+        if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
+    let (birth, survival) = (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
+    let begins_with_count = |part: &str| part.chars().next().is_none_or(|first| first.is_ascii_digit());
+    (begins_with_count(birth) && begins_with_count(survival)).then_some((birth, survival, states))
+}
+
+fn parse_states(text: &str) -> Parsed<u16> {
+    let states = text.parse().ok().filter(|states| (2..=Rule::MAX_STATES).contains(states));
+    states.ok_or_else(|| format!("the number of states must be from 2 to {}", Rule::MAX_STATES))
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [birth, survival] = [0, CENTRE].map(|centre| hensel::write(&self.table, centre, self.neighbourhood));
+        let suffix = match self.neighbourhood {
+            Neighbourhood::Moore => "",
+            Neighbourhood::Hexagonal => "H",
+            Neighbourhood::VonNeumann => "V",
+        };
+        match (birth.zip(survival), self.states) {
+            (Some((birth, survival)), 2) => write!(out, "B{birth}/S{survival}{suffix}"),
+            (Some((birth, survival)), states) => write!(out, "{survival}/{birth}/{states}{suffix}"),
+            (None, 2) => write!(out, "MAP{}", map::write(self)),
+            (None, states) => write!(out, "MAP{}/{states}", map::write(self)),
+        }
+    }
+}

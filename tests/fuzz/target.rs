@@ -1,0 +1,52 @@
+//! What `scripts/fuzz` runs: the readers and the rule parser, without the rest of the crate.
+#![no_main]
+#![allow(dead_code, unused_imports)]
+
+#[path = "../../src/atomic_file.rs"]
+mod atomic_file;
+#[path = "../../src/error.rs"]
+mod error;
+#[path = "../../src/grid/mod.rs"]
+mod grid;
+#[path = "../../src/numbers.rs"]
+mod numbers;
+#[path = "../../src/pattern/mod.rs"]
+mod pattern;
+#[path = "../../src/rule/mod.rs"]
+mod rule;
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use pattern::{Header, Reader, Target};
+
+/// Put before every input, which keeps the fuzzer inside one reader. Without it, inputs are rules.
+static PREFIX: LazyLock<Option<Vec<u8>>> = LazyLock::new(|| std::fs::read(std::env::var_os("PREFIX_FILE")?).ok());
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| match &*PREFIX {
+    Some(prefix) => _ = read_and_write(&[prefix, input].concat()),
+    None => {
+        if let Ok((rule, _)) = pattern::parse_rule_and_grid(&String::from_utf8_lossy(input)) {
+            assert_eq!(rule.to_string().parse(), Ok(rule));
+        }
+    }
+});
+
+/// Whatever is accepted must also survive being written.
+fn read_and_write(file: &[u8]) -> error::Result<()> {
+    let reader = Reader::from_bytes("input", file)?;
+    let (rule, topology, about) = (reader.rule()?, reader.topology()?, reader.header.about.clone());
+    let mut cells = grid::Cells::new();
+    reader.read_cells(topology, &rule, &mut |chunk, _| {
+        cells.absorb(chunk);
+        if cells.block_count() > 100 { Err(error::Error::Cancelled) } else { Ok(()) }
+    })?;
+    let position = cells.bounds().map(|bounds| bounds.corner());
+    let header = Header { about, rule: Some(format!("{rule}{}", topology.suffix())), position, ..Header::default() };
+    for name in ["a.rle", "a.mc"] {
+        let mut written = Vec::new();
+        Target::for_path(Path::new(name))?.write(&mut written, &header, [Ok(cells.clone())].into_iter()).unwrap();
+        assert_eq!(pattern::Pattern::parse(written).unwrap().cells(), &cells);
+    }
+    Ok(())
+}
