@@ -20,6 +20,8 @@ pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body
         }
         if ["<!doctype", "<html"].iter().any(|tag| strip_prefix_in_any_case(line, tag).is_some()) {
             return Err(malformed!("this is a web page, not a pattern; save the link's target instead"));
+        } else if line.ends_with("= golly()") || line.starts_with("import golly") {
+            return Err(malformed!("this is a script for Golly, not a pattern"));
         } else if let Some(fields) = line.strip_prefix("#CXRLE") {
             // Golly heeds it only ahead of all other comments.
             if at_top {
