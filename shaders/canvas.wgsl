@@ -27,19 +27,28 @@ struct View {
 override ZOOMED_OUT = false;
 override HEXAGONAL = false;
 override MANY_STATES = false;
+override COLOURING = 0u;
 override SHOW_LINES = false;
 override SHOW_ACTIVITY = false;
 // The target encodes to sRGB by itself, which must be undone in advance.
 override TARGET_IS_SRGB = false;
 
+const AGE = 1u;
+const TRAILS = 2u;
+const CHANGES = 3u;
+
+const BIRTH = vec3f(1.0, 0.85, 0.25);
+const DEATH = vec3f(0.9, 0.2, 0.25);
 const CELLS_PER_HEAVY_LINE = 10.0;
 const HEXAGON_PITCH = 0.8660254;
 const SETTLED_BRIGHTNESS = 0.22;
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var cells: texture_2d<f32>;
-@group(0) @binding(2) var activity: texture_2d<f32>;
-@group(0) @binding(3) var nearest: sampler;
+@group(0) @binding(1) var nearest: sampler;
+@group(0) @binding(2) var cells: texture_2d<f32>;
+@group(0) @binding(3) var activity: texture_2d<f32>;
+// By colouring: each sample's age, the strength of its trail, or its density a moment ago.
+@group(0) @binding(4) var memory: texture_2d<f32>;
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -93,6 +102,13 @@ fn line_strength(pixel: vec2f) -> f32 {
     return select(select(0.0, 0.5, any(on_line)), 1.0, any(heavy)) * smoothstep(4.0, 10.0, view.pixels_per_cell);
 }
 
+// A second hue that goes with the live colour. For a grey, which has none, it is a warm one.
+fn ember() -> vec3f {
+    let away_from_green = select(view.live.gbr, view.live.brg, view.live.r < view.live.b);
+    let turned = mix(view.live.rgb, away_from_green, 0.8);
+    return mix(vec3f(1.0, 0.5, 0.2), turned, saturate(4.0 * distance(turned, view.live.rgb)));
+}
+
 // What the cells under a pixel add to the background. Dying ones take another hue, and fade.
 fn cell_tint(under: Footprint) -> vec3f {
     if !MANY_STATES || ZOOMED_OUT {
@@ -101,9 +117,26 @@ fn cell_tint(under: Footprint) -> vec3f {
     let states = round(256.0 - 255.0 * gather(cells, under));
     let age = (states - 2.0) / (view.states - 2.0);
     let glow = select(vec4f(), mix(vec4f(0.65), vec4f(0.08), age), (states > vec4f(1.0)) & (states < vec4f(256.0)));
-    let ember = mix(view.live.rgb, view.live.brg, 0.8);
     return (view.live.rgb - view.dead.rgb) * dot(vec4f(states == vec4f(1.0)), under.shares)
-        + (ember - view.dead.rgb) * dot(glow, under.shares);
+        + (ember() - view.dead.rgb) * dot(glow, under.shares);
+}
+
+// The tint of the cells, as their past changes it.
+fn remembered_tint(tint: vec3f, under: Footprint) -> vec3f {
+    let past = gather(memory, under);
+    let now = gather(cells, under);
+    let amount = brightness(cells, under);
+    if COLOURING == AGE {
+        let age = dot(saturate(log2(max(255.0 * past, vec4f(1.0))) / 7.0), under.shares) / max(dot(sign(past), under.shares), 1e-6);
+        return mix(tint, 0.7 * amount * (ember() - view.dead.rgb), age);
+    }
+    if COLOURING == TRAILS {
+        return tint + 0.5 * (1.0 - amount) * dot(past * past, under.shares) * (ember() - view.dead.rgb);
+    }
+    // Zoomed out, it is the net gain or loss of each sample that shows.
+    let change = select(sign(now) - sign(past), 2.0 * (now - past), ZOOMED_OUT);
+    return tint + dot(saturate(change), under.shares) * (BIRTH - view.live.rgb)
+        + 0.5 * dot(saturate(-change), under.shares) * (DEATH - view.dead.rgb);
 }
 
 // Where a pixel looks among the rows and columns, and how many pixels it is from its hexagon's border.
@@ -143,6 +176,9 @@ fn shade(fragment: Fragment) -> @location(0) vec4f {
     let pixel = place.pixel;
     let under = footprint(pixel);
     var tint = cell_tint(under);
+    if COLOURING != 0u {
+        tint = remembered_tint(tint, under);
+    }
     if SHOW_ACTIVITY {
         let active_share = saturate(view.activity_gain * brightness(activity, under));
         tint = mix(SETTLED_BRIGHTNESS * tint, view.live.rgb - view.dead.rgb, active_share);

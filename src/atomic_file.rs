@@ -1,8 +1,10 @@
 //! Writes a file completely or not at all. Imports only `error`.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
@@ -15,14 +17,36 @@ pub(crate) enum WriteError {
     Source(#[from] Error),
 }
 
+impl WriteError {
+    fn about(self, path: &Path) -> Error {
+        match self {
+            Self::Output(error) => cannot_write(path, &error),
+            Self::Source(error) => error,
+        }
+    }
+}
+
 pub(crate) type WriteResult = std::result::Result<(), WriteError>;
 
 /// Writes beside `path` and renames over it, so a failure leaves the old file whole.
 pub(crate) fn write_atomically(path: &Path, contents: impl FnOnce(&mut dyn Write) -> WriteResult) -> Result<()> {
-    replace(path, contents).map_err(|error| match error {
-        WriteError::Output(error) => cannot_write(path, &error),
-        WriteError::Source(error) => error,
-    })
+    let fill = |file: &File| -> WriteResult {
+        let mut buffered = BufWriter::with_capacity(1 << 16, file);
+        contents(&mut buffered)?;
+        Ok(buffered.flush()?)
+    };
+    let written = if is_stream(path) {
+        OpenOptions::new().append(true).open(path).map_err(WriteError::from).and_then(|stream| fill(&stream))
+    } else {
+        replace(path, |draft| fill(draft.as_file()))
+    };
+    written.map_err(|error| error.about(path))
+}
+
+/// The same for contents that another program writes, to the file whose name it is given.
+pub(crate) fn write_atomically_by_name(path: &Path, contents: impl FnOnce(&Path) -> WriteResult) -> Result<()> {
+    let written = if is_stream(path) { contents(path) } else { replace(path, |draft| contents(draft.path())) };
+    written.map_err(|error| error.about(path))
 }
 
 /// Fails if `path` could not be written now, so that a long run is not wasted.
@@ -30,19 +54,11 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     if is_stream(path) { Ok(()) } else { draft_for(path).map(drop).map_err(|error| cannot_write(path, &error)) }
 }
 
-fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> WriteResult) -> WriteResult {
-    let fill = |file: &fs::File| -> WriteResult {
-        let mut buffered = BufWriter::with_capacity(1 << 16, file);
-        contents(&mut buffered)?;
-        Ok(buffered.flush()?)
-    };
-    if is_stream(path) {
-        return fill(&OpenOptions::new().append(true).open(path)?);
-    }
+fn replace(path: &Path, fill: impl FnOnce(&NamedTempFile) -> WriteResult) -> WriteResult {
     // Through a link, it is the file linked to that the user means.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let draft = draft_for(path)?;
-    fill(draft.as_file())?;
+    fill(&draft)?;
     draft.as_file().sync_all()?;
     draft.persist(path).map_err(|error| error.error)?;
     Ok(())
@@ -55,7 +71,7 @@ fn is_stream(path: &Path) -> bool {
         || fs::metadata(path).is_ok_and(|target| !target.is_file() && !target.is_dir())
 }
 
-fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(fs::Metadata::is_dir) {
         return Err(io::ErrorKind::IsADirectory.into());
@@ -70,6 +86,6 @@ fn draft_for(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     Ok(draft)
 }
 
-fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+pub(crate) fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     Error::File(format!("cannot write {}: {cause}", path.display()))
 }

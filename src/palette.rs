@@ -2,10 +2,13 @@
 
 use std::{fmt, str::FromStr};
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result, invalid};
 
 /// Red, green and blue in sRGB.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub(crate) struct Colour(pub [u8; 3]);
 
 impl Colour {
@@ -28,6 +31,20 @@ impl FromStr for Colour {
     }
 }
 
+impl TryFrom<String> for Colour {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Colour> for String {
+    fn from(colour: Colour) -> Self {
+        colour.to_string()
+    }
+}
+
 impl fmt::Display for Colour {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self([red, green, blue]) = self;
@@ -35,7 +52,8 @@ impl fmt::Display for Colour {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Palette {
     pub live: Colour,
     pub dead: Colour,
@@ -49,8 +67,16 @@ impl Default for Palette {
 }
 
 impl Palette {
+    pub fn theme(name: &str) -> Result<Self> {
+        let theme = THEMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        theme
+            .map(|&(_, palette)| palette)
+            .ok_or_else(|| invalid!("the themes are {}", THEMES.map(|(name, _)| name).join(", ")))
+    }
+
     /// With other cells and background. A new background gets grid lines that suit it.
-    pub fn recoloured(self, live: Colour, dead: Colour) -> Self {
+    pub fn recoloured(self, live: Option<Colour>, dead: Option<Colour>) -> Self {
+        let (live, dead) = (live.unwrap_or(self.live), dead.unwrap_or(self.dead));
         let toward_grey = Colour(dead.0.map(|part| if part < 128 { part + 36 } else { part - 36 }));
         Self { live, dead, lines: if dead == self.dead { self.lines } else { toward_grey } }
     }

@@ -2,12 +2,14 @@
 //!
 //! This is where `pattern` and `engine` meet; neither knows of the other. Knows nothing of egui.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::atomic_file::write_atomically;
 use crate::engine::{Backend, Universe};
-use crate::error::{Result, Watch};
+use crate::error::{Error, Result, Watch};
 use crate::grid::{Edges, Rect, Soup, Topology};
 use crate::pattern::{About, Halftone, Header, Preset, Reader, Target};
 use crate::rule::Rule;
@@ -31,6 +33,40 @@ pub(crate) enum Content {
         name: String,
         bytes: Arc<[u8]>,
     },
+}
+
+impl Content {
+    /// `None` if it is not a pattern but is made up.
+    pub fn reader(&self) -> Result<Option<Reader<'_>>> {
+        Ok(Some(match self {
+            Self::Empty | Self::Soup { .. } => return Ok(None),
+            Self::Preset(preset) => preset.reader(),
+            Self::File(path) => Reader::open(path)?,
+            Self::Stdin => Reader::new("standard input".into(), std::io::stdin().lock(), 0)?,
+            Self::Bytes { name, bytes } => Reader::from_bytes(name, bytes)?,
+        }))
+    }
+
+    /// The same in a form that can be loaded again, whatever becomes of a file of up to `kept_size` bytes.
+    pub fn kept(self, kept_size: u64) -> Result<Self> {
+        /// A pipe or a device has no length to check beforehand.
+        const MAX_STREAM: u64 = 1 << 28;
+        let (name, input): (String, io::Result<Box<dyn Read>>) = match &self {
+            Self::Stdin => ("standard input".into(), Ok(Box::new(io::stdin()))),
+            Self::File(path) if !path.metadata().is_ok_and(|file| file.len() > kept_size) => {
+                (path.display().to_string(), File::open(path).map(|file| Box::new(file) as _))
+            }
+            _ => return Ok(self),
+        };
+        let (mut bytes, most) = (Vec::new(), kept_size.max(MAX_STREAM));
+        match input.and_then(|input| input.take(most + 1).read_to_end(&mut bytes)) {
+            Ok(length) if length as u64 <= most => Ok(Self::Bytes { name, bytes: bytes.into() }),
+            Ok(_) => {
+                Err(Error::File(format!("{name} gives more than {} MiB: save it to a file and open that", most >> 20)))
+            }
+            Err(error) => Err(Error::File(format!("cannot read {name}: {error}"))),
+        }
+    }
 }
 
 /// Cells, and whatever the user wants otherwise than they say.
@@ -62,12 +98,8 @@ impl Source {
     }
 
     pub fn load(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
-        let mut reader = match &self.content {
-            Content::Empty | Content::Soup { .. } => return Ok((self.generate(backend, watch)?, About::default())),
-            Content::Preset(preset) => preset.reader(),
-            Content::File(path) => Reader::open(path)?,
-            Content::Stdin => Reader::new("standard input".into(), std::io::stdin().lock(), 0)?,
-            Content::Bytes { name, bytes } => Reader::from_bytes(name, bytes)?,
+        let Some(mut reader) = self.content.reader()? else {
+            return Ok((self.generate(backend, watch)?, About::default()));
         };
         let rule = self.rule.clone().map_or_else(|| reader.rule(), Ok)?;
         let topology = self.topology_for(&reader)?;
@@ -116,13 +148,7 @@ pub(crate) fn save(universe: &mut Universe, about: &About, path: &Path, watch: W
     let target = Target::for_path(path)?;
     target.check(universe.rule())?;
     let bounds = universe.census()?.bounds;
-    let header = Header {
-        about: about.clone(),
-        rule: Some(universe.rule_and_grid()),
-        generation: universe.generation(),
-        position: bounds.map(|bounds| bounds.corner()),
-        size: bounds.map_or([0, 0], |bounds| [bounds.width() as u64, bounds.height() as u64]),
-    };
+    let header = Header::new(about.clone(), universe.rule(), universe.topology(), universe.generation(), bounds);
     let strips = universe.strips();
     let count = strips.len() as f64;
     let strips = strips.enumerate().map(|(index, strip)| watch(index as f64 / count).and(strip));

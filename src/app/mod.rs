@@ -15,8 +15,10 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::WindowId;
 
+use crate::error::Error;
+use crate::home::{Desk, Settings};
 use crate::simulation::{Engines, Reply, Simulation};
-use crate::state::{Action, Effect, Navigation, State, update};
+use crate::state::{Action, Editing, Effect, Navigation, State, update};
 use crate::ui;
 
 /// How other threads get an action to the window.
@@ -31,10 +33,6 @@ impl Mailbox {
         _ = self.sender.send(action);
         _ = self.waker.send_event(());
     }
-
-    fn post_reply(&self, reply: Reply) {
-        self.post(Action::Reply(reply));
-    }
 }
 
 /// An open window and all that belongs to it.
@@ -43,6 +41,7 @@ struct App {
     // Fields drop in order: the threads end before the device that the screen holds.
     simulation: Simulation,
     comparison: Option<ComparisonThread>,
+    desk: Desk,
     engines: Engines,
     mailbox: Mailbox,
     inbox: mpsc::Receiver<Action>,
@@ -56,6 +55,12 @@ impl App {
             match effect {
                 Effect::Simulate(command) => self.simulation.send(command),
                 Effect::CancelTask => self.simulation.cancel(),
+                Effect::Chore(chore) => self.desk.send(chore),
+                Effect::ReadClipboard => {
+                    let text = self.screen.egui.clipboard_text().unwrap_or_default();
+                    self.dispatch(Action::Edit(Editing::Paste(text)));
+                }
+                Effect::WriteClipboard(text) => self.screen.egui.set_clipboard_text(text),
                 Effect::StartComparison(rule) => {
                     self.comparison = Some(ComparisonThread::start(&self.engines, rule, self.mailbox.clone()));
                 }
@@ -92,9 +97,25 @@ impl App {
             (newer, is_outdated) = self.lay_out(&context, without_events);
             output.append(newer);
         }
-        let delay = self.screen.present(output, &self.state).map_err(WindowError::Failed)?;
+        let delay = self.screen.present(output, &self.state).or_else(|error| self.reopen_screen(error))?;
         let is_urgent = is_outdated || self.state.viewport.is_moving();
         Ok(Instant::now().checked_add(if is_urgent { Duration::ZERO } else { delay }))
+    }
+
+    /// Draws with a new device after the old one has failed. The next frame is then due at once.
+    fn reopen_screen(&mut self, cause: Error) -> Result<Duration, WindowError> {
+        self.screen.reopen().map_err(|_| WindowError::Failed(cause.clone()))?;
+        let message = format!("{cause}. The window is being drawn afresh.");
+        self.dispatch(Action::Reply(Reply::Failed { message, stopped: false }));
+        Ok(Duration::ZERO)
+    }
+
+    fn note_layout(&mut self) {
+        let (window, old) = (&self.screen.window, &self.state.settings);
+        let (size, maximised) = (window.inner_size().to_logical::<u16>(window.scale_factor()), window.is_maximized());
+        let is_own_size = !maximised && window.fullscreen().is_none() && size.width > 0 && size.height > 0;
+        let window = if is_own_size { size.into() } else { old.window };
+        self.dispatch(Action::Adjust(Settings { window, maximised, ..old.clone() }));
     }
 
     /// Runs the panels and dispatches their actions. Also returns whether there were any.
@@ -154,6 +175,10 @@ impl ApplicationHandler for Handler {
                 Err(error) => self.fail(event_loop, error),
             },
             WindowEvent::DroppedFile(path) => app.dispatch(Action::Open(path)),
+            WindowEvent::Resized(_) => {
+                app.note_layout();
+                app.screen.handle(&event);
+            }
             event => app.screen.handle(&event),
         }
     }

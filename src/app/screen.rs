@@ -1,7 +1,7 @@
 //! The native window, its surface, and egui's way in and out of them.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::ViewportId;
 use wgpu::CurrentSurfaceTexture as Acquired;
@@ -12,11 +12,17 @@ use winit::window::Window;
 
 use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
+use crate::home::Settings;
 use crate::state::State;
 use crate::ui::{self, Painters};
 
 /// How long to leave a surface that has no frame to give.
 const RETRY: Duration = Duration::from_millis(50);
+/// A device that fails sooner than this is not replaced.
+const LEAST_LIFE: Duration = Duration::from_secs(3);
+/// In points.
+const LEAST_SIZE: [u16; 2] = [480, 300];
+const LARGEST_FIRST_SIDE: u16 = 8000;
 
 pub(super) struct Screen {
     surface: wgpu::Surface<'static>,
@@ -25,8 +31,9 @@ pub(super) struct Screen {
     instance: wgpu::Instance,
     gpu: Gpu,
     renderer: egui_wgpu::Renderer,
-    egui: egui_winit::State,
+    pub egui: egui_winit::State,
     title: String,
+    opened: Instant,
     pub window: Arc<Window>,
 }
 
@@ -35,14 +42,33 @@ fn failure(error: impl std::fmt::Display) -> Error {
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, wanted: Option<&str>) -> Result<(Self, wgpu::Adapter)> {
-        let attributes =
-            Window::default_attributes().with_title("Lifescope").with_inner_size(LogicalSize::new(1280, 800));
-        let window = Arc::new(
-            event_loop.create_window(attributes.with_min_inner_size(LogicalSize::new(480, 300))).map_err(failure)?,
-        );
+    pub fn open(event_loop: &ActiveEventLoop, wanted: Option<&str>, settings: &Settings) -> Result<Self> {
+        let [width, height] = [0, 1].map(|axis| settings.window[axis].clamp(LEAST_SIZE[axis], LARGEST_FIRST_SIDE));
+        let attributes = Window::default_attributes()
+            .with_title("Lifescope")
+            .with_inner_size(LogicalSize::new(width, height))
+            .with_min_inner_size(LogicalSize::<u16>::from(LEAST_SIZE))
+            .with_maximized(settings.maximised);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
         let display = Box::new(event_loop.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        Self::in_window(window, instance, wanted)
+    }
+
+    /// Starts over with a new device, unless that was just done and has not helped.
+    pub fn reopen(&mut self) -> Result<()> {
+        if self.opened.elapsed() < LEAST_LIFE {
+            return Err(failure("the device failed at once"));
+        }
+        *self = Self::in_window(self.window.clone(), self.instance.clone(), Some(&self.gpu.info.name))?;
+        Ok(())
+    }
+
+    pub fn adapter(&self) -> &wgpu::Adapter {
+        &self.gpu.adapter
+    }
+
+    fn in_window(window: Arc<Window>, instance: wgpu::Instance, wanted: Option<&str>) -> Result<Self> {
         let adapters = gpu::adapters_of(&instance);
         // Without any adapter the surface fails too, but less helpfully.
         gpu::choose_adapter(adapters.clone(), wanted)?;
@@ -67,11 +93,8 @@ impl Screen {
         ui::install_style(&context);
         let (scale, max_side) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let egui = egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(max_side));
-        let title = String::new();
-        Ok((
-            Self { surface, configuration, is_configured: false, instance, gpu, renderer, egui, title, window },
-            adapter,
-        ))
+        let (title, opened) = (String::new(), Instant::now());
+        Ok(Self { surface, configuration, is_configured: false, instance, gpu, renderer, egui, title, opened, window })
     }
 
     pub fn handle(&mut self, event: &WindowEvent) {
@@ -91,6 +114,9 @@ impl Screen {
 
     /// Shows a frame, and returns how long egui can wait for the next.
     pub fn present(&mut self, mut output: egui::FullOutput, state: &State) -> Result<Duration> {
+        // egui's renderer panics on a device that is known to be lost.
+        _ = self.gpu.device.poll(wgpu::PollType::Poll);
+        self.gpu.check().inspect_err(|_| output.textures_delta.clear())?;
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let title = ui::title(state);
         if title != self.title {

@@ -10,7 +10,8 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use super::{App, Handler, Mailbox, Screen};
 use crate::engine::{Backend, EngineKind};
 use crate::error::Error;
-use crate::palette::{Colour, Palette};
+use crate::home::{Chore, Desk, Done, Home};
+use crate::palette::Colour;
 use crate::simulation::{Command, Engines, Simulation};
 use crate::source::{Content, Source};
 use crate::state::{Action, State};
@@ -76,23 +77,28 @@ fn with_advice(cause: &str) -> String {
 
 impl Launch {
     pub(super) fn start(self, event_loop: &ActiveEventLoop, waker: EventLoopProxy<()>) -> Result<App, WindowError> {
-        let (screen, adapter) =
-            Screen::open(event_loop, self.adapter.as_deref()).map_err(|error| match self.adapter {
+        let home = Home::find();
+        let (mut settings, notice) = home.as_ref().map(Home::load_settings).unwrap_or_default();
+        settings.palette = settings.palette.recoloured(self.live, self.dead);
+        let screen =
+            Screen::open(event_loop, self.adapter.as_deref(), &settings).map_err(|error| match self.adapter {
                 Some(_) => WindowError::Failed(error),
                 None => WindowError::Unavailable(error.to_string()),
             })?;
         // The engine has a device of its own, so a frame never queues behind its work or its locks.
-        let engines =
-            Engines { gpu: Backend::on_adapter(&adapter), threads: self.threads, max_memory: self.max_memory };
+        let adapter = screen.adapter();
+        let engines = Engines { gpu: Backend::on_adapter(adapter), threads: self.threads, max_memory: self.max_memory };
         let (sender, inbox) = mpsc::channel();
         let mailbox = Mailbox { sender, waker };
-        let replies = mailbox.clone();
-        let simulation = Simulation::start(engines.clone(), self.engine, move |reply| replies.post_reply(reply));
+        let (replies, results, recovery) = (mailbox.clone(), mailbox.clone(), home.as_ref().ok().map(Home::recovery));
+        let simulation =
+            Simulation::start(engines.clone(), self.engine, recovery, move |reply| replies.post(Action::Reply(reply)));
         let simulation = simulation.map_err(WindowError::Failed)?;
+        let desk = Desk::start(home, settings.clone(), move |done| results.post(Action::Done(done)));
+        [Chore::ListPresets, Chore::ListOrphans].into_iter().for_each(|chore| desk.send(chore));
+        notice.into_iter().for_each(|notice| mailbox.post(Action::Done(Done::Failed(notice))));
 
-        let mut state = State::default();
-        let Palette { live, dead, .. } = state.palette;
-        state.palette = state.palette.recoloured(self.live.unwrap_or(live), self.dead.unwrap_or(dead));
+        let mut state = State { settings, halftone: self.source.halftone, ..State::default() };
         let is_bare = self.source.content == Content::Empty;
         let fit = !is_bare || self.source.size.is_some();
         let source = if is_bare { opening_soup(self.source, adapter.get_info().device_type) } else { self.source };
@@ -101,8 +107,17 @@ impl Launch {
         }
         simulation.send(Command::Load { source, fit });
 
-        let mut app =
-            App { state, simulation, comparison: None, engines, mailbox, inbox, screen, last_frame: Instant::now() };
+        let mut app = App {
+            state,
+            simulation,
+            comparison: None,
+            desk,
+            engines,
+            mailbox,
+            inbox,
+            screen,
+            last_frame: Instant::now(),
+        };
         if is_bare {
             app.dispatch(Action::ToggleRun);
         }

@@ -5,16 +5,15 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
+use super::values::{parse_bytes, parse_count, parse_pixels, parse_share, parse_size, parse_threads};
 use crate::engine::Backend;
 use crate::error::Result;
-use crate::grid::{Edges, Topology};
+use crate::grid::{Colouring, Edges, Topology};
 use crate::numbers::parse_whole;
-use crate::palette::Colour;
+use crate::palette::{Colour, Palette};
 use crate::pattern::{Halftone, Preset, parse_rule_and_grid};
 use crate::rule::Rule;
 use crate::source::{Content, Source};
-
-const MAX_THREADS: usize = 1024;
 
 /// A fast Game of Life simulator. With no command, opens the window.
 #[derive(Parser)]
@@ -24,12 +23,8 @@ pub(super) struct Arguments {
     pub command: Option<Command>,
     #[command(flatten)]
     pub source: SourceArguments,
-    /// The colour of live cells
-    #[arg(long, value_name = "#RRGGBB")]
-    pub live_color: Option<Colour>,
-    /// The colour of the background
-    #[arg(long, value_name = "#RRGGBB")]
-    pub dead_color: Option<Colour>,
+    #[command(flatten)]
+    pub colours: Colours,
     /// The engine to start on
     #[arg(long, value_enum, default_value = "gpu")]
     pub engine: WindowEngine,
@@ -41,6 +36,8 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Step a pattern without a window
     Run(RunArguments),
+    /// Draw a pattern as a PNG, or film it as a GIF or MP4
+    Render(RenderArguments),
     /// Tell a pattern file's format, name, rule, bounds and population
     Info {
         /// A pattern file, or - for standard input
@@ -68,11 +65,21 @@ pub(super) struct RunArguments {
     pub source: SourceArguments,
     /// How many further generations; 0 just converts
     #[arg(short, long, value_name = "N", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
-    pub generations: u64,
+    #[arg(required_unless_present = "until_stable")]
+    pub generations: Option<u64>,
+    /// Stop where the pattern has died, settled or begun to repeat, looking no further than -g
+    #[arg(long)]
+    pub until_stable: bool,
+    /// Write the population to this file as the run goes
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Generations from one line of the CSV to the next
+    #[arg(long, value_name = "N", requires = "csv", default_value = "1", value_parser = parse_count::<u64>)]
+    pub every: u64,
     /// `auto` takes a hardware GPU, else the CPU
     #[arg(long, value_enum, default_value = "auto")]
     pub engine: EngineChoice,
-    /// Write the result here: .rle, .cells, .lif or .mc, each also with .gz
+    /// Write the result here: .rle, .cells, .lif or .mc, each also with .gz, or .lifescope
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -80,6 +87,51 @@ pub(super) struct RunArguments {
     pub json: bool,
     #[command(flatten)]
     pub resources: Resources,
+}
+
+#[derive(Args)]
+#[command(mut_group("content", |group| group.required(true)))]
+pub(super) struct RenderArguments {
+    #[command(flatten)]
+    pub source: SourceArguments,
+    /// Generations to step before the first frame
+    #[arg(short, long, value_name = "N", default_value = "0", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
+    pub generations: u64,
+    /// A .png, .gif or .mp4 file; MP4 needs ffmpeg
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// The size of a frame
+    #[arg(long, value_name = "WxH", default_value = "1024x1024", value_parser = parse_pixels)]
+    pub pixels: [u64; 2],
+    /// [default: 1 for PNG, else 100]
+    #[arg(long, value_name = "N", value_parser = parse_count::<u32>)]
+    pub frames: Option<u32>,
+    /// Generations from one frame to the next
+    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_count::<u64>)]
+    pub step: u64,
+    /// Lagoon, Ember, Phosphor, Orchid, Blueprint or Paper
+    #[arg(long, value_name = "NAME", default_value = "Lagoon", value_parser = Palette::theme)]
+    pub theme: Palette,
+    #[command(flatten)]
+    pub colours: Colours,
+    /// What a cell's colour tells
+    #[arg(long, value_enum, value_name = "MODE", default_value = "flat")]
+    pub color_mode: Colouring,
+    /// The engine that steps; `auto` takes a hardware GPU, else the CPU
+    #[arg(long, value_enum, default_value = "auto")]
+    pub engine: EngineChoice,
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
+#[derive(Args)]
+pub(super) struct Colours {
+    /// The colour of live cells
+    #[arg(long, value_name = "#RRGGBB")]
+    pub live_color: Option<Colour>,
+    /// The colour of the background
+    #[arg(long, value_name = "#RRGGBB")]
+    pub dead_color: Option<Colour>,
 }
 
 #[derive(Args)]
@@ -206,37 +258,4 @@ impl Resources {
         };
         Ok(backend.limited(self.hardware.threads, self.max_memory))
     }
-}
-
-type Parsed<T> = std::result::Result<T, String>;
-
-fn parse_size(text: &str) -> Parsed<[u64; 2]> {
-    let (width, height) = text.split_once(['x', 'X', '×']).ok_or("expected WIDTHxHEIGHT, such as 1024x768")?;
-    let size = [parse_whole(width)?, parse_whole(height)?];
-    Topology::new(size[0], size[1], Edges::Wrap).map(|_| size).map_err(|error| error.to_string())
-}
-
-fn parse_share(text: &str) -> Parsed<f64> {
-    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-    let density = number.trim().parse::<f64>().ok().map(|number| number / scale);
-    density
-        .filter(|density| (0.0..=1.0).contains(density))
-        .ok_or("expected a number from 0 to 1, or from 0% to 100%".into())
-}
-
-fn parse_threads(text: &str) -> Parsed<NonZeroUsize> {
-    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= MAX_THREADS);
-    threads.ok_or(format!("expected a number from 1 to {MAX_THREADS}"))
-}
-
-fn parse_bytes(text: &str) -> Parsed<u64> {
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.to_uppercase();
-    let power =
-        ["", "K", "M", "G", "T"].iter().position(|&prefix| prefix == unit.trim_end_matches("IB").trim_end_matches('B'));
-    let bytes = power.zip(number.trim().parse::<f64>().ok()).map(|(power, number)| number * 1024f64.powi(power as i32));
-    bytes
-        .filter(|&bytes| bytes >= 1048576.0)
-        .map(|bytes| bytes as u64)
-        .ok_or("expected at least 1M, such as 512M or 8G".into())
 }

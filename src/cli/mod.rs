@@ -4,7 +4,11 @@ mod arguments;
 mod info;
 mod output;
 mod progress;
+mod render;
+mod report;
 mod run;
+mod stepping;
+mod values;
 
 use std::process::ExitCode;
 
@@ -21,34 +25,36 @@ use crate::error::{Error, Result};
 use crate::gpu;
 use crate::source::Content;
 
-/// Runs the `lifescope` command: 0 for success, 1 for a failure, 2 for wrong usage.
+/// Runs the `lifescope` command: 0 for success, 1 for a failure, 2 for wrong usage, and 130 after Ctrl+C.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         Some(Command::Run(arguments)) => run::run(arguments),
+        Some(Command::Render(arguments)) => render::render(arguments),
         Some(Command::Info { file, json }) => info::info(file, json),
         Some(Command::Bench(arguments)) => bench(arguments),
         Some(Command::Adapters) => adapters(),
         Some(Command::Shader { rule }) => print(&discrete_shader(&rule)),
         None => window(arguments),
     };
-    outcome.map_or_else(
-        |error| {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Error::Cancelled) => ExitCode::from(progress::INTERRUPTED),
+        Err(error) => {
             warn(&format!("error: {error}"));
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }
 
 fn window(arguments: Arguments) -> Result<()> {
-    let Arguments { source, live_color, dead_color, engine, resources, .. } = arguments;
+    let Arguments { source, colours, engine, resources, .. } = arguments;
     let source = source.into_source();
     let is_bare = source.content == Content::Empty;
     let launch = Launch {
         source: source.clone(),
-        live: live_color,
-        dead: dead_color,
+        live: colours.live_color,
+        dead: colours.dead_color,
         engine: if engine == WindowEngine::Cpu { EngineKind::Cpu } else { EngineKind::Gpu },
         adapter: resources.hardware.adapter.clone(),
         threads: resources.hardware.threads,

@@ -1,16 +1,17 @@
 //! `lifescope run`: steps a pattern without a window and reports on the result.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-
-use super::arguments::RunArguments;
-use super::output::{bounds_as_json, bounds_as_text, labelled, print, warn};
-use super::progress::with_progress;
-use crate::atomic_file::check_writable;
+use super::arguments::{EngineChoice, RunArguments};
+use super::output::{print, warn};
+use super::progress::{catch_interrupts, with_progress};
+use super::report::{as_json, as_text};
+use super::stepping::Stepper;
+use crate::atomic_file::{check_writable, write_atomically};
 use crate::engine::{Backend, Universe};
-use crate::error::{Error, Result};
-use crate::numbers::{grouped, metric};
+use crate::error::{Error, Result, Watch};
+use crate::measure::{CSV_HEADER, Verdict, identify};
 use crate::pattern::Target;
 use crate::source::{Content, Source, save};
 
@@ -18,34 +19,70 @@ use crate::source::{Content, Source, save};
 const DEMONSTRATION: Duration = Duration::from_secs(3);
 
 pub(super) fn run(arguments: RunArguments) -> Result<()> {
-    let RunArguments { source, generations, engine, output, json, resources } = arguments;
-    output.iter().try_for_each(|path| Target::for_path(path).and_then(|_| check_writable(path)))?;
+    let RunArguments { source, generations, until_stable, csv, every, engine, output, json, resources } = arguments;
+    let target = output.as_deref().map(Target::for_path).transpose()?;
+    output.iter().chain(&csv).try_for_each(|path| check_writable(path))?;
     let (source, backend) = (source.into_source(), resources.backend(engine)?);
-    let (mut universe, about) = with_progress("Loading", |watch| source.load(&backend, watch))?;
+    let (universe, about) = with_progress("Loading", |watch| source.load(&backend, watch))?;
     about.notice.iter().for_each(|notice| warn(notice));
-    output.iter().try_for_each(|path| Target::for_path(path)?.check(universe.rule()))?;
-    let goal = universe.goal_after(generations)?;
-    universe.warm_up(generations)?;
+    target.iter().try_for_each(|target| target.check(universe.rule()))?;
+    let mut stepper = Stepper::new(universe, source, resources.backend(EngineChoice::Cpu)?);
+    catch_interrupts();
 
-    let started = Instant::now();
-    let stepped = with_progress("Stepping", |watch| {
-        while universe.generation() < goal {
-            universe.advance_toward(goal, Universe::SLICE)?;
-            watch(1.0 - (goal - universe.generation()) as f64 / generations as f64)?;
-        }
-        Ok(())
+    let (goal, verdict, searched) = match generations.filter(|_| !until_stable) {
+        Some(generations) => (stepper.universe.goal_after(generations)?, None, Ok(())),
+        None => match search(&mut stepper, generations.unwrap_or(u64::MAX))? {
+            (reached, Ok(verdict)) => (verdict.map_or(reached, |verdict| verdict.since), Some(verdict), Ok(())),
+            (reached, Err(error)) => (reached, Some(None), Err(error)),
+        },
+    };
+    let stepped = with_progress("Stepping", |watch| match &csv {
+        Some(path) => step_and_log(&mut stepper, goal, every, path, watch),
+        None => stepper.advance_to(goal, watch),
     });
-    let time = started.elapsed();
+    let (stepped, Stepper { mut universe, time, .. }) = (searched.and(stepped), stepper);
 
-    // At the memory limit the cells are whole, so the generation reached is still delivered.
-    if matches!(stepped, Ok(()) | Err(Error::TooLarge(_))) {
+    // After Ctrl+C or at the memory limit the cells are whole, so the generation reached is still delivered.
+    if matches!(stepped, Ok(()) | Err(Error::TooLarge(_) | Error::Cancelled)) {
         if let Some(path) = &output {
-            with_progress("Saving", |watch| save(&mut universe, &about, path, watch))?
-                .iter()
-                .for_each(|warning| warn(warning));
+            let warning = with_progress("Saving", |watch| save(&mut universe, &about, path, watch))?;
+            warning.iter().for_each(|warning| warn(warning));
         }
-        print(&if json { as_json(&mut universe, time)? } else { as_text(&mut universe, time)? })?;
+        if stepped == Err(Error::Cancelled) {
+            let written = output.map_or(String::new(), |path| format!(", which is now in {}", path.display()));
+            warn(&format!("Interrupted at generation {}{written}.", universe.generation()));
+        }
+        print(&if json { as_json(&mut universe, time, verdict)? } else { as_text(&mut universe, time, verdict)? })?;
     }
+    stepped
+}
+
+/// Follows a copy on the CPU, which is the quicker at single steps. Also returns how far that got.
+fn search(stepper: &mut Stepper, limit: u64) -> Result<(u64, Result<Option<Verdict>>)> {
+    let topology = stepper.universe.topology();
+    let mut copy = stepper.universe.transferred(&stepper.spare, topology, &mut |_| Ok(()))?;
+    let verdict = with_progress("Looking for a repetition", |watch| identify(&mut copy, limit, &mut Vec::new(), watch));
+    Ok((copy.generation(), verdict))
+}
+
+/// The file gets the lines up to the generation reached, even if the run stops early.
+fn step_and_log(stepper: &mut Stepper, goal: u64, every: u64, path: &Path, watch: Watch) -> Result<()> {
+    let (first, mut stepped) = (stepper.universe.generation(), Ok(()));
+    write_atomically(path, |file| {
+        writeln!(file, "{CSV_HEADER}")?;
+        loop {
+            let sample = stepper.sample()?;
+            writeln!(file, "{sample}")?;
+            if sample.generation == goal || stepped.is_err() {
+                return Ok(());
+            }
+            let share = (sample.generation - first) as f64 / (goal - first) as f64;
+            stepped = stepper.advance_to(goal.min(sample.generation.saturating_add(every)), &mut |_| watch(share));
+            if stepper.universe.generation() == sample.generation {
+                return Ok(());
+            }
+        }
+    })?;
     stepped
 }
 
@@ -62,39 +99,5 @@ pub(super) fn demonstrate(source: Source, backend: &Backend) -> Result<()> {
         }
         Ok(())
     })?;
-    print(&as_text(&mut universe, started.elapsed())?)
-}
-
-fn cells_per_second(universe: &Universe, time: Duration) -> f64 {
-    universe.updates() as f64 / time.as_secs_f64().max(1e-9)
-}
-
-fn as_json(universe: &mut Universe, time: Duration) -> Result<String> {
-    let (census, digest, backend) = (universe.census()?, universe.digest()?, universe.backend());
-    let result = json!({
-        "generation": universe.generation(),
-        "population": census.population,
-        "bounds": bounds_as_json(census.bounds),
-        "rule": universe.rule_and_grid(),
-        "engine": backend.kind().name(),
-        "adapter": backend.device().map(|_| backend.hardware()),
-        "seconds": time.as_secs_f64(),
-        "cells_per_second": cells_per_second(universe, time),
-        "digest": format!("{digest:016x}"),
-    });
-    Ok(format!("{result}\n"))
-}
-
-fn as_text(universe: &mut Universe, time: Duration) -> Result<String> {
-    let census = universe.census()?;
-    let (backend, rate) = (universe.backend(), metric(cells_per_second(universe, time)));
-    let lines = [
-        ("generation", grouped(universe.generation())),
-        ("population", grouped(census.population)),
-        ("bounds", bounds_as_text(census.bounds)),
-        ("rule", format!("{}, {}", universe.rule(), universe.topology())),
-        ("engine", format!("{} on {}", backend.kind().name(), backend.hardware())),
-        ("time", format!("{:.3} s, {rate} cell updates a second", time.as_secs_f64())),
-    ];
-    Ok(labelled(&lines))
+    print(&as_text(&mut universe, started.elapsed(), None)?)
 }

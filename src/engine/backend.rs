@@ -108,6 +108,10 @@ impl Backend {
         Self { sleep: false, ..self }
     }
 
+    pub(crate) fn has_memory_limit(&self) -> bool {
+        self.max_memory.is_some()
+    }
+
     pub(crate) fn kind(&self) -> EngineKind {
         match self.choice {
             Choice::Gpu(..) => EngineKind::Gpu,
@@ -120,6 +124,16 @@ impl Backend {
         match &self.choice {
             Choice::Gpu(gpu, _) => Some(gpu),
             _ => None,
+        }
+    }
+
+    /// Itself, or the same on a new device if its own has failed.
+    pub(crate) fn revived(&self) -> Result<Self> {
+        match &self.choice {
+            Choice::Gpu(gpu, variant) if gpu.check().is_err() => {
+                Ok(Self { choice: Choice::Gpu(Arc::new(Gpu::open(&gpu.adapter)?), *variant), ..*self })
+            }
+            _ => Ok(self.clone()),
         }
     }
 

@@ -3,6 +3,7 @@
 //! May import `grid`, `rule` and `gpu`. Knows nothing of files, colours, winit or egui.
 
 mod backend;
+mod checkpoint;
 pub(crate) mod cpu;
 pub(crate) mod gpu;
 mod reference;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 pub use backend::Backend;
 pub(crate) use backend::{EngineKind, processor_name};
+pub(crate) use checkpoint::{Cadence, Checkpoint, MAX_CHECKPOINT_BYTES};
 pub use universe::Universe;
 
 use crate::error::{Result, Watch};
@@ -96,6 +98,9 @@ trait Engine: Send {
 
     /// Areas that hold all live cells between them, from top to bottom, and share no row.
     fn strips(&self) -> Vec<Rect>;
+
+    /// About the bytes that all cells take once they are read.
+    fn packed_size(&self) -> u64;
 
     fn census(&mut self) -> Result<Census>;
 

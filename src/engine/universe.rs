@@ -1,6 +1,5 @@
 //! An engine together with its rule, topology and generation: what callers work with.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
 use super::{Backend, Census, Engine, Ink, Layer, Progress};
@@ -63,11 +62,7 @@ impl Universe {
     /// Steps exactly this many generations. If memory runs out it stops at a whole one, which
     /// [`generation`](Self::generation) gives and which can still be read.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        let goal = self.goal_after(generations)?;
-        while self.generation() < goal {
-            self.advance_toward(goal, Self::SLICE)?;
-        }
-        Ok(())
+        self.advance_watched(generations, &mut |_| Ok(()))
     }
 
     /// The live cells within `area`.
@@ -109,6 +104,11 @@ impl Universe {
         self.progress.generation = generation;
     }
 
+    /// The earliest generation in which the cells would mean the same: 1 if the background flashes and is lit.
+    pub(crate) fn phase(&self) -> u64 {
+        self.generation() % 2 * u64::from(self.rule.alternates())
+    }
+
     /// The cell updates really computed so far.
     pub(crate) fn updates(&self) -> u128 {
         self.progress.updates
@@ -127,6 +127,15 @@ impl Universe {
         self.engine.warm_up(self.generation(), generations)
     }
 
+    pub(crate) fn advance_watched(&mut self, generations: u64, watch: Watch) -> Result<()> {
+        let goal = self.goal_after(generations)?;
+        while self.generation() < goal {
+            watch(1.0 - (goal - self.generation()) as f64 / generations as f64)?;
+            self.advance_toward(goal, Self::SLICE)?;
+        }
+        Ok(())
+    }
+
     /// Steps for about `budget`, which on a huge grid may not finish a generation.
     pub(crate) fn advance_toward(&mut self, goal: u64, budget: Duration) -> Result<()> {
         self.engine.advance(&mut self.progress, goal, budget)
@@ -135,7 +144,7 @@ impl Universe {
     pub(crate) fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.topology.check_fits(bounds)?;
-        if ink == Ink::Live && matches!(cells.within_states(self.rule.states()), Cow::Owned(_)) {
+        if ink == Ink::Live && !cells.fits_states(self.rule.states()) {
             return Err(invalid!("some of the cells are in a state that the rule {} does not have", self.rule));
         }
         self.engine.paint(cells, ink)
@@ -169,6 +178,14 @@ impl Universe {
     /// never held twice.
     pub(crate) fn strips(&mut self) -> impl ExactSizeIterator<Item = Result<Cells>> {
         self.engine.strips().into_iter().map(|strip| self.engine.read(strip))
+    }
+
+    pub(crate) fn packed_size(&self) -> u64 {
+        self.engine.packed_size()
+    }
+
+    pub(crate) fn copied(&mut self, watch: Watch) -> Result<Self> {
+        self.transferred(&self.backend.clone(), self.topology, watch)
     }
 
     /// The same cells, as far as they fit, on another engine or in another shape.

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 const MAX_CACHED_PIPELINES: usize = 128;
 
 pub(crate) struct Gpu {
+    pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
@@ -38,7 +39,7 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, detail| {
             _ = on_loss.set(format!("the device was lost ({reason:?}) {detail}").trim_end().to_owned());
         });
-        Ok(Self { device, queue, info, failure, pipelines: Mutex::default() })
+        Ok(Self { adapter: adapter.clone(), device, queue, info, failure, pipelines: Mutex::default() })
     }
 
     /// Fails if anything done with the device has.

@@ -26,6 +26,11 @@ impl Bits {
         self.blocks.get(&(point.y >> 6, point.x >> 6)).map_or(0, |rows| rows[(point.y & 63) as usize])
     }
 
+    /// The rows of the block that holds `point`.
+    pub fn block_at(&self, point: Point) -> [u64; SIDE as usize] {
+        self.blocks.get(&(point.y >> 6, point.x >> 6)).map_or([0; SIDE as usize], |rows| **rows)
+    }
+
     pub fn count(&self) -> u64 {
         let words = self.blocks.values().flat_map(|rows| rows.iter());
         words.map(|word| u64::from(word.count_ones())).sum()
@@ -48,6 +53,13 @@ impl Bits {
         word != 0 && {
             let held = &mut self.block_mut(Point::new(start.x >> 6, start.y >> 6))[(start.y & 63) as usize];
             std::mem::replace(held, *held | word) & word != 0
+        }
+    }
+
+    pub fn insert_area(&mut self, area: Rect) {
+        for key in area.in_units_of(SIDE, SIDE).points() {
+            let corner = Point::new(key.x * SIDE, key.y * SIDE);
+            self.insert_bitmap(Bitmap { corner, words_per_row: 1, words: &[u64::MAX; SIDE as usize] }, area);
         }
     }
 
@@ -134,6 +146,36 @@ impl Bits {
         cropped
     }
 
+    pub fn moved(&self, dx: i64, dy: i64) -> Self {
+        let mut moved = Self::default();
+        for block in self.bitmaps() {
+            let block = Bitmap { corner: Point::new(block.corner.x + dx, block.corner.y + dy), ..block };
+            moved.insert_bitmap(block, block.area());
+        }
+        moved
+    }
+
+    /// Takes x to -1 - x.
+    pub fn mirrored_left_right(&self) -> Self {
+        self.rearranged(|(row, column)| (row, !column), |rows| *rows = rows.map(u64::reverse_bits))
+    }
+
+    /// Takes y to -1 - y.
+    pub fn mirrored_up_down(&self) -> Self {
+        self.rearranged(|(row, column)| (!row, column), |rows| rows.reverse())
+    }
+
+    /// Swaps x and y.
+    pub fn transposed(&self) -> Self {
+        self.rearranged(|(row, column)| (column, row), transpose)
+    }
+
+    fn rearranged(&self, place: fn((i64, i64)) -> (i64, i64), change: fn(&mut [u64; SIDE as usize])) -> Self {
+        let mut blocks = BTreeMap::from_iter(self.blocks.iter().map(|(&key, rows)| (place(key), rows.clone())));
+        blocks.values_mut().for_each(|rows| change(rows));
+        Self { blocks }
+    }
+
     /// A hash that adds up over any split of the cells into whole rows.
     pub fn digest(&self) -> u64 {
         fn mix(mut value: u64) -> u64 {
@@ -147,6 +189,18 @@ impl Bits {
 
     fn block_mut(&mut self, key: Point) -> &mut Block {
         self.blocks.entry((key.y, key.x)).or_insert_with(|| Box::new([0; SIDE as usize]))
+    }
+}
+
+/// Swaps the two off-diagonal quarters of the block, then those of each quarter, and so on.
+fn transpose(rows: &mut [u64; SIDE as usize]) {
+    for half in [32, 16, 8, 4, 2, 1] {
+        let left_halves = u64::MAX / ((1 << half) + 1);
+        for upper in (0..SIDE as usize).filter(|row| row & half == 0) {
+            let swapped = (rows[upper] >> half ^ rows[upper + half]) & left_halves;
+            rows[upper] ^= swapped << half;
+            rows[upper + half] ^= swapped;
+        }
     }
 }
 

@@ -32,6 +32,15 @@ impl Brush {
         })
     }
 
+    /// A scattering of the cells that [`stroke`](Self::stroke) gives.
+    pub fn spray(&self, from: Point, to: Point, seed: u64) -> Cells {
+        let (mut random, mut cells) = (fastrand::Rng::with_seed(seed), Cells::new());
+        for (start, word) in self.stroke(from, to).positions().words() {
+            cells.insert_word(start, (0..4).fold(word, |kept, _| kept & random.u64(..)));
+        }
+        cells
+    }
+
     /// Everything that the brush touches from `from` to `to`, with no gaps.
     pub fn stroke(&self, from: Point, to: Point) -> Cells {
         let (dx, dy) = (to.x - from.x, to.y - from.y);

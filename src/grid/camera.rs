@@ -105,11 +105,20 @@ impl Camera {
 
     /// Shows all of `area`, centred, with a whole number of pixels per cell where that wastes little.
     pub fn fit(&mut self, area: Rect) {
+        self.fit_within(area, 0.96, MAX_FITTED_ZOOM);
+    }
+
+    /// The same with no room around it.
+    pub fn fill_with(&mut self, area: Rect) {
+        self.fit_within(area, 1.0, MAX_ZOOM);
+    }
+
+    fn fit_within(&mut self, area: Rect, share: f64, max_zoom: f64) {
         let sides = [area.width() as f64, area.height() as f64];
         let [across, down] = self.leaning([sides[0], -sides[1]]).map(f64::abs);
-        let zoom = 0.96 * f64::min(self.size[0] / across, self.size[1] / down);
+        let zoom = share * f64::min(self.size[0] / across, self.size[1] / down);
         let zoom = if zoom >= 1.0 && zoom.floor() > 0.75 * zoom { zoom.floor() } else { zoom };
-        self.zoom = zoom.clamp(MIN_ZOOM, MAX_FITTED_ZOOM);
+        self.zoom = zoom.clamp(MIN_ZOOM, max_zoom);
         (self.cell, self.fraction) = ([area.left, area.top], [0.0; 2]);
         let diagonal = self.leaning(sides);
         self.pan([0, 1].map(|axis| ((self.size[axis] - diagonal[axis] * self.zoom) / 2.0).round()));

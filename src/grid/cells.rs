@@ -116,7 +116,7 @@ impl Cells {
         }
     }
 
-    /// Of all planes together, at 512 bytes each.
+    /// Of all planes together.
     pub(crate) fn block_count(&self) -> usize {
         self.marks.iter().fold(self.live.block_count(), |count, plane| count + plane.block_count())
     }
@@ -140,13 +140,28 @@ impl Cells {
         self.mapped(|plane| plane.cropped(area))
     }
 
-    /// Without the cells in a state that a rule with this many lacks.
-    pub(crate) fn within_states(&self, states: u16) -> Cow<'_, Self> {
-        let is_known = |run: &Run| u16::from(run.state) < states;
-        if 1 << self.marks.len() <= states || self.runs().all(|run| is_known(&run)) {
-            return Cow::Borrowed(self);
+    pub(crate) fn moved(&self, dx: i64, dy: i64) -> Self {
+        self.mapped(|plane| plane.moved(dx, dy))
+    }
+
+    /// About the memory that they take.
+    pub(crate) fn bytes(&self) -> u64 {
+        const BYTES_PER_BLOCK: u64 = 576;
+        BYTES_PER_BLOCK * self.block_count() as u64
+    }
+
+    /// Whether a rule with this many states has all of theirs.
+    pub(crate) fn fits_states(&self, states: u16) -> bool {
+        1 << self.marks.len() <= states || self.runs().all(|run| u16::from(run.state) < states)
+    }
+
+    /// Without the cells in a state that such a rule lacks.
+    pub(crate) fn within_states(self, states: u16) -> Self {
+        if self.fits_states(states) {
+            self
+        } else {
+            Self::from_runs(self.runs().filter(|run| u16::from(run.state) < states))
         }
-        Cow::Owned(Self::from_runs(self.runs().filter(is_known)))
     }
 
     pub(crate) fn from_runs(runs: impl IntoIterator<Item = Run>) -> Self {
@@ -165,7 +180,7 @@ impl Cells {
     }
 
     /// With the same done to every plane.
-    fn mapped(&self, change: impl Fn(&Bits) -> Bits) -> Self {
+    pub(super) fn mapped(&self, change: impl Fn(&Bits) -> Bits) -> Self {
         Self { live: change(&self.live), marks: self.marks.iter().map(change).collect() }.trimmed()
     }
 

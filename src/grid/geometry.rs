@@ -61,6 +61,16 @@ impl Rect {
         (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
     }
 
+    /// The smallest rectangle that holds both cells.
+    pub(crate) fn spanning(a: Point, b: Point) -> Self {
+        Self::new(a.x, a.y, 1, 1).union(Self::new(b.x, b.y, 1, 1))
+    }
+
+    /// From one corner around the other three, and back.
+    pub(crate) fn path_around(from: Point, opposite: Point) -> [Point; 5] {
+        [from, Point::new(opposite.x, from.y), opposite, Point::new(from.x, opposite.y), from]
+    }
+
     pub(crate) fn corner(&self) -> Point {
         Point::new(self.left, self.top)
     }

@@ -1,23 +1,31 @@
 //! Coordinates, topologies and packed cells. Knows nothing of rules, files, wgpu or egui.
 
+mod afterimage;
 mod bitmap;
 mod bits;
 mod brush;
 mod camera;
 mod cells;
+mod clip;
 mod geometry;
 mod picture;
+mod sketch;
 mod soup;
+#[cfg(test)]
+mod tests;
 mod topology;
 
+pub(crate) use afterimage::{Afterimage, Colouring};
 pub(crate) use bitmap::{Bitmap, bit_span, set_bits};
 pub(crate) use bits::Bits;
 pub(crate) use brush::Brush;
 pub(crate) use camera::{Camera, Pixel};
 pub use cells::Cells;
 pub(crate) use cells::Run;
+pub(crate) use clip::{Clip, Symmetry, Turn};
 pub(crate) use geometry::MAX_COORDINATE;
 pub use geometry::{Point, Rect};
 pub(crate) use picture::{Frame, Picture, Tally};
+pub(crate) use sketch::Sketch;
 pub use soup::Soup;
 pub use topology::{Edges, Topology};

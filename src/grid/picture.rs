@@ -1,6 +1,8 @@
 //! What an engine hands to the renderer: densities or states, never colours.
 
-use super::{Bitmap, Cells, Rect};
+use std::ops::Range;
+
+use super::{Bitmap, Cells, Rect, Run};
 
 /// A rectangle of samples, each a square of 2^`level` cells on a side. Samples are aligned to the
 /// plane and not to the screen, so a cell stays in the same one as the view moves.
@@ -13,6 +15,12 @@ pub(crate) struct Frame {
 impl Frame {
     pub fn covering(cells: Rect, level: u32) -> Self {
         Self { level, samples: cells.in_units_of(1 << level, 1 << level) }
+    }
+
+    /// Where these samples of row `y` are in a picture.
+    pub fn indices(&self, y: i64, columns: Range<i64>) -> Range<usize> {
+        let index = |x: i64| ((y - self.samples.top) * self.samples.width() + x - self.samples.left) as usize;
+        index(columns.start)..index(columns.end)
     }
 
     pub fn cells(&self) -> Rect {
@@ -32,10 +40,9 @@ pub(crate) struct Picture {
 impl Picture {
     /// Of cells that all lie within `frame`, whose level is 0.
     pub fn of_states(frame: Frame, cells: &Cells) -> Self {
-        let (samples, mut densities) = (frame.samples, vec![0; frame.samples.area() as usize]);
-        for run in cells.runs() {
-            let first = (run.start.y - samples.top) * samples.width() + run.start.x - samples.left;
-            densities[first as usize..][..run.length as usize].fill(run.state.wrapping_neg());
+        let mut densities = vec![0; frame.samples.area() as usize];
+        for Run { start, length, state } in cells.runs() {
+            densities[frame.indices(start.y, start.x..start.x + length)].fill(state.wrapping_neg());
         }
         Self { frame, densities }
     }

@@ -3,7 +3,7 @@
 //! `shaders/edit.wgsl` computes the same function on the GPU. Users rely on a seed giving the same
 //! cells in every release, so neither may change.
 
-use super::{Point, Rect, Topology};
+use super::{Bitmap, Bits, Cells, Point, Rect, Topology};
 use crate::error::{Result, invalid};
 
 /// The density is a fraction of this many bits.
@@ -53,6 +53,16 @@ impl Soup {
         let x = cell.x - self.area.left;
         let [cells] = self.toss((x >> 5) as u32, (cell.y - self.area.top) as u32);
         cells >> (x & 31) & 1 == 1
+    }
+
+    pub(crate) fn cells(&self) -> Cells {
+        let mut cells = Bits::default();
+        for Point { x, y } in self.area.in_units_of(512, 64).points() {
+            let corner = Point::new(512 * x, 64 * y);
+            let rows: [_; 64] = std::array::from_fn(|row| self.row_at(Point::new(corner.x, corner.y + row as i64)));
+            cells.insert_bitmap(Bitmap { corner, words_per_row: 8, words: rows.as_flattened() }, self.area);
+        }
+        cells.into()
     }
 
     /// The 512 cells from `start` rightward, carrying on past the soup's area.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Rect;
+use super::{Point, Rect};
 use crate::error::{Result, invalid};
 
 /// What a cell at the rim of the universe has for neighbours.
@@ -62,6 +62,19 @@ impl Topology {
     /// Where cells may be put.
     pub(crate) fn extent(&self) -> Rect {
         self.extent
+    }
+
+    /// The cell that `point` stands for: itself, one across a torus, or none beyond a dead edge.
+    #[inline]
+    pub(crate) fn wrapped(&self, point: Point) -> Option<Point> {
+        let grid = self.extent;
+        if grid.contains(point) {
+            return Some(point);
+        }
+        (self.edges == Edges::Wrap).then(|| Point {
+            x: grid.left + (point.x - grid.left).rem_euclid(grid.width()),
+            y: grid.top + (point.y - grid.top).rem_euclid(grid.height()),
+        })
     }
 
     /// Refuses an area that sticks out of the universe, so that nothing is clipped unnoticed.

@@ -103,6 +103,19 @@ impl Canvas<'_> {
         self.cells.insert_word(start, bits);
     }
 
+    /// Takes cells that are packed and placed already.
+    pub fn add(&mut self, cells: Cells) -> Parsed<()> {
+        if let Some(bounds) = cells.bounds() {
+            self.topology.check_fits(bounds).map_err(|error| malformed!("{error}"))?;
+        }
+        let (States::Own(count) | States::Annotated(count)) = self.states;
+        if !cells.fits_states(count as u16) {
+            return Err(malformed!("some cells are in a state that the rule does not have"));
+        }
+        self.cells.absorb(cells);
+        self.pass_on_if_full()
+    }
+
     /// To be called between rows, so that a chunk ends with a whole row of blocks.
     pub fn move_down(&mut self, from: i64, to: i64) -> Parsed<()> {
         if (self.corner.y + from) >> 6 == (self.corner.y + to) >> 6 { Ok(()) } else { self.pass_on_if_full() }

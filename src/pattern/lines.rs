@@ -72,6 +72,11 @@ impl<'a> Lines<'a> {
         Ok(self.advance()?)
     }
 
+    /// What has not been read, for a format that has no lines.
+    pub fn rest(&mut self) -> &mut dyn BufRead {
+        &mut self.input
+    }
+
     /// Makes the next advance stay on this line.
     pub fn repeat(&mut self) {
         self.repeat = true;

@@ -17,7 +17,7 @@ pub(crate) use presets::{PRESETS, Preset};
 pub(crate) use reader::Reader;
 
 use crate::error::{Error, Result};
-use crate::grid::{Cells, Point, Topology};
+use crate::grid::{Cells, Point, Rect, Topology};
 use crate::rule::Rule;
 
 /// The most blocks of 64×64 cells in a [`Pattern`].
@@ -64,6 +64,17 @@ pub(crate) struct Header {
 }
 
 impl Header {
+    /// For writing cells that have these `bounds`.
+    pub fn new(about: About, rule: &Rule, topology: Topology, generation: u64, bounds: Option<Rect>) -> Self {
+        Self {
+            about,
+            rule: Some(format!("{rule}{}", topology.suffix())),
+            generation,
+            position: bounds.map(|bounds| bounds.corner()),
+            size: bounds.map_or([0, 0], |bounds| [bounds.width() as u64, bounds.height() as u64]),
+        }
+    }
+
     pub fn topology(&self) -> Result<Topology> {
         Topology::from_suffix(self.rule_and_suffix().1)
     }
@@ -147,7 +158,7 @@ impl Pattern {
         self.generation
     }
 
-    fn collect(reader: Reader) -> Result<Self> {
+    pub(crate) fn collect(reader: Reader) -> Result<Self> {
         let (rule, topology, generation) = (reader.rule()?, reader.topology()?, reader.header.generation);
         let mut cells = Cells::new();
         reader.read_cells(topology, &rule, &mut |chunk, _| {

@@ -93,7 +93,9 @@ fn written(name: &str, header: &Header, cells: &Cells) -> Vec<u8> {
 
 #[test]
 fn writing_then_reading_changes_nothing() {
-    for (seed, name) in (0..120).zip(["a.rle", "a.lif", "a.mc", "a.cells", "a.RLE.gz", "a.mc.gz"].into_iter().cycle()) {
+    for (seed, name) in
+        (0..120).zip(["a.rle", "a.lif", "a.mc", "a.cells", "a.RLE.gz", "a.mc.gz", "a.lifescope"].into_iter().cycle())
+    {
         let mut random = fastrand::Rng::with_seed(seed);
         let span = if name == "a.cells" { 0..200 } else { -(1 << random.u32(1..50))..1 << random.u32(1..50) };
         let mut cells = Cells::new();
@@ -117,8 +119,8 @@ fn writing_then_reading_changes_nothing() {
 }
 
 #[test]
-fn many_states_survive_rle_and_macrocell_and_are_refused_by_the_others() {
-    for (seed, name) in (0..40).zip(["a.rle", "a.mc"].into_iter().cycle()) {
+fn many_states_survive_the_formats_that_hold_them_and_are_refused_by_the_others() {
+    for (seed, name) in (0..40).zip(["a.rle", "a.mc", "a.lifescope"].into_iter().cycle()) {
         let mut random = fastrand::Rng::with_seed(seed);
         let most = [2, 24, 25, 255][seed as usize / 10];
         let mut run = |_| {
@@ -134,6 +136,33 @@ fn many_states_survive_rle_and_macrocell_and_are_refused_by_the_others() {
     }
     let brain = "/2/3".parse().unwrap();
     assert!(["a.lif", "a.cells"].iter().all(|name| Target::for_path(Path::new(name)).unwrap().check(&brain).is_err()));
+}
+
+#[test]
+fn a_snapshot_of_version_1_opens_whole_and_any_damage_is_noticed() {
+    let file = include_bytes!("../../tests/fixtures/snapshot-1.lifescope");
+    let (pattern, about) = (Pattern::parse(file).unwrap(), Reader::from_bytes("", file).unwrap().header.about);
+    assert_eq!(pattern.cells(), &cells_at("x = 0, y = 0, rule = 345/2/4\nABC70.A$C!", -66, -1));
+    assert_eq!(
+        (pattern.rule(), pattern.topology(), pattern.generation()),
+        (&"345/2/4".parse().unwrap(), torus(200, 9), 77)
+    );
+    assert_eq!(
+        (about.name.unwrap(), about.author.unwrap(), about.comments),
+        ("Café".into(), "Lifescope".into(), vec!["A fixture.".into()])
+    );
+    for at in 16..file.len() {
+        assert!(Pattern::parse(&file[..at]).unwrap_err().to_string().contains("cut off or damaged"), "cut at {at}");
+        let mut damaged = file.to_vec();
+        damaged[at] ^= 4;
+        // Gzip's headers have bytes that mean nothing.
+        assert!(
+            Pattern::parse(damaged).map_or(true, |read| format!("{read:?}") == format!("{pattern:?}")),
+            "byte {at}"
+        );
+    }
+    let newer = [&file[..12], &[2], &file[13..]].concat();
+    assert!(Pattern::parse(newer).unwrap_err().to_string().contains("newer Lifescope"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Turns a picture of densities into pixels. Knows nothing of engines, winit or egui.
 
+mod offscreen;
 #[cfg(test)]
 mod tests;
 
@@ -7,23 +8,39 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+pub(crate) use offscreen::Offscreen;
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, RenderPipeline, Texture, TextureFormat, TextureUsages};
 
 use crate::gpu::Gpu;
-use crate::grid::{Camera, Picture, Point, Rect};
+use crate::grid::{Camera, Colouring, Picture, Point, Rect};
 use crate::palette::{Colour, Palette};
 
 const SHADER: &str = include_str!("../../shaders/canvas.wgsl");
 
+/// How the user wants cells to look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Appearance {
+    pub palette: Palette,
+    pub colouring: Colouring,
+    /// Whether grid lines show close up.
+    pub lines: bool,
+}
+
+/// All in one frame.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Pictures {
+    pub cells: Option<Arc<Picture>>,
+    pub activity: Option<Arc<Picture>>,
+    /// That of an [`Afterimage`](crate::grid::Afterimage).
+    pub memory: Option<Arc<Picture>>,
+}
+
 /// What to draw. The pictures may have been made for an earlier camera.
 pub(crate) struct Scene<'a> {
-    pub cells: Option<&'a Arc<Picture>>,
-    /// In the same frame as `cells`.
-    pub activity: Option<&'a Arc<Picture>>,
+    pub pictures: &'a Pictures,
     pub camera: Camera,
     pub extent: Rect,
-    pub palette: Palette,
-    pub lines: bool,
+    pub appearance: Appearance,
     /// Of the rule.
     pub states: u16,
 }
@@ -50,7 +67,7 @@ struct View {
 
 impl View {
     fn new(scene: &Scene) -> Self {
-        let Scene { camera, extent, palette, .. } = *scene;
+        let Scene { camera, extent, appearance: Appearance { palette, .. }, .. } = *scene;
         let colour = |Colour([red, green, blue]): Colour| [red, green, blue, 255].map(|part| f32::from(part) / 255.0);
         // Everything is counted from the canvas in double precision first, so nothing far out blurs.
         let edge = |cell: Point| camera.cells_to(cell).map(|cells| (cells * camera.zoom()).clamp(-1e5, 1e5) as f32);
@@ -70,7 +87,7 @@ impl View {
             states: scene.states.into(),
             ..Self::default()
         };
-        if let Some(frame) = scene.cells.map(|picture| picture.frame) {
+        if let Some(frame) = scene.pictures.cells.as_ref().map(|picture| picture.frame) {
             let cells_per_sample = (1u64 << frame.level) as f64;
             view.first_sample = cells_since(frame.cells().corner()).map(|cells| (cells / cells_per_sample) as f32);
             view.samples = [frame.samples.width() as f32, frame.samples.height() as f32];
@@ -82,7 +99,7 @@ impl View {
     }
 }
 
-/// A texture that follows a picture, and is only ever replaced by a larger one.
+/// A texture that follows a picture, and does not shrink while there is one.
 struct Layer {
     texture: Texture,
     shown: Option<Arc<Picture>>,
@@ -95,6 +112,9 @@ impl Layer {
     }
 
     fn show(&mut self, gpu: &Gpu, picture: Option<&Arc<Picture>>) {
+        if picture.is_none() && self.shown.is_some() {
+            *self = Self::new(gpu, [1, 1]);
+        }
         let is_new = |picture: &&Arc<Picture>| !self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, picture));
         let Some(picture) = picture.filter(is_new) else { return };
         let (width, height) = (picture.frame.samples.width() as u32, picture.frame.samples.height() as u32);
@@ -109,7 +129,7 @@ impl Layer {
 }
 
 /// The values of the shader's `override` constants.
-type Switches = [(&'static str, bool); 6];
+type Switches = [(&'static str, u8); 7];
 
 /// Draws one scene per frame.
 pub(crate) struct Painter {
@@ -118,7 +138,7 @@ pub(crate) struct Painter {
     pipelines: HashMap<Switches, RenderPipeline>,
     view: Buffer,
     sampler: wgpu::Sampler,
-    layers: [Layer; 2],
+    layers: [Layer; 3],
     prepared: Option<(RenderPipeline, BindGroup)>,
 }
 
@@ -130,29 +150,28 @@ impl Painter {
             pipelines: HashMap::new(),
             view: gpu.zeroed::<View>(1, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
             sampler: gpu.device.create_sampler(&Default::default()),
-            layers: [(); 2].map(|()| Layer::new(gpu, [1, 1])),
+            layers: [(); 3].map(|()| Layer::new(gpu, [1, 1])),
             prepared: None,
         }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene) {
-        self.layers[0].show(gpu, scene.cells);
-        self.layers[1].show(gpu, scene.activity);
+        let Scene { pictures, appearance, camera, .. } = *scene;
+        for (layer, picture) in self.layers.iter_mut().zip([&pictures.cells, &pictures.activity, &pictures.memory]) {
+            layer.show(gpu, picture.as_ref());
+        }
         gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::new(scene)));
-        let [cells, activity] = self.layers.each_ref().map(|layer| layer.texture.create_view(&Default::default()));
-        let resources = [
-            self.view.as_entire_binding(),
-            BindingResource::TextureView(&cells),
-            BindingResource::TextureView(&activity),
-            BindingResource::Sampler(&self.sampler),
-        ];
+        let views = self.layers.each_ref().map(|layer| layer.texture.create_view(&Default::default()));
+        let resources = [self.view.as_entire_binding(), BindingResource::Sampler(&self.sampler)];
+        let resources = resources.into_iter().chain(views.iter().map(BindingResource::TextureView));
         let switches = [
-            ("ZOOMED_OUT", scene.cells.is_some_and(|picture| picture.frame.level > 0)),
-            ("HEXAGONAL", scene.camera.is_hexagonal()),
-            ("MANY_STATES", scene.states > 2),
-            ("SHOW_LINES", scene.lines && scene.camera.zoom() > 4.0),
-            ("SHOW_ACTIVITY", scene.activity.is_some()),
-            ("TARGET_IS_SRGB", self.format.is_srgb()),
+            ("ZOOMED_OUT", pictures.cells.as_ref().is_some_and(|picture| picture.frame.level > 0).into()),
+            ("HEXAGONAL", camera.is_hexagonal().into()),
+            ("MANY_STATES", (scene.states > 2).into()),
+            ("COLOURING", if pictures.memory.is_some() { appearance.colouring as u8 } else { 0 }),
+            ("SHOW_LINES", (appearance.lines && camera.zoom() > 4.0).into()),
+            ("SHOW_ACTIVITY", pictures.activity.is_some().into()),
+            ("TARGET_IS_SRGB", self.format.is_srgb().into()),
         ];
         let pipeline =
             self.pipelines.entry(switches).or_insert_with(|| compile(gpu, &self.shader, self.format, switches));
@@ -169,7 +188,7 @@ impl Painter {
 }
 
 fn compile(gpu: &Gpu, module: &wgpu::ShaderModule, format: TextureFormat, switches: Switches) -> RenderPipeline {
-    let constants = &switches.map(|(name, is_on)| (name, f64::from(is_on)));
+    let constants = &switches.map(|(name, value)| (name, f64::from(value)));
     let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("canvas"),

@@ -22,33 +22,13 @@ fn render(
     palette: Palette,
     lines: bool,
     format: TextureFormat,
-) -> Vec<[u8; 4]> {
-    let (gpu, extent) = (gpu(), universe.topology().extent());
-    let picture = Arc::new(universe.picture(camera.frame(extent).unwrap(), Layer::Cells).unwrap());
-    let mut painter = Painter::new(&gpu, format);
-    painter.prepare(
-        &gpu,
-        &Scene {
-            cells: Some(&picture),
-            activity: None,
-            camera,
-            extent,
-            palette,
-            lines,
-            states: universe.rule().states(),
-        },
-    );
-    let target = gpu.texture([SIDE as u32; 2], format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC);
-    let buffer = gpu.zeroed::<u32>(SIDE * SIDE, BufferUsages::COPY_DST | BufferUsages::COPY_SRC);
-    let mut encoder = gpu.encoder();
-    painter.draw(&mut begin_pass(&mut encoder, &target));
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE as u32), ..Default::default() };
-    encoder.copy_texture_to_buffer(
-        target.as_image_copy(),
-        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-        target.size(),
-    );
-    gpu.read(encoder, &buffer).unwrap()
+) -> Vec<[u8; 3]> {
+    let (extent, states) = (universe.topology().extent(), universe.rule().states());
+    let cells = Some(Arc::new(universe.picture(camera.frame(extent).unwrap(), Layer::Cells).unwrap()));
+    let (pictures, appearance) =
+        (&Pictures { cells, ..Pictures::default() }, Appearance { palette, colouring: Colouring::Flat, lines });
+    let mut offscreen = Offscreen::with_format(gpu(), [SIDE as u32; 2], format);
+    offscreen.draw(&Scene { pictures, camera, extent, appearance, states }).unwrap().as_chunks().0.into()
 }
 
 fn greys(universe: &mut Universe, camera: Camera) -> Vec<u8> {

@@ -67,6 +67,10 @@ impl Rule {
         self.states.next_power_of_two().ilog2() as usize
     }
 
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        self.neighbourhood == Neighbourhood::Hexagonal
+    }
+
     pub(crate) fn neighbourhood(&self) -> Neighbourhood {
         self.neighbourhood
     }

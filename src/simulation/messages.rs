@@ -3,9 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::engine::{Census, EngineKind, Ink};
-use crate::grid::{Brush, Frame, Picture, Point, Rect, Topology};
-use crate::pattern::About;
+use super::{Copied, Edit, Stencil};
+use crate::engine::{Census, EngineKind};
+use crate::export::Film;
+use crate::grid::{Colouring, Frame, Picture, Rect, Topology};
+use crate::home::NewPreset;
+use crate::measure::{Outlook, Sample, Verdict};
+use crate::pattern::{About, Halftone};
+use crate::render::Pictures;
 use crate::rule::Rule;
 use crate::source::{Content, Source};
 
@@ -16,27 +21,16 @@ pub(crate) enum Speed {
     Unlimited,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Edit {
-    Stroke {
-        brush: Brush,
-        from: Point,
-        to: Point,
-        ink: Ink,
-    },
-    /// Gives the brush's cells the opposite of the state at its centre.
-    Toggle {
-        brush: Brush,
-        at: Point,
-    },
-}
-
 /// The pictures that the window wants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct View {
     pub canvas: Option<Frame>,
     pub activity: bool,
+    pub colouring: Colouring,
+    /// The cells whose neighbours to count.
+    pub forecast: Option<Rect>,
     pub minimap: Option<Frame>,
+    pub graph: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,19 +46,42 @@ pub(crate) enum Command {
         soup_size: [u64; 2],
         fit: bool,
     },
+    /// Loads the same picture again, with its greys treated otherwise.
+    Redraw(Halftone),
+    /// Loads an orphan.
+    Recover(PathBuf),
     /// Goes back to what was last loaded, with the edits made before it first ran.
     Reset,
+    Undo,
+    Redo,
     Reshape(Topology),
     SwitchEngine(EngineKind),
     SetRule(Rule),
     Edit(Edit),
+    /// An edit that is undone together with the one before.
+    Extend(Edit),
     /// `None` pauses.
     Run(Option<Speed>),
     Step(u64),
+    StepBack,
     GoTo(u64),
     Look(View),
     FindActivity,
+    /// A selection, or the whole universe.
+    Identify(Option<Rect>),
+    /// Steps to where the universe begins to repeat.
+    Settle,
+    Copy(Rect),
+    /// Reads a pattern to stamp.
+    PickUp(Content),
+    /// Makes a preset.
+    Keep {
+        area: Rect,
+        name: String,
+    },
     Save(PathBuf),
+    SaveCurve(PathBuf),
+    Record(Film, PathBuf),
 }
 
 /// What does not change from one generation to the next.
@@ -73,8 +90,28 @@ pub(crate) struct Setup {
     pub topology: Topology,
     pub rule: Rule,
     pub about: About,
+    /// Where it was last saved.
+    pub path: Option<PathBuf>,
     pub engine: EngineKind,
     pub hardware: String,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        let (topology, rule, about) = (Topology::OPEN, Rule::LIFE, About::default());
+        Self { topology, rule, about, path: None, engine: EngineKind::Gpu, hardware: String::new() }
+    }
+}
+
+/// How far one can go from the present.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    /// The ends of the timeline.
+    pub first: u64,
+    pub last: u64,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub has_unsaved_edits: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -83,6 +120,7 @@ pub(crate) struct Status {
     pub census: Census,
     pub generations_per_second: f64,
     pub updates_per_second: f64,
+    pub span: Span,
 }
 
 /// Work that takes a while, and can be cancelled.
@@ -97,16 +135,27 @@ pub(crate) enum Reply {
     Setup(Setup),
     /// Asks for the view to be fitted to the setup and status just sent.
     Fit,
+    /// The same, unless some of the cells are in view.
+    Reveal,
     Status(Status),
-    /// Both of one generation, after this many edits.
+    Curve(Vec<Sample>),
+    /// All of one generation, after this many edits.
     Canvas {
-        cells: Option<Arc<Picture>>,
-        activity: Option<Arc<Picture>>,
+        pictures: Pictures,
+        outlooks: Vec<Outlook>,
         edits: u64,
     },
     Minimap(Arc<Picture>),
     Task(Option<Task>),
     Activity(Option<Rect>),
+    /// Or else the generation up to which nothing was found.
+    Identified(Result<Verdict, u64>),
+    Copied(Copied),
+    PickedUp(Arc<Stencil>, Option<Rule>),
+    Kept(NewPreset),
+    /// With its absolute path.
+    Opened(PathBuf),
+    Exported(PathBuf),
     Saved {
         path: PathBuf,
         warning: Option<String>,

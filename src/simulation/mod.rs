@@ -2,28 +2,59 @@
 //!
 //! May import `engine`, `source` and the layers below them. Knows nothing of the state, winit or egui.
 
+mod backup;
+mod checkpoints;
+mod clipboard;
+mod edit;
+mod history;
 mod messages;
+mod obey;
 mod outbox;
 mod pacing;
+mod reporter;
 mod session;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod worker;
 
+use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
-pub(crate) use messages::{Command, Edit, Reply, Setup, Speed, Status, Task, View};
+use backup::Backup;
+pub(crate) use clipboard::Copied;
+pub(crate) use edit::{Edit, Stencil};
+pub(crate) use messages::{Command, Reply, Setup, Span, Speed, Status, Task, View};
 use outbox::{Flags, Outbox};
-pub(crate) use session::Engines;
 use session::Session;
 use worker::Worker;
 
-use crate::engine::EngineKind;
+use crate::engine::{Backend, EngineKind};
 use crate::error::Result;
 use crate::grid::Edges;
+use crate::home::Recovery;
 use crate::source::Source;
+
+/// The engines that the window can switch between.
+#[derive(Clone)]
+pub(crate) struct Engines {
+    pub gpu: Result<Backend>,
+    pub threads: Option<NonZeroUsize>,
+    pub max_memory: Option<u64>,
+}
+
+impl Engines {
+    pub fn backend(&self, kind: EngineKind) -> Result<Backend> {
+        let backend = match kind {
+            EngineKind::Gpu => self.gpu.clone()?.revived()?,
+            EngineKind::Cpu => Backend::cpu(),
+            EngineKind::Reference => Backend::reference(),
+        };
+        Ok(backend.limited(self.threads, self.max_memory))
+    }
+}
 
 /// The handle to the thread. Dropping it stops the thread.
 pub(crate) struct Simulation {
@@ -33,13 +64,23 @@ pub(crate) struct Simulation {
 }
 
 impl Simulation {
-    /// Starts with an empty plane. `reply` is called from the new thread.
-    pub fn start(engines: Engines, engine: EngineKind, reply: impl Fn(Reply) + Send + 'static) -> Result<Self> {
+    /// Starts with an empty plane. `reply` is called from other threads.
+    pub fn start(
+        engines: Engines,
+        engine: EngineKind,
+        recovery: Option<Recovery>,
+        reply: impl Fn(Reply) + Send + Sync + 'static,
+    ) -> Result<Self> {
         let empty = Source { edges: Some(Edges::Open), ..Source::default() };
-        let session = Session::load(empty, &engines.backend(engine)?, &mut |_| Ok(()))?;
+        let session = Session::new(empty, &engines.backend(engine)?, &mut |_| Ok(()))?;
         let (commands, inbox) = mpsc::channel();
         let flags = Arc::new(Flags::default());
-        let worker = Worker::new(session, engines, Outbox { reply: Box::new(reply), flags: flags.clone() });
+        let worker = Worker::new(
+            session,
+            engines,
+            Outbox { reply: Arc::new(reply), flags: flags.clone() },
+            recovery.map(Backup::new),
+        );
         Ok(Self { commands: Some(commands), flags, thread: Some(thread::spawn(move || worker.run(&inbox))) })
     }
 

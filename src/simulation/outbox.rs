@@ -17,8 +17,9 @@ pub(super) struct Flags {
     pub closing: AtomicBool,
 }
 
+#[derive(Clone)]
 pub(super) struct Outbox {
-    pub reply: Box<dyn Fn(Reply) + Send>,
+    pub reply: Arc<dyn Fn(Reply) + Send + Sync>,
     pub flags: Arc<Flags>,
 }
 

@@ -1,172 +1,214 @@
-//! The universe in the window, and the way back to its start. Every call here finishes its work.
+//! The work in the window: its timeline, undo, and what has been saved. Every call here finishes.
 
-use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
 
-use super::{Edit, Setup};
-use crate::engine::{Backend, EngineKind, Ink, Universe};
-use crate::error::{Error, Result, Watch, invalid};
-use crate::grid::{Brush, Point, Rect, Topology};
-use crate::pattern::About;
+use super::history::{Change, Event, Moment, Start, Undo};
+use super::timeline::Timeline;
+use super::{Setup, Span};
+use crate::engine::{Backend, Universe};
+use crate::error::{Result, Watch, invalid};
+use crate::measure::Curve;
 use crate::source::{Content, Source, save};
 
-/// A file up to this size is kept in memory, so that Reset does not depend on it.
+/// A file up to this size is kept in memory, so that going back does not depend on it.
 const MAX_KEPT_FILE: u64 = 1 << 26;
 
-/// The engines that the window can switch between.
-#[derive(Clone)]
-pub(crate) struct Engines {
-    pub gpu: Result<Backend>,
-    pub threads: Option<NonZeroUsize>,
-    pub max_memory: Option<u64>,
-}
-
-impl Engines {
-    pub fn backend(&self, kind: EngineKind) -> Result<Backend> {
-        let backend = match kind {
-            EngineKind::Gpu => self.gpu.clone()?,
-            EngineKind::Cpu => Backend::cpu(),
-            EngineKind::Reference => Backend::reference(),
-        };
-        Ok(backend.limited(self.threads, self.max_memory))
-    }
-}
-
-/// A change made before the first step, which Reset makes again.
-#[derive(Clone, Copy)]
-enum Amendment {
-    Edit(Edit),
-    Reshape(Topology),
-}
-
 pub(super) struct Session {
-    pub universe: Universe,
-    about: About,
-    /// The start is kept as a recipe and not as cells, which for a huge soup would be a second copy.
-    source: Source,
-    amendments: Vec<Amendment>,
-    first_generation: u64,
+    pub timeline: Timeline,
+    pub curve: Curve,
+    undo: Undo,
+    /// The last event before the last save, and the file.
+    saved: Option<(Weak<Event>, Weak<Start>, PathBuf)>,
 }
 
 impl Session {
-    pub fn load(source: Source, backend: &Backend, watch: Watch) -> Result<Self> {
-        let source = Source { content: kept(source.content.clone())?, ..source };
-        let (universe, about) = source.load(backend, watch)?;
-        Ok(Self { first_generation: universe.generation(), universe, about, source, amendments: Vec::new() })
+    pub fn new(source: Source, backend: &Backend, watch: Watch) -> Result<Self> {
+        let (universe, first) = begin(source, false, backend, watch)?;
+        Ok(Self {
+            timeline: Timeline::new(universe, first),
+            curve: Curve::default(),
+            undo: Undo::default(),
+            saved: None,
+        })
     }
 
-    /// A session with other content in the same grid, under the same rule.
-    pub fn refilled(&self, content: Content, soup_size: [u64; 2], watch: Watch) -> Result<Self> {
-        let (topology, rule) = (self.universe.topology(), Some(self.universe.rule().clone()));
-        let source = Source {
-            content,
-            size: topology.size().or(Some(soup_size)),
-            edges: Some(topology.edges()),
-            rule,
-            ..Source::default()
-        };
-        Self::load(source, self.universe.backend(), watch)
+    pub fn universe(&mut self) -> &mut Universe {
+        &mut self.timeline.universe
+    }
+
+    pub fn start(&self) -> &Arc<Start> {
+        &self.timeline.applied().start
     }
 
     pub fn setup(&self) -> Setup {
-        let (universe, backend) = (&self.universe, self.universe.backend());
-        let (topology, rule, about) = (universe.topology(), universe.rule().clone(), self.about.clone());
-        Setup { topology, rule, about, engine: backend.kind(), hardware: backend.hardware() }
+        let (universe, backend) = (&self.timeline.universe, self.timeline.universe.backend());
+        let (topology, rule, about) = (universe.topology(), universe.rule().clone(), self.start().about.clone());
+        let saved = self.saved.as_ref().filter(|(_, start, _)| start.as_ptr() == Arc::as_ptr(self.start()));
+        let path = saved.map(|(.., path)| path.clone());
+        Setup { topology, rule, about, path, engine: backend.kind(), hardware: backend.hardware() }
     }
 
-    /// Brings back the first cells, under the rule and in the grid that are now in force.
-    pub fn reset(&mut self, watch: Watch) -> Result<()> {
-        let (mut start, _) = self.source.load(self.universe.backend(), watch)?;
-        for &amendment in self.amendments.iter().chain([&Amendment::Reshape(self.universe.topology())]) {
-            amend(&mut start, amendment, watch)?;
+    pub fn span(&self) -> Span {
+        let Undo { back, forward } = &self.undo;
+        Span {
+            first: self.start().generation,
+            last: self.timeline.now().end,
+            can_undo: !back.is_empty(),
+            can_redo: !forward.is_empty(),
+            has_unsaved_edits: self.has_unsaved_edits(),
         }
-        if start.rule() != self.universe.rule() {
-            start.set_rule(self.universe.rule())?;
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        let tip = self.timeline.now().tip;
+        tip.is_edited && self.saved.as_ref().is_none_or(|(saved, ..)| saved.as_ptr() != Arc::as_ptr(&tip))
+    }
+
+    /// Replaces the universe. Work that is `recovered` exists nowhere else, and counts as edited.
+    pub fn load(&mut self, source: Source, recovered: bool, watch: Watch) -> Result<()> {
+        let (universe, first) = begin(source, recovered, self.timeline.universe.backend(), watch)?;
+        // The empty plane that the window starts with is nothing to go back to.
+        if !self.undo.back.is_empty()
+            || self.timeline.now().tip.is_edited
+            || self.start().source.content != Content::Empty
+        {
+            self.mark();
         }
-        self.universe = start;
-        // Edits from here on are made in this grid, and must be replayed in it.
-        self.amendments.push(Amendment::Reshape(self.universe.topology()));
+        self.timeline.restart(universe, first);
+        self.curve = Curve::default();
         Ok(())
     }
 
-    pub fn edit(&mut self, edit: Edit) -> Result<()> {
-        self.amend(Amendment::Edit(edit), &mut |_| Ok(()))
+    /// Other content in the same grid, under the same rule.
+    pub fn refill(&mut self, content: Content, soup_size: [u64; 2], watch: Watch) -> Result<()> {
+        let (topology, rule) = (self.universe().topology(), Some(self.universe().rule().clone()));
+        let (size, edges) = (topology.size().or(Some(soup_size)), Some(topology.edges()));
+        self.load(Source { content, size, edges, rule, ..Source::default() }, false, watch)
     }
 
-    pub fn reshape(&mut self, topology: Topology, watch: Watch) -> Result<()> {
-        self.amend(Amendment::Reshape(topology), watch)
+    /// Makes the present a moment that Undo comes back to.
+    pub fn mark(&mut self) {
+        self.undo.mark(self.timeline.now());
+    }
+
+    /// The same for a generation that the universe is on its way to.
+    pub fn mark_at(&mut self, generation: u64) {
+        let now = self.timeline.now();
+        self.undo.mark(Moment { generation, end: now.end.max(generation), ..now });
+    }
+
+    pub fn change(&mut self, change: Change, watch: Watch) -> Result<()> {
+        let before = self.timeline.now();
+        self.extend(change, watch).map(|()| self.undo.mark(before))
+    }
+
+    /// A change that is undone together with the one before.
+    pub fn extend(&mut self, change: Change, watch: Watch) -> Result<()> {
+        self.timeline.change(change, watch)?;
+        self.curve.forget_from(self.timeline.universe.generation());
+        Ok(())
+    }
+
+    pub fn undo(&mut self, watch: Watch) -> Result<()> {
+        let Some(past) = self.undo.back.back().cloned() else { return Ok(()) };
+        let now = self.leave_for(&past, watch)?;
+        self.undo.back.pop_back();
+        self.undo.forward.push(now);
+        self.timeline.replay_to(past.generation, watch)
+    }
+
+    pub fn redo(&mut self, watch: Watch) -> Result<()> {
+        let Some(undone) = self.undo.forward.last().cloned() else { return Ok(()) };
+        let now = self.leave_for(&undone, watch)?;
+        self.undo.forward.pop();
+        self.undo.back.push_back(now);
+        self.timeline.replay_to(undone.generation, watch)
+    }
+
+    /// Brings back the first generation with the edits made in it, under the rule and in the grid
+    /// that are now in force.
+    pub fn reset(&mut self, watch: Watch) -> Result<()> {
+        let (now, first) = (self.timeline.now(), self.start().generation);
+        let (topology, rule) = (self.universe().topology(), self.universe().rule().clone());
+        let last = now.tip.ancestry().find(|event| event.generation == first).expect("the start is an event");
+        let start = if Arc::ptr_eq(last, &now.tip) { now.moved_to(first) } else { Moment::at(last.clone()) };
+        self.leave_for(&start, watch)?;
+        self.undo.mark(now);
+        self.timeline.replay_to(first, watch)?;
+        if self.universe().topology() != topology {
+            self.extend(Change::Reshape(topology), watch)?;
+        }
+        if *self.universe().rule() != rule {
+            self.extend(Change::Rule(rule), watch)?;
+        }
+        Ok(())
+    }
+
+    /// If the universe has gone back to before some changes, they are no longer to come.
+    pub fn drop_future(&mut self, watch: Watch) -> Result<()> {
+        let (now, applied) = (self.timeline.now(), self.timeline.applied().clone());
+        if !Arc::ptr_eq(&now.tip, &applied) {
+            self.leave_for(&Moment { generation: now.generation, end: now.generation, tip: applied }, watch)?;
+            self.undo.mark(now);
+        }
+        Ok(())
+    }
+
+    /// Goes along the timeline to `generation`, or to its end if that comes sooner.
+    pub fn seek(&mut self, generation: u64, watch: Watch) -> Result<()> {
+        if generation < self.start().generation {
+            return Err(invalid!("the pattern starts at generation {}", self.start().generation));
+        }
+        let now = self.timeline.now();
+        let goal = now.moved_to(generation.min(now.end));
+        self.timeline.approach(&goal, None, watch)?;
+        self.timeline.replay_to(goal.generation, watch)
     }
 
     pub fn switch_engine(&mut self, backend: &Backend, watch: Watch) -> Result<()> {
-        self.universe = self.universe.transferred(backend, self.universe.topology(), watch)?;
+        let universe = self.universe();
+        *universe = universe.transferred(backend, universe.topology(), watch)?;
         Ok(())
     }
 
-    /// Resets if `generation` lies in the past, from where it can be stepped to.
-    pub fn rewind_for(&mut self, generation: u64, watch: Watch) -> Result<()> {
-        if generation < self.first_generation {
-            return Err(invalid!("the pattern starts at generation {}", self.first_generation));
-        }
-        if generation < self.universe.generation() { self.reset(watch) } else { Ok(()) }
+    /// Makes the present again on `backend`, from the last checkpoint, since its own engine has failed.
+    pub fn rebuild(&mut self, backend: &Backend, watch: Watch) -> Result<()> {
+        let now = self.timeline.now();
+        // Until this much is done there is no universe to be left with, so it cannot be called off.
+        self.timeline.approach(&now, Some(backend), &mut |_| Ok(()))?;
+        self.timeline.replay_to(now.generation, watch)
     }
 
     pub fn save(&mut self, path: &Path, watch: Watch) -> Result<Option<String>> {
-        let warning = save(&mut self.universe, &self.about, path, watch)?;
-        // A file too large to keep in memory was the start, so the start is now what was saved.
-        if matches!(&self.source.content, Content::File(start) if start.canonicalize().ok() == path.canonicalize().ok())
-        {
-            self.source = Source::new(Content::File(path.into()));
-            (self.amendments, self.first_generation) = (Vec::new(), self.universe.generation());
+        let start = self.start().clone();
+        let warning = save(self.universe(), &start.about, path, watch)?;
+        // A file too large to keep in memory was the start, so the history now begins with what was saved.
+        if matches!(&start.source.content, Content::File(old) if old.canonicalize().ok() == path.canonicalize().ok()) {
+            *self =
+                Self::new(Source::new(Content::File(path.into())), self.timeline.universe.backend(), &mut |_| Ok(()))?;
         }
+        self.saved = Some((Arc::downgrade(self.timeline.applied()), Arc::downgrade(self.start()), path.into()));
         Ok(warning)
     }
 
-    fn amend(&mut self, amendment: Amendment, watch: Watch) -> Result<()> {
-        amend(&mut self.universe, amendment, watch)?;
-        if self.universe.generation() == self.first_generation {
-            self.amendments.push(amendment);
+    /// Moves to the timeline of `moment`, no later than it, and returns the moment left.
+    fn leave_for(&mut self, moment: &Moment, watch: Watch) -> Result<Moment> {
+        let now = self.timeline.now();
+        self.timeline.approach(moment, None, watch)?;
+        if !Arc::ptr_eq(&now.tip.start, &moment.tip.start) {
+            self.curve = Curve::default();
+        } else if !Arc::ptr_eq(&now.tip, &moment.tip) {
+            self.curve.forget_from(now.generation.min(moment.generation));
         }
-        Ok(())
+        Ok(now)
     }
 }
 
-fn amend(universe: &mut Universe, amendment: Amendment, watch: Watch) -> Result<()> {
-    match amendment {
-        Amendment::Edit(Edit::Stroke { brush, from, to, ink }) => paint(universe, brush, [from, to], ink),
-        Amendment::Edit(Edit::Toggle { brush, at }) => {
-            let is_alive = universe.read(Rect::new(at.x, at.y, 1, 1))?.contains(at);
-            paint(universe, brush, [at, at], if is_alive { Ink::Dead } else { Ink::Live })
-        }
-        Amendment::Reshape(topology) if topology == universe.topology() => Ok(()),
-        Amendment::Reshape(topology) => {
-            *universe = universe.transferred(&universe.backend().clone(), topology, watch)?;
-            Ok(())
-        }
-    }
-}
-
-fn paint(universe: &mut Universe, brush: Brush, [from, to]: [Point; 2], ink: Ink) -> Result<()> {
-    if from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) > Brush::MAX_STROKE {
-        return Err(invalid!("that stroke is more than {} cells long: zoom in to paint", Brush::MAX_STROKE));
-    }
-    universe.paint(&brush.stroke(from, to).cropped(universe.topology().extent()), ink)
-}
-
-/// The same content in a form that can be loaded again.
-fn kept(content: Content) -> Result<Content> {
-    let is_large = |path: &Path| path.metadata().is_ok_and(|file| file.len() > MAX_KEPT_FILE);
-    let (name, input): (String, std::io::Result<Box<dyn std::io::Read>>) = match &content {
-        Content::Stdin => ("standard input".into(), Ok(Box::new(std::io::stdin()))),
-        Content::File(path) if !is_large(path) => {
-            (path.display().to_string(), std::fs::File::open(path).map(|file| Box::new(file) as _))
-        }
-        _ => return Ok(content),
-    };
-    let mut bytes = Vec::new();
-    // A pipe or a device has no length to check beforehand.
-    match input.and_then(|input| std::io::copy(&mut std::io::Read::take(input, 4 * MAX_KEPT_FILE), &mut bytes)) {
-        Ok(length) if length < 4 * MAX_KEPT_FILE => Ok(Content::Bytes { name, bytes: bytes.into() }),
-        Ok(_) => Err(Error::File(format!("{name} gives more than 256 MiB: save it to a file and open that"))),
-        Err(error) => Err(Error::File(format!("cannot read {name}: {error}"))),
-    }
+fn begin(source: Source, recovered: bool, backend: &Backend, watch: Watch) -> Result<(Universe, Arc<Event>)> {
+    let kept_size = if recovered { u32::MAX.into() } else { MAX_KEPT_FILE };
+    let source = Source { content: source.content.kept(kept_size)?, ..source };
+    let (universe, about) = source.load(backend, watch)?;
+    let start = Start { source, about, generation: universe.generation() };
+    Ok((universe, Event::first(start, recovered)))
 }

@@ -1,56 +1,41 @@
 //! The simulation thread's loop: obey commands, report what is due, step for a moment, repeat.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::backup::Backup;
 use super::outbox::Outbox;
-use super::pacing::{FRAME, Meter, Pacer, Throttle};
-use super::{Command, Engines, Reply, Session, Status, Task, View};
-use crate::engine::Layer;
+use super::pacing::Pacer;
+use super::reporter::Reporter;
+use super::{Command, Engines, Reply, Session, Speed, Task};
+use crate::engine::EngineKind;
 use crate::error::{Error, Result};
-use crate::grid::{Frame, Point};
+use crate::grid::Point;
+use crate::measure::Sample;
 
 /// The longest that a command waits behind stepping.
 const SLICE: Duration = Duration::from_millis(10);
 
 pub(super) struct Worker {
-    session: Session,
-    engines: Engines,
-    outbox: Outbox,
+    pub session: Session,
+    pub engines: Engines,
+    pub outbox: Outbox,
+    pub reporter: Reporter,
+    pub backup: Option<Backup>,
+    pub last_activity: Option<Point>,
     /// Present while running.
     pacer: Option<Pacer>,
     /// The generation being stepped to.
     goal: u64,
     /// Where a jump to `goal` began, if the user asked for one.
     jump_from: Option<u64>,
-    view: View,
-    edits: u64,
-    last_activity: Option<Point>,
-    meter: Meter,
-    canvas: Throttle,
-    status: Throttle,
-    minimap: Throttle,
 }
 
 impl Worker {
-    pub fn new(session: Session, engines: Engines, outbox: Outbox) -> Self {
-        Self {
-            session,
-            engines,
-            outbox,
-            pacer: None,
-            goal: 0,
-            jump_from: None,
-            view: View::default(),
-            edits: 0,
-            last_activity: None,
-            meter: Meter::default(),
-            canvas: Throttle::new(FRAME - Duration::from_millis(2), 2),
-            status: Throttle::new(3 * FRAME, 8),
-            minimap: Throttle::new(15 * FRAME, 16),
-        }
+    pub fn new(session: Session, engines: Engines, outbox: Outbox, backup: Option<Backup>) -> Self {
+        let reporter = Reporter::new(outbox.clone());
+        Self { session, engines, outbox, reporter, backup, last_activity: None, pacer: None, goal: 0, jump_from: None }
     }
 
     pub fn run(mut self, inbox: &Receiver<Command>) {
@@ -61,199 +46,164 @@ impl Worker {
                 None => inbox.recv().map_err(RecvTimeoutError::from),
             };
             if first == Err(RecvTimeoutError::Disconnected) {
-                return;
+                return self.backup.into_iter().for_each(|backup| backup.close(&mut self.session, &self.outbox));
             }
-            for command in first.into_iter().chain(inbox.try_iter()) {
-                match self.obey(command) {
-                    Ok(()) | Err(Error::Cancelled) => {}
-                    Err(error) => self.outbox.send(Reply::Failed { message: error.to_string(), stopped: false }),
+            let mut commands = first.into_iter().chain(inbox.try_iter()).peekable();
+            while let Some(command) = commands.next() {
+                // Dragging along the timeline asks for more generations than can be shown.
+                if !matches!((&command, commands.peek()), (Command::GoTo(_), Some(Command::GoTo(_)))) {
+                    self.obey(command).unwrap_or_else(|error| self.fail(error, false));
                 }
             }
-            if let Err(error) = self.report().and_then(|()| self.step()) {
-                self.stop();
-                self.outbox.send(Reply::Failed { message: error.to_string(), stopped: true });
-            }
+            self.report().and_then(|()| self.step()).unwrap_or_else(|error| self.fail(error, true));
         }
+    }
+
+    pub fn set_speed(&mut self, speed: Option<Speed>) {
+        if speed.is_some() && self.pacer.is_none() {
+            self.session.mark();
+        }
+        self.stop();
+        self.pacer = speed.map(|speed| Pacer::new(speed, Instant::now()));
+    }
+
+    pub fn step_by(&mut self, generations: u64) {
+        let from = self.goal.max(self.generation());
+        self.session.mark_at(from);
+        self.goal = from.saturating_add(generations);
+    }
+
+    /// Steps on to `generation` with a progress display, and shows the way there.
+    pub fn jump_to(&mut self, generation: u64) {
+        self.stop();
+        if generation > self.generation() {
+            self.session.mark();
+            (self.goal, self.jump_from) = (generation, Some(self.generation()));
+            self.outbox.flags.cancelled.store(false, Ordering::Relaxed);
+        }
+    }
+
+    /// Ends the run or the jump at the generation reached, and shows that generation at once.
+    pub fn stop(&mut self) {
+        if self.jump_from.take().is_some() {
+            self.outbox.send(Reply::Task(None));
+        }
+        self.reporter.come_to_rest(self.pacer.take().is_some() || self.generation() < self.goal);
+        self.goal = self.generation();
+    }
+
+    /// To be called when the session holds another universe. A run carries on with it.
+    pub fn replaced(&mut self) -> Result<()> {
+        let pacer = self.pacer.take();
+        self.stop();
+        self.pacer = pacer;
+        self.changed(Duration::ZERO);
+        self.reporter.hurry_canvas();
+        self.outbox.send(Reply::Setup(self.session.setup()));
+        self.reporter.send_status(&mut self.session)
+    }
+
+    pub fn changed(&mut self, stepping: Duration) {
+        self.reporter.mark_stale();
+        self.backup.iter_mut().for_each(|backup| backup.note_change(&self.session, stepping));
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.session.timeline.universe.generation()
     }
 
     fn next_due(&self) -> Option<Instant> {
         let stepping = match &self.pacer {
             _ if self.generation() < self.goal => Some(Instant::now()),
-            pacer => pacer.as_ref().map(|pacer| pacer.next_due(self.session.universe.stride())),
+            pacer => pacer.as_ref().map(|pacer| pacer.next_due(self.session.timeline.universe.stride())),
         };
-        [stepping, self.canvas.next_due(), self.status.next_due(), self.minimap.next_due()].into_iter().flatten().min()
+        [stepping, self.reporter.next_due(), self.backup.as_ref().and_then(Backup::next_due)]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
-    fn obey(&mut self, command: Command) -> Result<()> {
-        let (session, outbox) = (&mut self.session, &self.outbox);
-        match command {
-            Command::Load { source, fit } => {
-                *session = outbox.task("Loading", |watch| Session::load(source, session.universe.backend(), watch))?;
-                self.replaced(fit)?;
-            }
-            Command::Refill { content, soup_size, fit } => {
-                *session = outbox.task("Filling", |watch| session.refilled(content, soup_size, watch))?;
-                self.replaced(fit)?;
-            }
-            Command::Reset => {
-                outbox.task("Resetting", |watch| session.reset(watch))?;
-                self.replaced(false)?;
-            }
-            Command::Reshape(topology) => {
-                outbox.task("Resizing", |watch| session.reshape(topology, watch))?;
-                self.replaced(true)?;
-            }
-            Command::SwitchEngine(kind) => {
-                let backend = self.engines.backend(kind)?;
-                outbox.task("Moving the cells", |watch| session.switch_engine(&backend, watch))?;
-                self.replaced(false)?;
-            }
-            Command::SetRule(rule) => {
-                let changed = outbox.task("Changing the rule", |watch| session.universe.set_rule_watched(&rule, watch));
-                outbox.send(Reply::Setup(session.setup()));
-                self.changed();
-                changed?;
-            }
-            Command::Edit(edit) => {
-                self.edits += 1;
-                self.changed();
-                self.canvas.hurry(Instant::now());
-                self.session.edit(edit)?;
-            }
-            Command::Run(speed) => {
-                self.stop();
-                self.pacer = speed.map(|speed| Pacer::new(speed, Instant::now()));
-            }
-            Command::Step(generations) => self.goal = self.goal.max(self.generation()).saturating_add(generations),
-            Command::GoTo(generation) => {
-                self.stop();
-                self.outbox.task("Resetting", |watch| self.session.rewind_for(generation, watch))?;
-                (self.goal, self.jump_from) = (generation, Some(self.generation()));
-                self.changed();
-            }
-            Command::Look(view) => {
-                if (view.canvas, view.activity) != (self.view.canvas, self.view.activity) {
-                    self.canvas.hurry(Instant::now());
-                }
-                if view.minimap != self.view.minimap {
-                    self.minimap.mark_stale();
-                }
-                self.view = view;
-            }
-            Command::FindActivity => {
-                let found = session.universe.next_activity(self.last_activity)?;
-                self.last_activity = found.map(|area| area.corner());
-                self.outbox.send(Reply::Activity(found));
-            }
-            Command::Save(path) => {
-                let warning = outbox.lasting_task("Saving", |watch| session.save(&path, watch))?;
-                outbox.send(Reply::Saved { path, warning });
-            }
+    fn report(&mut self) -> Result<()> {
+        if self.reporter.report(&mut self.session)?
+            && let Some(from) = self.jump_from
+        {
+            let share = self.generation().saturating_sub(from) as f64 / self.goal.saturating_sub(from).max(1) as f64;
+            self.outbox.send(Reply::Task(Some(Task { label: "Stepping", share })));
         }
-        Ok(())
+        self.backup.iter_mut().try_for_each(|backup| backup.write_if_due(&mut self.session, &self.outbox))
     }
 
     fn step(&mut self) -> Result<()> {
-        let (before, stride) = (self.generation(), self.session.universe.stride());
+        let (started, before, stride) = (Instant::now(), self.generation(), self.session.universe().stride());
         if let Some(pacer) =
-            self.pacer.as_mut().filter(|pacer| before >= self.goal && pacer.next_due(stride) <= Instant::now())
+            self.pacer.as_mut().filter(|pacer| before >= self.goal && pacer.next_due(stride) <= started)
         {
-            self.goal = self.session.universe.goal_after(pacer.take(Instant::now(), stride))?;
+            self.goal = self.session.universe().goal_after(pacer.take(started, stride))?;
         }
-        let stepped = self.session.universe.advance_toward(self.goal, SLICE);
+        let shape = |session: &mut Session| (session.universe().topology(), session.universe().rule().clone());
+        let old_shape = shape(&mut self.session);
+        let stepped = self.step_for_a_slice(started);
+        // Stepping on from the past makes its changes again.
+        if shape(&mut self.session) != old_shape {
+            self.outbox.send(Reply::Setup(self.session.setup()));
+        }
         if self.generation() != before {
-            self.changed();
-            self.meter.record(Instant::now(), self.generation(), self.session.universe.updates());
+            self.changed(started.elapsed());
+            self.reporter.meter.record(Instant::now(), self.generation(), self.session.universe().updates());
         }
         let is_cancelled = self.jump_from.is_some() && self.outbox.flags.cancelled.load(Ordering::Relaxed);
-        let has_arrived = self.generation() >= self.goal && (self.generation() != before || self.jump_from.is_some());
+        let has_arrived = self.generation() >= self.goal && self.generation() != before;
         if is_cancelled || (has_arrived && self.pacer.is_none()) {
             self.stop();
         }
         stepped
     }
 
-    /// Sends whichever of the pictures and the status are stale and have rested long enough.
-    fn report(&mut self) -> Result<()> {
-        self.throttled(|worker| &mut worker.canvas, Self::send_canvas)?;
-        self.throttled(|worker| &mut worker.status, Self::send_status)?;
-        self.throttled(|worker| &mut worker.minimap, Self::send_minimap)
-    }
-
-    fn throttled(&mut self, throttle: fn(&mut Self) -> &mut Throttle, job: fn(&mut Self) -> Result<()>) -> Result<()> {
-        let started = Instant::now();
-        if !throttle(self).is_due(started) {
-            return Ok(());
+    /// While the graph shows, this stops at every generation that it wants.
+    fn step_for_a_slice(&mut self, started: Instant) -> Result<()> {
+        while self.generation() < self.goal && started.elapsed() < SLICE {
+            let mut goal = self.goal;
+            if self.reporter.view().graph {
+                if self.session.curve.next_due() <= self.generation() {
+                    let population = self.session.universe().census()?.population;
+                    self.session.curve.offer(Sample { generation: self.generation(), population });
+                }
+                goal = goal.min(self.session.curve.next_due());
+            }
+            self.session.timeline.advance_toward(goal, SLICE)?;
         }
-        let result = job(self);
-        throttle(self).ran(started, Instant::now());
-        result
+        Ok(())
     }
 
-    fn send_canvas(&mut self) -> Result<()> {
-        let mut take = |frame: Option<Frame>, layer: Layer| {
-            frame.map(|frame| self.session.universe.picture(frame, layer).map(Arc::new)).transpose()
+    /// Tells what went wrong. If it was the GPU, the work first moves to the CPU.
+    fn fail(&mut self, error: Error, was_stepping: bool) {
+        let (message, stopped) = match self.rescue(&error, was_stepping) {
+            _ if error == Error::Cancelled => return,
+            Ok(false) => (error.to_string(), was_stepping),
+            Ok(true) => (format!("{error}. The CPU engine has taken over at generation {}.", self.generation()), false),
+            Err(second) => (format!("{error}. The CPU engine could not take over: {second}"), true),
         };
-        let cells = take(self.view.canvas, Layer::Cells)?;
-        let activity = take(self.view.canvas.filter(|_| self.view.activity), Layer::Activity);
-        self.outbox.send(Reply::Canvas { cells, activity: activity.clone().unwrap_or_default(), edits: self.edits });
-        activity.map(drop)
+        if stopped {
+            self.stop();
+        }
+        self.outbox.send(Reply::Failed { message, stopped });
     }
 
-    fn send_minimap(&mut self) -> Result<()> {
-        if let Some(frame) = self.view.minimap {
-            self.outbox.send(Reply::Minimap(Arc::new(self.session.universe.picture(frame, Layer::Cells)?)));
-        }
-        Ok(())
-    }
-
-    fn send_status(&mut self) -> Result<()> {
-        let (generation, census) = (self.generation(), self.session.universe.census()?);
-        let [generations_per_second, updates_per_second] = self.meter.rates;
-        self.outbox.send(Reply::Status(Status { generation, census, generations_per_second, updates_per_second }));
-        if let Some(from) = self.jump_from {
-            let share = generation.saturating_sub(from) as f64 / self.goal.saturating_sub(from).max(1) as f64;
-            self.outbox.send(Reply::Task(Some(Task { label: "Stepping", share })));
-        }
-        Ok(())
-    }
-
-    /// Ends the run or the jump at the generation reached, and shows that generation at once.
-    fn stop(&mut self) {
-        if self.jump_from.take().is_some() {
-            self.outbox.send(Reply::Task(None));
-        }
-        let was_moving =
-            self.pacer.take().is_some() || self.generation() < self.goal || self.status.next_due().is_some();
-        (self.goal, self.meter) = (self.generation(), Meter::default());
-        if was_moving {
-            self.status.hurry(Instant::now());
-        }
-        if self.canvas.next_due().is_some() {
-            self.canvas.hurry(Instant::now());
-        }
-    }
-
-    /// To be called when the session holds another universe. A run carries on with it.
-    fn replaced(&mut self, fit: bool) -> Result<()> {
-        let pacer = self.pacer.take();
-        self.stop();
-        self.pacer = pacer;
-        self.changed();
-        self.canvas.hurry(Instant::now());
-        self.outbox.send(Reply::Setup(self.session.setup()));
-        self.send_status()?;
-        if fit {
-            self.outbox.send(Reply::Fit);
-        }
-        Ok(())
-    }
-
-    fn changed(&mut self) {
-        [&mut self.canvas, &mut self.status, &mut self.minimap].into_iter().for_each(Throttle::mark_stale);
-    }
-
-    fn generation(&self) -> u64 {
-        self.session.universe.generation()
+    /// Returns whether there was any need.
+    fn rescue(&mut self, error: &Error, was_stepping: bool) -> Result<bool> {
+        let Some(gpu) = self.session.universe().backend().device().cloned() else { return Ok(false) };
+        let (session, cpu) = (&mut self.session, self.engines.backend(EngineKind::Cpu)?);
+        let moved = match error {
+            _ if gpu.check().is_err() => self.outbox.task("Recovering", |watch| session.rebuild(&cpu, watch)),
+            // A limit that the user has set holds for the CPU as well.
+            Error::TooLarge(_) if was_stepping && self.engines.max_memory.is_none() => {
+                self.outbox.task("Moving the cells", |watch| session.switch_engine(&cpu, watch))
+            }
+            _ => return Ok(false),
+        };
+        let (goal, jump_from) = (self.goal, self.jump_from);
+        let shown = self.replaced();
+        (self.goal, self.jump_from) = (goal, jump_from);
+        moved.and(shown).map(|()| true)
     }
 }

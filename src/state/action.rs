@@ -2,20 +2,26 @@
 
 use std::path::PathBuf;
 
-use super::{Forms, Tab};
+use super::{Forms, Purpose};
 use crate::bench::Report;
 use crate::engine::EngineKind;
-use crate::grid::{Pixel, Point, Rect};
-use crate::palette::Palette;
-use crate::pattern::Preset;
+use crate::grid::{Pixel, Point, Rect, Symmetry, Turn};
+use crate::home::{Chore, Done, Settings, Tool};
+use crate::pattern::Halftone;
 use crate::rule::{NamedRule, Rule};
 use crate::simulation::{Command, Reply};
+use crate::source::Content;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
     ToggleRun,
     Step,
     BigStep,
+    StepBack,
+    /// To this generation of the timeline.
+    Scrub(u64),
+    Undo,
+    Redo,
     /// An index into [`SPEEDS`](super::SPEEDS).
     SetSpeed(usize),
     Faster,
@@ -26,9 +32,16 @@ pub(crate) enum Action {
     Fill,
     FillWithSeed(u64),
     ApplyGrid,
-    LoadPreset(&'static Preset),
+    Load(Content),
     Open(PathBuf),
-    Save(PathBuf),
+    /// Where it was last saved, or else asks.
+    Save,
+    Choose(Choosing),
+    SetHalftone(Halftone),
+    Chore(Chore),
+    /// Whether to restore the orphan on offer, or else to discard it.
+    Recover(bool),
+    PutOffRecovery,
     SetRule(Rule),
     /// The rule in the forms, and its grid if it names one.
     ApplyRule,
@@ -42,20 +55,55 @@ pub(crate) enum Action {
     GoToGeneration,
     GoToPosition,
     FindActivity,
+    Identify,
+    Settle,
     Cancel,
 
     Pointer(Pointer),
     Navigate(Navigation),
-    SetBrush(i64),
-    SetPalette(Palette),
-    ShowLines(bool),
+    Edit(Editing),
+    SetTool(Tool),
+    Adjust(Settings),
     ShowActivity(bool),
-    ShowTab(Tab),
+    ShowCounts(bool),
     ShowHelp(bool),
     EditForms(Forms),
     DismissNotice,
     Compare(Comparing),
     Reply(Reply),
+    Done(Done),
+}
+
+/// What can be done with the selection, the ghost and the clipboard.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Editing {
+    SelectAll,
+    /// Drops the ghost, or else the selection.
+    Deselect,
+    /// Without a selection, everything.
+    Copy,
+    Cut,
+    Clear,
+    Invert,
+    /// With this seed, and the density in the forms.
+    Fill(Symmetry, u64),
+    /// The ghost, or else the selection.
+    Turn(Turn),
+    /// Comes back as a paste.
+    ReadClipboard,
+    Paste(String),
+    PickUp(Content),
+    /// As a preset, with the name in the forms.
+    Keep,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Choosing {
+    Begin(Purpose),
+    /// A folder to enter or a file to use, counted from the folder shown.
+    Pick(PathBuf),
+    Replace,
+    Close,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +152,9 @@ pub(crate) enum Comparing {
 pub(crate) enum Effect {
     Simulate(Command),
     CancelTask,
+    Chore(Chore),
+    ReadClipboard,
+    WriteClipboard(String),
     StartComparison(Rule),
     CancelComparison,
 }

@@ -1,61 +1,40 @@
 //! The window's one state. Panels read it, and only [`update`] changes it.
 //!
-//! Knows nothing of wgpu, winit or egui, holds no cells, and never reads a clock.
+//! Knows nothing of wgpu, winit or egui, holds no cells but the ghost's, and never reads a clock or a file.
 
 mod action;
+mod editing;
+mod files;
 mod navigation;
 mod painting;
+mod replies;
 #[cfg(test)]
 mod tests;
 mod update;
 
-use std::sync::Arc;
+use std::path::PathBuf;
 
-pub(crate) use action::{Action, Button, Comparing, Effect, Navigation, Pointer};
+pub(crate) use action::{Action, Button, Choosing, Comparing, Editing, Effect, Navigation, Pointer};
+pub(crate) use files::{Chooser, Purpose};
 pub(crate) use navigation::Viewport;
-pub(crate) use painting::Painting;
+pub(crate) use painting::{Drag, Painting};
 pub(crate) use update::{BIG_STEP, update};
 
 use crate::bench::Report;
-use crate::engine::EngineKind;
-use crate::grid::{Camera, Edges, Picture, Rect, Topology};
-use crate::palette::Palette;
-use crate::pattern::About;
+use crate::grid::{Brush, Camera, Edges, Rect};
+use crate::home::{Orphan, OwnPreset, Settings};
+use crate::measure::{Outlook, Sample};
+use crate::pattern::Halftone;
+use crate::render::{Appearance, Pictures};
 use crate::rule::Rule;
-use crate::simulation::Speed::{self, PerSecond, Unlimited};
-use crate::simulation::{Setup, Status, Task, View};
+use crate::simulation::{Copied, Setup, Status, Task, View};
 use crate::source::DEFAULT_SIZE;
 
-pub(crate) const SPEEDS: [Speed; 14] = [
-    PerSecond(1),
-    PerSecond(2),
-    PerSecond(5),
-    PerSecond(10),
-    PerSecond(20),
-    PerSecond(30),
-    PerSecond(60),
-    PerSecond(120),
-    PerSecond(300),
-    PerSecond(1000),
-    PerSecond(3000),
-    PerSecond(10_000),
-    PerSecond(100_000),
-    Unlimited,
-];
-const DEFAULT_SPEED: usize = 5;
+/// Generations a second. 0 is as many as there can be.
+pub(crate) const SPEEDS: [u32; 14] = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 0];
 
 /// The side of the minimap in pixels, which is also its number of samples at most.
 pub(crate) const MINIMAP_SIDE: f64 = 160.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tab {
-    Patterns,
-    Grid,
-    Rule,
-    Look,
-    Explore,
-    Compare,
-}
 
 /// What the user has entered but not yet put into effect.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,8 +45,37 @@ pub(crate) struct Forms {
     pub edges: Edges,
     pub position: [String; 2],
     pub generation: String,
-    pub path: String,
     pub rule: String,
+    pub file_name: String,
+    pub frames: String,
+    pub step: String,
+    pub search: String,
+    /// Whether a click in the gallery picks a pattern up to stamp, and does not open it.
+    pub stamping: bool,
+    pub preset_name: String,
+    /// The preset being renamed, and its new name.
+    pub renaming: Option<(PathBuf, String)>,
+}
+
+impl Default for Forms {
+    fn default() -> Self {
+        Self {
+            density: 0.5,
+            seed: "0".into(),
+            size: DEFAULT_SIZE.map(|side| side.to_string()),
+            edges: Edges::Open,
+            position: ["0".into(), "0".into()],
+            generation: "1000".into(),
+            rule: Rule::LIFE.to_string(),
+            file_name: String::new(),
+            frames: "100".into(),
+            step: "1".into(),
+            search: String::new(),
+            stamping: false,
+            preset_name: String::new(),
+            renaming: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,70 +91,63 @@ pub(crate) struct Comparison {
     pub report: Option<Report>,
 }
 
+/// What the simulation last sent to be drawn.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pictures {
-    pub cells: Option<Arc<Picture>>,
-    pub activity: Option<Arc<Picture>>,
-    pub minimap: Option<Arc<Picture>>,
+pub(crate) struct Sights {
+    pub canvas: Pictures,
+    pub outlooks: Vec<Outlook>,
+    pub minimap: Pictures,
     /// What was last asked for.
     pub view: View,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct State {
+    pub settings: Settings,
     pub setup: Setup,
     pub status: Status,
     pub running: bool,
-    /// An index into [`SPEEDS`].
-    pub speed: usize,
     pub task: Option<Task>,
     pub viewport: Viewport,
     pub painting: Painting,
-    pub pictures: Pictures,
-    pub palette: Palette,
-    pub show_lines: bool,
+    pub pictures: Sights,
+    pub curve: Vec<Sample>,
     pub show_activity: bool,
+    pub show_counts: bool,
     pub show_help: bool,
-    pub tab: Tab,
     pub forms: Forms,
     pub notice: Option<Notice>,
     pub comparison: Comparison,
-}
-
-impl Default for State {
-    fn default() -> Self {
-        let (topology, rule, about) = (Topology::OPEN, Rule::LIFE, About::default());
-        Self {
-            setup: Setup { topology, rule, about, engine: EngineKind::Gpu, hardware: String::new() },
-            status: Status::default(),
-            running: false,
-            speed: DEFAULT_SPEED,
-            task: None,
-            viewport: Viewport::default(),
-            painting: Painting::default(),
-            pictures: Pictures::default(),
-            palette: Palette::default(),
-            show_lines: true,
-            show_activity: false,
-            show_help: false,
-            tab: Tab::Patterns,
-            forms: Forms {
-                density: 0.5,
-                seed: "0".into(),
-                size: DEFAULT_SIZE.map(|side| side.to_string()),
-                edges: topology.edges(),
-                position: [0, 0].map(|coordinate: i64| coordinate.to_string()),
-                generation: "1000".into(),
-                path: "pattern.rle".into(),
-                rule: Rule::LIFE.to_string(),
-            },
-            notice: None,
-            comparison: Comparison::default(),
-        }
-    }
+    /// The last copy, if the clipboard could not hold it.
+    pub copied: Option<Copied>,
+    pub halftone: Halftone,
+    pub chooser: Option<Chooser>,
+    /// The chooser's.
+    pub folder: PathBuf,
+    pub own_presets: Vec<OwnPreset>,
+    /// The last is on offer.
+    pub orphans: Vec<Orphan>,
 }
 
 impl State {
+    /// The pixels that a cell needs to show its count.
+    pub const COUNTS_ZOOM: f64 = 16.0;
+
+    pub fn brush(&self) -> Brush {
+        Brush::new(self.settings.brush.into())
+    }
+
+    /// Into [`SPEEDS`].
+    pub fn speed_index(&self) -> usize {
+        let wanted = self.settings.speed;
+        SPEEDS.iter().position(|&speed| speed >= wanted && wanted > 0).unwrap_or(SPEEDS.len() - 1)
+    }
+
+    pub fn appearance(&self) -> Appearance {
+        let Settings { palette, colouring, show_lines, .. } = self.settings;
+        Appearance { palette, colouring, lines: show_lines }
+    }
+
     /// Everything there is to see: the grid, or on the open plane the pattern.
     pub fn world(&self) -> Option<Rect> {
         self.setup.topology.grid().or(self.status.census.bounds)

@@ -1,54 +1,89 @@
-//! Turns presses and drags on the canvas into edits and pans.
+//! Turns presses and drags on the canvas into edits, selections and pans, according to the tool.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::{Button, Navigation, Pointer};
 use crate::engine::Ink;
-use crate::grid::{Brush, Camera, Pixel, Point};
-use crate::simulation::Edit;
+use crate::grid::{Brush, Camera, Picture, Pixel, Point, Rect, Sketch};
+use crate::home::Tool;
+use crate::simulation::{Edit, Stencil};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Drag {
+/// What a held button is doing. `from` is where it went down, and `to` where the pointer is.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Drag {
     /// The left button is down and has not left this cell, so it may yet be a click.
     Click(Point),
     Stroke(Point, Ink),
+    Spray(Point, Ink),
+    Line {
+        from: Point,
+        to: Point,
+        ink: Ink,
+    },
+    Rectangle {
+        from: Point,
+        to: Point,
+        ink: Ink,
+    },
+    Select {
+        from: Point,
+        to: Point,
+    },
+    /// `area` is the selection, and `sketch` what was seen in it.
+    Move {
+        from: Point,
+        to: Point,
+        area: Rect,
+        sketch: Sketch,
+    },
     Pan(Pixel),
+    /// It has done all that it does.
+    Spent,
 }
 
 pub(super) enum Gesture {
     Edit(Edit),
+    /// More of the same stroke.
+    Extend(Edit),
+    Select(Option<Rect>),
     Navigate(Navigation),
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Painting {
+/// What gives a press its meaning.
+pub(super) struct Hand<'a> {
+    pub tool: Tool,
     pub brush: Brush,
+    pub camera: &'a Camera,
+    pub picture: Option<&'a Picture>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Painting {
     /// Where the pointer is, while it is over the canvas or dragging on it.
     pub pointer: Option<Pixel>,
+    pub selection: Option<Rect>,
+    /// A paste or a preset that follows the pointer.
+    pub ghost: Option<Arc<Stencil>>,
     /// Edits that no picture shows yet. The canvas sketches them, so a busy engine is not felt.
     pub unconfirmed: VecDeque<Edit>,
     confirmed: u64,
     drag: Option<(Button, Drag)>,
 }
 
-impl Default for Painting {
-    fn default() -> Self {
-        Self { brush: Brush::new(1), pointer: None, unconfirmed: VecDeque::new(), confirmed: 0, drag: None }
-    }
-}
-
 impl Painting {
     /// The button that is dragging.
     pub fn held(&self) -> Option<Button> {
-        self.drag.map(|(button, _)| button)
+        self.drag.as_ref().map(|&(button, _)| button)
     }
 
-    pub(super) fn handle(&mut self, event: Pointer, camera: &Camera) -> Option<Gesture> {
-        let gesture = self.interpret(event, camera);
-        if let Some(Gesture::Edit(edit)) = gesture {
-            self.unconfirmed.push_back(edit);
-        }
-        gesture
+    pub fn drag(&self) -> Option<&Drag> {
+        self.drag.as_ref().map(|(_, drag)| drag)
+    }
+
+    /// Where a stencil's corner is when it is held by its middle at `cell`.
+    pub fn corner_of(stencil: &Stencil, cell: Point) -> Point {
+        Point::new(cell.x - stencil.clip.width / 2, cell.y - stencil.clip.height / 2)
     }
 
     /// A picture has arrived that shows this many edits in all.
@@ -57,51 +92,121 @@ impl Painting {
         self.unconfirmed.drain(..shown.min(self.unconfirmed.len()));
     }
 
-    fn interpret(&mut self, event: Pointer, camera: &Camera) -> Option<Gesture> {
-        let brush = self.brush;
+    /// Gives up the drag, or else the ghost, or else the selection.
+    pub(super) fn let_go(&mut self) {
+        match &mut self.drag {
+            Some((_, drag)) => *drag = Drag::Spent,
+            None if self.ghost.is_some() => self.ghost = None,
+            None => self.selection = None,
+        }
+    }
+
+    pub(super) fn handle(&mut self, event: Pointer, hand: &Hand) -> Option<Gesture> {
         match event {
             Pointer::Pressed(button, pixel) if self.drag.is_none() => {
-                let cell = camera.cell_at(pixel);
-                let drag = match button {
-                    Button::Left => Drag::Click(cell),
-                    Button::Right => Drag::Stroke(cell, Ink::Dead),
-                    Button::Middle => Drag::Pan(pixel),
-                };
+                let (drag, edit) = self.press(button, pixel, hand);
                 (self.pointer, self.drag) = (Some(pixel), Some((button, drag)));
-                (button == Button::Right).then_some(Gesture::Edit(Edit::Stroke {
-                    brush,
-                    from: cell,
-                    to: cell,
-                    ink: Ink::Dead,
-                }))
+                edit.map(Gesture::Edit)
             }
             Pointer::Pressed(..) => None,
             Pointer::Moved(pixel) => {
                 self.pointer = Some(pixel);
-                let ((_, drag), to) = (self.drag.as_mut()?, camera.cell_at(pixel));
-                let (from, ink) = match *drag {
-                    Drag::Click(from) => (from, Ink::Live),
-                    Drag::Stroke(from, ink) => (from, ink),
-                    Drag::Pan(from) => {
-                        // Whole pixels, so that a zoomed-out picture moves without shimmering.
-                        let moved = [0, 1].map(|axis| (pixel[axis] - from[axis]).round());
-                        *drag = Drag::Pan([from[0] + moved[0], from[1] + moved[1]]);
-                        return Some(Gesture::Navigate(Navigation::Pan(moved)));
-                    }
-                };
-                (from != to).then(|| {
-                    *drag = Drag::Stroke(to, ink);
-                    Gesture::Edit(Edit::Stroke { brush, from, to, ink })
-                })
+                let seed = self.spray_seed();
+                self.drag.as_mut()?.1.move_to(pixel, hand, seed)
             }
-            Pointer::Released(button) => match self.drag.take_if(|(held, _)| *held == button)? {
-                (_, Drag::Click(at)) => Some(Gesture::Edit(Edit::Toggle { brush, at })),
-                _ => None,
-            },
+            Pointer::Released(button) => self.drag.take_if(|(held, _)| *held == button)?.1.release(hand.brush),
             Pointer::Left => {
                 (self.pointer, self.drag) = (None, None);
                 None
             }
+        }
+    }
+
+    fn press(&mut self, button: Button, pixel: Pixel, hand: &Hand) -> (Drag, Option<Edit>) {
+        let (cell, brush) = (hand.camera.cell_at(pixel), hand.brush);
+        let (from, to, ink) = (cell, cell, if button == Button::Left { Ink::Live } else { Ink::Dead });
+        match (button, &self.ghost, hand.tool) {
+            (Button::Middle, ..) | (_, None, Tool::Pan) => (Drag::Pan(pixel), None),
+            (Button::Left, Some(stencil), _) => {
+                (Drag::Spent, Some(Edit::Stamp { at: Self::corner_of(stencil, cell), stencil: stencil.clone() }))
+            }
+            (Button::Right, Some(_), _) | (Button::Right, _, Tool::Select) => {
+                self.let_go();
+                (Drag::Spent, None)
+            }
+            (Button::Left, _, Tool::Brush) => (Drag::Click(cell), None),
+            (.., Tool::Brush) => (Drag::Stroke(cell, ink), Some(Edit::Stroke { brush, from, to, ink })),
+            (.., Tool::Spray) => {
+                (Drag::Spray(cell, ink), Some(Edit::Spray { brush, from, to, ink, seed: self.spray_seed() }))
+            }
+            (.., Tool::Line) => (Drag::Line { from, to, ink }, None),
+            (.., Tool::Rectangle) => (Drag::Rectangle { from, to, ink }, None),
+            (.., Tool::Select) => match self.selection.filter(|area| area.contains(cell)) {
+                Some(area) => {
+                    let sketch = hand.picture.map(|picture| Sketch::of_picture(picture, area)).unwrap_or_default();
+                    (Drag::Move { from, to, area, sketch }, None)
+                }
+                None => (Drag::Select { from, to }, None),
+            },
+        }
+    }
+
+    /// Another for every edit.
+    fn spray_seed(&self) -> u64 {
+        self.confirmed + self.unconfirmed.len() as u64
+    }
+}
+
+impl Drag {
+    fn move_to(&mut self, pixel: Pixel, hand: &Hand, seed: u64) -> Option<Gesture> {
+        let (cell, brush) = (hand.camera.cell_at(pixel), hand.brush);
+        match self {
+            Self::Click(last) | Self::Stroke(last, _) | Self::Spray(last, _) if *last == cell => None,
+            &mut Self::Click(from) => {
+                *self = Self::Stroke(cell, Ink::Live);
+                Some(Gesture::Edit(Edit::Stroke { brush, from, to: cell, ink: Ink::Live }))
+            }
+            Self::Stroke(last, ink) => {
+                Some(Gesture::Extend(Edit::Stroke { brush, from: std::mem::replace(last, cell), to: cell, ink: *ink }))
+            }
+            Self::Spray(last, ink) => Some(Gesture::Extend(Edit::Spray {
+                brush,
+                from: std::mem::replace(last, cell),
+                to: cell,
+                ink: *ink,
+                seed,
+            })),
+            Self::Line { to, .. } | Self::Rectangle { to, .. } | Self::Select { to, .. } | Self::Move { to, .. } => {
+                *to = cell;
+                None
+            }
+            Self::Pan(from) => {
+                // Whole pixels, so that a zoomed-out picture moves without shimmering.
+                let moved = [0, 1].map(|axis| (pixel[axis] - from[axis]).round());
+                *from = [from[0] + moved[0], from[1] + moved[1]];
+                Some(Gesture::Navigate(Navigation::Pan(moved)))
+            }
+            Self::Spent => None,
+        }
+    }
+
+    fn release(self, brush: Brush) -> Option<Gesture> {
+        Some(match self {
+            Self::Select { from, to } => Gesture::Select((from != to).then(|| Rect::spanning(from, to))),
+            Self::Click(at) => Gesture::Edit(Edit::Toggle { brush, at }),
+            _ => Gesture::Edit(self.edit(brush)?),
+        })
+    }
+
+    /// What letting go of a line, a rectangle or a selection would do.
+    pub fn edit(&self, brush: Brush) -> Option<Edit> {
+        match *self {
+            Self::Line { from, to, ink } => Some(Edit::Stroke { brush, from, to, ink }),
+            Self::Rectangle { from, to, ink } => Some(Edit::Rectangle { brush, from, to, ink }),
+            Self::Move { from, to, area, .. } if from != to => {
+                Some(Edit::Move { area, to: area.moved(to.x - from.x, to.y - from.y).corner() })
+            }
+            _ => None,
         }
     }
 }

@@ -1,7 +1,9 @@
 use super::*;
 use crate::engine::{Census, Ink};
-use crate::grid::{Brush, Point};
-use crate::simulation::{Command, Edit, Reply};
+use crate::grid::{Clip, Point, Turn};
+use crate::home::{Chore, Done, Found, Tool};
+use crate::simulation::{Command, Edit, Reply, Stencil};
+use crate::testing::{cells_at, torus};
 
 fn sized() -> State {
     let mut state = State::default();
@@ -33,7 +35,10 @@ fn a_click_toggles_a_left_drag_paints_and_a_right_drag_erases() {
         let stroke = |to, ink| Command::Edit(Edit::Stroke { brush, from, to, ink });
         assert_eq!(drag(&mut state, Button::Left, from, from), [Command::Edit(Edit::Toggle { brush, at: from })]);
         assert_eq!(drag(&mut state, Button::Left, from, to), [stroke(to, Ink::Live)]);
-        assert_eq!(drag(&mut state, Button::Right, from, to), [stroke(from, Ink::Dead), stroke(to, Ink::Dead)]);
+        assert_eq!(
+            drag(&mut state, Button::Right, from, to),
+            [stroke(from, Ink::Dead), Command::Extend(Edit::Stroke { brush, from, to, ink: Ink::Dead })]
+        );
         let pixel = state.viewport.camera.pixel_of(to);
         assert_eq!(drag(&mut state, Button::Middle, from, to), []);
         assert_eq!(state.viewport.camera.pixel_of(from).map(f64::round), pixel.map(f64::round));
@@ -98,4 +103,65 @@ fn a_bad_form_gives_a_notice_and_changes_nothing() {
         assert_eq!(commands(&mut state, [Action::EditForms(forms), Action::ApplyGrid]), []);
         assert!(state.notice.unwrap().text.contains(expected));
     }
+}
+
+#[test]
+fn each_tool_makes_its_edit_when_it_should() {
+    let (mut state, brush, from, to, ink) = (sized(), Brush::new(1), Point::new(9, 9), Point::new(2, 20), Ink::Live);
+    let mut with = |tool| {
+        update(&mut state, Action::SetTool(tool));
+        drag(&mut state, Button::Left, from, to)
+    };
+    assert_eq!(with(Tool::Line), [Command::Edit(Edit::Stroke { brush, from, to, ink })]);
+    assert_eq!(with(Tool::Rectangle), [Command::Edit(Edit::Rectangle { brush, from, to, ink })]);
+    let sprayed = with(Tool::Spray);
+    assert!(
+        matches!(sprayed[..], [Command::Edit(Edit::Spray { seed: a, .. }), Command::Extend(Edit::Spray { seed: b, .. })] if a != b)
+    );
+    assert_eq!((with(Tool::Select), with(Tool::Pan)), (vec![], vec![]));
+    assert_eq!(state.painting.selection, Some(Rect::new(2, 9, 8, 12)));
+}
+
+#[test]
+fn a_selection_follows_its_cells_unless_they_would_leave_the_grid() {
+    let (mut state, area) = (sized(), Rect::new(0, 0, 8, 2));
+    state.setup.topology = torus(40, 40);
+    update(&mut state, Action::SetTool(Tool::Select));
+    drag(&mut state, Button::Left, Point::new(0, 0), Point::new(7, 1));
+    let moved = drag(&mut state, Button::Left, Point::new(1, 1), Point::new(6, 19));
+    assert_eq!(moved, [Command::Edit(Edit::Move { area, to: Point::new(5, 18) })]);
+    assert_eq!(commands(&mut state, [Action::Edit(Editing::Turn(Turn::Clockwise))]), []);
+    assert!(state.notice.take().unwrap().text.contains("do not fit"));
+    let area = area.moved(5, 18);
+    assert_eq!(
+        commands(&mut state, [Action::Edit(Editing::Cut)]),
+        [Command::Copy(area), Command::Edit(Edit::Clear(area))]
+    );
+}
+
+#[test]
+fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
+    let (mut state, seeds) = (sized(), "seeds".parse::<Rule>().unwrap());
+    let stencil = |rle| Stencil::new(Clip::around(&cells_at(rle, 0, 0)).unwrap());
+    let picked_up = Action::Reply(Reply::PickedUp(stencil("3o$o!"), Some(seeds.clone())));
+    assert_eq!(
+        commands(&mut state, [picked_up, Action::Edit(Editing::Turn(Turn::Clockwise))]),
+        [Command::SetRule(seeds)]
+    );
+    let cell = Point::new(10, 10);
+    let stamped = Command::Edit(Edit::Stamp { stencil: stencil("2o$bo$bo!"), at: Point::new(9, 9) });
+    assert_eq!(drag(&mut state, Button::Left, cell, cell), [stamped]);
+    assert_eq!((drag(&mut state, Button::Right, cell, cell), state.painting.ghost), (vec![], None));
+}
+
+#[test]
+fn the_chooser_asks_before_replacing_and_explains_a_bad_name() {
+    let mut state = sized();
+    let found = |name: &str, exists| Action::Done(Done::LookedUp(Ok(Found::File { path: name.into(), exists })));
+    assert!(matches!(update(&mut state, Action::Save)[..], [Effect::Chore(Chore::LookUp { .. })]));
+    assert_eq!(commands(&mut state, [found("a.zip", false)]), []);
+    assert!(state.chooser.as_ref().unwrap().error.as_ref().unwrap().contains(".zip"));
+    assert_eq!(commands(&mut state, [found("a.rle", true)]), []);
+    assert_eq!(commands(&mut state, [Action::Choose(Choosing::Replace)]), [Command::Save("a.rle".into())]);
+    assert_eq!(state.chooser, None);
 }

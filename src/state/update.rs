@@ -1,12 +1,12 @@
-//! The one function that changes the state.
+//! The one function that changes the state. `editing`, `files` and `replies` hold parts of it.
 
-use super::painting::Gesture;
-use super::{Action, Comparing, Effect, Navigation, Notice, SPEEDS, State};
-use crate::grid::{Brush, Edges, Point, Rect, Topology};
+use super::{Action, Effect, Navigation, Notice, Pointer, SPEEDS, State};
+use crate::grid::{Edges, Point, Rect, Topology};
+use crate::home::Chore;
 use crate::numbers::parse_whole;
-use crate::pattern::parse_rule_and_grid;
-use crate::rule::{Neighbourhood, Rule};
-use crate::simulation::{Command, Reply, View};
+use crate::pattern::{Format, parse_rule_and_grid};
+use crate::rule::Rule;
+use crate::simulation::{Command, Speed, View};
 use crate::source::{Content, DEFAULT_SIZE, Source};
 
 /// Generations in a big step.
@@ -14,32 +14,41 @@ pub(crate) const BIG_STEP: u64 = 100;
 
 /// Applies an action, and returns what others must do about it.
 pub(crate) fn update(state: &mut State, action: Action) -> Vec<Effect> {
+    let settings = state.settings.clone();
     let mut update = Update { state, effects: Vec::new() };
-    if let Err(text) = update.apply(action) {
-        update.state.notice = Some(Notice { text, is_error: true });
+    if let Err(error) = update.apply(action) {
+        update.state.notice = Some(Notice { text: error.to_string(), is_error: true });
     }
     update.request_pictures();
+    if update.state.settings != settings {
+        update.chore(Chore::SaveSettings(update.state.settings.clone()));
+    }
     update.effects
 }
 
 /// The error is for the user to read.
-type Applied<T = ()> = Result<T, String>;
+pub(super) type Applied<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-struct Update<'a> {
-    state: &'a mut State,
-    effects: Vec<Effect>,
+pub(super) struct Update<'a> {
+    pub state: &'a mut State,
+    pub effects: Vec<Effect>,
 }
 
 impl Update<'_> {
     fn apply(&mut self, action: Action) -> Applied {
         let state = &mut *self.state;
+        // News that is no error has been read once the user gets on with the work.
+        if matches!(action, Action::Pointer(Pointer::Pressed(..)) | Action::Edit(_) | Action::Step | Action::ToggleRun)
+        {
+            state.notice.take_if(|notice| !notice.is_error);
+        }
         match action {
             Action::ToggleRun => self.run(!self.state.running),
             Action::Step => self.step(1),
             Action::BigStep => self.step(BIG_STEP),
             Action::SetSpeed(index) => self.set_speed(index),
-            Action::Faster => self.set_speed(self.state.speed + 1),
-            Action::Slower => self.set_speed(self.state.speed.saturating_sub(1)),
+            Action::Faster => self.set_speed(self.state.speed_index() + 1),
+            Action::Slower => self.set_speed(self.state.speed_index().saturating_sub(1)),
             Action::Reset => {
                 self.run(false);
                 self.replace(Command::Reset);
@@ -56,19 +65,28 @@ impl Update<'_> {
             Action::ApplyGrid => {
                 let [width, height] = self.size_in_form()?;
                 let topology = Topology::new(width, height, self.state.forms.edges);
-                self.replace(Command::Reshape(topology.map_err(|error| error.to_string())?));
+                self.replace(Command::Reshape(topology?));
             }
-            Action::LoadPreset(preset) => {
-                self.replace(Command::Load { source: Source::new(Content::Preset(preset)), fit: true })
+            Action::Load(content) => self.replace(Command::Load { source: Source::new(content), fit: true }),
+            Action::Open(path) => self.open(path),
+            Action::Save => self.save()?,
+            Action::Choose(event) => self.choose(event)?,
+            Action::SetHalftone(halftone) => {
+                state.halftone = halftone;
+                if state.setup.about.format == Some(Format::Picture) {
+                    self.replace(Command::Redraw(halftone));
+                }
             }
-            Action::Open(path) => {
-                self.run(false);
-                self.replace(Command::Load { source: Source::new(Content::File(path)), fit: true });
-            }
-            Action::Save(path) => self.command(Command::Save(path)),
+            Action::Chore(chore) => self.chore(chore),
+            Action::Recover(restore) => match (state.orphans.pop(), restore) {
+                (Some(orphan), true) => self.travel(Command::Recover(orphan.path)),
+                (Some(orphan), false) => self.chore(Chore::DiscardOrphan(orphan.path)),
+                (None, _) => {}
+            },
+            Action::PutOffRecovery => state.orphans.clear(),
             Action::SetRule(rule) => self.set_rule(rule),
             Action::ApplyRule => {
-                let (rule, grid) = parse_rule_and_grid(&state.forms.rule).map_err(|error| error.to_string())?;
+                let (rule, grid) = parse_rule_and_grid(&state.forms.rule)?;
                 self.set_rule(rule);
                 grid.into_iter().for_each(|grid| self.replace(Command::Reshape(grid)));
             }
@@ -78,112 +96,72 @@ impl Update<'_> {
                 self.run(true);
             }
             Action::ToggleRule { alive, neighbours } => {
-                let rule = state.setup.rule.toggled(alive, neighbours).map_err(|error| error.to_string())?;
+                let rule = state.setup.rule.toggled(alive, neighbours)?;
                 self.set_rule(rule);
             }
             Action::SetEngine(kind) => self.replace(Command::SwitchEngine(kind)),
-            Action::GoToGeneration => {
-                let generation = parse_whole(&state.forms.generation)?;
-                state.running = false;
-                self.command(Command::GoTo(generation));
+            Action::GoToGeneration => self.travel(Command::GoTo(parse_whole(&self.state.forms.generation)?)),
+            Action::Scrub(generation) => self.travel(Command::GoTo(generation)),
+            Action::StepBack => self.travel(Command::StepBack),
+            Action::Undo => self.travel(Command::Undo),
+            Action::Redo => self.travel(Command::Redo),
+            Action::Identify => self.travel(Command::Identify(self.state.painting.selection)),
+            Action::Settle => {
+                state.settings.show_graph = true;
+                // The graph must be showing before the run, to get its samples.
+                self.request_pictures();
+                self.travel(Command::Settle);
             }
             Action::GoToPosition => {
                 let cell = Point::new(parse_whole(&state.forms.position[0])?, parse_whole(&state.forms.position[1])?);
                 if !state.setup.topology.extent().contains(cell) {
-                    return Err(format!("({}, {}) lies outside the {}", cell.x, cell.y, state.setup.topology));
+                    return Err(format!("({}, {}) lies outside the {}", cell.x, cell.y, state.setup.topology).into());
                 }
                 self.navigate(Navigation::CentreOn(cell));
             }
             Action::FindActivity => self.command(Command::FindActivity),
+            Action::Cancel if state.task.is_some() => self.effects.push(Effect::CancelTask),
             Action::Cancel => {
                 (state.show_help, state.notice) = (false, None);
-                self.effects.extend(self.state.task.map(|_| Effect::CancelTask));
+                state.painting.let_go();
             }
-            Action::Pointer(event) => match state.painting.handle(event, &state.viewport.camera) {
-                Some(Gesture::Edit(edit)) => self.command(Command::Edit(edit)),
-                Some(Gesture::Navigate(navigation)) => self.navigate(navigation),
-                None => {}
-            },
+            Action::Pointer(event) => self.point(event)?,
+            Action::Edit(editing) => self.edit(editing)?,
+            Action::SetTool(tool) => self.set_tool(tool),
             Action::Navigate(navigation) => self.navigate(navigation),
-            Action::SetBrush(diameter) => state.painting.brush = Brush::new(diameter),
-            Action::SetPalette(palette) => state.palette = palette,
-            Action::ShowLines(show) => state.show_lines = show,
+            Action::Adjust(settings) => state.settings = settings,
             Action::ShowActivity(show) => state.show_activity = show,
-            Action::ShowTab(tab) => state.tab = tab,
+            Action::ShowCounts(show) => {
+                state.show_counts = show;
+                if show && state.viewport.camera.zoom() < State::COUNTS_ZOOM {
+                    self.navigate(Navigation::Zoom(1.5 * State::COUNTS_ZOOM / self.state.viewport.camera.zoom(), None));
+                }
+            }
             Action::ShowHelp(show) => state.show_help = show,
             Action::EditForms(forms) => state.forms = forms,
             Action::DismissNotice => state.notice = None,
             Action::Compare(event) => self.compare(event)?,
             Action::Reply(reply) => self.receive(reply)?,
+            Action::Done(done) => self.chore_done(done)?,
         }
         Ok(())
     }
 
-    fn receive(&mut self, reply: Reply) -> Applied {
-        let state = &mut *self.state;
-        match reply {
-            Reply::Setup(setup) => {
-                if setup.topology != state.setup.topology {
-                    state.forms.edges = setup.topology.edges();
-                    setup
-                        .topology
-                        .size()
-                        .into_iter()
-                        .for_each(|size| state.forms.size = size.map(|side| side.to_string()));
-                }
-                let notice = setup.about.notice.clone().filter(|_| setup.about != state.setup.about);
-                self.show_rule(setup.rule.clone());
-                self.state.setup = setup;
-                notice.into_iter().for_each(|notice| self.inform(notice));
-            }
-            Reply::Fit => self.navigate(Navigation::Fit),
-            Reply::Status(status) => {
-                state.status = status;
-                status.census.bounds.into_iter().for_each(|bounds| state.viewport.follow(bounds));
-            }
-            Reply::Canvas { cells, activity, edits } => {
-                (state.pictures.cells, state.pictures.activity) = (cells, activity);
-                state.painting.confirm(edits);
-            }
-            Reply::Minimap(picture) => state.pictures.minimap = Some(picture),
-            Reply::Task(task) => state.task = task,
-            Reply::Activity(Some(area)) => self.navigate(Navigation::FlyTo(area)),
-            Reply::Activity(None) => self.inform("Everything has settled.".into()),
-            Reply::Saved { path, warning } => {
-                self.inform(format!("Saved {}. {}", path.display(), warning.unwrap_or_default()))
-            }
-            Reply::Failed { message, stopped } => {
-                state.running &= !stopped;
-                return Err(message);
-            }
-        }
-        Ok(())
-    }
-
-    fn compare(&mut self, event: Comparing) -> Applied {
-        let comparison = &mut self.state.comparison;
-        match event {
-            Comparing::Start if comparison.progress.is_some() => {}
-            Comparing::Start => {
-                (comparison.progress, comparison.report) = (Some(0.0), None);
-                // A run would compete for the hardware being timed.
-                self.run(false);
-                self.effects.push(Effect::StartComparison(self.state.setup.rule.clone()));
-            }
-            Comparing::Cancel => self.effects.push(Effect::CancelComparison),
-            Comparing::Progress(share) => comparison.progress = Some(share),
-            Comparing::Results(report) => comparison.report = Some(report),
-            Comparing::Ended(failure) => {
-                comparison.progress = None;
-                return failure.map_or(Ok(()), Err);
-            }
-        }
-        Ok(())
-    }
-
-    fn run(&mut self, running: bool) {
+    pub fn run(&mut self, running: bool) {
         self.state.running = running;
-        self.command(Command::Run(running.then_some(SPEEDS[self.state.speed])));
+        let speed = match SPEEDS[self.state.speed_index()] {
+            0 => Speed::Unlimited,
+            rate => Speed::PerSecond(rate),
+        };
+        self.command(Command::Run(running.then_some(speed)));
+    }
+
+    /// Stops a run for a command that goes to another moment, or looks at this one.
+    fn travel(&mut self, command: Command) {
+        if self.state.running {
+            self.run(false);
+        }
+        self.replace(command);
     }
 
     fn step(&mut self, generations: u64) {
@@ -194,20 +172,20 @@ impl Update<'_> {
     }
 
     fn set_speed(&mut self, index: usize) {
-        self.state.speed = index.min(SPEEDS.len() - 1);
+        self.state.settings.speed = SPEEDS[index.min(SPEEDS.len() - 1)];
         if self.state.running {
             self.run(true);
         }
     }
 
-    fn set_rule(&mut self, rule: Rule) {
+    pub fn set_rule(&mut self, rule: Rule) {
         self.state.forms.rule = rule.to_string();
         self.show_rule(rule.clone());
         self.command(Command::SetRule(rule));
     }
 
-    fn show_rule(&mut self, rule: Rule) {
-        self.state.viewport.camera.set_hexagonal(rule.neighbourhood() == Neighbourhood::Hexagonal);
+    pub fn show_rule(&mut self, rule: Rule) {
+        self.state.viewport.camera.set_hexagonal(rule.is_hexagonal());
         if rule != self.state.setup.rule {
             (self.state.forms.rule, self.state.setup.rule) = (rule.to_string(), rule);
         }
@@ -230,7 +208,7 @@ impl Update<'_> {
         Ok([parse_whole(width)?, parse_whole(height)?])
     }
 
-    fn navigate(&mut self, navigation: Navigation) {
+    pub fn navigate(&mut self, navigation: Navigation) {
         let (topology, bounds) = (self.state.setup.topology, self.state.status.census.bounds);
         // A small pattern gets room to move in, and an empty universe shows its middle.
         let pattern = bounds.map(|bounds| bounds.grown(8)).and_then(|area| area.intersection(topology.extent()));
@@ -241,23 +219,34 @@ impl Update<'_> {
     fn request_pictures(&mut self) {
         let (state, extent) = (&*self.state, self.state.setup.topology.extent());
         let minimap = state.minimap().and_then(|camera| camera.frame(extent));
-        let view = View { canvas: state.viewport.camera.frame(extent), activity: state.show_activity, minimap };
+        let (camera, settings) = (state.viewport.camera, &state.settings);
+        let view = View {
+            canvas: camera.frame(extent),
+            activity: state.show_activity,
+            colouring: settings.colouring,
+            forecast: (state.show_counts && camera.zoom() >= State::COUNTS_ZOOM).then(|| camera.visible().grown(2)),
+            minimap,
+            graph: settings.show_graph,
+        };
         if view != std::mem::replace(&mut self.state.pictures.view, view) {
             self.command(Command::Look(view));
         }
     }
 
     /// Sends a command that replaces the universe, which outdates any notice about it.
-    fn replace(&mut self, command: Command) {
+    pub fn replace(&mut self, command: Command) {
         self.state.notice = None;
+        if matches!(command, Command::Load { .. }) {
+            self.state.painting.selection = None;
+        }
         self.command(command);
     }
 
-    fn command(&mut self, command: Command) {
+    pub fn command(&mut self, command: Command) {
         self.effects.push(Effect::Simulate(command));
     }
 
-    fn inform(&mut self, text: String) {
+    pub fn inform(&mut self, text: String) {
         self.state.notice = Some(Notice { text, is_error: false });
     }
 }

@@ -1,17 +1,12 @@
-//! The cells, the pointer on them, and the notices over them.
+//! The cells, and the pointer on them.
 
 use egui::emath::GuiRounding;
-use egui::{
-    Align2, Area, Color32, Event, Frame, Id, MouseWheelUnit, Order, Painter, PointerButton, Pos2, ProgressBar, Rect,
-    Shape, Stroke, Ui, vec2,
-};
+use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Ui, vec2};
 
 use super::painters::Surface;
-use super::widgets::Emit;
-use super::{Actions, minimap, style};
-use crate::engine::Ink;
-use crate::grid::{Brush, Camera, Pixel, Point};
-use crate::simulation::Edit;
+use super::{Actions, messages, minimap, overlay, selection};
+use crate::grid::{Camera, Pixel, Point};
+use crate::home::Tool;
 use crate::state::{Action, Button, Navigation, Pointer, State};
 
 /// The zoom of one notch of the wheel: three double it.
@@ -42,7 +37,7 @@ impl Placement {
         self.position_of(cell).lerp(self.position_of(Point::new(cell.x + 1, cell.y + 1)), 0.5)
     }
 
-    fn points_per_cell(&self) -> f32 {
+    pub fn points_per_cell(&self) -> f32 {
         self.camera.zoom() as f32 / self.pixels_per_point
     }
 }
@@ -59,16 +54,15 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     }
     let placement = Placement { rect, camera: state.viewport.camera, pixels_per_point };
     ui.allocate_rect(rect, egui::Sense::hover())
+        .on_hover_cursor(cursor(state))
         .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Canvas"));
     let painter = ui.painter_at(rect);
     painter.add(Surface::Canvas.at(rect));
-    sketch_unconfirmed(&painter, placement, state);
-    if let Some(pixel) = state.painting.pointer {
-        outline_brush(&painter, placement, state.painting.brush, placement.camera.cell_at(pixel));
-    }
+    overlay::show(&painter, placement, state);
     let minimap = minimap::show(ui, rect, state, actions);
     read_pointer(ui, placement, minimap, state, actions);
-    show_messages(ui, rect, state, actions);
+    selection::show(ui, rect, state, actions);
+    messages::show(ui, rect, state, actions);
 }
 
 /// Goes through the raw events in order, since a whole drag can arrive within one frame.
@@ -118,51 +112,14 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
     }
 }
 
-fn outline_brush(painter: &Painter, placement: Placement, brush: Brush, centre: Point) {
-    let width = brush.diameter() as f32 * placement.points_per_cell();
-    let rows = Vec::from_iter(brush.rows(centre));
-    let edge = |&(start, length): &(Point, i64), right: bool| {
-        [0, 1].map(|dy| placement.position_of(Point::new(start.x + if right { length } else { 0 }, start.y + dy)))
-    };
-    let mut corners = Vec::from_iter(rows.iter().flat_map(|row| edge(row, true)));
-    corners.extend(rows.iter().flat_map(|row| edge(row, false)).rev());
-    corners.dedup();
-    // Dark under light, to show on any colours.
-    for stroke in [Stroke::new(3.0, Color32::from_black_alpha(140)), Stroke::new(1.0, Color32::WHITE)] {
-        painter.add(if placement.points_per_cell() >= 3.0 && !placement.camera.is_hexagonal() {
-            Shape::closed_line(corners.clone(), stroke)
-        } else {
-            Shape::circle_stroke(Rect::from_points(&corners).center(), (width / 2.0).max(2.5), stroke)
-        });
+fn cursor(state: &State) -> CursorIcon {
+    let cell = state.painting.pointer.map(|pixel| state.viewport.camera.cell_at(pixel));
+    let is_on_selection = state.painting.selection.zip(cell).is_some_and(|(area, cell)| area.contains(cell));
+    match state.settings.tool {
+        _ if state.painting.ghost.is_some() => CursorIcon::Copy,
+        Tool::Pan => CursorIcon::Grab,
+        Tool::Select if is_on_selection => CursorIcon::Move,
+        Tool::Select => CursorIcon::Crosshair,
+        _ => CursorIcon::Default,
     }
-}
-
-fn sketch_unconfirmed(painter: &Painter, placement: Placement, state: &State) {
-    let cell = placement.points_per_cell();
-    for edit in &state.painting.unconfirmed {
-        let Edit::Stroke { brush, from, to, ink } = *edit else { continue };
-        let colour = style::colour(if ink == Ink::Live { state.palette.live } else { state.palette.dead });
-        let ends = [from, to].map(|end| placement.middle_of(end));
-        painter.line_segment(ends, Stroke::new((0.8 * brush.diameter() as f32 * cell).max(2.0), colour));
-    }
-}
-
-fn show_messages(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) {
-    if state.task.is_none() && state.notice.is_none() {
-        return;
-    }
-    let area = Area::new(Id::unique("messages")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
-    area.fixed_pos(canvas.center_top() + vec2(0.0, 14.0)).show(ui.ctx(), |ui| {
-        Frame::popup(ui.style()).inner_margin(12).show(ui, |ui| {
-            ui.set_width(380.0);
-            if let Some(task) = state.task {
-                ui.add(ProgressBar::new(task.share as f32).text(format!("{}: {:.0}%", task.label, 100.0 * task.share)));
-                ui.button("Cancel").emits(actions, Action::Cancel);
-            }
-            if let Some(notice) = &state.notice {
-                ui.colored_label(if notice.is_error { style::ERROR } else { style::TEXT }, &notice.text);
-                ui.button("Dismiss").emits(actions, Action::DismissNotice);
-            }
-        });
-    });
 }

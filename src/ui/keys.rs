@@ -2,41 +2,27 @@
 
 use egui::{Context, Event, Key, Modifiers, RawInput};
 
-use crate::state::{Action, BIG_STEP, Navigation, State};
+use super::toolbar::TOOLS;
+use crate::grid::Turn;
+use crate::home::Settings;
+use crate::state::{Action, Choosing, Editing, Navigation, Purpose, State};
 
 /// In pixels.
 const PAN_STEP: f64 = 64.0;
-
-/// What the help lists.
-pub(super) fn shortcuts() -> [(&'static str, String); 13] {
-    [
-        ("Enter", "Run or stop"),
-        ("Space", "Step one generation"),
-        ("Tab", &format!("Step {BIG_STEP} generations")),
-        ("+  -", "Faster, slower"),
-        ("Ctrl+R", "Reset"),
-        ("[  ]", "Zoom out, zoom in"),
-        ("Arrow keys", "Pan"),
-        ("F", "Fit the pattern"),
-        ("T", "Keep it fitted"),
-        ("A", "Activity view"),
-        ("N", "Fly to the next active region"),
-        ("Esc", "Cancel or close"),
-        ("?", "This list"),
-    ]
-    .map(|(keys, meaning)| (keys, meaning.to_owned()))
-}
 
 /// Takes shortcuts out of the input before egui sees them, as it would use Tab, Space and the
 /// arrows for its own ends. A widget with the focus keeps all keys; Shift+Tab gives it to one.
 pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &State) -> Vec<Action> {
     let mut actions = Vec::new();
-    if !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context) {
+    if !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context) && state.chooser.is_none() {
         input.events.retain(|event| {
             let action = match event {
                 Event::Key { key, pressed: true, modifiers, .. } => for_key(*key, *modifiers, state),
                 // By the character, so that they work on every layout.
                 Event::Text(text) => for_text(text, state),
+                Event::Copy => Some(Action::Edit(Editing::Copy)),
+                Event::Cut => Some(Action::Edit(Editing::Cut)),
+                Event::Paste(text) => Some(Action::Edit(Editing::Paste(text.clone()))),
                 _ => None,
             };
             action.map(|action| actions.push(action)).is_none()
@@ -48,17 +34,32 @@ pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &St
 fn for_key(key: Key, modifiers: Modifiers, state: &State) -> Option<Action> {
     let pan = |x: f64, y: f64| Action::Navigate(Navigation::Pan([x * PAN_STEP, y * PAN_STEP]));
     Some(match key {
-        Key::R if modifiers.command => Action::Reset,
+        _ if modifiers.command => for_command_key(key, modifiers.shift)?,
         _ if !modifiers.is_none() => return None,
         Key::Enter => Action::ToggleRun,
         Key::Space if state.running => Action::ToggleRun,
         Key::Space => Action::Step,
         Key::Tab => Action::BigStep,
+        Key::Backspace => Action::StepBack,
+        Key::Delete => Action::Edit(Editing::Clear),
         Key::Escape => Action::Cancel,
         Key::ArrowLeft => pan(1.0, 0.0),
         Key::ArrowRight => pan(-1.0, 0.0),
         Key::ArrowUp => pan(0.0, 1.0),
         Key::ArrowDown => pan(0.0, -1.0),
+        _ => return None,
+    })
+}
+
+fn for_command_key(key: Key, shift: bool) -> Option<Action> {
+    Some(match key {
+        Key::R => Action::Reset,
+        Key::Z if !shift => Action::Undo,
+        Key::Z | Key::Y => Action::Redo,
+        Key::A => Action::Edit(Editing::SelectAll),
+        Key::O => Action::Choose(Choosing::Begin(Purpose::Open)),
+        Key::S if shift => Action::Choose(Choosing::Begin(Purpose::Save)),
+        Key::S => Action::Save,
         _ => return None,
     })
 }
@@ -74,6 +75,13 @@ fn for_text(text: &str, state: &State) -> Option<Action> {
         "a" => Action::ShowActivity(!state.show_activity),
         "n" => Action::FindActivity,
         "?" => Action::ShowHelp(!state.show_help),
-        _ => return None,
+        "c" => Action::ShowCounts(!state.show_counts),
+        "g" => Action::Adjust(Settings { show_graph: !state.settings.show_graph, ..state.settings.clone() }),
+        "i" => Action::Identify,
+        "r" | ">" => Action::Edit(Editing::Turn(Turn::Clockwise)),
+        "<" => Action::Edit(Editing::Turn(Turn::Anticlockwise)),
+        "x" => Action::Edit(Editing::Turn(Turn::LeftRight)),
+        "y" => Action::Edit(Editing::Turn(Turn::UpDown)),
+        letter => Action::SetTool(TOOLS.iter().find(|(_, _, key, _)| key.eq_ignore_ascii_case(letter))?.0),
     })
 }

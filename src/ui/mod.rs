@@ -3,15 +3,21 @@
 //! May import `state`, `render` and the layers below them. Knows nothing of winit or the simulation thread.
 
 mod canvas;
+mod chooser;
+mod graph;
 mod help;
 mod keys;
+mod messages;
 mod minimap;
+mod overlay;
 mod painters;
+mod selection;
 mod status;
 mod style;
 mod tabs;
 #[cfg(test)]
 mod tests;
+mod toolbar;
 mod transport;
 mod widgets;
 
@@ -28,17 +34,38 @@ const SIDEBAR_WIDTH: f32 = 312.0;
 
 pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let frame = |fill, x, y| Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y));
+    // Panels edit copies of these, which go back as actions ahead of any that uses them.
+    let (mut forms, mut settings, first) = (state.forms.clone(), state.settings.clone(), actions.len());
     Panel::bottom("status").frame(frame(style::BASE, 12, 4)).show(ui, |ui| status::show(ui, state));
     let sidebar = Panel::left("sidebar").resizable(false).exact_size(SIDEBAR_WIDTH);
-    sidebar.frame(frame(style::PANEL, 14, 12)).show(ui, |ui| tabs::show(ui, state, actions));
+    sidebar.frame(frame(style::PANEL, 14, 12)).show(ui, |ui| tabs::show(ui, state, &mut forms, &mut settings, actions));
+    Panel::top("toolbar")
+        .frame(frame(style::PANEL, 12, 5))
+        .show(ui, |ui| toolbar::show(ui, state, &mut settings, actions));
     Panel::bottom("transport").frame(frame(style::PANEL, 12, 8)).show(ui, |ui| transport::show(ui, state, actions));
+    if state.settings.show_graph {
+        Panel::bottom("graph")
+            .frame(frame(style::PANEL, 12, 6))
+            .show(ui, |ui| graph::show(ui, state, &mut settings, actions));
+    }
     CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, state, actions));
     if state.show_help {
         help::show(ui.ctx(), actions);
     }
+    if let Some(chooser) = &state.chooser {
+        chooser::show(ui.ctx(), state, chooser, &mut forms.file_name, actions);
+    }
+    let copies = [
+        (forms != state.forms).then_some(Action::EditForms(forms)),
+        (settings != state.settings).then_some(Action::Adjust(settings)),
+    ];
+    actions.splice(first..first, copies.into_iter().flatten());
 }
 
+/// A star marks edits that have not been saved.
 pub(crate) fn title(state: &State) -> String {
-    let name = state.setup.about.name.as_ref().map(|name| name.chars().take(80).collect::<String>());
-    name.map_or("Lifescope".into(), |name| format!("{name} - Lifescope"))
+    let file = state.setup.path.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
+    let name = file.as_deref().or(state.setup.about.name.as_deref());
+    let name = name.map(|name| String::from_iter(name.chars().filter(|letter| !letter.is_control()).take(80)) + " - ");
+    format!("{}{}Lifescope", if state.status.span.has_unsaved_edits { "*" } else { "" }, name.unwrap_or_default())
 }

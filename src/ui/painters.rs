@@ -4,7 +4,7 @@ use egui::{PaintCallbackInfo, Rect, Shape};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 
 use crate::gpu::Gpu;
-use crate::render::{Painter, Scene};
+use crate::render::{Appearance, Painter, Scene};
 use crate::state::State;
 
 /// Lives among the egui renderer's callback resources.
@@ -19,16 +19,14 @@ impl Painters {
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, state: &State) {
-        let (pictures, extent, palette) = (&state.pictures, state.setup.topology.extent(), state.palette);
-        let (cells, activity) = (pictures.cells.as_ref(), pictures.activity.as_ref());
-        let (camera, states) = (state.viewport.camera, state.setup.rule.states());
-        let scene = Scene { cells, activity, camera, extent, palette, lines: state.show_lines, states };
+        let (extent, states, appearance) =
+            (state.setup.topology.extent(), state.setup.rule.states(), state.appearance());
+        let scene =
+            Scene { pictures: &state.pictures.canvas, camera: state.viewport.camera, extent, appearance, states };
         self.canvas.prepare(gpu, &scene);
         if let Some(camera) = state.minimap() {
-            self.minimap.prepare(
-                gpu,
-                &Scene { cells: pictures.minimap.as_ref(), activity: None, camera, lines: false, ..scene },
-            );
+            let appearance = Appearance { lines: false, ..appearance };
+            self.minimap.prepare(gpu, &Scene { pictures: &state.pictures.minimap, camera, appearance, ..scene });
         }
     }
 }

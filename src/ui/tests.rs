@@ -58,6 +58,41 @@ fn the_transport_and_the_gallery_send_their_commands() {
 }
 
 #[test]
+fn the_gallery_searches_stamps_and_keeps() {
+    let mut window = window(1280.0, 800.0);
+    let area = Rect::EVERYTHING;
+    assert_eq!(click(&mut window, "Keep pattern"), [Command::Keep { area, name: "Drawing 1".into() }]);
+    window.state_mut().0.forms.search = "EATER".into();
+    click(&mut window, "Click stamps");
+    assert!(window.query_by_label("Acorn").is_none());
+    assert_eq!(click(&mut window, "Eater"), [Command::PickUp(Content::Preset(Preset::find("eater").unwrap()))]);
+}
+
+#[test]
+fn the_workbench_buttons_send_their_commands() {
+    let (mut window, area) = (window(1280.0, 720.0), Rect::new(0, 0, 5, 5));
+    let state = &mut window.state_mut().0;
+    (state.painting.selection, state.status.generation) = (Some(area), 3);
+    state.status.span = crate::simulation::Span { last: 9, can_undo: true, can_redo: true, ..Default::default() };
+    click(&mut window, "Measure");
+    for (label, expected) in [
+        ("Back", Command::StepBack),
+        ("Undo", Command::Undo),
+        ("Redo", Command::Redo),
+        ("Copy", Command::Copy(area)),
+        ("Invert", Command::Edit(Edit::Invert(area))),
+        ("Identify", Command::Identify(Some(area))),
+        ("Run until it settles", Command::Settle),
+    ] {
+        assert_eq!(click(&mut window, label), [expected]);
+    }
+    window.get_by_role_and_label(egui::Role::Slider, "Time").click();
+    assert!(matches!(commands(&mut window)[..], [Command::GoTo(4 | 5), ..]));
+    click(&mut window, "Export CSV");
+    window.get_by_label("Export the population");
+}
+
+#[test]
 fn the_rule_panel_acts_live_and_says_the_rule_in_words() {
     let mut window = window(1280.0, 800.0);
     click(&mut window, "Rule");
@@ -97,9 +132,9 @@ fn the_other_panels_do_their_jobs() {
 
     click(&mut window, "Colours");
     click(&mut window, "Ember");
-    assert_eq!(window.state().0.palette, THEMES[1].1);
+    assert_eq!(window.state().0.settings.palette, THEMES[1].1);
     click(&mut window, "Background #101010");
-    assert_eq!(window.state().0.palette.dead.to_string(), "#101010");
+    assert_eq!(window.state().0.settings.palette.dead.to_string(), "#101010");
 
     click(&mut window, "Explore");
     assert_eq!(click(&mut window, "Go"), [Command::GoTo(1000)]);

@@ -1,62 +1,59 @@
-//! Run, step, speed and brush, below the canvas.
+//! Run, step, speed and the timeline, below the canvas.
 
-use egui::{Align2, FontId, Rect, Shape, Slider, Stroke, Ui, vec2};
+use egui::{Align2, Button, FontId, Rect, Shape, Slider, Stroke, Ui, vec2};
 
-use super::widgets::{Emit, tile};
+use super::widgets::{Emit, labelled_slider, tile};
 use super::{Actions, style};
-use crate::grid::Brush;
 use crate::numbers::grouped;
-use crate::simulation::Speed;
 use crate::state::{Action, Navigation, SPEEDS, State};
+
+/// The least that the timeline takes, with its label and the button after it.
+const TIMELINE_WIDTH: f32 = 220.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().interact_size.y = 30.0;
         ui.set_min_height(30.0);
         run_button(ui, state.running, actions);
+        ui.add_enabled(state.status.generation > state.status.span.first, Button::new("Back"))
+            .on_hover_text("One generation backwards (Backspace)")
+            .emits(actions, Action::StepBack);
         ui.button("Step").on_hover_text("One generation (Space)").emits(actions, Action::Step);
         ui.button("Reset").on_hover_text("Back to the start (Ctrl+R)").emits(actions, Action::Reset);
         ui.button("Clear").on_hover_text("Kill every cell").emits(actions, Action::Clear);
         ui.button("Fit").on_hover_text("Show the whole pattern (F)").emits(actions, Action::Navigate(Navigation::Fit));
-        ui.spacing_mut().interact_size.y = 20.0;
 
-        let rate = match SPEEDS[state.speed] {
-            Speed::PerSecond(rate) => format!("{}/s", grouped(rate)),
-            Speed::Unlimited => "max".into(),
-        };
-        let mut speed = state.speed;
+        let mut speed = state.speed_index();
+        let rate = if SPEEDS[speed] == 0 { "max".into() } else { format!("{}/s", grouped(SPEEDS[speed])) };
         if labelled_slider(ui, "Speed", Slider::new(&mut speed, 0..=SPEEDS.len() - 1), &rate, 64.0) {
             actions.push(Action::SetSpeed(speed));
         }
-        let mut diameter = state.painting.brush.diameter();
-        let size = diameter.to_string();
-        if labelled_slider(
-            ui,
-            "Brush",
-            Slider::new(&mut diameter, 1..=Brush::MAX_DIAMETER).logarithmic(true),
-            &size,
-            32.0,
-        ) {
-            actions.push(Action::SetBrush(diameter));
-        }
-        ui.spacing_mut().interact_size.y = 30.0;
-        ui.button("Keys").on_hover_text("Keys and mouse (?)").emits(actions, Action::ShowHelp(true));
+        timeline(ui, state, actions);
     });
 }
 
-/// Keeps its parts together when the row wraps. Returns whether it moved.
-fn labelled_slider(ui: &mut Ui, label: &str, slider: Slider, value: &str, value_width: f32) -> bool {
-    let size = vec2(186.0 + value_width, 30.0);
-    let group = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
-        ui.set_min_size(size);
-        ui.add_space(12.0);
-        ui.spacing_mut().slider_width = 120.0;
-        let label = ui.weak(label);
-        let changed = ui.add(slider.show_value(false)).labelled_by(label.id).changed();
-        ui.label(value);
-        changed
+fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let (span, mut generation) = (state.status.span, state.status.generation);
+    let room = ui.available_size_before_wrap().x;
+    let size = vec2(if room < TIMELINE_WIDTH { ui.max_rect().width() } else { room }, 30.0);
+    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        ui.button("Keys").on_hover_text("Keys and mouse (?)").emits(actions, Action::ShowHelp(true));
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            let label = ui.weak("Time");
+            (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (ui.available_width() - 8.0, 20.0);
+            let slider = Slider::new(&mut generation, span.first..=span.last.max(span.first.saturating_add(1)))
+                .show_value(false)
+                .smart_aim(false);
+            let slider = ui.add_enabled(span.last > span.first, slider.clamping(egui::SliderClamping::Edits));
+            if slider
+                .labelled_by(label.id)
+                .on_hover_text(format!("Generations {} to {}", grouped(span.first), grouped(span.last)))
+                .changed()
+            {
+                actions.push(Action::Scrub(generation));
+            }
+        });
     });
-    group.inner
 }
 
 fn run_button(ui: &mut Ui, running: bool, actions: &mut Actions) {

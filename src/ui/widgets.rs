@@ -1,7 +1,8 @@
 //! Small pieces that several panels use.
 
 use egui::{
-    Button, Key, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
+    Align, Button, Color32, Key, Layout, Rect, Response, RichText, Role, Sense, Slider, Stroke, StrokeKind, TextEdit,
+    Ui, Vec2, WidgetInfo, vec2,
 };
 
 use super::{Actions, style};
@@ -37,6 +38,7 @@ pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T
     let size = vec2(share_of_row(ui, options.len()), 28.0);
     let mut chosen = None;
     ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
         for &(value, label) in options {
             if ui.add_sized(size, Button::new(label).selected(value == current)).clicked() && value != current {
                 chosen = Some(value);
@@ -67,4 +69,34 @@ pub(super) fn tile(ui: &mut Ui, name: &str, size: Vec2, selected: bool, face: im
         ui.painter().rect_stroke(rect, style::RADIUS, stroke, StrokeKind::Inside);
     }
     response
+}
+
+/// Keeps its parts together when a row wraps. Returns whether it moved.
+pub(super) fn labelled_slider(ui: &mut Ui, label: &str, slider: Slider, value: &str, value_width: f32) -> bool {
+    let size = vec2(156.0 + value_width, ui.spacing().interact_size.y);
+    let group = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_size(size);
+        ui.add_space(8.0);
+        (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (96.0, 20.0);
+        let label = ui.weak(label);
+        let changed = ui.add(slider.show_value(false)).labelled_by(label.id).changed();
+        ui.label(value);
+        changed
+    });
+    group.inner
+}
+
+pub(super) fn dot(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(10.0), Sense::hover());
+    ui.painter().circle_filled(rect.center(), 4.5, colour);
+}
+
+pub(super) fn legend_entry(ui: &mut Ui, colour: Color32, meaning: &str) {
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.horizontal(|ui| {
+            dot(ui, colour);
+            note(ui, meaning);
+        });
+    });
 }

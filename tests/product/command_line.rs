@@ -74,6 +74,62 @@ fn a_saved_run_carries_on_as_if_it_had_not_stopped() {
 }
 
 #[test]
+fn a_run_stops_where_it_is_stable_and_logs_the_way_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| json(lifescope(&format!("run --engine cpu {arguments}")).current_dir(&folder), "");
+    let settled = run("--preset r-pentomino --until-stable --csv a.csv --every 500");
+    assert_eq!(
+        [&settled["generation"], &settled["population"], &settled["stable"]["kind"]],
+        [&json!(1103), &json!(116), &json!("settled")]
+    );
+    assert_eq!(
+        fs::read_to_string(folder.path().join("a.csv")).unwrap(),
+        "generation,population\n0,5\n500,174\n1000,156\n1103,116\n"
+    );
+    let ship = json!({"kind": "spaceship", "period": 7, "since": 0, "dx": -1, "dy": 0, "speed": "c/7"});
+    assert_eq!(run("--preset loafer --until-stable")["stable"], ship);
+    let gun = run("--preset gosper-glider-gun --until-stable -g 300");
+    assert_eq!((&gun["generation"], gun.get("stable")), (&json!(300), Some(&Value::Null)));
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_writes_the_generation_reached() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| lifescope(&format!("run --engine cpu {arguments}"));
+    let source = "--soup 0.3 --size 300x300 --rule 345/2/4";
+    let mut endless = run(&format!("{source} -g 1e18 -o end.lifescope --csv /dev/stdout"));
+    let mut child = endless.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // Once the log arrives, the run is under way.
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    let saved = json(run("end.lifescope -g 0").current_dir(&folder), "");
+    let (generation, message) = (&saved["generation"], String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.code() == Some(130) && message.contains(&format!("generation {generation}, which is now in end")),
+        "{message}"
+    );
+    assert_eq!(saved["digest"], json(&mut run(&format!("{source} -g {generation}")), "")["digest"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_write_that_runs_out_of_room_leaves_the_old_file_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.lifescope"), "old").unwrap();
+    // A limit on the size of files fails a write as a full disk does.
+    let script = r#"trap '' XFSZ; ulimit -f 8; exec "$0" run --soup 0.5 -g 0 --engine cpu -o old.lifescope"#;
+    let output =
+        with_input(Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_lifescope")]).current_dir(&folder), "");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write old.lifescope"));
+    assert_eq!(
+        (fs::read(folder.path().join("old.lifescope")).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"old".into(), 1)
+    );
+}
+
+#[test]
 fn failures_name_their_cause_and_spoil_no_file() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("old.rle"), "old").unwrap();
@@ -87,6 +143,10 @@ fn failures_name_their_cause_and_spoil_no_file() {
         ("run --soup 0.5 --size 0x5 -g 1", 2, "0x5"),
         ("run --soup 0.5 --rule B9/S -g 1", 2, "B9/S"),
         ("run --soup 0.5 --rule /2/3 -g 1e18 -o new.cells", 1, "3 states"),
+        ("render --preset glider -o a.jpg", 1, ".png, .gif or .mp4"),
+        ("render --preset glider -o a.png --pixels 9000x9", 2, "8192"),
+        ("render --preset glider -o a.png --theme mauve", 2, "Lagoon"),
+        ("render --preset glider -o a.gif --frames 0", 2, "1 or more"),
         ("--live-color red", 2, "#33ccff"),
         ("run missing.rle -g 1 -o old.rle", 1, "missing.rle"),
         ("run old.rle -g 1 -o old.rle", 1, "old.rle, line 1"),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may use those before it, less the names listed with it.
-const LAYERS: [(&str, &[&str]); 17] = [
+const LAYERS: [(&str, &[&str]); 20] = [
     ("error", HEADLESS_AND_NO_GPU),
     ("numbers", HEADLESS_AND_NO_GPU),
     ("palette", HEADLESS_AND_NO_GPU),
@@ -16,6 +16,9 @@ const LAYERS: [(&str, &[&str]); 17] = [
     ("render", &["egui::", "winit::", "crate::pattern"]),
     ("engine", &["egui::", "winit::", "crate::pattern", "crate::palette", "crate::render"]),
     ("source", HEADLESS_AND_NO_GPU),
+    ("measure", &["wgpu::", "egui::", "winit::", "std::fs"]),
+    ("export", HEADLESS_AND_NO_GPU),
+    ("home", HEADLESS_AND_NO_GPU),
     ("bench", &["egui::", "winit::"]),
     ("simulation", HEADLESS_AND_NO_GPU),
     ("state", &["wgpu::", "egui::", "winit::", "Instant", "Universe"]),

@@ -1,6 +1,7 @@
 //! The built program and the public library, used as people use them.
 
 mod command_line;
+mod exporting;
 mod golly;
 mod layers;
 mod published;

@@ -14,6 +14,8 @@ const CELL: i32 = 10;
 const ORIGIN: (i32, i32) = (400, 100);
 const CELLS_IN_VIEW: i32 = 40;
 
+const EMPTY_PLANE: &str = "--soup 0 --size 1x1 --edges open";
+
 struct Running(Child);
 
 impl Drop for Running {
@@ -40,12 +42,48 @@ impl Desktop {
         let mut server =
             Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let mut program = lifescope(&format!("{arguments} --live-color #ff00ff --dead-color #101010"));
-        let program = Running(program.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
-        let mut desktop = Self { program, _server: server, display, folder };
-        desktop.wait_until("the canvas is drawn", |desktop| desktop.colours().contains(&[0x10; 3]));
-        desktop.xdotool("search --name Lifescope windowfocus --sync");
+        let mut desktop =
+            Self { program: Self::launch(arguments, &display, &folder), _server: server, display, folder };
+        desktop.wait_for_window();
         desktop
+    }
+
+    /// With a home of its own.
+    fn launch(arguments: &str, display: &str, folder: &tempfile::TempDir) -> Running {
+        let mut program = lifescope(&format!("{arguments} --live-color #ff00ff --dead-color #101010"));
+        program.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder.path()))).current_dir(folder);
+        Running(program.env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap())
+    }
+
+    fn wait_for_window(&mut self) {
+        self.wait_until("the canvas is drawn", |desktop| desktop.colours().contains(&[0x10; 3]));
+        self.xdotool("search --name Lifescope windowfocus --sync");
+    }
+
+    fn kill_and_open_again(&mut self, arguments: &str) {
+        self.program.0.kill().unwrap();
+        self.program.0.wait().unwrap();
+        while self.colours().contains(&[0x10; 3]) {
+            sleep(Duration::from_millis(50));
+        }
+        self.program = Self::launch(arguments, &self.display, &self.folder);
+        self.wait_for_window();
+    }
+
+    fn xclip(&self, arguments: &str) -> Command {
+        let mut xclip = Command::new("xclip");
+        xclip
+            .args(format!("-selection clipboard {arguments}").split(' '))
+            .env("DISPLAY", &self.display)
+            .stderr(Stdio::null());
+        xclip
+    }
+
+    fn count_files(&self, folder: &str) -> usize {
+        let paths = self.folder.path().join("lifescope").join(folder).read_dir().into_iter().flatten();
+        paths
+            .filter(|entry| entry.as_ref().unwrap().path().extension().is_some_and(|ending| ending == "lifescope"))
+            .count()
     }
 
     fn xdotool(&self, commands: &str) {
@@ -106,7 +144,7 @@ impl Desktop {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics adapter"]
 fn a_painted_glider_flies() {
-    let mut desktop = Desktop::open("--soup 0 --size 1x1 --edges open");
+    let mut desktop = Desktop::open(EMPTY_PLANE);
     desktop.wait_until_idle();
     for cell in [(6, 5), (7, 6), (20, 20), (20, 20)] {
         desktop.point_at(cell, "click 1");
@@ -115,7 +153,7 @@ fn a_painted_glider_flies() {
     desktop.point_at((9, 7), "mouseup 1");
     desktop.point_at((9, 7), "mousedown 3");
     desktop.point_at((8, 7), "mouseup 3");
-    desktop.xdotool("mousemove 1200 50");
+    desktop.xdotool("mousemove 1200 150");
     let glider = [(6, 5), (7, 6), (5, 7), (6, 7), (7, 7)];
     desktop.expect(&glider);
 
@@ -129,6 +167,60 @@ fn a_painted_glider_flies() {
     desktop.expect(&[]);
     desktop.xdotool("key Return");
     desktop.wait_until_idle();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
+fn a_paste_is_turned_stepped_undone_copied_back_and_saved() {
+    let mut desktop = Desktop::open(EMPTY_PLANE);
+    let post = desktop.folder.path().join("post.txt");
+    fs::write(&post, "Try this:\n[code]x = 3, y = 3, rule = B3/S23\nbo$2bo$3o![/code]").unwrap();
+    assert!(desktop.xclip(&format!("-in {}", post.display())).stdout(Stdio::null()).status().unwrap().success());
+    desktop.point_at((20, 20), "key ctrl+v");
+    desktop.wait_until_idle();
+    desktop.xdotool("key r click 1 sleep 0.5 key Escape mousemove 1200 150");
+    let turned = [(19, 19), (19, 20), (21, 20), (19, 21), (20, 21)];
+    desktop.expect(&turned);
+    desktop.xdotool("key Tab");
+    desktop.expect(&[]);
+    desktop.xdotool("key ctrl+z");
+    desktop.expect(&turned);
+
+    let text = "x = 3, y = 3, rule = B3/S23\no$obo$2o!\n";
+    desktop.xdotool("key ctrl+c");
+    desktop.wait_until("the clipboard had it", |desktop| {
+        desktop.xclip("-out").output().unwrap().stdout == text.as_bytes()
+    });
+    desktop.xdotool("key ctrl+s");
+    desktop.wait_until_idle();
+    desktop.xdotool("key a Return");
+    let file = desktop.folder.path().join("a.rle");
+    desktop.wait_until("it was saved", |_| fs::read_to_string(&file).is_ok_and(|saved| saved.ends_with(text)));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
+fn a_drawing_its_preset_and_the_settings_outlive_a_kill() {
+    const KEEP: &str = "mousemove 215 302 click 1";
+    const RESTORE: &str = "mousemove 640 101 click 1";
+    let mut desktop = Desktop::open(EMPTY_PLANE);
+    desktop.wait_until_idle();
+    desktop.xdotool("key o sleep 0.5");
+    desktop.point_at((20, 20), "mousedown 1");
+    desktop.point_at((29, 24), &format!("mouseup 1 sleep 0.5 {KEEP}"));
+    let settings = desktop.folder.path().join("lifescope/settings.toml");
+    desktop.wait_until("all was written", |desktop| {
+        ["presets", "recovery"].map(|folder| desktop.count_files(folder)) == [1, 1] && settings.exists()
+    });
+    assert_eq!(fs::read_to_string(settings).unwrap(), "tool = \"rectangle\"\nversion = 1\n");
+
+    desktop.kill_and_open_again(EMPTY_PLANE);
+    desktop.wait_until_idle();
+    desktop.xdotool(RESTORE);
+    desktop.wait_until("the drawing was back", |desktop| !desktop.live_cells().is_empty());
+    desktop.xdotool("key ctrl+c");
+    let drawing = b"x = 10, y = 5, rule = B3/S23\n10o$o8bo$o8bo$o8bo$10o!\n";
+    desktop.wait_until("it was the same", |desktop| desktop.xclip("-out").output().unwrap().stdout == drawing);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::{Edges, Point, Rect, Topology};
+use crate::grid::{Point, Rect, Topology};
 use crate::rule::{Rule, Square};
 
 /// In the order of the bits of a [`Square`].
@@ -23,14 +23,7 @@ pub(super) trait Board: Send {
 
 /// The cell next to `cell`, or `None` beyond a dead edge.
 fn neighbour(topology: Topology, cell: Point, (dx, dy): (i64, i64)) -> Option<Point> {
-    let (grid, next) = (topology.extent(), Point::new(cell.x + dx, cell.y + dy));
-    if grid.contains(next) {
-        return Some(next);
-    }
-    (topology.edges() == Edges::Wrap).then(|| Point {
-        x: grid.left + (next.x - grid.left).rem_euclid(grid.width()),
-        y: grid.top + (next.y - grid.top).rem_euclid(grid.height()),
-    })
+    topology.wrapped(Point::new(cell.x + dx, cell.y + dy))
 }
 
 /// Every cell of a bounded grid, row by row.

@@ -80,6 +80,10 @@ impl Engine for Reference {
         vec![Rect::EVERYTHING]
     }
 
+    fn packed_size(&self) -> u64 {
+        (self.board.memory(0) / 8) as u64
+    }
+
     fn census(&mut self) -> Result<Census> {
         let alone = |(cell, _): (Point, u8)| Census { population: 1, bounds: Some(Rect::new(cell.x, cell.y, 1, 1)) };
         Ok(self.board.live().map(alone).fold(Census::default(), Census::merge))

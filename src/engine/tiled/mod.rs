@@ -255,6 +255,11 @@ impl<S: Store> Engine for Tiled<S> {
         strips.into_values().collect()
     }
 
+    fn packed_size(&self) -> u64 {
+        let bands: u64 = self.tiles.slots().map(|slot| self.tiles[slot].occupied.count()).sum();
+        bands * self.shape.tile_width as u64 * self.shape.planes as u64 * 9 / 8
+    }
+
     fn census(&mut self) -> Result<Census> {
         let occupied = self.tiles.occupied_within(Rect::EVERYTHING);
         let stale: Vec<Slot> = occupied.iter().copied().filter(|&slot| self.tiles[slot].census.is_none()).collect();

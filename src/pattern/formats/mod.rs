@@ -7,6 +7,7 @@ mod mcell;
 mod picture;
 mod plaintext;
 mod rle;
+mod snapshot;
 mod target;
 
 use std::io;
@@ -35,6 +36,7 @@ pub(crate) enum Format {
     MCell,
     Apgcode,
     Picture,
+    Snapshot,
 }
 
 impl Format {
@@ -48,6 +50,7 @@ impl Format {
             Self::MCell => "mcell",
             Self::Apgcode => "apgcode",
             Self::Picture => "picture",
+            Self::Snapshot => "snapshot",
         }
     }
 
@@ -82,6 +85,8 @@ pub(super) fn open(mut input: Input) -> Result<(Header, Body, Lines), (Fault, u6
     }
     let (format, parsed, lines) = if picture::is_picture(start) {
         (Format::Picture, picture::read_header(&mut input), Lines::new(input))
+    } else if start.starts_with(snapshot::SIGNATURE) {
+        (Format::Snapshot, snapshot::read_header(&mut input), Lines::new(input))
     } else {
         let mut lines = Lines::new(as_text(input).map_err(before_any_line)?);
         let format = recognise(&mut lines).map_err(|fault| (fault, lines.number))?;
@@ -91,7 +96,7 @@ pub(super) fn open(mut input: Input) -> Result<(Header, Body, Lines), (Fault, u6
             Format::Macrocell => macrocell::read_header,
             Format::MCell => mcell::read_header,
             Format::Apgcode => apgcode::read_header,
-            Format::Rle | Format::Picture => rle::read_header,
+            _ => rle::read_header,
         };
         (format, read_header(&mut lines), lines)
     };

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use flate2::write::GzEncoder;
 
-use super::{Format, Runs, life, macrocell, plaintext, rle};
+use super::{Format, Runs, life, macrocell, plaintext, rle, snapshot};
 use crate::atomic_file::WriteResult;
 use crate::error::{Result, invalid};
 use crate::grid::{Cells, Point};
@@ -20,6 +20,8 @@ pub(crate) struct Target {
 }
 
 impl Target {
+    pub const RLE: Self = Self { format: Format::Rle, is_compressed: false };
+
     /// A name that suggests no format gets RLE.
     pub fn for_path(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -28,8 +30,11 @@ impl Target {
             Some("cells") => Format::Plaintext,
             Some("lif" | "life") => Format::Life106,
             Some("mc") => Format::Macrocell,
+            Some("lifescope") => Format::Snapshot,
             Some(other @ ("mcl" | "png" | "jpg" | "jpeg" | "gif" | "zip")) => {
-                return Err(invalid!("cannot write .{other} files: use .rle, .cells, .lif or .mc, each also with .gz"));
+                return Err(invalid!(
+                    "cannot write .{other} files: use .rle, .cells, .lif or .mc, each also with .gz, or .lifescope"
+                ));
             }
             _ => Format::Rle,
         };
@@ -40,7 +45,7 @@ impl Target {
     pub fn check(&self, rule: &Rule) -> Result<()> {
         if rule.states() > 2 && matches!(self.format, Format::Plaintext | Format::Life106) {
             return Err(invalid!(
-                "the {} format cannot hold the {} states of {rule}: use .rle or .mc",
+                "the {} format cannot hold the {} states of {rule}: use .rle, .mc or .lifescope",
                 self.format.name(),
                 rule.states()
             ));
@@ -66,21 +71,31 @@ impl Target {
         &self,
         out: &mut dyn Write,
         header: &Header,
+        strips: impl Iterator<Item = Result<Cells>>,
+    ) -> WriteResult {
+        if !self.is_compressed {
+            return self.write_plain(out, header, strips);
+        }
+        let mut compressed = std::io::BufWriter::new(GzEncoder::new(out, flate2::Compression::default()));
+        self.write_plain(&mut compressed, header, strips)?;
+        compressed.into_inner().map_err(|error| error.into_error())?.finish()?;
+        Ok(())
+    }
+
+    fn write_plain(
+        &self,
+        out: &mut dyn Write,
+        header: &Header,
         mut strips: impl Iterator<Item = Result<Cells>>,
     ) -> WriteResult {
-        let runs: Runs = &mut |visit| strips.try_for_each(|strip| Ok(strip?.runs().try_for_each(&mut *visit)?));
         let write = match self.format {
+            Format::Snapshot => return snapshot::write(out, header, strips),
             Format::Plaintext => plaintext::write,
             Format::Life106 => life::write,
             Format::Macrocell => macrocell::write,
             _ => rle::write,
         };
-        if !self.is_compressed {
-            return write(out, header, runs);
-        }
-        let mut compressed = std::io::BufWriter::new(GzEncoder::new(out, flate2::Compression::default()));
-        write(&mut compressed, header, runs)?;
-        compressed.into_inner().map_err(|error| error.into_error())?.finish()?;
-        Ok(())
+        let runs: Runs = &mut |visit| strips.try_for_each(|strip| Ok(strip?.runs().try_for_each(&mut *visit)?));
+        write(out, header, runs)
     }
 }

@@ -1,12 +1,12 @@
 //! Runs the benchmark and charts throughput against grid size.
 
-use egui::{Color32, ProgressBar, Rect, Sense, Ui, Vec2};
+use egui::{Color32, ProgressBar, Sense, Ui};
 use egui_plot::{GridInput, GridMark, Line, Plot, Points};
 
 use crate::bench::{DEFAULT_SIZES, Report, Rung};
 use crate::numbers::metric;
 use crate::state::{Action, Comparing, State};
-use crate::ui::widgets::{Emit, note, section};
+use crate::ui::widgets::{Emit, dot, note, section};
 use crate::ui::{Actions, style};
 
 /// In the order of the ladder.
@@ -88,8 +88,7 @@ fn legend(ui: &mut Ui, report: &Report) {
         let rates = report.measurements.iter().filter(|result| result.rung == rung).map(|result| result.median);
         let Some(best) = rates.reduce(f64::max) else { continue };
         ui.horizontal(|ui| {
-            let (dot, _): (Rect, _) = ui.allocate_exact_size(Vec2::splat(10.0), Sense::hover());
-            ui.painter().circle_filled(dot.center(), 4.5, colour);
+            dot(ui, colour);
             ui.small(report.label(rung));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.small(format!("up to {}", metric(best)))

@@ -44,5 +44,5 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
             actions.push(Action::GoToGeneration);
         }
     });
-    note(ui, "An earlier one is replayed from the start, without the edits made since.");
+    note(ui, "Edits on the way there are made again. A new edit replaces what came after it.");
 }

@@ -1,4 +1,4 @@
-//! Random fill, the grid's size and edges, the engine, and files.
+//! Random fill, the grid's size and edges, and the engine.
 
 use egui::{Slider, Ui};
 
@@ -49,14 +49,4 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
         choice(ui, state.setup.engine, &[(EngineKind::Gpu, "GPU"), (EngineKind::Cpu, "CPU")]).map(Action::SetEngine),
     );
     note(ui, &state.setup.hardware);
-
-    section(ui, "File");
-    ui.horizontal(|ui| field(ui, "Path", &mut forms.path, f32::INFINITY));
-    ui.horizontal(|ui| {
-        ui.button("Open file").emits(actions, Action::Open(forms.path.trim().into()));
-        let replaces = std::path::Path::new(forms.path.trim()).exists();
-        ui.button(if replaces { "Replace file" } else { "Save file" })
-            .emits(actions, Action::Save(forms.path.trim().into()));
-    });
-    note(ui, "You can also drop a file on the window.");
 }

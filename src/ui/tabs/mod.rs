@@ -1,9 +1,11 @@
 //! The sidebar, one file to a tab.
 
+mod colours;
 mod compare;
 mod explore;
+mod files;
 mod grid;
-mod look;
+mod measure;
 mod patterns;
 mod rule;
 
@@ -11,29 +13,28 @@ use egui::{ScrollArea, Ui};
 
 use super::Actions;
 use super::widgets::choice;
-use crate::state::{Action, State, Tab};
+use crate::home::{Settings, Tab};
+use crate::state::{Forms, State};
 
-const ROWS: [[(Tab, &str); 3]; 2] = [
-    [(Tab::Patterns, "Patterns"), (Tab::Grid, "Grid"), (Tab::Rule, "Rule")],
-    [(Tab::Look, "Colours"), (Tab::Explore, "Explore"), (Tab::Compare, "Compare")],
+const ROWS: [[(Tab, &str); 4]; 2] = [
+    [(Tab::Patterns, "Patterns"), (Tab::Grid, "Grid"), (Tab::Rule, "Rule"), (Tab::Colours, "Colours")],
+    [(Tab::Explore, "Explore"), (Tab::Measure, "Measure"), (Tab::Files, "Files"), (Tab::Compare, "Compare")],
 ];
 
-pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
+    let tab = settings.tab;
     for row in &ROWS {
-        actions.extend(choice(ui, state.tab, row).map(Action::ShowTab));
+        settings.tab = choice(ui, tab, row).unwrap_or(settings.tab);
     }
     ui.separator();
-    // Tabs edit a copy of the forms, which goes back as one action ahead of any that uses it.
-    let (mut forms, first) = (state.forms.clone(), actions.len());
-    ScrollArea::vertical().id_salt(state.tab as u8).auto_shrink(false).show(ui, |ui| match state.tab {
-        Tab::Patterns => patterns::show(ui, state, actions),
-        Tab::Grid => grid::show(ui, state, &mut forms, actions),
-        Tab::Rule => rule::show(ui, state, &mut forms, actions),
-        Tab::Look => look::show(ui, state, actions),
-        Tab::Explore => explore::show(ui, state, &mut forms, actions),
+    ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
+        Tab::Patterns => patterns::show(ui, state, forms, actions),
+        Tab::Grid => grid::show(ui, state, forms, actions),
+        Tab::Rule => rule::show(ui, state, forms, actions),
+        Tab::Colours => colours::show(ui, settings),
+        Tab::Explore => explore::show(ui, state, forms, actions),
+        Tab::Measure => measure::show(ui, state, settings, actions),
+        Tab::Files => files::show(ui, state, forms, actions),
         Tab::Compare => compare::show(ui, state, actions),
     });
-    if forms != state.forms {
-        actions.insert(first, Action::EditForms(forms));
-    }
 }

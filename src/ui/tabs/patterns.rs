@@ -1,38 +1,135 @@
-//! The gallery of presets, and what the current pattern says of itself.
+//! The gallery of presets, the user's own among them, and what the current pattern says of itself.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use egui::emath::GuiRounding;
-use egui::{Align2, FontId, Frame, Label, Mesh, Rect, RichText, Ui, Vec2, vec2};
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{FontId, Frame, Label, Mesh, Rect, Response, RichText, Ui, Vec2, vec2};
 
-use crate::grid::Point;
+use crate::grid::Sketch;
+use crate::home::{Chore, OwnPreset};
 use crate::pattern::{PRESETS, Preset};
-use crate::state::{Action, State};
-use crate::ui::widgets::{Emit, section, share_of_row, tile};
+use crate::source::Content;
+use crate::state::{Action, Editing, Forms, State};
+use crate::ui::widgets::{Emit, choice, field, note, section, share_of_row, tile};
 use crate::ui::{Actions, style};
 
 const COLUMNS: usize = 3;
 const CAPTION_HEIGHT: f32 = 20.0;
 
-static GALLERY: LazyLock<Vec<(&Preset, Vec<Point>)>> =
-    LazyLock::new(|| PRESETS.iter().map(|preset| (preset, preset.cells().iter().collect())).collect());
+static CLASSICS: LazyLock<Vec<(&Preset, Sketch)>> =
+    LazyLock::new(|| PRESETS.iter().map(|preset| (preset, Sketch::of_cells(&preset.cells()))).collect());
 
-pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+/// One tile of the gallery.
+struct Card<'a> {
+    heading: &'static str,
+    name: &'a str,
+    caption: String,
+    description: String,
+    sketch: &'a Sketch,
+    content: Content,
+}
+
+pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     about(ui, state);
-    let size = vec2(share_of_row(ui, COLUMNS), 78.0);
-    for kind in GALLERY.chunk_by(|(a, _), (b, _)| a.behaviour.kind() == b.behaviour.kind()) {
-        section(ui, kind[0].0.behaviour.kind());
-        for row in kind.chunks(COLUMNS) {
-            ui.horizontal(|ui| {
-                for (preset, cells) in row {
-                    let is_loaded = state.setup.about.name.as_deref() == Some(preset.name);
-                    tile(ui, preset.name, size, is_loaded, |ui, rect| thumbnail(ui, rect, preset, cells, state))
-                        .on_hover_text(format!("{}\n{}", preset.name, preset.description()))
-                        .emits(actions, Action::LoadPreset(preset));
-                }
-            });
+    forms.stamping =
+        choice(ui, forms.stamping, &[(false, "Click opens"), (true, "Click stamps")]).unwrap_or(forms.stamping);
+    ui.horizontal(|ui| field(ui, "Search", &mut forms.search, f32::INFINITY));
+    let wanted = forms.search.trim().to_lowercase();
+    let matches = |card: &Card| {
+        [card.name, card.heading, &card.description].iter().any(|text| text.to_lowercase().contains(&wanted))
+    };
+    let own = Vec::from_iter(state.own_presets.iter().map(Card::own).filter(matches));
+    let classics = Vec::from_iter(CLASSICS.iter().map(Card::classic).filter(matches));
+    if wanted.is_empty() || !own.is_empty() {
+        section(ui, "Your own");
+        gallery(ui, &own, state, forms, actions);
+        keeping(ui, state, forms, actions);
+    } else if classics.is_empty() {
+        note(ui, "No pattern matches.");
+    }
+    for kind in classics.chunk_by(|a, b| a.heading == b.heading) {
+        section(ui, kind[0].heading);
+        gallery(ui, kind, state, forms, actions);
+    }
+}
+
+impl<'a> Card<'a> {
+    fn classic((preset, sketch): &'a (&'static Preset, Sketch)) -> Self {
+        // The heading above already says that these are spaceships.
+        let caption =
+            preset.name.trim_end_matches(" spaceship").replace(" glider gun", " gun").replace(" bee shuttle", " bee");
+        let (heading, description) = (preset.behaviour.kind(), preset.description());
+        Self { heading, name: preset.name, caption, description, sketch, content: Content::Preset(preset) }
+    }
+
+    fn own(OwnPreset { path, name, rule, thumbnail }: &'a OwnPreset) -> Self {
+        let (caption, description) = (name.clone(), format!("For {rule}. Right-click to rename or delete it."));
+        Self {
+            heading: "Your own",
+            name,
+            caption,
+            description,
+            sketch: thumbnail,
+            content: Content::File(path.clone()),
         }
     }
+}
+
+fn gallery(ui: &mut Ui, cards: &[Card], state: &State, forms: &mut Forms, actions: &mut Actions) {
+    let size = vec2(share_of_row(ui, COLUMNS), 78.0);
+    for row in cards.chunks(COLUMNS) {
+        ui.horizontal(|ui| {
+            for card in row {
+                let is_loaded = state.setup.about.name.as_deref() == Some(card.name);
+                let response = tile(ui, card.name, size, is_loaded, |ui, rect| thumbnail(ui, rect, card, state));
+                let [open, stamp] =
+                    [Action::Load(card.content.clone()), Action::Edit(Editing::PickUp(card.content.clone()))];
+                menu(&response, card, [open.clone(), stamp.clone()], &mut forms.renaming, actions);
+                let response = response.on_hover_text(format!("{}\n{}", card.name, card.description));
+                response.emits(actions, if forms.stamping { stamp } else { open });
+            }
+        });
+    }
+}
+
+fn menu(
+    tile: &Response,
+    card: &Card,
+    [open, stamp]: [Action; 2],
+    renaming: &mut Option<(PathBuf, String)>,
+    actions: &mut Actions,
+) {
+    tile.context_menu(|ui| {
+        ui.button("Open it").emits(actions, open);
+        ui.button("Stamp it").emits(actions, stamp);
+        if let Content::File(path) = &card.content {
+            if ui.button("Rename").clicked() {
+                *renaming = Some((path.clone(), card.name.into()));
+            }
+            ui.button("Delete").emits(actions, Action::Chore(Chore::DeletePreset(path.clone())));
+        }
+    });
+}
+
+/// Where a preset gets its name: a new one, or the one being renamed.
+fn keeping(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
+    ui.horizontal(|ui| {
+        let Some((path, name)) = &mut forms.renaming else {
+            let verb = if state.painting.selection.is_some() { "Keep selection" } else { "Keep pattern" };
+            if field(ui, "Name", &mut forms.preset_name, 104.0) | ui.button(verb).clicked() {
+                actions.push(Action::Edit(Editing::Keep));
+            }
+            return;
+        };
+        if field(ui, "New name", name, 124.0) | ui.button("Rename").clicked() {
+            actions.extend(
+                (!name.trim().is_empty()).then(|| Action::Chore(Chore::RenamePreset(path.clone(), name.trim().into()))),
+            );
+            forms.renaming = None;
+        }
+    });
 }
 
 /// Always the same height, so that the gallery does not move under the pointer.
@@ -58,29 +155,35 @@ fn about(ui: &mut Ui, state: &State) {
     });
 }
 
-fn thumbnail(ui: &Ui, rect: Rect, preset: &Preset, cells: &[Point], state: &State) {
-    let (painter, pixel) = (ui.painter_at(rect), 1.0 / ui.pixels_per_point());
+fn thumbnail(ui: &Ui, rect: Rect, card: &Card, state: &State) {
+    let (painter, pixel, palette) = (ui.painter_at(rect), 1.0 / ui.pixels_per_point(), state.settings.palette);
     let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
     painter.rect_filled(rect, style::RADIUS, style::CONTROL);
     let top_corners = egui::CornerRadius { sw: 0, se: 0, ..style::RADIUS.into() };
-    painter.rect_filled(picture, top_corners, style::colour(state.palette.dead));
+    painter.rect_filled(picture, top_corners, style::colour(palette.dead));
 
-    let position = |cell: &Point| vec2(cell.x as f32, cell.y as f32);
-    let extent = cells.iter().map(position).fold(Vec2::ZERO, Vec2::max) + Vec2::splat(1.0);
+    let extent = card.sketch.bounds().map_or(Vec2::ZERO, |bounds| vec2(bounds.right as f32, bounds.bottom as f32));
     let fitting = ((picture.size() - Vec2::splat(10.0)) / extent).min_elem().min(9.0);
-    let side = (fitting / pixel).floor().max(1.0) * pixel;
+    let side = if fitting < pixel { fitting } else { (fitting / pixel).floor() * pixel };
     let corner = (picture.center() - extent * side / 2.0).round_to_pixels(ui.pixels_per_point());
-    let square = Vec2::splat(if side >= 4.0 { side - pixel } else { side });
     let mut mesh = Mesh::default();
-    for cell in cells {
+    let mut add = |area: crate::grid::Rect, gap: f32| {
+        let size = (vec2(area.width() as f32, area.height() as f32) * side - Vec2::splat(gap)).max(Vec2::splat(pixel));
         mesh.add_colored_rect(
-            Rect::from_min_size(corner + position(cell) * side, square),
-            style::colour(state.palette.live),
+            Rect::from_min_size(corner + vec2(area.left as f32, area.top as f32) * side, size),
+            style::colour(palette.live),
         );
+    };
+    for &area in &card.sketch.0 {
+        if side >= 4.0 {
+            area.points().for_each(|cell| add(crate::grid::Rect::spanning(cell, cell), pixel));
+        } else {
+            add(area, 0.0);
+        }
     }
     painter.add(mesh);
-    // The heading above already says that these are spaceships.
-    let name =
-        preset.name.trim_end_matches(" spaceship").replace(" glider gun", " gun").replace(" bee shuttle", " bee");
-    painter.text(caption.center(), Align2::CENTER_CENTER, name, FontId::proportional(11.5), style::TEXT);
+    let mut job = LayoutJob::simple_singleline(card.caption.clone(), FontId::proportional(11.5), style::TEXT);
+    job.wrap = TextWrapping::truncate_at_width(caption.width() - 4.0);
+    let text = painter.layout_job(job);
+    painter.galley(caption.center() - text.size() / 2.0, text, style::TEXT);
 }

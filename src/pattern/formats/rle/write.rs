@@ -19,11 +19,10 @@ pub(in crate::pattern) fn write(out: &mut dyn Write, header: &Header, runs: Runs
 }
 
 fn write_header(out: &mut dyn Write, header: &Header, corner: Point) -> io::Result<()> {
-    write!(out, "#CXRLE Pos={},{}", corner.x, corner.y)?;
-    if header.generation > 0 {
-        write!(out, " Gen={}", header.generation)?;
+    if header.position.is_some() || header.generation > 0 {
+        let generation = if header.generation > 0 { format!(" Gen={}", header.generation) } else { String::new() };
+        writeln!(out, "#CXRLE Pos={},{}{generation}", corner.x, corner.y)?;
     }
-    writeln!(out)?;
     let about = &header.about;
     let titles =
         [("N", &about.name), ("O", &about.author)].into_iter().filter_map(|(tag, text)| Some((tag, text.as_ref()?)));

@@ -1,38 +1,53 @@
-//! Themes, and a colour each for cells, background and grid lines.
+//! The colour modes, themes, and a colour each for cells, background and grid lines.
 
 use egui::{Align2, FontId, Rect, Ui, Vec2, vec2};
 
+use crate::grid::Colouring;
+use crate::home::Settings;
 use crate::palette::{Colour, Palette, THEMES};
-use crate::state::{Action, State};
-use crate::ui::widgets::{Emit, note, section, share_of_row, tile};
-use crate::ui::{Actions, style};
+use crate::ui::style;
+use crate::ui::widgets::{choice, note, section, share_of_row, tile};
 
 const BRIGHT: [u32; 9] = [0xffffff, 0x5eead4, 0x6dff7a, 0xfde047, 0xffb454, 0xff6b6b, 0xf5a3ff, 0x60a5fa, 0x1d2430];
 const DEEP: [u32; 9] = [0x000000, 0x0a1018, 0x101010, 0x160d0a, 0x130b1e, 0x123f7d, 0x808080, 0xf6f2e8, 0xffffff];
 const FAINT: [u32; 9] = [0x000000, 0x24323f, 0x303030, 0x3d2a20, 0x35264a, 0x3a66a3, 0x808080, 0xcfc8b6, 0xffffff];
 const GLIDER: [[f32; 2]; 5] = [[0.0, -1.0], [1.0, 0.0], [-1.0, 1.0], [0.0, 1.0], [1.0, 1.0]];
 
-pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+const COLOURINGS: [(Colouring, &str); 4] = [
+    (Colouring::Flat, "Flat"),
+    (Colouring::Age, "Age"),
+    (Colouring::Trails, "Trails"),
+    (Colouring::Changes, "Changes"),
+];
+
+pub(super) fn show(ui: &mut Ui, settings: &mut Settings) {
+    section(ui, "Colour by");
+    settings.colouring = choice(ui, settings.colouring, &COLOURINGS).unwrap_or(settings.colouring);
+    note(
+        ui,
+        match settings.colouring {
+            Colouring::Flat => "Live cells are all alike.",
+            Colouring::Age => "Cells turn a second hue as they live on.",
+            Colouring::Trails => "A glow fades where cells have been.",
+            Colouring::Changes => "Births are yellow, and deaths red.",
+        },
+    );
     section(ui, "Themes");
-    let size = vec2(share_of_row(ui, 3), 64.0);
+    let (size, palette) = (vec2(share_of_row(ui, 3), 64.0), &mut settings.palette);
     for row in THEMES.chunks(3) {
         ui.horizontal(|ui| {
             for &(name, theme) in row {
-                tile(ui, name, size, theme == state.palette, |ui, rect| preview(ui, rect, name, theme))
-                    .emits(actions, Action::SetPalette(theme));
+                if tile(ui, name, size, theme == *palette, |ui, rect| preview(ui, rect, name, theme)).clicked() {
+                    *palette = theme;
+                }
             }
         });
     }
-    let mut palette = state.palette;
     chooser(ui, "Cells", &mut palette.live, BRIGHT);
     chooser(ui, "Background", &mut palette.dead, DEEP);
     chooser(ui, "Grid lines", &mut palette.lines, FAINT);
-    if palette != state.palette {
-        actions.push(Action::SetPalette(palette));
-    }
     ui.add_space(4.0);
-    ui.checkbox(&mut state.show_lines.clone(), "Show grid lines when zoomed in")
-        .emits(actions, Action::ShowLines(!state.show_lines));
+    ui.checkbox(&mut settings.show_lines, "Show grid lines when zoomed in");
 }
 
 fn preview(ui: &Ui, rect: Rect, name: &str, theme: Palette) {

@@ -1,0 +1,44 @@
+//! `lifescope render`: a picture or a film of a pattern, without a window.
+
+use super::arguments::{EngineChoice, RenderArguments};
+use super::output::warn;
+use super::progress::{catch_interrupts, with_progress};
+use crate::atomic_file::check_writable;
+use crate::error::Result;
+use crate::export::{Film, Medium};
+use crate::grid::Camera;
+use crate::render::Appearance;
+
+const DEFAULT_FRAMES: u32 = 100;
+
+pub(super) fn render(arguments: RenderArguments) -> Result<()> {
+    let RenderArguments {
+        source,
+        generations,
+        output,
+        pixels,
+        frames,
+        step,
+        theme,
+        colours,
+        color_mode,
+        engine,
+        resources,
+    } = arguments;
+    let frames = frames.unwrap_or(if Medium::for_path(&output)? == Medium::Png { 1 } else { DEFAULT_FRAMES });
+    check_writable(&output)?;
+    let (studio, backend) = (resources.backend(EngineChoice::Gpu)?, resources.backend(engine)?);
+    let (mut universe, about) = with_progress("Loading", |watch| source.into_source().load(&backend, watch))?;
+    about.notice.iter().for_each(|notice| warn(notice));
+    with_progress("Stepping", |watch| universe.advance_watched(generations, watch))?;
+
+    let mut camera = Camera::default();
+    camera.resize(pixels.map(|side| side as f64));
+    let palette = theme.recoloured(colours.live_color, colours.dead_color);
+    let mut film =
+        Film { camera, appearance: Appearance { palette, colouring: color_mode, lines: false }, frames, step };
+    with_progress("Framing", |watch| film.frame_subject(&mut universe, watch))?;
+    // So that the unfinished file is cleared away.
+    catch_interrupts();
+    with_progress("Recording", |watch| film.record(&mut universe, &studio, &output, watch))
+}

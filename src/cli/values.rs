@@ -1,0 +1,52 @@
+//! Reads the values of options.
+
+use std::num::NonZeroUsize;
+
+use crate::export::MAX_SIDE;
+use crate::grid::{Edges, Topology};
+use crate::numbers::parse_whole;
+
+const MAX_THREADS: usize = 1024;
+
+type Parsed<T> = Result<T, String>;
+
+pub(super) fn parse_size(text: &str) -> Parsed<[u64; 2]> {
+    let (width, height) = text.split_once(['x', 'X', '×']).ok_or("expected WIDTHxHEIGHT, such as 1024x768")?;
+    let size = [parse_whole(width)?, parse_whole(height)?];
+    Topology::new(size[0], size[1], Edges::Wrap).map(|_| size).map_err(|error| error.to_string())
+}
+
+pub(super) fn parse_share(text: &str) -> Parsed<f64> {
+    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let density = number.trim().parse::<f64>().ok().map(|number| number / scale);
+    density
+        .filter(|density| (0.0..=1.0).contains(density))
+        .ok_or("expected a number from 0 to 1, or from 0% to 100%".into())
+}
+
+pub(super) fn parse_threads(text: &str) -> Parsed<NonZeroUsize> {
+    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= MAX_THREADS);
+    threads.ok_or(format!("expected a number from 1 to {MAX_THREADS}"))
+}
+
+pub(super) fn parse_bytes(text: &str) -> Parsed<u64> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_uppercase();
+    let power =
+        ["", "K", "M", "G", "T"].iter().position(|&prefix| prefix == unit.trim_end_matches("IB").trim_end_matches('B'));
+    let bytes = power.zip(number.trim().parse::<f64>().ok()).map(|(power, number)| number * 1024f64.powi(power as i32));
+    bytes
+        .filter(|&bytes| bytes >= 1048576.0)
+        .map(|bytes| bytes as u64)
+        .ok_or("expected at least 1M, such as 512M or 8G".into())
+}
+
+pub(super) fn parse_pixels(text: &str) -> Parsed<[u64; 2]> {
+    let size = parse_size(text).ok().filter(|size| size.iter().all(|&side| side <= MAX_SIDE));
+    size.ok_or(format!("expected WIDTHxHEIGHT, each from 1 to {MAX_SIDE}"))
+}
+
+/// A whole number from 1 up.
+pub(super) fn parse_count<T: TryFrom<i128>>(text: &str) -> Parsed<T> {
+    if parse_whole::<i128>(text)? < 1 { Err("expected 1 or more".into()) } else { parse_whole(text) }
+}

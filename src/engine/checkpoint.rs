@@ -1,0 +1,83 @@
+//! A copy of a universe in ordinary memory, and how often one is worth taking.
+
+use std::time::{Duration, Instant};
+
+use super::{Backend, Universe};
+use crate::error::{Result, Watch};
+use crate::grid::{Cells, Topology};
+use crate::rule::Rule;
+
+/// A universe with more than this gets no checkpoints.
+pub(crate) const MAX_CHECKPOINT_BYTES: u64 = 256 << 20;
+
+pub(crate) struct Checkpoint {
+    pub rule: Rule,
+    pub topology: Topology,
+    pub generation: u64,
+    /// From top to bottom, sharing no row.
+    pub strips: Vec<Cells>,
+}
+
+impl Checkpoint {
+    /// `None` if it would be too large.
+    pub fn take(universe: &mut Universe) -> Result<Option<Self>> {
+        if universe.packed_size() > MAX_CHECKPOINT_BYTES {
+            return Ok(None);
+        }
+        let strips = universe.strips().collect::<Result<_>>()?;
+        Ok(Some(Self {
+            rule: universe.rule().clone(),
+            topology: universe.topology(),
+            generation: universe.generation(),
+            strips,
+        }))
+    }
+
+    pub fn restore(&self, backend: &Backend, watch: Watch) -> Result<Universe> {
+        let mut universe = Universe::new(backend, self.topology, &self.rule)?;
+        universe.set_generation(self.generation);
+        for (index, strip) in self.strips.iter().enumerate() {
+            watch(index as f64 / self.strips.len() as f64)?;
+            universe.insert(strip)?;
+        }
+        Ok(universe)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.strips.iter().map(Cells::bytes).sum()
+    }
+}
+
+/// Keeps the time spent on checkpoints to a small share of the work that they would save repeating.
+#[derive(Default)]
+pub(crate) struct Cadence {
+    /// Since the last checkpoint.
+    work: Duration,
+    /// How much work there must be before looking again.
+    wanted: Duration,
+}
+
+impl Cadence {
+    /// Less than this is not noticed when it has to be repeated.
+    const LEAST_WORK: Duration = Duration::from_millis(60);
+    const WORK_PER_CHECKPOINT: u32 = 30;
+    /// A cautious guess, for before any has been timed.
+    const BYTES_PER_SECOND: f64 = 2e8;
+
+    /// Takes a checkpoint if `work` makes one due.
+    pub fn after(&mut self, work: Duration, universe: &mut Universe) -> Result<Option<Checkpoint>> {
+        self.work += work;
+        if self.work < self.wanted.max(Self::LEAST_WORK) {
+            return Ok(None);
+        }
+        let guess = Duration::from_secs_f64(universe.packed_size() as f64 / Self::BYTES_PER_SECOND);
+        self.wanted = guess * Self::WORK_PER_CHECKPOINT;
+        if self.work < self.wanted {
+            return Ok(None);
+        }
+        let started = Instant::now();
+        let checkpoint = Checkpoint::take(universe)?;
+        *self = Self { work: Duration::ZERO, wanted: started.elapsed() * Self::WORK_PER_CHECKPOINT };
+        Ok(checkpoint)
+    }
+}

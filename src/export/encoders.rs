@@ -1,0 +1,121 @@
+//! Frames of pixels into a PNG, GIF or MP4 file.
+
+use std::cmp::Reverse;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use rustc_hash::FxHashMap;
+
+use crate::atomic_file::{WriteResult, write_atomically, write_atomically_by_name};
+use crate::error::{Error, Result, invalid};
+
+/// GIF counts in hundredths of a second, which this divides.
+const FRAMES_PER_SECOND: u16 = 25;
+
+/// Each is rows of red, green and blue.
+pub(super) trait Frames: ExactSizeIterator<Item = Result<Vec<u8>>> {}
+
+impl<T: ExactSizeIterator<Item = Result<Vec<u8>>>> Frames for T {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Medium {
+    /// Animated, if there are several frames.
+    Png,
+    Gif,
+    Mp4,
+}
+
+impl Medium {
+    pub fn for_path(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "png" => Ok(Self::Png),
+            "gif" => Ok(Self::Gif),
+            "mp4" => Ok(Self::Mp4),
+            _ => Err(invalid!("cannot tell what to make of {}: end the name in .png, .gif or .mp4", path.display())),
+        }
+    }
+
+    pub(super) fn write(self, path: &Path, size: [u32; 2], frames: impl Frames) -> Result<()> {
+        match self {
+            Self::Png => write_atomically(path, |file| write_png(file, size, frames)),
+            Self::Gif => write_atomically(path, |file| write_gif(file, size, frames)),
+            Self::Mp4 => write_atomically_by_name(path, |draft| write_mp4(draft, size, frames)),
+        }
+    }
+}
+
+fn write_png(file: &mut dyn Write, [width, height]: [u32; 2], frames: impl Frames) -> WriteResult {
+    let mut encoder = png::Encoder::new(file, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    if frames.len() > 1 {
+        encoder.set_animated(frames.len() as u32, 0).map_err(io::Error::from)?;
+        encoder.set_frame_delay(1, FRAMES_PER_SECOND).map_err(io::Error::from)?;
+    }
+    let mut writer = encoder.write_header().map_err(io::Error::from)?;
+    for frame in frames {
+        writer.write_image_data(&frame?).map_err(io::Error::from)?;
+    }
+    Ok(writer.finish().map_err(io::Error::from)?)
+}
+
+fn write_gif(file: &mut dyn Write, size: [u32; 2], frames: impl Frames) -> WriteResult {
+    let [width, height] = size.map(|side| side as u16);
+    let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(io::Error::other)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    for pixels in frames {
+        let (palette, indices) = indexed(pixels?.as_chunks().0);
+        let frame = gif::Frame::from_palette_pixels(width, height, indices, palette.into_flattened(), None);
+        encoder.write_frame(&gif::Frame { delay: 100 / FRAMES_PER_SECOND, ..frame }).map_err(io::Error::other)?;
+    }
+    encoder.into_inner().map_err(io::Error::other)?;
+    Ok(())
+}
+
+/// The commonest 256 colours, and the nearest of them for each pixel. A frame is a few colours and
+/// blends of them, so this keeps the theme exact, which a general quantiser would not.
+fn indexed(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
+    let runs = || pixels.chunk_by(|a, b| a == b);
+    let mut counts: FxHashMap<[u8; 3], usize> = FxHashMap::default();
+    runs().for_each(|run| *counts.entry(run[0]).or_default() += run.len());
+    let mut palette = Vec::from_iter(counts.keys().copied());
+    palette.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
+    palette.truncate(256);
+    let distance = |a: [u8; 3], b: [u8; 3]| (0..3).map(|part| u32::from(a[part].abs_diff(b[part])).pow(2)).sum::<u32>();
+    let nearest =
+        |colour: [u8; 3]| (0..palette.len()).min_by_key(|&index| distance(palette[index], colour)).unwrap_or(0) as u8;
+    let indices: FxHashMap<[u8; 3], u8> = counts.into_keys().map(|colour| (colour, nearest(colour))).collect();
+    let indices = runs().flat_map(|run| std::iter::repeat_n(indices[&run[0]], run.len())).collect();
+    (palette, indices)
+}
+
+fn write_mp4(draft: &Path, [width, height]: [u32; 2], mut frames: impl Frames) -> WriteResult {
+    // Players want 4:2:0, which wants even sides.
+    let options = format!(
+        "-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {FRAMES_PER_SECOND} -i pipe:0 \
+         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 16 -movflags +faststart -f mp4"
+    );
+    // With its protocol named, no file name can be taken for an option or an address.
+    let mut target = std::ffi::OsString::from("file:");
+    target.push(draft);
+    let mut complaints = tempfile::tempfile()?;
+    let mut command = Command::new("ffmpeg");
+    command
+        .args(options.split(' '))
+        .arg(target)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(complaints.try_clone()?);
+    let mut ffmpeg = command.spawn().map_err(|cause| {
+        Error::File(format!("MP4 needs ffmpeg, which did not start ({cause}): install it, or use .gif"))
+    })?;
+    let mut input = ffmpeg.stdin.take().expect("it is piped");
+    let fed = frames.try_for_each(|frame| -> WriteResult { Ok(input.write_all(&frame?)?) });
+    drop(input);
+    if ffmpeg.wait()?.success() {
+        return fed;
+    }
+    let mut text = String::new();
+    complaints.rewind().and_then(|()| complaints.read_to_string(&mut text))?;
+    Err(io::Error::other(format!("ffmpeg failed: {}", text.trim())).into())
+}

@@ -1,0 +1,79 @@
+//! Records a universe as a picture or a film, through the window's own fragment shader.
+//!
+//! May import `engine` and `render`. Needs no display, and knows nothing of winit or egui.
+
+mod encoders;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use encoders::Medium;
+
+use crate::engine::{Backend, Layer, Universe};
+use crate::error::{Result, Watch, invalid};
+use crate::grid::{Afterimage, Camera, Rect};
+use crate::render::{Appearance, Offscreen, Pictures, Scene};
+
+/// The longest side of a frame, in pixels.
+pub(crate) const MAX_SIDE: u64 = 8192;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Film {
+    /// Its size is that of a frame.
+    pub camera: Camera,
+    pub appearance: Appearance,
+    pub frames: u32,
+    /// Generations from one frame to the next.
+    pub step: u64,
+}
+
+impl Film {
+    /// Aims the camera at the whole grid, or else at everywhere that the pattern goes in the film.
+    pub fn frame_subject(&mut self, universe: &mut Universe, watch: Watch) -> Result<()> {
+        self.camera.set_hexagonal(universe.rule().is_hexagonal());
+        if let Some(grid) = universe.topology().grid() {
+            self.camera.fill_with(grid);
+            return Ok(());
+        }
+        let mut bounds = universe.census()?.bounds;
+        if self.frames > 1 {
+            let mut rehearsal = universe.copied(watch)?;
+            for frame in 1..self.frames {
+                self.advance(&mut rehearsal, frame, watch)?;
+                bounds = bounds.into_iter().chain(rehearsal.census()?.bounds).reduce(Rect::union);
+            }
+        }
+        self.camera.fit(bounds.unwrap_or(Rect::centred(64, 64)).grown(1));
+        Ok(())
+    }
+
+    /// Steps `universe` to the last frame. `studio` has the adapter that draws.
+    pub fn record(&self, universe: &mut Universe, studio: &Backend, path: &Path, watch: Watch) -> Result<()> {
+        let (camera, medium) = (self.camera, Medium::for_path(path)?);
+        let size = camera.size().map(|side| side as u32);
+        if !size.iter().all(|&side| (1..=MAX_SIDE).contains(&side.into())) {
+            return Err(invalid!("a frame cannot be {}x{}: sides run from 1 to {MAX_SIDE} pixels", size[0], size[1]));
+        }
+        let gpu = studio.device().ok_or_else(|| invalid!("drawing needs a graphics adapter"))?;
+        let (mut offscreen, mut afterimage) = (Offscreen::new(gpu.clone(), size), None);
+        let (extent, states) = (universe.topology().extent(), universe.rule().states());
+        let draw = |frame: u32| {
+            self.advance(universe, frame, watch)?;
+            let cells =
+                camera.frame(extent).map(|view| universe.picture(view, Layer::Cells).map(Arc::new)).transpose()?;
+            let (colouring, last) = (self.appearance.colouring, afterimage.take());
+            afterimage =
+                cells.as_ref().and_then(|cells| Afterimage::after(last, colouring, universe.generation(), cells));
+            let memory = afterimage.as_ref().map(|afterimage| afterimage.memory.clone());
+            let pictures = &Pictures { cells, activity: None, memory };
+            offscreen.draw(&Scene { pictures, camera, extent, appearance: self.appearance, states })
+        };
+        medium.write(path, size, (0..self.frames).map(draw))
+    }
+
+    /// From the frame before to `frame`.
+    fn advance(&self, universe: &mut Universe, frame: u32, watch: Watch) -> Result<()> {
+        let generations = if frame == 0 { 0 } else { self.step };
+        universe.advance_watched(generations, &mut |share| watch((f64::from(frame) + share) / f64::from(self.frames)))
+    }
+}

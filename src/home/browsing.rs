@@ -1,0 +1,45 @@
+//! Looks at the file system for the file chooser.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub name: OsString,
+    pub is_folder: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Found {
+    /// Without hidden entries, and with its folders first.
+    Folder(PathBuf, Vec<Entry>),
+    File {
+        path: PathBuf,
+        exists: bool,
+    },
+}
+
+/// `typed` counts from `folder`, unless it is absolute or begins with `~`. A file's name that has
+/// no extension gets `extension`.
+pub(super) fn look_up(folder: &Path, typed: &Path, extension: Option<&str>) -> Result<Found> {
+    let mut path = match (typed.strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(typed),
+    };
+    if !path.is_dir() {
+        if let Some(extension) = extension.filter(|_| path.extension().is_none()) {
+            path.set_extension(extension);
+        }
+        return Ok(Found::File { exists: path.exists(), path });
+    }
+    let unreadable = |cause| Error::File(format!("cannot read {}: {cause}", path.display()));
+    let entries = fs::read_dir(&path).map_err(unreadable)?.flatten();
+    let mut entries =
+        Vec::from_iter(entries.map(|entry| Entry { name: entry.file_name(), is_folder: entry.path().is_dir() }));
+    entries.retain(|entry| !entry.name.as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_string_lossy().to_lowercase()));
+    Ok(Found::Folder(path.canonicalize().map_err(unreadable)?, entries))
+}

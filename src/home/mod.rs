@@ -1,0 +1,77 @@
+//! What is kept in the user's folders: settings, their own presets, and work to recover.
+//!
+//! May import `pattern` and `engine`. Knows nothing of the state, winit or egui.
+
+mod browsing;
+mod desk;
+mod recovery;
+mod settings;
+mod shelf;
+#[cfg(test)]
+mod tests;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::SystemTime;
+
+pub(crate) use browsing::{Entry, Found};
+pub(crate) use desk::{Chore, Desk, Done};
+pub(crate) use recovery::{Orphan, Recovery};
+pub(crate) use settings::{Settings, Tab, Tool};
+pub(crate) use shelf::{NewPreset, OwnPreset};
+
+use crate::atomic_file::{cannot_write, write_atomically};
+use crate::error::{Error, Result};
+use crate::grid::Cells;
+use crate::pattern::{Header, Target};
+
+const SNAPSHOT_EXTENSION: &str = "lifescope";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Home {
+    config: PathBuf,
+    data: PathBuf,
+}
+
+impl Home {
+    /// The platform's folders. They are made when first written to.
+    pub fn find() -> Result<Self> {
+        let folders = dirs::config_dir().zip(dirs::data_dir());
+        let (config, data) =
+            folders.ok_or_else(|| Error::File("there is no home folder to keep settings in".into()))?;
+        Ok(Self { config: config.join("lifescope"), data: data.join("lifescope") })
+    }
+
+    #[cfg(test)]
+    pub fn within(folder: &Path) -> Self {
+        Self { config: folder.join("config"), data: folder.join("data") }
+    }
+}
+
+fn make_folder_for(path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| cannot_write(path, &cause))
+}
+
+/// A snapshot's name that no other has, in any process. Later ones sort after earlier ones.
+fn fresh_snapshot_in(folder: &Path) -> PathBuf {
+    static COUNT: AtomicU32 = AtomicU32::new(0);
+    let millis = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+    let count = COUNT.fetch_add(1, Ordering::Relaxed);
+    folder.join(format!("{millis:014}-{}-{count:04}.{SNAPSHOT_EXTENSION}", std::process::id()))
+}
+
+/// Oldest first.
+fn snapshots_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths =
+        Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|ending| ending == SNAPSHOT_EXTENSION)));
+    paths.sort();
+    paths
+}
+
+fn write_snapshot(path: &Path, header: &Header, strips: impl IntoIterator<Item = Cells>) -> Result<()> {
+    make_folder_for(path)?;
+    let target = Target::for_path(path)?;
+    write_atomically(path, |file| target.write(file, header, strips.into_iter().map(Ok)))
+}

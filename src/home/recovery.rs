@@ -1,0 +1,95 @@
+//! Unsaved work, written out in case the program ends unexpectedly.
+//!
+//! Each window has a snapshot of its own and holds a lock beside it. The system frees the lock
+//! however the program ends, so a snapshot without one is an orphan.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Home, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
+use crate::atomic_file::cannot_write;
+use crate::engine::Checkpoint;
+use crate::error::Result;
+use crate::pattern::{About, Header, Reader};
+
+/// Work that no open window owns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Orphan {
+    pub path: PathBuf,
+    pub name: Option<String>,
+    pub generation: u64,
+    pub age: Duration,
+}
+
+/// One window's place for its work.
+pub(crate) struct Recovery {
+    path: PathBuf,
+    lock: Option<File>,
+}
+
+impl Home {
+    pub fn recovery(&self) -> Recovery {
+        Recovery { path: fresh_snapshot_in(&self.data.join("recovery")), lock: None }
+    }
+
+    /// Oldest first.
+    pub(super) fn orphans(&self) -> Vec<Orphan> {
+        let describe = |path: PathBuf| {
+            let Header { about, generation, .. } = Reader::open(&path).ok()?.header;
+            let age = path.metadata().and_then(|file| file.modified()).ok()?.elapsed().unwrap_or_default();
+            Some(Orphan { path, name: about.name, generation, age })
+        };
+        snapshots_in(&self.data.join("recovery"))
+            .into_iter()
+            .filter(|path| !is_owned(path))
+            .filter_map(describe)
+            .collect()
+    }
+}
+
+fn lock_of(snapshot: &Path) -> PathBuf {
+    snapshot.with_extension("lock")
+}
+
+fn is_owned(snapshot: &Path) -> bool {
+    File::open(lock_of(snapshot)).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Failing to remove one only means that it is offered again.
+pub(super) fn discard(snapshot: &Path) {
+    _ = (fs::remove_file(snapshot), fs::remove_file(lock_of(snapshot)));
+}
+
+impl Recovery {
+    pub fn write(&mut self, checkpoint: Checkpoint, about: About) -> Result<()> {
+        self.claim()?;
+        let Checkpoint { rule, topology, generation, strips } = checkpoint;
+        write_snapshot(&self.path, &Header::new(about, &rule, topology, generation, None), strips)
+    }
+
+    /// Makes an orphan this window's own.
+    pub fn adopt(&mut self, orphan: &Path) -> Result<()> {
+        self.claim()?;
+        fs::rename(orphan, &self.path).map_err(|cause| cannot_write(&self.path, &cause))?;
+        discard(orphan);
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        if self.lock.take().is_some() {
+            discard(&self.path);
+        }
+    }
+
+    fn claim(&mut self) -> Result<()> {
+        if self.lock.is_none() {
+            let path = lock_of(&self.path);
+            make_folder_for(&path)?;
+            let lock = self.lock.insert(File::create(&path).map_err(|cause| cannot_write(&path, &cause))?);
+            // Where a file system has no locks, the worst is an offer of work that is still open.
+            _ = lock.try_lock();
+        }
+        Ok(())
+    }
+}

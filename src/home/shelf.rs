@@ -1,0 +1,75 @@
+//! The user's own presets: a snapshot each, with the name inside, so that any name will do.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Home, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
+use crate::atomic_file::cannot_write;
+use crate::error::Result;
+use crate::grid::{Cells, Sketch, Topology};
+use crate::pattern::{About, Header, Pattern, Reader};
+use crate::rule::Rule;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OwnPreset {
+    pub path: PathBuf,
+    pub name: String,
+    pub rule: Rule,
+    pub thumbnail: Sketch,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct NewPreset {
+    pub name: String,
+    pub rule: Rule,
+    pub generation: u64,
+    pub cells: Cells,
+}
+
+impl Home {
+    /// Oldest first. One that cannot be read is an error in its place.
+    pub(super) fn presets(&self) -> Vec<Result<OwnPreset>> {
+        let describe = |path: PathBuf| {
+            let NewPreset { name, rule, cells, .. } = read(&path)?;
+            Ok(OwnPreset { path, name, rule, thumbnail: Sketch::of_cells(&cells) })
+        };
+        snapshots_in(&self.shelf()).into_iter().map(describe).collect()
+    }
+
+    pub(super) fn add_preset(&self, preset: NewPreset) -> Result<()> {
+        write(&fresh_snapshot_in(&self.shelf()), preset)
+    }
+
+    pub(super) fn rename_preset(&self, path: &Path, name: String) -> Result<()> {
+        write(path, NewPreset { name, ..read(path)? })
+    }
+
+    /// Moves it to a folder from which it can still be opened, and returns where it now is.
+    pub(super) fn delete_preset(&self, path: &Path) -> Result<PathBuf> {
+        let bin = self.shelf().join("deleted").join(path.file_name().unwrap_or_default());
+        make_folder_for(&bin)?;
+        fs::rename(path, &bin).map_err(|cause| cannot_write(&bin, &cause))?;
+        Ok(bin)
+    }
+
+    fn shelf(&self) -> PathBuf {
+        self.data.join("presets")
+    }
+}
+
+fn read(path: &Path) -> Result<NewPreset> {
+    let reader = Reader::open(path)?;
+    let name = reader.header.about.name.clone().unwrap_or_else(|| "Unnamed".into());
+    let pattern = Pattern::collect(reader)?;
+    Ok(NewPreset {
+        name,
+        rule: pattern.rule().clone(),
+        generation: pattern.generation(),
+        cells: pattern.cells().clone(),
+    })
+}
+
+fn write(path: &Path, NewPreset { name, rule, generation, cells }: NewPreset) -> Result<()> {
+    let about = About { name: Some(name), ..About::default() };
+    write_snapshot(path, &Header::new(about, &rule, Topology::OPEN, generation, None), [cells])
+}

@@ -1,0 +1,109 @@
+use std::sync::mpsc;
+
+use super::*;
+use crate::engine::{Backend, Checkpoint};
+use crate::grid::{Colouring, Topology};
+use crate::palette::Colour;
+use crate::pattern::{About, Pattern};
+use crate::rule::Rule;
+use crate::testing::*;
+
+fn home() -> (tempfile::TempDir, Home, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::within(folder.path());
+    fs::create_dir(&home.config).unwrap();
+    let settings = home.config.join("settings.toml");
+    (folder, home, settings)
+}
+
+#[test]
+fn settings_of_version_1_open_whole() {
+    let (_folder, home, path) = home();
+    fs::write(path, include_str!("../../tests/fixtures/settings-1.toml")).unwrap();
+    let expected = Settings {
+        palette: crate::palette::THEMES[1].1,
+        colouring: Colouring::Trails,
+        show_lines: false,
+        show_graph: true,
+        speed: 0,
+        tool: Tool::Rectangle,
+        brush: 9,
+        tab: Tab::Measure,
+        window: [1000, 700],
+        maximised: true,
+        recent: vec!["a \"b\".rle".into()],
+    };
+    assert_eq!(home.load_settings(), (expected, None));
+}
+
+#[test]
+fn saving_keeps_another_windows_changes_and_leaves_overrides_out() {
+    let (_folder, home, _) = home();
+    let default = Settings::default();
+    let overridden =
+        Settings { palette: default.palette.recoloured(Some(Colour::hex(1)), Some(Colour::hex(2))), ..default.clone() };
+    home.save_settings(&default, &Settings { brush: 7, ..default.clone() }).unwrap();
+    let desk = Desk::start(Ok(home.clone()), overridden.clone(), |done| panic!("{done:?}"));
+    desk.send(Chore::SaveSettings(Settings { speed: 5, ..overridden }));
+    drop(desk);
+    assert_eq!(home.load_settings(), (Settings { brush: 7, speed: 5, ..default }, None));
+}
+
+#[test]
+fn damaged_settings_are_set_aside_and_newer_ones_left_alone() {
+    let (_folder, home, path) = home();
+    for (number, damage) in (1..).zip([&b"speed = ["[..], b"live = 'red'", b"\xff\0"]) {
+        fs::write(&path, damage).unwrap();
+        let (settings, notice) = home.load_settings();
+        let aside = format!("settings.damaged-{number}.toml");
+        assert!(settings == Settings::default() && notice.unwrap().contains(&aside));
+        assert_eq!((fs::read(home.config.join(aside)).unwrap(), path.exists()), (damage.into(), false));
+    }
+    fs::write(&path, "version = 2\nspeed = 'warp'").unwrap();
+    assert!(home.load_settings().1.unwrap().contains("newer"));
+    assert!(home.save_settings(&Settings::default(), &Settings::default()).is_err());
+    assert_eq!(fs::read_to_string(path).unwrap(), "version = 2\nspeed = 'warp'");
+}
+
+#[test]
+fn presets_of_any_name_are_kept_renamed_and_deleted() {
+    let (_folder, home, _) = home();
+    let (sender, reports) = mpsc::channel();
+    let desk = Desk::start(Ok(home), Settings::default(), move |done| _ = sender.send(done));
+    let after = |chore: Chore| {
+        desk.send(chore);
+        reports.iter().find_map(|done| if let Done::Presets(presets) = done { Some(presets) } else { None }).unwrap()
+    };
+    let (cells, rule) = (cells_at("x = 0, y = 0, rule = /2/3\nAB!", 0, 0), "/2/3".parse::<Rule>().unwrap());
+    let new = |name: &str| {
+        Chore::AddPreset(NewPreset { name: name.into(), rule: rule.clone(), generation: 0, cells: cells.clone() })
+    };
+    let first = after(new("../../a: \"b\"")).remove(0);
+    assert_eq!((&first.name[..], &first.rule), ("../../a: \"b\"", &rule));
+    after(new("second"));
+    let names = |presets: Vec<OwnPreset>| Vec::from_iter(presets.into_iter().map(|preset| preset.name));
+    assert_eq!(names(after(Chore::RenamePreset(first.path.clone(), "second".into()))), ["second", "second"]);
+    assert_eq!(Pattern::open(&first.path).unwrap().cells(), &cells);
+    assert_eq!(names(after(Chore::DeletePreset(first.path))), ["second"]);
+}
+
+#[test]
+fn work_is_offered_only_once_its_window_is_gone() {
+    let (_folder, home, _) = home();
+    let [first, second] = [0, 9].map(|x| {
+        let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, &cells_at(GLIDER, x, 0));
+        let mut recovery = home.recovery();
+        recovery.write(Checkpoint::take(&mut universe).unwrap().unwrap(), About::default()).unwrap();
+        recovery
+    });
+    assert_eq!(home.orphans(), []);
+    drop(second);
+    let [orphan] = &home.orphans()[..] else { panic!("not one orphan") };
+    assert_eq!(Pattern::open(&orphan.path).unwrap().cells(), &cells_at(GLIDER, 9, 0));
+    let mut third = home.recovery();
+    third.adopt(&orphan.path).unwrap();
+    assert_eq!(home.orphans(), []);
+    third.clear();
+    drop((first, third));
+    assert_eq!(home.orphans().len(), 1);
+}

@@ -1,0 +1,11 @@
+//! What can be learnt by watching a universe. May import `engine`; knows nothing of files or egui.
+
+mod curve;
+mod forecast;
+mod identify;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use curve::{CSV_HEADER, Curve, Sample};
+pub(crate) use forecast::{Fate, Outlook, forecast};
+pub(crate) use identify::{Behaviour, Verdict, identify};

@@ -1,0 +1,46 @@
+//! Draws scenes into memory, with no window.
+
+use std::sync::Arc;
+
+use wgpu::{BufferUsages, Texture, TextureFormat, TextureUsages};
+
+use super::{Painter, Scene, begin_pass};
+use crate::error::Result;
+use crate::gpu::Gpu;
+
+pub(crate) struct Offscreen {
+    gpu: Arc<Gpu>,
+    painter: Painter,
+    target: Texture,
+}
+
+impl Offscreen {
+    pub fn new(gpu: Arc<Gpu>, size: [u32; 2]) -> Self {
+        Self::with_format(gpu, size, TextureFormat::Rgba8Unorm)
+    }
+
+    pub(super) fn with_format(gpu: Arc<Gpu>, size: [u32; 2], format: TextureFormat) -> Self {
+        let target = gpu.texture(size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC);
+        Self { painter: Painter::new(&gpu, format), target, gpu }
+    }
+
+    /// Rows of red, green and blue. The scene's camera has this size.
+    pub fn draw(&mut self, scene: &Scene) -> Result<Vec<u8>> {
+        let Self { gpu, painter, target } = self;
+        painter.prepare(gpu, scene);
+        let row_bytes = (4 * target.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let usage = BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
+        let buffer = gpu.zeroed::<u8>((row_bytes * target.height()) as usize, usage);
+        let mut encoder = gpu.encoder();
+        painter.draw(&mut begin_pass(&mut encoder, target));
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            target.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            target.size(),
+        );
+        let pixels: Vec<[u8; 4]> = gpu.read(encoder, &buffer)?;
+        let pixels = pixels.chunks(row_bytes as usize / 4).flat_map(|row| &row[..target.width() as usize]);
+        Ok(Vec::from_iter(pixels.map(|&[red, green, blue, _]| [red, green, blue])).into_flattened())
+    }
+}

@@ -1,0 +1,141 @@
+//! What the user can do to cells. An edit is a recipe, so it can be made again with the same result.
+
+use std::sync::Arc;
+
+use crate::engine::{Ink, Universe};
+use crate::error::{Error, Result, invalid};
+use crate::grid::{Bits, Brush, Cells, Clip, Point, Rect, Sketch, Soup, Symmetry, Turn};
+use crate::numbers::grouped;
+
+/// The most cells that one edit works on: a square 46,340 on a side.
+const MAX_CELLS: u128 = 1 << 31;
+
+/// Cells to stamp, and how to show them until then.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Stencil {
+    pub clip: Clip,
+    pub sketch: Sketch,
+}
+
+impl Stencil {
+    pub fn new(clip: Clip) -> Arc<Self> {
+        Arc::new(Self { sketch: Sketch::of_cells(&clip.cells), clip })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    Stroke {
+        brush: Brush,
+        from: Point,
+        to: Point,
+        ink: Ink,
+    },
+    /// Gives the brush's cells the opposite of the state at its centre.
+    Toggle {
+        brush: Brush,
+        at: Point,
+    },
+    Spray {
+        brush: Brush,
+        from: Point,
+        to: Point,
+        ink: Ink,
+        seed: u64,
+    },
+    /// The outline between two opposite corners.
+    Rectangle {
+        brush: Brush,
+        from: Point,
+        to: Point,
+        ink: Ink,
+    },
+    /// Adds the cells, with the stencil's corner at `at`.
+    Stamp {
+        stencil: Arc<Stencil>,
+        at: Point,
+    },
+    Clear(Rect),
+    Invert(Rect),
+    Fill(Soup, Symmetry),
+    Turn(Rect, Turn),
+    Move {
+        area: Rect,
+        to: Point,
+    },
+}
+
+impl Edit {
+    /// If it fails, nothing has changed.
+    pub(super) fn apply(&self, universe: &mut Universe) -> Result<()> {
+        match *self {
+            Self::Stroke { brush, from, to, ink } => {
+                draw(universe, &[from, to], ink, |from, to| brush.stroke(from, to))
+            }
+            Self::Toggle { brush, at } => {
+                let ink = if universe.read(Rect::spanning(at, at))?.contains(at) { Ink::Dead } else { Ink::Live };
+                Self::Stroke { brush, from: at, to: at, ink }.apply(universe)
+            }
+            Self::Spray { brush, from, to, ink, seed } => {
+                draw(universe, &[from, to], ink, |from, to| brush.spray(from, to, seed))
+            }
+            Self::Rectangle { brush, from, to, ink } => {
+                draw(universe, &Rect::path_around(from, to), ink, |from, to| brush.stroke(from, to))
+            }
+            Self::Stamp { ref stencil, at } => universe.insert(&stencil.clip.cells.moved(at.x, at.y)),
+            Self::Clear(area) => replace(universe, area, |_| Cells::new()),
+            Self::Invert(area) => {
+                check_size(area.area())?;
+                let mut all = Bits::default();
+                all.insert_area(area);
+                replace(universe, area, |old| all.without(old.positions()).into())
+            }
+            Self::Fill(soup, symmetry) => {
+                let area = soup.area();
+                check_size(area.area())?;
+                replace(universe, area, |_| {
+                    Clip::new(&soup.cells(), area).symmetrised(symmetry).cells.moved(area.left, area.top)
+                })
+            }
+            Self::Turn(area, turn) => {
+                let Rect { left, top, .. } = turn.area_after(area);
+                replace(universe, area, |old| Clip::new(old, area).turned(turn).cells.moved(left, top))
+            }
+            Self::Move { area, to } => replace(universe, area, |old| old.moved(to.x - area.left, to.y - area.top)),
+        }
+    }
+}
+
+fn check_size(cells: u128) -> Result<()> {
+    if cells > MAX_CELLS {
+        return Err(Error::TooLarge(format!("that is more than {} cells: select fewer", grouped(MAX_CELLS as u64))));
+    }
+    Ok(())
+}
+
+/// The cells of a selection, unless they are too many to hold.
+pub(super) fn read_selection(universe: &mut Universe, area: Rect) -> Result<Cells> {
+    check_size(area.area().min(8 * u128::from(universe.packed_size())))?;
+    universe.read(area)
+}
+
+/// Takes the cells out of `area`, and puts in what `change` makes of them, there or elsewhere.
+fn replace(universe: &mut Universe, area: Rect, change: impl FnOnce(&Cells) -> Cells) -> Result<()> {
+    let old = read_selection(universe, area)?;
+    let new = change(&old);
+    // Only adding can be refused, so it comes first.
+    universe.insert(&new)?;
+    universe.paint(&old.positions().without(new.positions()).into(), Ink::Dead)
+}
+
+/// Paints what `segment` gives for each leg of `path`, as far as it lies in the universe.
+fn draw(universe: &mut Universe, path: &[Point], ink: Ink, segment: impl Fn(Point, Point) -> Cells) -> Result<()> {
+    let mut cells = Cells::new();
+    for leg in path.windows(2) {
+        if leg[0].x.abs_diff(leg[1].x).max(leg[0].y.abs_diff(leg[1].y)) > Brush::MAX_STROKE {
+            return Err(invalid!("that stroke is more than {} cells long: zoom in to paint", Brush::MAX_STROKE));
+        }
+        cells.absorb(segment(leg[0], leg[1]));
+    }
+    universe.paint(&cells.cropped(universe.topology().extent()), ink)
+}

@@ -1,0 +1,135 @@
+use super::*;
+use crate::grid::Topology;
+use crate::home::Home;
+use crate::pattern::{Pattern, Preset};
+
+struct Running {
+    simulation: Simulation,
+    replies: mpsc::Receiver<Reply>,
+}
+
+impl Running {
+    /// On the GPU, if there is one.
+    fn start(gpu: Option<Backend>, recovery: Option<Recovery>) -> Self {
+        let ((sender, replies), engine) =
+            (mpsc::channel(), if gpu.is_some() { EngineKind::Gpu } else { EngineKind::Cpu });
+        let engines = Engines { gpu: gpu.ok_or(Error::Cancelled), threads: None, max_memory: None };
+        Self {
+            simulation: Simulation::start(engines, engine, recovery, move |reply| _ = sender.send(reply)).unwrap(),
+            replies,
+        }
+    }
+
+    fn send(&self, commands: impl IntoIterator<Item = Command>) -> &Self {
+        commands.into_iter().for_each(|command| self.simulation.send(command));
+        self
+    }
+
+    fn until<T>(&self, wanted: impl FnMut(Reply) -> Option<T>) -> T {
+        std::iter::repeat_with(|| self.replies.recv_timeout(Duration::from_secs(120)).unwrap())
+            .find_map(wanted)
+            .unwrap()
+    }
+
+    fn population_at(&self, generation: u64) -> u64 {
+        self.until(|reply| match reply {
+            Reply::Status(status) if status.generation == generation => Some(status.census.population),
+            _ => None,
+        })
+    }
+
+    fn failure(&self) -> String {
+        self.until(|reply| if let Reply::Failed { message, .. } = reply { Some(message) } else { None })
+    }
+}
+
+fn load(preset: &str) -> Command {
+    Command::Load { source: Source::new(Content::Preset(Preset::find(preset).unwrap())), fit: true }
+}
+
+#[test]
+fn closing_finishes_a_save() {
+    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
+    let path = folder.path().join("kept.rle");
+    running.send([Command::Load { source: soup(1500), fit: true }]).until(|reply| (reply == Reply::Fit).then_some(()));
+    running.send([Command::Save(path.clone())]);
+    drop(running);
+    assert_eq!(Pattern::open(path).unwrap().topology(), torus(1500, 1500));
+}
+
+#[test]
+fn settling_stops_at_the_generation_and_graphs_every_one_before() {
+    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
+    running.send([Command::Look(View { graph: true, ..View::default() }), load("r-pentomino"), Command::Settle]);
+    assert_eq!(running.population_at(1103), 116);
+    let path = folder.path().join("curve.csv");
+    running.send([Command::SaveCurve(path.clone())]).until(|reply| matches!(reply, Reply::Exported(_)).then_some(()));
+    let table = std::fs::read_to_string(path).unwrap();
+    assert!(table.starts_with("generation,population\n0,5\n1,6\n") && table.ends_with("\n1103,116\n"), "{table}");
+    assert_eq!(running.send([Command::StepBack]).population_at(1102), 118);
+}
+
+#[test]
+fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let (home, glider) = (Home::within(folder.path()), cells_at(GLIDER, 4, 5));
+    let kept = || {
+        let paths =
+            folder.path().join("data/recovery").read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
+        Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|ending| ending == "lifescope")))
+    };
+    let running = Running::start(None, Some(home.recovery()));
+    running.send([Command::Edit(stamp(&glider)), Command::Save(folder.path().join("nowhere/a.rle"))]);
+    assert!(running.failure().contains("cannot write"));
+    // In the background, while the window is open.
+    assert!((0..1200).any(|_| kept().len() == 1 || (std::thread::sleep(Duration::from_millis(50)), false).1));
+    drop(running);
+
+    let running = Running::start(None, Some(home.recovery()));
+    assert_eq!(running.send([Command::Recover(kept().remove(0))]).population_at(0), 5);
+    let path = folder.path().join("a.lifescope");
+    running.send([Command::Save(path.clone())]);
+    drop(running);
+    let saved = Pattern::open(path).unwrap();
+    assert_eq!((saved.cells(), saved.topology(), kept().len()), (&glider, Topology::OPEN, 0));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_device_destroyed_in_mid_run_loses_nothing() {
+    let gpu = Backend::gpu(None).unwrap();
+    let running = Running::start(Some(gpu.clone()), None);
+    running.send([
+        Command::Edit(stamp(&Preset::find("acorn").unwrap().cells())),
+        Command::Run(Some(Speed::PerSecond(300))),
+    ]);
+    running.until(|reply| matches!(reply, Reply::Status(status) if status.generation > 50).then_some(()));
+    gpu.device().unwrap().device.destroy();
+    let message = running.failure();
+    assert!(message.contains("lost") && message.contains("CPU engine has taken over"), "{message}");
+    let next = || running.until(|reply| if let Reply::Status(status) = reply { Some(status.generation) } else { None });
+    let resumed = next();
+    assert!(resumed > 50 && (0..100).any(|_| next() > resumed));
+    assert_eq!(running.send([Command::SwitchEngine(EngineKind::Gpu), Command::GoTo(5206)]).population_at(5206), 633);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_thread_switches_engines_jumps_and_can_be_stopped() {
+    let running = Running::start(Some(Backend::on_gpu(gpu(), None)), None);
+    let midway = running.send([load("r-pentomino"), Command::Step(500)]).population_at(500);
+    assert_eq!(running.send([Command::SwitchEngine(EngineKind::Cpu)]).population_at(500), midway);
+    assert_eq!(running.send([Command::GoTo(1103)]).population_at(1103), 116);
+    assert_eq!(running.send([Command::GoTo(500)]).population_at(500), midway);
+
+    // Neither of these would end by itself.
+    running.send([Command::SwitchEngine(EngineKind::Gpu), Command::Load { source: soup(16384), fit: true }]);
+    for stop in [&(|| running.simulation.cancel()) as &dyn Fn(), &|| _ = running.send([Command::Run(None)])] {
+        running.send([Command::GoTo(u64::MAX / 2)]);
+        running.until(|reply| {
+            matches!(reply, Reply::Task(Some(Task { label: "Stepping", share })) if share > 0.0).then_some(())
+        });
+        stop();
+        running.until(|reply| (reply == Reply::Task(None)).then_some(()));
+    }
+}

@@ -1,0 +1,133 @@
+//! A universe that can be brought to any moment of its history.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::checkpoints::Checkpoints;
+use super::history::{Change, Event, Moment};
+use crate::engine::{Backend, Cadence, Universe};
+use crate::error::{Result, Watch};
+
+pub(super) struct Timeline {
+    /// For looking at. Changes go through the timeline.
+    pub universe: Universe,
+    /// The last event that the universe has had.
+    applied: Arc<Event>,
+    /// Those that it has yet to have, because it has gone back. The next is last.
+    upcoming: Vec<Arc<Event>>,
+    end: u64,
+    checkpoints: Checkpoints,
+    cadence: Cadence,
+}
+
+impl Timeline {
+    /// `universe` is what `first` stands for.
+    pub fn new(universe: Universe, first: Arc<Event>) -> Self {
+        let (checkpoints, cadence) = Default::default();
+        Self { end: universe.generation(), universe, applied: first, upcoming: Vec::new(), checkpoints, cadence }
+    }
+
+    /// Begins another history, and keeps the checkpoints of those before.
+    pub fn restart(&mut self, universe: Universe, first: Arc<Event>) {
+        *self = Self { checkpoints: std::mem::take(&mut self.checkpoints), ..Self::new(universe, first) };
+    }
+
+    pub fn applied(&self) -> &Arc<Event> {
+        &self.applied
+    }
+
+    pub fn now(&self) -> Moment {
+        let tip = self.upcoming.first().unwrap_or(&self.applied).clone();
+        Moment { generation: self.universe.generation(), tip, end: self.end }
+    }
+
+    /// If it fails, nothing has changed.
+    pub fn change(&mut self, change: Change, watch: Watch) -> Result<()> {
+        self.catch_up(watch)?;
+        let started = Instant::now();
+        apply(&mut self.universe, &change, watch)?;
+        let Moment { tip, end, .. } = self.now().with(change);
+        (self.applied, self.upcoming, self.end) = (tip, Vec::new(), end);
+        self.worked(started.elapsed())
+    }
+
+    /// Steps for about `budget`, and makes again any changes that were made on the way.
+    pub fn advance_toward(&mut self, goal: u64, budget: Duration) -> Result<()> {
+        let (started, before) = (Instant::now(), self.universe.generation());
+        let stepped =
+            self.universe.advance_toward(self.upcoming.last().map_or(goal, |next| next.generation.min(goal)), budget);
+        self.end = self.end.max(self.universe.generation());
+        stepped.and_then(|()| self.catch_up(&mut |_| Ok(())))?;
+        if before < goal { self.worked(started.elapsed()) } else { Ok(()) }
+    }
+
+    /// Makes the universe that of `moment`'s timeline, at or before its generation, from whatever
+    /// is nearest: the present, a checkpoint or the start. Given a `backend`, the present is not used.
+    pub fn approach(&mut self, moment: &Moment, backend: Option<&Backend>, watch: Watch) -> Result<()> {
+        let (mut upcoming, mut latest) = (Vec::new(), moment.generation);
+        for event in moment.tip.ancestry() {
+            let present = Some(self.universe.generation());
+            let present =
+                present.filter(|&now| backend.is_none() && Arc::ptr_eq(event, &self.applied) && now <= latest);
+            let backend = backend.unwrap_or(self.universe.backend());
+            match self.checkpoints.latest(event, latest) {
+                Some(checkpoint) if present < Some(checkpoint.generation) => {
+                    self.universe = checkpoint.restore(backend, watch)?
+                }
+                _ if present.is_some() => {}
+                _ if event.change.is_none() => self.universe = event.start.source.load(backend, watch)?.0,
+                _ => {
+                    latest = latest.min(event.generation);
+                    upcoming.push(event.clone());
+                    continue;
+                }
+            }
+            self.applied = event.clone();
+            break;
+        }
+        (self.upcoming, self.end) = (upcoming, moment.end);
+        Ok(())
+    }
+
+    /// If it is stopped, the universe is at an earlier moment of the same timeline.
+    pub fn replay_to(&mut self, generation: u64, watch: Watch) -> Result<()> {
+        let from = self.universe.generation();
+        self.catch_up(watch)?;
+        while self.universe.generation() < generation {
+            watch((self.universe.generation() - from) as f64 / (generation - from) as f64)?;
+            self.advance_toward(generation, Universe::SLICE / 4)?;
+        }
+        Ok(())
+    }
+
+    fn catch_up(&mut self, watch: Watch) -> Result<()> {
+        while let Some(event) =
+            self.upcoming.last().filter(|next| next.generation <= self.universe.generation()).cloned()
+        {
+            let started = Instant::now();
+            event.change.iter().try_for_each(|(change, _)| apply(&mut self.universe, change, watch))?;
+            self.upcoming.pop();
+            self.applied = event;
+            self.worked(started.elapsed())?;
+        }
+        Ok(())
+    }
+
+    fn worked(&mut self, time: Duration) -> Result<()> {
+        if let Some(checkpoint) = self.cadence.after(time, &mut self.universe)? {
+            self.checkpoints.add(&self.applied, checkpoint);
+        }
+        Ok(())
+    }
+}
+
+fn apply(universe: &mut Universe, change: &Change, watch: Watch) -> Result<()> {
+    match change {
+        Change::Edit(edit) => edit.apply(universe),
+        Change::Rule(rule) => universe.set_rule_watched(rule, watch),
+        Change::Reshape(topology) => {
+            *universe = universe.transferred(&universe.backend().clone(), *topology, watch)?;
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The part of the update that takes in what the simulation and the comparison report.
+
+use super::update::{Applied, Update};
+use super::{Comparing, Effect, Navigation};
+use crate::home::Chore;
+use crate::numbers::grouped;
+use crate::simulation::{Reply, Setup};
+
+impl Update<'_> {
+    pub fn receive(&mut self, reply: Reply) -> Applied {
+        let state = &mut *self.state;
+        match reply {
+            Reply::Setup(setup) => self.set_up(setup),
+            Reply::Fit => self.navigate(Navigation::Fit),
+            Reply::Reveal => {
+                let visible = state.viewport.camera.visible();
+                if state.status.census.bounds.is_some_and(|bounds| bounds.intersection(visible).is_none()) {
+                    self.navigate(Navigation::Fit);
+                }
+            }
+            Reply::Status(status) => {
+                state.status = status;
+                status.census.bounds.into_iter().for_each(|bounds| state.viewport.follow(bounds));
+            }
+            Reply::Curve(samples) => state.curve = samples,
+            Reply::Canvas { pictures, outlooks, edits } => {
+                (state.pictures.canvas, state.pictures.outlooks) = (pictures, outlooks);
+                state.painting.confirm(edits);
+            }
+            Reply::Minimap(picture) => state.pictures.minimap.cells = Some(picture),
+            Reply::Task(task) => state.task = task,
+            Reply::Activity(Some(area)) => self.navigate(Navigation::FlyTo(area)),
+            Reply::Activity(None) => self.inform("Everything has settled.".into()),
+            Reply::Identified(Ok(verdict)) => self.inform(verdict.to_string()),
+            Reply::Identified(Err(generation)) => {
+                self.inform(format!("Nothing repeats up to generation {}.", grouped(generation)))
+            }
+            Reply::Copied(copied) => {
+                self.effects.push(Effect::WriteClipboard(copied.text.clone()));
+                let text = if copied.stencil.is_some() {
+                    "Copied for this window only: it is too much for text."
+                } else {
+                    "Copied as RLE."
+                };
+                self.state.copied = copied.stencil.is_some().then_some(copied);
+                self.inform(text.into());
+            }
+            Reply::PickedUp(stencil, rule) => self.hold(stencil, rule),
+            Reply::Kept(preset) => self.chore(Chore::AddPreset(preset)),
+            Reply::Opened(path) => self.remember(path),
+            Reply::Exported(path) => self.inform(format!("Wrote {}.", path.display())),
+            Reply::Saved { path, warning } => {
+                self.inform(format!("Saved {}. {}", path.display(), warning.unwrap_or_default()));
+                self.remember(path);
+            }
+            Reply::Failed { message, stopped } => {
+                state.running &= !stopped;
+                return Err(message.into());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn compare(&mut self, event: Comparing) -> Applied {
+        let comparison = &mut self.state.comparison;
+        match event {
+            Comparing::Start if comparison.progress.is_some() => {}
+            Comparing::Start => {
+                (comparison.progress, comparison.report) = (Some(0.0), None);
+                // A run would compete for the hardware being timed.
+                self.run(false);
+                self.effects.push(Effect::StartComparison(self.state.setup.rule.clone()));
+            }
+            Comparing::Cancel => self.effects.push(Effect::CancelComparison),
+            Comparing::Progress(share) => comparison.progress = Some(share),
+            Comparing::Results(report) => comparison.report = Some(report),
+            Comparing::Ended(failure) => {
+                comparison.progress = None;
+                return failure.map_or(Ok(()), |failure| Err(failure.into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn set_up(&mut self, setup: Setup) {
+        let (forms, old) = (&mut self.state.forms, &self.state.setup);
+        if setup.topology != old.topology {
+            forms.edges = setup.topology.edges();
+            setup.topology.size().into_iter().for_each(|size| forms.size = size.map(|side| side.to_string()));
+        }
+        let notice = setup.about.notice.clone().filter(|_| setup.about != old.about);
+        notice.into_iter().for_each(|notice| self.inform(notice));
+        self.show_rule(setup.rule.clone());
+        self.state.setup = setup;
+        self.select(self.state.painting.selection);
+    }
+}

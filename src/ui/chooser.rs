@@ -1,0 +1,125 @@
+//! The file chooser. It is drawn in the window, so it needs nothing of the desktop.
+
+use std::path::Path;
+
+use egui::{Button, Context, Frame, Id, Key, Label, Modal, ScrollArea, TextEdit, Ui, vec2};
+
+use super::widgets::{Emit, note};
+use super::{Actions, style};
+use crate::home::Entry;
+use crate::state::{Action, Chooser, Choosing, Purpose, State};
+
+const ROW_HEIGHT: f32 = 22.0;
+
+pub(super) fn show(context: &Context, state: &State, chooser: &Chooser, name: &mut String, actions: &mut Actions) {
+    let (title, verb) = match chooser.purpose {
+        Purpose::Open => ("Open a pattern or a picture", "Open file"),
+        Purpose::Save => ("Save the pattern", "Save file"),
+        Purpose::Curve => ("Export the population", "Export"),
+        Purpose::Picture => ("Export a picture", "Export"),
+        Purpose::Film => ("Record a film", "Record"),
+    };
+    let frame = Frame::popup(&context.global_style()).inner_margin(18);
+    let modal = Modal::new(Id::unique("chooser")).frame(frame).show(context, |ui| {
+        ui.set_width(f32::min(560.0, context.content_rect().width() - 60.0));
+        ui.heading(title);
+        if let Some(path) = &chooser.replacing {
+            ui.label(format!("{} exists already.", path.display()));
+            ui.horizontal(|ui| {
+                ui.button("Replace it").emits(actions, Action::Choose(Choosing::Replace));
+                ui.button("Keep it").emits(actions, Action::Choose(Choosing::Close));
+            });
+            return;
+        }
+        ui.horizontal(|ui| {
+            ui.button("Up").emits(actions, pick(".."));
+            ui.button("Home").emits(actions, pick("~"));
+            ui.add(Label::new(state.folder.display().to_string()).truncate());
+        });
+        listing(ui, chooser, name, actions);
+        let entered = name_field(ui, name);
+        chooser.error.iter().for_each(|error| _ = ui.colored_label(style::ERROR, error));
+        ui.horizontal(|ui| {
+            if (ui.button(verb).clicked() || entered) && !name.trim().is_empty() {
+                actions.push(pick(name.trim()));
+            }
+            ui.button("Cancel").emits(actions, Action::Choose(Choosing::Close));
+            formats(ui, chooser.purpose.extensions(), name);
+        });
+    });
+    if modal.should_close() {
+        actions.push(Action::Choose(Choosing::Close));
+    }
+}
+
+fn pick(path: impl AsRef<Path>) -> Action {
+    Action::Choose(Choosing::Pick(path.as_ref().into()))
+}
+
+/// When opening, what has been typed narrows the list.
+fn listing(ui: &mut Ui, chooser: &Chooser, name: &mut String, actions: &mut Actions) {
+    let filter = if chooser.purpose == Purpose::Open && !name.contains(std::path::is_separator) {
+        name.to_lowercase()
+    } else {
+        String::new()
+    };
+    let matches = |entry: &&Entry| filter.is_empty() || entry.name.to_string_lossy().to_lowercase().contains(&filter);
+    let entries = Vec::from_iter(chooser.entries.iter().filter(matches));
+    let height = (ui.ctx().content_rect().height() - 260.0).clamp(50.0, 320.0);
+    Frame::new().fill(style::BASE).corner_radius(style::RADIUS).inner_margin(6).show(ui, |ui| {
+        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) =
+            (0.0, ROW_HEIGHT, 0.0);
+        let area = ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false);
+        area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, rows| {
+            for entry in &entries[rows] {
+                let text = entry.name.to_string_lossy();
+                let label = if entry.is_folder {
+                    egui::RichText::new(format!("{text}/")).color(style::ACCENT)
+                } else {
+                    text.as_ref().into()
+                };
+                let row = Button::selectable(false, label).right_text("").truncate();
+                if !ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), row).clicked() {
+                    continue;
+                } else if entry.is_folder || chooser.purpose == Purpose::Open {
+                    actions.push(pick(Path::new(".").join(&entry.name)));
+                } else {
+                    *name = text.into();
+                }
+            }
+        });
+    });
+}
+
+/// Always has the keyboard, and comes up with its text selected. Returns whether Enter was pressed.
+fn name_field(ui: &mut Ui, name: &mut String) -> bool {
+    let row = ui.horizontal(|ui| {
+        let label = ui.label("Name");
+        let edit =
+            TextEdit::singleline(name).hint_text("or a whole path").desired_width(f32::INFINITY).margin(vec2(6.0, 5.0));
+        let mut edit = edit.show(ui);
+        let response = edit.response.response.labelled_by(label.id);
+        let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if ui.memory(|memory| memory.focused().is_none()) {
+            response.request_focus();
+            edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&edit.galley)));
+            edit.state.store(ui.ctx(), response.id);
+        }
+        entered
+    });
+    row.inner
+}
+
+fn formats(ui: &mut Ui, extensions: &[&str], name: &mut String) {
+    if extensions.len() > 1 {
+        ui.add_space(8.0);
+        note(ui, "Format");
+        ui.spacing_mut().button_padding.x = 6.0;
+        for extension in extensions {
+            let renamed = Path::new(name).with_extension(extension).display().to_string();
+            if ui.add(Button::new(format!(".{extension}")).selected(renamed == *name)).clicked() {
+                *name = renamed;
+            }
+        }
+    }
+}

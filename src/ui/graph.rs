@@ -1,0 +1,50 @@
+//! The population over time, below the canvas.
+
+use egui::{Align, Layout, Ui};
+use egui_plot::{Line, Plot, VLine};
+
+use super::widgets::{Emit, note};
+use super::{Actions, style};
+use crate::home::Settings;
+use crate::numbers::{grouped, metric};
+use crate::state::{Action, Choosing, Purpose, State};
+
+pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
+    ui.horizontal(|ui| {
+        note(ui, "Population by generation. Click to go there.");
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            settings.show_graph &= !ui.button("Hide").on_hover_text("G").clicked();
+            ui.button("Export CSV").emits(actions, Action::Choose(Choosing::Begin(Purpose::Curve)));
+        });
+    });
+    let points = Vec::from_iter(state.curve.iter().map(|sample| [sample.generation as f64, sample.population as f64]));
+    let label = |value: f64| match value {
+        _ if value < 0.0 || value.fract() != 0.0 => String::new(),
+        ..1e6 => grouped(value as u64),
+        _ => metric(value),
+    };
+    let span = state.status.span;
+    let plot = Plot::new("population")
+        .height(130.0)
+        .grid_color(style::CONTROL)
+        .allow_scroll(false)
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_boxed_zoom(false)
+        .show_x(false)
+        .show_y(false)
+        .include_y(0.0)
+        .include_x(span.first as f64 + 10.0)
+        .set_margin_fraction(egui::vec2(0.02, 0.08))
+        .y_axis_min_width(52.0)
+        .x_axis_formatter(|mark, _| label(mark.value))
+        .y_axis_formatter(|mark, _| label(mark.value))
+        .show(ui, |plot| {
+            plot.line(Line::new("Population", points).color(style::ACCENT).width(1.5));
+            plot.vline(VLine::new("Now", state.status.generation as f64).color(style::MUTED));
+            plot.pointer_coordinate()
+        });
+    if let Some(point) = plot.inner.filter(|_| plot.response.clicked()) {
+        actions.push(Action::Scrub((point.x.round() as u64).clamp(span.first, span.last)));
+    }
+}

@@ -1,0 +1,49 @@
+//! Progress, notices and the offer to recover work, over the top of the canvas.
+
+use egui::{Align2, Area, Frame, Id, Order, ProgressBar, Rect, Ui, vec2};
+
+use super::widgets::Emit;
+use super::{Actions, style};
+use crate::home::Orphan;
+use crate::numbers::grouped;
+use crate::state::{Action, State};
+
+pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) {
+    if state.task.is_none() && state.notice.is_none() && state.orphans.is_empty() {
+        return;
+    }
+    let area = Area::new(Id::unique("messages")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
+    area.fixed_pos(canvas.center_top() + vec2(0.0, 14.0)).show(ui.ctx(), |ui| {
+        Frame::popup(ui.style()).inner_margin(12).show(ui, |ui| {
+            ui.set_width(380.0);
+            if let Some(task) = state.task {
+                ui.add(ProgressBar::new(task.share as f32).text(format!("{}: {:.0}%", task.label, 100.0 * task.share)));
+                ui.button("Cancel").emits(actions, Action::Cancel);
+            }
+            if let Some(notice) = &state.notice {
+                ui.colored_label(if notice.is_error { style::ERROR } else { style::TEXT }, &notice.text);
+                ui.button("Dismiss").emits(actions, Action::DismissNotice);
+            }
+            state.orphans.last().into_iter().for_each(|orphan| offer(ui, orphan, actions));
+        });
+    });
+}
+
+fn offer(ui: &mut Ui, orphan: &Orphan, actions: &mut Actions) {
+    let age = match orphan.age.as_secs() / 60 {
+        0..2 => "a moment".into(),
+        minutes @ ..120 => format!("{minutes} minutes"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
+    };
+    let name = orphan
+        .name
+        .as_ref()
+        .map_or("Work".into(), |name| format!("Work on “{}”", String::from_iter(name.chars().take(60))));
+    ui.label(format!("{name} from {age} ago was not saved. It is at generation {}.", grouped(orphan.generation)));
+    ui.horizontal(|ui| {
+        ui.button("Restore").emits(actions, Action::Recover(true));
+        ui.button("Discard").emits(actions, Action::Recover(false));
+        ui.button("Later").emits(actions, Action::PutOffRecovery);
+    });
+}

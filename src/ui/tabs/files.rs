@@ -1,0 +1,62 @@
+//! Opening and saving, how pictures are read, and exporting.
+
+use egui::{Button, Slider, Ui};
+
+use crate::pattern::Halftone;
+use crate::state::{Action, Choosing, Forms, Purpose, State};
+use crate::ui::Actions;
+use crate::ui::widgets::{Emit, choice, field, note, section};
+
+pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
+    let begin = |purpose: Purpose| Action::Choose(Choosing::Begin(purpose));
+    section(ui, "The pattern");
+    ui.horizontal(|ui| {
+        ui.button("Open…").emits(actions, begin(Purpose::Open));
+        ui.button("Save as…").on_hover_text("Ctrl+Shift+S").emits(actions, begin(Purpose::Save));
+    });
+    note(ui, "You can also drop a pattern or a picture on the window.");
+
+    section(ui, "Cells from a picture");
+    halftone(ui, state.halftone, actions);
+
+    section(ui, "Export what is in view");
+    ui.horizontal(|ui| {
+        field(ui, "Frames", &mut forms.frames, 52.0);
+        field(ui, "Generations each", &mut forms.step, 44.0);
+    });
+    ui.horizontal(|ui| {
+        ui.button("Record a film…").emits(actions, begin(Purpose::Film));
+        ui.button("Take a picture…").emits(actions, begin(Purpose::Picture));
+    });
+    note(ui, "A film runs on from this generation, and leaves the pattern as it is.");
+
+    if !state.settings.recent.is_empty() {
+        section(ui, "Recent files");
+    }
+    for path in &state.settings.recent {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        ui.add_sized([ui.available_width(), 24.0], Button::new(name).right_text("").truncate())
+            .on_hover_text(path.display().to_string())
+            .emits(actions, Action::Open(path.clone()));
+    }
+}
+
+fn halftone(ui: &mut Ui, current: Halftone, actions: &mut Actions) {
+    let by_threshold = if current == Halftone::Dither { Halftone::default() } else { current };
+    actions.extend(
+        choice(ui, current, &[(by_threshold, "Dark is alive"), (Halftone::Dither, "Dither greys")])
+            .map(Action::SetHalftone),
+    );
+    let Halftone::Threshold(threshold) = current else { return };
+    ui.horizontal(|ui| {
+        // The picture is read again for a new value, so only the one let go at counts.
+        let (label, id) = (ui.label("Threshold"), ui.scope_id().with("threshold"));
+        let mut value = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(threshold);
+        ui.spacing_mut().slider_width = 140.0;
+        if ui.add(Slider::new(&mut value, 0.0..=1.0).fixed_decimals(2)).labelled_by(label.id).dragged() {
+            ui.data_mut(|data| data.insert_temp(id, value));
+        } else if (value - threshold).abs() > 0.004 {
+            actions.push(Action::SetHalftone(Halftone::Threshold(value)));
+        }
+    });
+}

@@ -1,0 +1,62 @@
+//! `lifescope render`, judged by decoding what it writes.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::*;
+
+fn render(folder: &Path, arguments: &str, pattern: &str) {
+    let output = with_input(lifescope(&format!("render {arguments}")).current_dir(folder), pattern);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_diagonal_is_exact_in_place_and_colour_at_any_width() {
+    let folder = tempfile::tempdir().unwrap();
+    for side in [1, 63, 64, 65, 100] {
+        let rows = Vec::from_iter((0..side).map(|row| "b".repeat(row) + "o")).join("$");
+        let arguments = format!("- -o a.png --pixels {side}x{side} --live-color #808080 --dead-color #101010");
+        render(folder.path(), &arguments, &format!("x = {side}, y = {side}, rule = B3/S23:T{side}\n{rows}!"));
+        let expected =
+            image::RgbImage::from_fn(side as u32, side as u32, |x, y| [if x == y { 0x80 } else { 0x10 }; 3].into());
+        assert!(image::open(folder.path().join("a.png")).unwrap().into_rgb8() == expected, "side {side}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_gif_has_every_frame_and_colour_modes_show_the_past() {
+    let folder = tempfile::tempdir().unwrap();
+    let frames = |arguments: &str| {
+        render(folder.path(), &format!("--preset glider --size 40x40 --pixels 40x40 -o a.gif {arguments}"), "");
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let decoder = options.read_info(File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+        Vec::from_iter(decoder.into_iter().map(|frame| frame.unwrap().buffer.as_chunks::<4>().0.to_vec()))
+    };
+    let flying = frames("-g 4 --frames 9 --step 4 --theme blueprint");
+    let first_lit =
+        Vec::from_iter(flying.iter().map(|pixels| pixels.iter().position(|&pixel| pixel == [255; 4]).unwrap()));
+    assert_eq!(first_lit, Vec::from_iter((0..9).map(|frame| (20 + frame) * 41 + 1)));
+
+    // With the background: one colour; three ages; three strengths of trail; births and deaths.
+    for (mode, colours) in [("flat", 2), ("age", 4), ("trails", 5), ("changes", 4)] {
+        let last = frames(&format!("--frames 4 --color-mode {mode}")).remove(3);
+        assert_eq!(std::collections::BTreeSet::from_iter(last).len(), colours, "{mode}");
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg and a graphics adapter"]
+fn an_mp4_has_every_frame_and_needs_ffmpeg() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "--preset acorn --frames 31 --pixels 101x75 --output=-a:b.mp4";
+    let refusal = with_input(lifescope(&format!("render {arguments}")).current_dir(&folder).env("PATH", ""), "");
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("needs ffmpeg"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    render(folder.path(), arguments, "");
+    let options = "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0";
+    let probe = Command::new("ffprobe").args(options.split(' ')).arg(folder.path().join("-a:b.mp4")).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&probe.stdout).trim(), "31");
+}
