@@ -90,9 +90,10 @@ impl Launch {
         let engines = Engines { gpu: Backend::on_adapter(adapter), threads: self.threads, max_memory: self.max_memory };
         let (sender, inbox) = mpsc::channel();
         let mailbox = Mailbox { sender, waker };
-        let (replies, results, recovery) = (mailbox.clone(), mailbox.clone(), home.as_ref().ok().map(Home::recovery));
-        let simulation =
-            Simulation::start(engines.clone(), self.engine, recovery, move |reply| replies.post(Action::Reply(reply)));
+        let (replies, results) = (mailbox.clone(), mailbox.clone());
+        let simulation = Simulation::start(engines.clone(), self.engine, home.as_ref().ok(), move |reply| {
+            replies.post(Action::Reply(reply))
+        });
         let simulation = simulation.map_err(WindowError::Failed)?;
         let desk = Desk::start(home, settings.clone(), move |done| results.post(Action::Done(done)));
         [Chore::ListPresets, Chore::ListOrphans].into_iter().for_each(|chore| desk.send(chore));

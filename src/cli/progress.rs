@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output::warn;
 use crate::error::{Error, Result, Watch};
 
 /// Shorter work shows nothing.
@@ -42,4 +43,14 @@ pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> 
     });
     bar.iter().for_each(ProgressBar::finish_and_clear);
     result
+}
+
+/// For work that one Ctrl+C, perhaps meant for the work before, must not throw away.
+pub(super) fn carry_on(watched: Result<()>) -> Result<()> {
+    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+    if watched.is_err() && !HAS_WARNED.swap(true, Ordering::Relaxed) {
+        warn("Finishing the file. Press Ctrl+C again to give it up.");
+        return Ok(());
+    }
+    watched.inspect_err(|_| warn("Interrupted: the file was not written."))
 }

@@ -56,8 +56,11 @@ pub(super) fn as_text(universe: &mut Universe, time: Duration, search: Option<Op
         ("engine", format!("{} on {}", backend.kind().name(), backend.hardware())),
         ("time", format!("{:.3} s, {rate} cell updates a second", time.as_secs_f64())),
     ];
-    lines.extend(
-        search.map(|verdict| ("stable", verdict.map_or("Nothing has repeated.".into(), |verdict| verdict.to_string()))),
-    );
+    lines.extend(search.map(|verdict| {
+        (
+            "stable",
+            verdict.map_or("Nothing was seen to repeat by this generation.".into(), |verdict| verdict.to_string()),
+        )
+    }));
     Ok(labelled(&lines))
 }

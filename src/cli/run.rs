@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::arguments::{EngineChoice, RunArguments};
 use super::output::{print, warn};
-use super::progress::{catch_interrupts, with_progress};
+use super::progress::{carry_on, catch_interrupts, with_progress};
 use super::report::{as_json, as_text};
 use super::stepping::Stepper;
 use crate::atomic_file::{check_writable, write_atomically};
@@ -31,7 +31,7 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
 
     let (goal, verdict, searched) = match generations.filter(|_| !until_stable) {
         Some(generations) => (stepper.universe.goal_after(generations)?, None, Ok(())),
-        None => match search(&mut stepper, generations.unwrap_or(u64::MAX))? {
+        None => match search(&mut stepper, generations.unwrap_or(u64::MAX)) {
             (reached, Ok(verdict)) => (verdict.map_or(reached, |verdict| verdict.since), Some(verdict), Ok(())),
             (reached, Err(error)) => (reached, Some(None), Err(error)),
         },
@@ -45,7 +45,9 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     // After Ctrl+C or at the memory limit the cells are whole, so the generation reached is still delivered.
     if matches!(stepped, Ok(()) | Err(Error::TooLarge(_) | Error::Cancelled)) {
         if let Some(path) = &output {
-            let warning = with_progress("Saving", |watch| save(&mut universe, &about, path, watch))?;
+            let warning = with_progress("Saving", |watch| {
+                save(&mut universe, &about, path, &mut |share| carry_on(watch(share)))
+            })?;
             warning.iter().for_each(|warning| warn(warning));
         }
         if stepped == Err(Error::Cancelled) {
@@ -57,12 +59,12 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     stepped
 }
 
-/// Follows a copy on the CPU, which is the quicker at single steps. Also returns how far that got.
-fn search(stepper: &mut Stepper, limit: u64) -> Result<(u64, Result<Option<Verdict>>)> {
-    let topology = stepper.universe.topology();
-    let mut copy = stepper.universe.transferred(&stepper.spare, topology, &mut |_| Ok(()))?;
-    let verdict = with_progress("Looking for a repetition", |watch| identify(&mut copy, limit, &mut Vec::new(), watch));
-    Ok((copy.generation(), verdict))
+/// On the CPU, which is the quicker at single steps. Also returns the generation looked up to.
+fn search(stepper: &mut Stepper, limit: u64) -> (u64, Result<Option<Verdict>>) {
+    let (Stepper { universe, spare, .. }, mut populations) = (stepper, Vec::new());
+    let verdict =
+        with_progress("Looking for a repetition", |watch| identify(universe, spare, limit, &mut populations, watch));
+    (universe.generation() + limit.min(populations.len().saturating_sub(1) as u64), verdict)
 }
 
 /// The file gets the lines up to the generation reached, even if the run stops early.

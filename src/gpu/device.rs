@@ -18,6 +18,8 @@ pub(crate) struct Gpu {
     pub info: wgpu::AdapterInfo,
     /// The first thing that went wrong. Later errors are its consequences.
     failure: Arc<OnceLock<String>>,
+    /// Explains any failure, even one that was noticed first.
+    loss: Arc<OnceLock<String>>,
     /// By source and entry point.
     pipelines: Mutex<HashMap<(String, &'static str), ComputePipeline>>,
 }
@@ -33,18 +35,22 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor { label: Some("lifescope"), required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
-        let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let (failure, loss) = (Arc::new(OnceLock::new()), Arc::new(OnceLock::new()));
+        let (on_error, on_loss) = (failure.clone(), loss.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |reason, detail| {
             _ = on_loss.set(format!("the device was lost ({reason:?}) {detail}").trim_end().to_owned());
         });
-        Ok(Self { adapter: adapter.clone(), device, queue, info, failure, pipelines: Mutex::default() })
+        Ok(Self { adapter: adapter.clone(), device, queue, info, failure, loss, pipelines: Mutex::default() })
     }
 
     /// Fails if anything done with the device has.
     pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |failure| Err(self.error(failure)))
+        if self.failure.get().is_some() {
+            // A loss is only reported once the device has been polled to the end of its work.
+            _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        }
+        self.loss.get().or(self.failure.get()).map_or(Ok(()), |failure| Err(self.error(failure)))
     }
 
     /// Without a `layout`, the shader's own bindings give it.

@@ -19,8 +19,8 @@ fn turning_blocks_moves_every_cell_and_keeps_its_state() {
     for (width, height) in [(1, 1), (64, 64), (131, 67), (5, 200)] {
         let mut clip = random_clip(1, width, height);
         clip.cells.set(Run { start: Point::new(0, height - 1), length: 1, state: 6 });
-        let images: [(Turn, &dyn Fn(Point) -> (i64, i64)); 4] = [
-            (Turn::LeftRight, &|cell| (width - 1 - cell.x, cell.y)),
+        let images = [
+            (Turn::LeftRight, &(|cell: Point| (width - 1 - cell.x, cell.y)) as &dyn Fn(Point) -> (i64, i64)),
             (Turn::UpDown, &|cell| (cell.x, height - 1 - cell.y)),
             (Turn::Clockwise, &|cell| (height - 1 - cell.y, cell.x)),
             (Turn::Anticlockwise, &|cell| (cell.y, width - 1 - cell.x)),

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::{Found, Home, NewPreset, Orphan, OwnPreset, Settings, browsing, recovery};
+use super::{Found, Home, NewPreset, Orphan, OwnPreset, Recovery, Settings, browsing};
 use crate::error::Result;
 
 /// Dragging a slider changes the settings in every frame. They are written this long after.
@@ -108,7 +108,7 @@ impl<R: Fn(Done)> Clerk<R> {
                 self.carry_out(Chore::ListPresets)?;
             }
             Chore::ListOrphans => (self.report)(Done::Orphans(home?.orphans())),
-            Chore::DiscardOrphan(path) => recovery::discard(&path),
+            Chore::DiscardOrphan(path) => Recovery::discard(&path),
             Chore::LookUp { folder, typed, extension } => {
                 (self.report)(Done::LookedUp(browsing::look_up(&folder, &typed, extension)));
             }

@@ -56,12 +56,12 @@ fn is_owned(snapshot: &Path) -> bool {
     File::open(lock_of(snapshot)).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
-/// Failing to remove one only means that it is offered again.
-pub(super) fn discard(snapshot: &Path) {
-    _ = (fs::remove_file(snapshot), fs::remove_file(lock_of(snapshot)));
-}
-
 impl Recovery {
+    /// Failing to remove one only means that it is offered again.
+    pub fn discard(snapshot: &Path) {
+        _ = (fs::remove_file(snapshot), fs::remove_file(lock_of(snapshot)));
+    }
+
     pub fn write(&mut self, checkpoint: Checkpoint, about: About) -> Result<()> {
         self.claim()?;
         let Checkpoint { rule, topology, generation, strips } = checkpoint;
@@ -72,13 +72,19 @@ impl Recovery {
     pub fn adopt(&mut self, orphan: &Path) -> Result<()> {
         self.claim()?;
         fs::rename(orphan, &self.path).map_err(|cause| cannot_write(&self.path, &cause))?;
-        discard(orphan);
+        Self::discard(orphan);
         Ok(())
+    }
+
+    /// Makes what has been written an orphan, and returns it. Later work goes to another file.
+    pub fn release(&mut self) -> Option<PathBuf> {
+        let next = fresh_snapshot_in(self.path.parent()?);
+        self.lock.take().map(|_| std::mem::replace(&mut self.path, next))
     }
 
     pub fn clear(&mut self) {
         if self.lock.take().is_some() {
-            discard(&self.path);
+            Self::discard(&self.path);
         }
     }
 

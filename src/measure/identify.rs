@@ -5,15 +5,15 @@
 
 use std::fmt;
 
-use crate::engine::Universe;
+use crate::engine::{Backend, Universe};
 use crate::error::{Result, Watch};
-use crate::grid::Rect;
+use crate::grid::{Edges, Rect};
 use crate::numbers::grouped;
 
 /// The most generations that are followed.
 const MAX_GENERATIONS: u64 = 1 << 24;
-/// The population must repeat for this long, and for the time that a glider takes to cross the pattern.
-const PATIENCE: u64 = 1000;
+/// The population must repeat for at least this long.
+const PATIENCE: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Behaviour {
@@ -32,7 +32,7 @@ pub(crate) enum Behaviour {
 pub(crate) struct Verdict {
     pub behaviour: Behaviour,
     pub period: u64,
-    /// The first generation from which the population repeats with that period.
+    /// The first generation from which the cells, or if it has only settled their number, have that period.
     pub since: u64,
 }
 
@@ -43,35 +43,63 @@ struct Landmark {
     shape: u64,
 }
 
-/// Steps `universe` until there is a verdict, for at most `limit` generations. It may step past
-/// `since`. `populations` starts empty, and gets that of each generation.
+/// What `start` comes to within `limit` generations, found with copies of it on `backend`.
+/// `populations` starts empty, and gets that of each generation followed, which may be many more.
 pub(crate) fn identify(
-    universe: &mut Universe,
+    start: &mut Universe,
+    backend: &Backend,
     limit: u64,
     populations: &mut Vec<u64>,
     watch: Watch,
 ) -> Result<Option<Verdict>> {
-    let (first, limit) = (universe.generation(), limit.min(MAX_GENERATIONS));
+    let first = start.generation();
+    let mut copy = |watch: Watch| start.transferred(backend, start.topology(), &mut |_| watch(0.0));
+    // Far enough for a landmark at the limit to come round again.
+    let horizon = (2 * limit.min(MAX_GENERATIONS).next_power_of_two()).min(MAX_GENERATIONS).min(u64::MAX - first);
+    let Some(mut verdict) = follow(&mut copy(watch)?, horizon as usize, populations, watch)? else { return Ok(None) };
+    if !matches!(verdict.behaviour, Behaviour::Died | Behaviour::Settled) {
+        // The population can repeat a little sooner than the cells do.
+        let mut early = copy(watch)?;
+        early.advance_watched(verdict.since - first, watch)?;
+        let mut late = early.copied(watch)?;
+        late.advance_watched(verdict.period, watch)?;
+        while shape(&mut early)? != shape(&mut late)? {
+            watch(1.0)?;
+            early.advance(1).and_then(|()| late.advance(1))?;
+        }
+        verdict.since = early.generation();
+    }
+    Ok((verdict.since - first <= limit).then_some(verdict))
+}
+
+/// Steps `universe` until there is a verdict, whose `since` goes by the population alone.
+fn follow(
+    universe: &mut Universe,
+    horizon: usize,
+    populations: &mut Vec<u64>,
+    watch: Watch,
+) -> Result<Option<Verdict>> {
+    let (first, topology, mut landmark) = (universe.generation(), universe.topology(), None::<Landmark>);
     // A flashing background is a part of what has to repeat.
     let beat = 1 + usize::from(universe.rule().alternates());
-    // The longer side of each generation's bounds.
-    let (mut sides, mut landmark) = (Vec::new(), None::<Landmark>);
     let verdict = |behaviour: Behaviour, period: usize, age: usize| {
         Ok(Some(Verdict { behaviour, period: period as u64, since: first + age as u64 }))
     };
-    for age in 0..=limit as usize {
-        watch(f64::max(age as f64 / limit as f64, age as f64 / (age as f64 + 20_000.0)))?;
+    for age in 0..=horizon {
+        let share = f64::max(age as f64 / horizon as f64, age as f64 / (age as f64 + 20_000.0));
+        watch(share)?;
         universe.advance((age > 0).into())?;
         let census = universe.census()?;
         populations.push(census.population);
         let Some(bounds) = census.bounds else { return verdict(Behaviour::Died, 1, age) };
-        sides.push(bounds.width().max(bounds.height()) as u64);
 
         if let Some(old) = &landmark
             && (age - old.age).is_multiple_of(beat)
             && populations[old.age] == census.population
             && (old.bounds.width(), old.bounds.height()) == (bounds.width(), bounds.height())
-            && shape(universe, bounds)? == old.shape
+            // Between walls, whatever moves will not go on so.
+            && (old.bounds == bounds || topology.edges() != Edges::Dead)
+            && shape(universe)? == old.shape
         {
             let (period, dx, dy) = (age - old.age, bounds.left - old.bounds.left, bounds.top - old.bounds.top);
             let behaviour = match (period, dx, dy) {
@@ -79,18 +107,18 @@ pub(crate) fn identify(
                 (_, 0, 0) => Behaviour::Oscillator,
                 _ => Behaviour::Spaceship { dx, dy },
             };
-            let repeats =
-                |&age: &usize| populations[age] == populations[age + period] && sides[age] == sides[age + period];
-            return verdict(behaviour, period, (0..=old.age).rev().take_while(repeats).last().unwrap_or(old.age));
+            let repeats = |&age: &usize| populations[age] == populations[age + period];
+            return verdict(behaviour, period, (0..old.age).rev().take_while(repeats).last().unwrap_or(old.age));
         }
         if age == 0 || age.is_power_of_two() {
-            landmark = Some(Landmark { age, bounds, shape: shape(universe, bounds)? });
-            let crossing =
-                |since: usize| 4 * universe.topology().size().map_or(sides[since], |[across, down]| across.max(down));
-            let is_convincing = |&(period, since): &(usize, usize)| {
-                (age - since) as u64 >= PATIENCE + crossing(since) + 4 * period as u64
-            };
-            if let Some((period, since)) = periodic_endings(populations).find(is_convincing) {
+            landmark = Some(Landmark { age, bounds, shape: shape(universe)? });
+            // On a grid, a glider's lap is first given time to show as an exact period.
+            let lap = topology.size().map_or(0, |[across, down]| 4 * across.max(down) as usize);
+            let is_long =
+                |&(period, since): &(usize, usize)| age - since >= (PATIENCE + 4 * period).max(age / 2).max(2 * lap);
+            if let Some((period, since)) = periodic_endings(populations).find(is_long)
+                && keeps_its_population(universe, period as u64, &mut |_| watch(share))?
+            {
                 return verdict(Behaviour::Settled, period, since);
             }
         }
@@ -98,8 +126,27 @@ pub(crate) fn identify(
     Ok(None)
 }
 
+/// Runs a copy at full speed for as long as a slow spaceship takes to cross the pattern, in case
+/// anything is yet to collide.
+fn keeps_its_population(universe: &mut Universe, period: u64, watch: Watch) -> Result<bool> {
+    const GENERATIONS_PER_CELL: u64 = 32;
+    const LOOKS: u64 = 8;
+    let (census, mut copy) = (universe.census()?, universe.copied(watch)?);
+    let side = universe.topology().grid().or(census.bounds).map_or(0, |area| area.width().max(area.height()) as u64);
+    let leg = (side.saturating_mul(GENERATIONS_PER_CELL).min(MAX_GENERATIONS) / LOOKS)
+        .next_multiple_of(period * copy.stride());
+    for _ in 0..LOOKS {
+        copy.advance_watched(leg, watch)?;
+        if copy.census()?.population != census.population {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 /// A hash of the cells that does not depend on where they are.
-fn shape(universe: &mut Universe, bounds: Rect) -> Result<u64> {
+fn shape(universe: &mut Universe) -> Result<u64> {
+    let Some(bounds) = universe.census()?.bounds else { return Ok(0) };
     universe
         .strips()
         .try_fold(0, |sum: u64, strip| Ok(sum.wrapping_add(strip?.moved(-bounds.left, -bounds.top).digest())))

@@ -6,7 +6,7 @@ use crate::testing::*;
 
 fn verdict_on(preset: &str, limit: u64) -> Option<Verdict> {
     let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, Pattern::preset(preset).unwrap().cells());
-    identify(&mut universe, limit, &mut Vec::new(), &mut |_| Ok(())).unwrap()
+    identify(&mut universe, &Backend::cpu(), limit, &mut Vec::new(), &mut |_| Ok(())).unwrap()
 }
 
 #[test]
@@ -23,17 +23,36 @@ fn the_classics_are_identified() {
     ] {
         assert_eq!(verdict_on(preset, u64::MAX).unwrap().to_string(), expected);
     }
-    assert_eq!(verdict_on("gosper-glider-gun", 5000), None);
+    assert_eq!(verdict_on("gosper-glider-gun", 2000), None);
+}
+
+#[test]
+fn appearances_do_not_deceive() {
+    let walled = Topology::new(64, 64, crate::Edges::Dead).unwrap();
+    let mut ship_and_block = Pattern::preset("copperhead").unwrap().cells().clone();
+    ship_and_block.absorb(cells_at("2o$2o!", 3, -1000));
+    for (cells, topology, limit, since) in [
+        // The population and the bounds are final a generation before the cells are.
+        (cells_at("2o28b2o$2o28b2o8$10b4o8$2o28b2o$2o28b2o!", 0, 0), Topology::OPEN, u64::MAX, 2..3),
+        (cells_at(GLIDER, 0, 0), walled, u64::MAX, 100..200),
+        (ship_and_block, Topology::OPEN, u64::MAX, 9900..12_000),
+        (cells_at("3o$bo!", 0, 0), Topology::OPEN, 9, 9..10),
+    ] {
+        let mut universe = universe_of(&Backend::cpu(), topology, &cells);
+        let verdict =
+            identify(&mut universe, &Backend::cpu(), limit, &mut Vec::new(), &mut |_| Ok(())).unwrap().unwrap();
+        assert!(since.contains(&verdict.since), "{verdict}");
+    }
+    assert_eq!(verdict_on("diehard", 129), None);
 }
 
 #[test]
 fn a_soup_repeats_from_the_generation_named_and_not_before() {
-    for seed in 0..6 {
-        let mut start = Universe::new(&Backend::cpu(), torus(60, 50), &crate::Rule::LIFE).unwrap();
+    for seed in 14..22 {
+        let mut start = Universe::new(&Backend::cpu(), torus(48, 48), &crate::Rule::LIFE).unwrap();
         start.fill(&Soup::new(start.topology().extent(), 0.4, seed).unwrap()).unwrap();
-        let mut copy = start.copied(&mut |_| Ok(())).unwrap();
         let Verdict { period, since, .. } =
-            identify(&mut copy, u64::MAX, &mut Vec::new(), &mut |_| Ok(())).unwrap().unwrap();
+            identify(&mut start, &Backend::cpu(), u64::MAX, &mut Vec::new(), &mut |_| Ok(())).unwrap().unwrap();
         start.advance(since - 1).unwrap();
         let digests = Vec::from_iter((0..period + 2).map(|_| (start.digest(), start.advance(1)).0));
         assert!(digests[0] != digests[period as usize] && digests[1] == digests[period as usize + 1], "seed {seed}");

@@ -1,109 +1,156 @@
-//! Keeps the recovery file up to date. The cells are copied here, and written by another thread.
+//! Keeps the recovery files up to date. The cells are copied here, and written by another thread.
+//!
+//! A drawing is kept as it was last edited, since running it can be done again and may destroy
+//! it. A long run has a file of its own.
 
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::history::Event;
 use super::outbox::Outbox;
 use super::pacing::Throttle;
 use super::{Reply, Session};
 use crate::engine::{Checkpoint, MAX_CHECKPOINT_BYTES};
 use crate::error::{Error, Result};
-use crate::home::Recovery;
+use crate::home::{Home, Recovery};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 /// The pause after each copy, as a multiple of how long it took. Writing takes several times more.
-const REST: u32 = 100;
-/// A run without edits is worth keeping once it has taken this long.
-const LONG_RUN: Duration = Duration::from_secs(10);
+const REST: u32 = 200;
+/// Each time this much has been spent on stepping, the run is worth keeping.
+const LONG_RUN: Duration = Duration::from_secs(20);
 
 pub(super) struct Backup {
+    drawing: Slot,
+    run: Slot,
+    /// The last event that the drawing's file has, or will have once its throttle is due.
+    noted: Weak<Event>,
+    /// Since the run was last kept.
+    stepping: Duration,
+    /// The last drawing that something else was opened over.
+    set_aside: Option<PathBuf>,
+}
+
+impl Backup {
+    pub fn new(home: &Home, outbox: &Outbox) -> Self {
+        let [drawing, run] = [(); 2].map(|()| Slot::new(home.recovery(), outbox.clone()));
+        Self { drawing, run, noted: Weak::new(), stepping: Duration::ZERO, set_aside: None }
+    }
+
+    pub fn next_due(&self) -> Option<Instant> {
+        [&self.drawing, &self.run].into_iter().filter_map(|slot| slot.throttle.next_due()).min()
+    }
+
+    /// To be called when the cells have changed, with the time that any stepping took.
+    pub fn note_change(&mut self, session: &Session, stepping: Duration) {
+        let tip = session.timeline.now().tip;
+        if !session.has_unsaved_edits() {
+            self.noted = Weak::new();
+            self.drawing.throttle.cancel();
+        } else if self.noted.as_ptr() != Arc::as_ptr(&tip) && Arc::ptr_eq(&tip, session.timeline.applied()) {
+            self.noted = Arc::downgrade(&tip);
+            self.drawing.throttle.mark_stale();
+        }
+        self.stepping += stepping;
+        if self.stepping >= LONG_RUN {
+            self.stepping = Duration::ZERO;
+            self.run.throttle.mark_stale();
+        }
+    }
+
+    pub fn write_if_due(&mut self, session: &mut Session) -> Result<()> {
+        for slot in [&mut self.drawing, &mut self.run].into_iter().filter(|slot| slot.throttle.is_due(Instant::now())) {
+            if slot.writer.as_ref().is_some_and(|writer| !writer.is_finished()) {
+                slot.throttle.put_off();
+            } else {
+                slot.write(session)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// To be called before the universe moves on from its latest edits.
+    pub fn flush(&mut self, session: &mut Session) -> Result<()> {
+        if self.drawing.throttle.next_due().is_some() { self.drawing.write(session) } else { Ok(()) }
+    }
+
+    /// Leaves the drawing's file to be offered later, and begins another. Of drawings that were
+    /// not themselves `recovered`, only the last is left so.
+    pub fn set_aside(&mut self, recovered: bool) {
+        let released = self.drawing.finished().release();
+        if !recovered {
+            std::mem::replace(&mut self.set_aside, released).iter().for_each(|older| Recovery::discard(older));
+        }
+        self.noted = Weak::new();
+    }
+
+    pub fn adopt(&mut self, orphan: &Path) -> Result<()> {
+        self.drawing.finished().adopt(orphan)
+    }
+
+    /// After a save, or when the window closes: only edits that are not saved are still kept.
+    pub fn tidy(&mut self, session: &mut Session) -> Result<()> {
+        self.stepping = Duration::ZERO;
+        self.run.clear();
+        if !session.has_unsaved_edits() {
+            self.drawing.clear();
+            return Ok(());
+        }
+        drop(self.drawing.finished());
+        if locked(&self.drawing.failure).is_some() {
+            self.drawing.throttle.mark_stale();
+        }
+        self.flush(session).map(|()| drop(self.drawing.finished()))
+    }
+}
+
+/// One file, and the thread that is writing it.
+struct Slot {
     recovery: Arc<Mutex<Recovery>>,
     writer: Option<JoinHandle<()>>,
     throttle: Throttle,
-    /// Spent on stepping since the last load or save.
-    stepping: Duration,
-    /// The last failure, so that it is not told every time.
-    complaint: Arc<Mutex<Option<Error>>>,
+    /// Of the last write. Only the first in a row is told.
+    failure: Arc<Mutex<Option<Error>>>,
+    outbox: Outbox,
 }
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Backup {
-    pub fn new(recovery: Recovery) -> Self {
+impl Slot {
+    fn new(recovery: Recovery, outbox: Outbox) -> Self {
         let (recovery, throttle) = (Arc::new(Mutex::new(recovery)), Throttle::new(INTERVAL, REST));
-        Self { recovery, writer: None, throttle, stepping: Duration::ZERO, complaint: Arc::default() }
+        Self { recovery, writer: None, throttle, failure: Arc::default(), outbox }
     }
 
-    pub fn next_due(&self) -> Option<Instant> {
-        self.throttle.next_due()
-    }
-
-    /// To be called when the cells have changed, with the time that any stepping took.
-    pub fn note_change(&mut self, session: &Session, stepping: Duration) {
-        self.stepping += stepping;
-        if session.has_unsaved_edits() || self.stepping >= LONG_RUN {
-            self.throttle.mark_stale();
-        }
-    }
-
-    /// The file stays until there is other work to keep, as the load can be undone.
-    pub fn note_load(&mut self) {
-        (self.stepping, self.throttle) = (Duration::ZERO, Throttle::new(INTERVAL, REST));
-    }
-
-    pub fn note_save(&mut self) {
-        self.note_load();
-        self.finish_writing().clear();
-    }
-
-    pub fn adopt(&mut self, orphan: &Path) -> Result<()> {
-        self.finish_writing().adopt(orphan)
-    }
-
-    pub fn write_if_due(&mut self, session: &mut Session, outbox: &Outbox) -> Result<()> {
+    fn write(&mut self, session: &mut Session) -> Result<()> {
         let started = Instant::now();
-        if !self.throttle.is_due(started) {
-            return Ok(());
-        }
-        let is_busy = self.writer.as_ref().is_some_and(|writer| !writer.is_finished());
-        let written = if is_busy { Ok(()) } else { self.write(session, outbox) };
+        let checkpoint = Checkpoint::take(session.universe());
         self.throttle.ran(started, Instant::now());
-        if is_busy {
-            self.throttle.mark_stale();
-        }
-        written
-    }
-
-    /// When the window closes, edits that were not saved are left to be offered next time.
-    pub fn close(mut self, session: &mut Session, outbox: &Outbox) {
-        drop(self.finish_writing());
-        if !session.has_unsaved_edits() {
-            self.finish_writing().clear();
-        } else if self.throttle.next_due().is_some() && self.write(session, outbox).is_ok() {
-            drop(self.finish_writing());
-        }
-    }
-
-    fn write(&mut self, session: &mut Session, outbox: &Outbox) -> Result<()> {
         let too_large = || Error::TooLarge(format!("the cells take more than {} MiB", MAX_CHECKPOINT_BYTES >> 20));
-        let (checkpoint, about) =
-            (Checkpoint::take(session.universe())?.ok_or_else(too_large), session.start().about.clone());
-        let (recovery, complaint, outbox) = (self.recovery.clone(), self.complaint.clone(), outbox.clone());
+        let (checkpoint, about) = (checkpoint?.ok_or_else(too_large), session.start().about.clone());
+        let (recovery, failure, outbox) = (self.recovery.clone(), self.failure.clone(), self.outbox.clone());
+        let earlier = self.writer.take();
         self.writer = Some(thread::spawn(move || {
-            let failure = checkpoint.and_then(|checkpoint| locked(&recovery).write(checkpoint, about)).err();
-            if let (None, Some(error)) = (std::mem::replace(&mut *locked(&complaint), failure.clone()), failure) {
-                let message = format!("This work cannot be recovered after a crash, so save it: {error}");
+            _ = earlier.map(JoinHandle::join);
+            let error = checkpoint.and_then(|checkpoint| locked(&recovery).write(checkpoint, about)).err();
+            if let (None, Some(error)) = (std::mem::replace(&mut *locked(&failure), error.clone()), error) {
+                let message = format!("This work cannot be kept for recovery, so save it yourself: {error}");
                 outbox.send(Reply::Failed { message, stopped: false });
             }
         }));
         Ok(())
     }
 
-    fn finish_writing(&mut self) -> MutexGuard<'_, Recovery> {
+    fn clear(&mut self) {
+        self.throttle.cancel();
+        self.finished().clear();
+    }
+
+    fn finished(&mut self) -> MutexGuard<'_, Recovery> {
         _ = self.writer.take().map(JoinHandle::join);
         locked(&self.recovery)
     }

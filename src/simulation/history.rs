@@ -20,6 +20,8 @@ pub(super) struct Start {
     pub source: Source,
     pub about: About,
     pub generation: u64,
+    /// Such work exists nowhere else, and so counts as edited.
+    pub is_recovered: bool,
 }
 
 #[derive(Clone)]
@@ -41,7 +43,8 @@ pub(super) struct Event {
 }
 
 impl Event {
-    pub fn first(start: Start, is_edited: bool) -> Arc<Self> {
+    pub fn first(start: Start) -> Arc<Self> {
+        let is_edited = start.is_recovered;
         let bytes = if let Content::Bytes { bytes, .. } = &start.source.content { bytes.len() as u64 } else { 0 };
         Arc::new(Self { generation: start.generation, start: Arc::new(start), change: None, is_edited, bytes })
     }
@@ -107,7 +110,12 @@ impl Undo {
     pub fn mark(&mut self, before: Moment) {
         self.forward.clear();
         self.back.push_back(before);
-        while self.back.len() > MAX_UNDO_STEPS || self.bytes_of_replaced() > MAX_UNDO_BYTES {
+        if self.back.len() > MAX_UNDO_STEPS {
+            // Mere steps go first, since the timeline reaches those too.
+            let is_step = |&at: &usize| Arc::ptr_eq(&self.back[at].tip, &self.back[at + 1].tip);
+            self.back.remove((0..MAX_UNDO_STEPS / 2).find(is_step).unwrap_or(0));
+        }
+        while self.bytes_of_replaced() > MAX_UNDO_BYTES {
             self.back.pop_front();
         }
     }

@@ -34,7 +34,7 @@ use worker::Worker;
 use crate::engine::{Backend, EngineKind};
 use crate::error::Result;
 use crate::grid::Edges;
-use crate::home::Recovery;
+use crate::home::Home;
 use crate::source::Source;
 
 /// The engines that the window can switch between.
@@ -64,23 +64,20 @@ pub(crate) struct Simulation {
 }
 
 impl Simulation {
-    /// Starts with an empty plane. `reply` is called from other threads.
+    /// Starts with an empty plane, and keeps work for recovery in `home`. `reply` is called from other threads.
     pub fn start(
         engines: Engines,
         engine: EngineKind,
-        recovery: Option<Recovery>,
+        home: Option<&Home>,
         reply: impl Fn(Reply) + Send + Sync + 'static,
     ) -> Result<Self> {
         let empty = Source { edges: Some(Edges::Open), ..Source::default() };
         let session = Session::new(empty, &engines.backend(engine)?, &mut |_| Ok(()))?;
         let (commands, inbox) = mpsc::channel();
         let flags = Arc::new(Flags::default());
-        let worker = Worker::new(
-            session,
-            engines,
-            Outbox { reply: Arc::new(reply), flags: flags.clone() },
-            recovery.map(Backup::new),
-        );
+        let outbox = Outbox { reply: Arc::new(reply), flags: flags.clone() };
+        let backup = home.map(|home| Backup::new(home, &outbox));
+        let worker = Worker::new(session, engines, outbox, backup);
         Ok(Self { commands: Some(commands), flags, thread: Some(thread::spawn(move || worker.run(&inbox))) })
     }
 

@@ -17,28 +17,35 @@ use crate::measure::{CSV_HEADER, Sample, Verdict, identify};
 use crate::source::{Content, Source};
 
 /// How far a pattern is followed when it is only to be identified.
-const IDENTIFY_GENERATIONS: u64 = 20_000;
+const IDENTIFY_GENERATIONS: u64 = 1 << 13;
 /// A preset is read whenever the window opens.
 const MAX_PRESET_BYTES: u64 = 16 << 20;
 
 impl Worker {
     pub fn obey(&mut self, command: Command) -> Result<()> {
+        if !matches!(command, Command::Edit(_) | Command::Extend(_) | Command::Look(_)) {
+            // The command matters more. If the GPU has failed, the next report finds that out.
+            _ = self.keep_safe(Backup::flush);
+        }
         match command {
             Command::Load { source, fit } => {
                 let path = if let Content::File(path) = &source.content { path.canonicalize().ok() } else { None };
-                self.load(fit, |session, watch| session.load(source, false, watch))?;
+                self.open(source, false, fit)?;
                 path.filter(|path| path.is_file()).into_iter().for_each(|path| self.outbox.send(Reply::Opened(path)));
             }
             Command::Refill { content, soup_size, fit } => {
                 self.load(fit, |session, watch| session.refill(content, soup_size, watch))?
             }
             Command::Redraw(halftone) => {
-                let source = Source { halftone, ..self.session.start().source.clone() };
+                let (topology, rule) =
+                    (self.session.universe().topology(), Some(self.session.universe().rule().clone()));
+                let content = self.session.start().source.content.clone();
+                let source = Source { content, size: topology.size(), edges: Some(topology.edges()), rule, halftone };
                 self.load(false, |session, watch| session.load(source, false, watch))?;
             }
             Command::Recover(path) => {
-                self.load(true, |session, watch| session.load(Source::new(Content::File(path.clone())), true, watch))?;
-                self.backup.iter_mut().try_for_each(|backup| backup.adopt(&path))?;
+                self.open(Source::new(Content::File(path.clone())), true, true)?;
+                self.keep_safe(|backup, _| backup.adopt(&path))?;
             }
             Command::Reset => self.revise("Resetting", Session::reset)?,
             Command::Undo => self.travel("Undoing", Session::undo)?,
@@ -88,7 +95,7 @@ impl Worker {
             Command::Keep { area, name } => self.keep(area, name)?,
             Command::Save(path) => {
                 let warning = self.outbox.lasting_task("Saving", |watch| self.session.save(&path, watch))?;
-                self.backup.iter_mut().for_each(Backup::note_save);
+                self.keep_safe(Backup::tidy)?;
                 self.outbox.send(Reply::Setup(self.session.setup()));
                 self.outbox.send(Reply::Saved { path, warning });
                 self.reporter.mark_stale();
@@ -107,9 +114,16 @@ impl Worker {
         Ok(())
     }
 
+    /// Opening something is not meant as throwing away a drawing, as clearing is.
+    fn open(&mut self, source: Source, recovered: bool, fit: bool) -> Result<()> {
+        let (was_unsaved, was_recovered) = (self.session.has_unsaved_edits(), self.session.start().is_recovered);
+        self.load(fit, |session, watch| session.load(source, recovered, watch))?;
+        self.backup.iter_mut().filter(|_| was_unsaved).for_each(|backup| backup.set_aside(was_recovered));
+        Ok(())
+    }
+
     fn load(&mut self, fit: bool, work: impl FnOnce(&mut Session, Watch) -> Result<()>) -> Result<()> {
         self.outbox.task("Loading", |watch| work(&mut self.session, watch))?;
-        self.backup.iter_mut().for_each(Backup::note_load);
         self.reporter.forget();
         self.replaced()?;
         if fit {
@@ -148,24 +162,22 @@ impl Worker {
     fn identify(&mut self, area: Option<Rect>, limit: u64, populations: &mut Vec<u64>) -> Result<Option<Verdict>> {
         let (universe, cpu) = (self.session.universe(), self.engines.backend(EngineKind::Cpu)?);
         let verdict = self.outbox.task("Looking for a repetition", |watch| {
-            let mut copy = match area {
-                None => universe.transferred(&cpu, universe.topology(), watch)?,
-                Some(area) => {
-                    let mut alone = Universe::new(&cpu, Topology::OPEN, universe.rule())?;
-                    alone.set_generation(universe.generation());
-                    alone.insert(&read_selection(universe, area)?).map(|()| alone)?
-                }
-            };
-            Ok(identify(&mut copy, limit, populations, watch)?.ok_or(copy.generation()))
+            let Some(area) = area else { return identify(universe, &cpu, limit, populations, watch) };
+            let mut alone = Universe::new(&cpu, Topology::OPEN, universe.rule())?;
+            alone.set_generation(universe.generation());
+            alone.insert(&read_selection(universe, area)?)?;
+            identify(&mut alone, &cpu, limit, populations, watch)
         })?;
-        self.outbox.send(Reply::Identified(verdict));
-        Ok(verdict.ok())
+        let reached = self.generation() + limit.min(populations.len() as u64 - 1);
+        self.outbox.send(Reply::Identified(verdict.ok_or(reached)));
+        Ok(verdict)
     }
 
     fn settle(&mut self) -> Result<()> {
         let mut populations = Vec::new();
         let Some(verdict) = self.identify(None, u64::MAX, &mut populations)? else { return Ok(()) };
         self.session.drop_future(&mut |_| Ok(()))?;
+        self.session.curve.forget_from(self.generation());
         // With these, the run need not pause for the graph.
         for (generation, population) in (self.generation()..=verdict.since).zip(populations) {
             self.session.curve.offer(Sample { generation, population });

@@ -65,6 +65,15 @@ impl Throttle {
         self.stale = true;
     }
 
+    pub fn cancel(&mut self) {
+        self.stale = false;
+    }
+
+    /// For when the job is due but cannot run yet.
+    pub fn put_off(&mut self) {
+        self.not_before = Instant::now() + self.interval;
+    }
+
     /// For when the user is waiting to see it.
     pub fn hurry(&mut self, now: Instant) {
         (self.stale, self.not_before) = (true, now);

@@ -65,7 +65,7 @@ impl Session {
         tip.is_edited && self.saved.as_ref().is_none_or(|(saved, ..)| saved.as_ptr() != Arc::as_ptr(&tip))
     }
 
-    /// Replaces the universe. Work that is `recovered` exists nowhere else, and counts as edited.
+    /// Replaces the universe.
     pub fn load(&mut self, source: Source, recovered: bool, watch: Watch) -> Result<()> {
         let (universe, first) = begin(source, recovered, self.timeline.universe.backend(), watch)?;
         // The empty plane that the window starts with is nothing to go back to.
@@ -135,6 +135,7 @@ impl Session {
         let start = if Arc::ptr_eq(last, &now.tip) { now.moved_to(first) } else { Moment::at(last.clone()) };
         self.leave_for(&start, watch)?;
         self.undo.mark(now);
+        self.curve = Curve::default();
         self.timeline.replay_to(first, watch)?;
         if self.universe().topology() != topology {
             self.extend(Change::Reshape(topology), watch)?;
@@ -209,6 +210,6 @@ fn begin(source: Source, recovered: bool, backend: &Backend, watch: Watch) -> Re
     let kept_size = if recovered { u32::MAX.into() } else { MAX_KEPT_FILE };
     let source = Source { content: source.content.kept(kept_size)?, ..source };
     let (universe, about) = source.load(backend, watch)?;
-    let start = Start { source, about, generation: universe.generation() };
-    Ok((universe, Event::first(start, recovered)))
+    let start = Start { source, about, generation: universe.generation(), is_recovered: recovered };
+    Ok((universe, Event::first(start)))
 }

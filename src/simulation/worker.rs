@@ -46,7 +46,8 @@ impl Worker {
                 None => inbox.recv().map_err(RecvTimeoutError::from),
             };
             if first == Err(RecvTimeoutError::Disconnected) {
-                return self.backup.into_iter().for_each(|backup| backup.close(&mut self.session, &self.outbox));
+                // There is no one left to tell of a failure.
+                return drop(self.keep_safe(Backup::tidy));
             }
             let mut commands = first.into_iter().chain(inbox.try_iter()).peekable();
             while let Some(command) = commands.next() {
@@ -108,6 +109,11 @@ impl Worker {
         self.backup.iter_mut().for_each(|backup| backup.note_change(&self.session, stepping));
     }
 
+    /// Does nothing if there is no home to keep work in.
+    pub fn keep_safe(&mut self, job: impl FnOnce(&mut Backup, &mut Session) -> Result<()>) -> Result<()> {
+        self.backup.as_mut().map_or(Ok(()), |backup| job(backup, &mut self.session))
+    }
+
     pub fn generation(&self) -> u64 {
         self.session.timeline.universe.generation()
     }
@@ -130,7 +136,7 @@ impl Worker {
             let share = self.generation().saturating_sub(from) as f64 / self.goal.saturating_sub(from).max(1) as f64;
             self.outbox.send(Reply::Task(Some(Task { label: "Stepping", share })));
         }
-        self.backup.iter_mut().try_for_each(|backup| backup.write_if_due(&mut self.session, &self.outbox))
+        self.keep_safe(Backup::write_if_due)
     }
 
     fn step(&mut self) -> Result<()> {

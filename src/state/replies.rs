@@ -33,7 +33,7 @@ impl Update<'_> {
             Reply::Activity(None) => self.inform("Everything has settled.".into()),
             Reply::Identified(Ok(verdict)) => self.inform(verdict.to_string()),
             Reply::Identified(Err(generation)) => {
-                self.inform(format!("Nothing repeats up to generation {}.", grouped(generation)))
+                self.inform(format!("Nothing was seen to repeat by generation {}.", grouped(generation)))
             }
             Reply::Copied(copied) => {
                 self.effects.push(Effect::WriteClipboard(copied.text.clone()));

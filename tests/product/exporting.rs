@@ -40,8 +40,8 @@ fn a_gif_has_every_frame_and_colour_modes_show_the_past() {
         Vec::from_iter(flying.iter().map(|pixels| pixels.iter().position(|&pixel| pixel == [255; 4]).unwrap()));
     assert_eq!(first_lit, Vec::from_iter((0..9).map(|frame| (20 + frame) * 41 + 1)));
 
-    // With the background: one colour; three ages; three strengths of trail; births and deaths.
-    for (mode, colours) in [("flat", 2), ("age", 4), ("trails", 5), ("changes", 4)] {
+    // With the background: one colour; four ages; three strengths of trail; births and deaths.
+    for (mode, colours) in [("flat", 2), ("age", 5), ("trails", 5), ("changes", 4)] {
         let last = frames(&format!("--frames 4 --color-mode {mode}")).remove(3);
         assert_eq!(std::collections::BTreeSet::from_iter(last).len(), colours, "{mode}");
     }

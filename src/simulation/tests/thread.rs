@@ -10,12 +10,12 @@ struct Running {
 
 impl Running {
     /// On the GPU, if there is one.
-    fn start(gpu: Option<Backend>, recovery: Option<Recovery>) -> Self {
+    fn start(gpu: Option<Backend>, home: Option<&Home>) -> Self {
         let ((sender, replies), engine) =
             (mpsc::channel(), if gpu.is_some() { EngineKind::Gpu } else { EngineKind::Cpu });
         let engines = Engines { gpu: gpu.ok_or(Error::Cancelled), threads: None, max_memory: None };
         Self {
-            simulation: Simulation::start(engines, engine, recovery, move |reply| _ = sender.send(reply)).unwrap(),
+            simulation: Simulation::start(engines, engine, home, move |reply| _ = sender.send(reply)).unwrap(),
             replies,
         }
     }
@@ -78,20 +78,28 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
             folder.path().join("data/recovery").read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
         Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|ending| ending == "lifescope")))
     };
-    let running = Running::start(None, Some(home.recovery()));
+    let running = Running::start(None, Some(&home));
     running.send([Command::Edit(stamp(&glider)), Command::Save(folder.path().join("nowhere/a.rle"))]);
     assert!(running.failure().contains("cannot write"));
     // In the background, while the window is open.
     assert!((0..1200).any(|_| kept().len() == 1 || (std::thread::sleep(Duration::from_millis(50)), false).1));
+    // Neither running it nor opening something else takes the drawing away.
+    running.send([Command::Edit(stamp(&glider)), Command::Step(50)]).population_at(50);
+    running
+        .send([load("acorn"), Command::Edit(Edit::Clear(Rect::new(0, 2, 2, 1)))])
+        .until(|reply| (reply == Reply::Fit).then_some(()));
     drop(running);
 
-    let running = Running::start(None, Some(home.recovery()));
-    assert_eq!(running.send([Command::Recover(kept().remove(0))]).population_at(0), 5);
+    let (running, mut orphans) = (Running::start(None, Some(&home)), kept());
+    orphans.sort();
+    let [drawing, acorn] = orphans.try_into().unwrap();
+    running.send([Command::Recover(acorn), Command::Recover(drawing)]);
+    [(); 2].iter().for_each(|()| running.until(|reply| (reply == Reply::Fit).then_some(())));
     let path = folder.path().join("a.lifescope");
     running.send([Command::Save(path.clone())]);
     drop(running);
     let saved = Pattern::open(path).unwrap();
-    assert_eq!((saved.cells(), saved.topology(), kept().len()), (&glider, Topology::OPEN, 0));
+    assert_eq!((saved.cells(), saved.topology(), kept().len()), (&glider, Topology::OPEN, 1));
 }
 
 #[test]
