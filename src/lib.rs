@@ -26,10 +26,12 @@ mod pattern;
 mod render;
 mod rule;
 mod simulation;
+mod sound;
 mod source;
 mod state;
 #[cfg(test)]
 mod testing;
+mod tron;
 mod ui;
 
 // For this package's own binary and benchmarks. Not part of the library's interface.

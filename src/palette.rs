@@ -16,6 +16,11 @@ impl Colour {
         let [_, red, green, blue] = value.to_be_bytes();
         Self([red, green, blue])
     }
+
+    /// Squared.
+    pub fn distance(self, other: Self) -> u32 {
+        (0..3).map(|part| u32::from(self.0[part].abs_diff(other.0[part])).pow(2)).sum()
+    }
 }
 
 impl FromStr for Colour {

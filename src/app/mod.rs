@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use comparison::ComparisonThread;
 use screen::Screen;
-pub(crate) use startup::{Launch, WindowError, open};
+pub(crate) use startup::{GameWishes, Launch, WindowError, open};
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
@@ -18,7 +18,8 @@ use winit::window::WindowId;
 use crate::error::Error;
 use crate::home::{Desk, Settings};
 use crate::simulation::{Engines, Reply, Simulation};
-use crate::state::{Action, Editing, Effect, Navigation, State, update};
+use crate::sound::Speaker;
+use crate::state::{Action, Editing, Effect, Navigation, Playing, State, update};
 use crate::ui;
 
 /// How other threads get an action to the window.
@@ -42,11 +43,13 @@ struct App {
     simulation: Simulation,
     comparison: Option<ComparisonThread>,
     desk: Desk,
+    speaker: Option<Speaker>,
     engines: Engines,
     mailbox: Mailbox,
     inbox: mpsc::Receiver<Action>,
     screen: Screen,
     last_frame: Instant,
+    was_animated: bool,
 }
 
 impl App {
@@ -56,6 +59,8 @@ impl App {
                 Effect::Simulate(command) => self.simulation.send(command),
                 Effect::CancelTask => self.simulation.cancel(),
                 Effect::Chore(chore) => self.desk.send(chore),
+                Effect::Sound(sound) => self.speaker.get_or_insert_with(Speaker::open).play(sound),
+                Effect::Silence => self.speaker = None,
                 Effect::ReadClipboard => {
                     let text = self.screen.egui.clipboard_text().unwrap_or_default();
                     self.dispatch(Action::Edit(Editing::Paste(text)));
@@ -79,12 +84,15 @@ impl App {
     fn frame(&mut self) -> Result<Option<Instant>, WindowError> {
         self.collect_mail();
         let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
-        // A glide that begins in this frame has not been waiting since the last.
-        let seconds = if self.state.viewport.is_moving() { seconds } else { seconds.min(1.0 / 60.0) };
+        // A motion that has begun since the last frame has not been waiting all that time.
+        let seconds = if self.was_animated { seconds } else { seconds.min(1.0 / 60.0) };
         let (mut input, context) = self.screen.take_input();
         // Keys take effect before the panels are laid out, so this frame already shows them.
         for action in ui::take_shortcuts(&mut input, &context, &self.state) {
             self.dispatch(action);
+        }
+        if self.state.game.is_some() {
+            self.dispatch(Action::Play(Playing::Tick(seconds)));
         }
         let without_events = egui::RawInput { events: Vec::new(), ..input.clone() };
         let (mut output, mut is_outdated) = self.lay_out(&context, input);
@@ -98,7 +106,8 @@ impl App {
             output.append(newer);
         }
         let delay = self.screen.present(output, &self.state).or_else(|error| self.reopen_screen(error))?;
-        let is_urgent = is_outdated || self.state.viewport.is_moving();
+        self.was_animated = self.state.is_animated();
+        let is_urgent = is_outdated || self.was_animated;
         Ok(Instant::now().checked_add(if is_urgent { Duration::ZERO } else { delay }))
     }
 

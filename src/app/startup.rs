@@ -14,17 +14,40 @@ use crate::home::{Chore, Desk, Done, Home};
 use crate::palette::Colour;
 use crate::simulation::{Command, Engines, Simulation};
 use crate::source::{Content, Source};
-use crate::state::{Action, State};
+use crate::state::{Action, Playing, State};
+use crate::tron::{Arena, Lineup, Skill};
 
 /// What the command line asks of the window.
 pub(crate) struct Launch {
     pub source: Source,
     pub live: Option<Colour>,
     pub dead: Option<Colour>,
+    /// If it is to open on a game.
+    pub game: Option<GameWishes>,
     pub engine: EngineKind,
     pub adapter: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub max_memory: Option<u64>,
+}
+
+/// Whatever is not given is as it was last played.
+pub(crate) struct GameWishes {
+    pub arena: Option<Arena>,
+    pub players: Option<u8>,
+    pub bots: Option<u8>,
+    pub skill: Option<Skill>,
+    pub seed: Option<u64>,
+}
+
+impl GameWishes {
+    fn over(&self, last: Lineup) -> Lineup {
+        Lineup {
+            arena: self.arena.unwrap_or(last.arena),
+            players: self.players.unwrap_or(last.players),
+            bots: self.bots.unwrap_or(last.bots),
+            skill: self.skill.unwrap_or(last.skill),
+        }
+    }
 }
 
 pub(crate) enum WindowError {
@@ -80,6 +103,7 @@ impl Launch {
         let home = Home::find();
         let (mut settings, notice) = home.as_ref().map(Home::load_settings).unwrap_or_default();
         settings.palette = settings.palette.recoloured(self.live, self.dead);
+        settings.tron = self.game.as_ref().map_or(settings.tron, |wishes| wishes.over(settings.tron));
         let screen =
             Screen::open(event_loop, self.adapter.as_deref(), &settings).map_err(|error| match self.adapter {
                 Some(_) => WindowError::Failed(error),
@@ -113,13 +137,17 @@ impl Launch {
             simulation,
             comparison: None,
             desk,
+            speaker: None,
+            was_animated: false,
             engines,
             mailbox,
             inbox,
             screen,
             last_frame: Instant::now(),
         };
-        if is_bare {
+        if let Some(wishes) = self.game {
+            app.dispatch(Action::Play(Playing::Begin { seed: wishes.seed.unwrap_or_else(|| fastrand::u64(..)) }));
+        } else if is_bare {
             app.dispatch(Action::ToggleRun);
         }
         Ok(app)

@@ -3,6 +3,7 @@
 //! May import `engine` and the layers below it. Knows nothing of winit or egui.
 
 mod baseline;
+mod history;
 mod report;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use baseline::Baseline;
+pub use history::share_for_checkpoints;
 pub(crate) use report::{Measurement, Report};
 
 use crate::engine::{Backend, Universe};

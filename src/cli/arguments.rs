@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::values::{parse_bytes, parse_count, parse_pixels, parse_share, parse_size, parse_threads};
 use crate::engine::Backend;
@@ -14,6 +14,7 @@ use crate::palette::{Colour, Palette};
 use crate::pattern::{Halftone, Preset, parse_rule_and_grid};
 use crate::rule::Rule;
 use crate::source::{Content, Source};
+use crate::tron::{Arena, Lineup, Skill};
 
 /// A fast Game of Life simulator. With no command, opens the window.
 #[derive(Parser)]
@@ -21,6 +22,12 @@ use crate::source::{Content, Source};
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: WindowArguments,
+}
+
+#[derive(Args)]
+pub(super) struct WindowArguments {
     #[command(flatten)]
     pub source: SourceArguments,
     #[command(flatten)]
@@ -38,6 +45,8 @@ pub(super) enum Command {
     Run(RunArguments),
     /// Draw a pattern as a PNG, or film it as a GIF or MP4
     Render(RenderArguments),
+    /// Play light cycles on the grid
+    Tron(TronArguments),
     /// Tell a pattern file's format, name, rule, bounds and population
     Info {
         /// A pattern file, or - for standard input
@@ -122,6 +131,27 @@ pub(super) struct RenderArguments {
     pub engine: EngineChoice,
     #[command(flatten)]
     pub resources: Resources,
+}
+
+#[derive(Args)]
+pub(super) struct TronArguments {
+    /// [default: devour if there is a source, else as last played]
+    #[arg(long, value_enum)]
+    pub arena: Option<Arena>,
+    /// 1 on the arrow keys, or 2 with WASD
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(Lineup::MAX_PLAYERS)))]
+    pub players: Option<u8>,
+    /// Up to 5
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=i64::from(Lineup::MAX_BOTS)))]
+    pub bots: Option<u8>,
+    /// Of the bots
+    #[arg(long, value_enum)]
+    pub skill: Option<Skill>,
+    /// Which bots' whims and which gardens [default: random]
+    #[arg(long, value_name = "N", value_parser = parse_whole::<u64>)]
+    pub game_seed: Option<u64>,
+    #[command(flatten)]
+    pub window: WindowArguments,
 }
 
 #[derive(Args)]
@@ -221,6 +251,10 @@ enum EdgesChoice {
 }
 
 impl SourceArguments {
+    pub fn is_given(&self) -> bool {
+        self.file.is_some() || self.preset.is_some() || self.soup.is_some()
+    }
+
     pub fn into_source(self) -> Source {
         let content = match (self.file, self.preset, self.soup) {
             (Some(path), ..) => content_at(path),

@@ -12,18 +12,18 @@ mod values;
 
 use std::process::ExitCode;
 
-use arguments::{Arguments, BenchArguments, Command, EngineChoice, WindowEngine};
+use arguments::{Arguments, BenchArguments, Command, EngineChoice, TronArguments, WindowArguments, WindowEngine};
 use clap::Parser;
 use output::{print, warn};
 use progress::with_progress;
 
-use crate::app::{self, Launch, WindowError};
+use crate::app::{self, GameWishes, Launch, WindowError};
 use crate::bench::Plan;
 use crate::engine::gpu::discrete_shader;
 use crate::engine::{Backend, EngineKind};
 use crate::error::{Error, Result};
 use crate::gpu;
-use crate::source::Content;
+use crate::tron::Arena;
 
 /// Runs the `lifescope` command: 0 for success, 1 for a failure, 2 for wrong usage, and 130 after Ctrl+C.
 pub fn main() -> ExitCode {
@@ -31,11 +31,15 @@ pub fn main() -> ExitCode {
     let outcome = match arguments.command {
         Some(Command::Run(arguments)) => run::run(arguments),
         Some(Command::Render(arguments)) => render::render(arguments),
+        Some(Command::Tron(TronArguments { arena, players, bots, skill, game_seed, window: arguments })) => {
+            let arena = arena.or(arguments.source.is_given().then_some(Arena::Devour));
+            window(arguments, Some(GameWishes { arena, players, bots, skill, seed: game_seed }))
+        }
         Some(Command::Info { file, json }) => info::info(file, json),
         Some(Command::Bench(arguments)) => bench(arguments),
         Some(Command::Adapters) => adapters(),
         Some(Command::Shader { rule }) => print(&discrete_shader(&rule)),
-        None => window(arguments),
+        None => window(arguments.window, None),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -47,12 +51,13 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn window(arguments: Arguments) -> Result<()> {
-    let Arguments { source, colours, engine, resources, .. } = arguments;
+fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
+    let WindowArguments { source, colours, engine, resources } = arguments;
+    let is_bare = !source.is_given() && game.is_none();
     let source = source.into_source();
-    let is_bare = source.content == Content::Empty;
     let launch = Launch {
         source: source.clone(),
+        game,
         live: colours.live_color,
         dead: colours.dead_color,
         engine: if engine == WindowEngine::Cpu { EngineKind::Cpu } else { EngineKind::Gpu },

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::atomic_file::{WriteResult, write_atomically, write_atomically_by_name};
 use crate::error::{Error, Result, invalid};
+use crate::palette::Colour;
 
 /// GIF counts in hundredths of a second, which this divides.
 const FRAMES_PER_SECOND: u16 = 25;
@@ -81,9 +82,9 @@ fn indexed(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
     let mut palette = Vec::from_iter(counts.keys().copied());
     palette.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
     palette.truncate(256);
-    let distance = |a: [u8; 3], b: [u8; 3]| (0..3).map(|part| u32::from(a[part].abs_diff(b[part])).pow(2)).sum::<u32>();
-    let nearest =
-        |colour: [u8; 3]| (0..palette.len()).min_by_key(|&index| distance(palette[index], colour)).unwrap_or(0) as u8;
+    let nearest = |colour: [u8; 3]| {
+        (0..palette.len()).min_by_key(|&index| Colour(palette[index]).distance(Colour(colour))).unwrap_or(0) as u8
+    };
     let indices: FxHashMap<[u8; 3], u8> = counts.into_keys().map(|colour| (colour, nearest(colour))).collect();
     let indices = runs().flat_map(|run| std::iter::repeat_n(indices[&run[0]], run.len())).collect();
     (palette, indices)

@@ -12,6 +12,7 @@ use crate::atomic_file::{cannot_write, write_atomically};
 use crate::error::{Error, Result};
 use crate::grid::Colouring;
 use crate::palette::Palette;
+use crate::tron::{Arena, Lineup};
 
 const VERSION: i64 = 1;
 
@@ -39,6 +40,32 @@ pub(crate) enum Tab {
     Compare,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct BestScores {
+    best_classic: u32,
+    best_devour: u32,
+    best_living: u32,
+}
+
+impl BestScores {
+    pub fn of(mut self, arena: Arena) -> u32 {
+        *self.entry(arena)
+    }
+
+    pub fn record(&mut self, arena: Arena, score: u32) {
+        *self.entry(arena) = self.of(arena).max(score);
+    }
+
+    fn entry(&mut self, arena: Arena) -> &mut u32 {
+        match arena {
+            Arena::Classic => &mut self.best_classic,
+            Arena::Devour => &mut self.best_devour,
+            Arena::Living => &mut self.best_living,
+        }
+    }
+}
+
 /// The names of the fields are the keys of the file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -58,6 +85,11 @@ pub(crate) struct Settings {
     pub maximised: bool,
     /// Newest first.
     pub recent: Vec<PathBuf>,
+    #[serde(flatten)]
+    pub tron: Lineup,
+    #[serde(flatten)]
+    pub best: BestScores,
+    pub muted: bool,
 }
 
 impl Default for Settings {
@@ -74,6 +106,9 @@ impl Default for Settings {
             window: [1280, 800],
             maximised: false,
             recent: Vec::new(),
+            tron: Lineup::default(),
+            best: BestScores::default(),
+            muted: false,
         }
     }
 }

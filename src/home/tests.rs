@@ -7,6 +7,7 @@ use crate::palette::Colour;
 use crate::pattern::{About, Pattern};
 use crate::rule::Rule;
 use crate::testing::*;
+use crate::tron::{Arena, Lineup, Skill};
 
 fn home() -> (tempfile::TempDir, Home, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
@@ -20,7 +21,14 @@ fn home() -> (tempfile::TempDir, Home, PathBuf) {
 fn settings_of_version_1_open_whole() {
     let (_folder, home, path) = home();
     fs::write(path, include_str!("../../tests/fixtures/settings-1.toml")).unwrap();
+    let mut best = Settings::default().best;
+    [(Arena::Classic, 1), (Arena::Devour, 2), (Arena::Living, 3), (Arena::Living, 0)]
+        .into_iter()
+        .for_each(|(arena, score)| best.record(arena, score));
     let expected = Settings {
+        tron: Lineup { arena: Arena::Living, players: 2, bots: 3, skill: Skill::Hard },
+        best,
+        muted: true,
         palette: crate::palette::THEMES[1].1,
         colouring: Colouring::Trails,
         show_lines: false,

@@ -71,6 +71,10 @@ pub(crate) enum Command {
     Identify(Option<Rect>),
     /// Steps to where the universe begins to repeat.
     Settle,
+    /// Asks for a picture of all the cells, for a game with this seed.
+    Survey {
+        seed: u64,
+    },
     Copy(Rect),
     /// Reads a pattern to stamp.
     PickUp(Content),
@@ -150,6 +154,11 @@ pub(crate) enum Reply {
     Activity(Option<Rect>),
     /// Or else the generation up to which nothing was found.
     Identified(Result<Verdict, u64>),
+    /// There is no pattern if no cell lives.
+    Surveyed {
+        pattern: Option<Arc<Picture>>,
+        seed: u64,
+    },
     Copied(Copied),
     PickedUp(Arc<Stencil>, Option<Rule>),
     Kept(NewPreset),

@@ -1,6 +1,7 @@
 //! What the simulation thread does for each command.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::backup::Backup;
@@ -9,12 +10,13 @@ use super::history::Change;
 use super::worker::Worker;
 use super::{Command, Edit, Reply, Session, clipboard};
 use crate::atomic_file::write_atomically;
-use crate::engine::{EngineKind, Universe};
+use crate::engine::{EngineKind, Layer, Universe};
 use crate::error::{Result, Watch, invalid};
 use crate::grid::{Clip, Rect, Topology};
 use crate::home::NewPreset;
 use crate::measure::{CSV_HEADER, Sample, Verdict, identify};
 use crate::source::{Content, Source};
+use crate::tron::page_frame;
 
 /// How far a pattern is followed when it is only to be identified.
 const IDENTIFY_GENERATIONS: u64 = 1 << 13;
@@ -84,6 +86,12 @@ impl Worker {
             }
             Command::Identify(area) => _ = self.identify(area, IDENTIFY_GENERATIONS, &mut Vec::new())?,
             Command::Settle => self.settle()?,
+            Command::Survey { seed } => {
+                let universe = self.session.universe();
+                let pattern =
+                    universe.census()?.bounds.map(|bounds| universe.picture(page_frame(bounds), Layer::Cells));
+                self.outbox.send(Reply::Surveyed { pattern: pattern.transpose()?.map(Arc::new), seed });
+            }
             Command::Copy(area) => {
                 let cells = read_selection(self.session.universe(), area)?;
                 self.outbox.send(Reply::Copied(clipboard::copy(&cells, self.session.universe())?));
@@ -143,7 +151,7 @@ impl Worker {
         let start = self.session.start().clone();
         self.stop();
         self.revise(label, work)?;
-        if !std::sync::Arc::ptr_eq(&start, self.session.start()) {
+        if !Arc::ptr_eq(&start, self.session.start()) {
             self.reporter.forget();
             self.outbox.send(Reply::Reveal);
         }

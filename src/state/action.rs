@@ -10,7 +10,9 @@ use crate::home::{Chore, Done, Settings, Tool};
 use crate::pattern::Halftone;
 use crate::rule::{NamedRule, Rule};
 use crate::simulation::{Command, Reply};
+use crate::sound::Sound;
 use crate::source::Content;
+use crate::tron::{Direction, Lineup};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -70,6 +72,7 @@ pub(crate) enum Action {
     EditForms(Forms),
     DismissNotice,
     Compare(Comparing),
+    Play(Playing),
     Reply(Reply),
     Done(Done),
 }
@@ -148,10 +151,34 @@ pub(crate) enum Comparing {
     Ended(Option<String>),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Playing {
+    Begin {
+        seed: u64,
+    },
+    Leave,
+    /// Begins another match.
+    Choose(Lineup),
+    Steer {
+        player: usize,
+        direction: Direction,
+    },
+    /// Pauses, resumes, or begins the next round.
+    Proceed,
+    Pause,
+    Restart,
+    ToggleMute,
+    /// This many seconds have passed.
+    Tick(f64),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Effect {
     Simulate(Command),
     CancelTask,
+    Sound(Sound),
+    /// Lets go of the audio device.
+    Silence,
     Chore(Chore),
     ReadClipboard,
     WriteClipboard(String),

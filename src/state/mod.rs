@@ -7,6 +7,7 @@ mod editing;
 mod files;
 mod navigation;
 mod painting;
+mod playing;
 mod replies;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ mod update;
 
 use std::path::PathBuf;
 
-pub(crate) use action::{Action, Button, Choosing, Comparing, Editing, Effect, Navigation, Pointer};
+pub(crate) use action::{Action, Button, Choosing, Comparing, Editing, Effect, Navigation, Playing, Pointer};
 pub(crate) use files::{Chooser, Purpose};
 pub(crate) use navigation::Viewport;
 pub(crate) use painting::{Drag, Painting};
@@ -29,6 +30,7 @@ use crate::render::{Appearance, Pictures};
 use crate::rule::Rule;
 use crate::simulation::{Copied, Setup, Status, Task, View};
 use crate::source::DEFAULT_SIZE;
+use crate::tron::Game;
 
 /// Generations a second. 0 is as many as there can be.
 pub(crate) const SPEEDS: [u32; 14] = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 0];
@@ -127,11 +129,18 @@ pub(crate) struct State {
     pub own_presets: Vec<OwnPreset>,
     /// The last is on offer.
     pub orphans: Vec<Orphan>,
+    /// While there is one, it has the whole window.
+    pub game: Option<Game>,
 }
 
 impl State {
     /// The pixels that a cell needs to show its count.
     pub const COUNTS_ZOOM: f64 = 16.0;
+
+    /// Whether anything moves by itself, and so wants to be told of passing time.
+    pub fn is_animated(&self) -> bool {
+        self.viewport.is_moving() || self.game.as_ref().is_some_and(Game::is_moving)
+    }
 
     pub fn brush(&self) -> Brush {
         Brush::new(self.settings.brush.into())

@@ -5,6 +5,7 @@ use super::{Comparing, Effect, Navigation};
 use crate::home::Chore;
 use crate::numbers::grouped;
 use crate::simulation::{Reply, Setup};
+use crate::tron::Game;
 
 impl Update<'_> {
     pub fn receive(&mut self, reply: Reply) -> Applied {
@@ -34,6 +35,9 @@ impl Update<'_> {
             Reply::Identified(Ok(verdict)) => self.inform(verdict.to_string()),
             Reply::Identified(Err(generation)) => {
                 self.inform(format!("Nothing was seen to repeat by generation {}.", grouped(generation)))
+            }
+            Reply::Surveyed { pattern, seed } => {
+                (state.game, state.painting.pointer) = (Some(Game::new(state.settings.tron, pattern, seed)), None);
             }
             Reply::Copied(copied) => {
                 self.effects.push(Effect::WriteClipboard(copied.text.clone()));

@@ -155,6 +155,32 @@ fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
 }
 
 #[test]
+fn a_game_sounds_keeps_its_best_score_and_leaves_the_universe_alone() {
+    let mut state = sized();
+    state.settings.tron.bots = 0;
+    assert_eq!(
+        commands(&mut state, [Action::Play(Playing::Begin { seed: 1 })]),
+        [Command::Run(None), Command::Survey { seed: 1 }]
+    );
+    update(&mut state, Action::Reply(Reply::Surveyed { pattern: None, seed: 1 }));
+    let mut play = |first| {
+        Vec::from_iter(
+            [first]
+                .into_iter()
+                .chain([Playing::Tick(0.4); 30])
+                .flat_map(|event| update(&mut state, Action::Play(event))),
+        )
+    };
+    let effects = play(Playing::Restart);
+    assert!(
+        matches!(&effects[..], [Effect::Sound(_), Effect::Chore(Chore::SaveSettings(saved))] if saved.best.of(saved.tron.arena) == 59)
+    );
+    play(Playing::ToggleMute);
+    assert_eq!((play(Playing::Proceed), play(Playing::Leave)), (vec![], vec![Effect::Silence]));
+    assert!(state.game.is_none());
+}
+
+#[test]
 fn the_chooser_asks_before_replacing_and_explains_a_bad_name() {
     let mut state = sized();
     let found = |name: &str, exists| Action::Done(Done::LookedUp(Ok(Found::File { path: name.into(), exists })));

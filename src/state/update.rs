@@ -1,4 +1,4 @@
-//! The one function that changes the state. `editing`, `files` and `replies` hold parts of it.
+//! The one function that changes the state. `editing`, `files`, `playing` and `replies` hold parts of it.
 
 use super::{Action, Effect, Navigation, Notice, Pointer, SPEEDS, State};
 use crate::grid::{Edges, Point, Rect, Topology};
@@ -141,6 +141,7 @@ impl Update<'_> {
             Action::EditForms(forms) => state.forms = forms,
             Action::DismissNotice => state.notice = None,
             Action::Compare(event) => self.compare(event)?,
+            Action::Play(event) => self.play(event),
             Action::Reply(reply) => self.receive(reply)?,
             Action::Done(done) => self.chore_done(done)?,
         }

@@ -42,17 +42,22 @@ impl Placement {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+/// Fits the camera to the room that is left, if there is any.
+pub(super) fn allocate(ui: &Ui, state: &State, actions: &mut Actions) -> Option<Placement> {
     let pixels_per_point = ui.pixels_per_point();
     let rect = ui.available_rect_before_wrap().round_to_pixels(pixels_per_point);
     let size = [rect.width(), rect.height()].map(|points| f64::from((points * pixels_per_point).round()));
     if size.iter().any(|&side| side < 1.0) {
-        return;
+        return None;
     }
     if size != state.viewport.camera.size() {
         actions.push(Action::Navigate(Navigation::Resize(size)));
     }
-    let placement = Placement { rect, camera: state.viewport.camera, pixels_per_point };
+    Some(Placement { rect, camera: state.viewport.camera, pixels_per_point })
+}
+
+pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let Some(placement @ Placement { rect, .. }) = allocate(ui, state, actions) else { return };
     ui.allocate_rect(rect, egui::Sense::hover())
         .on_hover_cursor(cursor(state))
         .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Canvas"));

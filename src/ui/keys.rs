@@ -14,7 +14,13 @@ const PAN_STEP: f64 = 64.0;
 /// arrows for its own ends. A widget with the focus keeps all keys; Shift+Tab gives it to one.
 pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &State) -> Vec<Action> {
     let mut actions = Vec::new();
-    if !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context) && state.chooser.is_none() {
+    if state.game.is_some() {
+        input.events.retain(|event| {
+            let action = super::game::for_event(event);
+            // egui must still learn that the focus is gone.
+            action.map(|action| actions.push(action)).is_none() || !matches!(event, Event::Key { .. })
+        });
+    } else if !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context) && state.chooser.is_none() {
         input.events.retain(|event| {
             let action = match event {
                 Event::Key { key, pressed: true, modifiers, .. } => for_key(*key, *modifiers, state),

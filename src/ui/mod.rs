@@ -4,6 +4,7 @@
 
 mod canvas;
 mod chooser;
+mod game;
 mod graph;
 mod help;
 mod keys;
@@ -21,7 +22,7 @@ mod toolbar;
 mod transport;
 mod widgets;
 
-use egui::{CentralPanel, Frame, Margin, Panel, Ui};
+use egui::{CentralPanel, Color32, Frame, Margin, Panel, Ui};
 pub(crate) use keys::take_shortcuts;
 pub(crate) use painters::Painters;
 pub(crate) use style::install_style;
@@ -33,12 +34,13 @@ type Actions = Vec<Action>;
 const SIDEBAR_WIDTH: f32 = 312.0;
 
 pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let frame = |fill, x, y| Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y));
+    if let Some(game) = &state.game {
+        return game::show(ui, state, game, actions);
+    }
     // Panels edit copies of these, which go back as actions ahead of any that uses them.
     let (mut forms, mut settings, first) = (state.forms.clone(), state.settings.clone(), actions.len());
     Panel::bottom("status").frame(frame(style::BASE, 12, 4)).show(ui, |ui| status::show(ui, state));
-    let sidebar = Panel::left("sidebar").resizable(false).exact_size(SIDEBAR_WIDTH);
-    sidebar.frame(frame(style::PANEL, 14, 12)).show(ui, |ui| tabs::show(ui, state, &mut forms, &mut settings, actions));
+    sidebar(ui, |ui| tabs::show(ui, state, &mut forms, &mut settings, actions));
     Panel::top("toolbar")
         .frame(frame(style::PANEL, 12, 5))
         .show(ui, |ui| toolbar::show(ui, state, &mut settings, actions));
@@ -60,6 +62,18 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         (settings != state.settings).then_some(Action::Adjust(settings)),
     ];
     actions.splice(first..first, copies.into_iter().flatten());
+}
+
+fn frame(fill: Color32, across: i8, down: i8) -> Frame {
+    Frame::new().fill(fill).inner_margin(Margin::symmetric(across, down))
+}
+
+fn sidebar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    Panel::left("sidebar")
+        .resizable(false)
+        .exact_size(SIDEBAR_WIDTH)
+        .frame(frame(style::PANEL, 14, 12))
+        .show(ui, contents);
 }
 
 /// A star marks edits that have not been saved.

@@ -4,8 +4,9 @@ use egui::{PaintCallbackInfo, Rect, Shape};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 
 use crate::gpu::Gpu;
-use crate::render::{Appearance, Painter, Scene};
+use crate::render::{Appearance, Painter, Pictures, Scene};
 use crate::state::State;
+use crate::tron::Arena;
 
 /// Lives among the egui renderer's callback resources.
 pub(crate) struct Painters {
@@ -19,6 +20,12 @@ impl Painters {
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, state: &State) {
+        if let Some(game) = &state.game {
+            let (camera, extent) = super::game::camera_for(state, game);
+            let pictures = &Pictures { cells: game.picture.clone(), ..Pictures::default() };
+            let appearance = Appearance { lines: game.lineup.arena != Arena::Devour, ..state.appearance() };
+            return self.canvas.prepare(gpu, &Scene { pictures, camera, extent, appearance, states: 2 });
+        }
         let (extent, states, appearance) =
             (state.setup.topology.extent(), state.setup.rule.states(), state.appearance());
         let scene =

@@ -1,4 +1,4 @@
-//! Files, undo and the drawing tools, above the canvas.
+//! Files, undo the drawing tools and the game, above the canvas.
 
 use egui::{Button, Slider, Ui};
 
@@ -6,7 +6,7 @@ use super::Actions;
 use super::widgets::{Emit, labelled_slider};
 use crate::grid::Brush;
 use crate::home::{Settings, Tool};
-use crate::state::{Action, Choosing, Editing, Purpose, State};
+use crate::state::{Action, Choosing, Editing, Playing, Purpose, State};
 
 /// With the key that picks each, and what it does.
 pub(super) const TOOLS: [(Tool, &str, &str, &str); 6] = [
@@ -41,5 +41,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         let size = state.brush().diameter().to_string();
         let slider = Slider::new(&mut settings.brush, 1..=Brush::MAX_DIAMETER as u16).logarithmic(true);
         labelled_slider(ui, "Size", slider.clamping(egui::SliderClamping::Edits), &size, 18.0);
+        ui.button("Play Tron")
+            .on_hover_text("Light cycles on the grid. The pattern is left as it is.")
+            .emits(actions, Action::Play(Playing::Begin { seed: fastrand::u64(..) }));
     });
 }

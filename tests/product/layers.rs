@@ -4,13 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may use those before it, less the names listed with it.
-const LAYERS: [(&str, &[&str]); 20] = [
+const LAYERS: [(&str, &[&str]); 22] = [
     ("error", HEADLESS_AND_NO_GPU),
     ("numbers", HEADLESS_AND_NO_GPU),
     ("palette", HEADLESS_AND_NO_GPU),
     ("atomic_file", HEADLESS_AND_NO_GPU),
     ("grid", &["wgpu::", "egui", "winit::", "std::fs"]),
     ("rule", &["wgpu::", "egui", "winit::", "std::fs", "crate::grid"]),
+    ("tron", &["wgpu::", "egui", "winit::", "std::fs", "std::time"]),
+    ("sound", &["wgpu::", "egui", "winit::", "crate::"]),
     ("pattern", HEADLESS_AND_NO_GPU),
     ("gpu", &["egui::", "winit::", "crate::grid", "crate::pattern"]),
     ("render", &["egui::", "winit::", "crate::pattern"]),

@@ -52,6 +52,8 @@ impl Desktop {
     fn launch(arguments: &str, display: &str, folder: &tempfile::TempDir) -> Running {
         let mut program = lifescope(&format!("{arguments} --live-color #ff00ff --dead-color #101010"));
         program.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder.path()))).current_dir(folder);
+        // A test can put a stand-in for the sound player here, and none reaches the real one.
+        program.env("PATH", folder.path());
         Running(program.env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap())
     }
 
@@ -221,6 +223,29 @@ fn a_drawing_its_preset_and_the_settings_outlive_a_kill() {
     desktop.xdotool("key ctrl+c");
     let drawing = b"x = 10, y = 5, rule = B3/S23\n10o$o8bo$o8bo$o8bo$10o!\n";
     desktop.wait_until("it was the same", |desktop| desktop.xclip("-out").output().unwrap().stdout == drawing);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn tron_is_steered_by_real_keys_and_gives_the_universe_back() {
+    let mut desktop = Desktop::open(&format!("tron {EMPTY_PLANE} --arena classic --bots 0"));
+    let [player, heard, settings] =
+        ["pacat", "heard", "lifescope/settings.toml"].map(|name| desktop.folder.path().join(name));
+    fs::write(&player, "#!/bin/sh\nexec /bin/cat >heard\n").unwrap();
+    fs::set_permissions(&player, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    desktop.wait_until("the rider showed", |desktop| desktop.colours().contains(&[0xff, 0, 0xff]));
+    // Both turns are taken from the start: a square up, and then the twelve to the left wall.
+    desktop.xdotool("key r Left Up Left");
+    desktop.wait_until("the score was kept", |_| {
+        fs::read_to_string(&settings).is_ok_and(|text| text == "best_classic = 13\nversion = 1\n")
+    });
+    desktop.wait_until("the crash was heard", |_| {
+        fs::read(&heard).is_ok_and(|samples| samples.iter().any(|&byte| byte != 0))
+    });
+    desktop.xdotool("key Escape");
+    desktop.wait_until_idle();
+    desktop.point_at((3, 4), "click 1 mousemove 1200 150");
+    desktop.expect(&[(3, 4)]);
 }
 
 #[test]

@@ -1,0 +1,94 @@
+//! The light-cycle game. May import `grid` and `rule`; knows nothing of engines, wgpu, egui or clocks.
+//!
+//! The game has its own copy of the cells, so a collision waits for nothing and the universe is untouched.
+
+mod bot;
+mod game;
+mod garden;
+mod page;
+mod rider;
+mod round;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use game::{Game, Phase};
+pub(crate) use garden::Threat;
+pub(crate) use page::page_frame;
+pub(crate) use rider::{Direction, Pilot, Rider};
+pub(crate) use round::{Happening, Round};
+
+use crate::grid::{Point, Rect};
+
+/// The squares that riders move on.
+pub(crate) const BOARD: Rect = Rect::new(0, 0, 72, 56);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Arena {
+    /// Empty; the last rider alive wins
+    Classic,
+    /// The pattern or picture is eaten
+    Devour,
+    /// Life runs under the riders
+    Living,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Skill {
+    /// Wanders, and turns away from walls
+    Easy,
+    /// Fights for space
+    Hard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Lineup {
+    pub arena: Arena,
+    pub players: u8,
+    pub bots: u8,
+    pub skill: Skill,
+}
+
+impl Default for Lineup {
+    fn default() -> Self {
+        Self { arena: Arena::Classic, players: 1, bots: 1, skill: Skill::Easy }
+    }
+}
+
+impl Lineup {
+    pub const MAX_PLAYERS: u8 = 2;
+    pub const MAX_BOTS: u8 = 5;
+
+    /// The players first.
+    fn pilots(&self) -> Vec<Pilot> {
+        let players = std::iter::repeat_n(Pilot::Player, self.players.clamp(1, Self::MAX_PLAYERS).into());
+        players.chain(std::iter::repeat_n(Pilot::Bot(self.skill), self.bots.min(Self::MAX_BOTS).into())).collect()
+    }
+}
+
+/// A value for each square of the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Squares<T>(Vec<T>);
+
+impl<T: Copy> Squares<T> {
+    fn from_fn(value: impl FnMut(Point) -> T) -> Self {
+        Self(BOARD.points().map(value).collect())
+    }
+
+    /// `None` beyond the walls.
+    fn get(&self, square: Point) -> Option<T> {
+        BOARD.contains(square).then(|| self.0[Self::index(square)])
+    }
+
+    fn set(&mut self, square: Point, value: T) {
+        self.0[Self::index(square)] = value;
+    }
+
+    fn index(square: Point) -> usize {
+        (square.y * BOARD.width() + square.x) as usize
+    }
+}

@@ -1,0 +1,86 @@
+//! One light cycle, whoever steers it.
+
+use std::collections::VecDeque;
+
+use super::Skill;
+use crate::grid::Point;
+
+/// Enough for a U-turn. More would only carry out what the player has already regretted.
+const MAX_QUEUED_TURNS: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Up,
+    Right,
+    Down,
+    Left,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+
+    pub fn step_from(self, square: Point) -> Point {
+        let (dx, dy) = [(0, -1), (1, 0), (0, 1), (-1, 0)][self as usize];
+        Point::new(square.x + dx, square.y + dy)
+    }
+
+    /// Straight on, left and right.
+    pub(super) fn choices(self) -> [Self; 3] {
+        [0, 3, 1].map(|quarters| Self::ALL[(self as usize + quarters) % 4])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pilot {
+    Player,
+    Bot(Skill),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Rider {
+    pub pilot: Pilot,
+    /// The squares that it still blocks, oldest first. While it lives, the last is its head.
+    pub trail: VecDeque<Point>,
+    pub head: Point,
+    /// The way that it came into its square, and into the one before.
+    pub heading: Direction,
+    pub last_heading: Direction,
+    /// The move in which it crashed.
+    pub crashed: Option<u32>,
+    pub(super) eaten: u64,
+    turns: VecDeque<Direction>,
+}
+
+impl Rider {
+    pub(super) fn new(pilot: Pilot, head: Point, heading: Direction) -> Self {
+        Self {
+            pilot,
+            trail: [head].into(),
+            head,
+            heading,
+            last_heading: heading,
+            crashed: None,
+            eaten: 0,
+            turns: VecDeque::new(),
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.crashed.is_none()
+    }
+
+    /// Turns are taken one a move. Straight on and straight back are no turns.
+    pub(super) fn steer(&mut self, direction: Direction) {
+        let then = self.turns.back().copied().unwrap_or(self.heading);
+        if then.choices()[1..].contains(&direction) && self.turns.len() < MAX_QUEUED_TURNS {
+            self.turns.push_back(direction);
+        }
+    }
+
+    /// Takes the next turn, if there is one, and returns the square ahead.
+    pub(super) fn aim(&mut self) -> Point {
+        self.last_heading = self.heading;
+        self.heading = self.turns.pop_front().unwrap_or(self.heading);
+        self.heading.step_from(self.head)
+    }
+}

@@ -1,0 +1,186 @@
+//! One round, move by move. The same seed and the same turns always give the same round.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::Direction::{Down, Left, Right, Up};
+use super::garden::{Garden, Threat};
+use super::page::Page;
+use super::{Arena, Direction, Pilot, Rider, Squares, bot};
+use crate::grid::{Picture, Point};
+
+/// In pairs that mirror each other, so that no one starts better off.
+const STARTS: [(i64, i64, Direction); 7] =
+    [(12, 28, Right), (59, 27, Left), (36, 8, Down), (35, 47, Up), (12, 10, Right), (59, 45, Left), (59, 10, Down)];
+/// In the Classic arena, for each rival outlived. A square travelled counts one.
+const POINTS_PER_RIVAL: u32 = 100;
+/// For eating a whole page.
+const POINTS_PER_PAGE: u64 = 10_000;
+/// A Living trail thaws beyond this many squares.
+const TRAIL_LENGTH: usize = 30;
+/// How long a round lasts where there is food.
+const MEAL_SECONDS: f64 = 45.0;
+
+/// What there is to hear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Happening {
+    /// Of a player.
+    Bite,
+    Crash,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Ground {
+    Bare,
+    Page(Page),
+    Garden(Garden),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Round {
+    pub riders: Vec<Rider>,
+    pub moves: u32,
+    trails: Squares<bool>,
+    ground: Ground,
+    random: Rng,
+}
+
+impl Round {
+    /// `pattern` is a picture of the universe, if it has any cells.
+    pub(super) fn new(arena: Arena, pilots: &[Pilot], pattern: Option<&Picture>, seed: u64) -> Self {
+        let riders = Vec::from_iter(
+            pilots.iter().zip(STARTS).map(|(&pilot, (x, y, way))| Rider::new(pilot, Point { x, y }, way)),
+        );
+        let mut random = Rng::with_seed(seed);
+        let ground = match arena {
+            Arena::Classic => Ground::Bare,
+            Arena::Devour => Ground::Page(Page::new(pattern, &mut random)),
+            Arena::Living => Ground::Garden(Garden::new(pattern, &riders, &mut random)),
+        };
+        let trails = Squares::from_fn(|square| riders.iter().any(|rider| rider.head == square));
+        Self { riders, moves: 0, trails, ground, random }
+    }
+
+    pub fn moves_per_second(&self) -> f64 {
+        // Life needs more looking at.
+        if matches!(self.ground, Ground::Garden(_)) { 10.0 } else { 13.0 }
+    }
+
+    /// `None` if the round goes on for as long as it takes.
+    pub fn seconds_left(&self) -> Option<f64> {
+        (!matches!(self.ground, Ground::Bare))
+            .then(|| (MEAL_SECONDS - f64::from(self.moves) / self.moves_per_second()).max(0.0))
+    }
+
+    pub fn is_over(&self) -> bool {
+        let alive = self.riders.iter().filter(|rider| rider.is_alive()).count();
+        match &self.ground {
+            Ground::Bare => alive < self.riders.len().min(2),
+            Ground::Page(page) if page.is_bare() => true,
+            _ => alive == 0 || self.seconds_left() == Some(0.0),
+        }
+    }
+
+    pub fn score(&self, index: usize) -> u32 {
+        let rider = &self.riders[index];
+        match &self.ground {
+            Ground::Bare => {
+                let end = rider.crashed.unwrap_or(u32::MAX);
+                let outlived =
+                    self.riders.iter().filter(|rival| rival.crashed.is_some_and(|crash| crash < end)).count();
+                rider.trail.len() as u32 - 1 + POINTS_PER_RIVAL * outlived as u32
+            }
+            Ground::Page(page) => (rider.eaten * POINTS_PER_PAGE / page.whole()) as u32,
+            Ground::Garden(_) => rider.eaten as u32,
+        }
+    }
+
+    /// The one with the highest score, unless that is shared or there are no rivals. In the
+    /// Classic arena that is the last one alive.
+    pub fn winner(&self) -> Option<usize> {
+        let mut ranking = Vec::from_iter(0..self.riders.len());
+        ranking.sort_by_key(|&index| self.score(index));
+        let [.., second, first] = ranking[..] else { return None };
+        (self.score(first) > self.score(second)).then_some(first)
+    }
+
+    /// The food, as the renderer takes it. Its frame is the whole board.
+    pub fn picture(&self) -> Option<Arc<Picture>> {
+        match &self.ground {
+            Ground::Bare => None,
+            Ground::Page(page) => Some(page.picture()),
+            Ground::Garden(garden) => Some(Arc::new(garden.picture())),
+        }
+    }
+
+    pub fn threat_at(&self, square: Point) -> Option<Threat> {
+        if let Ground::Garden(garden) = &self.ground { garden.threat_at(square) } else { None }
+    }
+
+    pub(super) fn has_food_at(&self, square: Point) -> bool {
+        match &self.ground {
+            Ground::Bare => false,
+            Ground::Page(page) => page.has_food_at(square),
+            Ground::Garden(garden) => garden.has_food_at(square),
+        }
+    }
+
+    /// Whether a rider that entered it now would crash.
+    pub(super) fn is_deadly(&self, square: Point) -> bool {
+        self.trails.get(square).unwrap_or(true) || self.threat_at(square) == Some(Threat::Now)
+    }
+
+    /// All riders choose, and then all move at once.
+    pub(super) fn advance(&mut self) -> Vec<Happening> {
+        let alive = Vec::from_iter((0..self.riders.len()).filter(|&index| self.riders[index].is_alive()));
+        for &index in &alive {
+            if let Pilot::Bot(skill) = self.riders[index].pilot {
+                let mut random = self.random.fork();
+                let direction = bot::choose(skill, self, index, &mut random);
+                self.riders[index].steer(direction);
+            }
+        }
+        self.moves += 1;
+        let targets = Vec::from_iter(alive.iter().map(|&index| self.riders[index].aim()));
+        let is_fatal =
+            |target: &Point| self.is_deadly(*target) || targets.iter().filter(|&other| other == target).count() > 1;
+        let fatal = Vec::from_iter(targets.iter().map(is_fatal));
+
+        let mut happenings = Vec::new();
+        for ((index, target), is_fatal) in alive.into_iter().zip(targets).zip(fatal) {
+            if is_fatal {
+                self.riders[index].crashed = Some(self.moves);
+                happenings.push(Happening::Crash);
+            } else if self.enter(index, target) > 0 && self.riders[index].pilot == Pilot::Player {
+                happenings.push(Happening::Bite);
+            }
+        }
+        self.thaw_and_live();
+        happenings
+    }
+
+    /// Returns how much the rider ate there.
+    fn enter(&mut self, index: usize, square: Point) -> u64 {
+        let bite = match &mut self.ground {
+            Ground::Bare => 0,
+            Ground::Page(page) => page.eat(square),
+            Ground::Garden(garden) => garden.eat(square),
+        };
+        let rider = &mut self.riders[index];
+        (rider.head, rider.eaten) = (square, rider.eaten + bite);
+        rider.trail.push_back(square);
+        self.trails.set(square, true);
+        bite
+    }
+
+    fn thaw_and_live(&mut self) {
+        let Ground::Garden(garden) = &mut self.ground else { return };
+        let thawing = self.riders.iter_mut().filter(|rider| rider.trail.len() > TRAIL_LENGTH || !rider.is_alive());
+        for square in thawing.filter_map(|rider| rider.trail.pop_front()) {
+            self.trails.set(square, false);
+            garden.sow(square);
+        }
+        garden.follow_move(self.moves, &self.trails);
+    }
+}

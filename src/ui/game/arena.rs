@@ -1,0 +1,178 @@
+//! The arena: the canvas's shader draws the ground, and the riders go over it.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
+
+use super::{colour_of, name_of};
+use crate::grid::{self, Camera, Point};
+use crate::state::State;
+use crate::tron::{Arena, BOARD, Direction, Game, Phase, Pilot, Rider, Threat};
+use crate::ui::painters::Surface;
+use crate::ui::{Actions, canvas, messages, overlay, style};
+
+/// In squares.
+const HEAD_RADIUS: f32 = 0.85;
+/// How many moves the burst of a crash lasts.
+const BURST_MOVES: f32 = 6.0;
+
+/// The camera for the game's picture on the canvas, and the extent of that picture.
+pub(in crate::ui) fn camera_for(state: &State, game: &Game) -> (Camera, grid::Rect) {
+    let (mut camera, extent) =
+        (Camera::default(), game.picture.as_ref().map_or(BOARD, |picture| picture.frame.samples));
+    camera.resize(state.viewport.camera.size());
+    camera.fit(extent);
+    (camera, extent)
+}
+
+struct Board {
+    painter: Painter,
+    rect: Rect,
+    /// Of a square, in points.
+    side: f32,
+}
+
+pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
+    let Some(placement) = canvas::allocate(ui, state, actions) else { return };
+    let (camera, extent) = camera_for(state, game);
+    let [corner, _, opposite, _] =
+        extent.corners().map(|corner| canvas::Placement { camera, ..placement }.position_of(corner));
+    let rect = Rect::from_min_max(corner, opposite);
+    let board = Board { painter: ui.painter_at(placement.rect), rect, side: rect.width() / BOARD.width() as f32 };
+    board.painter.add(Surface::Canvas.at(placement.rect));
+    board.painter.rect_stroke(rect, 0, Stroke::new(2.0, style::MUTED), egui::StrokeKind::Outside);
+    board.threats(game);
+
+    let riders =
+        || game.round.riders.iter().enumerate().map(|(index, rider)| (rider, colour_of(index, state.settings.palette)));
+    riders().for_each(|(rider, colour)| board.trail(game, rider, colour));
+    riders().for_each(|(rider, colour)| board.head(game, rider, colour));
+    board.announce(game);
+    messages::show(ui, placement.rect, state, actions);
+}
+
+impl Board {
+    fn middle_of(&self, square: Point) -> Pos2 {
+        self.rect.min + self.side * vec2(square.x as f32 + 0.5, square.y as f32 + 0.5)
+    }
+
+    fn threats(&self, game: &Game) {
+        for (square, threat) in BOARD.points().filter_map(|square| Some((square, game.round.threat_at(square)?))) {
+            let middle = self.middle_of(square);
+            match threat {
+                // Another shape than food has, in case the user's cells are red too.
+                Threat::Now => {
+                    let corners = Direction::ALL.map(|way| middle + 0.62 * self.side * Vec2::angled(angle_of(way)));
+                    self.painter.add(Shape::convex_polygon(corners.into(), overlay::DIES, Stroke::NONE))
+                }
+                Threat::Soon => self.painter.circle_stroke(middle, 0.3 * self.side, Stroke::new(1.5, overlay::DIES)),
+            };
+        }
+    }
+
+    /// Between its last square and its present one.
+    fn position_of(&self, game: &Game, rider: &Rider) -> Pos2 {
+        let behind = if rider.is_alive() { 1.0 - game.progress() as f32 } else { 0.0 };
+        self.middle_of(rider.head) - behind * self.side * Vec2::angled(angle_of(rider.heading))
+    }
+
+    /// Straight stretches, with a disc at each corner to round it.
+    fn trail(&self, game: &Game, rider: &Rider, colour: Color32) {
+        let squares = &rider.trail;
+        let is_corner =
+            |&at: &usize| at == 0 || (squares[at - 1].x != squares[at + 1].x && squares[at - 1].y != squares[at + 1].y);
+        let corners = (0..squares.len().saturating_sub(1)).filter(is_corner).map(|at| self.middle_of(squares[at]));
+        let path = Vec::from_iter(corners.chain([self.position_of(game, rider)]));
+        let colour = if rider.is_alive() { colour } else { colour.lerp_to_gamma(Color32::GRAY, 0.5) };
+        let layers: &[_] = match game.lineup.arena {
+            Arena::Devour => &[(1.0, Color32::BLACK), (0.16, colour)],
+            _ => &[(0.62, colour)],
+        };
+        for &(width, colour) in layers {
+            path.windows(2).for_each(|leg| {
+                _ = self.painter.line_segment([leg[0], leg[1]], Stroke::new(width * self.side, colour))
+            });
+            path.iter().for_each(|&corner| _ = self.painter.circle_filled(corner, width * self.side / 2.0, colour));
+        }
+    }
+
+    fn head(&self, game: &Game, rider: &Rider, colour: Color32) {
+        let (centre, radius, progress) =
+            (self.position_of(game, rider), HEAD_RADIUS * self.side, game.progress() as f32);
+        let time = game.round.moves as f32 + progress;
+        if let Some(crash) = rider.crashed {
+            return self.burst(centre, ((time - crash as f32) / BURST_MOVES).min(1.0), colour);
+        }
+        // The face swings round in the first half of the move after a turn.
+        let swing = (angle_of(rider.heading) - angle_of(rider.last_heading) + PI).rem_euclid(2.0 * PI) - PI;
+        let facing = angle_of(rider.heading) - swing * (1.0 - 2.0 * progress).max(0.0);
+        let gape = 0.08 + 0.75 * (time * PI / 3.0).sin().abs();
+        // As two jaws, each of which is convex.
+        for side in [-1.0, 1.0] {
+            let rim = (0..=12).map(|step| {
+                centre + radius * Vec2::angled(facing + side * egui::lerp(gape..=PI + 0.05, step as f32 / 12.0))
+            });
+            self.painter.add(Shape::convex_polygon([centre].into_iter().chain(rim).collect(), colour, Stroke::NONE));
+        }
+        let upward = if rider.heading == Direction::Left { 1.0 } else { -1.0 };
+        self.painter.circle_filled(
+            centre + 0.55 * radius * Vec2::angled(facing + upward * 1.5),
+            0.16 * radius,
+            Color32::BLACK,
+        );
+    }
+
+    /// `age` runs from 0 to 1.
+    fn burst(&self, centre: Pos2, age: f32, colour: Color32) {
+        for ray in (0..8).map(|ray| self.side * Vec2::angled(ray as f32 * PI / 4.0)) {
+            self.painter.line_segment(
+                [centre + (0.3 + 0.5 * age) * ray, centre + (0.7 + 0.7 * age) * ray],
+                Stroke::new(2.0, colour),
+            );
+        }
+    }
+
+    fn announce(&self, game: &Game) {
+        let (headline, hint) = match (game.phase(), game.round.winner()) {
+            (Phase::Riding, _) => return,
+            (Phase::Countdown(count), _) => (count.to_string(), ""),
+            (Phase::Paused, _) => ("Paused".into(), "Space goes on"),
+            (Phase::Over, winner) => (outcome(game, winner), "Space starts the next round"),
+        };
+        if game.round.moves == 0 {
+            for (index, rider) in game.round.riders.iter().enumerate().filter(|(_, rider)| rider.pilot == Pilot::Player)
+            {
+                self.label(self.middle_of(rider.head) - vec2(0.0, self.side + 16.0), &name_of(index, game), 15.0);
+            }
+        }
+        self.label(self.rect.center() - vec2(0.0, 60.0), &headline, 44.0);
+        if !hint.is_empty() {
+            self.label(self.rect.center() - vec2(0.0, 8.0), hint, 15.0);
+        }
+    }
+
+    fn label(&self, centre: Pos2, text: &str, size: f32) {
+        let text = self.painter.layout_no_wrap(text.into(), FontId::proportional(size), style::TEXT);
+        let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
+        self.painter.rect_filled(
+            rect.expand2(vec2(0.45 * size, 0.12 * size)),
+            style::RADIUS,
+            style::BASE.gamma_multiply(0.88),
+        );
+        self.painter.galley(rect.min, text, style::TEXT);
+    }
+}
+
+fn outcome(game: &Game, winner: Option<usize>) -> String {
+    match winner.map(|winner| name_of(winner, game)) {
+        Some(name) if name == "You" => "You win".into(),
+        Some(name) => format!("{name} wins"),
+        None if game.round.riders.len() == 1 => format!("{} points", game.players_score()),
+        None => "A draw".into(),
+    }
+}
+
+/// Clockwise from the right, as the screen has it.
+fn angle_of(direction: Direction) -> f32 {
+    (direction as u8 as f32 - 1.0) * FRAC_PI_2
+}
