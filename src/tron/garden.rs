@@ -15,8 +15,8 @@ const MOVES_PER_GENERATION: u32 = 5;
 const RUNWAY: usize = 9;
 /// The side of the plots in which a garden is planted.
 const PLOT: i64 = 8;
-/// Rows of four cells: block, beehive, boat, loaf, tub and blinker.
-const PLANTS: [[u8; 4]; 6] = [[3, 3, 0, 0], [6, 9, 6, 0], [3, 5, 2, 0], [6, 9, 10, 4], [2, 5, 2, 0], [0, 7, 0, 0]];
+/// Rows of four cells: block, beehive, boat, loaf and tub.
+const STILL_LIFES: [[u8; 4]; 5] = [[3, 3, 0, 0], [6, 9, 6, 0], [3, 5, 2, 0], [6, 9, 10, 4], [2, 5, 2, 0]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Threat {
@@ -104,9 +104,20 @@ impl Garden {
     }
 
     /// Nothing lives on `trails`.
-    pub fn follow_move(&mut self, moves: u32, trails: &Squares<bool>) {
+    pub fn follow_move(&mut self, moves: u32, trails: &Squares<bool>, random: &mut Rng) {
         if moves.is_multiple_of(MOVES_PER_GENERATION) {
             self.live(trails);
+            self.regrow(trails, random);
+        }
+    }
+
+    /// Plants a still life at some place, if that is empty. Turmoil leaves too little food for a whole round.
+    fn regrow(&mut self, trails: &Squares<bool>, random: &mut Rng) {
+        let corner = Point::new(random.i64(0..BOARD.width()), random.i64(0..BOARD.height()));
+        let is_empty = |square: Point| self.0.get(square) == Some(Life(0)) && trails.get(square) == Some(false);
+        if Rect::new(corner.x, corner.y, 4, 4).grown(2).points().all(is_empty) {
+            cells_of(STILL_LIFES[random.usize(..STILL_LIFES.len())], corner)
+                .for_each(|cell| self.0.set(cell, Life(u8::MAX)));
         }
     }
 
@@ -127,13 +138,16 @@ fn around(square: Point) -> impl Iterator<Item = Point> {
     Rect::spanning(square, square).grown(1).points()
 }
 
+fn cells_of(rows: [u8; 4], corner: Point) -> impl Iterator<Item = Point> {
+    let cells = Rect::new(0, 0, 4, 4).points().filter(move |cell| rows[cell.y as usize] >> cell.x & 1 == 1);
+    cells.map(move |cell| Point::new(corner.x + cell.x, corner.y + cell.y))
+}
+
 fn planted(random: &mut Rng) -> Squares<bool> {
     let mut alive = Squares::from_fn(|_| false);
     for plot in BOARD.in_units_of(PLOT, PLOT).points() {
-        let (plant, [dx, dy]) = (PLANTS[random.usize(..PLANTS.len())], [(); 2].map(|()| random.i64(1..PLOT - 4)));
-        for cell in Rect::new(0, 0, 4, 4).points().filter(|cell| plant[cell.y as usize] >> cell.x & 1 == 1) {
-            alive.set(Point::new(PLOT * plot.x + dx + cell.x, PLOT * plot.y + dy + cell.y), true);
-        }
+        let [x, y] = [plot.x, plot.y].map(|index| PLOT * index + random.i64(1..PLOT - 4));
+        cells_of(STILL_LIFES[random.usize(..STILL_LIFES.len())], Point { x, y }).for_each(|cell| alive.set(cell, true));
     }
     alive
 }

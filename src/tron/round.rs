@@ -181,6 +181,6 @@ impl Round {
             self.trails.set(square, false);
             garden.sow(square);
         }
-        garden.follow_move(self.moves, &self.trails);
+        garden.follow_move(self.moves, &self.trails, &mut self.random);
     }
 }

@@ -108,8 +108,9 @@ fn a_page_is_eaten_to_blackness_and_scored_by_its_share() {
 fn settled_cells_are_eaten_whole_and_a_trail_thaws_into_turmoil() {
     // A beehive in the rider's way, and blocks in the corners that make the picture the board's size.
     let mut round = alone(Arena::Living, Some(&picture_of("2o$2o26$31b2o$30bo2bo$31b2o25$70b2o$70b2o!")));
-    let bites = (0..40).flat_map(|_| round.advance()).count();
-    assert_eq!((bites, round.score(0), round.riders[0].is_alive()), (1, 6, true));
+    let before = (0..16).map(|_| (round.advance(), round.score(0)).1).last().unwrap();
+    assert_eq!((round.advance(), round.score(0) - before), (vec![Happening::Bite], 6));
+    (0..23).for_each(|_| _ = round.advance());
     assert!(BOARD.points().any(|square| round.threat_at(square) == Some(Threat::Now)));
 }
 

@@ -101,8 +101,8 @@ fn the_rule_panel_acts_live_and_says_the_rule_in_words() {
     window.get_by_label("A dead cell with 3 or 6 neighbours comes to life.");
     click(&mut window, "Seeds");
     window.get_by_label("No cell lives on.");
-    let soup = click(&mut window, "Run a 0.2% soup");
-    assert!(matches!(&soup[0], Command::Refill { content: Content::Soup { density: 0.002, .. }, .. }));
+    let soup = click(&mut window, "Run a 1% soup");
+    assert!(matches!(&soup[0], Command::Refill { content: Content::Soup { density: 0.01, .. }, .. }));
 }
 
 #[test]
