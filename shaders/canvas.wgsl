@@ -27,6 +27,7 @@ struct View {
 override ZOOMED_OUT = false;
 override HEXAGONAL = false;
 override MANY_STATES = false;
+// Flat, AGE, TRAILS, or else births and deaths.
 override COLOURING = 0u;
 override SHOW_LINES = false;
 override SHOW_ACTIVITY = false;
@@ -35,7 +36,6 @@ override TARGET_IS_SRGB = false;
 
 const AGE = 1u;
 const TRAILS = 2u;
-const CHANGES = 3u;
 
 const BIRTH = vec3f(1.0, 0.85, 0.25);
 const DEATH = vec3f(0.9, 0.2, 0.25);

@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use super::Mailbox;
 use crate::bench::Plan;
-use crate::error::Error;
+use crate::error::{Error, stop_if};
 use crate::rule::Rule;
 use crate::simulation::Engines;
 use crate::state::{Action, Comparing};
@@ -30,7 +30,7 @@ impl ComparisonThread {
                 if std::mem::replace(&mut shown, share) != share {
                     post(Comparing::Progress(share));
                 }
-                if flag.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+                stop_if(&flag)
             };
             let failure = plan.run(&mut watch, |report| post(Comparing::Results(report.clone()))).err();
             post(Comparing::Ended(failure.filter(|error| *error != Error::Cancelled).map(|error| error.to_string())));

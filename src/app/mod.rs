@@ -183,6 +183,9 @@ impl ApplicationHandler for Handler {
                 Ok(next) => event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
                 Err(error) => self.fail(event_loop, error),
             },
+            // egui does not tell repeats apart until after the shortcuts are taken.
+            WindowEvent::KeyboardInput { event, .. } if event.repeat && app.state.game.is_some() => {}
+            WindowEvent::DroppedFile(_) if app.state.game.is_some() => {}
             WindowEvent::DroppedFile(path) => app.dispatch(Action::Open(path)),
             WindowEvent::Resized(_) => {
                 app.note_layout();

@@ -6,6 +6,7 @@ mod browsing;
 mod desk;
 mod recovery;
 mod settings;
+mod settings_file;
 mod shelf;
 #[cfg(test)]
 mod tests;

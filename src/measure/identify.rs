@@ -3,38 +3,16 @@
 //! Each generation is compared with a landmark, which moves up at every power of two (Brent's
 //! method). Ash that sends out spaceships never repeats, so the population is watched as well.
 
-use std::fmt;
-
+use super::verdict::common_factor;
+use super::{Behaviour, Verdict};
 use crate::engine::{Backend, Universe};
 use crate::error::{Result, Watch};
 use crate::grid::{Edges, Rect};
-use crate::numbers::grouped;
 
 /// The most generations that are followed.
 const MAX_GENERATIONS: u64 = 1 << 24;
 /// The population must repeat for at least this long.
 const PATIENCE: usize = 1000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Behaviour {
-    Died,
-    Still,
-    Oscillator,
-    Spaceship {
-        dx: i64,
-        dy: i64,
-    },
-    /// The population repeats, though the whole does not.
-    Settled,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Verdict {
-    pub behaviour: Behaviour,
-    pub period: u64,
-    /// The first generation from which the cells, or if it has only settled their number, have that period.
-    pub since: u64,
-}
 
 /// A generation to compare later ones with.
 struct Landmark {
@@ -132,9 +110,19 @@ fn keeps_its_population(universe: &mut Universe, period: u64, watch: Watch) -> R
     const GENERATIONS_PER_CELL: u64 = 32;
     const LOOKS: u64 = 8;
     let (census, mut copy) = (universe.census()?, universe.copied(watch)?);
-    let side = universe.topology().grid().or(census.bounds).map_or(0, |area| area.width().max(area.height()) as u64);
-    let leg = (side.saturating_mul(GENERATIONS_PER_CELL).min(MAX_GENERATIONS) / LOOKS)
-        .next_multiple_of(period * copy.stride());
+    let area = universe.topology().grid().or(census.bounds);
+    let [width, height] = area.map_or([1; 2], |area| [area.width() as u64, area.height() as u64]);
+    // On a torus a glider goes round until both sides come out even.
+    let tour = if universe.topology().edges() == Edges::Wrap {
+        4 * width * (height / common_factor(width, height))
+    } else {
+        0
+    };
+    let generations = width.max(height).saturating_mul(GENERATIONS_PER_CELL).max(tour).min(MAX_GENERATIONS);
+    let leg = (generations / LOOKS).next_multiple_of(period * copy.stride());
+    if copy.goal_after(LOOKS * leg).is_err() {
+        return Ok(false);
+    }
     for _ in 0..LOOKS {
         copy.advance_watched(leg, watch)?;
         if copy.census()?.population != census.population {
@@ -172,44 +160,4 @@ fn periodic_endings(series: &[u64]) -> impl Iterator<Item = (usize, usize)> {
         }
         (period, series.len() - period - length)
     })
-}
-
-impl Verdict {
-    /// A spaceship's, as Life's literature writes it: `c/4`, `2c/7` or `(2,1)c/6`.
-    pub fn speed(&self) -> Option<String> {
-        let Behaviour::Spaceship { dx, dy } = self.behaviour else { return None };
-        let (most, least) = (dx.unsigned_abs().max(dy.unsigned_abs()), dx.unsigned_abs().min(dy.unsigned_abs()));
-        if least != 0 && least != most {
-            return Some(format!("({most},{least})c/{}", self.period));
-        }
-        let common =
-            (1..=most.min(self.period)).rfind(|&factor| most % factor == 0 && self.period.is_multiple_of(factor))?;
-        let unless_one =
-            |prefix: &str, number: u64| if number == 1 { String::new() } else { format!("{prefix}{number}") };
-        Some(format!("{}c{}", unless_one("", most / common), unless_one("/", self.period / common)))
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (period, since) = (grouped(self.period), grouped(self.since));
-        match self.behaviour {
-            Behaviour::Died => write!(out, "Dead from generation {since}."),
-            Behaviour::Still => write!(out, "A still life from generation {since}."),
-            Behaviour::Oscillator => write!(out, "An oscillator of period {period} from generation {since}."),
-            Behaviour::Spaceship { dx, dy } => {
-                let speed = self.speed().unwrap_or_default();
-                write!(
-                    out,
-                    "A spaceship of period {period} from generation {since}. It moves by ({dx}, {dy}), at {speed}."
-                )
-            }
-            Behaviour::Settled => {
-                write!(
-                    out,
-                    "Settled from generation {since}: parts of it still travel, and its population has period {period}."
-                )
-            }
-        }
-    }
 }

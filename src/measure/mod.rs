@@ -5,7 +5,9 @@ mod forecast;
 mod identify;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 pub(crate) use curve::{CSV_HEADER, Curve, Sample};
 pub(crate) use forecast::{Fate, Outlook, forecast};
-pub(crate) use identify::{Behaviour, Verdict, identify};
+pub(crate) use identify::identify;
+pub(crate) use verdict::{Behaviour, Verdict};

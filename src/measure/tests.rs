@@ -36,6 +36,7 @@ fn appearances_do_not_deceive() {
         (cells_at("2o28b2o$2o28b2o8$10b4o8$2o28b2o$2o28b2o!", 0, 0), Topology::OPEN, u64::MAX, 2..3),
         (cells_at(GLIDER, 0, 0), walled, u64::MAX, 100..200),
         (ship_and_block, Topology::OPEN, u64::MAX, 9900..12_000),
+        (cells_at("2o$2o10$21bo$22bo$20b3o!", -100, -100), torus(200, 201), u64::MAX, 140_000..160_000),
         (cells_at("3o$bo!", 0, 0), Topology::OPEN, 9, 9..10),
     ] {
         let mut universe = universe_of(&Backend::cpu(), topology, &cells);

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::history::Event;
+use super::history::{Change, Event};
 use super::outbox::Outbox;
 use super::pacing::Throttle;
 use super::{Reply, Session};
@@ -25,7 +25,7 @@ const LONG_RUN: Duration = Duration::from_secs(20);
 pub(super) struct Backup {
     drawing: Slot,
     run: Slot,
-    /// The last event that the drawing's file has, or will have once its throttle is due.
+    /// The last event that was considered for the drawing's file.
     noted: Weak<Event>,
     /// Since the run was last kept.
     stepping: Duration,
@@ -51,7 +51,15 @@ impl Backup {
             self.drawing.throttle.cancel();
         } else if self.noted.as_ptr() != Arc::as_ptr(&tip) && Arc::ptr_eq(&tip, session.timeline.applied()) {
             self.noted = Arc::downgrade(&tip);
-            self.drawing.throttle.mark_stale();
+            // A new rule or grid after a run is no reason to give up the drawing for what became of it.
+            let is_drawn = |event: &&Arc<Event>| matches!(event.change, None | Some((Change::Edit(_), _)));
+            if tip
+                .ancestry()
+                .find(is_drawn)
+                .is_some_and(|drawn| drawn.generation == session.timeline.universe.generation())
+            {
+                self.drawing.throttle.mark_stale();
+            }
         }
         self.stepping += stepping;
         if self.stepping >= LONG_RUN {
@@ -83,7 +91,6 @@ impl Backup {
         if !recovered {
             std::mem::replace(&mut self.set_aside, released).iter().for_each(|older| Recovery::discard(older));
         }
-        self.noted = Weak::new();
     }
 
     pub fn adopt(&mut self, orphan: &Path) -> Result<()> {
@@ -127,15 +134,17 @@ impl Slot {
     }
 
     fn write(&mut self, session: &mut Session) -> Result<()> {
+        drop(self.finished());
         let started = Instant::now();
         let checkpoint = Checkpoint::take(session.universe());
         self.throttle.ran(started, Instant::now());
+        if checkpoint.is_err() {
+            self.throttle.mark_stale();
+        }
         let too_large = || Error::TooLarge(format!("the cells take more than {} MiB", MAX_CHECKPOINT_BYTES >> 20));
         let (checkpoint, about) = (checkpoint?.ok_or_else(too_large), session.start().about.clone());
         let (recovery, failure, outbox) = (self.recovery.clone(), self.failure.clone(), self.outbox.clone());
-        let earlier = self.writer.take();
         self.writer = Some(thread::spawn(move || {
-            _ = earlier.map(JoinHandle::join);
             let error = checkpoint.and_then(|checkpoint| locked(&recovery).write(checkpoint, about)).err();
             if let (None, Some(error)) = (std::mem::replace(&mut *locked(&failure), error.clone()), error) {
                 let message = format!("This work cannot be kept for recovery, so save it yourself: {error}");

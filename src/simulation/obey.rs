@@ -176,7 +176,7 @@ impl Worker {
             alone.insert(&read_selection(universe, area)?)?;
             identify(&mut alone, &cpu, limit, populations, watch)
         })?;
-        let reached = self.generation() + limit.min(populations.len() as u64 - 1);
+        let reached = self.generation() + limit.min(populations.len().saturating_sub(1) as u64);
         self.outbox.send(Reply::Identified(verdict.ok_or(reached)));
         Ok(verdict)
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Reply, Task};
-use crate::error::{Error, Result, Watch};
+use crate::error::{Result, Watch, stop_if};
 
 /// Shorter work shows no progress.
 const PATIENCE: Duration = Duration::from_millis(150);
@@ -47,8 +47,4 @@ impl Outbox {
         self.send(Reply::Task(None));
         result
     }
-}
-
-fn stop_if(flag: &AtomicBool) -> Result<()> {
-    if flag.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
 }

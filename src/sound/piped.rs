@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use super::RATE;
 
-/// For PulseAudio or PipeWire, and for ALSA alone. Each reads raw samples at [`RATE`].
+/// For PulseAudio or PipeWire, and for ALSA alone.
 const PLAYERS: [&str; 2] = [
-    "pacat --raw --format=s16le --channels=1 --rate=22050 --latency-msec=60",
-    "aplay -q -t raw -f S16_LE -c 1 -r 22050 --buffer-time=80000",
+    "pacat --raw --format=s16le --channels=1 --rate=RATE --latency-msec=60",
+    "aplay -q -t raw -f S16_LE -c 1 -r RATE --buffer-time=80000",
 ];
 const BLOCK: usize = RATE / 50;
 
@@ -30,6 +30,7 @@ impl Output {
 
 /// Plays until the output is dropped. `None` if the player is missing or gives up.
 fn feed(player: &str, fill: &mut impl FnMut(&mut [f32]), dropped: &Receiver<()>) -> Option<()> {
+    let player = player.replace("RATE", &RATE.to_string());
     let mut words = player.split(' ');
     let mut command = Command::new(words.next()?);
     let mut child =

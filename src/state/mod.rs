@@ -1,6 +1,6 @@
 //! The window's one state. Panels read it, and only [`update`] changes it.
 //!
-//! Knows nothing of wgpu, winit or egui, holds no cells but the ghost's, and never reads a clock or a file.
+//! Knows nothing of wgpu, winit or egui, never holds the universe's cells, and never reads a clock or a file.
 
 mod action;
 mod editing;

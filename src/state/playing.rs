@@ -12,6 +12,12 @@ const MAX_FRAME_SECONDS: f64 = 0.5;
 impl Update<'_> {
     pub fn play(&mut self, event: Playing) {
         let state = &mut *self.state;
+        // A score counts however its round ends.
+        if let Some(game) =
+            state.game.as_ref().filter(|_| matches!(event, Playing::Leave | Playing::Restart | Playing::Choose(_)))
+        {
+            state.settings.best.record(game.lineup.arena, game.players_score());
+        }
         match (event, &mut state.game) {
             (Playing::Begin { seed }, _) => {
                 self.run(false);
@@ -37,7 +43,7 @@ impl Update<'_> {
                 let sound =
                     |happening| Effect::Sound(if happening == Happening::Bite { Sound::Waka } else { Sound::Crash });
                 self.effects.extend(happenings.into_iter().filter(|_| !state.settings.muted).map(sound));
-                if game.phase() == Phase::Over {
+                if game.phase() == Phase::Over || !game.has_player() {
                     state.settings.best.record(game.lineup.arena, game.players_score());
                 }
             }

@@ -234,7 +234,7 @@ impl Update<'_> {
         }
     }
 
-    /// Sends a command that replaces the universe, which outdates any notice about it.
+    /// Sends a command whose outcome outdates any notice.
     pub fn replace(&mut self, command: Command) {
         self.state.notice = None;
         if matches!(command, Command::Load { .. }) {

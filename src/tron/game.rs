@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Direction, Happening, Lineup, Pilot, Round};
+use super::{Direction, Happening, Lineup, Pilot, Rider, Round};
 use crate::grid::Picture;
 
 const COUNTDOWN_SECONDS: f64 = 2.1;
@@ -75,25 +75,33 @@ impl Game {
         if self.round.moves == 0 || self.round.is_over() { 1.0 } else { self.clock * self.round.moves_per_second() }
     }
 
+    /// They are the first riders.
+    pub fn players(&self) -> usize {
+        self.round.riders.iter().filter(|rider| rider.pilot == Pilot::Player).count()
+    }
+
+    /// Whether any is still riding.
+    pub fn has_player(&self) -> bool {
+        self.round.riders[..self.players()].iter().any(Rider::is_alive)
+    }
+
     /// A player who is alone can use either set of keys.
     pub fn steer(&mut self, player: usize, direction: Direction) {
-        let players = self.round.riders.iter().filter(|rider| rider.pilot == Pilot::Player).count();
+        let index = player.min(self.players() - 1);
         if self.is_moving() {
-            self.round.riders[player.min(players - 1)].steer(direction);
+            self.round.riders[index].steer(direction);
         }
     }
 
     /// The highest among the players.
     pub fn players_score(&self) -> u32 {
-        let players = (0..self.round.riders.len()).filter(|&index| self.round.riders[index].pilot == Pilot::Player);
-        players.map(|index| self.round.score(index)).max().unwrap_or(0)
+        (0..self.players()).map(|index| self.round.score(index)).max().unwrap_or(0)
     }
 
     pub fn pass(&mut self, mut seconds: f64) -> Vec<Happening> {
         let (mut happenings, moves) = (Vec::new(), self.round.moves);
         while self.is_moving() {
-            let has_player = self.round.riders.iter().any(|rider| rider.pilot == Pilot::Player && rider.is_alive());
-            let (rate, each) = (if has_player { 1.0 } else { HURRY }, 1.0 / self.round.moves_per_second());
+            let (rate, each) = (if self.has_player() { 1.0 } else { HURRY }, 1.0 / self.round.moves_per_second());
             let until_move = (each - self.clock) / rate;
             if seconds < until_move {
                 self.clock += seconds * rate;

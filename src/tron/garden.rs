@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use super::page::density_at;
+use super::layout::density_at;
 use super::{BOARD, Rider, Squares};
 use crate::grid::{Frame, Picture, Point, Rect};
 use crate::rule::{Rule, Square};

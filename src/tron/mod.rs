@@ -5,6 +5,7 @@
 mod bot;
 mod game;
 mod garden;
+mod layout;
 mod page;
 mod rider;
 mod round;
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use game::{Game, Phase};
 pub(crate) use garden::Threat;
-pub(crate) use page::page_frame;
+pub(crate) use layout::page_frame;
 pub(crate) use rider::{Direction, Pilot, Rider};
 pub(crate) use round::{Happening, Round};
 
@@ -67,6 +68,32 @@ impl Lineup {
     fn pilots(&self) -> Vec<Pilot> {
         let players = std::iter::repeat_n(Pilot::Player, self.players.clamp(1, Self::MAX_PLAYERS).into());
         players.chain(std::iter::repeat_n(Pilot::Bot(self.skill), self.bots.min(Self::MAX_BOTS).into())).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct BestScores {
+    best_classic: u32,
+    best_devour: u32,
+    best_living: u32,
+}
+
+impl BestScores {
+    pub fn of(mut self, arena: Arena) -> u32 {
+        *self.entry(arena)
+    }
+
+    pub fn record(&mut self, arena: Arena, score: u32) {
+        *self.entry(arena) = self.of(arena).max(score);
+    }
+
+    fn entry(&mut self, arena: Arena) -> &mut u32 {
+        match arena {
+            Arena::Classic => &mut self.best_classic,
+            Arena::Devour => &mut self.best_devour,
+            Arena::Living => &mut self.best_living,
+        }
     }
 }
 

@@ -4,37 +4,14 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::{BOARD, Squares};
+use super::layout::{density_at, fineness};
+use super::{BOARD, Rider, Squares};
 use crate::grid::{Frame, Picture, Point, Rect};
 
-/// The most samples along a square's side: enough to read a web page.
-const MAX_FINENESS: i64 = 24;
 /// Blank paper is this bright, so that what has been eaten shows as darker.
 const PAPER: u8 = 22;
-
-/// The finest picture of `area` that a page can hold.
-pub(crate) fn page_frame(area: Rect) -> Frame {
-    let fits = |frame: &Frame| fineness(frame.samples) <= MAX_FINENESS;
-    (0..).map(|level| Frame::covering(area, level)).find(fits).expect("any area is small at some level")
-}
-
-fn fineness(samples: Rect) -> i64 {
-    1 + i64::max((samples.width() - 1) / BOARD.width(), (samples.height() - 1) / BOARD.height())
-}
-
-/// The density at `point` of `canvas` with `pattern` in its middle. A small one is repeated all over.
-pub(super) fn density_at(pattern: &Picture, canvas: Rect, point: Point) -> u8 {
-    const GAP: i64 = 4;
-    let samples = pattern.frame.samples;
-    let [x, y] = [(point.x, canvas.width(), samples.width()), (point.y, canvas.height(), samples.height())].map(
-        |(at, room, side)| {
-            let offset = at - (room - side) / 2;
-            if 2 * side < room { offset.rem_euclid(side + GAP) } else { offset }
-        },
-    );
-    let is_inside = Rect::new(0, 0, samples.width(), samples.height()).contains(Point { x, y });
-    if is_inside { pattern.densities[(y * samples.width() + x) as usize] } else { 0 }
-}
+/// Any ink is at least this bright, however thin a scaled-down pattern is.
+const FAINTEST_INK: u8 = 90;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Page {
@@ -47,7 +24,7 @@ pub(super) struct Page {
 
 impl Page {
     /// Without a pattern, the page is random dots.
-    pub fn new(pattern: Option<&Picture>, random: &mut Rng) -> Self {
+    pub fn new(pattern: Option<&Picture>, riders: &[Rider], random: &mut Rng) -> Self {
         let fineness = pattern.map_or(2, |pattern| fineness(pattern.frame.samples));
         let frame = Frame { level: 0, samples: Rect::new(0, 0, BOARD.width() * fineness, BOARD.height() * fineness) };
         let mut food = Squares::from_fn(|_| 0);
@@ -58,10 +35,12 @@ impl Page {
             );
             let square = Point::new(point.x / fineness, point.y / fineness);
             food.set(square, food.get(square).unwrap_or(0) + u64::from(ink));
-            ink.max(PAPER)
+            if ink == 0 { PAPER } else { ink.max(FAINTEST_INK) }
         });
         let picture = Arc::new(Picture { frame, densities: densities.collect() });
-        Self { picture, fineness, whole: food.0.iter().sum::<u64>().max(1), food }
+        let mut page = Self { picture, fineness, whole: food.0.iter().sum::<u64>().max(1), food };
+        riders.iter().for_each(|rider| _ = page.eat(rider.head));
+        page
     }
 
     pub fn picture(&self) -> Arc<Picture> {

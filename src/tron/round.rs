@@ -10,9 +10,9 @@ use super::page::Page;
 use super::{Arena, Direction, Pilot, Rider, Squares, bot};
 use crate::grid::{Picture, Point};
 
-/// In pairs that mirror each other, so that no one starts better off.
+/// The first six are in pairs that mirror each other.
 const STARTS: [(i64, i64, Direction); 7] =
-    [(12, 28, Right), (59, 27, Left), (36, 8, Down), (35, 47, Up), (12, 10, Right), (59, 45, Left), (59, 10, Down)];
+    [(12, 28, Right), (59, 27, Left), (36, 8, Down), (35, 47, Up), (12, 11, Right), (59, 44, Left), (59, 10, Left)];
 /// In the Classic arena, for each rival outlived. A square travelled counts one.
 const POINTS_PER_RIVAL: u32 = 100;
 /// For eating a whole page.
@@ -49,13 +49,18 @@ pub(crate) struct Round {
 impl Round {
     /// `pattern` is a picture of the universe, if it has any cells.
     pub(super) fn new(arena: Arena, pilots: &[Pilot], pattern: Option<&Picture>, seed: u64) -> Self {
+        let mut starts = STARTS;
+        // Two players start on the sides where their keys are.
+        if pilots.starts_with(&[Pilot::Player; 2]) {
+            starts.swap(0, 1);
+        }
         let riders = Vec::from_iter(
-            pilots.iter().zip(STARTS).map(|(&pilot, (x, y, way))| Rider::new(pilot, Point { x, y }, way)),
+            pilots.iter().zip(starts).map(|(&pilot, (x, y, way))| Rider::new(pilot, Point { x, y }, way)),
         );
         let mut random = Rng::with_seed(seed);
         let ground = match arena {
             Arena::Classic => Ground::Bare,
-            Arena::Devour => Ground::Page(Page::new(pattern, &mut random)),
+            Arena::Devour => Ground::Page(Page::new(pattern, &riders, &mut random)),
             Arena::Living => Ground::Garden(Garden::new(pattern, &riders, &mut random)),
         };
         let trails = Squares::from_fn(|square| riders.iter().any(|rider| rider.head == square));

@@ -100,7 +100,7 @@ fn a_match_counts_down_pauses_and_keeps_its_tally() {
 fn a_page_is_eaten_to_blackness_and_scored_by_its_share() {
     let round = played_out(alone(Arena::Devour, Some(&picture_of(&format!("{}!", "144o$".repeat(112))))));
     let (picture, squares) = (round.picture().unwrap(), round.riders[0].trail.len() - 1);
-    assert_eq!(picture.densities.iter().filter(|&&density| density == 0).count(), 4 * squares);
+    assert_eq!(picture.densities.iter().filter(|&&density| density == 0).count(), 4 * (squares + 1));
     assert_eq!((squares, round.score(0)), (59, 59 * 10_000 / (72 * 56)));
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use egui::{Button, Context, Frame, Id, Key, Label, Modal, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, Context, Frame, Id, Label, Modal, ScrollArea, TextEdit, Ui, vec2};
 
-use super::widgets::{Emit, note};
+use super::widgets::{Emit, is_entered, note};
 use super::{Actions, style};
 use crate::home::Entry;
 use crate::state::{Action, Chooser, Choosing, Purpose, State};
@@ -99,7 +99,7 @@ fn name_field(ui: &mut Ui, name: &mut String) -> bool {
             TextEdit::singleline(name).hint_text("or a whole path").desired_width(f32::INFINITY).margin(vec2(6.0, 5.0));
         let mut edit = edit.show(ui);
         let response = edit.response.response.labelled_by(label.id);
-        let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let entered = is_entered(ui, &response);
         if ui.memory(|memory| memory.focused().is_none()) {
             response.request_focus();
             edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&edit.galley)));

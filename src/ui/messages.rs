@@ -9,7 +9,9 @@ use crate::numbers::grouped;
 use crate::state::{Action, State};
 
 pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) {
-    if state.task.is_none() && state.notice.is_none() && state.orphans.is_empty() {
+    // In a game, the offer waits, so that the universe stays as it was left.
+    let orphan = state.orphans.last().filter(|_| state.game.is_none());
+    if state.task.is_none() && state.notice.is_none() && orphan.is_none() {
         return;
     }
     let area = Area::new(Id::unique("messages")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
@@ -24,7 +26,7 @@ pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) 
                 ui.colored_label(if notice.is_error { style::ERROR } else { style::TEXT }, &notice.text);
                 ui.button("Dismiss").emits(actions, Action::DismissNotice);
             }
-            state.orphans.last().into_iter().for_each(|orphan| offer(ui, orphan, actions));
+            orphan.into_iter().for_each(|orphan| offer(ui, orphan, actions));
         });
     });
 }

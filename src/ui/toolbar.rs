@@ -1,4 +1,4 @@
-//! Files, undo the drawing tools and the game, above the canvas.
+//! Files, undo, the drawing tools and the game, above the canvas.
 
 use egui::{Button, Slider, Ui};
 

@@ -52,7 +52,11 @@ pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T
 pub(super) fn field(ui: &mut Ui, label: &str, text: &mut String, width: f32) -> bool {
     let label = ui.label(label);
     let response = ui.add(TextEdit::singleline(text).desired_width(width).margin(vec2(6.0, 5.0))).labelled_by(label.id);
-    response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+    is_entered(ui, &response)
+}
+
+pub(super) fn is_entered(ui: &Ui, field: &Response) -> bool {
+    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
 }
 
 /// A button whose face the caller paints into the returned rectangle.

@@ -246,6 +246,12 @@ fn tron_is_steered_by_real_keys_and_gives_the_universe_back() {
     desktop.wait_until_idle();
     desktop.point_at((3, 4), "click 1 mousemove 1200 150");
     desktop.expect(&[(3, 4)]);
+
+    const PLAY_TRON: &str = "mousemove 1214 18 click 1";
+    desktop.xdotool(PLAY_TRON);
+    desktop.wait_until("another game began", |desktop| desktop.live_cells() != [(3, 4)]);
+    desktop.xdotool("key Escape");
+    desktop.expect(&[(3, 4)]);
 }
 
 #[test]

@@ -85,6 +85,7 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
     assert!((0..1200).any(|_| kept().len() == 1 || (std::thread::sleep(Duration::from_millis(50)), false).1));
     // Neither running it nor opening something else takes the drawing away.
     running.send([Command::Edit(stamp(&glider)), Command::Step(50)]).population_at(50);
+    running.send([Command::SetRule("seeds".parse().unwrap())]);
     running
         .send([load("acorn"), Command::Edit(Edit::Clear(Rect::new(0, 2, 2, 1)))])
         .until(|reply| (reply == Reply::Fit).then_some(()));
@@ -95,6 +96,11 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
     let [drawing, acorn] = orphans.try_into().unwrap();
     running.send([Command::Recover(acorn), Command::Recover(drawing)]);
     [(); 2].iter().for_each(|()| running.until(|reply| (reply == Reply::Fit).then_some(())));
+    running.send([Command::Step(9)]).population_at(9);
+    drop(running);
+
+    let (running, drawing) = (Running::start(None, Some(&home)), kept().into_iter().max().unwrap());
+    running.send([Command::Recover(drawing)]).until(|reply| (reply == Reply::Fit).then_some(()));
     let path = folder.path().join("a.lifescope");
     running.send([Command::Save(path.clone())]);
     drop(running);

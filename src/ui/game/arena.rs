@@ -7,7 +7,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2
 use super::{colour_of, name_of};
 use crate::grid::{self, Camera, Point};
 use crate::state::State;
-use crate::tron::{Arena, BOARD, Direction, Game, Phase, Pilot, Rider, Threat};
+use crate::tron::{Arena, BOARD, Direction, Game, Phase, Rider, Threat};
 use crate::ui::painters::Surface;
 use crate::ui::{Actions, canvas, messages, overlay, style};
 
@@ -79,6 +79,9 @@ impl Board {
     /// Straight stretches, with a disc at each corner to round it.
     fn trail(&self, game: &Game, rider: &Rider, colour: Color32) {
         let squares = &rider.trail;
+        if squares.is_empty() {
+            return;
+        }
         let is_corner =
             |&at: &usize| at == 0 || (squares[at - 1].x != squares[at + 1].x && squares[at - 1].y != squares[at + 1].y);
         let corners = (0..squares.len().saturating_sub(1)).filter(is_corner).map(|at| self.middle_of(squares[at]));
@@ -101,7 +104,8 @@ impl Board {
             (self.position_of(game, rider), HEAD_RADIUS * self.side, game.progress() as f32);
         let time = game.round.moves as f32 + progress;
         if let Some(crash) = rider.crashed {
-            return self.burst(centre, ((time - crash as f32) / BURST_MOVES).min(1.0), colour);
+            let age = if game.phase() == Phase::Over { 1.0 } else { (time - crash as f32) / BURST_MOVES };
+            return self.burst(centre, age.min(1.0), colour);
         }
         // The face swings round in the first half of the move after a turn.
         let swing = (angle_of(rider.heading) - angle_of(rider.last_heading) + PI).rem_euclid(2.0 * PI) - PI;
@@ -140,8 +144,7 @@ impl Board {
             (Phase::Over, winner) => (outcome(game, winner), "Space starts the next round"),
         };
         if game.round.moves == 0 {
-            for (index, rider) in game.round.riders.iter().enumerate().filter(|(_, rider)| rider.pilot == Pilot::Player)
-            {
+            for (index, rider) in game.round.riders.iter().enumerate().take(game.players()) {
                 self.label(self.middle_of(rider.head) - vec2(0.0, self.side + 16.0), &name_of(index, game), 15.0);
             }
         }
@@ -164,9 +167,9 @@ impl Board {
 }
 
 fn outcome(game: &Game, winner: Option<usize>) -> String {
-    match winner.map(|winner| name_of(winner, game)) {
-        Some(name) if name == "You" => "You win".into(),
-        Some(name) => format!("{name} wins"),
+    match winner {
+        Some(0) if game.players() == 1 => "You win".into(),
+        Some(index) => format!("{} wins", name_of(index, game)),
         None if game.round.riders.len() == 1 => format!("{} points", game.players_score()),
         None => "A draw".into(),
     }

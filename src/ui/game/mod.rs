@@ -8,7 +8,7 @@ use egui::{CentralPanel, Color32, Event, Key, Ui};
 use super::{Actions, sidebar, style};
 use crate::palette::Palette;
 use crate::state::{Action, Playing, State};
-use crate::tron::{Direction, Game, Pilot};
+use crate::tron::{Direction, Game};
 
 pub(super) use arena::camera_for;
 
@@ -24,7 +24,7 @@ pub(super) fn for_event(event: &Event) -> Option<Action> {
     let playing = match *event {
         Event::WindowFocused(false) => Playing::Pause,
         // By place, so that WASD is the same four keys on every layout.
-        Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } if !modifiers.command => {
+        Event::Key { key, physical_key, pressed: true, modifiers, .. } if !modifiers.command => {
             physical_key.and_then(steering).or_else(|| steering(key)).or_else(|| command(key))?
         }
         _ => return None,
@@ -58,7 +58,7 @@ fn colour_of(index: usize, palette: Palette) -> Color32 {
 }
 
 fn name_of(index: usize, game: &Game) -> String {
-    let players = game.round.riders.iter().filter(|rider| rider.pilot == Pilot::Player).count();
+    let players = game.players();
     match index {
         0 if players == 1 => "You".into(),
         _ if index < players => format!("Player {}", index + 1),

@@ -48,8 +48,8 @@ fn lineup(ui: &mut Ui, mut lineup: Lineup) -> Lineup {
     section(ui, "Players");
     lineup.players = choice(ui, lineup.players, &[(1, "One: arrows"), (2, "Two: and WASD")]).unwrap_or(lineup.players);
     section(ui, "Bots");
-    lineup.bots =
-        choice(ui, lineup.bots, &[(0, "0"), (1, "1"), (2, "2"), (3, "3"), (4, "4"), (5, "5")]).unwrap_or(lineup.bots);
+    let counts: [_; Lineup::MAX_BOTS as usize + 1] = [(0, "0"), (1, "1"), (2, "2"), (3, "3"), (4, "4"), (5, "5")];
+    lineup.bots = choice(ui, lineup.bots, &counts).unwrap_or(lineup.bots);
     lineup.skill = choice(ui, lineup.skill, &[(Skill::Easy, "Easy"), (Skill::Hard, "Hard")]).unwrap_or(lineup.skill);
     lineup
 }
