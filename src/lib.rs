@@ -20,6 +20,7 @@ mod gpu;
 mod grid;
 mod home;
 mod measure;
+mod names;
 mod numbers;
 mod palette;
 mod pattern;

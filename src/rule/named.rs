@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Rule, notation};
+use crate::names;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct NamedRule {
@@ -75,9 +76,6 @@ const NICKNAMES: [(&str, &str); 5] = [
     ("brain", "Brian's Brain"),
 ];
 
-/// Case, spaces and punctuation do not matter.
 pub(super) fn find(name: &str) -> Option<&'static NamedRule> {
-    let key = |name: &str| name.to_lowercase().replace("and", "").replace([' ', '&', '-', '_', '\''], "");
-    let wanted = key(NICKNAMES.iter().find(|(short, _)| *short == key(name)).map_or(name, |(_, full)| full));
-    NAMED_RULES.iter().find(|named| key(named.name) == wanted)
+    names::find(name, &NAMED_RULES, |named| named.name, &NICKNAMES)
 }

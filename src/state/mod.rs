@@ -3,6 +3,7 @@
 //! Knows nothing of wgpu, winit or egui, never holds the universe's cells, and never reads a clock or a file.
 
 mod action;
+mod comparing;
 mod editing;
 mod files;
 mod navigation;

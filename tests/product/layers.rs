@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may use those before it, less the names listed with it.
-const LAYERS: [(&str, &[&str]); 22] = [
+const LAYERS: [(&str, &[&str]); 23] = [
     ("error", HEADLESS_AND_NO_GPU),
+    ("names", HEADLESS_AND_NO_GPU),
     ("numbers", HEADLESS_AND_NO_GPU),
     ("palette", HEADLESS_AND_NO_GPU),
     ("atomic_file", HEADLESS_AND_NO_GPU),

@@ -9,6 +9,7 @@ pub(crate) use catalogue::PRESETS;
 use super::{About, Pattern, Reader};
 use crate::error::{Result, invalid};
 use crate::grid::Cells;
+use crate::names;
 use crate::numbers::grouped;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -89,11 +90,8 @@ const NICKNAMES: [(&str, &str); 4] = [
 ];
 
 impl Preset {
-    /// Case, spaces and punctuation do not matter.
     pub fn find(name: &str) -> Result<&'static Self> {
-        let key = |name: &str| name.replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase();
-        let wanted = key(NICKNAMES.iter().find(|(short, _)| *short == key(name)).map_or(name, |(_, full)| full));
-        PRESETS.iter().find(|preset| key(preset.name) == wanted).ok_or_else(|| {
+        names::find(name, PRESETS, |preset| preset.name, &NICKNAMES).ok_or_else(|| {
             let names = PRESETS.iter().map(|preset| preset.name.to_lowercase().replace(' ', "-").replace('\'', ""));
             invalid!("there is no preset '{name}'; there are: {}", Vec::from_iter(names).join(", "))
         })

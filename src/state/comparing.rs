@@ -1,0 +1,27 @@
+//! The part of the update that starts and follows the comparison of engines.
+
+use super::update::{Applied, Update};
+use super::{Comparing, Effect};
+
+impl Update<'_> {
+    pub fn compare(&mut self, event: Comparing) -> Applied {
+        let comparison = &mut self.state.comparison;
+        match event {
+            Comparing::Start if comparison.progress.is_some() => {}
+            Comparing::Start => {
+                (comparison.progress, comparison.report) = (Some(0.0), None);
+                // A run would compete for the hardware being timed.
+                self.run(false);
+                self.effects.push(Effect::StartComparison(self.state.setup.rule.clone()));
+            }
+            Comparing::Cancel => self.effects.push(Effect::CancelComparison),
+            Comparing::Progress(share) => comparison.progress = Some(share),
+            Comparing::Results(report) => comparison.report = Some(report),
+            Comparing::Ended(failure) => {
+                comparison.progress = None;
+                return failure.map_or(Ok(()), |failure| Err(failure.into()));
+            }
+        }
+        Ok(())
+    }
+}
