@@ -50,6 +50,7 @@ struct App {
     screen: Screen,
     last_frame: Instant,
     was_animated: bool,
+    has_quit: bool,
 }
 
 impl App {
@@ -70,6 +71,7 @@ impl App {
                     self.comparison = Some(ComparisonThread::start(&self.engines, rule, self.mailbox.clone()));
                 }
                 Effect::CancelComparison => self.comparison.iter().for_each(ComparisonThread::cancel),
+                Effect::Quit => self.has_quit = true,
             }
         }
     }
@@ -178,7 +180,8 @@ impl ApplicationHandler for Handler {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(app) = &mut self.app else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => app.dispatch(Action::Close),
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => match app.frame() {
                 Ok(next) => event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
                 Err(error) => self.fail(event_loop, error),
@@ -192,6 +195,12 @@ impl ApplicationHandler for Handler {
                 app.screen.handle(&event);
             }
             event => app.screen.handle(&event),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.app.as_ref().is_some_and(|app| app.has_quit) {
+            event_loop.exit();
         }
     }
 

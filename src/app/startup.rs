@@ -139,6 +139,7 @@ impl Launch {
             desk,
             speaker: None,
             was_animated: false,
+            has_quit: false,
             engines,
             mailbox,
             inbox,

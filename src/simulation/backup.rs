@@ -111,6 +111,12 @@ impl Backup {
         }
         self.flush(session).map(|()| drop(self.drawing.finished()))
     }
+
+    /// The same, and fails if there are unsaved edits that could not be written.
+    pub fn secure(&mut self, session: &mut Session) -> Result<()> {
+        self.tidy(session)?;
+        locked(&self.drawing.failure).clone().filter(|_| session.has_unsaved_edits()).map_or(Ok(()), Err)
+    }
 }
 
 /// One file, and the thread that is writing it.

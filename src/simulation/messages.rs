@@ -86,6 +86,8 @@ pub(crate) enum Command {
     Save(PathBuf),
     SaveCurve(PathBuf),
     Record(Film, PathBuf),
+    /// Calls off any task but writing a file, and keeps unsaved edits for recovery.
+    Close,
 }
 
 /// What does not change from one generation to the next.
@@ -169,6 +171,8 @@ pub(crate) enum Reply {
         path: PathBuf,
         warning: Option<String>,
     },
+    /// Or else why closing would lose edits.
+    SafeToClose(Result<(), String>),
     /// `stopped` if it ended the run.
     Failed {
         message: String,

@@ -82,6 +82,9 @@ impl Simulation {
     }
 
     pub fn send(&self, command: Command) {
+        if command == Command::Close {
+            self.flags.requests_to_close.fetch_add(1, Ordering::Relaxed);
+        }
         if let Some(commands) = &self.commands {
             _ = commands.send(command);
         }
@@ -95,7 +98,7 @@ impl Simulation {
 
 impl Drop for Simulation {
     fn drop(&mut self) {
-        self.flags.closing.store(true, Ordering::Relaxed);
+        self.flags.requests_to_close.fetch_add(1, Ordering::Relaxed);
         self.commands = None;
         _ = self.thread.take().map(JoinHandle::join);
     }

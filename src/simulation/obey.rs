@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::backup::Backup;
@@ -118,8 +119,22 @@ impl Worker {
                 })?;
                 self.outbox.send(Reply::Exported(path));
             }
+            Command::Close => self.prepare_to_close(),
         }
         Ok(())
+    }
+
+    fn prepare_to_close(&mut self) {
+        self.stop();
+        let kept = match &mut self.backup {
+            Some(backup) => backup.secure(&mut self.session),
+            None if self.session.has_unsaved_edits() => Err(invalid!("there is no home folder")),
+            None => Ok(()),
+        };
+        if kept.is_err() {
+            self.outbox.flags.requests_to_close.fetch_sub(1, Ordering::Relaxed);
+        }
+        self.outbox.send(Reply::SafeToClose(kept.map_err(|error| error.to_string())));
     }
 
     /// Opening something is not meant as throwing away a drawing, as clearing is.

@@ -1,11 +1,11 @@
 //! How the simulation thread reports to the window, and hears that work is called off.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Reply, Task};
-use crate::error::{Result, Watch, stop_if};
+use crate::error::{Error, Result, Watch, stop_if};
 
 /// Shorter work shows no progress.
 const PATIENCE: Duration = Duration::from_millis(150);
@@ -14,7 +14,8 @@ const PATIENCE: Duration = Duration::from_millis(150);
 #[derive(Default)]
 pub(super) struct Flags {
     pub cancelled: AtomicBool,
-    pub closing: AtomicBool,
+    /// Those that the thread has not yet turned down.
+    pub requests_to_close: AtomicU32,
 }
 
 #[derive(Clone)]
@@ -30,7 +31,10 @@ impl Outbox {
 
     /// Runs `work` with a progress display. It ends if it is cancelled or the window closes.
     pub fn task<T>(&self, label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
-        self.lasting_task(label, |watch| work(&mut |share| stop_if(&self.flags.closing).and_then(|()| watch(share))))
+        let is_closing = || self.flags.requests_to_close.load(Ordering::Relaxed) > 0;
+        self.lasting_task(label, |watch| {
+            work(&mut |share| if is_closing() { Err(Error::Cancelled) } else { watch(share) })
+        })
     }
 
     /// The same for work that is still wanted when the window closes.

@@ -60,6 +60,8 @@ pub(crate) enum Action {
     Identify,
     Settle,
     Cancel,
+    /// The first time, only if no edits would be lost.
+    Close,
 
     Pointer(Pointer),
     Navigate(Navigation),
@@ -184,4 +186,5 @@ pub(crate) enum Effect {
     WriteClipboard(String),
     StartComparison(Rule),
     CancelComparison,
+    Quit,
 }

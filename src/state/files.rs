@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::update::{Applied, Update};
-use super::{Choosing, Effect};
+use super::{Choosing, Effect, Playing};
 use crate::error::Result;
 use crate::export::{Film, Medium};
 use crate::home::{Chore, Done, Entry, Found};
@@ -59,6 +59,16 @@ impl Update<'_> {
             None => self.choose(Choosing::Begin(Purpose::Save))?,
         }
         Ok(())
+    }
+
+    pub fn close(&mut self) {
+        self.play(Playing::Leave);
+        if std::mem::replace(&mut self.state.has_tried_to_close, true) {
+            self.effects.push(Effect::Quit);
+        } else {
+            self.state.running = false;
+            self.command(Command::Close);
+        }
     }
 
     /// `path` is absolute.

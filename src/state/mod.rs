@@ -132,6 +132,8 @@ pub(crate) struct State {
     pub orphans: Vec<Orphan>,
     /// While there is one, it has the whole window.
     pub game: Option<Game>,
+    /// Since the last save.
+    pub has_tried_to_close: bool,
 }
 
 impl State {

@@ -54,8 +54,15 @@ impl Update<'_> {
             Reply::Opened(path) => self.remember(path),
             Reply::Exported(path) => self.inform(format!("Wrote {}.", path.display())),
             Reply::Saved { path, warning } => {
+                state.has_tried_to_close = false;
                 self.inform(format!("Saved {}. {}", path.display(), warning.unwrap_or_default()));
                 self.remember(path);
+            }
+            Reply::SafeToClose(Ok(())) => self.effects.push(Effect::Quit),
+            Reply::SafeToClose(Err(cause)) => {
+                return Err(
+                    format!("Save your edits, or close again to lose them. They cannot be kept: {cause}").into()
+                );
             }
             Reply::Failed { message, stopped } => {
                 state.running &= !stopped;

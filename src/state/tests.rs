@@ -46,6 +46,18 @@ fn a_click_toggles_a_left_drag_paints_and_a_right_drag_erases() {
 }
 
 #[test]
+fn the_window_closes_when_that_is_safe_or_when_asked_twice() {
+    let quits = |state: &mut State, action| update(state, action).contains(&Effect::Quit);
+    let answer = |answer| Action::Reply(Reply::SafeToClose(answer));
+    let mut state = sized();
+    assert_eq!(commands(&mut state, [Action::Close]), [Command::Close]);
+    assert!(quits(&mut state.clone(), answer(Ok(()))));
+    assert!(!quits(&mut state, answer(Err("the disk is full".into()))));
+    assert!(state.notice.as_ref().is_some_and(|notice| notice.text.contains("the disk is full")));
+    assert!(quits(&mut state, Action::Close));
+}
+
+#[test]
 fn a_fast_stroke_has_no_gaps() {
     let cells = Vec::from_iter(Brush::new(1).stroke(Point::new(0, 0), Point::new(40, 13)).iter());
     assert_eq!((cells.len(), cells[0], cells[40]), (41, Point::new(0, 0), Point::new(40, 13)));

@@ -1,4 +1,4 @@
-//! The one function that changes the state. `editing`, `files`, `playing` and `replies` hold parts of it.
+//! The one function that changes the state. The other `impl Update` blocks hold parts of it.
 
 use super::{Action, Effect, Navigation, Notice, Pointer, SPEEDS, State};
 use crate::grid::{Edges, Point, Rect, Topology};
@@ -125,6 +125,7 @@ impl Update<'_> {
                 (state.show_help, state.notice) = (false, None);
                 state.painting.let_go();
             }
+            Action::Close => self.close(),
             Action::Pointer(event) => self.point(event)?,
             Action::Edit(editing) => self.edit(editing)?,
             Action::SetTool(tool) => self.set_tool(tool),

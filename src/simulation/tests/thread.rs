@@ -58,6 +58,23 @@ fn closing_finishes_a_save() {
 }
 
 #[test]
+fn closing_is_turned_down_while_edits_cannot_be_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let (obstacle, home) = (folder.path().join("data"), Home::within(folder.path()));
+    std::fs::write(&obstacle, "a file where the folder should be").unwrap();
+    let running = Running::start(None, Some(&home));
+    let close = || {
+        running.send([Command::Close]);
+        running.until(|reply| if let Reply::SafeToClose(answer) = reply { Some(answer) } else { None })
+    };
+    running.send([Command::Edit(stamp(&Preset::find("r-pentomino").unwrap().cells()))]);
+    assert!(close().unwrap_err().contains("cannot write"));
+    assert_eq!(running.send([Command::Settle]).population_at(1103), 116);
+    std::fs::remove_file(obstacle).unwrap();
+    assert_eq!(close(), Ok(()));
+}
+
+#[test]
 fn settling_stops_at_the_generation_and_graphs_every_one_before() {
     let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
     running.send([Command::Look(View { graph: true, ..View::default() }), load("r-pentomino"), Command::Settle]);
