@@ -151,6 +151,9 @@ impl Slot {
         let (checkpoint, about) = (checkpoint?.ok_or_else(too_large), session.start().about.clone());
         let (recovery, failure, outbox) = (self.recovery.clone(), self.failure.clone(), self.outbox.clone());
         self.writer = Some(thread::spawn(move || {
+            // Compressing must not hold up frames. Only on Linux does this leave the other threads alone.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(10);
             let error = checkpoint.and_then(|checkpoint| locked(&recovery).write(checkpoint, about)).err();
             if let (None, Some(error)) = (std::mem::replace(&mut *locked(&failure), error.clone()), error) {
                 let message = format!("This work cannot be kept for recovery, so save it yourself: {error}");
