@@ -28,6 +28,8 @@ pub(super) struct Canvas<'a> {
     pub corner: Point,
     pub states: States,
     pub halftone: Halftone,
+    /// Whether any run has been painted.
+    pub has_cells: bool,
     pub cells: Cells,
     /// Live cells not yet among those, as the first cell of a word and its bits. Most runs are
     /// short, and looking up their block would take longer than reading them.
@@ -78,6 +80,7 @@ impl Canvas<'_> {
 
     fn put_elsewhere(&mut self, run: Run) -> Parsed<()> {
         let Run { start, length, state } = run;
+        self.has_cells = true;
         if !self.topology.extent().encloses(Rect::new(start.x, start.y, length, 1)) {
             let x = if self.topology.extent().contains(start) { self.topology.extent().right } else { start.x };
             return Err(malformed!("the live cell at ({x}, {}) lies outside the {}", start.y, self.topology));

@@ -1,14 +1,21 @@
-//! Splits a stream into lines, whatever their endings, without holding more than one.
+//! Splits a stream into lines, whatever their endings, without holding more than one. Once a pattern
+//! has begun, the lines end with the code block that it is in.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 
 use super::fault::{Parsed, malformed};
+use super::tags::CodeBlock;
 
 /// A longer line comes in several pieces.
 const MAX_PIECE: usize = 1 << 20;
 /// What is read with the header is kept in memory, and may take this many bytes.
 const MAX_PREAMBLE: u64 = 1 << 24;
-const CODE_TAGS: [&str; 4] = ["[code]", "<code>", "<pre>", "```"];
+
+enum Stage {
+    BeforePattern,
+    InPattern(CodeBlock),
+    AfterClosingTag,
+}
 
 pub(super) struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
@@ -17,10 +24,13 @@ pub(super) struct Lines<'a> {
     pub number: u64,
     /// Whether the current piece carries on from the one before.
     pub continued: bool,
+    /// Whether the current line begins with `#` or `!`.
+    pub is_comment: bool,
     bytes_read: u64,
     repeat: bool,
     /// What ended the current piece, if a line ending did.
     ending: Option<u8>,
+    stage: Stage,
 }
 
 impl<'a> Lines<'a> {
@@ -30,9 +40,11 @@ impl<'a> Lines<'a> {
             piece: Vec::new(),
             number: 0,
             continued: false,
+            is_comment: false,
             bytes_read: 0,
             repeat: false,
             ending: Some(b'\n'),
+            stage: Stage::BeforePattern,
         }
     }
 
@@ -41,6 +53,22 @@ impl<'a> Lines<'a> {
         if std::mem::take(&mut self.repeat) {
             return Ok(true);
         }
+        if matches!(self.stage, Stage::AfterClosingTag) || !self.read_piece()? {
+            return Ok(false);
+        }
+        if !self.continued {
+            (self.number, self.is_comment) = (self.number + 1, matches!(self.trimmed(), [b'#' | b'!', ..]));
+        }
+        if let Stage::InPattern(block) = self.stage
+            && let Some(end) = block.end_in(&self.piece, self.is_comment)
+        {
+            self.piece.truncate(end);
+            self.stage = Stage::AfterClosingTag;
+        }
+        Ok(true)
+    }
+
+    fn read_piece(&mut self) -> io::Result<bool> {
         if self.ending == Some(b'\r') && self.input.fill_buf()?.first() == Some(&b'\n') {
             self.input.consume(1);
         }
@@ -59,12 +87,10 @@ impl<'a> Lines<'a> {
             self.input.consume(used);
             self.bytes_read += used as u64;
         }
-        let found = self.ending.is_some() || !self.piece.is_empty();
-        self.number += u64::from(found && !self.continued);
-        Ok(found)
+        Ok(self.ending.is_some() || !self.piece.is_empty())
     }
 
-    /// The same, among lines that are held in memory.
+    /// Advances among lines that are held in memory.
     pub fn advance_in_preamble(&mut self) -> Parsed<bool> {
         if self.bytes_read > MAX_PREAMBLE {
             return Err(malformed!("there is no end to the header within {} MiB", MAX_PREAMBLE >> 20));
@@ -82,26 +108,27 @@ impl<'a> Lines<'a> {
         self.repeat = true;
     }
 
-    /// Takes a forum's opening tag off the line.
-    pub fn drop_code_tag(&mut self) {
-        let line = self.trimmed();
-        let opens = |tag: &&str| line.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()));
-        if let Some(tag) = CODE_TAGS.into_iter().find(opens) {
-            self.piece = line[tag.len()..].to_vec();
-        }
-    }
-
-    pub fn closes_code_block(&self) -> bool {
-        matches!(self.trimmed(), [b'[' | b'<', b'/', ..] | [b'`', ..])
+    /// Goes back to read the lines `before` this one, and then `start` in its place.
+    pub fn begin_pattern(&mut self, before: &[String], start: &str, block: CodeBlock) {
+        let mut again = Vec::from_iter(before.iter().flat_map(|line| line.bytes().chain([b'\n'])));
+        again.extend(start.bytes().chain(self.ending));
+        let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
+        self.input = Box::new(io::Cursor::new(again).chain(rest));
+        (self.number, self.ending, self.stage) =
+            (self.number - before.len() as u64 - 1, Some(b'\n'), Stage::InPattern(block));
     }
 
     pub fn text(&self) -> String {
         decode(self.trimmed()).trim().to_owned()
     }
 
-    /// The current piece without indentation, trailing blanks or a byte-order mark.
+    /// The current piece without indentation, the `>` of a quotation, trailing blanks or a byte-order mark.
     pub fn trimmed(&self) -> &[u8] {
-        self.piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.piece).trim_ascii()
+        let mut line = self.piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.piece).trim_ascii();
+        while let [b'>', quoted @ ..] = line {
+            line = quoted.trim_ascii_start();
+        }
+        line
     }
 }
 

@@ -7,6 +7,7 @@ mod input;
 mod lines;
 mod presets;
 mod reader;
+mod tags;
 #[cfg(test)]
 mod tests;
 

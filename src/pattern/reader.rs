@@ -1,7 +1,7 @@
 //! Reads a pattern in two stages: its header, and then its cells a chunk at a time.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::canvas::{Canvas, Sink, States};
@@ -78,6 +78,7 @@ impl<'a> Reader<'a> {
             corner,
             states,
             halftone,
+            has_cells: false,
             cells: Cells::new(),
             pending: Default::default(),
             odometer,
@@ -86,7 +87,9 @@ impl<'a> Reader<'a> {
         };
         let read = body(&mut lines, &mut canvas).and_then(|()| {
             // The checksum comes last.
-            while is_compressed && lines.advance()? {}
+            if is_compressed {
+                io::copy(lines.rest(), &mut io::sink())?;
+            }
             canvas.pass_on()
         });
         read.map_err(|fault| fault.at(&name, lines.number))

@@ -42,6 +42,40 @@ fn untidy_files_read_like_clean_ones() {
 }
 
 #[test]
+fn a_pattern_in_a_post_reads_as_it_does_alone() {
+    let patterns = [
+        "#CXRLE Pos=2,3\n#C <code>[code]`\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B36/S23\nbo$2bo$\n3o",
+        "bo$2bo$3o!",
+        "...\n***\n..*\n.*.",
+        "!Name: <b>Block</b>\nOO\nOO",
+        "#Life 1.05\n#R 23/36\n#P -1 4\n.*\n**",
+        "#Life 1.06\n0 0\n-1 7",
+        "[M2]\n#R B2/S\n$$..*$...*$.***$\n4 0 0 0 1",
+        "#MCell 4.20\n#RULE 345/2/4\n#L .A$2.C$3A",
+        "xq4_153",
+    ];
+    let posts = [
+        ("[code]", "[/code]"),
+        ("Here it is:\n[CODE]\n", "\n[/CODE]\nNice, eh?\nooo"),
+        ("[quote]Any ships?[/quote]\nTry this: [code]", "[/code] It flies."),
+        ("With [code]B2/S[/code] it dies.\n<pre><code>", "</code></pre>"),
+        ("```\nthe log\n```\n...\n# The pattern\n```life\n", "\n```\nEnjoy"),
+        ("Well\n\n***\n\nCode: Select all\n\n", "\n\nFound it yesterday.\n---\nCheers"),
+    ];
+    let whole = |text: &str| Pattern::parse(text).map(|pattern| format!("{pattern:?}"));
+    for pattern in patterns {
+        let quoted = format!("Earlier:\n> {}\n\nThanks for that", pattern.replace('\n', "\n> "));
+        for post in posts.map(|(before, after)| format!("{before}{pattern}{after}")).into_iter().chain([quoted]) {
+            for ending in ["\n", "\r\n", "\r"] {
+                assert_eq!(whole(&post.replace('\n', ending)), Ok(whole(pattern).unwrap()), "{post}");
+            }
+        }
+    }
+    assert_eq!(whole("Try this: x = 1, y = 1, rule = B2/S\n2o!"), whole("x = 1, y = 1, rule = B2/S\n2o!"));
+}
+
+#[test]
 fn cells_are_placed_as_golly_places_them() {
     assert_eq!(read("x = 3, y = 5\no4$o!"), [(0, 0), (0, 4)]);
     assert_eq!(read("#CXRLE Pos=-5,7 Gen=9\nx = 1, y = 1\nbo!"), [(-4, 7)]);
@@ -62,6 +96,11 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
         ("x = 1, y = 1\n2o$\nob-o!", "line 3: '-'"),
         ("x = 1, y = 1\n2o$\nsee the wiki\nooo!", "interrupts"),
         ("!\n.O\n.O?", "line 3: expected a row"),
+        ("Look:\r\nOO\r\nOO\r\n.OzzO", "line 4: expected a row"),
+        (".O\nand then\nOO", "line 2: 'and then' interrupts"),
+        ("target\n*.o\n\n***\nprice count\n1 2\n3 4", "line 1: expected a pattern"),
+        ("Changes\n* `a`\n* `b`\n```\n...\nx = 0\n```", "line 1: expected a pattern"),
+        ("![logo](a.png)\n\nA library.", "line 3: expected cells"),
         ("#Life 1.06\n1 2\n3 x", "line 3: expected 'x y'"),
         ("[M2]\n.*$\n4 2 0 0 0", "line 3: '4 2 0 0 0' is not a node"),
         ("[M2]\n.*$\n5 1 0 0 0", "is not a node"),

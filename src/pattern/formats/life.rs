@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::ending::advance_among_cells;
 use super::{Body, Runs, comment_lines, plaintext};
 use crate::atomic_file::WriteResult;
 use crate::grid::{Point, Rect, Run};
@@ -37,7 +38,7 @@ pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
 
 fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     let mut at = Point::default();
-    while lines.advance()? && !lines.closes_code_block() {
+    while advance_among_cells(lines, canvas.has_cells)? {
         match lines.trimmed() {
             b"#P" => at = Point::default(),
             [b'#', b'P', rest @ ..] => {

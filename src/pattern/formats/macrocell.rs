@@ -7,6 +7,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
+use super::ending::advance_among_cells;
 use super::{Body, Runs, comment_lines};
 use crate::atomic_file::WriteResult;
 use crate::grid::{Point, Rect, Run, set_bits};
@@ -62,7 +63,7 @@ pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
 fn read_tree(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     // Node 0 is an empty square of any size.
     let mut nodes = vec![Node { square: Square::Leaf(0), level: LEAF_LEVEL, blocks: 0 }];
-    while lines.advance()? && !lines.closes_code_block() {
+    while advance_among_cells(lines, nodes.len() > 1)? {
         match lines.trimmed() {
             [] | [b'#', ..] => {}
             line => nodes.push(

@@ -1,6 +1,8 @@
 //! One file for each format, and the choice among them: by content to read, by name to write.
 
 mod apgcode;
+mod beginning;
+mod ending;
 mod life;
 mod macrocell;
 mod mcell;
@@ -53,21 +55,6 @@ impl Format {
             Self::Snapshot => "snapshot",
         }
     }
-
-    /// By the first line that says anything. RLE is the rest, as it can follow prose.
-    fn of_text(line: &str) -> Self {
-        match line.to_lowercase().as_bytes() {
-            [b'#', b'l', b'i', b'f', b'e', .., b'6'] => Self::Life106,
-            [b'#', b'l', b'i', b'f', b'e', ..] | [b'#', b'p', b' ', ..] => Self::Life105,
-            [b'#', b'm', b'c', b'e', b'l', b'l', ..] => Self::MCell,
-            [b'[', b'm', b'2', ..] => Self::Macrocell,
-            [b'!', ..] => Self::Plaintext,
-            _ if plaintext::is_row(line.as_bytes()) => Self::Plaintext,
-            _ if life::coordinates(line.as_bytes()).is_some() => Self::Life106,
-            _ if apgcode::columns(line).is_some() => Self::Apgcode,
-            _ => Self::Rle,
-        }
-    }
 }
 
 /// Reads the cells that follow a header.
@@ -89,31 +76,20 @@ pub(super) fn open(mut input: Input) -> Result<(Header, Body, Lines), (Fault, u6
         (Format::Snapshot, snapshot::read_header(&mut input), Lines::new(input))
     } else {
         let mut lines = Lines::new(as_text(input).map_err(before_any_line)?);
-        let format = recognise(&mut lines).map_err(|fault| (fault, lines.number))?;
-        let read_header = match format {
-            Format::Plaintext => plaintext::read_header,
-            Format::Life105 | Format::Life106 => life::read_header,
-            Format::Macrocell => macrocell::read_header,
-            Format::MCell => mcell::read_header,
-            Format::Apgcode => apgcode::read_header,
-            _ => rle::read_header,
+        let (format, comments) = beginning::find_pattern(&mut lines).map_err(|fault| (fault, lines.number))?;
+        let parsed = match format {
+            Format::Plaintext => plaintext::read_header(&mut lines),
+            Format::Life105 | Format::Life106 => life::read_header(&mut lines),
+            Format::Macrocell => macrocell::read_header(&mut lines),
+            Format::MCell => mcell::read_header(&mut lines),
+            Format::Apgcode => apgcode::read_header(&mut lines),
+            _ => rle::read_header(&mut lines, comments),
         };
-        (format, read_header(&mut lines), lines)
+        (format, parsed, lines)
     };
     let (mut header, body) = parsed.map_err(|fault| (fault, lines.number))?;
     header.about.format = Some(format);
     Ok((header, body, lines))
-}
-
-fn recognise(lines: &mut Lines) -> Parsed<Format> {
-    while lines.advance_in_preamble()? {
-        lines.drop_code_tag();
-        if !lines.trimmed().is_empty() {
-            lines.repeat();
-            return Ok(Format::of_text(&lines.text()));
-        }
-    }
-    Ok(Format::Rle)
 }
 
 /// `text` as lines that stay comments: with no control characters, and not too long.

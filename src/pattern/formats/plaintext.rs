@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::ending::advance_among_cells;
 use super::{Body, Runs, comment_lines};
 use crate::atomic_file::WriteResult;
 use crate::error::invalid;
@@ -50,8 +51,8 @@ pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
 
 fn read_rows(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     let mut at = Point::new(0, -1);
-    while lines.advance()? && !lines.closes_code_block() {
-        if !lines.trimmed().starts_with(b"!") {
+    while advance_among_cells(lines, canvas.has_cells)? {
+        if !lines.is_comment {
             if !lines.continued {
                 canvas.move_down(at.y, at.y + 1)?;
                 at = Point::new(0, at.y + 1);

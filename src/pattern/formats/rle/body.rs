@@ -4,7 +4,8 @@ use crate::grid::{MAX_COORDINATE, Point};
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::formats::Body;
-use crate::pattern::lines::{Lines, excerpt};
+use crate::pattern::formats::ending::expect_no_more_cells;
+use crate::pattern::lines::Lines;
 
 /// `first` is any cells that stood on the line where the header ended.
 pub(super) fn body_from(first: &str) -> Body {
@@ -31,14 +32,9 @@ pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
         && (has_structure || (!after_prose && (is_closed || cells.len() > 8)))
 }
 
-/// The part before the closing `!` or a forum's closing tag.
+/// The part before the closing `!`.
 fn up_to_end(line: &[u8]) -> &[u8] {
-    let end = memchr::memchr3_iter(b'!', b'`', b'/', line).find_map(|index| match line[..=index] {
-        [.., b'[' | b'<', b'/'] => Some(index - 1),
-        [.., b'/'] => None,
-        _ => Some(index),
-    });
-    &line[..end.unwrap_or(line.len())]
+    &line[..memchr::memchr(b'!', line).unwrap_or(line.len())]
 }
 
 /// Bytes past ASCII are the no-break and zero-width spaces that web pages put in.
@@ -53,15 +49,16 @@ fn precedes_capital(cells: &[u8], index: usize) -> bool {
 
 impl Decoder {
     fn read(&mut self, first: &[u8], lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
-        let (mut ended, mut in_comment) = (self.read_line(first, canvas)?, false);
+        let mut ended = self.read_line(first, canvas)?;
         while !ended && lines.advance()? {
             let line = lines.trimmed();
-            in_comment = if lines.continued { in_comment } else { line.starts_with(b"#") };
-            if in_comment {
+            if lines.is_comment && (lines.continued || line.starts_with(b"#")) {
                 continue;
             }
             if is_prose(line) {
-                return expect_no_more_cells(lines);
+                return expect_no_more_cells(lines, canvas.has_cells, |line| {
+                    is_plainly_cells(line, false) && !line.contains(&b' ')
+                });
             }
             ended = self.read_line(line, canvas)?;
         }
@@ -128,16 +125,4 @@ fn is_prose(line: &[u8]) -> bool {
         !is_symbol(symbol) || ((b'p'..=b'w').contains(&symbol) && !precedes_capital(cells, index))
     };
     !has_run() && !cells.contains(&b'$') && cells.iter().enumerate().any(is_foreign) && !is_last_row
-}
-
-/// Prose may follow a pattern that lacks its `!`, but it may not stand in the middle of one.
-fn expect_no_more_cells(lines: &mut Lines) -> Parsed<()> {
-    let (number, prose) = (lines.number, excerpt(lines.trimmed()));
-    while lines.advance()? {
-        if is_plainly_cells(lines.trimmed(), false) && !lines.trimmed().contains(&b' ') {
-            lines.number = number;
-            return Err(malformed!("'{prose}' interrupts the cells"));
-        }
-    }
-    Ok(())
 }

@@ -7,41 +7,47 @@ use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::formats::Body;
 use crate::pattern::lines::{Lines, excerpt};
 
-/// Reads up to the first cells, passing over any prose that comes before them.
-pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
-    let mut header = Header::default();
-    let (mut at_top, mut first_prose) = (true, None);
-    while lines.advance_in_preamble()? {
-        lines.drop_code_tag();
-        let text = lines.text();
-        let line = text.as_str();
-        if line.is_empty() || lines.continued {
-            continue;
-        }
-        if ["<!doctype", "<html"].iter().any(|tag| strip_prefix_in_any_case(line, tag).is_some()) {
-            return Err(malformed!("this is a web page, not a pattern; save the link's target instead"));
-        } else if line.ends_with("= golly()") || line.starts_with("import golly") {
-            return Err(malformed!("this is a script for Golly, not a pattern"));
-        } else if let Some(fields) = line.strip_prefix("#CXRLE") {
+/// Gathers the `#` lines before the pattern.
+#[derive(Default)]
+pub(in crate::pattern) struct Comments {
+    pub header: Header,
+    has_ordinary: bool,
+}
+
+impl Comments {
+    pub fn add(&mut self, line: &str) -> Parsed<()> {
+        match line.strip_prefix("#CXRLE") {
             // Golly heeds it only ahead of all other comments.
-            if at_top {
-                read_extension(fields, &mut header)?;
+            Some(_) if self.has_ordinary => {}
+            Some(fields) => read_extension(fields, &mut self.header)?,
+            None => {
+                read_comment(&line[1..], &mut self.header);
+                self.has_ordinary = true;
             }
-        } else if let Some(comment) = line.strip_prefix('#') {
-            read_comment(comment, &mut header);
-            at_top = false;
-        } else if field(line, "x").is_some() {
-            let cells = read_sizes_and_rule(line, &mut header)?;
-            return Ok((header, body_from(cells)));
-        } else if is_plainly_cells(line.as_bytes(), first_prose.is_some()) {
-            return Ok((header, body_from(line)));
-        } else {
-            first_prose.get_or_insert((lines.number, excerpt(line.as_bytes())));
         }
+        Ok(())
     }
-    let Some((number, prose)) = first_prose else { return Err(malformed!("there is no pattern in it")) };
-    lines.number = number;
-    Err(malformed!("expected a pattern, found '{prose}'"))
+}
+
+/// Where in `line` a header or cells begin. `code` is the line up to any closing tag.
+pub(in crate::pattern) fn start_in(line: &str, code: &str, after_prose: bool) -> Option<usize> {
+    let has_both_sizes = |x: &str| field(x.trim_start_matches(|letter: char| letter.is_ascii_digit()), "y").is_some();
+    if field(code, "x").is_some_and(|x| !after_prose || has_both_sizes(x))
+        || is_plainly_cells(code.as_bytes(), after_prose)
+    {
+        return Some(0);
+    }
+    // After words on its own line, a header is known by its rule, which must not be passed over.
+    let names_rule = |&start: &usize| field(read_sizes(&line[start..], &mut [0; 2]), "rule").is_some();
+    line.match_indices(['x', 'X']).map(|(start, _)| start).find(names_rule)
+}
+
+/// Reads the pattern's first line. `header` is that of its [`Comments`].
+pub(in crate::pattern) fn read_header(lines: &mut Lines, mut header: Header) -> Parsed<(Header, Body)> {
+    lines.advance()?;
+    let line = lines.text();
+    let cells = if field(&line, "x").is_some() { read_sizes_and_rule(&line, &mut header)? } else { &line };
+    Ok((header, body_from(cells)))
 }
 
 fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
@@ -90,15 +96,21 @@ fn read_extension(fields: &str, header: &mut Header) -> Parsed<()> {
     Ok(())
 }
 
-/// Returns any cells on the same line, as a paste that lost its line breaks has them.
-fn read_sizes_and_rule<'a>(mut line: &'a str, header: &mut Header) -> Parsed<&'a str> {
-    for (name, size) in ["x", "y"].into_iter().zip(&mut header.size) {
+/// Returns what follows them.
+fn read_sizes<'a>(mut line: &'a str, sizes: &mut [u64; 2]) -> &'a str {
+    for (name, size) in ["x", "y"].into_iter().zip(sizes) {
         if let Some(value) = field(line, name) {
             let digits = value.find(|letter: char| !letter.is_ascii_digit() && letter != '-').unwrap_or(value.len());
             // The sizes only help to centre the pattern, so nonsense there does no harm.
             (*size, line) = (value[..digits].parse().unwrap_or(0), &value[digits..]);
         }
     }
+    line
+}
+
+/// Returns any cells on the same line, as a paste that lost its line breaks has them.
+fn read_sizes_and_rule<'a>(line: &'a str, header: &mut Header) -> Parsed<&'a str> {
+    let line = read_sizes(line, &mut header.size);
     let Some(rest) = field(line, "rule") else {
         let cells = line.trim_start_matches([' ', ',', ';']);
         if cells.is_empty() || is_plainly_cells(cells.as_bytes(), false) {
