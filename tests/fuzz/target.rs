@@ -8,6 +8,8 @@ mod atomic_file;
 mod error;
 #[path = "../../src/grid/mod.rs"]
 mod grid;
+#[path = "../../src/names.rs"]
+mod names;
 #[path = "../../src/numbers.rs"]
 mod numbers;
 #[path = "../../src/pattern/mod.rs"]
