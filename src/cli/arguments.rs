@@ -112,7 +112,7 @@ pub(super) struct RenderArguments {
     /// The size of a frame
     #[arg(long, value_name = "WxH", default_value = "1024x1024", value_parser = parse_pixels)]
     pub pixels: [u64; 2],
-    /// [default: 1 for PNG, else 100]
+    /// How many frames [default: 1 for PNG, else 100]
     #[arg(long, value_name = "N", value_parser = parse_count::<u32>)]
     pub frames: Option<u32>,
     /// Generations from one frame to the next
@@ -135,19 +135,19 @@ pub(super) struct RenderArguments {
 
 #[derive(Args)]
 pub(super) struct TronArguments {
-    /// [default: devour if there is a source, else as last played]
+    /// Where to play [default: devour if there is a source, else as last played]
     #[arg(long, value_enum)]
     pub arena: Option<Arena>,
     /// 1 on the arrow keys, or 2 with WASD
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(Lineup::MAX_PLAYERS)))]
     pub players: Option<u8>,
-    /// Up to 5
+    /// How many bots, up to 5
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=i64::from(Lineup::MAX_BOTS)))]
     pub bots: Option<u8>,
-    /// Of the bots
+    /// How well the bots play
     #[arg(long, value_enum)]
     pub skill: Option<Skill>,
-    /// Which bots' whims and which gardens [default: random]
+    /// The same seed and keys give the same round [default: random]
     #[arg(long, value_name = "N", value_parser = parse_whole::<u64>)]
     pub game_seed: Option<u64>,
     #[command(flatten)]
@@ -196,7 +196,7 @@ pub(super) struct SourceArguments {
     /// The grid, or with open edges the soup's extent [default for a soup: 1024x1024]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u64; 2]>,
-    /// [default: the file's; else wrap for a soup or with --size; else open]
+    /// What lies beyond the grid [default: the file's; else wrap for a soup or with --size; else open]
     #[arg(long, value_enum)]
     edges: Option<EdgesChoice>,
     /// Such as B36/S23, B2-a/S12, 345/2/4 or HighLife [default: the file's, else Life]
