@@ -109,13 +109,12 @@ impl<'a> Lines<'a> {
     }
 
     /// Goes back to read the lines `before` this one, and then `start` in its place.
-    pub fn begin_pattern(&mut self, before: &[String], start: &str, block: CodeBlock) {
-        let mut again = Vec::from_iter(before.iter().flat_map(|line| line.bytes().chain([b'\n'])));
-        again.extend(start.bytes().chain(self.ending));
+    pub fn begin_pattern(&mut self, before: &str, start: &str, block: CodeBlock) {
+        let again = Vec::from_iter(before.bytes().chain(start.bytes()).chain(self.ending));
         let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
         self.input = Box::new(io::Cursor::new(again).chain(rest));
         (self.number, self.ending, self.stage) =
-            (self.number - before.len() as u64 - 1, Some(b'\n'), Stage::InPattern(block));
+            (self.number - before.lines().count() as u64 - 1, Some(b'\n'), Stage::InPattern(block));
     }
 
     pub fn text(&self) -> String {

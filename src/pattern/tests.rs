@@ -97,6 +97,7 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
         ("x = 1, y = 1\n2o$\nsee the wiki\nooo!", "interrupts"),
         ("!\n.O\n.O?", "line 3: expected a row"),
         ("Look:\r\nOO\r\nOO\r\n.OzzO", "line 4: expected a row"),
+        ("Look:\n!Name: a\n..\nOO\nOO\n.OzzO", "line 6: expected a row"),
         (".O\nand then\nOO", "line 2: 'and then' interrupts"),
         ("target\n*.o\n\n***\nprice count\n1 2\n3 4", "line 1: expected a pattern"),
         ("Changes\n* `a`\n* `b`\n```\n...\nx = 0\n```", "line 1: expected a pattern"),
@@ -213,6 +214,9 @@ fn cut_off_gzip_and_bombs_are_refused() {
     std::io::Write::write_all(&mut blanks, &[b' '; 1 << 20]).unwrap();
     let bomb = [file, blanks.finish().unwrap().repeat(2000)].concat();
     assert!(Pattern::parse(bomb).unwrap_err().to_string().contains("expands"));
+
+    let endless_rows = format!("Look:\n{}", "...............\n".repeat(1 << 21));
+    assert!(Pattern::parse(endless_rows).unwrap_err().to_string().contains("within 16 MiB"));
 
     let tree = String::from_iter((4..=45).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)));
     assert!(Pattern::parse(format!("[M2]\n*$\n{tree}")).unwrap_err().to_string().contains("too large to expand"));

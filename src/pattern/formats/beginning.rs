@@ -26,7 +26,7 @@ pub(super) fn find_pattern(lines: &mut Lines) -> Parsed<(Format, Header)> {
         } else if line.starts_with('#') {
             context.comments.get_or_insert_default().add(line)?;
         } else if let Some(start) = rle::start_in(line, code, context.has_prose) {
-            lines.begin_pattern(&[], &line[start..], block);
+            lines.begin_pattern("", &line[start..], block);
             return Ok((Format::Rle, context.comments.unwrap_or_default().header));
         } else if !line.is_empty() {
             first_prose.get_or_insert((lines.number, excerpt(line.as_bytes())));
@@ -55,8 +55,8 @@ struct Context {
     has_prose: bool,
     /// Since a code block last opened. Only RLE follows those.
     comments: Option<rle::Comments>,
-    /// The latest lines, if they could begin a plaintext pattern.
-    rows: Vec<String>,
+    /// The latest lines, each with a line feed, if they could begin a plaintext pattern.
+    rows: String,
     has_live_row: bool,
 }
 
@@ -72,7 +72,7 @@ impl Context {
             if !self.has_prose || (is_live && self.has_live_row) {
                 return Some(Format::Plaintext);
             }
-            self.rows.push(line.into());
+            self.rows.extend([line, "\n"]);
             self.has_live_row |= is_live;
             return None;
         }
