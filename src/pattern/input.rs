@@ -8,6 +8,8 @@ const BUFFER: usize = 1 << 16;
 /// A gzip stream may give this many bytes, and [`MAX_RATIO`] more for each of its own.
 const FREE_BYTES: u64 = 1 << 26;
 const MAX_RATIO: u64 = 100;
+/// This much of a gzip file is expanded at once, so that a bomb is refused before its cells take time and memory.
+const LOOK_AHEAD: u64 = 1 << 20;
 
 pub(super) type Input<'a> = Box<dyn BufRead + 'a>;
 
@@ -51,7 +53,9 @@ pub(super) fn unpack<'a>(file: impl Read + 'a, odometer: &Odometer) -> io::Resul
         return Ok((Box::new(input), false));
     }
     let decoder = flate2::bufread::MultiGzDecoder::new(input);
-    Ok((Box::new(buffered(Inflated { decoder, produced: 0, consumed: odometer.clone() })?), true))
+    let (mut inflated, mut start) = (Inflated { decoder, produced: 0, consumed: odometer.clone() }, Vec::new());
+    while odometer.get() < LOOK_AHEAD && inflated.by_ref().take(BUFFER as u64).read_to_end(&mut start)? > 0 {}
+    Ok((Box::new(buffered(io::Cursor::new(start).chain(inflated))?), true))
 }
 
 /// A reader whose first `fill_buf` holds enough to recognise a format, even from a slow pipe.

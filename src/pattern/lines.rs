@@ -10,6 +10,8 @@ use super::tags::CodeBlock;
 const MAX_PIECE: usize = 1 << 20;
 /// What is read with the header is kept in memory, and may take this many bytes.
 const MAX_PREAMBLE: u64 = 1 << 24;
+/// Each is looked at closely, so very short ones would take seconds to reach that size.
+const MAX_PREAMBLE_LINES: u64 = 1_000_000;
 
 enum Stage {
     BeforePattern,
@@ -94,6 +96,9 @@ impl<'a> Lines<'a> {
     pub fn advance_in_preamble(&mut self) -> Parsed<bool> {
         if self.bytes_read > MAX_PREAMBLE {
             return Err(malformed!("there is no end to the header within {} MiB", MAX_PREAMBLE >> 20));
+        }
+        if self.number > MAX_PREAMBLE_LINES {
+            return Err(malformed!("there is no end to the header within {MAX_PREAMBLE_LINES} lines"));
         }
         Ok(self.advance()?)
     }
