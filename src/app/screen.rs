@@ -41,12 +41,22 @@ fn failure(error: impl std::fmt::Display) -> Error {
     Error::Gpu(error.to_string())
 }
 
+/// A side that no monitor holds is cut to leave room for a title bar and the desktop's panels.
+fn first_size(event_loop: &ActiveEventLoop, wanted: [u16; 2]) -> LogicalSize<u16> {
+    let side = |axis: usize| {
+        let sizes = event_loop.available_monitors().map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
+        let room = sizes.map(|size: LogicalSize<u16>| [size.width, size.height][axis]).max();
+        let fitted = room.filter(|room| (1..wanted[axis]).contains(room)).map_or(wanted[axis], |room| room / 8 * 7);
+        fitted.clamp(LEAST_SIZE[axis], LARGEST_FIRST_SIDE)
+    };
+    LogicalSize::new(side(0), side(1))
+}
+
 impl Screen {
     pub fn open(event_loop: &ActiveEventLoop, wanted: Option<&str>, settings: &Settings) -> Result<Self> {
-        let [width, height] = [0, 1].map(|axis| settings.window[axis].clamp(LEAST_SIZE[axis], LARGEST_FIRST_SIDE));
         let attributes = Window::default_attributes()
             .with_title("Lifescope")
-            .with_inner_size(LogicalSize::new(width, height))
+            .with_inner_size(first_size(event_loop, settings.window))
             .with_min_inner_size(LogicalSize::<u16>::from(LEAST_SIZE))
             .with_maximized(settings.maximised);
         let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);

@@ -88,9 +88,11 @@ impl Desktop {
             .count()
     }
 
-    fn xdotool(&self, commands: &str) {
-        let status = Command::new("xdotool").args(commands.split_whitespace()).env("DISPLAY", &self.display).status();
-        assert!(status.expect("xdotool is installed").success(), "{commands}");
+    fn xdotool(&self, commands: &str) -> String {
+        let output = Command::new("xdotool").args(commands.split_whitespace()).env("DISPLAY", &self.display).output();
+        let output = output.expect("xdotool is installed");
+        assert!(output.status.success(), "{commands}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
     }
 
     fn point_at(&self, (x, y): (i32, i32), then: &str) {
@@ -266,4 +268,17 @@ fn it_opens_running_and_survives_any_window_size() {
             desktop.wait_until("the soup moved on", |desktop| ![&before[..], &[]].contains(&&desktop.live_cells()[..]));
         }
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn a_window_too_tall_for_the_monitor_opens_within_it() {
+    let mut desktop = Desktop::open(EMPTY_PLANE);
+    desktop.wait_until_idle();
+    let home = desktop.folder.path().join("lifescope");
+    fs::create_dir_all(&home).unwrap();
+    fs::write(home.join("settings.toml"), "version = 1\nwindow = [1000, 900]\n").unwrap();
+    desktop.kill_and_open_again(EMPTY_PLANE);
+    let geometry = desktop.xdotool("search --name Lifescope getwindowgeometry");
+    assert!(geometry.contains("1000x700"), "{geometry}");
 }
