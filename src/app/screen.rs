@@ -43,10 +43,14 @@ fn failure(error: impl std::fmt::Display) -> Error {
 
 /// A side that no monitor holds is cut to leave room for a title bar and the desktop's panels.
 fn first_size(event_loop: &ActiveEventLoop, wanted: [u16; 2]) -> LogicalSize<u16> {
+    let monitors = event_loop.available_monitors().map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
+    let monitors: Vec<[u16; 2]> = monitors.map(LogicalSize::<u16>::into).collect();
     let side = |axis: usize| {
-        let sizes = event_loop.available_monitors().map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
-        let room = sizes.map(|size: LogicalSize<u16>| [size.width, size.height][axis]).max();
-        let fitted = room.filter(|room| (1..wanted[axis]).contains(room)).map_or(wanted[axis], |room| room / 8 * 7);
+        let fitted = match monitors.iter().map(|size| size[axis]).max() {
+            // A monitor of unknown size reports 0.
+            Some(room @ 1..) if room < wanted[axis] => room / 8 * 7,
+            _ => wanted[axis],
+        };
         fitted.clamp(LEAST_SIZE[axis], LARGEST_FIRST_SIDE)
     };
     LogicalSize::new(side(0), side(1))

@@ -205,6 +205,14 @@ fn a_snapshot_of_version_1_opens_whole_and_any_damage_is_noticed() {
     assert!(Pattern::parse(newer).unwrap_err().to_string().contains("newer Lifescope"));
 }
 
+#[test]
+fn an_endless_header_is_refused() {
+    for (row, limit) in [(".".repeat(1000), "within 16 MiB"), (".".into(), "within 1000000 lines")] {
+        let endless_rows = format!("Look:\n{}", format!("{row}\n").repeat((1 << 25) / row.len()));
+        assert!(Pattern::parse(endless_rows).unwrap_err().to_string().contains(limit));
+    }
+}
+
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
     std::io::Write::write_all(&mut encoder, bytes).unwrap();
@@ -216,17 +224,12 @@ fn cut_off_gzip_and_bombs_are_refused() {
     let file = written("a.rle.gz", &Header::default(), &cells_at(GLIDER, 0, 0));
     assert!(Pattern::parse(&file[..file.len() - 3]).unwrap_err().to_string().contains("cut off"));
 
-    // The second is a bomb before it is bad RLE, and the third becomes one late.
+    // The second must be refused before its bad cell is read. The third explodes only past the look-ahead.
     let mut random = fastrand::Rng::with_seed(1);
     let noise = Vec::from_iter((0..1 << 21).map(|_| random.alphanumeric() as u8));
     let blanks = gzipped(&[b' '; 1 << 20]).repeat(2000);
     for start in [file.clone(), gzipped(b"x = 1, y = 1\no$?\n"), [file, gzipped(&noise)].concat()] {
         assert!(Pattern::parse([&start[..], &blanks].concat()).unwrap_err().to_string().contains("expands"));
-    }
-
-    for (row, limit) in [(".".repeat(1000), "within 16 MiB"), (".".into(), "within 1000000 lines")] {
-        let endless_rows = format!("Look:\n{}", format!("{row}\n").repeat((1 << 25) / row.len()));
-        assert!(Pattern::parse(endless_rows).unwrap_err().to_string().contains(limit));
     }
 
     let tree = String::from_iter((4..=45).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)));
