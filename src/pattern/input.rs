@@ -5,11 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
 
 const BUFFER: usize = 1 << 16;
-/// A gzip stream may give this many bytes, and [`MAX_RATIO`] more for each of its own.
-const FREE_BYTES: u64 = 1 << 26;
-const MAX_RATIO: u64 = 100;
 /// This much of a gzip file is expanded at once, so that a bomb is refused before its cells take time and memory.
-const LOOK_AHEAD: u64 = 1 << 20;
+const BATCH: u64 = 1 << 20;
+const MAX_EXPANDED_BATCH: usize = 100 << 20;
 
 pub(super) type Input<'a> = Box<dyn BufRead + 'a>;
 
@@ -26,23 +24,37 @@ impl<R: Read> Read for Counted<R> {
 
 struct Inflated<R> {
     decoder: flate2::bufread::MultiGzDecoder<R>,
-    produced: u64,
+    batch: io::Cursor<Vec<u8>>,
     consumed: Odometer,
+}
+
+impl<R: BufRead> Inflated<R> {
+    fn expand_batch(&mut self) -> io::Result<()> {
+        let damaged = |cause| io::Error::other(format!("the gzip data is cut off or damaged ({cause})"));
+        self.batch.set_position(0);
+        let (batch, end) = (self.batch.get_mut(), self.consumed.get() + BATCH);
+        batch.clear();
+        while self.decoder.by_ref().take(BUFFER as u64).read_to_end(batch).map_err(damaged)? > 0 {
+            if batch.len() > MAX_EXPANDED_BATCH {
+                return Err(io::Error::other(format!(
+                    "a MiB of the gzip data expands to more than {} MiB; unpack it first if that is intended",
+                    MAX_EXPANDED_BATCH >> 20
+                )));
+            }
+            if self.consumed.get() >= end {
+                break;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl<R: BufRead> Read for Inflated<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self
-            .decoder
-            .read(buffer)
-            .map_err(|cause| io::Error::other(format!("the gzip data is cut off or damaged ({cause})")))?;
-        self.produced += count as u64;
-        if self.produced > FREE_BYTES + MAX_RATIO * self.consumed.get() {
-            return Err(io::Error::other(format!(
-                "the gzip data expands more than {MAX_RATIO} times; unpack it first if that is intended"
-            )));
+        if self.batch.fill_buf()?.is_empty() {
+            self.expand_batch()?;
         }
-        Ok(count)
+        self.batch.read(buffer)
     }
 }
 
@@ -53,9 +65,7 @@ pub(super) fn unpack<'a>(file: impl Read + 'a, odometer: &Odometer) -> io::Resul
         return Ok((Box::new(input), false));
     }
     let decoder = flate2::bufread::MultiGzDecoder::new(input);
-    let (mut inflated, mut start) = (Inflated { decoder, produced: 0, consumed: odometer.clone() }, Vec::new());
-    while odometer.get() < LOOK_AHEAD && inflated.by_ref().take(BUFFER as u64).read_to_end(&mut start)? > 0 {}
-    Ok((Box::new(buffered(io::Cursor::new(start).chain(inflated))?), true))
+    Ok((Box::new(buffered(Inflated { decoder, batch: io::Cursor::default(), consumed: odometer.clone() })?), true))
 }
 
 /// A reader whose first `fill_buf` holds enough to recognise a format, even from a slow pipe.

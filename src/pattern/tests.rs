@@ -224,11 +224,12 @@ fn cut_off_gzip_and_bombs_are_refused() {
     let file = written("a.rle.gz", &Header::default(), &cells_at(GLIDER, 0, 0));
     assert!(Pattern::parse(&file[..file.len() - 3]).unwrap_err().to_string().contains("cut off"));
 
-    // The second must be refused before its bad cell is read. The third explodes only past the look-ahead.
+    // Early or late, a bomb is refused before the bad cell just ahead of it is read.
     let mut random = fastrand::Rng::with_seed(1);
-    let noise = Vec::from_iter((0..1 << 21).map(|_| random.alphanumeric() as u8));
+    let noise = String::from_iter((0..1 << 21).map(|_| random.alphanumeric()));
+    let bad_cell_after = |comment: &str| gzipped(format!("x = 1, y = 1\no$\n#C {comment}\no$?\n").as_bytes());
     let blanks = gzipped(&[b' '; 1 << 20]).repeat(2000);
-    for start in [file.clone(), gzipped(b"x = 1, y = 1\no$?\n"), [file, gzipped(&noise)].concat()] {
+    for start in [[&file[..], &gzipped(noise.as_bytes())].concat(), file, bad_cell_after(""), bad_cell_after(&noise)] {
         assert!(Pattern::parse([&start[..], &blanks].concat()).unwrap_err().to_string().contains("expands"));
     }
 
