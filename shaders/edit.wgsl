@@ -22,27 +22,8 @@ struct Item {
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> items: array<Item>;
-// For `paint`, each item's 512 rows in plain order: cell x is bit x % 32 of component x / 32.
+// For `paint`, each item's 512 rows in plain order.
 @group(0) @binding(2) var<storage, read_write> bitmaps: array<vec4u>;
-
-// Bits 0, 4, 8... of the four words, packed into one.
-fn every_fourth_bit(words: vec4u) -> u32 {
-    var bits = words & vec4u(0x11111111u);
-    bits = (bits | (bits >> vec4u(3u))) & vec4u(0x03030303u);
-    bits = (bits | (bits >> vec4u(6u))) & vec4u(0x000f000fu);
-    bits = (bits | (bits >> vec4u(12u))) & vec4u(0xffu);
-    return bits.x | (bits.y << 8u) | (bits.z << 16u) | (bits.w << 24u);
-}
-
-fn from_plain(words: vec4u) -> Row {
-    let row = Row(
-        every_fourth_bit(words),
-        every_fourth_bit(words >> vec4u(1u)),
-        every_fourth_bit(words >> vec4u(2u)),
-        every_fourth_bit(words >> vec4u(3u)),
-    );
-    return row << Row(HALO_BITS);
-}
 
 // `scramble` and `soup_cells` must stay equal to `mix` and `toss` in src/grid/soup.rs.
 fn scramble(input: u32) -> u32 {

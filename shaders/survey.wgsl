@@ -42,14 +42,6 @@ fn look(place: u32, y: i32) -> Row {
     return occupied_cells(place, y);
 }
 
-// The four bytes of a word, each spread over bits 0, 4, 8... of a word of its own.
-fn to_every_fourth_bit(word: u32) -> vec4u {
-    var bits = (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
-    bits = (bits | (bits << vec4u(12u))) & vec4u(0x000f000fu);
-    bits = (bits | (bits << vec4u(6u))) & vec4u(0x03030303u);
-    return (bits | (bits << vec4u(3u))) & vec4u(0x11111111u);
-}
-
 @compute @workgroup_size(8, 8)
 fn read_out(@builtin(global_invocation_id) id: vec3u) {
     let index = tile_index(id);
@@ -57,16 +49,8 @@ fn read_out(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     for (var y = i32(id.y) * BAND_HEIGHT; y < i32(id.y + 1u) * BAND_HEIGHT; y++) {
-        let row = look(items[index].place, y) >> Row(HALO_BITS);
-        bitmaps[i32(index) * TILE_HEIGHT + y] = to_every_fourth_bit(row.x)
-            | (to_every_fourth_bit(row.y) << vec4u(1u))
-            | (to_every_fourth_bit(row.z) << vec4u(2u))
-            | (to_every_fourth_bit(row.w) << vec4u(3u));
+        bitmaps[i32(index) * TILE_HEIGHT + y] = to_plain(look(items[index].place, y));
     }
-}
-
-fn total(values: vec4u) -> u32 {
-    return values.x + values.y + values.z + values.w;
 }
 
 fn greatest(values: vec4u) -> u32 {

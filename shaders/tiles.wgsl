@@ -63,6 +63,10 @@ fn is_empty(row: Row) -> bool {
     return (row.x | row.y | row.z | row.w) == 0u;
 }
 
+fn total(values: vec4u) -> u32 {
+    return values.x + values.y + values.z + values.w;
+}
+
 // All kernels but the step give a thread one band of one tile: x and z count tiles, y bands.
 fn tile_index(id: vec3u) -> u32 {
     return id.x + (id.z << 18u);

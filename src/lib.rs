@@ -13,6 +13,7 @@
 
 mod app;
 mod atomic_file;
+mod clock;
 mod engine;
 mod error;
 mod export;
@@ -26,6 +27,7 @@ mod palette;
 mod pattern;
 mod render;
 mod rule;
+mod selftest;
 mod simulation;
 mod sound;
 mod source;

@@ -84,6 +84,12 @@ impl Source {
         Self { content, ..Self::default() }
     }
 
+    /// How many cells it fills, if it is a soup.
+    pub fn soup_cells(&self) -> Option<u128> {
+        let [width, height] = self.size.unwrap_or(DEFAULT_SIZE);
+        matches!(self.content, Content::Soup { .. }).then_some(u128::from(width) * u128::from(height))
+    }
+
     /// Fails if it names a file that cannot be read or does not begin like a pattern.
     pub fn check(&self) -> Result<()> {
         match &self.content {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use crate::engine::gpu::Variant;
 use crate::engine::{Backend, Universe};
 use crate::gpu::Gpu;
 use crate::grid::{Cells, Edges, Point, Rect, Run, Topology};
@@ -14,6 +15,11 @@ pub const GLIDER: &str = "bo$2bo$3o!";
 pub fn gpu() -> Arc<Gpu> {
     static GPU: LazyLock<Arc<Gpu>> = LazyLock::new(|| Backend::gpu(None).unwrap().device().unwrap().clone());
     GPU.clone()
+}
+
+/// The GPU engine on that device, with the adapter's default kernel.
+pub fn gpu_backend() -> Backend {
+    Backend::on_gpu(gpu(), Variant::default_for(&gpu().info))
 }
 
 pub fn torus(width: u64, height: u64) -> Topology {

@@ -129,8 +129,7 @@ impl Screen {
     /// Shows a frame, and returns how long egui can wait for the next.
     pub fn present(&mut self, mut output: egui::FullOutput, state: &State) -> Result<Duration> {
         // egui's renderer panics on a device that is known to be lost.
-        _ = self.gpu.device.poll(wgpu::PollType::Poll);
-        self.gpu.check().inspect_err(|_| output.textures_delta.clear())?;
+        self.gpu.poll(wgpu::PollType::Poll).inspect_err(|_| output.textures_delta.clear())?;
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let title = ui::title(state);
         if title != self.title {

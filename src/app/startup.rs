@@ -8,8 +8,10 @@ use std::time::Instant;
 use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 
 use super::{App, Handler, Mailbox, Screen};
+use crate::engine::gpu::Variant;
 use crate::engine::{Backend, EngineKind};
 use crate::error::Error;
+use crate::gpu::is_software;
 use crate::home::{Chore, Desk, Done, Home};
 use crate::palette::Colour;
 use crate::simulation::{Command, Engines, Simulation};
@@ -24,7 +26,9 @@ pub(crate) struct Launch {
     pub dead: Option<Colour>,
     /// If it is to open on a game.
     pub game: Option<GameWishes>,
-    pub engine: EngineKind,
+    /// Without one, the window starts on the GPU unless that is a software adapter.
+    pub engine: Option<EngineKind>,
+    pub variant: Option<Variant>,
     pub adapter: Option<String>,
     pub threads: Option<NonZeroUsize>,
     pub max_memory: Option<u64>,
@@ -111,11 +115,14 @@ impl Launch {
             })?;
         // The engine has a device of its own, so a frame never queues behind its work or its locks.
         let adapter = screen.adapter();
-        let engines = Engines { gpu: Backend::on_adapter(adapter), threads: self.threads, max_memory: self.max_memory };
+        let gpu = Backend::on_adapter(adapter).map(|gpu| gpu.with_variant(self.variant));
+        let engines = Engines { gpu, threads: self.threads, max_memory: self.max_memory };
+        let prefers_cpu = is_software(&adapter.get_info()) && self.variant.is_none();
+        let engine = self.engine.unwrap_or(if prefers_cpu { EngineKind::Cpu } else { EngineKind::Gpu });
         let (sender, inbox) = mpsc::channel();
         let mailbox = Mailbox { sender, waker };
         let (replies, results) = (mailbox.clone(), mailbox.clone());
-        let simulation = Simulation::start(engines.clone(), self.engine, home.as_ref().ok(), move |reply| {
+        let simulation = Simulation::start(engines.clone(), engine, home.as_ref().ok(), move |reply| {
             replies.post(Action::Reply(reply))
         });
         let simulation = simulation.map_err(WindowError::Failed)?;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pollster::block_on;
 use wgpu::{BindGroup, BufferUsages, ComputePipeline, TexelCopyBufferLayout, Texture, TextureUsages};
 
 use super::Contender;
@@ -73,8 +74,7 @@ impl Contender for Baseline {
             self.layout(),
             texture.size(),
         );
-        self.gpu.submit(self.gpu.encoder());
-        self.gpu.wait()
+        block_on(self.gpu.finish(self.gpu.encoder()))
     }
 
     fn advance(&mut self, mut generations: u64) -> Result<()> {
@@ -93,7 +93,7 @@ impl Contender for Baseline {
             self.gpu.submit(encoder);
             generations -= batch;
         }
-        self.gpu.wait()
+        block_on(self.gpu.finish(self.gpu.encoder()))
     }
 
     fn digest(&mut self) -> Result<u64> {
@@ -101,7 +101,7 @@ impl Contender for Baseline {
         let (texture, mut encoder) = (&self.textures[self.side], self.gpu.encoder());
         let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: self.layout() };
         encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
-        let texels: Vec<u32> = self.gpu.read(encoder, &buffer)?;
+        let texels: Vec<u32> = block_on(self.gpu.read(encoder, &buffer))?;
         let states = texels.chunks(self.row_length).flat_map(|row| &row[..self.area.width() as usize]);
         let cells: Cells =
             self.area.points().zip(states).filter(|&(_, &state)| state == 1).map(|(cell, _)| cell).collect();

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::{Backend, Cadence, Universe};
+use crate::engine::{Backend, Cadence, Leg, Universe};
 use crate::error::Result;
 use crate::grid::{Edges, Soup, Topology};
 use crate::rule::Rule;
@@ -17,7 +17,7 @@ pub fn share_for_checkpoints(backend: &Backend, side: u64, time: Duration) -> Re
     // Ending on a checkpoint errs on the costly side.
     loop {
         let slice = Instant::now();
-        universe.advance_toward(universe.goal_after(universe.stride() << 16)?, Duration::from_millis(10))?;
+        universe.advance_toward(Leg::new(universe.goal_after(universe.stride() << 16)?, Duration::from_millis(10)))?;
         let slice = slice.elapsed();
         stepping += slice;
         if cadence.after(slice, &mut universe)?.is_some() {

@@ -3,17 +3,22 @@
 //! May import `engine` and the layers below it. Knows nothing of winit or egui.
 
 mod baseline;
+mod card_use;
 mod history;
 mod report;
+mod simulated_card;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use baseline::Baseline;
+pub use card_use::{CardUse, Workload};
 pub use history::share_for_checkpoints;
 pub(crate) use report::{Measurement, Report};
+pub(crate) use tuning::Tuning;
 
 use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result, Watch, invalid};
@@ -104,6 +109,15 @@ impl Plan {
         Self { sizes: DEFAULT_SIZES.into(), rule: Rule::LIFE, threads, gpu }
     }
 
+    /// Adds a grid larger than the default ones, if the adapter needs one to be full.
+    pub(crate) fn add_size_that_fills_the_card(&mut self) {
+        let Ok(backend) = &self.gpu else { return };
+        let size = [side_that_fills(backend); 2];
+        if size > DEFAULT_SIZES[DEFAULT_SIZES.len() - 1] {
+            self.sizes.push(size);
+        }
+    }
+
     /// `None` if this rung sits the size or the rule out.
     pub fn contender(&self, rung: Rung, [width, height]: [u64; 2]) -> Result<Option<Box<dyn Contender>>> {
         let topology = Topology::new(width, height, Edges::Wrap)?;
@@ -145,6 +159,23 @@ impl Plan {
         }
         Ok(report)
     }
+}
+
+/// The side of a grid on which an adapter reaches its full rate, or of the largest below that which fits.
+fn side_that_fills(backend: &Backend) -> u64 {
+    let mut side = match backend.device().map(|gpu| gpu.info.device_type) {
+        Some(wgpu::DeviceType::Cpu) | None => 4096,
+        Some(wgpu::DeviceType::IntegratedGpu) => 32768,
+        Some(_) => 65536,
+    };
+    let fits = |side: u64| -> Result<()> {
+        let topology = Topology::new(side, side, Edges::Wrap)?;
+        Universe::new(backend, topology, &Rule::LIFE)?.fill(&Soup::new(topology.extent(), 0.0, SEED)?)
+    };
+    while side > 4096 && fits(side).is_err() {
+        side /= 2;
+    }
+    side
 }
 
 /// Times `contender`, and fails unless `witness` gets the same cells from the same work.

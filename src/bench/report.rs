@@ -90,6 +90,31 @@ impl Report {
         Some(measurement.median / base.median)
     }
 
+    /// A row for each engine and a column for each grid.
+    pub fn to_markdown(&self) -> String {
+        let mut sizes = Vec::from_iter(self.measurements.iter().map(|measurement| measurement.size));
+        sizes.dedup();
+        let headings = String::from_iter(sizes.iter().map(|[width, height]| format!(" {width}×{height} |")));
+        let mut text = format!(
+            "Cell updates a second under `{}`, on a 50% soup on a torus; median of {SAMPLES}.\n\n\
+             - Processor: {}\n- Adapter: {}\n\n| Engine |{headings}\n|---|{}\n",
+            self.rule,
+            self.processor,
+            self.adapter.as_deref().unwrap_or("none"),
+            "---:|".repeat(sizes.len()),
+        );
+        for rung in Rung::LADDER {
+            let rate_at = |size: &[u64; 2]| {
+                let found = self.measurements.iter().find(|found| found.rung == rung && found.size == *size);
+                format!(" {} |", found.map_or(String::new(), |found| metric(found.median)))
+            };
+            if self.measurements.iter().any(|found| found.rung == rung) {
+                text += &format!("| {} |{}\n", self.label(rung), String::from_iter(sizes.iter().map(rate_at)));
+            }
+        }
+        text
+    }
+
     pub fn to_json(&self) -> Value {
         let result = |measurement: &Measurement| {
             json!({

@@ -1,5 +1,8 @@
 use super::*;
-use crate::testing::{gpu, wgsl_layout};
+use crate::clock::Clock;
+use crate::engine::gpu::{Variant, Vendor};
+use crate::grid::{Frame, Picture, Rect};
+use crate::testing::{gpu_backend, wgsl_layout};
 
 #[test]
 fn an_engine_that_disagrees_fails_the_run() {
@@ -25,7 +28,7 @@ fn the_baseline_shader_validates() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_baseline_matches_at_widths_that_need_padded_rows() {
-    let plan = Plan { rule: "B1357/S02468".parse().unwrap(), ..Plan::new(Ok(Backend::on_gpu(gpu(), None))) };
+    let plan = Plan { rule: "B1357/S02468".parse().unwrap(), ..Plan::new(Ok(gpu_backend())) };
     for width in [1, 63, 64, 65, 100] {
         let [found, expected] = [Rung::GpuBaseline, Rung::Reference].map(|rung| {
             let mut contender = plan.contender(rung, [width, 37]).unwrap().unwrap();
@@ -33,4 +36,40 @@ fn the_baseline_matches_at_widths_that_need_padded_rows() {
         });
         assert_eq!(found, expected, "width {width}");
     }
+}
+
+#[test]
+fn tuning_keeps_only_clear_gains() {
+    let start = Variant::for_card(Vendor::Amd);
+    let rate = |variant: Variant| Ok(if variant.depth == 12 { 2.0 } else { 1.0 } + 1e-8 * f64::from(variant.threads));
+    assert_eq!(tuning::climb(start, rate), Ok(Variant { depth: 12, ..start }));
+}
+
+/// Simulates a 16384² grid in which every `spacing`th square of 16 cells stays active, on a host that plans in no time.
+fn simulate(spacing: i64, sleeps: bool, pictures_per_second: u32) -> CardUse {
+    let frame = Frame { level: 4, samples: Rect::new(0, 0, spacing, spacing) };
+    let densities = Vec::from_iter((0..spacing * spacing).map(|index| u8::from(index == 0)));
+    let activity = Box::new(move |_| Ok(Picture { frame, densities: densities.clone() }));
+    let workload = Workload { side: 16384, generations: 24_000, pictures_per_second, sleeps };
+    pollster::block_on(workload.simulate_with(Clock::stopped(), activity)).unwrap()
+}
+
+#[test]
+fn a_simulated_card_is_kept_busy_and_sleeping_costs_it_little() {
+    let without_sleep = simulate(1, false, 0).time;
+    for spacing in [1, 8, 64, 256, 1024] {
+        let found = simulate(spacing, true, 0);
+        assert!(found.busy > 0.85 && found.time < without_sleep.mul_f64(1.1), "{spacing}: {found:?}");
+        assert!(spacing < 256 || found.time < without_sleep / 2, "{spacing}: {found:?}");
+    }
+    let watched = simulate(1, true, 60);
+    assert!(watched.busy > 0.8 && watched.pictures >= 10, "{watched:?}");
+}
+
+#[test]
+fn an_unchanged_list_of_jobs_is_neither_planned_nor_uploaded_again() {
+    let all_active = simulate(1, true, 0);
+    assert_eq!((all_active.plans, all_active.uploads), (1, 1));
+    let steady = simulate(256, true, 0);
+    assert!(steady.uploads * 4 < steady.plans, "{steady:?}");
 }

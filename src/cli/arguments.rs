@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::values::{parse_bytes, parse_count, parse_pixels, parse_share, parse_size, parse_threads};
-use crate::engine::Backend;
-use crate::error::Result;
+use crate::engine::gpu::Vendor;
 use crate::grid::{Colouring, Edges, Topology};
 use crate::numbers::parse_whole;
 use crate::palette::{Colour, Palette};
@@ -32,9 +31,9 @@ pub(super) struct WindowArguments {
     pub source: SourceArguments,
     #[command(flatten)]
     pub colours: Colours,
-    /// The engine to start on
-    #[arg(long, value_enum, default_value = "gpu")]
-    pub engine: WindowEngine,
+    /// The engine to start on [default: gpu, or cpu if the adapter is a software one]
+    #[arg(long, value_enum)]
+    pub engine: Option<WindowEngine>,
     #[command(flatten)]
     pub resources: Resources,
 }
@@ -57,6 +56,15 @@ pub(super) enum Command {
     },
     /// Compare the speed of the engines
     Bench(BenchArguments),
+    /// Check the GPU engine against the CPU and the reference
+    Selftest {
+        /// The graphics adapter, by its number in `lifescope adapters` or a part of its name
+        #[arg(long, value_name = "NAME")]
+        adapter: Option<String>,
+        /// Print the result as one JSON object
+        #[arg(long)]
+        json: bool,
+    },
     /// List the graphics adapters
     Adapters,
     /// Print the WGSL step kernel that a discrete card gets
@@ -64,6 +72,9 @@ pub(super) enum Command {
         /// The rule to compile
         #[arg(long, default_value = "B3/S23")]
         rule: Rule,
+        /// The maker of the card
+        #[arg(long, value_enum, default_value = "amd")]
+        vendor: VendorChoice,
     },
 }
 
@@ -85,7 +96,7 @@ pub(super) struct RunArguments {
     /// Generations from one line of the CSV to the next
     #[arg(long, value_name = "N", requires = "csv", default_value = "1", value_parser = parse_count::<u64>)]
     pub every: u64,
-    /// `auto` takes a hardware GPU, else the CPU
+    /// `auto` takes a hardware GPU for work that pays for opening it, else the CPU
     #[arg(long, value_enum, default_value = "auto")]
     pub engine: EngineChoice,
     /// Write the result here: .rle, .cells, .lif or .mc, each also with .gz, or .lifescope
@@ -126,7 +137,7 @@ pub(super) struct RenderArguments {
     /// What a cell's colour tells
     #[arg(long, value_enum, value_name = "MODE", default_value = "flat")]
     pub color_mode: Colouring,
-    /// The engine that steps; `auto` takes a hardware GPU, else the CPU
+    /// The engine that steps; `auto` takes a hardware GPU for work that pays for opening it, else the CPU
     #[arg(long, value_enum, default_value = "auto")]
     pub engine: EngineChoice,
     #[command(flatten)]
@@ -166,7 +177,7 @@ pub(super) struct Colours {
 
 #[derive(Args)]
 pub(super) struct BenchArguments {
-    /// A grid to time; may be repeated [default: 256² to 16384²]
+    /// A grid to time; may be repeated [default: 256² to 16384², and on a card up to 65536²]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Vec<[u64; 2]>,
     /// The rule to time
@@ -175,6 +186,12 @@ pub(super) struct BenchArguments {
     /// Print the results as one JSON object
     #[arg(long)]
     pub json: bool,
+    /// Print the results as a Markdown table
+    #[arg(long, conflicts_with = "json")]
+    pub markdown: bool,
+    /// Find the fastest kernel for the adapter, and use it from now on
+    #[arg(long, conflicts_with_all = ["size", "rule", "json", "markdown", "vendor"])]
+    pub tune: bool,
     #[command(flatten)]
     pub hardware: Hardware,
 }
@@ -210,17 +227,20 @@ pub(super) struct SourceArguments {
     dither: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct Hardware {
     /// The graphics adapter, by its number in `lifescope adapters` or a part of its name
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
+    /// Run the GPU engine as on a card of this make, whatever the adapter is
+    #[arg(long, value_enum)]
+    pub vendor: Option<VendorChoice>,
     /// Threads of the CPU engine [default: all cores]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
     pub threads: Option<NonZeroUsize>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct Resources {
     #[command(flatten)]
     pub hardware: Hardware,
@@ -241,6 +261,23 @@ pub(super) enum EngineChoice {
 pub(super) enum WindowEngine {
     Gpu,
     Cpu,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum VendorChoice {
+    Nvidia,
+    Amd,
+    Other,
+}
+
+impl From<VendorChoice> for Vendor {
+    fn from(choice: VendorChoice) -> Self {
+        match choice {
+            VendorChoice::Nvidia => Self::Nvidia,
+            VendorChoice::Amd => Self::Amd,
+            VendorChoice::Other => Self::Other,
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -279,17 +316,4 @@ impl SourceArguments {
 
 pub(super) fn content_at(path: PathBuf) -> Content {
     if path.as_os_str() == "-" { Content::Stdin } else { Content::File(path) }
-}
-
-impl Resources {
-    pub fn backend(&self, engine: EngineChoice) -> Result<Backend> {
-        let adapter = self.hardware.adapter.as_deref();
-        let backend = match engine {
-            EngineChoice::Auto if adapter.is_none() => Backend::auto(),
-            EngineChoice::Auto | EngineChoice::Gpu => Backend::gpu(adapter)?,
-            EngineChoice::Cpu => Backend::cpu(),
-            EngineChoice::Reference => Backend::reference(),
-        };
-        Ok(backend.limited(self.hardware.threads, self.max_memory))
-    }
 }

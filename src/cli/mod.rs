@@ -1,26 +1,27 @@
 //! The command line. May import anything.
 
 mod arguments;
+mod bench;
+mod engines;
 mod info;
 mod output;
 mod progress;
 mod render;
 mod report;
 mod run;
+mod selftest;
 mod stepping;
 mod values;
 
 use std::process::ExitCode;
 
-use arguments::{Arguments, BenchArguments, Command, EngineChoice, TronArguments, WindowArguments, WindowEngine};
+use arguments::{Arguments, Command, EngineChoice, TronArguments, WindowArguments, WindowEngine};
 use clap::Parser;
 use output::{print, warn};
-use progress::with_progress;
 
 use crate::app::{self, GameWishes, Launch, WindowError};
-use crate::bench::Plan;
-use crate::engine::gpu::discrete_shader;
-use crate::engine::{Backend, EngineKind};
+use crate::engine::EngineKind;
+use crate::engine::gpu::{Variant, step_shader};
 use crate::error::{Error, Result};
 use crate::gpu;
 use crate::tron::Arena;
@@ -36,9 +37,10 @@ pub fn main() -> ExitCode {
             window(arguments, Some(GameWishes { arena, players, bots, skill, seed: game_seed }))
         }
         Some(Command::Info { file, json }) => info::info(file, json),
-        Some(Command::Bench(arguments)) => bench(arguments),
+        Some(Command::Bench(arguments)) => bench::bench(arguments),
+        Some(Command::Selftest { adapter, json }) => selftest::selftest(adapter.as_deref(), json),
         Some(Command::Adapters) => adapters(),
-        Some(Command::Shader { rule }) => print(&discrete_shader(&rule)),
+        Some(Command::Shader { rule, vendor }) => print(&step_shader(Variant::for_card(vendor.into()), &rule)),
         None => window(arguments.window, None),
     };
     match outcome {
@@ -60,7 +62,8 @@ fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
         game,
         live: colours.live_color,
         dead: colours.dead_color,
-        engine: if engine == WindowEngine::Cpu { EngineKind::Cpu } else { EngineKind::Gpu },
+        engine: engine.map(|engine| if engine == WindowEngine::Cpu { EngineKind::Cpu } else { EngineKind::Gpu }),
+        variant: resources.hardware.variant(),
         adapter: resources.hardware.adapter.clone(),
         threads: resources.hardware.threads,
         max_memory: resources.max_memory,
@@ -76,19 +79,6 @@ fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
             Err(Error::Gpu(format!("no window can open: {reason}\n`lifescope run` steps a pattern without one")))
         }
     }
-}
-
-fn bench(arguments: BenchArguments) -> Result<()> {
-    let BenchArguments { size, rule, json, hardware } = arguments;
-    let gpu = Backend::gpu(hardware.adapter.as_deref());
-    let mut plan = Plan::new(if hardware.adapter.is_some() { Ok(gpu?) } else { gpu });
-    plan.rule = rule;
-    plan.threads = hardware.threads.unwrap_or(plan.threads);
-    if !size.is_empty() {
-        plan.sizes = size;
-    }
-    let report = with_progress("Timing", |watch| plan.run(watch, |_| {}))?;
-    print(&if json { format!("{}\n", report.to_json()) } else { report.to_string() })
 }
 
 fn adapters() -> Result<()> {

@@ -3,6 +3,7 @@
 use super::arguments::{EngineChoice, RenderArguments};
 use super::output::warn;
 use super::progress::{catch_interrupts, with_progress};
+use super::stepping::Stepper;
 use crate::atomic_file::check_writable;
 use crate::error::Result;
 use crate::export::{Film, Medium};
@@ -27,10 +28,16 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
     } = arguments;
     let frames = frames.unwrap_or(if Medium::for_path(&output)? == Medium::Png { 1 } else { DEFAULT_FRAMES });
     check_writable(&output)?;
-    let (studio, backend) = (resources.backend(EngineChoice::Gpu)?, resources.backend(engine)?);
-    let (mut universe, about) = with_progress("Loading", |watch| source.into_source().load(&backend, watch))?;
+    let studio = resources.backend(EngineChoice::Gpu)?;
+    let source = source.into_source();
+    let filmed = step.saturating_mul(u64::from(frames) - 1);
+    let engines = resources.engine_plan(engine, &source, generations.saturating_add(filmed))?;
+    let (universe, about) = with_progress("Loading", |watch| source.load(&engines.first, watch))?;
     about.notice.iter().for_each(|notice| warn(notice));
-    with_progress("Stepping", |watch| universe.advance_watched(generations, watch))?;
+    let goal = universe.goal_after(generations)?;
+    let mut stepper = Stepper::new(universe, source, engines);
+    with_progress("Stepping", |watch| stepper.advance_to(goal, watch))?;
+    let mut universe = stepper.universe;
 
     let mut camera = Camera::default();
     camera.resize(pixels.map(|side| side as f64));

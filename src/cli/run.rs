@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::arguments::{EngineChoice, RunArguments};
+use super::arguments::RunArguments;
 use super::output::{print, warn};
 use super::progress::{carry_on, catch_interrupts, with_progress};
 use super::report::{as_json, as_text};
 use super::stepping::Stepper;
 use crate::atomic_file::{check_writable, write_atomically};
-use crate::engine::{Backend, Universe};
+use crate::engine::{Backend, Leg, Sampling, Universe};
 use crate::error::{Error, Result, Watch};
 use crate::measure::{CSV_HEADER, Verdict, identify};
 use crate::pattern::Target;
@@ -22,11 +22,13 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     let RunArguments { source, generations, until_stable, csv, every, engine, output, json, resources } = arguments;
     let target = output.as_deref().map(Target::for_path).transpose()?;
     output.iter().chain(&csv).try_for_each(|path| check_writable(path))?;
-    let (source, backend) = (source.into_source(), resources.backend(engine)?);
-    let (universe, about) = with_progress("Loading", |watch| source.load(&backend, watch))?;
+    let source = source.into_source();
+    // The search for a repetition runs on the CPU, and only then is the number of generations known.
+    let engines = resources.engine_plan(engine, &source, generations.filter(|_| !until_stable).unwrap_or(0))?;
+    let (universe, about) = with_progress("Loading", |watch| source.load(&engines.first, watch))?;
     about.notice.iter().for_each(|notice| warn(notice));
     target.iter().try_for_each(|target| target.check(universe.rule()))?;
-    let mut stepper = Stepper::new(universe, source, resources.backend(EngineChoice::Cpu)?);
+    let mut stepper = Stepper::new(universe, source, engines);
     catch_interrupts();
 
     let (goal, verdict, searched) = match generations.filter(|_| !until_stable) {
@@ -61,29 +63,39 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
 
 /// On the CPU, which is the quicker at single steps. Also returns the generation looked up to.
 fn search(stepper: &mut Stepper, limit: u64) -> (u64, Result<Option<Verdict>>) {
-    let (Stepper { universe, spare, .. }, mut populations) = (stepper, Vec::new());
+    let (Stepper { universe, cpu, .. }, mut populations) = (stepper, Vec::new());
     let verdict =
-        with_progress("Looking for a repetition", |watch| identify(universe, spare, limit, &mut populations, watch));
+        with_progress("Looking for a repetition", |watch| identify(universe, cpu, limit, &mut populations, watch));
     (universe.generation() + limit.min(populations.len().saturating_sub(1) as u64), verdict)
 }
 
 /// The file gets the lines up to the generation reached, even if the run stops early.
 fn step_and_log(stepper: &mut Stepper, goal: u64, every: u64, path: &Path, watch: Watch) -> Result<()> {
-    let (first, mut stepped) = (stepper.universe.generation(), Ok(()));
+    let first = stepper.universe.generation();
+    let leg = Leg { sampling: Some(Sampling { first, every }), ..Leg::new(goal, Universe::SLICE) };
+    let mut stepped = Ok(());
     write_atomically(path, |file| {
-        writeln!(file, "{CSV_HEADER}")?;
+        writeln!(file, "{CSV_HEADER}\n{}", stepper.sample()?)?;
+        let mut last_written = first;
         loop {
-            let sample = stepper.sample()?;
-            writeln!(file, "{sample}")?;
-            if sample.generation == goal || stepped.is_err() {
-                return Ok(());
+            let generation = stepper.universe.generation();
+            if stepped.is_ok() && generation < goal {
+                let share = (generation - first) as f64 / (goal - first) as f64;
+                stepped = watch(share).and_then(|()| stepper.step_a_slice(leg));
+            } else if stepper.universe.has_work_in_flight() {
+                stepper.finish()?;
+            } else {
+                break;
             }
-            let share = (sample.generation - first) as f64 / (goal - first) as f64;
-            stepped = stepper.advance_to(goal.min(sample.generation.saturating_add(every)), &mut |_| watch(share));
-            if stepper.universe.generation() == sample.generation {
-                return Ok(());
+            for sample in stepper.take_samples() {
+                writeln!(file, "{sample}")?;
+                last_written = sample.generation;
             }
         }
+        if last_written < stepper.universe.generation() {
+            writeln!(file, "{}", stepper.sample()?)?;
+        }
+        Ok(())
     })?;
     stepped
 }
@@ -96,10 +108,10 @@ pub(super) fn demonstrate(source: Source, backend: &Backend) -> Result<()> {
     let started = Instant::now();
     with_progress("Stepping", |watch| {
         while started.elapsed() < DEMONSTRATION {
-            universe.advance_toward(universe.goal_after(1024 * universe.stride())?, Universe::SLICE)?;
+            universe.advance_toward(Leg::new(universe.goal_after(1024 * universe.stride())?, Universe::SLICE))?;
             watch(started.elapsed().div_duration_f64(DEMONSTRATION))?;
         }
-        Ok(())
+        universe.finish()
     })?;
     print(&as_text(&mut universe, started.elapsed(), None)?)
 }

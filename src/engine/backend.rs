@@ -5,11 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-use super::Engine;
+use super::AnyEngine;
 use super::cpu::{CpuOptions, CpuStore};
-use super::gpu::{GpuStore, Variant, calibrated_variant};
+use super::gpu::{GpuStore, TuningFile, Variant};
 use super::reference::Reference;
-use super::tiled::Tiled;
+use super::tiled::{Tiled, TiledOptions};
+use crate::clock::Clock;
 use crate::error::Result;
 use crate::gpu::{self, Gpu};
 use crate::grid::Topology;
@@ -34,8 +35,7 @@ impl EngineKind {
 
 #[derive(Clone)]
 enum Choice {
-    /// Without a variant, calibration picks one for the grid.
-    Gpu(Arc<Gpu>, Option<Variant>),
+    Gpu(Arc<Gpu>, Variant),
     Cpu(CpuOptions),
     Reference,
 }
@@ -45,14 +45,14 @@ enum Choice {
 pub struct Backend {
     choice: Choice,
     max_memory: Option<u64>,
-    sleep: bool,
+    sleeps: bool,
+    clock: Clock,
 }
 
 impl Backend {
     /// A hardware GPU if there is one, else the CPU.
     pub fn auto() -> Self {
-        let hardware = gpu::find_adapter(None).ok().filter(|adapter| !gpu::is_software(&adapter.get_info()));
-        hardware.and_then(|adapter| Self::on_adapter(&adapter).ok()).unwrap_or_else(Self::cpu)
+        Self::card().unwrap_or_else(Self::cpu)
     }
 
     /// The compute shader, on the best adapter or on one chosen by its index or a part of its name.
@@ -86,12 +86,35 @@ impl Backend {
         Self { max_memory: Some(bytes), ..self }
     }
 
-    pub(crate) fn on_adapter(adapter: &wgpu::Adapter) -> Result<Self> {
-        Ok(Self::on_gpu(Arc::new(Gpu::open(adapter)?), None))
+    /// The best adapter, if it is hardware and opens.
+    pub(crate) fn card() -> Option<Self> {
+        let adapter = gpu::find_adapter(None).ok()?;
+        if gpu::is_software(&adapter.get_info()) { None } else { Self::on_adapter(&adapter).ok() }
     }
 
-    pub(crate) fn on_gpu(gpu: Arc<Gpu>, variant: Option<Variant>) -> Self {
+    /// With the variant that was tuned for the adapter, or else its default.
+    pub(crate) fn on_adapter(adapter: &wgpu::Adapter) -> Result<Self> {
+        let gpu = Arc::new(Gpu::open(adapter)?);
+        let tuned = TuningFile::find().ok().and_then(|file| file.variant_for(&gpu.info));
+        let variant = tuned.unwrap_or_else(|| Variant::default_for(&gpu.info));
+        Ok(Self::on_gpu(gpu, variant))
+    }
+
+    pub(crate) fn on_gpu(gpu: Arc<Gpu>, variant: Variant) -> Self {
         Self::with(Choice::Gpu(gpu, variant))
+    }
+
+    /// Sets the kernel of the GPU engine, if one is given. Other engines ignore it.
+    pub(crate) fn with_variant(mut self, variant: Option<Variant>) -> Self {
+        if let (Choice::Gpu(_, chosen), Some(variant)) = (&mut self.choice, variant) {
+            *chosen = variant;
+        }
+        self
+    }
+
+    /// Sets the clock that engines size their work by.
+    pub(crate) fn with_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
     }
 
     pub(crate) fn on_cpu(options: CpuOptions) -> Self {
@@ -100,12 +123,16 @@ impl Backend {
 
     /// Applies whichever limits the user has set.
     pub(crate) fn limited(self, threads: Option<NonZeroUsize>, max_memory: Option<u64>) -> Self {
-        threads.into_iter().fold(Self { max_memory, ..self }, Self::with_threads)
+        let backend = Self { max_memory, ..self };
+        match threads {
+            Some(threads) => backend.with_threads(threads),
+            None => backend,
+        }
     }
 
     /// Computes every cell of a bounded grid in every generation, as a benchmark must.
     pub(crate) fn without_sleep(self) -> Self {
-        Self { sleep: false, ..self }
+        Self { sleeps: false, ..self }
     }
 
     pub(crate) fn has_memory_limit(&self) -> bool {
@@ -131,7 +158,7 @@ impl Backend {
     pub(crate) fn revived(&self) -> Result<Self> {
         match &self.choice {
             Choice::Gpu(gpu, variant) if gpu.check().is_err() => {
-                Ok(Self { choice: Choice::Gpu(Arc::new(Gpu::open(&gpu.adapter)?), *variant), ..*self })
+                Ok(Self { choice: Choice::Gpu(Arc::new(Gpu::open(&gpu.adapter)?), *variant), ..self.clone() })
             }
             _ => Ok(self.clone()),
         }
@@ -142,24 +169,25 @@ impl Backend {
         self.device().map_or_else(|| processor_name().to_owned(), |gpu| gpu::describe(&gpu.info))
     }
 
-    pub(super) fn build(&self, topology: Topology, rule: &Rule) -> Result<Box<dyn Engine>> {
+    pub(super) async fn build(&self, topology: Topology, rule: &Rule) -> Result<AnyEngine> {
         let own_memory = self.device().is_some_and(|gpu| gpu.info.device_type == wgpu::DeviceType::DiscreteGpu);
         let memory = self.max_memory.unwrap_or_else(|| if own_memory { u64::MAX } else { system_memory() / 4 * 3 });
+        let options = TiledOptions { max_memory: memory, sleeps: self.sleeps, clock: self.clock.clone() };
         Ok(match &self.choice {
             Choice::Gpu(gpu, variant) => {
-                let variant = variant.map_or_else(|| calibrated_variant(gpu, topology), Ok)?;
-                let store = GpuStore::new(gpu.clone(), variant, rule)?;
-                Box::new(Tiled::new(store, topology, rule, memory, self.sleep)?)
+                let store = GpuStore::new(gpu.clone(), *variant, rule).await?;
+                AnyEngine::Gpu(Box::new(Tiled::new(store, topology, rule, options).await?))
             }
-            Choice::Cpu(options) => {
-                Box::new(Tiled::new(CpuStore::new(*options, rule)?, topology, rule, memory, self.sleep)?)
+            Choice::Cpu(cpu) => {
+                let store = CpuStore::new(*cpu, rule)?;
+                AnyEngine::Cpu(Box::new(Tiled::new(store, topology, rule, options).await?))
             }
-            Choice::Reference => Box::new(Reference::new(topology, rule, memory)),
+            Choice::Reference => AnyEngine::Reference(Box::new(Reference::new(topology, rule, memory, options.clock))),
         })
     }
 
     fn with(choice: Choice) -> Self {
-        Self { choice, max_memory: None, sleep: true }
+        Self { choice, max_memory: None, sleeps: true, clock: Clock::system() }
     }
 }
 

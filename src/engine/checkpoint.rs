@@ -66,15 +66,24 @@ impl Cadence {
 
     /// Takes a checkpoint if `work` makes one due.
     pub fn after(&mut self, work: Duration, universe: &mut Universe) -> Result<Option<Checkpoint>> {
+        if self.is_due_after(work, universe) { self.take(universe) } else { Ok(None) }
+    }
+
+    /// Counts `work`, and tells whether a checkpoint is now worth its cost.
+    pub fn is_due_after(&mut self, work: Duration, universe: &Universe) -> bool {
         self.work += work;
         if self.work < self.wanted.max(Self::LEAST_WORK) {
-            return Ok(None);
+            return false;
         }
         let guess = Duration::from_secs_f64(universe.packed_size() as f64 / Self::BYTES_PER_SECOND);
         self.wanted = guess * Self::WORK_PER_CHECKPOINT;
-        if self.work < self.wanted {
-            return Ok(None);
-        }
+        self.work >= self.wanted
+    }
+
+    /// Takes a checkpoint, and lets its cost decide when the next is due.
+    pub fn take(&mut self, universe: &mut Universe) -> Result<Option<Checkpoint>> {
+        // Waiting for the work in flight is no part of the cost.
+        universe.finish()?;
         let started = Instant::now();
         let checkpoint = Checkpoint::take(universe)?;
         *self = Self { work: Duration::ZERO, wanted: started.elapsed() * Self::WORK_PER_CHECKPOINT };

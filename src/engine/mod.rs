@@ -6,17 +6,21 @@ mod backend;
 mod checkpoint;
 pub(crate) mod cpu;
 pub(crate) mod gpu;
+mod payoff;
+mod pending;
+mod progress;
 mod reference;
 #[cfg(test)]
 mod tests;
-mod tiled;
+pub(crate) mod tiled;
 mod universe;
-
-use std::time::Duration;
 
 pub use backend::Backend;
 pub(crate) use backend::{EngineKind, processor_name};
 pub(crate) use checkpoint::{Cadence, Checkpoint, MAX_CHECKPOINT_BYTES};
+pub(crate) use payoff::{card_pays_for_rest, card_pays_for_soup};
+pub(crate) use pending::{Pending, ready};
+pub(crate) use progress::{Leg, Progress, Sample, Sampling};
 pub use universe::Universe;
 
 use crate::error::{Result, Watch};
@@ -56,21 +60,20 @@ pub(crate) enum Layer {
     Activity,
 }
 
-/// Running totals of finished work.
-#[derive(Clone, Copy, Debug, Default)]
-struct Progress {
-    generation: u64,
-    /// Cell updates really computed: sleeping and empty regions do not count.
-    updates: u128,
-}
+/// Holds cells and steps them. Whatever is read shows one whole generation, [`Progress::generation`],
+/// however much of the next has been begun.
+///
+/// A method that may wait for the hardware is `async`. One that returns a [`Pending`] does not wait for it.
+pub(crate) trait Engine {
+    fn progress(&self) -> &Progress;
 
-/// Between calls an engine shows one whole generation, whatever it has begun of the next.
-trait Engine: Send {
+    fn progress_mut(&mut self) -> &mut Progress;
+
     /// The rule has as many planes as the last, and every state that a cell is in.
-    fn set_rule(&mut self, rule: &Rule) -> Result<()>;
+    fn set_rule(&mut self, rule: &Rule);
 
     /// Does ahead of time what the first `advance` by `generations` would spend on compiling.
-    fn warm_up(&mut self, _generation: u64, _generations: u64) -> Result<()> {
+    async fn warm_up(&mut self, _generations: u64) -> Result<()> {
         Ok(())
     }
 
@@ -79,22 +82,27 @@ trait Engine: Send {
         1
     }
 
-    /// Steps toward generation `goal` for about `budget`. A huge grid may need several calls to
-    /// finish one generation. `progress` stays true if this fails.
-    fn advance(&mut self, progress: &mut Progress, goal: u64, budget: Duration) -> Result<()>;
+    /// Steps toward the goal, and may leave work in flight. A huge grid may need several calls to
+    /// finish one generation. The progress stays true if this fails.
+    async fn advance(&mut self, leg: Leg) -> Result<()>;
 
-    /// Sets `cells`, which lie inside the universe, to `ink`.
-    fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()>;
-
-    /// Overwrites the soup's area, which lies inside the universe.
-    fn fill(&mut self, soup: &Soup, watch: Watch) -> Result<()>;
-
-    /// A hint that `area` is about to be filled, so that memory is claimed in one go.
-    fn expect(&mut self, _area: Rect) -> Result<()> {
+    /// Waits for the work in flight.
+    async fn finish(&mut self) -> Result<()> {
         Ok(())
     }
 
-    fn read(&mut self, area: Rect) -> Result<Cells>;
+    /// Sets `cells`, which lie inside the universe, to `ink`.
+    async fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()>;
+
+    /// Overwrites the soup's area, which lies inside the universe.
+    async fn fill(&mut self, soup: &Soup, watch: Watch<'_>) -> Result<()>;
+
+    /// A hint that `area` is about to be filled, so that memory is claimed in one go.
+    async fn expect(&mut self, _area: Rect) -> Result<()> {
+        Ok(())
+    }
+
+    async fn read(&mut self, area: Rect) -> Result<Cells>;
 
     /// Areas that hold all live cells between them, from top to bottom, and share no row.
     fn strips(&self) -> Vec<Rect>;
@@ -102,15 +110,33 @@ trait Engine: Send {
     /// About the bytes that all cells take once they are read.
     fn packed_size(&self) -> u64;
 
-    fn census(&mut self) -> Result<Census>;
+    fn census(&mut self) -> Pending<Census>;
 
-    /// Finds out what has not settled, which a picture of the activity then shows.
-    fn look_ahead(&mut self, generation: u64) -> Result<()>;
+    async fn digest(&mut self) -> Result<u64>;
 
-    /// Counts the cells in any state but 0.
-    fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Picture>;
+    /// Asks for a picture. In one of the cells, all states but 0 count alike.
+    async fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Pending<Picture>>;
 
     /// Some cells that have not settled: the next lot in reading order after the one at `after`,
     /// starting over at the end.
-    fn next_activity(&mut self, generation: u64, after: Option<Point>) -> Result<Option<Rect>>;
+    async fn next_activity(&mut self, after: Option<Point>) -> Result<Option<Rect>>;
 }
+
+/// One of the engines. It is an enum because a trait with `async` methods cannot be an object.
+enum AnyEngine {
+    Gpu(Box<tiled::Tiled<gpu::GpuStore>>),
+    Cpu(Box<tiled::Tiled<cpu::CpuStore>>),
+    Reference(Box<reference::Reference>),
+}
+
+/// Evaluates an expression for whichever engine an [`AnyEngine`] holds.
+macro_rules! with_engine {
+    ($any:expr, $engine:ident => $expression:expr) => {
+        match $any {
+            $crate::engine::AnyEngine::Gpu($engine) => $expression,
+            $crate::engine::AnyEngine::Cpu($engine) => $expression,
+            $crate::engine::AnyEngine::Reference($engine) => $expression,
+        }
+    };
+}
+use with_engine;

@@ -1,8 +1,12 @@
 //! An engine together with its rule, topology and generation: what callers work with.
+//!
+//! The engines wait by `await`. This is the blocking front over them.
 
 use std::time::Duration;
 
-use super::{Backend, Census, Engine, Ink, Layer, Progress};
+use pollster::block_on;
+
+use super::{AnyEngine, Backend, Census, Engine, Ink, Layer, Leg, Pending, Progress, Sample, ready, with_engine};
 use crate::error::{Result, Watch, invalid};
 use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
 use crate::rule::Rule;
@@ -11,11 +15,10 @@ use crate::rule::Rule;
 ///
 /// Every call returns when its work is finished.
 pub struct Universe {
-    engine: Box<dyn Engine>,
+    engine: AnyEngine,
     backend: Backend,
     topology: Topology,
     rule: Rule,
-    progress: Progress,
 }
 
 impl Universe {
@@ -24,8 +27,8 @@ impl Universe {
 
     /// An empty universe at generation 0. Fails if a bounded grid cannot fit in memory.
     pub fn new(backend: &Backend, topology: Topology, rule: &Rule) -> Result<Self> {
-        let engine = backend.build(topology, rule)?;
-        Ok(Self { engine, backend: backend.clone(), topology, rule: rule.clone(), progress: Progress::default() })
+        let engine = block_on(backend.build(topology, rule))?;
+        Ok(Self { engine, backend: backend.clone(), topology, rule: rule.clone() })
     }
 
     /// The shape of the universe.
@@ -45,7 +48,7 @@ impl Universe {
 
     /// The generation that the cells are in.
     pub fn generation(&self) -> u64 {
-        self.progress.generation
+        self.progress().generation
     }
 
     /// Brings `cells` to life. Fails, changing nothing, if any lies outside a bounded grid or
@@ -67,17 +70,20 @@ impl Universe {
 
     /// The live cells within `area`.
     pub fn read(&mut self, area: Rect) -> Result<Cells> {
-        area.intersection(self.topology.extent()).map_or_else(|| Ok(Cells::new()), |area| self.engine.read(area))
+        match area.intersection(self.topology.extent()) {
+            Some(area) => with_engine!(&mut self.engine, engine => block_on(engine.read(area))),
+            None => Ok(Cells::new()),
+        }
     }
 
     /// The population and its bounds, counted where the cells are.
     pub fn census(&mut self) -> Result<Census> {
-        self.engine.census()
+        block_on(self.ask_for_census())
     }
 
     /// A hash of the positions and states of the live cells, the same on every engine. Not cryptographic.
     pub fn digest(&mut self) -> Result<u64> {
-        self.strips().try_fold(0, |digest: u64, strip| Ok(digest.wrapping_add(strip?.digest())))
+        with_engine!(&mut self.engine, engine => block_on(engine.digest()))
     }
 
     pub(crate) fn backend(&self) -> &Backend {
@@ -91,7 +97,7 @@ impl Universe {
 
     pub(crate) fn set_rule_watched(&mut self, rule: &Rule, watch: Watch) -> Result<()> {
         if rule.planes() == self.rule.planes() && rule.states() >= self.rule.states() {
-            self.engine.set_rule(rule)?;
+            with_engine!(&mut self.engine, engine => engine.set_rule(rule));
             self.rule = rule.clone();
         } else {
             *self = self.copied_into(Self::new(&self.backend, self.topology, rule)?, watch)?;
@@ -101,7 +107,7 @@ impl Universe {
 
     /// For a universe that has not been stepped yet.
     pub(crate) fn set_generation(&mut self, generation: u64) {
-        self.progress.generation = generation;
+        self.progress_mut().arrive_at(generation);
     }
 
     /// The earliest generation in which the cells would mean the same: 1 if the background flashes and is lit.
@@ -111,11 +117,11 @@ impl Universe {
 
     /// The cell updates really computed so far.
     pub(crate) fn updates(&self) -> u128 {
-        self.progress.updates
+        self.progress().updates
     }
 
     pub(crate) fn stride(&self) -> u64 {
-        self.engine.stride()
+        with_engine!(&self.engine, engine => engine.stride())
     }
 
     pub(crate) fn goal_after(&self, generations: u64) -> Result<u64> {
@@ -124,21 +130,45 @@ impl Universe {
     }
 
     pub(crate) fn warm_up(&mut self, generations: u64) -> Result<()> {
-        self.engine.warm_up(self.generation(), generations)
+        with_engine!(&mut self.engine, engine => block_on(engine.warm_up(generations)))
     }
 
     pub(crate) fn advance_watched(&mut self, generations: u64, watch: Watch) -> Result<()> {
         let goal = self.goal_after(generations)?;
         while self.generation() < goal {
             watch(1.0 - (goal - self.generation()) as f64 / generations as f64)?;
-            self.advance_toward(goal, Self::SLICE)?;
+            self.advance_toward(Leg::new(goal, Self::SLICE))?;
         }
         Ok(())
     }
 
-    /// Steps for about `budget`, which on a huge grid may not finish a generation.
-    pub(crate) fn advance_toward(&mut self, goal: u64, budget: Duration) -> Result<()> {
-        self.engine.advance(&mut self.progress, goal, budget)
+    /// Steps for about the leg's budget, which on a huge grid may not finish a generation. Short of
+    /// the goal, work is left in flight, so that a card stays busy until the next call.
+    pub(crate) fn advance_toward(&mut self, leg: Leg) -> Result<()> {
+        with_engine!(&mut self.engine, engine => block_on(engine.advance(leg)))?;
+        if self.generation() >= leg.goal { self.finish() } else { Ok(()) }
+    }
+
+    /// Waits for the work in flight.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        with_engine!(&mut self.engine, engine => block_on(engine.finish()))
+    }
+
+    pub(crate) fn has_work_in_flight(&self) -> bool {
+        self.progress().confirmed < self.generation()
+    }
+
+    /// The populations that have arrived since the last call, in order.
+    pub(crate) fn take_samples(&mut self) -> Vec<Sample> {
+        std::mem::take(&mut self.progress_mut().samples)
+    }
+
+    pub(crate) fn progress(&self) -> &Progress {
+        with_engine!(&self.engine, engine => engine.progress())
+    }
+
+    fn progress_mut(&mut self) -> &mut Progress {
+        with_engine!(&mut self.engine, engine => engine.progress_mut())
     }
 
     pub(crate) fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
@@ -147,41 +177,49 @@ impl Universe {
         if ink == Ink::Live && !cells.fits_states(self.rule.states()) {
             return Err(invalid!("some of the cells are in a state that the rule {} does not have", self.rule));
         }
-        self.engine.paint(cells, ink)
+        with_engine!(&mut self.engine, engine => block_on(engine.paint(cells, ink)))
     }
 
     pub(crate) fn fill_watched(&mut self, soup: &Soup, watch: Watch) -> Result<()> {
         self.topology.check_fits(soup.area())?;
-        self.engine.fill(soup, watch)
+        with_engine!(&mut self.engine, engine => block_on(engine.fill(soup, watch)))
     }
 
     pub(crate) fn expect(&mut self, area: Rect) -> Result<()> {
-        self.engine.expect(area)
+        with_engine!(&mut self.engine, engine => block_on(engine.expect(area)))
     }
 
     pub(crate) fn next_activity(&mut self, after: Option<Point>) -> Result<Option<Rect>> {
-        self.engine.next_activity(self.generation(), after)
+        with_engine!(&mut self.engine, engine => block_on(engine.next_activity(after)))
+    }
+
+    pub(crate) fn ask_for_census(&mut self) -> Pending<Census> {
+        with_engine!(&mut self.engine, engine => engine.census())
+    }
+
+    pub(crate) fn ask_for_picture(&mut self, frame: Frame, layer: Layer) -> Result<Pending<Picture>> {
+        if layer == Layer::Cells && frame.level == 0 && self.rule.states() > 2 {
+            return Ok(ready(Picture::of_states(frame, &self.read(frame.cells())?)));
+        }
+        with_engine!(&mut self.engine, engine => block_on(engine.picture(frame, layer)))
     }
 
     pub(crate) fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Picture> {
-        match layer {
-            Layer::Cells if frame.level == 0 && self.rule.states() > 2 => {
-                return Ok(Picture::of_states(frame, &self.read(frame.cells())?));
-            }
-            Layer::Cells => {}
-            Layer::Activity => self.engine.look_ahead(self.generation())?,
-        }
-        self.engine.picture(frame, layer)
+        block_on(self.ask_for_picture(frame, layer)?)
     }
 
     /// All live cells from top to bottom, a strip of whole rows at a time, so that a huge grid is
     /// never held twice.
     pub(crate) fn strips(&mut self) -> impl ExactSizeIterator<Item = Result<Cells>> {
-        self.engine.strips().into_iter().map(|strip| self.engine.read(strip))
+        self.strip_areas().into_iter().map(|strip| self.read(strip))
+    }
+
+    fn strip_areas(&self) -> Vec<Rect> {
+        with_engine!(&self.engine, engine => engine.strips())
     }
 
     pub(crate) fn packed_size(&self) -> u64 {
-        self.engine.packed_size()
+        with_engine!(&self.engine, engine => engine.packed_size())
     }
 
     pub(crate) fn copied(&mut self, watch: Watch) -> Result<Self> {
@@ -194,12 +232,13 @@ impl Universe {
     }
 
     fn copied_into(&mut self, mut other: Self, watch: Watch) -> Result<Self> {
-        other.progress = self.progress;
-        let strips = self.engine.strips();
+        self.finish()?;
+        *other.progress_mut() = self.progress().clone();
+        let strips = self.strip_areas();
         for (index, strip) in strips.iter().enumerate() {
             watch(index as f64 / strips.len() as f64)?;
             if let Some(strip) = strip.intersection(other.topology.extent()) {
-                other.engine.paint(&self.engine.read(strip)?.within_states(other.rule.states()), Ink::Live)?;
+                other.insert(&self.read(strip)?.within_states(other.rule.states()))?;
             }
         }
         Ok(other)

@@ -1,11 +1,12 @@
 //! A device whose failures come back as errors and not as panics.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bytemuck::Pod;
-use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline};
+use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, PollType, SubmissionIndex};
 
+use super::readback::{Readback, StagingPool};
 use crate::error::{Error, Result};
 
 /// Editing a rule compiles a shader with every click, so the cache is emptied at this size.
@@ -16,6 +17,7 @@ pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
+    pub(super) staging: StagingPool,
     /// The first thing that went wrong. Later errors are its consequences.
     failure: Arc<OnceLock<String>>,
     /// Explains any failure, even one that was noticed first.
@@ -41,16 +43,48 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, detail| {
             _ = on_loss.set(format!("the device was lost ({reason:?}) {detail}").trim_end().to_owned());
         });
-        Ok(Self { adapter: adapter.clone(), device, queue, info, failure, loss, pipelines: Mutex::default() })
+        Ok(Self {
+            adapter: adapter.clone(),
+            device,
+            queue,
+            info,
+            staging: StagingPool::default(),
+            failure,
+            loss,
+            pipelines: Mutex::default(),
+        })
     }
 
     /// Fails if anything done with the device has.
     pub fn check(&self) -> Result<()> {
         if self.failure.get().is_some() {
-            // A loss is only reported once the device has been polled to the end of its work.
-            _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+            return self.poll(PollType::Poll);
         }
-        self.loss.get().or(self.failure.get()).map_or(Ok(()), |failure| Err(self.error(failure)))
+        self.recorded_failure()
+    }
+
+    /// Lets the device report finished work, waiting for it if `how_long` says so. Nothing else polls it.
+    pub fn poll(&self, how_long: PollType) -> Result<()> {
+        if let Err(error) = self.device.poll(how_long) {
+            self.fail(error);
+        }
+        if self.failure.get().is_some() {
+            // A loss is only reported once the device has been polled to the end of its work.
+            _ = self.device.poll(PollType::wait_indefinitely());
+        }
+        self.recorded_failure()
+    }
+
+    /// Notes that the device can no longer be trusted, and returns the error to report.
+    pub(super) fn fail(&self, cause: impl std::fmt::Display) -> Error {
+        self.error(self.failure.get_or_init(|| cause.to_string()))
+    }
+
+    fn recorded_failure(&self) -> Result<()> {
+        match self.loss.get().or(self.failure.get()) {
+            Some(cause) => Err(self.error(cause)),
+            None => Ok(()),
+        }
     }
 
     /// Without a `layout`, the shader's own bindings give it.
@@ -112,10 +146,10 @@ impl Gpu {
     }
 
     /// Runs `allocate`, and gives `None` if the adapter had no memory for it.
-    pub fn try_allocate<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
+    pub async fn try_allocate<T>(&self, allocate: impl FnOnce() -> T) -> Option<T> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let allocated = allocate();
-        pollster::block_on(scope.pop()).is_none().then_some(allocated)
+        scope.pop().await.is_none().then_some(allocated)
     }
 
     pub fn upload<T: Pod>(&self, contents: &[T], usage: BufferUsages) -> Buffer {
@@ -135,31 +169,25 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
-    pub fn submit(&self, encoder: CommandEncoder) {
-        self.queue.submit([encoder.finish()]);
+    pub fn submit(&self, encoder: CommandEncoder) -> SubmissionIndex {
+        self.queue.submit([encoder.finish()])
     }
 
-    /// Waits for everything submitted.
-    pub fn wait(&self) -> Result<()> {
-        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
-        self.check()?;
-        polled.map(drop).map_err(|error| self.error(error))
-    }
-
-    /// Submits `encoder`, waits, and returns what is then in `buffer`.
-    pub fn read<T: Pod>(&self, mut encoder: CommandEncoder, buffer: &Buffer) -> Result<Vec<T>> {
-        let staging = self.zeroed::<u8>(buffer.size() as usize, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, None);
+    /// Submits `encoder`, and waits for it and everything before it.
+    pub async fn finish(&self, encoder: CommandEncoder) -> Result<()> {
         self.submit(encoder);
-        let (sender, mapped) = mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
-        self.wait()?;
-        mapped.recv().map_err(|error| self.error(error))?.map_err(|error| self.error(error))?;
-        let bytes = staging.get_mapped_range(..).map_err(|error| self.error(error))?;
-        Ok(bytemuck::pod_collect_to_vec(&bytes))
+        let (sender, done) = futures_channel::oneshot::channel();
+        self.queue.on_submitted_work_done(move || _ = sender.send(()));
+        self.poll(PollType::wait_indefinitely())?;
+        done.await.map_err(|error| self.error(error))
     }
 
-    fn error(&self, cause: impl std::fmt::Display) -> Error {
+    /// Submits `encoder`, and returns what is then in `buffer`.
+    pub async fn read<T: Pod>(self: &Arc<Self>, encoder: CommandEncoder, buffer: &Buffer) -> Result<Vec<T>> {
+        Readback::ask(self, encoder, &[buffer]).collect(bytemuck::pod_collect_to_vec).await
+    }
+
+    pub(super) fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::Gpu(format!("{} failed: {cause}", self.info.name))
     }
 }

@@ -1,9 +1,13 @@
 //! Adapters, devices, readback and shader assembly. Knows nothing of cells, engines or egui.
 
 mod adapters;
+mod checked_queue;
 mod device;
+mod readback;
 mod wgsl;
 
 pub(crate) use adapters::{adapters_of, all_adapters, choose_adapter, describe, find_adapter, is_software};
+pub(crate) use checked_queue::CheckedQueue;
 pub(crate) use device::Gpu;
+pub(crate) use readback::Readback;
 pub(crate) use wgsl::Wgsl;

@@ -176,17 +176,6 @@ impl Bits {
         Self { blocks }
     }
 
-    /// A hash that adds up over any split of the cells into whole rows.
-    pub fn digest(&self) -> u64 {
-        fn mix(mut value: u64) -> u64 {
-            value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-            value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-            value ^ value >> 31
-        }
-        let hashes = self.words().map(|(at, word)| mix(mix(mix(!at.y as u64) ^ at.x as u64) ^ mix(word)));
-        hashes.fold(0, u64::wrapping_add)
-    }
-
     fn block_mut(&mut self, key: Point) -> &mut Block {
         self.blocks.entry((key.y, key.x)).or_insert_with(|| Box::new([0; SIDE as usize]))
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Bits, Point, Rect, set_bits};
+use super::{Bits, Point, Rect, digest_term, set_bits};
 
 /// Cells side by side that have one state, which is not 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,11 +172,13 @@ impl Cells {
 
     /// A hash that adds up over any split of the cells into whole rows.
     pub(crate) fn digest(&self) -> u64 {
-        let planes = [&self.live].into_iter().chain(&self.marks);
-        (1..)
-            .step_by(2)
-            .zip(planes)
-            .fold(0, |sum, (weight, plane)| plane.digest().wrapping_mul(weight).wrapping_add(sum))
+        let mut digest: u64 = 0;
+        for (mask, bits) in [&self.live].into_iter().chain(&self.marks).enumerate() {
+            for (start, word) in bits.words() {
+                digest = digest.wrapping_add(digest_term(mask, start, word));
+            }
+        }
+        digest
     }
 
     /// With the same done to every plane.

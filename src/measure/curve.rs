@@ -2,17 +2,13 @@
 
 use std::fmt;
 
+use crate::engine::{Sample, Sampling};
+
 const MAX_SAMPLES: usize = 2048;
 
 pub(crate) const CSV_HEADER: &str = "generation,population";
 
-/// Shown as a line of CSV.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Sample {
-    pub generation: u64,
-    pub population: u64,
-}
-
+/// A sample is shown as a line of CSV.
 impl fmt::Display for Sample {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{},{}", self.generation, self.population)
@@ -34,6 +30,11 @@ impl Curve {
     /// The generation at which the next sample is wanted.
     pub fn next_due(&self) -> u64 {
         self.samples.last().map_or(0, |last| last.generation.saturating_add(self.spacing()))
+    }
+
+    /// The generations at which samples are wanted, until they are next thinned out.
+    pub fn sampling(&self) -> Sampling {
+        Sampling { first: self.next_due(), every: self.spacing() }
     }
 
     /// Takes the sample if it is due.

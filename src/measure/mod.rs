@@ -7,7 +7,7 @@ mod identify;
 mod tests;
 mod verdict;
 
-pub(crate) use curve::{CSV_HEADER, Curve, Sample};
+pub(crate) use curve::{CSV_HEADER, Curve};
 pub(crate) use forecast::{Fate, Outlook, forecast};
 pub(crate) use identify::identify;
 pub(crate) use verdict::{Behaviour, Verdict};

@@ -1,4 +1,5 @@
 use super::*;
+use crate::engine::Sample;
 use crate::engine::{Backend, Universe};
 use crate::grid::{Point, Rect, Soup, Topology};
 use crate::pattern::Pattern;

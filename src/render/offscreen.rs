@@ -39,7 +39,7 @@ impl Offscreen {
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             target.size(),
         );
-        let pixels: Vec<[u8; 4]> = gpu.read(encoder, &buffer)?;
+        let pixels: Vec<[u8; 4]> = pollster::block_on(gpu.read(encoder, &buffer))?;
         let pixels = pixels.chunks(row_bytes as usize / 4).flat_map(|row| &row[..target.width() as usize]);
         Ok(Vec::from_iter(pixels.map(|&[red, green, blue, _]| [red, green, blue])).into_flattened())
     }

@@ -8,7 +8,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use circuit::{AND, AND_NOT, AND_OR, Basis, Circuit, LineSums, Logic, OR, OR3, Sum, XOR, conway};
+pub(crate) use circuit::{AND, AND_NOT, Basis, Circuit, LineSums, Logic, OR, Sum, XOR, conway};
 pub(crate) use named::{NAMED_RULES, NamedRule};
 pub(crate) use program::{Inputs, Program};
 pub(crate) use table::{CENTRE, Square};
@@ -65,6 +65,11 @@ impl Rule {
     /// The bits that a state takes.
     pub(crate) fn planes(&self) -> usize {
         self.states.next_power_of_two().ilog2() as usize
+    }
+
+    /// The same births and survivals, with dying cut short if it takes more than `states` states.
+    pub(crate) fn with_at_most(&self, states: u16) -> Self {
+        Self { states: self.states.min(states), ..self.clone() }
     }
 
     pub(crate) fn is_hexagonal(&self) -> bool {

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Copied, Edit, Stencil};
+use crate::engine::Sample;
 use crate::engine::{Census, EngineKind};
 use crate::export::Film;
 use crate::grid::{Colouring, Frame, Picture, Rect, Topology};
 use crate::home::NewPreset;
-use crate::measure::{Outlook, Sample, Verdict};
+use crate::measure::{Outlook, Verdict};
 use crate::pattern::{About, Halftone};
 use crate::render::Pictures;
 use crate::rule::Rule;

@@ -11,11 +11,11 @@ use super::history::Change;
 use super::worker::Worker;
 use super::{Command, Edit, Reply, Session, clipboard};
 use crate::atomic_file::write_atomically;
-use crate::engine::{EngineKind, Layer, Universe};
+use crate::engine::{EngineKind, Layer, Sample, Universe};
 use crate::error::{Result, Watch, invalid};
 use crate::grid::{Clip, Rect, Topology};
 use crate::home::NewPreset;
-use crate::measure::{CSV_HEADER, Sample, Verdict, identify};
+use crate::measure::{CSV_HEADER, Verdict, identify};
 use crate::source::{Content, Source};
 use crate::tron::page_frame;
 
@@ -26,6 +26,9 @@ const MAX_PRESET_BYTES: u64 = 16 << 20;
 
 impl Worker {
     pub fn obey(&mut self, command: Command) -> Result<()> {
+        if !matches!(command, Command::Look(_)) {
+            self.finish_stepping().unwrap_or_else(|error| self.fail(error, true));
+        }
         if !matches!(command, Command::Edit(_) | Command::Extend(_) | Command::Look(_)) {
             // The command matters more. If the GPU has failed, the next report finds that out.
             _ = self.keep_safe(Backup::flush);

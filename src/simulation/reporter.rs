@@ -3,14 +3,40 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use pollster::block_on;
+
 use super::outbox::Outbox;
 use super::pacing::{FRAME, Meter, Throttle};
 use super::{Reply, Session, Status, View};
-use crate::engine::Layer;
+use crate::engine::{Census, Layer, Pending, Sample};
 use crate::error::Result;
-use crate::grid::{Afterimage, Frame};
-use crate::measure::{Sample, forecast};
+use crate::grid::{Afterimage, Frame, Picture};
+use crate::measure::{Outlook, forecast};
 use crate::render::Pictures;
+
+/// Something for the window that the engine has been asked for.
+pub(super) enum Request {
+    Canvas {
+        generation: u64,
+        cells: Option<Pending<Picture>>,
+        /// An engine may refuse this, and the cells are then shown without it.
+        activity: Result<Option<Pending<Picture>>>,
+        outlooks: Vec<Outlook>,
+    },
+    Status {
+        generation: u64,
+        census: Pending<Census>,
+    },
+    Minimap(Option<Pending<Picture>>),
+}
+
+#[derive(Default)]
+pub(super) struct Requests {
+    /// Whether the status was due.
+    pub has_status: bool,
+    /// Those that are queued behind work in flight, and have yet to be delivered.
+    pub outstanding: Vec<Request>,
+}
 
 pub(super) struct Reporter {
     outbox: Outbox,
@@ -84,67 +110,116 @@ impl Reporter {
         self.afterimage = None;
     }
 
-    /// Sends whichever of the pictures and the status are stale and have rested long enough.
-    /// Returns whether the status was one.
-    pub fn report(&mut self, session: &mut Session) -> Result<bool> {
-        self.throttled(|reporter| &mut reporter.canvas, |reporter| reporter.send_canvas(session))?;
-        let has_sent_status =
-            self.throttled(|reporter| &mut reporter.status, |reporter| reporter.send_status(session))?;
-        self.throttled(|reporter| &mut reporter.minimap, |reporter| reporter.send_minimap(session))?;
-        Ok(has_sent_status)
+    /// Asks for whichever of the pictures and the status are stale and have rested long enough.
+    /// If the engine is idle, they are delivered at once.
+    pub fn ask_for_what_is_due(&mut self, session: &mut Session) -> Result<Requests> {
+        let mut requests = Requests::default();
+        let outstanding = &mut requests.outstanding;
+        self.ask_if_due(|reporter| &mut reporter.canvas, Self::ask_for_canvas, session, outstanding)?;
+        requests.has_status =
+            self.ask_if_due(|reporter| &mut reporter.status, Self::ask_for_status, session, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.minimap, Self::ask_for_minimap, session, outstanding)?;
+        Ok(requests)
     }
 
     pub fn send_status(&mut self, session: &mut Session) -> Result<()> {
-        let (generation, census) = (session.universe().generation(), session.universe().census()?);
-        session.curve.offer(Sample { generation, population: census.population });
-        if self.view.graph {
-            self.outbox.send(Reply::Curve(session.curve.samples().into()));
+        let request = self.ask_for_status(session)?;
+        self.deliver([request], session)
+    }
+
+    /// Waits for the answers, and sends them to the window.
+    pub fn deliver(&mut self, requests: impl IntoIterator<Item = Request>, session: &mut Session) -> Result<()> {
+        for request in requests {
+            match request {
+                Request::Canvas { generation, cells, activity, outlooks } => {
+                    let cells = collect(cells)?;
+                    let activity = activity.and_then(collect);
+                    self.send_canvas(generation, cells, activity.clone().unwrap_or_default(), outlooks);
+                    activity?;
+                }
+                Request::Status { generation, census } => self.send_figures(generation, block_on(census)?, session),
+                Request::Minimap(picture) => {
+                    if let Some(picture) = collect(picture)? {
+                        self.outbox.send(Reply::Minimap(picture));
+                    }
+                }
+            }
         }
-        let ([generations_per_second, updates_per_second], span) = (self.meter.rates, session.span());
-        self.outbox.send(Reply::Status(Status {
-            generation,
-            census,
-            generations_per_second,
-            updates_per_second,
-            span,
-        }));
         Ok(())
     }
 
-    fn throttled(
+    /// Returns whether it was due.
+    fn ask_if_due(
         &mut self,
         throttle: fn(&mut Self) -> &mut Throttle,
-        job: impl FnOnce(&mut Self) -> Result<()>,
+        ask: fn(&Self, &mut Session) -> Result<Request>,
+        session: &mut Session,
+        outstanding: &mut Vec<Request>,
     ) -> Result<bool> {
         let started = Instant::now();
         if !throttle(self).is_due(started) {
             return Ok(false);
         }
-        let result = job(self);
+        let result = ask(self, session).and_then(|request| {
+            if session.universe().has_work_in_flight() {
+                outstanding.push(request);
+                return Ok(());
+            }
+            self.deliver([request], session)
+        });
         throttle(self).ran(started, Instant::now());
         result.map(|()| true)
     }
 
-    fn send_canvas(&mut self, session: &mut Session) -> Result<()> {
-        let (universe, view) = (session.universe(), self.view);
-        let mut take = |frame: Option<Frame>, layer: Layer| {
-            frame.map(|frame| universe.picture(frame, layer).map(Arc::new)).transpose()
-        };
-        let cells = take(view.canvas, Layer::Cells)?;
-        let activity = take(view.canvas.filter(|_| view.activity), Layer::Activity);
-        let (last, generation) = (self.afterimage.take(), universe.generation());
-        self.afterimage = cells.as_ref().and_then(|cells| Afterimage::after(last, view.colouring, generation, cells));
-        let memory = self.afterimage.as_ref().map(|afterimage| afterimage.memory.clone());
-        let pictures = Pictures { cells, activity: activity.clone().unwrap_or_default(), memory };
-        let outlooks = view.forecast.map_or(Ok(Vec::new()), |area| forecast(universe, area))?;
-        self.outbox.send(Reply::Canvas { pictures, outlooks, edits: self.edits });
-        activity.map(drop)
+    fn ask_for_canvas(&self, session: &mut Session) -> Result<Request> {
+        let universe = session.universe();
+        let mut ask =
+            |frame: Option<Frame>, layer: Layer| frame.map(|frame| universe.ask_for_picture(frame, layer)).transpose();
+        let cells = ask(self.view.canvas, Layer::Cells)?;
+        let activity = ask(self.view.canvas.filter(|_| self.view.activity), Layer::Activity);
+        let outlooks = self.view.forecast.map_or(Ok(Vec::new()), |area| forecast(universe, area))?;
+        Ok(Request::Canvas { generation: universe.generation(), cells, activity, outlooks })
     }
 
-    fn send_minimap(&mut self, session: &mut Session) -> Result<()> {
-        if let Some(frame) = self.view.minimap {
-            self.outbox.send(Reply::Minimap(Arc::new(session.universe().picture(frame, Layer::Cells)?)));
-        }
-        Ok(())
+    fn ask_for_status(&self, session: &mut Session) -> Result<Request> {
+        let universe = session.universe();
+        Ok(Request::Status { generation: universe.generation(), census: universe.ask_for_census() })
     }
+
+    fn ask_for_minimap(&self, session: &mut Session) -> Result<Request> {
+        let picture = self.view.minimap.map(|frame| session.universe().ask_for_picture(frame, Layer::Cells));
+        Ok(Request::Minimap(picture.transpose()?))
+    }
+
+    fn send_canvas(
+        &mut self,
+        generation: u64,
+        cells: Option<Arc<Picture>>,
+        activity: Option<Arc<Picture>>,
+        outlooks: Vec<Outlook>,
+    ) {
+        let last = self.afterimage.take();
+        self.afterimage =
+            cells.as_ref().and_then(|cells| Afterimage::after(last, self.view.colouring, generation, cells));
+        let memory = self.afterimage.as_ref().map(|afterimage| afterimage.memory.clone());
+        let pictures = Pictures { cells, activity, memory };
+        self.outbox.send(Reply::Canvas { pictures, outlooks, edits: self.edits });
+    }
+
+    fn send_figures(&mut self, generation: u64, census: Census, session: &mut Session) {
+        // Samples of earlier generations may still be on their way, and the curve takes them only in order.
+        if generation <= session.universe().progress().confirmed {
+            session.curve.offer(Sample { generation, population: census.population });
+        }
+        if self.view.graph {
+            self.outbox.send(Reply::Curve(session.curve.samples().into()));
+        }
+        let [generations_per_second, updates_per_second] = self.meter.rates;
+        let status = Status { generation, census, generations_per_second, updates_per_second, span: session.span() };
+        self.outbox.send(Reply::Status(status));
+    }
+}
+
+fn collect(picture: Option<Pending<Picture>>) -> Result<Option<Arc<Picture>>> {
+    picture.map(|picture| block_on(picture).map(Arc::new)).transpose()
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::checkpoints::Checkpoints;
 use super::history::{Change, Event, Moment};
-use crate::engine::{Backend, Cadence, Universe};
+use crate::engine::{Backend, Cadence, Leg, Universe};
 use crate::error::{Result, Watch};
 
 pub(super) struct Timeline {
@@ -51,14 +51,15 @@ impl Timeline {
         self.worked(started.elapsed())
     }
 
-    /// Steps for about `budget`, and makes again any changes that were made on the way.
-    pub fn advance_toward(&mut self, goal: u64, budget: Duration) -> Result<()> {
-        let (started, before) = (Instant::now(), self.universe.generation());
-        let stepped =
-            self.universe.advance_toward(self.upcoming.last().map_or(goal, |next| next.generation.min(goal)), budget);
+    /// Steps for about the leg's budget, and makes again any changes that were made on the way.
+    pub fn advance_toward(&mut self, leg: Leg) -> Result<()> {
+        let started = Instant::now();
+        let before = self.universe.generation();
+        let goal = self.upcoming.last().map_or(leg.goal, |next| next.generation.min(leg.goal));
+        let stepped = self.universe.advance_toward(Leg { goal, ..leg });
         self.end = self.end.max(self.universe.generation());
         stepped.and_then(|()| self.catch_up(&mut |_| Ok(())))?;
-        if before < goal { self.worked(started.elapsed()) } else { Ok(()) }
+        if before < leg.goal { self.worked(started.elapsed()) } else { Ok(()) }
     }
 
     /// Makes the universe that of `moment`'s timeline, at or before its generation, from whatever
@@ -95,7 +96,7 @@ impl Timeline {
         self.catch_up(watch)?;
         while self.universe.generation() < generation {
             watch((self.universe.generation() - from) as f64 / (generation - from) as f64)?;
-            self.advance_toward(generation, Universe::SLICE / 4)?;
+            self.advance_toward(Leg::new(generation, Universe::SLICE / 4))?;
         }
         Ok(())
     }

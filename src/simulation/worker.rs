@@ -9,10 +9,9 @@ use super::outbox::Outbox;
 use super::pacing::Pacer;
 use super::reporter::Reporter;
 use super::{Command, Engines, Reply, Session, Speed, Task};
-use crate::engine::EngineKind;
+use crate::engine::{EngineKind, Leg, Sample};
 use crate::error::{Error, Result};
 use crate::grid::Point;
-use crate::measure::Sample;
 
 /// The longest that a command waits behind stepping.
 const SLICE: Duration = Duration::from_millis(10);
@@ -56,7 +55,7 @@ impl Worker {
                     self.obey(command).unwrap_or_else(|error| self.fail(error, false));
                 }
             }
-            self.report().and_then(|()| self.step()).unwrap_or_else(|error| self.fail(error, true));
+            self.report_and_step().unwrap_or_else(|error| self.fail(error, true));
         }
     }
 
@@ -129,14 +128,29 @@ impl Worker {
             .min()
     }
 
-    fn report(&mut self) -> Result<()> {
-        if self.reporter.report(&mut self.session)?
-            && let Some(from) = self.jump_from
-        {
+    /// On a busy card, the pictures and figures are asked for before the slice and collected after it.
+    fn report_and_step(&mut self) -> Result<()> {
+        let requests = self.reporter.ask_for_what_is_due(&mut self.session)?;
+        if let Some(from) = self.jump_from.filter(|_| requests.has_status) {
             let share = self.generation().saturating_sub(from) as f64 / self.goal.saturating_sub(from).max(1) as f64;
             self.outbox.send(Reply::Task(Some(Task { label: "Stepping", share })));
         }
-        self.keep_safe(Backup::write_if_due)
+        self.keep_safe(Backup::write_if_due)?;
+        let stepped = self.step();
+        self.reporter.deliver(requests.outstanding, &mut self.session).and(stepped)
+    }
+
+    /// Waits for the work in flight, and gives the graph what that has counted.
+    pub fn finish_stepping(&mut self) -> Result<()> {
+        let finished = self.session.universe().finish();
+        self.take_samples();
+        finished
+    }
+
+    fn take_samples(&mut self) {
+        for sample in self.session.universe().take_samples() {
+            self.session.curve.offer(sample);
+        }
     }
 
     fn step(&mut self) -> Result<()> {
@@ -162,27 +176,31 @@ impl Worker {
         if is_cancelled || (has_arrived && self.pacer.is_none()) {
             self.stop();
         }
-        stepped
+        stepped?;
+        if self.generation() >= self.goal { self.finish_stepping() } else { Ok(()) }
     }
 
-    /// While the graph shows, this stops at every generation that it wants.
+    /// While the graph shows, this counts every generation that it wants.
     fn step_for_a_slice(&mut self, started: Instant) -> Result<()> {
         while self.generation() < self.goal && started.elapsed() < SLICE {
-            let mut goal = self.goal;
+            let mut leg = Leg::new(self.goal, SLICE);
             if self.reporter.view().graph {
-                if self.session.curve.next_due() <= self.generation() {
+                let generation = self.generation();
+                if self.session.curve.next_due() <= generation && !self.session.universe().has_work_in_flight() {
                     let population = self.session.universe().census()?.population;
-                    self.session.curve.offer(Sample { generation: self.generation(), population });
+                    self.session.curve.offer(Sample { generation, population });
                 }
-                goal = goal.min(self.session.curve.next_due());
+                leg.sampling = Some(self.session.curve.sampling());
             }
-            self.session.timeline.advance_toward(goal, SLICE)?;
+            let stepped = self.session.timeline.advance_toward(leg);
+            self.take_samples();
+            stepped?;
         }
         Ok(())
     }
 
     /// Tells what went wrong. If it was the GPU, the work first moves to the CPU.
-    fn fail(&mut self, error: Error, was_stepping: bool) {
+    pub fn fail(&mut self, error: Error, was_stepping: bool) {
         let (message, stopped) = match self.rescue(&error, was_stepping) {
             _ if error == Error::Cancelled => return,
             Ok(false) => (error.to_string(), was_stepping),

@@ -23,9 +23,10 @@ pub(crate) use painting::{Drag, Painting};
 pub(crate) use update::{BIG_STEP, update};
 
 use crate::bench::Report;
+use crate::engine::Sample;
 use crate::grid::{Brush, Camera, Edges, Rect};
 use crate::home::{Orphan, OwnPreset, Settings};
-use crate::measure::{Outlook, Sample};
+use crate::measure::Outlook;
 use crate::pattern::Halftone;
 use crate::render::{Appearance, Pictures};
 use crate::rule::Rule;

@@ -218,8 +218,31 @@ fn bench_climbs_the_whole_ladder_to_one_digest() {
 
 #[test]
 fn the_printed_shader_is_complete_and_follows_the_rule() {
-    let [life, seeds] = ["shader", "shader --rule seeds"]
-        .map(|arguments| String::from_utf8(lifescope(arguments).output().unwrap().stdout).unwrap());
-    assert_ne!(life, seeds);
-    assert_eq!(wgpu::naga::front::wgsl::parse_str(&seeds).unwrap().entry_points.len(), 1);
+    let shaders = ["", "--rule seeds", "--vendor nvidia", "--vendor other"].map(|arguments| {
+        String::from_utf8(lifescope(&format!("shader {arguments}")).output().unwrap().stdout).unwrap()
+    });
+    for (index, shader) in shaders.iter().enumerate() {
+        assert!(!shaders[..index].contains(shader));
+        assert_eq!(wgpu::naga::front::wgsl::parse_str(shader).unwrap().entry_points.len(), 1);
+    }
+}
+
+#[test]
+fn bench_prints_a_markdown_table() {
+    let output = with_input(without_adapters(&mut lifescope("bench --size 64x64 --size 99x9 --markdown")), "");
+    let text = String::from_utf8(output.stdout).unwrap();
+    let table = Vec::from_iter(text.lines().filter(|line| line.starts_with('|')));
+    assert_eq!((table[0], table.len()), ("| Engine | 64×64 | 99×9 |", 5), "{text}");
+    assert!(table.iter().all(|line| line.matches('|').count() == 4), "{text}");
+}
+
+#[test]
+#[ignore = "needs Vulkan and OpenGL adapters"]
+#[cfg(target_os = "linux")]
+fn the_selftest_passes_on_vulkan_and_on_opengl() {
+    for (backend, name) in [("vulkan", "Vulkan"), ("gl", "Gl")] {
+        let result = json(lifescope("selftest").env("WGPU_BACKEND", backend), "");
+        assert!(result["adapter"].as_str().unwrap().contains(name), "{result}");
+        assert!(result["passed"].as_u64() >= Some(30) && result["failed"] == 0, "{result}");
+    }
 }

@@ -200,6 +200,27 @@ fn guns_puffers_breeders_and_spacefillers_evolve_alike() {
         ["Guns/golly-ticker.rle", "Puffers/puffer-train.rle", "Breeders/breeder.lif", "Breeders/spacefiller.rle"]
     {
         bgolly(folder.path(), &format!("-q -q -m 0 -o start.rle {COLLECTION}/{file}"));
-        compare(folder.path(), 1201, &["cpu", "gpu"], file);
+        compare(folder.path(), 1201, &["cpu", "gpu", "gpu --vendor nvidia"], file);
     }
+}
+
+#[test]
+#[ignore = "needs bgolly and a graphics adapter"]
+fn a_large_soup_evolves_alike_on_the_kernel_for_cards() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| json(lifescope(&format!("run {arguments}")).current_dir(&folder), "");
+    run("--soup 0.5 --size 4096x4096 --edges open -g 0 --engine cpu -o start.rle");
+    bgolly(folder.path(), "-q -q -m 301 -i 301 -o golly.rle start.rle");
+    let expected = Pattern::open(folder.path().join("golly.rle")).unwrap();
+    for engine in ["gpu", "gpu --vendor nvidia"] {
+        run(&format!("start.rle -g 301 --engine {engine} -o end.rle"));
+        let found = Pattern::open(folder.path().join("end.rle")).unwrap();
+        assert!(from_corner(found.cells()).eq(from_corner(expected.cells())), "{engine}");
+    }
+}
+
+/// The RLE that bgolly writes has no position, so cells are compared from the corner of their bounds.
+fn from_corner(cells: &Cells) -> impl Iterator<Item = (i64, i64)> {
+    let bounds = cells.bounds().unwrap();
+    cells.iter().map(move |cell| (cell.x - bounds.left, cell.y - bounds.top))
 }

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may use those before it, less the names listed with it.
-const LAYERS: [(&str, &[&str]); 23] = [
+const LAYERS: [(&str, &[&str]); 25] = [
     ("error", HEADLESS_AND_NO_GPU),
+    ("clock", HEADLESS_AND_NO_GPU),
     ("names", HEADLESS_AND_NO_GPU),
     ("numbers", HEADLESS_AND_NO_GPU),
     ("palette", HEADLESS_AND_NO_GPU),
@@ -23,6 +24,7 @@ const LAYERS: [(&str, &[&str]); 23] = [
     ("export", HEADLESS_AND_NO_GPU),
     ("home", HEADLESS_AND_NO_GPU),
     ("bench", &["egui::", "winit::"]),
+    ("selftest", &["egui::", "winit::"]),
     ("simulation", HEADLESS_AND_NO_GPU),
     ("state", &["wgpu::", "egui::", "winit::", "Instant", "Universe"]),
     ("ui", &["winit::", "Universe", "Simulation"]),

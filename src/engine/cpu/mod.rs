@@ -8,6 +8,7 @@ mod row;
 mod side;
 mod simd;
 mod strip;
+mod survey;
 mod trace;
 
 use std::num::NonZeroUsize;
@@ -20,8 +21,10 @@ use side::{Rows, Side};
 pub(crate) use simd::Isa;
 use strip::Strip;
 
-use super::tiled::{Batch, Directory, Job, Outcome, Reading, Shape, Slot, Store, TILE_HEIGHT, TileCensus};
-use super::{Ink, Layer};
+use super::tiled::{
+    Batch, DigestPart, Directory, Findings, Job, Outcome, Properties, Reading, Slot, Store, TILE_HEIGHT, TileCensus,
+};
+use super::{Ink, Pending, ready};
 use crate::error::{Error, Result};
 use crate::grid::{Point, Soup};
 use crate::rule::Rule;
@@ -47,6 +50,7 @@ pub(super) struct CpuStore {
     planes: usize,
     kernel: Kernel,
     pool: Arc<rayon::ThreadPool>,
+    /// What the pass under way has found, for each job.
     outcomes: Vec<Outcome>,
 }
 
@@ -66,37 +70,60 @@ impl CpuStore {
         })
     }
 
-    fn step_passes(&mut self, tiles: &Directory, batch: &Batch, parallel: bool) {
+    /// Returns the populations that the batch asks for.
+    fn step_passes(&mut self, tiles: &Directory, batch: &Batch, parallel: bool) -> Vec<u64> {
         let jobs = &batch.jobs[batch.range.clone()];
+        let mut populations = Vec::new();
         for pass in 1..=batch.passes {
-            let (source, kernel) = (&self.current, &self.kernel);
+            let source = &self.current;
+            let kernel = &self.kernel;
             let targets = self.next.pick(jobs.iter().map(|job| job.slot));
             let outcomes = &mut self.outcomes[batch.range.clone()];
-            let watched = batch.watched && pass == batch.passes;
+            let compares = batch.compares && pass == batch.passes;
             let generation = batch.generation + (pass - 1) * batch.stride;
             let step = |((job, target), outcome): ((&Job, &mut [Rows]), &mut Outcome)| {
                 let strip = Strip::new(tiles, source, job.slot, batch.stride as i64);
-                *outcome = strip.step(kernel, generation, job.bands, target, watched);
+                *outcome = strip.step(kernel, generation, job.bands, target, compares);
             };
             if parallel {
                 jobs.par_iter().zip(targets).zip(outcomes).for_each(step);
             } else {
                 jobs.iter().zip(targets).zip(outcomes).for_each(step);
             }
-            if batch.range.end == batch.jobs.len() {
+            if batch.completes_a_pass() {
                 self.swap_sides();
             }
+            if batch.counted_passes.binary_search(&pass).is_ok() {
+                let slots = Vec::from_iter(batch.jobs.iter().map(|job| job.slot));
+                populations.push(self.count(tiles, &slots).iter().map(|tile| u64::from(tile.population)).sum());
+            }
         }
+        populations
+    }
+
+    fn count(&self, tiles: &Directory, slots: &[Slot]) -> Vec<TileCensus> {
+        let count_tile = |&slot: &Slot| survey::census(&self.current[slot], tiles[slot].maybe_occupied());
+        if self.is_worth_sharing(slots.iter().map(|&slot| tiles[slot].maybe_occupied().count()).sum()) {
+            self.pool.install(|| slots.par_iter().map(count_tile).collect())
+        } else {
+            slots.iter().map(count_tile).collect()
+        }
+    }
+
+    fn is_worth_sharing(&self, bands: u64) -> bool {
+        bands >= PARALLEL_BANDS && self.pool.current_num_threads() > 1
     }
 }
 
 impl Store for CpuStore {
-    fn shape(&self) -> Shape {
-        Shape {
+    fn properties(&self) -> Properties {
+        Properties {
             tile_width: PAYLOAD,
             stride: HALO as u64,
-            reach: HALO,
-            worthwhile_round: 0,
+            edge_width: HALO,
+            // Planning costs little beside a pass, so nothing is gained by waking a wider margin.
+            round_lengths: HALO as u64..=HALO as u64,
+            works_beside_host: false,
             parallel_jobs: 8 * self.pool.current_num_threads(),
             planes: self.planes,
             bytes_per_tile: (2 * self.planes * size_of::<Rows>()) as u64,
@@ -104,43 +131,38 @@ impl Store for CpuStore {
         }
     }
 
-    fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize> {
+    async fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize> {
         Ok(self.current.grow(slots).min(self.next.grow(slots)).min(limit))
     }
 
-    fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+    fn set_rule(&mut self, rule: &Rule) {
         self.kernel = Kernel::new(self.kernel.isa, rule);
-        Ok(())
     }
 
     fn stride_for(&self, remaining: u64) -> u64 {
         remaining.min(HALO as u64)
     }
 
-    fn begin(&mut self, _tiles: &Directory, jobs: &[Job]) -> Result<()> {
-        self.outcomes = vec![Outcome::default(); jobs.len()];
-        Ok(())
-    }
+    fn set_jobs(&mut self, _tiles: &Directory, _jobs: &[Job]) {}
 
-    fn step(&mut self, tiles: &Directory, batch: Batch) -> Result<()> {
-        let bands: u64 = batch.jobs[batch.range.clone()].iter().map(|job| job.bands.count()).sum();
-        if bands < PARALLEL_BANDS || self.pool.current_num_threads() == 1 {
-            self.step_passes(tiles, &batch, false);
+    fn step(&mut self, tiles: &Directory, batch: Batch) -> Pending<Findings> {
+        self.outcomes.resize(batch.jobs.len(), Outcome::default());
+        let bands = batch.jobs[batch.range.clone()].iter().map(|job| job.bands.count()).sum();
+        let populations = if self.is_worth_sharing(bands) {
+            self.pool.clone().install(|| self.step_passes(tiles, &batch, true))
         } else {
-            self.pool.clone().install(|| self.step_passes(tiles, &batch, true));
-        }
-        Ok(())
+            self.step_passes(tiles, &batch, false)
+        };
+        let has_outcomes = batch.compares && batch.completes_a_pass();
+        let outcomes = if has_outcomes { std::mem::take(&mut self.outcomes) } else { Vec::new() };
+        ready(Findings { outcomes, populations })
     }
 
     fn swap_sides(&mut self) {
         std::mem::swap(&mut self.current, &mut self.next);
     }
 
-    fn outcomes(&mut self) -> Result<Vec<Outcome>> {
-        Ok(std::mem::take(&mut self.outcomes))
-    }
-
-    fn paint(&mut self, slots: &[Slot], plane: usize, bitmaps: &[u64], ink: Ink) -> Result<()> {
+    fn paint(&mut self, slots: &[Slot], plane: usize, bitmaps: &[u64], ink: Ink) -> Pending<()> {
         let (plain_rows, _) = bitmaps.as_chunks();
         for (&slot, plain_rows) in slots.iter().zip(plain_rows.chunks(TILE_HEIGHT as usize)) {
             let rows = &mut self.current[slot][plane];
@@ -150,10 +172,10 @@ impl Store for CpuStore {
             }
             self.next[slot][plane] = *rows;
         }
-        Ok(())
+        ready(())
     }
 
-    fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Result<()> {
+    fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Pending<()> {
         let [current, next] = [&mut self.current, &mut self.next].map(|side| side.pick(slots.iter().copied()));
         let fill_tile = |((&slot, rows), copy): ((&Slot, &mut [Rows]), &mut [Rows])| {
             let (rows, copy) = (&mut rows[plane], &mut copy[plane]);
@@ -166,21 +188,15 @@ impl Store for CpuStore {
             *copy = *rows;
         };
         self.pool.install(|| slots.par_iter().zip(current).zip(next).for_each(fill_tile));
-        Ok(())
+        ready(())
     }
 
-    fn read(&mut self, slots: &[Slot], reading: Reading) -> Result<Vec<u64>> {
-        let mut words = vec![0; slots.len() * self.shape().words_per_tile()];
+    fn read(&mut self, slots: &[Slot], reading: Reading) -> Pending<Vec<u64>> {
+        let mut words = vec![0; slots.len() * self.properties().words_per_tile()];
         let read_tile = |(&slot, plain): (&Slot, &mut [[u64; 8]])| {
             let (tile, other) = (&self.current[slot], &self.next[slot]);
             for (y, plain) in plain.iter_mut().enumerate() {
-                let row = match reading {
-                    Reading::Plane(plane) => tile[plane][y],
-                    Reading::Layer(Layer::Cells) => occupied(tile, y),
-                    Reading::Layer(Layer::Activity) => {
-                        tile.iter().zip(other).fold(Row::EMPTY, |changed, (rows, other)| changed | (rows[y] ^ other[y]))
-                    }
-                };
+                let row = survey::read_row(tile, other, y, reading);
                 if !row.is_empty() {
                     *plain = row.to_plain();
                 }
@@ -188,27 +204,18 @@ impl Store for CpuStore {
         };
         let bitmaps = words.as_chunks_mut().0.par_chunks_mut(TILE_HEIGHT as usize);
         self.pool.install(|| slots.par_iter().zip(bitmaps).for_each(read_tile));
-        Ok(words)
+        ready(words)
     }
 
-    fn census(&mut self, slots: &[Slot]) -> Result<Vec<TileCensus>> {
-        Ok(self.pool.install(|| slots.par_iter().map(|&slot| census_of(&self.current[slot])).collect()))
+    fn census(&mut self, tiles: &Directory, slots: &[Slot]) -> Pending<Vec<TileCensus>> {
+        ready(self.count(tiles, slots))
     }
-}
 
-/// The cells of a row that are in any state but 0.
-fn occupied(tile: &[Rows], y: usize) -> Row {
-    tile[1..].iter().fold(tile[0][y], |all, rows| all | rows[y])
-}
-
-fn census_of(tile: &[Rows]) -> TileCensus {
-    let rows = || (0..TILE_HEIGHT as usize).map(|y| occupied(tile, y));
-    let alive = |row: Row| !row.is_empty();
-    let (Some(top), Some(last)) = (rows().position(alive), rows().rposition(alive)) else {
-        return TileCensus::default();
-    };
-    let rows = (top..=last).map(|y| occupied(tile, y));
-    let (columns, population) = rows.fold((Row::EMPTY, 0), |(all, count), row| (all | row, count + row.population()));
-    let columns = columns.extent();
-    TileCensus { population, bounds: [columns.start as u16, top as u16, columns.end as u16, last as u16 + 1] }
+    fn digest(&mut self, tiles: &Directory, parts: &[DigestPart]) -> Pending<u64> {
+        let digest_of = |&DigestPart { slot, offset, east }: &DigestPart| {
+            let bands = tiles[slot].maybe_occupied() | tiles[east].maybe_occupied();
+            survey::digest(&self.current[slot], &self.current[east], bands, tiles.area(slot).corner(), offset)
+        };
+        ready(self.pool.install(|| parts.par_iter().map(digest_of).reduce(|| 0, u64::wrapping_add)))
+    }
 }

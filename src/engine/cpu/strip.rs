@@ -54,12 +54,12 @@ impl<'a> Strip<'a> {
         }
     }
 
-    /// Steps `bands` on from `generation` into `target`. The outcome is filled in only if `watched`.
-    pub fn step(&self, kernel: &Kernel, generation: u64, bands: Bands, target: &mut [Rows], watched: bool) -> Outcome {
+    /// Steps `bands` on from `generation` into `target`. The outcome is filled in only if it `compares`.
+    pub fn step(&self, kernel: &Kernel, generation: u64, bands: Bands, target: &mut [Rows], compares: bool) -> Outcome {
         thread_local!(static SCRATCH: RefCell<Vec<Plane>> = const { RefCell::new(Vec::new()) });
         SCRATCH.with_borrow_mut(|scratch| {
             scratch.resize_with(target.len(), || [Row::EMPTY; _]);
-            kernel.isa.run(Pass { strip: self, kernel, scratch, generation, bands, target, watched })
+            kernel.isa.run(Pass { strip: self, kernel, scratch, generation, bands, target, compares })
         })
     }
 
@@ -167,9 +167,9 @@ impl<'a> Strip<'a> {
             let mark = |cells: Row| Bands(u64::from(!cells.is_empty()) << band);
             outcome.occupied |= mark(alive);
             if !changed.is_empty() {
-                outcome.change.anywhere |= Bands(1 << band);
-                outcome.change.west |= mark(lanes.both(changed, near_west));
-                outcome.change.east |= mark(lanes.both(changed, near_east));
+                outcome.changed.anywhere |= Bands(1 << band);
+                outcome.changed.west |= mark(lanes.both(changed, near_west));
+                outcome.changed.east |= mark(lanes.both(changed, near_east));
             }
         }
     }
@@ -195,7 +195,7 @@ struct Pass<'a> {
     generation: u64,
     bands: Bands,
     target: &'a mut [Rows],
-    watched: bool,
+    compares: bool,
 }
 
 impl Task for Pass<'_> {
@@ -203,7 +203,7 @@ impl Task for Pass<'_> {
 
     #[inline(always)]
     fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) -> Outcome {
-        let Self { strip, kernel, scratch, generation: first_generation, bands, target, watched } = self;
+        let Self { strip, kernel, scratch, generation: first_generation, bands, target, compares } = self;
         let stride = strip.stride as usize;
         let mut outcome = Outcome::default();
         for run in bands.runs() {
@@ -239,7 +239,7 @@ impl Task for Pass<'_> {
 
             for ((stepped, old), new) in scratch.iter().zip(strip.around[1][1]).zip(&mut *target) {
                 strip.scatter(lanes, &stepped[2 * stride..total], run.start, new);
-                if watched {
+                if compares {
                     strip.compare(lanes, run.clone(), [old, new], &mut outcome);
                 }
             }

@@ -4,43 +4,91 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferBindingType, BufferUsages, ComputePass, ComputePipeline};
+use wgpu::{
+    BindGroup, BindGroupLayout, BindingResource, Buffer, BufferBinding, BufferBindingType, BufferUsages, ComputePass,
+    ComputePipeline,
+};
 
 use super::Variant;
+use super::circuits::KernelRule;
 use super::shaders::Kernel;
 use super::textures::{Bindings, Textures, compute_layout};
 use crate::gpu::Gpu;
-use crate::rule::{Program, Rule};
+use crate::rule::Rule;
+
+/// A dispatch is at most this many workgroups long on an axis, and goes on in further layers.
+const GROUPS_PER_LAYER: u32 = 1 << 15;
+
+/// One run of a kernel.
+#[derive(Clone, Copy)]
+pub(super) struct Dispatch<'a> {
+    pub kernel: Kernel,
+    pub arguments: &'a BindGroup,
+    /// The kernel sees its buffer of bulk data from this byte on.
+    pub data_offset: u32,
+    pub workgroups: [u32; 3],
+}
+
+impl<'a> Dispatch<'a> {
+    /// Gives a thread to each band of each tile: see `tile_index` in `tiles.wgsl`.
+    pub fn over_bands(kernel: Kernel, arguments: &'a BindGroup, tiles: usize) -> Self {
+        let groups = tiles.div_ceil(8) as u32;
+        let workgroups = [groups.min(GROUPS_PER_LAYER), 8, groups.div_ceil(GROUPS_PER_LAYER)];
+        Self { kernel, arguments, data_offset: 0, workgroups }
+    }
+
+    /// Gives `strips` threads to each job, as the step kernel wants them.
+    pub fn over_strips(kernel: Kernel, arguments: &'a BindGroup, strips: u32, groups_of_jobs: u32) -> Self {
+        let workgroups = [strips, groups_of_jobs.min(GROUPS_PER_LAYER), groups_of_jobs.div_ceil(GROUPS_PER_LAYER)];
+        Self { kernel, arguments, data_offset: 0, workgroups }
+    }
+}
 
 pub(super) struct Kernels {
     gpu: Arc<Gpu>,
     variant: Variant,
-    pub program: Program,
-    buffers: BindGroupLayout,
+    pub rule: KernelRule,
+    arguments_layout: BindGroupLayout,
     pieces: usize,
     bindings: Bindings,
     pipelines: HashMap<Kernel, ComputePipeline>,
+    /// This is bound where a kernel has no use for a buffer.
+    pub unused: Buffer,
 }
 
 impl Kernels {
     pub fn new(gpu: Arc<Gpu>, variant: Variant, rule: &Rule, textures: &Textures) -> Self {
-        let storage = |read_only: bool| BufferBindingType::Storage { read_only };
-        let types = [BufferBindingType::Uniform, storage(true), storage(false)];
-        let types = types.map(|ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
-        let buffers = compute_layout(&gpu, &types);
-        let (bindings, program) = (textures.bindings(&buffers), Program::compile(rule, variant.basis));
-        Self { gpu, variant, program, buffers, pieces: textures.pieces(), bindings, pipelines: HashMap::new() }
+        let buffer = |ty: BufferBindingType, has_dynamic_offset: bool| wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset,
+            min_binding_size: None,
+        };
+        let params = buffer(BufferBindingType::Uniform, false);
+        let items = buffer(BufferBindingType::Storage { read_only: true }, false);
+        let data = buffer(BufferBindingType::Storage { read_only: false }, true);
+        let arguments_layout = compute_layout(&gpu, &[params, items, data]);
+        Self {
+            variant,
+            rule: KernelRule::new(rule, variant.basis),
+            pieces: textures.pieces(),
+            bindings: textures.bindings(&arguments_layout),
+            arguments_layout,
+            pipelines: HashMap::new(),
+            unused: gpu.zeroed::<[u32; 4]>(1, BufferUsages::STORAGE),
+            gpu,
+        }
     }
 
     pub fn set_rule(&mut self, rule: &Rule) {
-        self.program = Program::compile(rule, self.variant.basis);
+        self.rule = KernelRule::new(rule, self.variant.basis);
         self.pipelines.retain(|kernel, _| !matches!(kernel, Kernel::Step(_)));
     }
 
     /// To be called when the textures have been replaced.
     pub fn rebind(&mut self, textures: &Textures) {
-        self.bindings = textures.bindings(&self.buffers);
-        if std::mem::replace(&mut self.pieces, textures.pieces()) != self.pieces {
+        self.bindings = textures.bindings(&self.arguments_layout);
+        if self.pieces != textures.pieces() {
+            self.pieces = textures.pieces();
             self.pipelines.clear();
         }
     }
@@ -50,40 +98,28 @@ impl Kernels {
     }
 
     /// Group 0 of every kernel: its parameters, its list of tiles and a buffer of bulk data.
-    pub fn arguments(&self, params: impl Pod, items: &Buffer, data: &Buffer) -> BindGroup {
+    pub fn arguments(&self, params: impl Pod, items: &Buffer, data: BufferBinding) -> BindGroup {
         // Some backends round the size of a uniform struct up to 16 bytes.
         let mut bytes = bytemuck::bytes_of(&params).to_vec();
         bytes.resize(bytes.len().max(1).next_multiple_of(16), 0);
         let params = self.gpu.upload(&bytes, BufferUsages::UNIFORM);
-        self.gpu.bind(&self.buffers, [&params, items, data].map(Buffer::as_entire_binding))
+        let resources = [params.as_entire_binding(), items.as_entire_binding(), BindingResource::Buffer(data)];
+        self.gpu.bind(&self.arguments_layout, resources)
     }
 
-    /// Dispatches a kernel that reads the cells on `side`.
-    pub fn dispatch(
-        &mut self,
-        pass: &mut ComputePass,
-        kernel: Kernel,
-        arguments: &BindGroup,
-        side: usize,
-        [x, y, z]: [u32; 3],
-    ) {
+    /// Records a dispatch that reads the cells on `side`.
+    pub fn record(&mut self, pass: &mut ComputePass, dispatch: Dispatch, side: usize) {
+        let Dispatch { kernel, arguments, data_offset, workgroups: [x, y, z] } = dispatch;
         let Bindings { writing, reading, sources, targets } = &self.bindings;
         let (layout, others) = if kernel.writes_cells() { (writing, targets) } else { (reading, sources) };
         let compile = || {
-            let source = kernel.source(self.variant, self.pieces, &self.program);
+            let source = kernel.source(self.variant, self.pieces, &self.rule);
             self.gpu.pipeline(source, kernel.entry_point(), Some(layout))
         };
         pass.set_pipeline(self.pipelines.entry(kernel).or_insert_with(compile));
-        for (index, group) in (0..).zip([arguments, &sources[side], &others[1 - side]]) {
-            pass.set_bind_group(index, group, &[]);
-        }
+        pass.set_bind_group(0, arguments, &[data_offset]);
+        pass.set_bind_group(1, &sources[side], &[]);
+        pass.set_bind_group(2, &others[1 - side], &[]);
         pass.dispatch_workgroups(x, y, z);
     }
-}
-
-/// The workgroups that give a thread to each band of each tile: see `tile_index` in `tiles.wgsl`.
-pub(super) fn thread_per_band(tiles: usize) -> [u32; 3] {
-    const GROUPS_PER_LAYER: u32 = 1 << 15;
-    let groups = tiles.div_ceil(8) as u32;
-    [groups.min(GROUPS_PER_LAYER), 8, groups.div_ceil(GROUPS_PER_LAYER)]
 }

@@ -1,35 +1,37 @@
 //! The GPU store: bit-packed tiles in ping-pong storage textures, stepped by compute shaders.
 
-mod calibration;
 mod circuits;
+mod formulas;
 mod kernels;
+mod records;
 mod shaders;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod tuning;
 mod variant;
 
 use std::sync::Arc;
 
 use bytemuck::Pod;
-pub(super) use calibration::calibrated_variant;
-use kernels::{Kernels, thread_per_band};
-pub(crate) use shaders::discrete_shader;
-use shaders::{EditItem, EditParams, JobRecord, Kernel, StepKind, StepParams, SurveyItem, SurveyParams};
+use kernels::{Dispatch, Kernels};
+use records::{DigestItem, EditItem, EditParams, JobRecord, SurveyItem, SurveyParams};
+use shaders::Kernel;
+pub(crate) use shaders::step_shader;
+use stepping::UploadedJobs;
 use textures::{BYTES_PER_PLANE, Textures};
-pub(crate) use variant::Variant;
+pub(crate) use tuning::TuningFile;
+pub(crate) use variant::{Variant, Vendor};
 use wgpu::{Buffer, BufferUsages};
 
-use super::tiled::{
-    Bands, Batch, Change, Directory, Job, Lattice, Outcome, Reading, Rim, Shape, Slot, Store, TileCensus,
-};
-use super::{Ink, Layer};
+use super::tiled::{Batch, DigestPart, Directory, Findings, Job, Properties, Reading, Slot, Store, TileCensus};
+use super::{Ink, Layer, Pending};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
-use crate::grid::{Edges, Frame, Point, Soup, Tally};
+use crate::gpu::{CheckedQueue, Gpu};
+use crate::grid::{Frame, Soup};
 use crate::rule::Rule;
 
-const JOBS_PER_UPLOAD: usize = 1 << 16;
 /// Finer pictures take fewer bytes as raw cells than as counts.
 const COARSE_LEVEL: u32 = 3;
 /// From here on a sample is larger than a tile, and only where its borders fall matters.
@@ -38,97 +40,84 @@ const WIDER_THAN_A_TILE: u32 = 10;
 pub(super) struct GpuStore {
     gpu: Arc<Gpu>,
     variant: Variant,
+    queue: CheckedQueue,
     textures: Textures,
     kernels: Kernels,
     /// Which texture of each pair holds the current generation.
     side: usize,
-    /// The jobs of the round under way, and the most rows that any of them has.
-    jobs: Buffer,
-    tallest_job: u32,
-    /// Whether any of them lies on an edge, which even the open plane has.
-    at_rim: bool,
-    /// Bound where a kernel has no use for a buffer.
-    unused: Buffer,
+    jobs: UploadedJobs,
+}
+
+/// The properties of a store of this variant, on a device with room for any number of tiles.
+pub(crate) fn properties(variant: Variant, stride: u32, planes: usize) -> Properties {
+    Properties {
+        tile_width: variant.tile_width(),
+        stride: stride.into(),
+        edge_width: 0,
+        // On a card, comparing costs up to a whole pass, so a round has at least sixteen.
+        round_lengths: if variant.software { 48..=48 } else { 96..=1536 },
+        works_beside_host: !variant.software,
+        parallel_jobs: (variant.threads as usize / 8).max(32),
+        planes,
+        bytes_per_tile: BYTES_PER_PLANE * planes as u64,
+        max_slots: Slot::MAX as usize,
+    }
 }
 
 impl GpuStore {
-    pub fn new(gpu: Arc<Gpu>, variant: Variant, rule: &Rule) -> Result<Self> {
+    pub async fn new(gpu: Arc<Gpu>, variant: Variant, rule: &Rule) -> Result<Self> {
         let mut textures = Textures::new(gpu.clone(), rule.planes());
-        textures.grow(1)?;
+        textures.grow(1).await?;
         if textures.capacity() == 0 {
             return Err(Error::TooLarge(format!("{} has no free memory", gpu.info.name)));
         }
-        let kernels = Kernels::new(gpu.clone(), variant, rule, &textures);
-        let [jobs, unused] = [(); 2].map(|()| gpu.zeroed::<JobRecord>(1, BufferUsages::STORAGE));
-        Ok(Self { gpu, variant, textures, kernels, side: 0, jobs, tallest_job: 0, at_rim: false, unused })
-    }
-
-    fn depth(&self) -> u64 {
-        self.variant.depth_for(&self.kernels.program).into()
-    }
-
-    fn step_kernel(&self, lattice: &Lattice, generation: u64, stride: u64) -> Kernel {
-        let (seam, wraps) = (lattice.seam().x, lattice.edges == Edges::Wrap);
-        // The loop may read three rows past the halo.
-        let tiny = lattice.extent.width().min(lattice.extent.height()) < i64::from(self.variant.depth) + 4;
-        Kernel::Step(StepKind {
-            depth: stride as u32,
-            starts_odd: generation % self.kernels.program.fates.len() as u64 == 1,
-            walls: lattice.edges == Edges::Dead || (!wraps && self.at_rim),
-            irregular: tiny || (wraps && seam < 0),
-            seam_rotation: if wraps { seam & 3 } else { 0 },
+        Ok(Self {
+            variant,
+            queue: CheckedQueue::new(gpu.clone()),
+            kernels: Kernels::new(gpu.clone(), variant, rule, &textures),
+            textures,
+            side: 0,
+            jobs: UploadedJobs::new(&gpu, &[JobRecord::default()]),
+            gpu,
         })
     }
 
-    fn step_params(&self, lattice: &Lattice) -> StepParams {
-        let Point { x, y } = lattice.seam();
-        let first = lattice.valid(lattice.keys.corner());
-        let last = lattice.valid(Point::new(lattice.keys.right - 1, lattice.keys.bottom - 1));
-        StepParams {
-            seam: [x as i32, y as i32],
-            first_cell: [first.left as i32, first.top as i32],
-            end_cell: [last.right as i32, last.bottom as i32],
-            laps: lattice.laps(self.variant.depth.into()) as i32,
-            ..StepParams::default()
-        }
+    fn depth(&self) -> u32 {
+        self.variant.depth_for(&self.kernels.rule.program)
     }
 
     /// Runs an editing kernel, and copies its result back so that both sides agree.
-    fn edit(&mut self, kernel: Kernel, params: EditParams, items: &[EditItem], bitmaps: &Buffer) -> Result<()> {
-        let arguments = self.kernels.arguments(params, &self.gpu.upload(items, BufferUsages::STORAGE), bitmaps);
-        let mut encoder = self.gpu.encoder();
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for (kernel, side) in [(kernel, self.side), (Kernel::Copy, 1 - self.side)] {
-            self.kernels.dispatch(&mut pass, kernel, &arguments, side, thread_per_band(items.len()));
-        }
-        drop(pass);
-        self.gpu.submit(encoder);
-        self.gpu.wait()
+    fn edit(&mut self, kernel: Kernel, params: EditParams, items: &[EditItem], bitmaps: &Buffer) -> Pending<()> {
+        let item_buffer = self.gpu.upload(items, BufferUsages::STORAGE);
+        let arguments = self.kernels.arguments(params, &item_buffer, bitmaps.as_entire_buffer_binding());
+        let record = |pass: &mut wgpu::ComputePass| {
+            self.kernels.record(pass, Dispatch::over_bands(kernel, &arguments, items.len()), self.side);
+            self.kernels.record(pass, Dispatch::over_bands(Kernel::Copy, &arguments, items.len()), 1 - self.side);
+        };
+        Box::pin(self.queue.submit(record, &[], |_| ()).collect())
     }
 
-    /// Runs a kernel over the `tiles` listed in `items`, and reads back its `count` results.
-    fn query<T: Pod>(
+    /// Runs a kernel over the tiles in `items`, and asks for its `count` results.
+    fn query<T: Pod + Send>(
         &mut self,
         kernel: Kernel,
         params: SurveyParams,
-        items: &Buffer,
-        tiles: usize,
+        items: &[impl Pod],
         count: usize,
-    ) -> Result<Vec<T>> {
+    ) -> Pending<Vec<T>> {
+        let item_buffer = self.gpu.upload(items, BufferUsages::STORAGE);
         let results = self.gpu.zeroed::<T>(count, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        let arguments = self.kernels.arguments(params, items, &results);
-        let mut encoder = self.gpu.encoder();
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        self.kernels.dispatch(&mut pass, kernel, &arguments, self.side, thread_per_band(tiles));
-        drop(pass);
-        self.gpu.read(encoder, &results)
+        let arguments = self.kernels.arguments(params, &item_buffer, results.as_entire_buffer_binding());
+        let dispatch = Dispatch::over_bands(kernel, &arguments, items.len());
+        let record = |pass: &mut wgpu::ComputePass| self.kernels.record(pass, dispatch, self.side);
+        Box::pin(self.queue.submit(record, &[&results], bytemuck::pod_collect_to_vec::<u8, T>).collect())
     }
 
-    fn survey<T: Pod>(&mut self, kernel: Kernel, slots: &[Slot], results_per_tile: usize) -> Result<Vec<T>> {
+    fn survey<T: Pod + Send>(&mut self, kernel: Kernel, slots: &[Slot], results_per_tile: usize) -> Pending<Vec<T>> {
         let plane = if let Kernel::Read(Reading::Plane(plane)) = kernel { plane } else { 0 };
         let item = |&slot: &Slot| SurveyItem { place: self.textures.place(slot, plane), ..SurveyItem::default() };
-        let items = self.gpu.upload(&Vec::from_iter(slots.iter().map(item)), BufferUsages::STORAGE);
-        self.query(kernel, SurveyParams::default(), &items, slots.len(), slots.len() * results_per_tile)
+        let items = Vec::from_iter(slots.iter().map(item));
+        self.query(kernel, SurveyParams::default(), &items, slots.len() * results_per_tile)
     }
 
     fn max_binding(&self) -> usize {
@@ -138,190 +127,134 @@ impl GpuStore {
 }
 
 impl Store for GpuStore {
-    fn shape(&self) -> Shape {
-        let dispatchable =
-            self.gpu.device.limits().max_compute_workgroups_per_dimension * self.variant.workgroup_size();
+    fn properties(&self) -> Properties {
         let listable = self.max_binding() / size_of::<JobRecord>();
-        Shape {
-            tile_width: self.variant.tile_width(),
-            stride: self.depth(),
-            reach: 48,
-            // A card does this much in about the time that a round trip to it takes.
-            worthwhile_round: if self.variant.software { 0 } else { 200_000 * u64::from(self.variant.threads) },
-            parallel_jobs: (self.variant.threads as usize / 8).max(32),
-            planes: self.kernels.program.planes,
-            bytes_per_tile: BYTES_PER_PLANE * self.kernels.program.planes as u64,
-            max_slots: self.textures.max_slots().min(listable).min(dispatchable as usize),
-        }
+        let max_slots = self.textures.max_slots().min(listable);
+        Properties { max_slots, ..properties(self.variant, self.depth(), self.kernels.rule.planes) }
     }
 
-    fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize> {
+    async fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize> {
         // Growing copies the last piece, so leave room. If that fails, find out how much there is.
         let before = self.textures.capacity();
         let mut wanted = if slots <= before { slots } else { slots.max(before + before / 2).min(limit) };
         while self.textures.capacity() < wanted {
-            self.textures.grow(wanted)?;
+            self.textures.grow(wanted).await?;
             wanted = if wanted > slots { slots } else { self.textures.capacity().midpoint(wanted) };
         }
         self.kernels.rebind(&self.textures);
         Ok(self.textures.capacity().min(limit))
     }
 
-    fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+    fn set_rule(&mut self, rule: &Rule) {
         self.kernels.set_rule(rule);
-        Ok(())
     }
 
     fn stride_for(&self, remaining: u64) -> u64 {
-        if remaining >= self.depth() { self.depth() } else { 1 }
+        let depth = self.depth().into();
+        if remaining >= depth { depth } else { 1 }
     }
 
-    fn warm_up(&mut self, tiles: &Directory, generation: u64, stride: u64) -> Result<()> {
-        // Some drivers compile at the first dispatch, so make one that has no jobs.
-        for kernel in [self.step_kernel(&tiles.lattice, generation, stride), Kernel::Compare] {
-            if !self.kernels.is_compiled(kernel) {
-                let no_jobs = self.gpu.zeroed::<JobRecord>(1, BufferUsages::STORAGE);
-                let arguments = self.kernels.arguments(self.step_params(&tiles.lattice), &no_jobs, &self.unused);
-                let mut encoder = self.gpu.encoder();
-                self.kernels.dispatch(
-                    &mut encoder.begin_compute_pass(&Default::default()),
-                    kernel,
-                    &arguments,
-                    self.side,
-                    [1; 3],
-                );
-                self.gpu.submit(encoder);
-                self.gpu.wait()?;
-            }
-        }
-        Ok(())
+    async fn warm_up(&mut self, tiles: &Directory, generation: u64, stride: u64) -> Result<()> {
+        self.compile_passes(&tiles.lattice, generation, stride).await
     }
 
-    fn begin(&mut self, tiles: &Directory, jobs: &[Job]) -> Result<()> {
-        let record = |job: &Job| {
-            let (rows, valid, tile) = (job.bands.span(), tiles.valid(job.slot), &tiles[job.slot]);
-            let Rim { west, north, east, south } = tiles.lattice.rim(tile.key);
-            JobRecord {
-                around: tile.around.map(|row| row.map(|slot| self.textures.place(slot, 0))),
-                first_row: rows.start.max(valid.top) as i32,
-                end_row: rows.end.min(valid.bottom) as i32,
-                rim: u32::from(west) | u32::from(north) << 1 | u32::from(east) << 2 | u32::from(south) << 3,
-            }
-        };
-        self.jobs = self.gpu.zeroed::<JobRecord>(jobs.len(), BufferUsages::STORAGE | BufferUsages::COPY_DST);
-        (self.tallest_job, self.at_rim) = (0, false);
-        // In parts, since a huge list would otherwise be in memory three times at once.
-        for (index, part) in jobs.chunks(JOBS_PER_UPLOAD).enumerate() {
-            if index > 0 {
-                self.gpu.submit(self.gpu.encoder());
-                self.gpu.wait()?;
-            }
-            let records = Vec::from_iter(part.iter().map(record));
-            let heights = records.iter().map(|record| (record.end_row - record.first_row) as u32);
-            self.tallest_job = heights.fold(self.tallest_job, u32::max);
-            self.at_rim |= records.iter().any(|record| record.rim != 0);
-            let offset = index * JOBS_PER_UPLOAD * size_of::<JobRecord>();
-            self.gpu.queue.write_buffer(&self.jobs, offset as u64, bytemuck::cast_slice(&records));
-        }
-        Ok(())
+    fn ping(&mut self) -> Pending<()> {
+        Box::pin(self.queue.submit(|_| {}, &[], |_| ()).collect())
     }
 
-    fn step(&mut self, tiles: &Directory, batch: Batch) -> Result<()> {
-        let rows_per_thread = self.variant.rows_per_thread(batch.range.len());
-        let (first_job, end_job) = (batch.range.start as u32, batch.range.end as u32);
-        let params = StepParams { first_job, end_job, rows_per_thread, ..self.step_params(&tiles.lattice) };
-        let arguments = self.kernels.arguments(params, &self.jobs, &self.unused);
-        let kernel = self.step_kernel(&tiles.lattice, batch.generation, batch.stride);
-        let groups = [
-            self.tallest_job.div_ceil(rows_per_thread),
-            (end_job - first_job).div_ceil(self.variant.workgroup_size()),
-            1,
-        ];
+    fn set_jobs(&mut self, tiles: &Directory, jobs: &[Job]) {
+        self.upload_jobs(tiles, jobs);
+    }
 
-        let mut encoder = self.gpu.encoder();
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for _ in 0..batch.passes {
-            self.kernels.dispatch(&mut pass, kernel, &arguments, self.side, groups);
-            if batch.range.end == batch.jobs.len() {
-                self.swap_sides();
-            }
-        }
-        drop(pass);
-        self.gpu.submit(encoder);
-        self.gpu.check()
+    fn step(&mut self, tiles: &Directory, batch: Batch) -> Pending<Findings> {
+        self.submit_batch(&tiles.lattice, &batch)
     }
 
     fn swap_sides(&mut self) {
         self.side = 1 - self.side;
     }
 
-    fn wait(&mut self) -> Result<()> {
-        self.gpu.wait()
-    }
-
-    fn outcomes(&mut self) -> Result<Vec<Outcome>> {
-        let count = self.jobs.size() as usize / size_of::<JobRecord>();
-        let masks: Vec<[u64; 2]> =
-            self.query(Kernel::Compare, SurveyParams::default(), &self.jobs.clone(), count, count)?;
-        let outcome = |[changed, occupied]: [u64; 2]| Outcome {
-            change: Change::across(Bands(changed)),
-            occupied: Bands(occupied),
-        };
-        Ok(masks.into_iter().map(outcome).collect())
-    }
-
-    fn paint(&mut self, slots: &[Slot], plane: usize, bitmaps: &[u64], ink: Ink) -> Result<()> {
-        let items = Vec::from_iter(
-            slots.iter().map(|&slot| EditItem { place: self.textures.place(slot, plane), ..EditItem::default() }),
-        );
+    fn paint(&mut self, slots: &[Slot], plane: usize, bitmaps: &[u64], ink: Ink) -> Pending<()> {
+        let item = |&slot: &Slot| EditItem { place: self.textures.place(slot, plane), ..EditItem::default() };
+        let items = Vec::from_iter(slots.iter().map(item));
         let params = EditParams { ink: if ink == Ink::Live { u32::MAX } else { 0 }, ..EditParams::default() };
         self.edit(Kernel::Paint, params, &items, &self.gpu.upload(bitmaps, BufferUsages::STORAGE))
     }
 
-    fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Result<()> {
+    fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Pending<()> {
         let item = |&slot: &Slot| {
-            let (tile, part) = (tiles.area(slot), tiles.lattice.local(tiles[slot].key, soup.area())?);
-            let [left, top, right, bottom] = [part.left, part.top, part.right, part.bottom].map(|edge| edge as i32);
-            let (x, y) = ((tile.left - soup.area().left) as i32, (tile.top - soup.area().top) as i32);
-            Some(EditItem { place: self.textures.place(slot, plane), x, y, left, top, right, bottom })
+            let tile = tiles.area(slot);
+            let part = tiles.lattice.local(tiles[slot].key, soup.area())?;
+            Some(EditItem {
+                place: self.textures.place(slot, plane),
+                x: (tile.left - soup.area().left) as i32,
+                y: (tile.top - soup.area().top) as i32,
+                left: part.left as i32,
+                top: part.top as i32,
+                right: part.right as i32,
+                bottom: part.bottom as i32,
+            })
         };
         let items = Vec::from_iter(slots.iter().filter_map(item));
         let params = EditParams { seed: soup.seed_halves(), chance: soup.chance(), ink: 0 };
-        self.edit(Kernel::Fill, params, &items, &self.unused.clone())
+        self.edit(Kernel::Fill, params, &items, &self.kernels.unused.clone())
     }
 
-    fn read(&mut self, slots: &[Slot], reading: Reading) -> Result<Vec<u64>> {
-        self.survey(Kernel::Read(reading), slots, self.shape().words_per_tile())
+    fn read(&mut self, slots: &[Slot], reading: Reading) -> Pending<Vec<u64>> {
+        self.survey(Kernel::Read(reading), slots, self.properties().words_per_tile())
     }
 
-    fn census(&mut self, slots: &[Slot]) -> Result<Vec<TileCensus>> {
-        let census = |[population, left, top, right, bottom]: [u32; 5]| TileCensus {
+    fn census(&mut self, _tiles: &Directory, slots: &[Slot]) -> Pending<Vec<TileCensus>> {
+        let results = self.survey(Kernel::Census, slots, 1);
+        let census = |[population, left_inverted, top_inverted, right, bottom]: [u32; 5]| TileCensus {
             population,
-            bounds: [!left, !top, right, bottom].map(|edge| edge as u16),
+            bounds: [!left_inverted, !top_inverted, right, bottom].map(|edge| edge as u16),
         };
-        Ok(self.survey(Kernel::Census, slots, 1)?.into_iter().map(census).collect())
+        Box::pin(async move { Ok(results.await?.into_iter().map(census).collect()) })
     }
 
-    fn count_in_place(&mut self, tiles: &Directory, slots: &[Slot], layer: Layer, tally: &mut Tally) -> Result<bool> {
-        let Frame { level, samples } = tally.frame;
-        if level < COARSE_LEVEL || size_of_val(&tally.counts[..]) > self.max_binding() {
-            return Ok(false);
+    fn digest(&mut self, tiles: &Directory, parts: &[DigestPart]) -> Pending<u64> {
+        let item = |part: &DigestPart| DigestItem {
+            x: tiles.area(part.slot).left + part.offset,
+            y: tiles.area(part.slot).top,
+            offset: part.offset as i32,
+            place: self.textures.place(part.slot, 0),
+            east_place: self.textures.place(part.east, 0),
+            padding: 0,
+        };
+        let items = Vec::from_iter(parts.iter().map(item));
+        let digests = self.query(Kernel::Digest, SurveyParams::default(), &items, items.len());
+        Box::pin(async move { Ok(digests.await?.into_iter().fold(0, u64::wrapping_add)) })
+    }
+
+    fn count_samples(
+        &mut self,
+        tiles: &Directory,
+        slots: &[Slot],
+        frame: Frame,
+        layer: Layer,
+    ) -> Option<Pending<Vec<u32>>> {
+        let Frame { level, samples } = frame;
+        let sample_count = samples.area() as usize;
+        if level < COARSE_LEVEL || sample_count * size_of::<u32>() > self.max_binding() {
+            return None;
         }
-        let capped = level.min(WIDER_THAN_A_TILE);
+        let capped_level = level.min(WIDER_THAN_A_TILE);
+        // The sample that a cell lies in, and how far into it the cell would be at the capped level.
         let locate = |cell: i64, first_sample: i64| {
             let to_next_sample = (1 << level) - (cell & ((1 << level) - 1));
-            (((cell >> level) - first_sample) as i32, ((1 << capped) - to_next_sample.min(1 << capped)) as i32)
+            let phase = (1 << capped_level) - to_next_sample.min(1 << capped_level);
+            (((cell >> level) - first_sample) as i32, phase as i32)
         };
         let item = |&slot: &Slot| {
             let tile = tiles.area(slot);
-            let ((sample_x, phase_x), (sample_y, phase_y)) =
-                (locate(tile.left, samples.left), locate(tile.top, samples.top));
+            let (sample_x, phase_x) = locate(tile.left, samples.left);
+            let (sample_y, phase_y) = locate(tile.top, samples.top);
             SurveyItem { place: self.textures.place(slot, 0), sample_x, sample_y, phase_x, phase_y }
         };
-        let items = self.gpu.upload(&Vec::from_iter(slots.iter().map(item)), BufferUsages::STORAGE);
-        let params =
-            SurveyParams { size: [samples.width() as i32, samples.height() as i32], level: capped, padding: 0 };
-        tally.counts = self.query(Kernel::Sample(layer), params, &items, slots.len(), tally.counts.len())?;
-        Ok(true)
+        let items = Vec::from_iter(slots.iter().map(item));
+        let size = [samples.width() as i32, samples.height() as i32];
+        let params = SurveyParams { size, level: capped_level, padding: 0 };
+        Some(self.query(Kernel::Sample(layer), params, &items, sample_count))
     }
 }

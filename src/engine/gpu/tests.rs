@@ -1,5 +1,7 @@
+use super::circuits::KernelRule;
+use super::records::StepParams;
+use super::shaders::StepKind;
 use super::*;
-use crate::rule::{Basis, Program};
 use crate::testing::{rust_layout, wgsl_layout};
 
 #[test]
@@ -16,12 +18,13 @@ fn every_kernel_validates_and_lays_its_structs_out_as_rust_does() {
     ];
     for (variant, pieces, rule) in [
         (Variant::SOFTWARE, 1, "B0368/S245"),
-        (Variant::DISCRETE, 3, "345/2/4"),
-        (Variant { basis: Basis::ThreeInput, ..Variant::DISCRETE }, 1, "12/2-a/9"),
+        (Variant::for_card(Vendor::Amd), 3, "345/2/4"),
+        (Variant::for_card(Vendor::Nvidia), 1, "12/2-a/9"),
+        (Variant::for_card(Vendor::Nvidia), 2, "23/3/3"),
     ] {
-        let program = Program::compile(&rule.parse().unwrap(), variant.basis);
+        let rule = KernelRule::new(&rule.parse().unwrap(), variant.basis);
         let check = |kernel: Kernel, structs: &[(&str, Vec<usize>)]| {
-            let source = kernel.source(variant, pieces, &program);
+            let source = kernel.source(variant, pieces, &rule);
             structs
                 .iter()
                 .for_each(|(name, layout)| assert_eq!(&wgsl_layout(&source, name), layout, "{kernel:?} {name}"));
@@ -34,10 +37,13 @@ fn every_kernel_validates_and_lays_its_structs_out_as_rust_does() {
                 walls: bits & 1 != 0,
                 irregular: bits & 2 != 0,
                 seam_rotation: bits >> 3,
+                pairs_stay_together: bits % 5 == 0,
             };
             check(Kernel::Step(kind), &[("Params", step.clone()), ("Job", job.clone())]);
         }
         check(Kernel::Compare, &[("Job", job.clone())]);
+        check(Kernel::Population, &[("Job", job.clone())]);
+        check(Kernel::Digest, &[("Item", rust_layout!(DigestItem: x, y, offset, place, east_place))]);
         [Kernel::Fill, Kernel::Paint, Kernel::Copy].into_iter().for_each(|kernel| check(kernel, &edit));
         [Kernel::Census, Kernel::Read(Reading::Plane(1)), Kernel::Sample(Layer::Activity)]
             .into_iter()
@@ -46,7 +52,25 @@ fn every_kernel_validates_and_lays_its_structs_out_as_rust_does() {
 }
 
 #[test]
-fn calibration_keeps_only_clear_gains() {
-    let rate = |variant: Variant| Ok(if variant.depth == 12 { 2.0 } else { 1.0 } + 1e-7 * f64::from(variant.threads));
-    assert_eq!(calibration::climb(Variant::DISCRETE, rate), Ok(Variant { depth: 12, ..Variant::DISCRETE }));
+fn a_card_gets_the_rows_per_thread_that_were_best_on_an_h100() {
+    let variant = Variant::for_card(Vendor::Nvidia);
+    let rows_at = |side: u64| variant.rows_per_thread(side * side.div_ceil(variant.tile_width() as u64));
+    assert_eq!([64, 4096, 16384, 32768, 65536, 262_144].map(rows_at), [16, 16, 32, 64, 256, 256]);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_tuned_variant_is_kept_for_its_own_adapter_and_a_damaged_file_is_passed_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = TuningFile::at(folder.path().join("new/tuning.json"));
+    let info = crate::testing::gpu().info.clone();
+    let tuned = Variant { threads: 12345, ..Variant::default_for(&info) };
+    assert_eq!(file.variant_for(&info), None);
+    file.store(&info, tuned).unwrap();
+    assert_eq!(file.variant_for(&info), Some(tuned));
+    assert_eq!(file.variant_for(&wgpu::AdapterInfo { driver_info: "newer".into(), ..info.clone() }), None);
+    file.store(&info, Variant { depth: 7, ..tuned }).unwrap();
+    assert_eq!(file.variant_for(&info), None);
+    std::fs::write(file.path(), "{").unwrap();
+    assert_eq!(file.variant_for(&info), None);
 }

@@ -80,14 +80,15 @@ impl Textures {
     }
 
     /// Grows toward `slots`, keeping all cells. Stops short if the adapter runs out of memory.
-    pub fn grow(&mut self, slots: usize) -> Result<()> {
+    pub async fn grow(&mut self, slots: usize) -> Result<()> {
         while self.capacity < slots {
             let piece = self.capacity / self.slots_per_piece;
             let before = piece * self.slots_per_piece;
             let (size, held) = self.size_for((slots - before).min(self.slots_per_piece));
             let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
             let usage = usage | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-            let Some(sides) = self.gpu.try_allocate(|| [(); 2].map(|()| self.gpu.texture(size, FORMAT, usage))) else {
+            let Some(sides) = self.gpu.try_allocate(|| [(); 2].map(|()| self.gpu.texture(size, FORMAT, usage))).await
+            else {
                 break;
             };
             let mut encoder = self.gpu.encoder();
@@ -98,7 +99,8 @@ impl Textures {
             self.pieces.push(sides);
             self.capacity = before + held;
         }
-        self.gpu.wait()
+        // The old textures are only freed once they have been copied.
+        self.gpu.finish(self.gpu.encoder()).await
     }
 
     /// The size of a texture for this many slots, and how many it then holds.

@@ -3,20 +3,34 @@
 use serde::{Deserialize, Serialize};
 use wgpu::{AdapterInfo, DeviceType};
 
-use crate::engine::tiled::{BAND_HEIGHT, TILE_HEIGHT};
+use crate::engine::tiled::TILE_HEIGHT;
 use crate::gpu::is_software;
 use crate::rule::{Basis, Program};
 
-const NVIDIA: u32 = 0x10de;
+const NVIDIA_ID: u32 = 0x10de;
+const AMD_ID: u32 = 0x1002;
+
+/// The maker of a card, as far as the kernel cares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Vendor {
+    Nvidia,
+    Amd,
+    Other,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Variant {
-    /// The most generations per dispatch: one of [`Self::DEPTHS`].
+    /// The most generations in a dispatch, which is one of [`Self::DEPTHS`].
     pub depth: u32,
-    /// Tiles are shared out among more threads, with fewer rows each, until there are this many.
+    /// About how many threads the hardware runs at once.
     pub threads: u32,
+    pub workgroup_size: u32,
     pub basis: Basis,
-    /// Shaped for a software adapter, which has few wide threads and runs both sides of a branch.
+    /// Whether a thread asks for its next rows before it steps the present ones.
+    pub loads_ahead: bool,
+    /// Whether the turns that fill the pipeline have code of their own, which is quicker but much longer.
+    pub unrolls_warm_up: bool,
+    /// Whether it is shaped for a software adapter, which has few wide threads on the host's own cores.
     pub software: bool,
 }
 
@@ -24,29 +38,58 @@ impl Variant {
     /// A deeper pipeline moves less memory, but needs more registers and a wider halo.
     pub const DEPTHS: [u32; 2] = [6, 12];
 
-    pub const DISCRETE: Self = Self { depth: 6, threads: 1 << 13, basis: Basis::Fused, software: false };
-    pub const SOFTWARE: Self = Self { depth: 12, threads: 64, basis: Basis::TwoInput, software: true };
+    pub const SOFTWARE: Self = Self {
+        depth: 12,
+        threads: 64,
+        workgroup_size: 16,
+        basis: Basis::TwoInput,
+        loads_ahead: false,
+        unrolls_warm_up: false,
+        software: true,
+    };
 
-    pub fn default_for(info: &AdapterInfo) -> Self {
-        match info.device_type {
-            _ if is_software(info) => {
-                let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
-                Self { threads: 32 * cores, ..Self::SOFTWARE }
-            }
-            _ if info.vendor == NVIDIA => Self { basis: Basis::ThreeInput, threads: 1 << 14, ..Self::DISCRETE },
-            DeviceType::DiscreteGpu => Self::DISCRETE,
-            _ => Self { threads: 1 << 12, ..Self::DISCRETE },
+    /// What a discrete card of this make gets.
+    pub const fn for_card(vendor: Vendor) -> Self {
+        let any_card = Self {
+            depth: 6,
+            threads: 1 << 16,
+            workgroup_size: 64,
+            unrolls_warm_up: true,
+            software: false,
+            ..Self::SOFTWARE
+        };
+        match vendor {
+            Vendor::Nvidia => Self { basis: Basis::ThreeInput, workgroup_size: 32, loads_ahead: true, ..any_card },
+            Vendor::Amd => Self { basis: Basis::Fused, ..any_card },
+            Vendor::Other => any_card,
         }
     }
 
-    /// The generations per dispatch for a rule. Every stage of the pipeline repeats its circuits
+    pub fn default_for(info: &AdapterInfo) -> Self {
+        if is_software(info) {
+            let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+            return Self { threads: 32 * cores, ..Self::SOFTWARE };
+        }
+        let mut variant = Self::for_card(match info.vendor {
+            NVIDIA_ID => Vendor::Nvidia,
+            AMD_ID => Vendor::Amd,
+            _ => Vendor::Other,
+        });
+        if info.device_type == DeviceType::IntegratedGpu {
+            variant.threads /= 4;
+        }
+        variant
+    }
+
+    /// The generations in a dispatch for a rule. Every stage of the pipeline repeats its circuits
     /// and holds its planes, so a large rule would not fit the registers or compile in good time.
     pub(super) fn depth_for(&self, program: &Program) -> u32 {
-        match (program.planes, program.size()) {
-            (4.., _) => 2,
-            (3, _) | (_, 40..) => 6,
-            _ => self.depth,
-        }
+        if program.planes >= 3 || program.size() >= 40 { Self::DEPTHS[0] } else { self.depth }
+    }
+
+    /// Loading ahead takes 24 registers a plane, and beyond two planes a thread has none to spare.
+    pub(super) fn loads_ahead_with(&self, planes: usize) -> bool {
+        self.loads_ahead && planes <= 2
     }
 
     /// A bit of each component is four cells.
@@ -54,18 +97,25 @@ impl Variant {
         self.depth.div_ceil(4)
     }
 
-    pub(super) fn tile_width(&self) -> i64 {
+    pub(crate) fn tile_width(&self) -> i64 {
         128 - 8 * i64::from(self.halo_bits())
     }
 
-    pub(super) fn workgroup_size(&self) -> u32 {
-        if self.software { 16 } else { 64 }
-    }
-
-    /// As many rows as still leaves enough threads: each thread repeats `2 * depth` rows of halo.
-    pub(super) fn rows_per_thread(&self, jobs: usize) -> u32 {
-        let least = if self.software { TILE_HEIGHT / 2 } else { BAND_HEIGHT };
-        let parts = self.threads.div_ceil(jobs.max(1) as u32).next_power_of_two();
-        (TILE_HEIGHT as u32 / parts).max(least as u32)
+    /// How many rows each thread steps, when a dispatch has `awake_rows` in all its tiles.
+    ///
+    /// Each thread repeats `2 * depth` rows of halo, so it takes as many rows as still fill the hardware.
+    pub(crate) fn rows_per_thread(&self, awake_rows: u64) -> u32 {
+        let tile_height = TILE_HEIGHT as u32;
+        let (fewest, most) = if self.software { (tile_height / 2, tile_height) } else { (16, tile_height / 2) };
+        let fills_the_hardware = |rows: u32| {
+            // A card idles while its last threads finish, so long strips must fill it twice over.
+            let fillings = if rows > 32 && !self.software { 2 } else { 1 };
+            awake_rows / u64::from(rows) >= fillings * u64::from(self.threads)
+        };
+        let mut rows = most;
+        while rows > fewest && !fills_the_hardware(rows) {
+            rows /= 2;
+        }
+        rows
     }
 }

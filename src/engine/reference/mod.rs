@@ -2,11 +2,10 @@
 
 mod boards;
 
-use std::time::{Duration, Instant};
-
 use boards::{Array, Board, Set};
 
-use super::{Census, Engine, Ink, Layer, Progress};
+use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, Sample, ready};
+use crate::clock::Clock;
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{Cells, Frame, Picture, Point, Rect, Run, Soup, Tally, Topology};
 use crate::rule::Rule;
@@ -17,14 +16,16 @@ pub(super) struct Reference {
     board: Box<dyn Board>,
     rule: Rule,
     max_memory: u64,
+    clock: Clock,
+    progress: Progress,
 }
 
 impl Reference {
-    pub fn new(topology: Topology, rule: &Rule, max_memory: u64) -> Self {
+    pub fn new(topology: Topology, rule: &Rule, max_memory: u64, clock: Clock) -> Self {
         let is_small = topology.extent().area() <= MAX_ARRAY_CELLS;
         let board: Box<dyn Board> =
             if is_small { Box::new(Array::new(topology)) } else { Box::new(Set::new(topology)) };
-        Self { board, rule: rule.clone(), max_memory }
+        Self { board, rule: rule.clone(), max_memory, clock, progress: Progress::default() }
     }
 
     fn check_room(&self, more_cells: u128) -> Result<()> {
@@ -41,37 +42,49 @@ fn no_activity<T>() -> Result<T> {
 }
 
 impl Engine for Reference {
-    fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        self.rule = rule.clone();
-        Ok(())
+    fn progress(&self) -> &Progress {
+        &self.progress
     }
 
-    fn advance(&mut self, progress: &mut Progress, goal: u64, budget: Duration) -> Result<()> {
-        let started = Instant::now();
-        while progress.generation < goal {
+    fn progress_mut(&mut self) -> &mut Progress {
+        &mut self.progress
+    }
+
+    fn set_rule(&mut self, rule: &Rule) {
+        self.rule = rule.clone();
+    }
+
+    async fn advance(&mut self, leg: Leg) -> Result<()> {
+        let started = self.clock.now();
+        while self.progress.generation < leg.goal {
             self.check_room(0)?;
-            progress.updates += self.board.step(&self.rule, progress.generation) as u128;
-            progress.generation += 1;
-            if started.elapsed() >= budget {
+            self.progress.updates += self.board.step(&self.rule, self.progress.generation) as u128;
+            let generation = self.progress.generation + 1;
+            self.progress.arrive_at(generation);
+            if leg.wants_sample_of(generation) {
+                let population = self.board.live().count() as u64;
+                self.progress.samples.push(Sample { generation, population });
+            }
+            if self.clock.since(started) >= leg.budget {
                 break;
             }
         }
         Ok(())
     }
 
-    fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
+    async fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
         self.check_room(cells.population().into())?;
         cells.iter().for_each(|cell| self.board.set(cell, if ink == Ink::Live { cells.state(cell) } else { 0 }));
         Ok(())
     }
 
-    fn fill(&mut self, soup: &Soup, _watch: Watch) -> Result<()> {
+    async fn fill(&mut self, soup: &Soup, _watch: Watch<'_>) -> Result<()> {
         self.check_room(soup.area().area())?;
         soup.area().points().for_each(|cell| self.board.set(cell, soup.is_alive(cell).into()));
         Ok(())
     }
 
-    fn read(&mut self, area: Rect) -> Result<Cells> {
+    async fn read(&mut self, area: Rect) -> Result<Cells> {
         let inside = self.board.live().filter(|&(cell, _)| area.contains(cell));
         Ok(Cells::from_runs(inside.map(|(start, state)| Run { start, length: 1, state })))
     }
@@ -84,25 +97,28 @@ impl Engine for Reference {
         (self.board.memory(0) / 8) as u64
     }
 
-    fn census(&mut self) -> Result<Census> {
+    fn census(&mut self) -> Pending<Census> {
         let alone = |(cell, _): (Point, u8)| Census { population: 1, bounds: Some(Rect::new(cell.x, cell.y, 1, 1)) };
-        Ok(self.board.live().map(alone).fold(Census::default(), Census::merge))
+        ready(self.board.live().map(alone).fold(Census::default(), Census::merge))
     }
 
-    fn look_ahead(&mut self, _generation: u64) -> Result<()> {
-        no_activity()
+    async fn digest(&mut self) -> Result<u64> {
+        Ok(self.read(Rect::EVERYTHING).await?.digest())
     }
 
-    fn picture(&mut self, frame: Frame, _layer: Layer) -> Result<Picture> {
+    async fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Pending<Picture>> {
+        if layer == Layer::Activity {
+            return no_activity();
+        }
         let (mut tally, samples) = (Tally::new(frame), frame.samples);
         let in_samples = self.board.live().map(|(cell, _)| Point::new(cell.x >> frame.level, cell.y >> frame.level));
         for Point { x, y } in in_samples.filter(|&sample| samples.contains(sample)) {
             tally.counts[((y - samples.top) * samples.width() + x - samples.left) as usize] += 1;
         }
-        Ok(tally.finish())
+        Ok(ready(tally.finish()))
     }
 
-    fn next_activity(&mut self, _generation: u64, _after: Option<Point>) -> Result<Option<Rect>> {
+    async fn next_activity(&mut self, _after: Option<Point>) -> Result<Option<Rect>> {
         no_activity()
     }
 }

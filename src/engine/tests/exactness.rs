@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::grid::Edges;
+use crate::grid::{Edges, Run};
 use crate::rule::Basis;
 
 on_both_engines!(
@@ -97,23 +97,38 @@ fn a_change_of_rule_keeps_the_states_that_both_have(backend: &Backend) {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
-fn every_variant_that_calibration_can_choose_matches() {
-    for (depth, software) in Variant::DEPTHS.into_iter().flat_map(|depth| [(depth, false), (depth, true)]) {
-        for basis in [Basis::TwoInput, Basis::Fused, Basis::ThreeInput] {
-            // On this grid of six tiles, these give every number of rows per thread.
-            for threads in (0..7).map(|power| 6 << power) {
-                let variant = Variant { depth, threads, basis, software };
-                let mut twins = Twins::new(
-                    &Backend::on_gpu(gpu(), Some(variant)),
-                    torus(230, 520),
-                    &Rule::LIFE,
-                    format!("{variant:?}"),
-                );
-                twins.both(|universe| {
-                    universe.fill(&Soup::new(universe.topology().extent(), 0.4, 5)?)?;
-                    universe.advance(depth.into())
-                });
-            }
+fn every_variant_that_tuning_can_choose_matches() {
+    let bases = [Basis::TwoInput, Basis::Fused, Basis::ThreeInput];
+    for (index, basis) in bases.into_iter().cycle().take(12).enumerate() {
+        let start = if index % 4 < 2 { Variant::SOFTWARE } else { Variant::for_card(Vendor::Other) };
+        let depth = Variant::DEPTHS[index % 2];
+        let workgroup_size = [16, 32, 64][index / 4];
+        // On this grid of six tiles, these give every number of rows per thread.
+        for threads in [1, 6, 12, 40, 1000] {
+            let variant = Variant { depth, threads, basis, workgroup_size, loads_ahead: index < 6, ..start };
+            let mut twins =
+                Twins::new(&Backend::on_gpu(gpu(), variant), torus(230, 520), &Rule::LIFE, format!("{variant:?}"));
+            twins.both(|universe| {
+                universe.fill(&Soup::new(universe.topology().extent(), 0.4, 5)?)?;
+                universe.advance(depth.into())
+            });
+        }
+    }
+}
+
+/// The pipeline carries eight states, so each other one is a case of its own.
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn every_state_of_a_rule_with_many_ages_rightly() {
+    for states in [9, 10, 14, 16, 17, 256] {
+        let rule = format!("2345/23/{states}").parse().unwrap();
+        let mut twins = Twins::new(&gpu_backend(), torus(150, 40), &rule, "many states");
+        let mut random = Rng::with_seed(states);
+        let cell = |start| Run { start, length: 1, state: if random.bool() { 1 } else { random.u64(1..states) as u8 } };
+        let cells =
+            Cells::from_runs(Rect::centred(150, 40).points().filter(|cell| (cell.x ^ cell.y) % 3 == 0).map(cell));
+        for generations in [6, 1, 12] {
+            twins.both(|universe| universe.insert(&cells).and_then(|()| universe.advance(generations)));
         }
     }
 }

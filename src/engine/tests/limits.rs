@@ -72,7 +72,7 @@ fn far_corners_of_large_grids_work(backend: &Backend) {
 fn a_grid_spread_over_several_textures_matches() {
     let adapter = find_adapter(None).unwrap();
     let gpu = Gpu::with_limits(&adapter, wgpu::Limits { max_texture_dimension_2d: 512, ..adapter.limits() }).unwrap();
-    let backends = [Backend::on_gpu(Arc::new(gpu), Some(Variant::SOFTWARE)), Backend::cpu()];
+    let backends = [Backend::on_gpu(Arc::new(gpu), Variant::SOFTWARE), Backend::cpu()];
     let [found, expected] = backends.map(|backend| {
         let mut universe = Universe::new(&backend, Topology::OPEN, &Rule::LIFE).unwrap();
         for left in [0, 50_000] {

@@ -2,10 +2,13 @@
 
 mod exactness;
 mod limits;
+mod planning;
 mod sleeping;
 
+use std::time::Duration;
+
 use super::cpu::{CpuOptions, Isa};
-use super::gpu::Variant;
+use super::gpu::{Variant, Vendor};
 use super::*;
 use crate::grid::Topology;
 use crate::testing::*;
@@ -19,7 +22,7 @@ fn cpu_backends() -> Vec<Backend> {
 
 /// The kernels of a software adapter and of a card.
 fn gpu_backends() -> Vec<Backend> {
-    [Variant::SOFTWARE, Variant::DISCRETE].map(|variant| Backend::on_gpu(gpu(), Some(variant))).into()
+    [Variant::SOFTWARE, Variant::for_card(Vendor::Nvidia)].map(|variant| Backend::on_gpu(gpu(), variant)).into()
 }
 
 macro_rules! on_both_engines {

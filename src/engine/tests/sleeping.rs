@@ -27,7 +27,7 @@ fn ash() -> Cells {
 fn settled_regions_cost_nothing(backend: &Backend) {
     for topology in [Topology::OPEN, torus(2000, 2000)] {
         let mut universe = universe_of(backend, topology, &ash());
-        universe.advance(2400).unwrap();
+        universe.advance(4800).unwrap();
         let spent = universe.updates();
         universe.advance(24_000_000_000).unwrap();
         assert_eq!(universe.updates(), spent);
@@ -75,7 +75,7 @@ fn interrupted_passes_lose_nothing(backend: &Backend) {
         }
         for _ in 0..24 {
             let goal = twins.fast.generation() + random.u64(1..70);
-            (0..random.u8(1..12)).for_each(|_| twins.fast.advance_toward(goal, Duration::ZERO).unwrap());
+            (0..random.u8(1..12)).for_each(|_| twins.fast.advance_toward(Leg::new(goal, Duration::ZERO)).unwrap());
             twins.reference.advance(twins.fast.generation() - twins.reference.generation()).unwrap();
             let cells = cells_at("b2o$2o$bo!", 1000 * random.i64(-20..20) + 2, -998);
             match random.u8(..4) {

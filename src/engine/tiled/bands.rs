@@ -47,7 +47,17 @@ impl Bands {
 
     /// These bands and those within `rows` of them.
     pub fn widened(self, rows: i64) -> Self {
-        Self((0..rows / BAND_HEIGHT).fold(self.0, |bands, _| bands | bands << 1 | bands >> 1))
+        let mut bands = self.0;
+        let mut remaining = (rows as u64).div_ceil(BAND_HEIGHT as u64).min(63);
+        // Each run of bands doubles in length, so it can next be shifted twice as far without a gap.
+        let mut shift = 1;
+        while remaining > 0 {
+            shift = remaining.min(shift);
+            bands |= bands << shift | bands >> shift;
+            remaining -= shift;
+            shift *= 2;
+        }
+        Self(bands)
     }
 }
 
@@ -75,22 +85,30 @@ impl BitOrAssign for Bands {
 
 /// Where a tile differs from what it was one pass earlier. Saying too much only costs time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Change {
+pub(crate) struct ChangedBands {
     pub anywhere: Bands,
-    /// Within reach of the western neighbour.
+    /// Within [`edge_width`](super::Properties::edge_width) of the western neighbour.
     pub west: Bands,
-    /// Within reach of the eastern neighbour.
+    /// As near to the eastern neighbour.
     pub east: Bands,
 }
 
-impl Change {
+impl ChangedBands {
     /// A change that may be anywhere in the width of these bands.
     pub fn across(bands: Bands) -> Self {
         Self { anywhere: bands, west: bands, east: bands }
     }
+
+    /// Does the same to all three sets of bands.
+    #[inline]
+    pub fn map(self, transform: impl Fn(Bands) -> Bands) -> Self {
+        let anywhere = transform(self.anywhere);
+        let side = |bands: Bands| if bands == self.anywhere { anywhere } else { transform(bands) };
+        Self { anywhere, west: side(self.west), east: side(self.east) }
+    }
 }
 
-impl BitOrAssign for Change {
+impl BitOrAssign for ChangedBands {
     fn bitor_assign(&mut self, other: Self) {
         self.anywhere |= other.anywhere;
         self.west |= other.west;

@@ -4,8 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::{Bands, Change, Lattice};
-use crate::engine::Census;
+use super::{Bands, ChangedBands, Lattice};
 use crate::grid::{Point, Rect};
 
 /// The place of a tile in a store.
@@ -19,28 +18,32 @@ pub(crate) struct Tile {
     pub key: Point,
     /// The 3×3 tiles around this one, by row and column.
     pub around: [[Slot; 3]; 3],
-    /// Rows that may hold live cells.
+    /// Rows that held live cells when they were last compared, or have been edited since.
     pub occupied: Bands,
-    pub change: Change,
-    /// Rows to step in the round being planned.
+    /// Rows in the list of jobs.
     pub awake: Bands,
-    pub census: Option<TileCensus>,
+    /// While a round is being planned, the rows that a change can reach from above or below.
+    pub reached: ChangedBands,
+    /// While a round is being planned, the rows that a change can reach from any side.
+    pub needed: Bands,
 }
 
-/// A [`Census`] of one tile, counted from its corner, small enough to keep for each.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct TileCensus {
-    pub population: u32,
-    /// Left, top, right and bottom.
-    pub bounds: [u16; 4],
-}
-
-impl TileCensus {
-    pub fn placed_at(self, corner: Point) -> Census {
-        let [left, top, right, bottom] = self.bounds.map(i64::from);
-        let bounds = (self.population > 0).then(|| Rect { left, top, right, bottom }.moved(corner.x, corner.y));
-        Census { population: self.population.into(), bounds }
+impl Tile {
+    /// Every row that may hold live cells now.
+    pub fn maybe_occupied(&self) -> Bands {
+        self.occupied | self.awake
     }
+}
+
+/// A row and a column of [`Tile::around`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Direction(usize, usize);
+
+impl Direction {
+    pub const NORTH: Self = Self(0, 1);
+    pub const SOUTH: Self = Self(2, 1);
+    pub const WEST: Self = Self(1, 0);
+    pub const EAST: Self = Self(1, 2);
 }
 
 pub(crate) struct Directory {
@@ -93,7 +96,7 @@ impl Directory {
         } else {
             self.slots().filter(|&slot| keys.contains(self[slot].key)).collect()
         };
-        slots.retain(|&slot| !self[slot].occupied.is_empty());
+        slots.retain(|&slot| !self[slot].maybe_occupied().is_empty());
         slots
     }
 
@@ -117,8 +120,27 @@ impl Directory {
         slot
     }
 
+    /// The next tile that way, which is created if need be. There is none beyond a dead edge.
+    #[inline]
+    pub fn get_or_insert_neighbour(&mut self, slot: Slot, Direction(row, column): Direction) -> Option<Slot> {
+        match self[slot].around[row][column] {
+            VOID => {
+                let key = self.lattice.neighbour(self[slot].key, column as i64 - 1, row as i64 - 1)?;
+                Some(self.get_or_insert(key))
+            }
+            neighbour => Some(neighbour),
+        }
+    }
+
+    /// Forgets a tile if none of its rows is occupied or awake.
+    pub fn remove_if_unused(&mut self, slot: Slot) {
+        if self.exists(slot) && self[slot].maybe_occupied().is_empty() {
+            self.remove(slot);
+        }
+    }
+
     /// Forgets a tile. Its cells must be dead on both sides of the store.
-    pub fn remove(&mut self, slot: Slot) {
+    fn remove(&mut self, slot: Slot) {
         let tile = std::mem::take(&mut self[slot]);
         for (row, column) in directions() {
             self[tile.around[row][column]].around[2 - row][2 - column] = VOID;

@@ -1,7 +1,7 @@
 //! How a universe is cut into tiles.
 //!
 //! A bounded grid sits in the middle of its tiles, so that the first and the last of a row are
-//! both about half full at least. Whatever can reach a tile within a round then lies in its eight
+//! both about half full at least. Whatever can reach a tile within a pass then lies in its eight
 //! neighbours. Tile corners are multiples of 8, so bytes and small samples never straddle two.
 
 use crate::grid::{Edges, Point, Rect, Topology};

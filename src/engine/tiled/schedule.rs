@@ -1,137 +1,164 @@
 //! Decides which rows must be stepped and which may sleep.
 //!
-//! If nothing within n cells of a cell changed in the last pass, the cell cannot change in the
-//! next n generations, and both sides of the store already hold its future. So a round wakes what
-//! lies within reach of a change, creating tiles as needed, and steps no further than that reach.
+//! If nothing within n cells of a cell changed in a pass, the cell cannot change in the next n
+//! generations, and both sides of the store already hold its future. So the list of jobs holds what
+//! lies within reach of the changes on record, and is stepped no further than that reach.
+//!
+//! The record may be old, since a card runs ahead of what the host has heard. An older record only
+//! means a longer reach, and waking too much is slower but never wrong.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use super::{BAND_HEIGHT, Bands, Change, Directory, Job, Outcome, Shape, Slot, VOID};
+use super::spread::spread;
+use super::{BAND_HEIGHT, Bands, ChangedBands, Directory, Job, Outcome, Properties, Slot};
 
-/// The most times that a round extends its reach.
-const MAX_SPREADS: u64 = 16;
+/// When all but one part in this many of a grid is awake, sleeping costs more than it saves.
+const NEARLY_ALL: u128 = 8;
+/// On a card, a list is kept until one part in this many of it could sleep.
+const NEARLY_THE_SAME: u64 = 16;
+
+/// The rows to step, which are also marked [`awake`](super::directory::Tile::awake) in their tiles.
+#[derive(Default)]
+pub(super) struct JobList {
+    /// The jobs are in order of slot. A new list is a new allocation.
+    pub jobs: Arc<[Job]>,
+    /// The cells that one pass updates.
+    pub cells: u64,
+    /// Whether it is the whole of a bounded grid, and so is enough for any number of generations.
+    pub is_everything: bool,
+    bands: u64,
+}
 
 #[derive(Default)]
 pub(super) struct Schedule {
-    /// Tiles that have changed, or have been awake and may now be empty. May hold repeats.
-    restless: Vec<Slot>,
-    awake: Vec<Slot>,
-    awake_bands: u64,
+    pub list: JobList,
+    /// What the last compared pass changed, and what has been edited since. A tile may be listed twice.
+    changes: Vec<(Slot, ChangedBands)>,
+    /// The bands that the last compared pass changed, unless a plan has seen them already.
+    newly_changed_bands: Option<u64>,
 }
 
 impl Schedule {
-    /// Notes that rows may have changed in any way.
-    pub fn disturb(&mut self, tiles: &mut Directory, slot: Slot, bands: Bands) {
-        let tile = &mut tiles[slot];
-        if tile.change.anywhere.is_empty() {
-            self.restless.push(slot);
-        }
-        tile.change |= Change::across(bands);
-        tile.occupied |= bands;
-        tile.census = None;
+    /// Notes that rows may have been changed in any way.
+    pub fn note_edit(&mut self, tiles: &mut Directory, edit: Job) {
+        tiles[edit.slot].occupied |= edit.bands;
+        self.changes.push((edit.slot, ChangedBands::across(edit.bands)));
     }
 
-    /// For when what held for the last pass says nothing of the next.
-    pub fn disturb_all(&mut self, tiles: &mut Directory) {
-        self.restless = tiles.slots().collect();
-        for &slot in &self.restless {
-            let tile = &mut tiles[slot];
-            tile.change |= Change::across(tile.occupied);
-        }
-    }
-
-    /// The jobs of the next round, and for how many generations they are enough, which is no more
-    /// than needed for `wanted`. May create tiles that the store has yet to make room for.
-    pub fn plan(&mut self, tiles: &mut Directory, shape: &Shape, wanted: u64) -> (Vec<Job>, u64) {
-        self.restless.sort_unstable();
-        self.restless.dedup();
-        let mut sources: Vec<_> = self.restless.iter().map(|&slot| (slot, tiles[slot].change)).collect();
-        let (reach, mut horizon) = (shape.reach as u64, 0);
-        let longest = wanted.min(MAX_SPREADS * reach);
-        loop {
-            for &(slot, change) in &sources {
-                self.spread(tiles, slot, change, shape.reach);
-            }
-            horizon += reach;
-            if u128::from(self.awake_bands) == all_bands(tiles) {
-                horizon = MAX_SPREADS * reach;
-            }
-            let work = self.awake_bands * (BAND_HEIGHT * shape.tile_width) as u64 * horizon;
-            if horizon >= longest || work >= shape.worthwhile_round {
-                break;
-            }
-            sources = self.awake.iter().map(|&slot| (slot, Change::across(tiles[slot].awake))).collect();
-        }
-
-        self.restless.retain(|&slot| {
-            if tiles[slot].awake.is_empty() && tiles[slot].occupied.is_empty() {
-                tiles.remove(slot);
-            }
-            tiles.exists(slot) && !tiles[slot].change.anywhere.is_empty()
-        });
-        self.awake.sort_unstable();
-        self.awake_bands = 0;
-        let jobs = self.awake.drain(..).map(|slot| Job { slot, bands: std::mem::take(&mut tiles[slot].awake) });
-        (jobs.collect(), horizon)
-    }
-
-    /// Takes in what a finished round found.
-    pub fn settle(&mut self, tiles: &mut Directory, jobs: &[Job], outcomes: &[Outcome]) {
+    /// Replaces the record with the outcomes of a compared pass over `jobs`.
+    pub fn note_outcomes(&mut self, tiles: &mut Directory, jobs: &[Job], outcomes: &[Outcome]) {
+        self.changes.clear();
+        let mut changed_bands = 0;
         for (job, outcome) in jobs.iter().zip(outcomes) {
+            // A row that has just become empty still has its old cells on the other side.
+            let occupied = outcome.occupied | outcome.changed.anywhere;
             let tile = &mut tiles[job.slot];
-            tile.change = outcome.change;
-            tile.occupied = tile.occupied.without(job.bands) | outcome.occupied | outcome.change.anywhere;
-        }
-        self.restless = jobs.iter().map(|job| job.slot).collect();
-    }
-
-    /// Has these tiles looked at by the next plan, which frees them if they are empty.
-    pub fn review(&mut self, slots: impl Iterator<Item = Slot>) {
-        self.restless.extend(slots);
-    }
-
-    fn spread(&mut self, tiles: &mut Directory, slot: Slot, change: Change, reach: i64) {
-        let valid = tiles.valid(slot);
-        for (column, bands) in [change.west, change.anywhere, change.east].into_iter().enumerate() {
-            if bands.is_empty() {
-                continue;
-            }
-            self.wake(tiles, slot, (1, column), |_| bands.widened(reach));
-            let rows = bands.span();
-            let above = reach - (rows.start - valid.top).max(0);
-            if above > 0 {
-                self.wake(tiles, slot, (0, column), |rows| Bands::covering(rows.end - above..rows.end));
-            }
-            let below = reach - (valid.bottom - rows.end).max(0);
-            if below > 0 {
-                self.wake(tiles, slot, (2, column), |rows| Bands::covering(rows.start..rows.start + below));
+            tile.occupied = tile.occupied.without(job.bands) | occupied;
+            if !outcome.changed.anywhere.is_empty() {
+                self.changes.push((job.slot, outcome.changed));
+                changed_bands += outcome.changed.anywhere.count();
             }
         }
+        self.newly_changed_bands = Some(changed_bands);
     }
 
-    /// Wakes a neighbour of `slot`. `bands` picks among that neighbour's valid rows.
-    fn wake(
-        &mut self,
-        tiles: &mut Directory,
-        slot: Slot,
-        (row, column): (usize, usize),
-        bands: impl Fn(Range<i64>) -> Bands,
-    ) {
-        let mut neighbour = tiles[slot].around[row][column];
-        if neighbour == VOID {
-            let Some(key) = tiles.lattice.neighbour(tiles[slot].key, column as i64 - 1, row as i64 - 1) else { return };
-            neighbour = tiles.get_or_insert(key);
-        }
-        let valid = tiles.valid(neighbour);
-        let rows = valid.top..valid.bottom;
-        let awake = &mut tiles[neighbour].awake;
-        if awake.is_empty() {
-            self.awake.push(neighbour);
-        }
-        let added = (bands(rows.clone()) & Bands::covering(rows)).without(*awake);
-        self.awake_bands += added.count();
-        *awake |= added;
+    /// Whether the whole grid is awake, and nothing has been heard since that could put any to sleep.
+    pub fn stays_awake(&self) -> bool {
+        let is_busy = |changed: u64| is_nearly_all(changed, self.list.bands.into());
+        self.list.is_everything && self.newly_changed_bands.is_none_or(is_busy)
     }
+
+    /// Wakes what lies within `reach` of a change. May create tiles that the store has no room for yet.
+    pub fn wake_near_changes(&mut self, tiles: &mut Directory, store: &Properties, reach: i64) {
+        let needed = spread(tiles, &self.changes, reach, store.edge_width);
+        self.adopt(tiles, store, needed);
+    }
+
+    /// The same for every occupied row, for when what one pass changed says nothing of the next.
+    pub fn wake_near_cells(&mut self, tiles: &mut Directory, store: &Properties, reach: i64) {
+        let occupied = tiles.slots().filter(|&slot| !tiles[slot].occupied.is_empty());
+        let changes = Vec::from_iter(occupied.map(|slot| (slot, ChangedBands::across(tiles[slot].occupied))));
+        let needed = spread(tiles, &changes, reach, store.edge_width);
+        self.adopt(tiles, store, needed);
+    }
+
+    /// Wakes the whole of a bounded grid.
+    pub fn wake_everything(&mut self, tiles: &mut Directory) {
+        if self.list.is_everything {
+            return;
+        }
+        if tiles.len() as u128 != tiles.lattice.keys.area() {
+            for key in tiles.lattice.keys.points() {
+                tiles.get_or_insert(key);
+            }
+        }
+        let whole_tile = |slot: Slot| {
+            let valid = tiles.valid(slot);
+            Job { slot, bands: Bands::covering(valid.top..valid.bottom) }
+        };
+        let jobs = tiles.slots().map(whole_tile).collect();
+        self.replace_list(tiles, jobs);
+    }
+
+    /// Drops the jobs of tiles that have been taken out again for lack of room.
+    pub fn drop_missing_tiles(&mut self, tiles: &mut Directory) {
+        let remaining = self.list.jobs.iter().filter(|job| (job.slot as usize) < tiles.slots_used());
+        self.list.jobs = remaining.copied().collect();
+        self.replace_list(tiles, self.list.jobs.clone());
+    }
+
+    /// Makes the rows marked as needed the list, unless the present one will do, and clears the marks.
+    fn adopt(&mut self, tiles: &mut Directory, store: &Properties, mut needed: Vec<Slot>) {
+        self.newly_changed_bands = None;
+        let mut needed_bands = 0;
+        let mut is_covered = true;
+        for &slot in &needed {
+            let tile = &tiles[slot];
+            needed_bands += tile.needed.count();
+            is_covered &= tile.needed.without(tile.awake).is_empty();
+        }
+        let spare_bands = if store.works_beside_host { self.list.bands / NEARLY_THE_SAME } else { 0 };
+        let is_good_enough = is_covered && needed_bands + spare_bands >= self.list.bands;
+
+        if is_nearly_all(needed_bands, all_bands(tiles)) {
+            self.wake_everything(tiles);
+        } else if !is_good_enough {
+            needed.sort_unstable();
+            let jobs = needed.iter().map(|&slot| Job { slot, bands: tiles[slot].needed }).collect();
+            self.replace_list(tiles, jobs);
+        }
+        for slot in needed {
+            tiles[slot].needed = Bands::NONE;
+        }
+    }
+
+    /// Also frees the empty tiles that fall asleep.
+    fn replace_list(&mut self, tiles: &mut Directory, jobs: Arc<[Job]>) {
+        let old = std::mem::replace(&mut self.list, JobList { jobs, ..JobList::default() });
+        for job in old.jobs.iter() {
+            tiles[job.slot].awake = Bands::NONE;
+        }
+        let list = &mut self.list;
+        for job in list.jobs.iter() {
+            tiles[job.slot].awake = job.bands;
+            list.bands += job.bands.count();
+            list.cells += cells_in(tiles, job);
+        }
+        list.is_everything = u128::from(list.bands) == all_bands(tiles);
+        for job in old.jobs.iter() {
+            tiles.remove_if_unused(job.slot);
+        }
+    }
+}
+
+fn cells_in(tiles: &Directory, job: &Job) -> u64 {
+    let valid = tiles.valid(job.slot);
+    let rows: i64 = job.bands.runs().map(|rows| rows.end.min(valid.bottom) - rows.start.max(valid.top)).sum();
+    (valid.width() * rows) as u64
+}
+
+fn is_nearly_all(bands: u64, all: u128) -> bool {
+    u128::from(bands) >= all - all / NEARLY_ALL
 }
 
 /// The number of bands in the whole universe.

@@ -1,36 +1,37 @@
 //! What the CPU and the GPU each provide to the tiled engine.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use super::{Bands, Change, Directory, Slot, TILE_HEIGHT, TileCensus};
-use crate::engine::{Ink, Layer};
+use super::{Bands, ChangedBands, Directory, Slot, TILE_HEIGHT, TileCensus};
+use crate::engine::{Ink, Layer, Pending, ready};
 use crate::error::Result;
-use crate::grid::{Soup, Tally};
+use crate::grid::{Frame, Soup};
 use crate::rule::Rule;
 
-/// The fixed properties of a store.
-#[derive(Clone, Copy)]
-pub(crate) struct Shape {
-    /// A multiple of 8.
+/// What the tiled engine needs to know of a store.
+#[derive(Clone)]
+pub(crate) struct Properties {
+    /// The cells across a tile, which are a multiple of 8.
     pub tile_width: i64,
-    /// Generations in a full pass. Even, and as a rule a multiple of 6, so that periods 2 and 3
+    /// The generations in a full pass. They are even, and a multiple of 6 so that periods 2 and 3
     /// look unchanged.
     pub stride: u64,
-    /// How far, in cells, one spreading of wakefulness goes: a multiple of `stride` and of 8, and
-    /// less than half a tile.
-    pub reach: i64,
-    /// The cell updates below which a round is not worth what it costs to start one.
-    pub worthwhile_round: u64,
+    /// An outcome tells apart the changes that are within this many cells of either side of a tile.
+    pub edge_width: i64,
+    /// The generations that a round may have. Both ends are multiples of `stride`.
+    pub round_lengths: RangeInclusive<u64>,
+    /// Whether the store has hardware of its own, which works while the host goes on.
+    pub works_beside_host: bool,
     /// The fewest jobs that keep the hardware busy.
     pub parallel_jobs: usize,
     /// The bits of a state, each of which is stored like a grid of its own.
     pub planes: usize,
-    /// Both sides together.
+    /// The memory that a tile takes, on both sides together.
     pub bytes_per_tile: u64,
     pub max_slots: usize,
 }
 
-impl Shape {
+impl Properties {
     pub fn words_per_row(&self) -> usize {
         (self.tile_width as usize).div_ceil(64)
     }
@@ -39,9 +40,14 @@ impl Shape {
     pub fn words_per_tile(&self) -> usize {
         self.words_per_row() * TILE_HEIGHT as usize
     }
+
+    /// How many submissions may be left in flight while the host prepares another.
+    pub fn queue_length(&self) -> usize {
+        if self.works_beside_host { 2 } else { 0 }
+    }
 }
 
-/// Rows of one tile to step.
+/// Some rows of one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Job {
     pub slot: Slot,
@@ -51,7 +57,7 @@ pub(crate) struct Job {
 /// What the last pass did to the rows of a job.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outcome {
-    pub change: Change,
+    pub changed: ChangedBands,
     pub occupied: Bands,
 }
 
@@ -59,16 +65,33 @@ pub(crate) struct Outcome {
 pub(crate) struct Batch<'a> {
     /// All jobs of the round, in order of slot.
     pub jobs: &'a [Job],
-    /// Those to do now. A pass is complete when the last job is done.
+    /// The jobs to do now. A pass is complete when the last job is done.
     pub range: Range<usize>,
-    /// More than one only if `range` is all of them.
+    /// There is more than one pass only if `range` is all the jobs.
     pub passes: u64,
-    /// That of the current side.
+    /// The generation of the current side.
     pub generation: u64,
-    /// Generations per pass.
+    /// The generations in each pass.
     pub stride: u64,
-    /// Whether [`Store::outcomes`] will be asked about the last of these passes.
-    pub watched: bool,
+    /// Whether to find the outcomes of the last pass. All parts of a split pass agree on this.
+    pub compares: bool,
+    /// The passes after which to count the live cells in the jobs' tiles, in order and numbered from 1.
+    pub counted_passes: &'a [u64],
+}
+
+impl Batch<'_> {
+    pub fn completes_a_pass(&self) -> bool {
+        self.range.end == self.jobs.len()
+    }
+}
+
+/// What a batch was asked to find out.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// One for each job, if the batch compared and completed a pass.
+    pub outcomes: Vec<Outcome>,
+    /// One for each counted pass.
+    pub populations: Vec<u64>,
 }
 
 /// Which bit to read of each cell.
@@ -79,62 +102,72 @@ pub(crate) enum Reading {
     Plane(usize),
 }
 
+/// The words of the digest that one tile accounts for: every 64 cells from `offset` to its right side.
+#[derive(Clone, Copy)]
+pub(crate) struct DigestPart {
+    pub slot: Slot,
+    /// How far to the right of the tile's corner the first word begins. Cells left of the corner are dead.
+    pub offset: i64,
+    /// The tile that the last word reaches into.
+    pub east: Slot,
+}
+
 /// Holds every tile twice. A pass reads the current side and writes the other; when it is
 /// complete the sides swap. Rows that a pass leaves out are equal on both.
-pub(crate) trait Store: Send {
-    fn shape(&self) -> Shape;
+///
+/// Work is carried out in the order in which it is given, but perhaps after the call has returned.
+pub(crate) trait Store {
+    fn properties(&self) -> Properties;
 
     /// Makes room for slots up to `slots`, and at most `limit`, all dead. Returns how many there
     /// are now, which is fewer if memory ran out.
-    fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize>;
+    async fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize>;
 
-    /// The rule has as many planes as the last. The shape's stride may change.
-    fn set_rule(&mut self, rule: &Rule) -> Result<()>;
+    /// The rule has as many planes as the last. The stride may change.
+    fn set_rule(&mut self, rule: &Rule);
 
     /// The generations that the next pass takes when `remaining` are left.
     fn stride_for(&self, remaining: u64) -> u64;
 
-    /// Compiles whatever passes of this stride need, from this generation.
-    fn warm_up(&mut self, _tiles: &Directory, _generation: u64, _stride: u64) -> Result<()> {
+    /// Compiles whatever passes of this stride need, from this generation on.
+    async fn warm_up(&mut self, _tiles: &Directory, _generation: u64, _stride: u64) -> Result<()> {
         Ok(())
     }
 
-    /// Announces the jobs of a round, of which there is at least one.
-    fn begin(&mut self, tiles: &Directory, jobs: &[Job]) -> Result<()>;
+    /// Goes to the hardware and back with no work, so that the trip can be timed.
+    fn ping(&mut self) -> Pending<()> {
+        ready(())
+    }
 
-    /// Starts a batch. It may still be running on return.
-    fn step(&mut self, tiles: &Directory, batch: Batch) -> Result<()>;
+    /// Announces the jobs of all batches from now on. There is at least one.
+    fn set_jobs(&mut self, tiles: &Directory, jobs: &[Job]);
+
+    fn step(&mut self, tiles: &Directory, batch: Batch) -> Pending<Findings>;
 
     fn swap_sides(&mut self);
 
-    /// Waits for the batches started.
-    fn wait(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    /// Waits, and reports on the last pass, job by job.
-    fn outcomes(&mut self) -> Result<Vec<Outcome>>;
-
     /// Sets the cells of one bitmap per slot to `ink`, in one plane of both sides.
-    fn paint(&mut self, slots: &[Slot], plane: usize, bitmaps: &[u64], ink: Ink) -> Result<()>;
+    fn paint(&mut self, slots: &[Slot], plane: usize, bitmaps: &[u64], ink: Ink) -> Pending<()>;
 
     /// Overwrites the soup's area in these tiles, in one plane of both sides. The slots are in order.
-    fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Result<()>;
+    fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Pending<()>;
 
-    /// One bitmap per slot.
-    fn read(&mut self, slots: &[Slot], reading: Reading) -> Result<Vec<u64>>;
+    /// Gives one bitmap per slot.
+    fn read(&mut self, slots: &[Slot], reading: Reading) -> Pending<Vec<u64>>;
 
-    fn census(&mut self, slots: &[Slot]) -> Result<Vec<TileCensus>>;
+    fn census(&mut self, tiles: &Directory, slots: &[Slot]) -> Pending<Vec<TileCensus>>;
 
-    /// Counts these tiles into `tally` without reading them out. Returns false, having done
-    /// nothing, if that is no quicker at the tally's level.
-    fn count_in_place(
+    fn digest(&mut self, tiles: &Directory, parts: &[DigestPart]) -> Pending<u64>;
+
+    /// Counts the cells of these tiles in each sample of `frame`, without reading them out. Gives
+    /// `None` if that is no quicker at the frame's level.
+    fn count_samples(
         &mut self,
         _tiles: &Directory,
         _slots: &[Slot],
+        _frame: Frame,
         _layer: Layer,
-        _tally: &mut Tally,
-    ) -> Result<bool> {
-        Ok(false)
+    ) -> Option<Pending<Vec<u32>>> {
+        None
     }
 }

@@ -147,7 +147,7 @@ fn a_device_destroyed_in_mid_run_loses_nothing() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_thread_switches_engines_jumps_and_can_be_stopped() {
-    let running = Running::start(Some(Backend::on_gpu(gpu(), None)), None);
+    let running = Running::start(Some(gpu_backend()), None);
     let midway = running.send([load("r-pentomino"), Command::Step(500)]).population_at(500);
     assert_eq!(running.send([Command::SwitchEngine(EngineKind::Cpu)]).population_at(500), midway);
     assert_eq!(running.send([Command::GoTo(1103)]).population_at(1103), 116);

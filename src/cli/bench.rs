@@ -1,0 +1,41 @@
+//! `lifescope bench`: compares the engines, or tunes the kernel.
+
+use super::arguments::BenchArguments;
+use super::output::print;
+use super::progress::with_progress;
+use crate::bench::{Plan, Tuning};
+use crate::engine::gpu::TuningFile;
+use crate::error::Result;
+use crate::gpu::{self, Gpu};
+
+pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
+    let BenchArguments { size, rule, json, markdown, tune, hardware } = arguments;
+    if tune {
+        return tune_kernel(hardware.adapter.as_deref());
+    }
+    let gpu = hardware.gpu();
+    let mut plan = Plan::new(if hardware.names_a_gpu() { Ok(gpu?) } else { gpu });
+    plan.rule = rule;
+    plan.threads = hardware.threads.unwrap_or(plan.threads);
+    if size.is_empty() {
+        plan.add_size_that_fills_the_card();
+    } else {
+        plan.sizes = size;
+    }
+    let report = with_progress("Timing", |watch| plan.run(watch, |_| {}))?;
+    if json {
+        print(&format!("{}\n", report.to_json()))
+    } else if markdown {
+        print(&report.to_markdown())
+    } else {
+        print(&report.to_string())
+    }
+}
+
+fn tune_kernel(adapter: Option<&str>) -> Result<()> {
+    let file = TuningFile::find()?;
+    let gpu = Gpu::open(&gpu::find_adapter(adapter)?)?.into();
+    let tuning = with_progress("Tuning", |watch| Tuning::measure(&gpu, watch))?;
+    file.store(&gpu.info, tuning.best)?;
+    print(&format!("{tuning}\nThe marked kernel is stored in {}. Delete that to go back.\n", file.path().display()))
+}

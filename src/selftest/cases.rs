@@ -1,0 +1,107 @@
+//! The list of cases. Each that needs a new step kernel costs about half a second on a card.
+
+use super::comparison::{Comparison, Verdict};
+use super::exercises::{edits, pictures, populations, sleeping, uneven_steps, whole_passes};
+use crate::clock::Clock;
+use crate::engine::Backend;
+use crate::engine::gpu::{Variant, Vendor};
+use crate::grid::Topology;
+use crate::pattern::parse_rule_and_grid;
+
+/// The reference is too slow for a larger grid, so the CPU engine alone checks those.
+const MAX_REFERENCE_CELLS: u128 = 1 << 19;
+
+const RANDOM_MAP: &str = "MAPI7Hb93kLz0aWp1xRt5UvwEq7Hb93kLz0aWp1xRt5UvwZm4Yc8Nd2Fg6Js0Kl3Po7Qr1Tu5Vx9Ay2Bz4Ce6Dh8g";
+
+type Exercise = fn(&mut Comparison) -> Verdict;
+
+/// What is done, under which rule and on which grid, with the kernel that the adapter normally gets.
+const ON_THE_USUAL_KERNEL: [(&str, Exercise, &str); 31] = [
+    ("the open plane", uneven_steps, "B3/S23"),
+    ("a torus", uneven_steps, "B3/S23:T228,520"),
+    ("dead edges", whole_passes, "B3/S23:P230,520"),
+    ("dead edges with odd sides", uneven_steps, "B3/S23:P113,515"),
+    ("a seam off by one", whole_passes, "B3/S23:T225,513"),
+    ("a seam off by two", whole_passes, "B3/S23:T226,30"),
+    ("a seam off by three", whole_passes, "B3/S23:T111,511"),
+    ("one cell", whole_passes, "B1357/S02468:T1,1"),
+    ("one column", whole_passes, "B1357/S02468:T1,600"),
+    ("one row", whole_passes, "B1357/S02468:T600,1"),
+    ("a torus within the halo", whole_passes, "B1357/S02468:T5,3"),
+    ("a wide strip", whole_passes, "B3/S23:T100000,20"),
+    ("a tall strip", whole_passes, "B3/S23:T20,100000"),
+    ("a large torus", whole_passes, "B3/S23:T8192,8192"),
+    ("a Life-like rule", whole_passes, "B3678/S34678:T228,40"),
+    ("a flashing background", uneven_steps, "B013/S25:T228,40"),
+    ("a live background", whole_passes, "B0123478/S01234678:P130,40"),
+    ("a hexagonal rule", whole_passes, "B2/S34H:T228,40"),
+    ("a von Neumann rule", whole_passes, "B2/S013V"),
+    ("an isotropic rule", whole_passes, "B3/S2-i34q:T228,40"),
+    ("3 states", whole_passes, "/2/3"),
+    ("4 states", uneven_steps, "345/2/4:P130,40"),
+    ("8 states", whole_passes, "345/2/8:T228,40"),
+    ("9 states", whole_passes, "345/2/9:P130,40"),
+    ("21 states", uneven_steps, "2/13/21:T227,41"),
+    ("256 states", uneven_steps, "3456/2/256:T228,40"),
+    ("sleeping", sleeping, "B3/S23"),
+    ("sleeping on a torus", sleeping, "B3/S23:T4000,4000"),
+    ("edits", edits, "B3/S23"),
+    ("pictures", pictures, "B3/S23"),
+    ("populations", populations, "B3/S23"),
+];
+
+pub(super) struct Case {
+    subject: String,
+    exercise: Exercise,
+    /// The rule, with its grid if it has one.
+    rule: String,
+    backend: Backend,
+}
+
+impl Case {
+    pub fn name(&self) -> String {
+        format!("{} ({})", self.subject, self.rule.replace(RANDOM_MAP, "MAP…"))
+    }
+
+    pub fn run(&self) -> Verdict {
+        let (rule, topology) = parse_rule_and_grid(&self.rule)?;
+        let topology = topology.unwrap_or(Topology::OPEN);
+        let mut witnesses = vec![Backend::cpu()];
+        if topology.grid().is_none_or(|grid| grid.area() <= MAX_REFERENCE_CELLS) {
+            witnesses.push(Backend::reference());
+        }
+        (self.exercise)(&mut Comparison::new(&self.backend, &witnesses, topology, &rule)?)
+    }
+}
+
+/// `usual` is the GPU engine as the user gets it.
+pub(super) fn all(usual: &Backend) -> Vec<Case> {
+    let mut cases = Vec::new();
+    let mut add = |subject: &str, exercise: Exercise, rule: &str, backend: &Backend| {
+        cases.push(Case { subject: subject.into(), exercise, rule: rule.into(), backend: backend.clone() });
+    };
+    for (subject, exercise, rule) in ON_THE_USUAL_KERNEL {
+        add(subject, exercise, rule, usual);
+    }
+    add("a random table", whole_passes, &format!("{RANDOM_MAP}:T228,40"), usual);
+
+    let with = |variant: Variant| usual.clone().with_variant(Some(variant));
+    let nvidia = Variant::for_card(Vendor::Nvidia);
+    for (name, variant) in [
+        ("NVIDIA's kernel", nvidia),
+        ("AMD's kernel", Variant::for_card(Vendor::Amd)),
+        ("the kernel of other cards", Variant::for_card(Vendor::Other)),
+        ("the kernel of software adapters", Variant::SOFTWARE),
+        ("the deep kernel", Variant { depth: 12, ..nvidia }),
+        ("the short kernel", Variant { unrolls_warm_up: false, ..nvidia }),
+    ] {
+        add(name, whole_passes, "B3/S23:T228,520", &with(variant));
+        add(name, whole_passes, "B3/S23:P113,515", &with(variant));
+    }
+    add("NVIDIA's kernel", whole_passes, "B1357/S02468:T5,3", &with(nvidia));
+    add("NVIDIA's kernel", whole_passes, "345/2/4:T227,41", &with(nvidia));
+    add("256 rows a thread", whole_passes, "B3/S23:T228,520", &with(Variant { threads: 1, ..nvidia }));
+    // When work seems to take no time, rounds grow to their longest.
+    add("long rounds", sleeping, "B3/S23", &with(nvidia).with_clock(Clock::stopped()));
+    cases
+}

@@ -1,0 +1,105 @@
+//! What the cases of the self-test do to a universe.
+
+use std::time::Duration;
+
+use super::comparison::{Comparison, Failure, Verdict};
+use crate::engine::{Ink, Layer, Leg, Sampling, Universe};
+use crate::error::Result;
+use crate::grid::{Cells, Frame, Point, Rect, Soup};
+use crate::pattern::Pattern;
+
+/// A soup on the open plane covers this, which is two tiles each way.
+const OPEN_SOUP: Rect = Rect::new(-20, 200, 130, 80);
+
+fn fill_with_soup(universe: &mut Universe) -> Result<()> {
+    universe.fill(&Soup::new(universe.topology().grid().unwrap_or(OPEN_SOUP), 0.37, 1)?)
+}
+
+fn preset_at(name: &str, x: i64, y: i64) -> Result<Cells> {
+    Ok(Pattern::preset(name)?.cells().moved(x, y))
+}
+
+/// Takes whole passes only, and so needs only one kernel.
+pub(super) fn whole_passes(comparison: &mut Comparison) -> Verdict {
+    comparison.check(fill_with_soup)?;
+    comparison.check(|universe| universe.advance(12))?;
+    comparison.check(|universe| universe.advance(36))
+}
+
+/// Goes on from odd generations too, and for long enough that cells with many states finish dying.
+pub(super) fn uneven_steps(comparison: &mut Comparison) -> Verdict {
+    comparison.check(fill_with_soup)?;
+    comparison.check(|universe| universe.advance(3))?;
+    let generations = u64::from(comparison.tested.rule().states()) + 24;
+    comparison.check(|universe| universe.advance(generations))
+}
+
+/// Gliders fly into ash that has gone to sleep, and new tiles are made and freed on their way.
+pub(super) fn sleeping(comparison: &mut Comparison) -> Verdict {
+    let ash = ["block", "blinker", "pulsar"].into_iter().cycle().zip((0..400).step_by(40));
+    let ash = ash.map(|(name, x)| preset_at(name, x, 300)).collect::<Result<Vec<_>>>()?;
+    comparison.check(|universe| ash.iter().try_for_each(|object| universe.insert(object)))?;
+    comparison.check(|universe| universe.advance(4800))?;
+    let updates = comparison.tested.updates();
+    comparison.check(|universe| universe.advance(600))?;
+    if comparison.tested.updates() > updates {
+        return Err(Failure { message: "settled cells did not go to sleep".into(), wrong_cell: None });
+    }
+    for x in [-300, -181, 500] {
+        comparison.check(|universe| universe.insert(&preset_at("glider", x, 0)?))?;
+    }
+    comparison.check(|universe| universe.advance(1501))
+}
+
+/// Paints, erases and changes the rule, each while passes are partly done or still in flight.
+pub(super) fn edits(comparison: &mut Comparison) -> Verdict {
+    let stroke: Cells = (-150..150).map(|x| Point::new(x, 250 + x / 7)).collect();
+    let after_a_start = |universe: &mut Universe| {
+        let goal = universe.generation() + 24;
+        while universe.generation() < goal {
+            universe.advance_toward(Leg::new(goal, Duration::ZERO))?;
+        }
+        Ok(())
+    };
+    comparison.check(fill_with_soup)?;
+    for ink in [Ink::Live, Ink::Dead] {
+        comparison.check(|universe| after_a_start(universe).and_then(|()| universe.paint(&stroke, ink)))?;
+    }
+    comparison.check(|universe| after_a_start(universe).and_then(|()| universe.set_rule(&"B36/S23".parse()?)))?;
+    comparison.check(after_a_start)
+}
+
+/// Takes pictures of the cells and of their activity, near the origin and far from it.
+pub(super) fn pictures(comparison: &mut Comparison) -> Verdict {
+    comparison.check(fill_with_soup)?;
+    comparison.check(|universe| universe.insert(&preset_at("glider", -(1 << 40), 1 << 33)?))?;
+    for level in [0, 2, 3, 5, 11, 40] {
+        comparison.check_picture(Frame { level, samples: Rect::new(-61, -20, 200, 300) })?;
+    }
+    for level in [1, 4] {
+        let activity = comparison.tested.picture(Frame::covering(OPEN_SOUP, level), Layer::Activity)?;
+        if activity.densities.iter().all(|&density| density == 0) {
+            return Err(Failure {
+                message: format!("a fresh soup shows no activity at level {level}"),
+                wrong_cell: None,
+            });
+        }
+    }
+    comparison.check(|universe| universe.advance(12))
+}
+
+/// Counts the population of many generations in one trip.
+pub(super) fn populations(comparison: &mut Comparison) -> Verdict {
+    comparison.check(fill_with_soup)?;
+    for every in [1, 7, 12] {
+        comparison.check_answers(&format!("the population of every {every} generations"), |universe| {
+            let first = universe.generation();
+            let leg = Leg { sampling: Some(Sampling { first, every }), ..Leg::new(first + 120, Universe::SLICE) };
+            while universe.generation() < leg.goal {
+                universe.advance_toward(leg)?;
+            }
+            Ok(universe.take_samples())
+        })?;
+    }
+    Ok(())
+}
