@@ -18,15 +18,16 @@ fn main() -> lifescope::Result<()> {
         let found = workload.simulate()?;
         let without_sleep = Workload { sleeps: false, ..workload }.simulate()?;
         let ratio = found.time.div_duration_f64(without_sleep.time);
+        let picture_rate = f64::from(found.pictures) / found.time.as_secs_f64();
+        let has_all_pictures = picture_rate >= 0.98 * f64::from(pictures_per_second);
         println!(
-            "| {side}² | {generations} | {:.0} | {:.1}% | {:.0}% | {:.3} s | {ratio:.2} | {} | {} | {} |",
-            f64::from(found.pictures) / found.time.as_secs_f64(),
+            "| {side}² | {generations} | {picture_rate:.0} | {:.1}% | {:.0}% | {:.3} s | {ratio:.2} | {} | {} | {} |",
             100.0 * found.busy,
             100.0 * target,
             found.time.as_secs_f64(),
             found.plans,
             found.uploads,
-            if found.busy >= target && ratio <= SLEEP_TARGET { "yes" } else { "NO" },
+            if found.busy >= target && ratio <= SLEEP_TARGET && has_all_pictures { "yes" } else { "NO" },
         );
     }
     Ok(())

@@ -1,4 +1,4 @@
-// Loads the rows of a tile, with the cells of its neighbours in the halo, for step.wgsl.
+// Finds the rows of a tile, and puts the cells of its neighbours in the halo, for step.wgsl.
 
 // Whether the edges are dead.
 const WALLS = false;
@@ -29,13 +29,6 @@ struct Tile {
     // The rows and the cells, halo included, that are not beyond a dead edge.
     open_rows: vec2i,
     open_columns: Row,
-}
-
-// One row of a tile and of its two neighbours, as they are stored.
-struct Texels {
-    own: Planes,
-    west: Planes,
-    east: Planes,
 }
 
 fn tile_of(job: u32) -> Tile {
@@ -109,27 +102,5 @@ fn halo(tile: Tile, west: Row, east: Row) -> Row {
 fn load_planes(place: u32, y: i32) -> Planes {
     var planes = Planes();
     planes[PLANE] = load(in_plane(place, PLANE), y); // unroll PLANE
-    return planes;
-}
-
-fn load_texels(places: vec3u) -> Texels {
-    return Texels(load_planes(places.y, 0), load_planes(places.x, 0), load_planes(places.z, 0));
-}
-
-fn join_halo(tile: Tile, texels: Texels) -> Planes {
-    var planes = texels.own;
-    planes[PLANE] |= halo(tile, texels.west[PLANE], texels.east[PLANE]); // unroll PLANE
-    return planes;
-}
-
-fn load_plane_with_halo(tile: Tile, places: vec3u, plane: u32) -> Row {
-    let beside = halo(tile, load(in_plane(places.x, plane), 0), load(in_plane(places.z, plane), 0));
-    return load(in_plane(places.y, plane), 0) | beside;
-}
-
-// Loads and joins one plane at a time, which takes fewer registers than loading all the texels first.
-fn load_with_halo(tile: Tile, places: vec3u) -> Planes {
-    var planes = Planes();
-    planes[PLANE] = load_plane_with_halo(tile, places, PLANE); // unroll PLANE
     return planes;
 }

@@ -5,10 +5,10 @@
 // a generation older and one row higher. Cells go wrong from the rim of the halo inward, one a
 // generation, and never reach the tile. There is no shared memory, barrier or subgroup operation.
 //
-// It is followed by:
-// - halo.wgsl, which loads rows;
+// It is followed by these. The choices are files because dead branches take as long to compile as live ones.
+// - halo.wgsl, and load_in_turn.wgsl or load_ahead.wgsl, for `start_loading` and `next_pair`;
 // - few_states.wgsl or many_states.wgsl, for `States`, `into_pipeline` and `out_of_pipeline`;
-// - line_sums.wgsl or nine_cells.wgsl, for `fates`;
+// - nine_cells.wgsl, or line_sums.wgsl with shared_sums.wgsl or separate_sums.wgsl, for `fates`;
 // - the rule's circuits: `is_alive` finds the cells in state 1, `fate` those that are born or
 //   survive, and `aged` gives the next states.
 
@@ -18,8 +18,6 @@ const WORKGROUP_SIZE = 64;
 // Whether the first turns are unrolled without the stages that no real row has reached yet. That
 // saves work on short strips, and takes four times as long to compile.
 const UNROLL_WARM_UP = true;
-// Whether each turn asks for the rows of the next, so that they arrive while it computes.
-const LOAD_AHEAD = false;
 // Whether the first stage steps an odd generation, for a rule under which those differ.
 const STARTS_ODD = false;
 
@@ -52,28 +50,6 @@ struct Kept {
 }
 
 alias Held = array<Kept, DEPTH>;
-
-// The rows of the next turn, under LOAD_AHEAD.
-var<private> ahead: array<Texels, 2>;
-
-fn load_ahead(tile: Tile, y: i32) {
-    let places = places_of_row(tile, y);
-    ahead[0] = load_texels(places);
-    ahead[1] = load_texels(places_below(tile, y, places));
-}
-
-// Rows y and y + 1, with their halos filled in.
-fn next_pair(tile: Tile, y: i32) -> Pair {
-    if LOAD_AHEAD {
-        let pair = Pair(into_pipeline(join_halo(tile, ahead[0])), into_pipeline(join_halo(tile, ahead[1])));
-        load_ahead(tile, y + 2);
-        return pair;
-    }
-    let places = places_of_row(tile, y);
-    let upper = into_pipeline(load_with_halo(tile, places));
-    let lower = into_pipeline(load_with_halo(tile, places_below(tile, y, places)));
-    return Pair(upper, lower);
-}
 
 fn store_inside(tile: Tile, y: i32, states: States) {
     let planes = out_of_pipeline(tile.level.y, y, states);
@@ -133,9 +109,7 @@ fn step(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
     let tile = tile_of(job);
     let turns = DEPTH + (wanted.y - wanted.x + 1) / 2;
     var held: Held;
-    if LOAD_AHEAD {
-        load_ahead(tile, wanted.x - DEPTH);
-    }
+    start_loading(tile, wanted.x - DEPTH);
     if UNROLL_WARM_UP {
         take_turn(tile, wanted, STAGE, true, &held); // unroll STAGE
     }

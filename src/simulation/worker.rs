@@ -195,6 +195,10 @@ impl Worker {
             let stepped = self.session.timeline.advance_toward(leg);
             self.take_samples();
             stepped?;
+            if self.session.universe().has_work_in_flight() {
+                // The card has enough to go on with while the window is served.
+                break;
+            }
         }
         Ok(())
     }

@@ -15,6 +15,10 @@ const PLAIN: &str = include_str!("../../../shaders/plain.wgsl");
 const JOBS: &str = include_str!("../../../shaders/jobs.wgsl");
 const STEP: &str = include_str!("../../../shaders/step.wgsl");
 const HALO: &str = include_str!("../../../shaders/halo.wgsl");
+const LOAD_IN_TURN: &str = include_str!("../../../shaders/load_in_turn.wgsl");
+const LOAD_AHEAD: &str = include_str!("../../../shaders/load_ahead.wgsl");
+const SHARED_SUMS: &str = include_str!("../../../shaders/shared_sums.wgsl");
+const SEPARATE_SUMS: &str = include_str!("../../../shaders/separate_sums.wgsl");
 const FEW_STATES: &str = include_str!("../../../shaders/few_states.wgsl");
 const MANY_STATES: &str = include_str!("../../../shaders/many_states.wgsl");
 const LINE_SUMS: &str = include_str!("../../../shaders/line_sums.wgsl");
@@ -59,13 +63,14 @@ impl StepKind {
     }
 
     fn source(self, variant: Variant, rule: &KernelRule) -> Wgsl {
-        let counts_neighbours = rule.program.inputs == Inputs::LineSums;
-        let fates = if counts_neighbours { LINE_SUMS } else { NINE_CELLS };
+        let loading = if variant.loads_ahead_with(rule.planes) { LOAD_AHEAD } else { LOAD_IN_TURN };
         let states = if rule.has_many_states() { MANY_STATES } else { FEW_STATES };
-        let mut source = Wgsl::new(&[TILES, TARGETS, JOBS, STEP, HALO, states, fates, &rule.functions()]);
-        if counts_neighbours {
-            source = source.set("THREE_INPUT_GATES", variant.basis == Basis::ThreeInput);
-        }
+        let fates = match (rule.program.inputs, variant.basis) {
+            (Inputs::Cells, _) => NINE_CELLS.to_owned(),
+            (Inputs::LineSums, Basis::ThreeInput) => [LINE_SUMS, SEPARATE_SUMS].join("\n"),
+            (Inputs::LineSums, _) => [LINE_SUMS, SHARED_SUMS].join("\n"),
+        };
+        let mut source = Wgsl::new(&[TILES, TARGETS, JOBS, STEP, HALO, loading, states, &fates, &rule.functions()]);
         if rule.has_many_states() {
             source = source.set("STATES", format!("{}u", rule.states));
         }
@@ -73,7 +78,6 @@ impl StepKind {
             .set("DEPTH", self.depth)
             .set("WORKGROUP_SIZE", variant.workgroup_size)
             .set("UNROLL_WARM_UP", variant.unrolls_warm_up)
-            .set("LOAD_AHEAD", variant.loads_ahead_with(rule.planes))
             .set("STARTS_ODD", self.starts_odd)
             .set("WALLS", self.walls)
             .set("IRREGULAR", self.irregular)

@@ -42,6 +42,7 @@ impl<S: Store> Tiled<S> {
     pub(super) async fn step_toward(&mut self, leg: Leg) -> Result<()> {
         let started = self.clock.now();
         self.time_a_trip().await?;
+        let mut spent = Duration::ZERO;
         while self.progress.generation < leg.goal {
             let generation = self.progress.generation;
             let stride = self.store.stride_for(leg.next_stop(generation) - generation);
@@ -53,11 +54,16 @@ impl<S: Store> Tiled<S> {
                 self.skip_ahead(&leg).await?;
             } else {
                 self.store.warm_up(&self.tiles, generation, stride).await?;
-                let time = self.time_for_a_batch(leg.budget, self.clock.since(started));
+                let time = self.time_for_a_batch(leg.budget, spent);
                 self.submit_batch(round, &leg, time);
                 self.collect_all_but(self.properties.queue_length()).await?;
             }
-            if self.clock.since(started) >= leg.budget {
+            spent = self.clock.since(started);
+            // With a full queue, the next turn would wait for a whole batch.
+            let is_queue_full =
+                self.properties.works_beside_host && self.in_flight.len() == self.properties.queue_length();
+            let next_wait = if is_queue_full { self.time_for_a_batch(leg.budget, spent) } else { Duration::ZERO };
+            if spent + next_wait >= leg.budget {
                 break;
             }
         }
@@ -101,7 +107,7 @@ impl<S: Store> Tiled<S> {
         while self.in_flight.iter().filter(|batch| batch.ended_round.is_some()).count() > 1 {
             self.collect_all_but(self.in_flight.len() - 1).await?;
         }
-        self.planning_started = Some(self.clock.now());
+        self.planning_started = self.properties.works_beside_host.then(|| self.clock.now());
         Ok(())
     }
 
