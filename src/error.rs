@@ -21,6 +21,9 @@ pub enum Error {
     /// The user called the work off.
     #[error("cancelled")]
     Cancelled,
+    /// Whoever was reading the output has gone away, as `head` does.
+    #[error("the output was closed")]
+    OutputClosed,
 }
 
 /// The result of a call that can fail with an [`Error`].

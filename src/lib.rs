@@ -14,6 +14,7 @@
 mod app;
 mod atomic_file;
 mod clock;
+mod destination;
 mod engine;
 mod error;
 mod export;
@@ -24,10 +25,14 @@ mod measure;
 mod names;
 mod numbers;
 mod palette;
+mod panics;
 mod pattern;
 mod render;
 mod rule;
 mod selftest;
+#[cfg(test)]
+mod shader_tests;
+mod signals;
 mod simulation;
 mod sound;
 mod source;

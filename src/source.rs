@@ -84,6 +84,15 @@ impl Source {
         Self { content, ..Self::default() }
     }
 
+    /// A pipe can be read only once.
+    pub fn can_be_loaded_again(&self) -> bool {
+        match &self.content {
+            Content::Stdin => false,
+            Content::File(path) => path.is_file(),
+            _ => true,
+        }
+    }
+
     /// How many cells it fills, if it is a soup.
     pub fn soup_cells(&self) -> Option<u128> {
         let [width, height] = self.size.unwrap_or(DEFAULT_SIZE);
@@ -111,10 +120,9 @@ impl Source {
         let topology = self.topology_for(&reader)?;
         let mut universe = Universe::new(backend, topology, &rule)?;
         universe.set_generation(reader.header.generation);
-        let about = reader.header.about.clone();
         reader.halftone = self.halftone;
         let mut chunks = 0;
-        reader.read_cells(topology, &rule, &mut |cells, share| {
+        let about = reader.read_cells(topology, &rule, &mut |cells, share| {
             chunks += 1;
             // A file this long probably fills its grid, and growing step by step would copy it.
             if let Some(grid) = topology.grid().filter(|_| chunks == 2) {

@@ -1,7 +1,10 @@
 //! What the unit tests of several modules share.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
+use crate::clock::Clock;
 use crate::engine::gpu::Variant;
 use crate::engine::{Backend, Universe};
 use crate::gpu::Gpu;
@@ -20,6 +23,12 @@ pub fn gpu() -> Arc<Gpu> {
 /// The GPU engine on that device, with the adapter's default kernel.
 pub fn gpu_backend() -> Backend {
     Backend::on_gpu(gpu(), Variant::default_for(&gpu().info))
+}
+
+/// A clock that has gone on by a second whenever it is read.
+pub fn racing_clock() -> Clock {
+    let readings = AtomicU64::new(0);
+    Clock::new(move || Duration::from_secs(readings.fetch_add(1, Ordering::Relaxed)))
 }
 
 pub fn torus(width: u64, height: u64) -> Topology {

@@ -18,11 +18,12 @@ pub(super) struct ComparisonThread {
 
 impl ComparisonThread {
     pub fn start(engines: &Engines, rule: Rule, mailbox: Mailbox) -> Self {
-        let plan = Plan::new(engines.gpu.clone());
-        let plan = Plan { rule, threads: engines.threads.unwrap_or(plan.threads), ..plan };
+        let engines = engines.clone();
         let cancelled = Arc::new(AtomicBool::new(false));
         let flag = cancelled.clone();
         let thread = thread::spawn(move || {
+            let plan = Plan::new(engines.gpu.backend());
+            let plan = Plan { rule, threads: engines.threads.unwrap_or(plan.threads), ..plan };
             let post = |event: Comparing| mailbox.post(Action::Compare(event));
             let mut shown = 0.0;
             let mut watch = |share: f64| {

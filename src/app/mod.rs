@@ -1,6 +1,9 @@
 //! The window: its event loop, and the carrying out of effects. May import anything but `cli`.
 
 mod comparison;
+mod file_dialog;
+mod graphics;
+mod platform;
 mod screen;
 mod startup;
 
@@ -17,10 +20,13 @@ use winit::window::WindowId;
 
 use crate::error::Error;
 use crate::home::{Desk, Settings};
-use crate::simulation::{Engines, Reply, Simulation};
+use crate::simulation::{Command, Engines, Reply, Simulation};
 use crate::sound::Speaker;
 use crate::state::{Action, Editing, Effect, Navigation, Playing, State, update};
 use crate::ui;
+
+/// How long to wait before trying again to replace a device that has failed.
+const RETRY_DEVICE: Duration = Duration::from_millis(200);
 
 /// How other threads get an action to the window.
 #[derive(Clone)]
@@ -71,6 +77,7 @@ impl App {
                     self.comparison = Some(ComparisonThread::start(&self.engines, rule, self.mailbox.clone()));
                 }
                 Effect::CancelComparison => self.comparison.iter().for_each(ComparisonThread::cancel),
+                Effect::AskForFile(question) => file_dialog::ask(question, &self.screen.window, self.mailbox.clone()),
                 Effect::Quit => self.has_quit = true,
             }
         }
@@ -85,6 +92,9 @@ impl App {
     /// Draws a frame, and returns when the next is due if nothing happens meanwhile.
     fn frame(&mut self) -> Result<Option<Instant>, WindowError> {
         self.collect_mail();
+        if !self.screen.get_ready().map_err(WindowError::Failed)? {
+            return Ok(Some(Instant::now() + RETRY_DEVICE));
+        }
         let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
         // A motion that has begun since the last frame has not been waiting all that time.
         let seconds = if self.was_animated { seconds } else { seconds.min(1.0 / 60.0) };
@@ -107,18 +117,18 @@ impl App {
             (newer, is_outdated) = self.lay_out(&context, without_events);
             output.append(newer);
         }
-        let delay = self.screen.present(output, &self.state).or_else(|error| self.reopen_screen(error))?;
+        let delay = self.screen.present(output, &self.state).unwrap_or_else(|error| self.note_lost_screen(&error));
         self.was_animated = self.state.is_animated();
         let is_urgent = is_outdated || self.was_animated;
         Ok(Instant::now().checked_add(if is_urgent { Duration::ZERO } else { delay }))
     }
 
-    /// Draws with a new device after the old one has failed. The next frame is then due at once.
-    fn reopen_screen(&mut self, cause: Error) -> Result<Duration, WindowError> {
-        self.screen.reopen().map_err(|_| WindowError::Failed(cause.clone()))?;
+    /// Returns how soon to try drawing with a new device.
+    fn note_lost_screen(&mut self, cause: &Error) -> Duration {
+        self.simulation.send(Command::CheckDevice);
         let message = format!("{cause}. The window is being drawn afresh.");
         self.dispatch(Action::Reply(Reply::Failed { message, stopped: false }));
-        Ok(Duration::ZERO)
+        RETRY_DEVICE
     }
 
     fn note_layout(&mut self) {

@@ -1,48 +1,48 @@
-//! The native window, its surface, and egui's way in and out of them.
+//! The native window, and egui's way in and out of it. It outlives the device that draws it.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::ViewportId;
-use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::window::Window;
 
-use crate::error::{Error, Result};
-use crate::gpu::{self, Gpu};
+use super::graphics::{Graphics, failure};
+use crate::error::Result;
 use crate::home::Settings;
+use crate::panics::catch_panic;
 use crate::state::State;
-use crate::ui::{self, Painters};
+use crate::ui;
 
-/// How long to leave a surface that has no frame to give.
-const RETRY: Duration = Duration::from_millis(50);
-/// A device that fails sooner than this is not replaced.
-const LEAST_LIFE: Duration = Duration::from_secs(3);
-/// In points.
+/// The least width and height of the window, in points.
 const LEAST_SIZE: [u16; 2] = [480, 300];
 const LARGEST_FIRST_SIDE: u16 = 8000;
+/// A driver takes seconds to reset a card. If no frame can be shown for this long, the window gives up.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub(super) struct Screen {
-    surface: wgpu::Surface<'static>,
-    configuration: wgpu::SurfaceConfiguration,
-    is_configured: bool,
-    instance: wgpu::Instance,
-    gpu: Gpu,
-    renderer: egui_wgpu::Renderer,
+    /// There is none from when a device has failed until another is open.
+    graphics: Option<Graphics>,
+    /// Since when no frame could be shown.
+    failing_since: Option<Instant>,
+    pub adapter: wgpu::Adapter,
+    display: OwnedDisplayHandle,
     pub egui: egui_winit::State,
     title: String,
-    opened: Instant,
     pub window: Arc<Window>,
-}
-
-fn failure(error: impl std::fmt::Display) -> Error {
-    Error::Gpu(error.to_string())
 }
 
 /// A side that no monitor holds is cut to leave room for a title bar and the desktop's panels.
 fn first_size(event_loop: &ActiveEventLoop, wanted: [u16; 2]) -> LogicalSize<u16> {
+    if super::platform::is_wayland(event_loop) {
+        // The compositor fits the window by itself, and rounds up the scale that it reports for a monitor.
+        return LogicalSize::new(
+            wanted[0].clamp(LEAST_SIZE[0], LARGEST_FIRST_SIDE),
+            wanted[1].clamp(LEAST_SIZE[1], LARGEST_FIRST_SIDE),
+        );
+    }
     let monitors = event_loop.available_monitors().map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
     let monitors: Vec<[u16; 2]> = monitors.map(LogicalSize::<u16>::into).collect();
     let side = |axis: usize| {
@@ -56,6 +56,21 @@ fn first_size(event_loop: &ActiveEventLoop, wanted: [u16; 2]) -> LogicalSize<u16
     LogicalSize::new(side(0), side(1))
 }
 
+/// egui's textures live on the device, so each device needs a context of its own.
+fn start_egui(window: &Window, graphics: &Graphics) -> egui_winit::State {
+    let context = egui::Context::default();
+    ui::install_style(&context);
+    let scale = window.scale_factor() as f32;
+    egui_winit::State::new(
+        context,
+        ViewportId::ROOT,
+        window,
+        Some(scale),
+        None,
+        Some(graphics.max_texture_side() as usize),
+    )
+}
+
 impl Screen {
     pub fn open(event_loop: &ActiveEventLoop, wanted: Option<&str>, settings: &Settings) -> Result<Self> {
         let attributes = Window::default_attributes()
@@ -64,51 +79,36 @@ impl Screen {
             .with_min_inner_size(LogicalSize::<u16>::from(LEAST_SIZE))
             .with_maximized(settings.maximised);
         let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
-        Self::in_window(window, instance, wanted)
+        let display = event_loop.owned_display_handle();
+        let graphics = Graphics::open(&window, &display, wanted)?;
+        Ok(Self {
+            adapter: graphics.gpu.adapter.clone(),
+            egui: start_egui(&window, &graphics),
+            graphics: Some(graphics),
+            failing_since: None,
+            display,
+            title: String::new(),
+            window,
+        })
     }
 
-    /// Starts over with a new device, unless that was just done and has not helped.
-    pub fn reopen(&mut self) -> Result<()> {
-        if self.opened.elapsed() < LEAST_LIFE {
-            return Err(failure("the device failed at once"));
+    /// Opens a new device if the last has failed, and returns whether there is one to draw with.
+    /// It is an error once that has been tried for too long.
+    pub fn get_ready(&mut self) -> Result<bool> {
+        if self.graphics.is_some() {
+            return Ok(true);
         }
-        *self = Self::in_window(self.window.clone(), self.instance.clone(), Some(&self.gpu.info.name))?;
-        Ok(())
-    }
-
-    pub fn adapter(&self) -> &wgpu::Adapter {
-        &self.gpu.adapter
-    }
-
-    fn in_window(window: Arc<Window>, instance: wgpu::Instance, wanted: Option<&str>) -> Result<Self> {
-        let adapters = gpu::adapters_of(&instance);
-        // Without any adapter the surface fails too, but less helpfully.
-        gpu::choose_adapter(adapters.clone(), wanted)?;
-        let surface = instance.create_surface(window.clone()).map_err(failure)?;
-        let usable = adapters.into_iter().filter(|adapter| wanted.is_some() || adapter.is_surface_supported(&surface));
-        let adapter = gpu::choose_adapter(usable.collect(), wanted)?;
-        let configuration = surface.get_default_config(&adapter, 1, 1);
-        let mut configuration =
-            configuration.ok_or_else(|| failure(format!("{} cannot draw in this window", adapter.get_info().name)))?;
-        // egui and the canvas both write sRGB values as they are.
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let formats = surface.get_capabilities(&adapter).formats;
-        configuration.format =
-            formats.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
-
-        let gpu = Gpu::open(&adapter)?;
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let mut renderer = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
-        renderer.callback_resources.insert(Painters::new(&gpu, configuration.format));
-        let context = egui::Context::default();
-        ui::install_style(&context);
-        let (scale, max_side) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
-        let egui = egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(max_side));
-        let (title, opened) = (String::new(), Instant::now());
-        Ok(Self { surface, configuration, is_configured: false, instance, gpu, renderer, egui, title, opened, window })
+        let is_hopeless = self.failing_since.is_some_and(|since| since.elapsed() > PATIENCE);
+        match Graphics::open(&self.window, &self.display, Some(&crate::gpu::describe(&self.adapter.get_info()))) {
+            Err(error) if is_hopeless => Err(error),
+            Ok(_) if is_hopeless => Err(failure("the window's graphics device keeps failing")),
+            Err(_) => Ok(false),
+            Ok(graphics) => {
+                self.egui = start_egui(&self.window, &graphics);
+                self.graphics = Some(graphics);
+                Ok(true)
+            }
+        }
     }
 
     pub fn handle(&mut self, event: &WindowEvent) {
@@ -118,88 +118,36 @@ impl Screen {
     }
 
     pub fn take_input(&mut self) -> (egui::RawInput, egui::Context) {
-        let (mut input, context) = (self.egui.take_egui_input(&self.window), self.egui.egui_ctx().clone());
-        let scale = egui_winit::pixels_per_point(&context, &self.window);
-        let [width, height] = self.size().map(|side| side as f32 / scale);
-        input.screen_rect =
-            input.screen_rect.map(|_| egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width, height)));
+        let mut input = self.egui.take_egui_input(&self.window);
+        let context = self.egui.egui_ctx().clone();
+        if let (Some(graphics), Some(screen_rect)) = (&self.graphics, &mut input.screen_rect) {
+            let scale = egui_winit::pixels_per_point(&context, &self.window);
+            let [width, height] = graphics.size().map(|side| side as f32 / scale);
+            *screen_rect = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width, height));
+        }
         (input, context)
     }
 
-    /// Shows a frame, and returns how long egui can wait for the next.
+    /// Shows a frame, and returns how long egui can wait for the next. If that fails, the device is let go.
     pub fn present(&mut self, mut output: egui::FullOutput, state: &State) -> Result<Duration> {
-        // egui's renderer panics on a device that is known to be lost.
-        self.gpu.poll(wgpu::PollType::Poll).inspect_err(|_| output.textures_delta.clear())?;
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let title = ui::title(state);
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, delta));
+        let graphics = self.graphics.as_mut().ok_or_else(|| failure("there is no device to draw with"));
+        let delay = graphics.and_then(|graphics| graphics.present(self.egui.egui_ctx(), &mut output, state));
+        if delay.is_ok() {
+            self.failing_since = None;
+        } else {
+            output.textures_delta.clear();
+            // Under DirectX, no device can be opened while a lost one is held. wgpu panics as it lets
+            // go of a surface whose device was lost in mid-frame, but it does free the swapchain.
+            let failed = self.graphics.take();
+            _ = catch_panic(|| drop(failed));
+            self.failing_since.get_or_insert_with(Instant::now);
         }
-        let mut delay =
-            output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |viewport| viewport.repaint_delay);
-        match self.acquire()? {
-            Ok(frame) => self.draw(frame, std::mem::take(&mut output.shapes), output.pixels_per_point, state),
-            Err(retry) => delay = retry,
-        }
-        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
-        self.gpu.check().map(|()| delay)
-    }
-
-    /// The window's size in pixels, as far as a texture and the picture's margin allow.
-    fn size(&self) -> [u32; 2] {
-        let (size, most) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d - 128);
-        [size.width.min(most), size.height.min(most)]
-    }
-
-    /// The texture to draw in, or else when to try again.
-    fn acquire(&mut self) -> Result<std::result::Result<wgpu::SurfaceTexture, Duration>> {
-        let [width, height] = self.size();
-        if width == 0 || height == 0 {
-            return Ok(Err(Duration::MAX));
-        }
-        if !self.is_configured || [width, height] != [self.configuration.width, self.configuration.height] {
-            (self.configuration.width, self.configuration.height, self.is_configured) = (width, height, true);
-            self.surface.configure(&self.gpu.device, &self.configuration);
-        }
-        let acquired = self.surface.get_current_texture();
-        self.is_configured = matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
-        Ok(match acquired {
-            Acquired::Success(frame) | Acquired::Suboptimal(frame) => Ok(frame),
-            Acquired::Occluded => Err(20 * RETRY),
-            Acquired::Lost => {
-                self.surface = self.instance.create_surface(self.window.clone()).map_err(failure)?;
-                Err(RETRY)
-            }
-            Acquired::Timeout | Acquired::Outdated | Acquired::Validation => Err(RETRY),
-        })
-    }
-
-    fn draw(
-        &mut self,
-        frame: wgpu::SurfaceTexture,
-        shapes: Vec<egui::epaint::ClippedShape>,
-        pixels_per_point: f32,
-        state: &State,
-    ) {
-        if let Some(painters) = self.renderer.callback_resources.get_mut::<Painters>() {
-            painters.prepare(&self.gpu, state);
-        }
-        let meshes = self.egui.egui_ctx().tessellate(shapes, pixels_per_point);
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [frame.texture.width(), frame.texture.height()],
-            pixels_per_point,
-        };
-        let mut encoder = self.gpu.encoder();
-        let uploads = self.renderer.update_buffers(&self.gpu.device, &self.gpu.queue, &mut encoder, &meshes, &screen);
-        let mut pass = crate::render::begin_pass(&mut encoder, &frame.texture).forget_lifetime();
-        self.renderer.render(&mut pass, &meshes, &screen);
-        drop(pass);
-        self.gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        self.window.pre_present_notify();
-        self.gpu.queue.present(frame);
+        delay
     }
 }

@@ -1,22 +1,23 @@
 //! Opens the window, or says why it cannot, and chooses what it first shows.
 
 use std::num::NonZeroUsize;
-use std::panic;
 use std::sync::mpsc;
 use std::time::Instant;
 
 use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 
-use super::{App, Handler, Mailbox, Screen};
+use super::{App, Handler, Mailbox, Screen, file_dialog, platform};
 use crate::engine::gpu::Variant;
-use crate::engine::{Backend, EngineKind};
+use crate::engine::{Backend, EngineKind, SharedGpu};
 use crate::error::Error;
 use crate::gpu::is_software;
 use crate::home::{Chore, Desk, Done, Home};
 use crate::palette::Colour;
-use crate::simulation::{Command, Engines, Simulation};
+use crate::panics::catch_panic;
+use crate::signals;
+use crate::simulation::{Command, Engines, Reply, Simulation};
 use crate::source::{Content, Source};
-use crate::state::{Action, Playing, State};
+use crate::state::{Action, Desktop, Playing, State};
 use crate::tron::{Arena, Lineup, Skill};
 
 /// What the command line asks of the window.
@@ -62,6 +63,9 @@ pub(crate) enum WindowError {
 
 /// Returns when the window is closed.
 pub(crate) fn open(launch: Launch) -> Result<(), WindowError> {
+    if platform::restart_without_console() {
+        return Ok(());
+    }
     // A missing or malformed file is told where it was typed, before any window flashes up.
     launch.source.check().map_err(WindowError::Failed)?;
     let event_loop = connect().map_err(|cause| WindowError::Unavailable(with_advice(&cause)))?;
@@ -73,21 +77,12 @@ pub(crate) fn open(launch: Launch) -> Result<(), WindowError> {
 
 /// winit panics if one of the libraries that it loads is missing.
 fn connect() -> Result<EventLoop<()>, String> {
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let connected = panic::catch_unwind(EventLoop::new);
-    panic::set_hook(hook);
-    match connected {
+    catch_panic(platform::new_event_loop)?.map_err(|error| {
         // The error begins with a place in winit's source, which is no use to anyone here.
-        Ok(result) => result.map_err(|error| {
-            let text = error.to_string();
-            let cause = text.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
-            cause.map_or(text.as_str(), |(_, cause)| cause).to_owned()
-        }),
-        Err(panic) => {
-            Err(panic.downcast::<String>().map_or_else(|_| "a system library did not load".into(), |text| *text))
-        }
-    }
+        let text = error.to_string();
+        let cause = text.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
+        cause.map_or(text.as_str(), |(_, cause)| cause).to_owned()
+    })
 }
 
 fn with_advice(cause: &str) -> String {
@@ -114,10 +109,12 @@ impl Launch {
                 None => WindowError::Unavailable(error.to_string()),
             })?;
         // The engine has a device of its own, so a frame never queues behind its work or its locks.
-        let adapter = screen.adapter();
-        let gpu = Backend::on_adapter(adapter).map(|gpu| gpu.with_variant(self.variant));
+        let adapter = screen.adapter.clone();
+        let info = adapter.get_info();
+        let variant = self.variant;
+        let gpu = SharedGpu::new(move || Ok(Backend::on_adapter(&adapter)?.with_variant(variant)));
         let engines = Engines { gpu, threads: self.threads, max_memory: self.max_memory };
-        let prefers_cpu = is_software(&adapter.get_info()) && self.variant.is_none();
+        let prefers_cpu = is_software(&info) && self.variant.is_none();
         let engine = self.engine.unwrap_or(if prefers_cpu { EngineKind::Cpu } else { EngineKind::Gpu });
         let (sender, inbox) = mpsc::channel();
         let mailbox = Mailbox { sender, waker };
@@ -130,10 +127,17 @@ impl Launch {
         [Chore::ListPresets, Chore::ListOrphans].into_iter().for_each(|chore| desk.send(chore));
         notice.into_iter().for_each(|notice| mailbox.post(Action::Done(Done::Failed(notice))));
 
-        let mut state = State { settings, halftone: self.source.halftone, ..State::default() };
+        // Whatever is unsaved is kept for recovery as the simulation ends.
+        let on_signal = mailbox.clone();
+        signals::on_request_to_stop(move || on_signal.post(Action::Reply(Reply::SafeToClose(Ok(())))));
+
+        // winit delivers no dropped files under Wayland.
+        let desktop =
+            Desktop { takes_drops: !platform::is_wayland(event_loop), has_file_dialog: file_dialog::is_available() };
+        let mut state = State { settings, desktop, halftone: self.source.halftone, ..State::default() };
         let is_bare = self.source.content == Content::Empty;
         let fit = !is_bare || self.source.size.is_some();
-        let source = if is_bare { opening_soup(self.source, adapter.get_info().device_type) } else { self.source };
+        let source = if is_bare { opening_soup(self.source, info.device_type) } else { self.source };
         if let Content::Soup { density, seed } = source.content {
             (state.forms.density, state.forms.seed) = (density, seed.to_string());
         }

@@ -139,7 +139,7 @@ impl Plan {
             (Rung::CpuSingle, _) => Backend::cpu().with_threads(NonZeroUsize::MIN),
             (Rung::Cpu, _) => Backend::cpu().with_threads(self.threads),
         };
-        Ok(Some(Box::new((Universe::new(&backend.without_sleep(), topology, &self.rule)?, soup))))
+        Ok(Some(Box::new((Universe::new(&backend.without_sleep().with_best_circuits(), topology, &self.rule)?, soup))))
     }
 
     /// Climbs the ladder at each size. `update` gets the report whenever it has grown.

@@ -24,7 +24,12 @@ const MOVES: [fn(&mut Variant); 9] = [
     |variant| variant.threads *= 2,
     |variant| variant.threads *= 4,
     |variant| variant.threads = variant.threads.div_ceil(2),
-    |variant| variant.depth = Variant::DEPTHS[usize::from(variant.depth == Variant::DEPTHS[0])],
+    |variant| {
+        // A card that gets the short kernel has a compiler that would take minutes over a deep one.
+        if variant.software || variant.unrolls_warm_up {
+            variant.depth = Variant::DEPTHS[usize::from(variant.depth == Variant::DEPTHS[0])];
+        }
+    },
 ];
 
 pub(crate) struct Tuning {

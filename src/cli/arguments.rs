@@ -90,7 +90,7 @@ pub(super) struct RunArguments {
     /// Stop where the pattern has died, settled or begun to repeat, looking no further than -g
     #[arg(long)]
     pub until_stable: bool,
-    /// Write the population to this file as the run goes
+    /// Write the population to this file as the run goes; - is standard output
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
     /// Generations from one line of the CSV to the next
@@ -99,7 +99,7 @@ pub(super) struct RunArguments {
     /// `auto` takes a hardware GPU for work that pays for opening it, else the CPU
     #[arg(long, value_enum, default_value = "auto")]
     pub engine: EngineChoice,
-    /// Write the result here: .rle, .cells, .lif or .mc, each also with .gz, or .lifescope
+    /// Write the result here: .rle, .cells, .lif or .mc, each also with .gz, or .lifescope; - is standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -117,7 +117,7 @@ pub(super) struct RenderArguments {
     /// Generations to step before the first frame
     #[arg(short, long, value_name = "N", default_value = "0", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
     pub generations: u64,
-    /// A .png, .gif or .mp4 file; MP4 needs ffmpeg
+    /// A .png, .gif or .mp4 file; MP4 needs ffmpeg; - is a PNG on standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     /// The size of a frame

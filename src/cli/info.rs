@@ -5,28 +5,32 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::arguments::content_at;
-use super::output::{bounds_as_json, bounds_as_text, labelled, print, warn};
+use super::output::{bounds_as_json, bounds_as_text, labelled, print, warn_of};
 use super::progress::with_progress;
-use crate::engine::Backend;
-use crate::error::Result;
+use crate::engine::Census;
+use crate::error::{Result, Watch, invalid};
+use crate::grid::Cells;
 use crate::numbers::grouped;
-use crate::pattern::Format;
-use crate::source::Source;
+use crate::pattern::{About, Format, Reader};
 
 pub(super) fn info(file: PathBuf, as_json: bool) -> Result<()> {
-    let (mut universe, about) =
-        with_progress("Loading", |watch| Source::new(content_at(file)).load(&Backend::cpu(), watch))?;
-    about.notice.iter().for_each(|notice| warn(notice));
-    let (census, format) = (universe.census()?, about.format.map(Format::name));
+    let content = content_at(file);
+    let reader = content.reader()?.ok_or_else(|| invalid!("there is no file to read"))?;
+    let rule = reader.rule()?;
+    let rule_and_grid = format!("{rule}{}", reader.topology()?.suffix());
+    let generation = reader.header.generation;
+    let (census, about) = with_progress("Loading", |watch| count_cells(reader, watch))?;
+    warn_of(&about.notices);
+    let format = about.format.map(Format::name);
     if as_json {
         let info = json!({
             "format": format,
             "name": about.name,
             "author": about.author,
             "comments": about.comments,
-            "rule": universe.rule_and_grid(),
-            "states": universe.rule().states(),
-            "generation": universe.generation(),
+            "rule": rule_and_grid,
+            "states": rule.states(),
+            "generation": generation,
             "bounds": bounds_as_json(census.bounds),
             "population": census.population,
         });
@@ -36,10 +40,28 @@ pub(super) fn info(file: PathBuf, as_json: bool) -> Result<()> {
         ("format", format.map(String::from)),
         ("name", about.name),
         ("author", about.author),
-        ("rule", Some(universe.rule_and_grid())),
-        ("generation", Some(grouped(universe.generation()))),
+        ("rule", Some(rule_and_grid)),
+        ("generation", Some(grouped(generation))),
         ("bounds", Some(bounds_as_text(census.bounds))),
         ("population", Some(grouped(census.population))),
     ];
     print(&labelled(&Vec::from_iter(lines.into_iter().filter_map(|(label, value)| Some((label, value?))))))
+}
+
+/// Counts the cells as they are read. No engine holds them, since scattered cells would cost a tile each.
+fn count_cells(reader: Reader, watch: Watch) -> Result<(Census, About)> {
+    let rule = reader.rule()?;
+    let topology = reader.topology()?;
+    let may_repeat_cells = reader.header.about.format.is_some_and(Format::may_repeat_cells);
+    let mut census = Census::default();
+    let mut kept = Cells::new();
+    let about = reader.read_cells(topology, &rule, &mut |cells, share| {
+        if may_repeat_cells {
+            kept.absorb(cells);
+        } else {
+            census = census.merge(Census::of(&cells));
+        }
+        watch(share)
+    })?;
+    Ok((census.merge(Census::of(&kept)), about))
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod destinations;
 mod engines;
 mod info;
 mod output;
@@ -11,12 +12,12 @@ mod report;
 mod run;
 mod selftest;
 mod stepping;
+mod usage;
 mod values;
 
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, EngineChoice, TronArguments, WindowArguments, WindowEngine};
-use clap::Parser;
+use arguments::{Command, EngineChoice, TronArguments, WindowArguments, WindowEngine};
 use output::{print, warn};
 
 use crate::app::{self, GameWishes, Launch, WindowError};
@@ -26,9 +27,9 @@ use crate::error::{Error, Result};
 use crate::gpu;
 use crate::tron::Arena;
 
-/// Runs the `lifescope` command: 0 for success, 1 for a failure, 2 for wrong usage, and 130 after Ctrl+C.
+/// Runs the `lifescope` command: 0 for success, 1 for a failure, 2 for wrong usage, and 130 after a signal.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = usage::parse_arguments();
     let outcome = match arguments.command {
         Some(Command::Run(arguments)) => run::run(arguments),
         Some(Command::Render(arguments)) => render::render(arguments),
@@ -44,8 +45,8 @@ pub fn main() -> ExitCode {
         None => window(arguments.window, None),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Error::Cancelled) => ExitCode::from(progress::INTERRUPTED),
+        Ok(()) | Err(Error::OutputClosed) => ExitCode::SUCCESS,
+        Err(Error::Cancelled) => ExitCode::from(crate::signals::INTERRUPTED),
         Err(error) => {
             warn(&format!("error: {error}"));
             ExitCode::FAILURE

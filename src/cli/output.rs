@@ -9,14 +9,33 @@ use crate::grid::Rect;
 
 /// A reader that has gone away, as `head` does, is not an error.
 pub(super) fn print(text: &str) -> Result<()> {
-    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
+    match io::stdout().write_all(escaped(text).as_bytes()).and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::File(format!("cannot print: {error}"))),
         _ => Ok(()),
     }
 }
 
 pub(super) fn warn(text: &str) {
-    _ = writeln!(io::stderr(), "{text}");
+    _ = writeln!(io::stderr(), "{}", escaped(text));
+}
+
+pub(super) fn warn_of(notices: &[String]) {
+    for notice in notices {
+        warn(notice);
+    }
+}
+
+/// Names of files may hold control characters, which a terminal would obey. They are written as in JSON.
+fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        if letter.is_control() && letter != '\n' {
+            escaped += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped
 }
 
 pub(super) fn labelled(lines: &[(&str, String)]) -> String {

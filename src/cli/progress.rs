@@ -1,36 +1,53 @@
-//! A progress bar on a terminal, for work that turns out to be long, and Ctrl+C to end it.
+//! A progress bar on a terminal, for work that turns out to be long, and signals to end it.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::warn;
 use crate::error::{Error, Result, Watch};
+use crate::signals::StopRequests;
 
 /// Shorter work shows nothing.
 const PATIENCE: Duration = Duration::from_millis(400);
 const STEPS: u64 = 10_000;
 
-/// The exit status that shells give after Ctrl+C.
-pub(super) const INTERRUPTED: u8 = 130;
+static STOP_REQUESTS: LazyLock<StopRequests> = LazyLock::new(StopRequests::default);
 
-/// Whether a Ctrl+C has yet to be acted on.
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// From now on, each Ctrl+C calls off the work that is showing progress. One that comes before the
-/// last has been heeded ends the program.
+/// From now on, a signal to stop calls off the work that is showing progress.
 pub(super) fn catch_interrupts() {
-    // Without the handler, Ctrl+C just does what it always does.
-    _ = ctrlc::set_handler(|| {
-        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED.into());
-        }
-    });
+    STOP_REQUESTS.listen();
 }
 
 pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
-    let (started, mut bar) = (Instant::now(), None);
+    show_progress(label, || STOP_REQUESTS.take_any(), work)
+}
+
+/// For writing the result of a run. One Ctrl+C may be meant for the work before, so it takes two to give up.
+pub(super) fn with_lasting_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
+    let mut presses = 0;
+    let is_given_up = || {
+        if STOP_REQUESTS.take_ctrl_c() {
+            presses += 1;
+            warn(if presses == 1 {
+                "Finishing the file. Press Ctrl+C again to give it up."
+            } else {
+                "Interrupted: the file was not written."
+            });
+        }
+        presses > 1
+    };
+    show_progress(label, is_given_up, work)
+}
+
+fn show_progress<T>(
+    label: &'static str,
+    mut should_stop: impl FnMut() -> bool,
+    work: impl FnOnce(Watch) -> Result<T>,
+) -> Result<T> {
+    let started = Instant::now();
+    let mut bar = None;
     let result = work(&mut |share| {
         if started.elapsed() > PATIENCE {
             let bar = bar.get_or_insert_with(|| {
@@ -39,18 +56,10 @@ pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> 
             });
             bar.set_position((share * STEPS as f64) as u64);
         }
-        if IS_INTERRUPTED.swap(false, Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        if should_stop() { Err(Error::Cancelled) } else { Ok(()) }
     });
-    bar.iter().for_each(ProgressBar::finish_and_clear);
-    result
-}
-
-/// For work that one Ctrl+C, perhaps meant for the work before, must not throw away.
-pub(super) fn carry_on(watched: Result<()>) -> Result<()> {
-    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
-    if watched.is_err() && !HAS_WARNED.swap(true, Ordering::Relaxed) {
-        warn("Finishing the file. Press Ctrl+C again to give it up.");
-        return Ok(());
+    if let Some(bar) = bar {
+        bar.finish_and_clear();
     }
-    watched.inspect_err(|_| warn("Interrupted: the file was not written."))
+    result
 }

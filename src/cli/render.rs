@@ -1,10 +1,10 @@
 //! `lifescope render`: a picture or a film of a pattern, without a window.
 
 use super::arguments::{EngineChoice, RenderArguments};
-use super::output::warn;
+use super::destinations::{Output, settle_destinations};
+use super::output::warn_of;
 use super::progress::{catch_interrupts, with_progress};
 use super::stepping::Stepper;
-use crate::atomic_file::check_writable;
 use crate::error::Result;
 use crate::export::{Film, Medium};
 use crate::grid::Camera;
@@ -27,13 +27,13 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
         resources,
     } = arguments;
     let frames = frames.unwrap_or(if Medium::for_path(&output)? == Medium::Png { 1 } else { DEFAULT_FRAMES });
-    check_writable(&output)?;
-    let studio = resources.backend(EngineChoice::Gpu)?;
     let source = source.into_source();
+    settle_destinations(&source, &[Output { option: "-o", path: Some(&output), continues_the_input: false }])?;
+    let studio = resources.backend(EngineChoice::Gpu)?;
     let filmed = step.saturating_mul(u64::from(frames) - 1);
     let engines = resources.engine_plan(engine, &source, generations.saturating_add(filmed))?;
     let (universe, about) = with_progress("Loading", |watch| source.load(&engines.first, watch))?;
-    about.notice.iter().for_each(|notice| warn(notice));
+    warn_of(&about.notices);
     let goal = universe.goal_after(generations)?;
     let mut stepper = Stepper::new(universe, source, engines);
     with_progress("Stepping", |watch| stepper.advance_to(goal, watch))?;

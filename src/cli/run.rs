@@ -4,15 +4,16 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::arguments::RunArguments;
-use super::output::{print, warn};
-use super::progress::{carry_on, catch_interrupts, with_progress};
+use super::destinations::{Output, settle_destinations};
+use super::output::{print, warn, warn_of};
+use super::progress::{catch_interrupts, with_lasting_progress, with_progress};
 use super::report::{as_json, as_text};
 use super::stepping::Stepper;
-use crate::atomic_file::{check_writable, write_atomically};
+use crate::atomic_file::write_atomically;
 use crate::engine::{Backend, Leg, Sampling, Universe};
 use crate::error::{Error, Result, Watch};
 use crate::measure::{CSV_HEADER, Verdict, identify};
-use crate::pattern::Target;
+use crate::pattern::{About, Target};
 use crate::source::{Content, Source, save};
 
 /// How long the soup is stepped where no window can open.
@@ -21,13 +22,19 @@ const DEMONSTRATION: Duration = Duration::from_secs(3);
 pub(super) fn run(arguments: RunArguments) -> Result<()> {
     let RunArguments { source, generations, until_stable, csv, every, engine, output, json, resources } = arguments;
     let target = output.as_deref().map(Target::for_path).transpose()?;
-    output.iter().chain(&csv).try_for_each(|path| check_writable(path))?;
     let source = source.into_source();
+    let outputs = [
+        Output { option: "-o", path: output.as_deref(), continues_the_input: true },
+        Output { option: "--csv", path: csv.as_deref(), continues_the_input: false },
+    ];
+    let report_stream = settle_destinations(&source, &outputs)?;
     // The search for a repetition runs on the CPU, and only then is the number of generations known.
     let engines = resources.engine_plan(engine, &source, generations.filter(|_| !until_stable).unwrap_or(0))?;
     let (universe, about) = with_progress("Loading", |watch| source.load(&engines.first, watch))?;
-    about.notice.iter().for_each(|notice| warn(notice));
-    target.iter().try_for_each(|target| target.check(universe.rule()))?;
+    warn_of(&about.notices);
+    if let Some(target) = target {
+        target.check(universe.rule())?;
+    }
     let mut stepper = Stepper::new(universe, source, engines);
     catch_interrupts();
 
@@ -42,23 +49,31 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
         Some(path) => step_and_log(&mut stepper, goal, every, path, watch),
         None => stepper.advance_to(goal, watch),
     });
-    let (stepped, Stepper { mut universe, time, .. }) = (searched.and(stepped), stepper);
+    let stepped = searched.and(stepped).and(stepper.finish());
+    let Stepper { mut universe, time, .. } = stepper;
 
-    // After Ctrl+C or at the memory limit the cells are whole, so the generation reached is still delivered.
-    if matches!(stepped, Ok(()) | Err(Error::TooLarge(_) | Error::Cancelled)) {
-        if let Some(path) = &output {
-            let warning = with_progress("Saving", |watch| {
-                save(&mut universe, &about, path, &mut |share| carry_on(watch(share)))
-            })?;
-            warning.iter().for_each(|warning| warn(warning));
-        }
-        if stepped == Err(Error::Cancelled) {
-            let written = output.map_or(String::new(), |path| format!(", which is now in {}", path.display()));
-            warn(&format!("Interrupted at generation {}{written}.", universe.generation()));
-        }
-        print(&if json { as_json(&mut universe, time, verdict)? } else { as_text(&mut universe, time, verdict)? })?;
+    // After a signal, a closed pipe or the memory limit the cells are whole, so the generation reached is delivered.
+    if !matches!(stepped, Ok(()) | Err(Error::TooLarge(_) | Error::Cancelled | Error::OutputClosed)) {
+        return stepped;
+    }
+    if let Some(path) = &output {
+        save_result(&mut universe, &about, path)?;
+    }
+    let whereabouts = output.map(|path| format!(", which is now in {}", path.display()));
+    if stepped == Err(Error::Cancelled) || (stepped == Err(Error::OutputClosed) && whereabouts.is_some()) {
+        warn(&format!("Interrupted at generation {}{}.", universe.generation(), whereabouts.unwrap_or_default()));
+    }
+    if stepped != Err(Error::OutputClosed) {
+        let report = if json { as_json(&mut universe, time, verdict)? } else { as_text(&mut universe, time, verdict)? };
+        report_stream.write(&report)?;
     }
     stepped
+}
+
+fn save_result(universe: &mut Universe, about: &About, path: &Path) -> Result<()> {
+    let losses = with_lasting_progress("Saving", |watch| save(universe, about, path, watch))?;
+    warn_of(losses.as_slice());
+    Ok(())
 }
 
 /// On the CPU, which is the quicker at single steps. Also returns the generation looked up to.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::output::warn;
 use crate::engine::{Backend, Cadence, Checkpoint, Leg, Sample, Universe, card_pays_for_rest};
 use crate::error::{Error, Result, Watch};
-use crate::source::{Content, Source};
+use crate::source::Source;
 
 /// Opens a card, if there is one.
 pub(super) type CardOpener = Box<dyn FnOnce() -> Option<Backend>>;
@@ -82,6 +82,13 @@ impl Stepper {
     }
 
     fn try_a_slice(&mut self, leg: Leg) -> Result<()> {
+        if self.checkpoint.is_none()
+            && self.universe.backend().device().is_some()
+            && !self.source.can_be_loaded_again()
+            && self.time.is_zero()
+        {
+            self.checkpoint = Checkpoint::take(&mut self.universe)?;
+        }
         let first = self.universe.generation();
         self.universe.warm_up(leg.next_stop(first) - first)?;
         let time_before = self.time;
@@ -114,7 +121,6 @@ impl Stepper {
     /// The run stays on the CPU if there is no card, or the cells do not fit on it.
     fn move_to_card(&mut self) {
         let Some(card) = self.card.take().and_then(|open| open()) else { return };
-        // Standard input cannot be loaded again, so a rescue needs this.
         self.checkpoint = Checkpoint::take(&mut self.universe).unwrap_or_default();
         if let Ok(moved) = self.universe.transferred(&card, self.universe.topology(), &mut |_| Ok(())) {
             self.universe = moved;
@@ -132,7 +138,7 @@ impl Stepper {
                 self.universe.transferred(&self.cpu, self.universe.topology(), unwatched).map_err(|_| error.clone())?
             }
             (Error::Gpu(_), Some(checkpoint)) => checkpoint.restore(&self.cpu, unwatched)?,
-            (Error::Gpu(_), None) if self.source.content != Content::Stdin => self.source.load(&self.cpu, unwatched)?.0,
+            (Error::Gpu(_), None) if self.source.can_be_loaded_again() => self.source.load(&self.cpu, unwatched)?.0,
             _ => return Err(error),
         };
         warn(&format!("{error}. The CPU engine carries on from generation {}.", self.universe.generation()));
@@ -144,6 +150,7 @@ impl Stepper {
 mod tests {
     use super::*;
     use crate::engine::EngineKind;
+    use crate::source::Content;
 
     fn plan(first: Backend, card: Option<CardOpener>) -> EnginePlan {
         EnginePlan { first, cpu: Backend::cpu(), card }

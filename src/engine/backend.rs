@@ -1,20 +1,19 @@
 //! The choice of engine and the resources that it may use.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, LazyLock};
-
-use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+use std::sync::Arc;
 
 use super::AnyEngine;
 use super::cpu::{CpuOptions, CpuStore};
 use super::gpu::{GpuStore, TuningFile, Variant};
+use super::machine::{default_memory_limit, processor_name};
 use super::reference::Reference;
 use super::tiled::{Tiled, TiledOptions};
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::gpu::{self, Gpu};
 use crate::grid::Topology;
-use crate::rule::Rule;
+use crate::rule::{Effort, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EngineKind {
@@ -46,6 +45,8 @@ pub struct Backend {
     choice: Choice,
     max_memory: Option<u64>,
     sleeps: bool,
+    /// How hard to look for circuits before the first generation.
+    first_effort: Effort,
     clock: Clock,
 }
 
@@ -79,8 +80,8 @@ impl Backend {
         self
     }
 
-    /// Limits the memory for cells. The default is three quarters of the machine's, or all that a
-    /// discrete card will give.
+    /// Limits the memory for cells. The default is three quarters of the machine's, half on an integrated
+    /// GPU, or all that a discrete card will give.
     #[must_use]
     pub fn with_max_memory(self, bytes: u64) -> Self {
         Self { max_memory: Some(bytes), ..self }
@@ -135,6 +136,11 @@ impl Backend {
         Self { sleeps: false, ..self }
     }
 
+    /// Waits for the best circuits before the first generation, as a benchmark must.
+    pub(crate) fn with_best_circuits(self) -> Self {
+        Self { first_effort: Effort::Thorough, ..self }
+    }
+
     pub(crate) fn has_memory_limit(&self) -> bool {
         self.max_memory.is_some()
     }
@@ -154,14 +160,9 @@ impl Backend {
         }
     }
 
-    /// Itself, or the same on a new device if its own has failed.
-    pub(crate) fn revived(&self) -> Result<Self> {
-        match &self.choice {
-            Choice::Gpu(gpu, variant) if gpu.check().is_err() => {
-                Ok(Self { choice: Choice::Gpu(Arc::new(Gpu::open(&gpu.adapter)?), *variant), ..self.clone() })
-            }
-            _ => Ok(self.clone()),
-        }
+    /// Fails if its device has. A device that is left idle does not learn that it is lost, so this gives it work.
+    pub(crate) fn probe(&self) -> Result<()> {
+        self.device().map_or(Ok(()), |gpu| pollster::block_on(gpu.finish(gpu.encoder())))
     }
 
     /// The adapter or the processor that does the work.
@@ -170,16 +171,16 @@ impl Backend {
     }
 
     pub(super) async fn build(&self, topology: Topology, rule: &Rule) -> Result<AnyEngine> {
-        let own_memory = self.device().is_some_and(|gpu| gpu.info.device_type == wgpu::DeviceType::DiscreteGpu);
-        let memory = self.max_memory.unwrap_or_else(|| if own_memory { u64::MAX } else { system_memory() / 4 * 3 });
+        let adapter = self.device().map(|gpu| gpu.info.device_type);
+        let memory = self.max_memory.unwrap_or_else(|| default_memory_limit(adapter));
         let options = TiledOptions { max_memory: memory, sleeps: self.sleeps, clock: self.clock.clone() };
         Ok(match &self.choice {
             Choice::Gpu(gpu, variant) => {
-                let store = GpuStore::new(gpu.clone(), *variant, rule).await?;
+                let store = GpuStore::new(gpu.clone(), *variant, rule, self.first_effort).await?;
                 AnyEngine::Gpu(Box::new(Tiled::new(store, topology, rule, options).await?))
             }
             Choice::Cpu(cpu) => {
-                let store = CpuStore::new(*cpu, rule)?;
+                let store = CpuStore::new(*cpu, rule, self.first_effort)?;
                 AnyEngine::Cpu(Box::new(Tiled::new(store, topology, rule, options).await?))
             }
             Choice::Reference => AnyEngine::Reference(Box::new(Reference::new(topology, rule, memory, options.clock))),
@@ -187,29 +188,6 @@ impl Backend {
     }
 
     fn with(choice: Choice) -> Self {
-        Self { choice, max_memory: None, sleeps: true, clock: Clock::system() }
+        Self { choice, max_memory: None, sleeps: true, first_effort: Effort::Quick, clock: Clock::system() }
     }
-}
-
-pub(crate) fn processor_name() -> &'static str {
-    static NAME: LazyLock<String> = LazyLock::new(|| {
-        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-        let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
-        brand.unwrap_or(std::env::consts::ARCH).to_owned()
-    });
-    &NAME
-}
-
-/// The memory of the machine, or of the container if that is less.
-fn system_memory() -> u64 {
-    static BYTES: LazyLock<u64> = LazyLock::new(|| {
-        const IF_UNKNOWN: u64 = 4 << 30;
-        let ram = MemoryRefreshKind::nothing().with_ram();
-        let system = System::new_with_specifics(RefreshKind::nothing().with_memory(ram));
-        match system.total_memory() {
-            0 => IF_UNKNOWN,
-            total => system.cgroup_limits().map_or(total, |limits| limits.total_memory.min(total)),
-        }
-    });
-    *BYTES
 }

@@ -6,21 +6,25 @@ mod backend;
 mod checkpoint;
 pub(crate) mod cpu;
 pub(crate) mod gpu;
+mod machine;
 mod payoff;
 mod pending;
 mod progress;
 mod reference;
+mod shared_gpu;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tiled;
 mod universe;
 
 pub use backend::Backend;
-pub(crate) use backend::{EngineKind, processor_name};
+pub(crate) use backend::EngineKind;
 pub(crate) use checkpoint::{Cadence, Checkpoint, MAX_CHECKPOINT_BYTES};
+pub(crate) use machine::processor_name;
 pub(crate) use payoff::{card_pays_for_rest, card_pays_for_soup};
 pub(crate) use pending::{Pending, ready};
 pub(crate) use progress::{Leg, Progress, Sample, Sampling};
+pub(crate) use shared_gpu::SharedGpu;
 pub use universe::Universe;
 
 use crate::error::{Result, Watch};
@@ -38,7 +42,12 @@ pub struct Census {
 }
 
 impl Census {
-    fn merge(self, other: Self) -> Self {
+    pub(crate) fn of(cells: &Cells) -> Self {
+        Self { population: cells.population(), bounds: cells.bounds() }
+    }
+
+    /// The census of both together, which have no cell in common.
+    pub(crate) fn merge(self, other: Self) -> Self {
         let bounds = self.bounds.into_iter().chain(other.bounds).reduce(Rect::union);
         Self { population: self.population + other.population, bounds }
     }

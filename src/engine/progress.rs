@@ -65,6 +65,8 @@ pub(crate) struct Progress {
     pub updates: u128,
     /// How many times the engine has worked out what is awake.
     pub plans: u64,
+    /// How many times it has changed to better circuits.
+    pub improvements: u64,
     /// Samples that have arrived and have not been taken yet. They are complete up to `confirmed`.
     pub samples: Vec<Sample>,
 }

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use rustc_hash::FxHashMap;
 
-use crate::atomic_file::{WriteResult, write_atomically, write_atomically_by_name};
+use crate::atomic_file::{WriteError, WriteResult, write_atomically, write_atomically_by_name};
 use crate::error::{Error, Result, invalid};
 use crate::palette::Colour;
 
@@ -30,6 +30,7 @@ pub(crate) enum Medium {
 impl Medium {
     pub fn for_path(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            _ if path == Path::new("-") => Ok(Self::Png),
             "png" => Ok(Self::Png),
             "gif" => Ok(Self::Gif),
             "mp4" => Ok(Self::Mp4),
@@ -91,10 +92,12 @@ fn indexed(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
 }
 
 fn write_mp4(draft: &Path, [width, height]: [u32; 2], mut frames: impl Frames) -> WriteResult {
-    // Players want 4:2:0, which wants even sides.
+    // Players want 4:2:0, which wants even sides. Without the tags they guess the colours by the size.
     let options = format!(
         "-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {FRAMES_PER_SECOND} -i pipe:0 \
-         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 16 -movflags +faststart -f mp4"
+         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p \
+         -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
+         -c:v libx264 -crf 16 -movflags +faststart -f mp4"
     );
     // With its protocol named, no file name can be taken for an option or an address.
     let mut target = std::ffi::OsString::from("file:");
@@ -107,12 +110,21 @@ fn write_mp4(draft: &Path, [width, height]: [u32; 2], mut frames: impl Frames) -
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(complaints.try_clone()?);
+    // Ctrl+C is for us to act on, and would otherwise reach ffmpeg too.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut ffmpeg = command.spawn().map_err(|cause| {
         Error::File(format!("MP4 needs ffmpeg, which did not start ({cause}): install it, or use .gif"))
     })?;
     let mut input = ffmpeg.stdin.take().expect("it is piped");
     let fed = frames.try_for_each(|frame| -> WriteResult { Ok(input.write_all(&frame?)?) });
     drop(input);
+    if matches!(fed, Err(WriteError::Source(_))) {
+        // The film is given up, so there is nothing for ffmpeg to finish or to explain.
+        _ = ffmpeg.kill();
+        ffmpeg.wait()?;
+        return fed;
+    }
     if ffmpeg.wait()?.success() {
         return fed;
     }

@@ -1,18 +1,25 @@
 //! Finding and naming graphics adapters.
 
-use wgpu::{Adapter, AdapterInfo, Backends, DeviceType, Instance};
+use wgpu::{Adapter, AdapterInfo, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
 
 use crate::error::{Error, Result};
+use crate::panics::catch_panic;
+
+/// The APIs in the order in which they are tried. Starting OpenGL is slow and can fail badly, so it
+/// is left alone unless the others will not do.
+pub(crate) const API_GROUPS: [Backends; 2] = [Backends::PRIMARY, Backends::SECONDARY];
+/// An allocation fails beyond this percentage of what the system grants the process. Windows would
+/// otherwise page a card's memory out, and stepping would crawl.
+const MEMORY_BUDGET_PERCENT: u8 = 95;
 
 /// Every adapter that can run compute shaders. `--adapter N` counts along this list.
 pub(crate) fn all_adapters() -> Vec<Adapter> {
-    [Backends::PRIMARY, Backends::SECONDARY].into_iter().flat_map(headless_adapters).collect()
+    API_GROUPS.into_iter().flat_map(headless_adapters).collect()
 }
 
 /// The adapter that `wanted` names, or the best one.
 pub(crate) fn find_adapter(wanted: Option<&str>) -> Result<Adapter> {
-    // Starting OpenGL is slow and can be noisy, so it is left alone unless needed.
-    choose_adapter(headless_adapters(Backends::PRIMARY), wanted).or_else(|_| choose_adapter(all_adapters(), wanted))
+    choose_adapter(headless_adapters(API_GROUPS[0]), wanted).or_else(|_| choose_adapter(all_adapters(), wanted))
 }
 
 /// Picks by index or by a part of the description, or else takes the most capable.
@@ -66,15 +73,24 @@ fn rank(info: &AdapterInfo) -> (u8, bool) {
 }
 
 fn headless_adapters(backends: Backends) -> Vec<Adapter> {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-    descriptor.backends &= backends;
-    adapters_of(&Instance::new(descriptor))
+    let descriptor = InstanceDescriptor::new_without_display_handle_from_env();
+    start_apis(descriptor, backends).map(|(_, adapters)| adapters).unwrap_or_default()
 }
 
-/// The instance's adapters that can run compute shaders.
-pub(crate) fn adapters_of(instance: &Instance) -> Vec<Adapter> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
+/// An instance for those of `backends` that `descriptor` allows, and its adapters that can run compute shaders.
+pub(crate) fn start_apis(mut descriptor: InstanceDescriptor, backends: Backends) -> Result<(Instance, Vec<Adapter>)> {
+    descriptor.backends &= backends;
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(MEMORY_BUDGET_PERCENT);
+    // We make no indirect calls. wgpu builds shaders to check them, and refuses a device on which those fail.
+    descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
+    // The EGL bindings panic on an X server that has no GLX.
+    let (instance, mut adapters) = catch_panic(|| {
+        let instance = Instance::new(descriptor);
+        let adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
+        (instance, adapters)
+    })
+    .map_err(|cause| Error::Gpu(format!("a graphics driver did not start: {cause}")))?;
     adapters
         .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
-    adapters
+    Ok((instance, adapters))
 }

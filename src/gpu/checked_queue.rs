@@ -10,7 +10,7 @@ use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePass, Compute
 use super::{Gpu, Readback};
 use crate::error::Result;
 
-pub(crate) const SENTINEL_SHADER: &str = include_str!("../../shaders/sentinel.wgsl");
+const SENTINEL_SHADER: &str = include_str!("../../shaders/sentinel.wgsl");
 
 /// The counter takes this much, so that the results after it stay aligned.
 const COUNTER_BYTES: usize = 16;

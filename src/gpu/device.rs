@@ -8,6 +8,7 @@ use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, PollType, Subm
 
 use super::readback::{Readback, StagingPool};
 use crate::error::{Error, Result};
+use crate::panics::catch_panic;
 
 /// Editing a rule compiles a shader with every click, so the cache is emptied at this size.
 const MAX_CACHED_PIPELINES: usize = 128;
@@ -35,8 +36,12 @@ impl Gpu {
     pub fn with_limits(adapter: &wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self> {
         let info = adapter.get_info();
         let descriptor = wgpu::DeviceDescriptor { label: Some("lifescope"), required_limits, ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
+        let request = || pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| error.to_string());
+        let (device, queue) = catch_panic(request).flatten().map_err(|cause| {
+            // wgpu calls every refusal by a driver a lost device, even of one that never existed.
+            let cause = if cause.contains("is lost") { "its driver refused to create a device" } else { &cause };
+            Error::Gpu(format!("cannot open {}: {cause}", super::describe(&info)))
+        })?;
         let (failure, loss) = (Arc::new(OnceLock::new()), Arc::new(OnceLock::new()));
         let (on_error, on_loss) = (failure.clone(), loss.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
@@ -65,14 +70,18 @@ impl Gpu {
 
     /// Lets the device report finished work, waiting for it if `how_long` says so. Nothing else polls it.
     pub fn poll(&self, how_long: PollType) -> Result<()> {
-        if let Err(error) = self.device.poll(how_long) {
-            self.fail(error);
-        }
-        if self.failure.get().is_some() {
+        let poll = |how_long: PollType| self.guard(|| self.device.poll(how_long).map_err(|error| self.fail(error)));
+        if poll(how_long).is_err() || self.failure.get().is_some() {
             // A loss is only reported once the device has been polled to the end of its work.
-            _ = self.device.poll(PollType::wait_indefinitely());
+            _ = poll(PollType::wait_indefinitely());
         }
         self.recorded_failure()
+    }
+
+    /// Runs `work`, which uses the device. When a driver loses a device, wgpu and egui's renderer
+    /// panic, and that becomes the device's failure.
+    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        catch_panic(work).unwrap_or_else(|message| Err(self.fail(message)))
     }
 
     /// Notes that the device can no longer be trusted, and returns the error to report.
@@ -179,7 +188,7 @@ impl Gpu {
         let (sender, done) = futures_channel::oneshot::channel();
         self.queue.on_submitted_work_done(move || _ = sender.send(()));
         self.poll(PollType::wait_indefinitely())?;
-        done.await.map_err(|error| self.error(error))
+        done.await.map_err(|error| self.fail(error))
     }
 
     /// Submits `encoder`, and returns what is then in `buffer`.
@@ -187,7 +196,7 @@ impl Gpu {
         Readback::ask(self, encoder, &[buffer]).collect(bytemuck::pod_collect_to_vec).await
     }
 
-    pub(super) fn error(&self, cause: impl std::fmt::Display) -> Error {
+    fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::Gpu(format!("{} failed: {cause}", self.info.name))
     }
 }

@@ -6,7 +6,7 @@ mod device;
 mod readback;
 mod wgsl;
 
-pub(crate) use adapters::{adapters_of, all_adapters, choose_adapter, describe, find_adapter, is_software};
+pub(crate) use adapters::{API_GROUPS, all_adapters, choose_adapter, describe, find_adapter, is_software, start_apis};
 pub(crate) use checked_queue::CheckedQueue;
 pub(crate) use device::Gpu;
 pub(crate) use readback::Readback;

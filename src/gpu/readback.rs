@@ -65,9 +65,9 @@ impl Readback {
     pub async fn collect<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T> {
         let Self { gpu, staging, bytes, submission, mapped } = self;
         gpu.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })?;
-        let mapping = mapped.await.map_err(|error| gpu.error(error))?;
-        mapping.map_err(|error| gpu.error(error))?;
-        let view = staging.get_mapped_range(..bytes).map_err(|error| gpu.error(error))?;
+        let mapping = mapped.await.map_err(|error| gpu.fail(error))?;
+        mapping.map_err(|error| gpu.fail(error))?;
+        let view = staging.get_mapped_range(..bytes).map_err(|error| gpu.fail(error))?;
         let decoded = decode(&view);
         drop(view);
         staging.unmap();

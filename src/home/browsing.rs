@@ -41,5 +41,5 @@ pub(super) fn look_up(folder: &Path, typed: &Path, extension: Option<&str>) -> R
         Vec::from_iter(entries.map(|entry| Entry { name: entry.file_name(), is_folder: entry.path().is_dir() }));
     entries.retain(|entry| !entry.name.as_encoded_bytes().starts_with(b"."));
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_string_lossy().to_lowercase()));
-    Ok(Found::Folder(path.canonicalize().map_err(unreadable)?, entries))
+    Ok(Found::Folder(dunce::canonicalize(&path).map_err(unreadable)?, entries))
 }

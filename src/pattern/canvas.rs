@@ -30,6 +30,8 @@ pub(super) struct Canvas<'a> {
     pub halftone: Halftone,
     /// Whether any run has been painted.
     pub has_cells: bool,
+    /// What the user should know of how the cells were read.
+    pub notices: Vec<String>,
     pub cells: Cells,
     /// Live cells not yet among those, as the first cell of a word and its bits. Most runs are
     /// short, and looking up their block would take longer than reading them.

@@ -28,7 +28,9 @@ pub(super) struct Lines<'a> {
     pub continued: bool,
     /// Whether the current line begins with `#` or `!`.
     pub is_comment: bool,
+    /// The bytes and the lines read since the search for a pattern began.
     bytes_read: u64,
+    lines_read: u64,
     repeat: bool,
     /// What ended the current piece, if a line ending did.
     ending: Option<u8>,
@@ -44,6 +46,7 @@ impl<'a> Lines<'a> {
             continued: false,
             is_comment: false,
             bytes_read: 0,
+            lines_read: 0,
             repeat: false,
             ending: Some(b'\n'),
             stage: Stage::BeforePattern,
@@ -59,7 +62,9 @@ impl<'a> Lines<'a> {
             return Ok(false);
         }
         if !self.continued {
-            (self.number, self.is_comment) = (self.number + 1, matches!(self.trimmed(), [b'#' | b'!', ..]));
+            self.number += 1;
+            self.lines_read += 1;
+            self.is_comment = matches!(self.trimmed(), [b'#' | b'!', ..]);
         }
         if let Stage::InPattern(block) = self.stage
             && let Some(end) = block.end_in(&self.piece, self.is_comment)
@@ -97,7 +102,7 @@ impl<'a> Lines<'a> {
         if self.bytes_read > MAX_PREAMBLE {
             return Err(malformed!("there is no end to the header within {} MiB", MAX_PREAMBLE >> 20));
         }
-        if self.number > MAX_PREAMBLE_LINES {
+        if self.lines_read > MAX_PREAMBLE_LINES {
             return Err(malformed!("there is no end to the header within {MAX_PREAMBLE_LINES} lines"));
         }
         Ok(self.advance()?)
@@ -113,13 +118,29 @@ impl<'a> Lines<'a> {
         self.repeat = true;
     }
 
-    /// Goes back to read the lines `before` this one, and then `start` in its place.
-    pub fn begin_pattern(&mut self, before: &str, start: &str, block: CodeBlock) {
-        let again = Vec::from_iter(before.bytes().chain(start.bytes()).chain(self.ending));
+    /// Goes back to read `text`, which begins on line `number` and ends where the current piece does.
+    pub fn begin_pattern(&mut self, number: u64, text: String, block: CodeBlock) {
+        let mut again = text.into_bytes();
+        again.extend(self.ending);
         let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
         self.input = Box::new(io::Cursor::new(again).chain(rest));
-        (self.number, self.ending, self.stage) =
-            (self.number - before.lines().count() as u64 - 1, Some(b'\n'), Stage::InPattern(block));
+        self.number = number.saturating_sub(1);
+        self.ending = Some(b'\n');
+        self.stage = Stage::InPattern(block);
+        self.bytes_read = 0;
+        self.lines_read = 0;
+    }
+
+    /// Goes on to whatever follows the pattern.
+    pub fn end_pattern(&mut self) {
+        self.stage = Stage::BeforePattern;
+        self.bytes_read = 0;
+        self.lines_read = 0;
+    }
+
+    /// The current piece with its indentation.
+    pub fn untrimmed_text(&self) -> String {
+        decode(self.piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.piece))
     }
 
     pub fn text(&self) -> String {
@@ -134,6 +155,11 @@ impl<'a> Lines<'a> {
         }
         line
     }
+}
+
+/// `text` without indentation, the `>` of a quotation or trailing blanks.
+pub(super) fn unquoted(text: &str) -> &str {
+    text.trim_start_matches(|letter: char| letter == '>' || letter.is_whitespace()).trim_end()
 }
 
 /// The start of a line, for a message.

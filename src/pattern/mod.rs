@@ -33,7 +33,7 @@ pub(crate) struct About {
     /// What it was read from.
     pub format: Option<Format>,
     /// Anything that the user should know of how it was read.
-    pub notice: Option<String>,
+    pub notices: Vec<String>,
 }
 
 impl About {
@@ -121,6 +121,7 @@ pub struct Pattern {
     rule: Rule,
     topology: Topology,
     generation: u64,
+    notices: Vec<String>,
 }
 
 impl Pattern {
@@ -159,16 +160,21 @@ impl Pattern {
         self.generation
     }
 
+    /// Sentences for the user on anything doubtful in the file, such as that it seems to be cut off.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
     pub(crate) fn collect(reader: Reader) -> Result<Self> {
         let (rule, topology, generation) = (reader.rule()?, reader.topology()?, reader.header.generation);
         let mut cells = Cells::new();
-        reader.read_cells(topology, &rule, &mut |chunk, _| {
+        let about = reader.read_cells(topology, &rule, &mut |chunk, _| {
             cells.absorb(chunk);
             if cells.block_count() > MAX_HELD_BLOCKS {
                 return Err(Error::TooLarge("the pattern takes more than 2 GiB".into()));
             }
             Ok(())
         })?;
-        Ok(Self { cells, rule, topology, generation })
+        Ok(Self { cells, rule, topology, generation, notices: about.notices })
     }
 }

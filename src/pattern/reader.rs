@@ -9,7 +9,7 @@ use super::fault::Fault;
 use super::formats::{self, Body};
 use super::input::{Odometer, unpack};
 use super::lines::Lines;
-use super::{Halftone, Header};
+use super::{About, Format, Halftone, Header};
 use crate::error::{Result, invalid};
 use crate::grid::{Cells, Topology};
 use crate::rule::Rule;
@@ -69,7 +69,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Places the cells on `topology`. One outside it, or in a state that `rule` lacks, is an error.
-    pub fn read_cells(self, topology: Topology, rule: &Rule, sink: Sink) -> Result<()> {
+    /// Returns what there is to tell of the pattern, with any notices that reading it gave.
+    pub fn read_cells(self, topology: Topology, rule: &Rule, sink: Sink) -> Result<About> {
         let Self { header, halftone, name, length, odometer, is_compressed, annotated_states, mut lines, body } = self;
         let states = annotated_states.map_or(States::Own(rule.states().into()), States::Annotated);
         let corner = header.corner(topology);
@@ -79,6 +80,7 @@ impl<'a> Reader<'a> {
             states,
             halftone,
             has_cells: false,
+            notices: Vec::new(),
             cells: Cells::new(),
             pending: Default::default(),
             odometer,
@@ -86,13 +88,21 @@ impl<'a> Reader<'a> {
             sink,
         };
         let read = body(&mut lines, &mut canvas).and_then(|()| {
+            if header.about.format.is_some_and(Format::is_text)
+                && let Some(line) = formats::find_another_pattern(&mut lines)?
+            {
+                canvas.notices.push(format!("Only the first pattern is opened. Another begins on line {line}."));
+            }
             // The checksum comes last.
             if is_compressed {
                 io::copy(lines.rest(), &mut io::sink())?;
             }
             canvas.pass_on()
         });
-        read.map_err(|fault| fault.at(&name, lines.number))
+        read.map_err(|fault| fault.at(&name, lines.number))?;
+        let mut about = header.about;
+        about.notices.append(&mut canvas.notices);
+        Ok(about)
     }
 }
 
@@ -108,6 +118,7 @@ fn drop_annotation(header: &mut Header) -> Option<u32> {
     let written = written.trim();
     let notice =
         format!("This {written} pattern is opened as {name}: odd states are alive, and marks and walls are dropped.");
-    (header.rule, header.about.notice) = (Some(format!("{rule}:{suffix}")), Some(notice));
+    header.rule = Some(format!("{rule}:{suffix}"));
+    header.about.notices.push(notice);
     Some(states)
 }

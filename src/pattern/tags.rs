@@ -1,36 +1,44 @@
-//! The tags that forums and web pages put around code.
+//! The tags that forums, web pages and Markdown put around code.
 
-use std::ops::Range;
+const TAGS: [[&str; 2]; 5] =
+    [["[code]", "[/code]"], ["<code>", "</code>"], ["<pre>", "</pre>"], ["```", "```"], ["`", "`"]];
 
-const FENCE: &str = "```";
-const TAGS: [[&str; 2]; 4] = [["[code]", "[/code]"], ["<code>", "</code>"], ["<pre>", "</pre>"], [FENCE, FENCE]];
-
-/// Follows the blocks of code in a text, line by line.
+/// Follows the blocks of code in a text, from tag to tag.
 #[derive(Clone, Copy, Default)]
 pub(super) struct CodeBlock {
-    /// Of the block that the last line is in.
+    /// The tag that will close the block that is open, if one is.
     closing_tag: Option<&'static str>,
-    is_closed: bool,
 }
 
 impl CodeBlock {
-    /// The part of the next line that lies between any tags. It starts at 0 unless a block opens.
-    pub fn follow(&mut self, line: &[u8], is_comment: bool) -> Range<usize> {
-        let open = self.closing_tag.filter(|_| !self.is_closed);
-        // Of <pre><code>, the inner one counts.
-        let openings = TAGS.into_iter().filter_map(|[tag, closing]| Some((find(line, tag)? + tag.len(), closing)));
-        let opening = openings.max().filter(|_| !is_comment && open != Some(FENCE));
-        let start = opening.map_or(0, |(start, _)| start);
-        self.closing_tag = opening.map(|(_, closing)| closing).or(open);
-        let length = self.closing_tag.and_then(|tag| find(&line[start..], tag));
-        self.is_closed = length.is_some();
-        start..length.map_or(line.len(), |length| start + length)
+    /// Returns the text before the next tag in `line`, and what follows that tag if there is one.
+    pub fn split_at_tag<'a>(&mut self, line: &'a str, is_comment: bool) -> (&'a str, Option<&'a str>) {
+        for start in line.match_indices(['[', '<', '`']).map(|(start, _)| start) {
+            let begins_with = |tag: &str| {
+                line.as_bytes()[start..].get(..tag.len()).is_some_and(|text| text.eq_ignore_ascii_case(tag.as_bytes()))
+            };
+            let closing = self.closing_tag.filter(|tag| begins_with(tag));
+            // A comment may speak of any tag but the one that closes its own block.
+            let other = TAGS.as_flattened().iter().copied().find(|tag| !is_comment && begins_with(tag));
+            if let Some(tag) = closing.or(other) {
+                let opened = TAGS.iter().find(|[opening, _]| closing.is_none() && *opening == tag);
+                self.closing_tag = opened.map(|[_, closing]| *closing);
+                return (&line[..start], Some(&line[start + tag.len()..]));
+            }
+        }
+        (line, None)
     }
 
-    /// Where a closing tag begins in a pattern's line. A comment may speak of any but its own block's.
+    /// To be called at the start of each line, since a single back-tick does not reach beyond its own.
+    pub fn begin_line(&mut self) {
+        self.closing_tag.take_if(|tag| *tag == "`");
+    }
+
+    /// Where a closing tag begins in a line of a pattern. It is quick, as those may be a megabyte long.
     pub fn end_in(&self, line: &[u8], is_comment: bool) -> Option<usize> {
         if is_comment {
-            return find(line, self.closing_tag?);
+            let tag = self.closing_tag?.as_bytes();
+            return line.windows(tag.len()).position(|part| part.eq_ignore_ascii_case(tag));
         }
         memchr::memchr2_iter(b'`', b'/', line).find_map(|index| match line[..=index] {
             [.., b'[' | b'<', b'/'] => Some(index - 1),
@@ -38,8 +46,4 @@ impl CodeBlock {
             _ => Some(index),
         })
     }
-}
-
-fn find(line: &[u8], tag: &str) -> Option<usize> {
-    line.windows(tag.len()).position(|part| part.eq_ignore_ascii_case(tag.as_bytes()))
 }

@@ -35,6 +35,15 @@ fn untidy_files_read_like_clean_ones() {
         b"Look at this:\n[code]x = 3, y = 3\nbo$2bo$3o[/code]\nNice, is it not?",
         b"```\nx = 3, y = 3\n.A$2.x$3o\n```",
         b"x\xc2\xa0= 3, y = 3\nbo$2bo$3o\nFound it yesterday.",
+        b".x.\n..x\nxxx",
+        b"![a picture](a.png)\n\nHere:\n\n```\nx = 3, y = 3\nbo$2bo$3o!\n```",
+        b"Under `B3/S23`, try `bo$2bo$3o!` and see.",
+        b".o.$\n..o$\nooo!",
+        b"#P -5 -5\n#R 22 -35\nx = 3, y = 3\nbo$2bo$3o!",
+        b"#Life 1.05\n#D An old file\n#N\nx = 3, y = 3\nbo$2bo$3o!",
+        b"#N Glider\n#C Found in 1969\n.O\n..O\nOOO",
+        b".O\n    ..O\n    OOO",
+        b"See\nhttps://example.org/object/xq4_456/b3s23",
         b"oh, a ship\nx = 3, y = 3\nbo$2bo$\nooo\nboo hoo, so long",
     ] {
         assert_eq!(read(text), glider, "{}", text.escape_ascii());
@@ -76,6 +85,48 @@ fn a_pattern_in_a_post_reads_as_it_does_alone() {
 }
 
 #[test]
+fn whatever_is_doubtful_is_read_with_a_notice_that_names_the_cause() {
+    let glider = &[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)][..];
+    let first_rows = &glider[..2];
+    for (text, cells, cause) in [
+        (" *\n  *\n***", glider, "spaces are read as dead"),
+        ("Look:\n>    O\n>     O\n>   OOO\n\nNice", glider, "spaces are read as dead"),
+        ("[code] *\n  *\n***[/code]", glider, "spaces are read as dead"),
+        ("O O\n\n  O\n", &[(0, 0), (2, 0), (2, 2)], "spaces are read as dead"),
+        ("Look:\nO.O\n\n.O\n..O\nOOO", glider, "Line 2 looks like cells"),
+        ("x = 3, y = 3\nbo$2bo", first_rows, "ends in row 2 of 3"),
+        ("x = 3, y = 3\nbo$2bo$3", first_rows, "ends in a count"),
+        ("[M2]\n*$\n$**$", &[(-4, -2), (-3, -2)], "leaves 1 of the others unused"),
+        ("xs4_3", &[(0, 0), (0, 1)], "promises 4 cells and has 2"),
+        ("x = 3, y = 1\n3 o!", &[(0, 0)], "count 3 is not directly followed"),
+        ("A ship:\nxq4_456\nand more:\nx = 2, y = 2\n2o$2o!", glider, "Another begins on line 4"),
+        ("bo$2bo$3o!\n\n#N Block\n2o$2o!", glider, "Another begins on line 4"),
+        ("x = 3, y = 3\nbo$2bo$3o\nx = 2, y = 2\n2o$2o!", glider, "Another begins on line 3"),
+        (".O\n..O\nOOO\nx = 2000, y = 2000\n2o$2o!", glider, "Another begins on line 4"),
+        ("[code].O\n..O\nOOO[/code]\nor\n[code]OO\nOO[/code]", glider, "Another begins on line 5"),
+    ] {
+        let pattern = Pattern::parse(text).unwrap();
+        assert_eq!(points(pattern.cells()), cells, "{text:?}");
+        assert!(matches!(pattern.notices(), [notice] if notice.contains(cause)), "{text:?}: {:?}", pattern.notices());
+    }
+}
+
+#[test]
+fn a_rule_is_told_from_the_cells_and_the_address_around_it() {
+    let long_run = "2o2b".repeat(20);
+    for (text, rule, population) in [
+        (format!("x = 80, y = 2, rule = B36/S23 {long_run} 2o$2o 2o!"), "B36/S23", 46),
+        (format!("x = 80, y = 1, rule = Day & Night {long_run} o"), "B3678/S34678", 41),
+        ("x = 9, y = 2, rule = 345 / 2 / 4 2.A3B 2C$A!".into(), "345/2/4", 7),
+        ("https://example.org/object/xs4_33/b36s23".into(), "B36/S23", 4),
+        ("ooo\no..\n.o.".into(), "B3/S23", 5),
+    ] {
+        let pattern = Pattern::parse(&text).unwrap();
+        assert_eq!((pattern.rule().to_string(), pattern.cells().population()), (rule.into(), population), "{text}");
+    }
+}
+
+#[test]
 fn cells_are_placed_as_golly_places_them() {
     assert_eq!(read("x = 3, y = 5\no4$o!"), [(0, 0), (0, 4)]);
     assert_eq!(read("#CXRLE Pos=-5,7 Gen=9\nx = 1, y = 1\nbo!"), [(-4, 7)]);
@@ -101,7 +152,7 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
         (".O\nand then\nOO", "line 2: 'and then' interrupts"),
         ("target\n*.o\n\n***\nprice count\n1 2\n3 4", "line 1: expected a pattern"),
         ("Changes\n* `a`\n* `b`\n```\n...\nx = 0\n```", "line 1: expected a pattern"),
-        ("![logo](a.png)\n\nA library.", "line 3: expected cells"),
+        ("![logo](a.png)\n\nA library.", "line 1: expected a pattern"),
         ("#Life 1.06\n1 2\n3 x", "line 3: expected 'x y'"),
         ("[M2]\n.*$\n4 2 0 0 0", "line 3: '4 2 0 0 0' is not a node"),
         ("[M2]\n.*$\n5 1 0 0 0", "is not a node"),

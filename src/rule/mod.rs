@@ -1,6 +1,7 @@
 //! Rules, and their translation into boolean circuits. Knows nothing of grids, files, wgpu or egui.
 
 mod circuit;
+mod compiler;
 mod named;
 mod notation;
 mod program;
@@ -8,7 +9,10 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use circuit::{AND, AND_NOT, Basis, Circuit, LineSums, Logic, OR, Sum, XOR, conway};
+pub(crate) use circuit::{AND, AND_NOT, Basis, Circuit, Effort, LineSums, Logic, OR, Sum, XOR, conway};
+pub(crate) use compiler::BestProgram;
+#[cfg(test)]
+pub(crate) use compiler::compile;
 pub(crate) use named::{NAMED_RULES, NamedRule};
 pub(crate) use program::{Inputs, Program};
 pub(crate) use table::{CENTRE, Square};
@@ -104,6 +108,11 @@ impl Rule {
     /// Whether it goes by the number of neighbours and not by where they are.
     pub(crate) fn is_totalistic(&self) -> bool {
         self.table.is_totalistic(self.neighbourhood.cells())
+    }
+
+    /// Whether it goes by the number of live cells among all eight around. Its circuits are then quick to find.
+    fn counts_all_eight(&self) -> bool {
+        self.table.is_totalistic(Neighbourhood::Moore.cells())
     }
 
     /// Whether a cell with this many neighbours lives next. `None` if that depends on which they are.

@@ -3,11 +3,9 @@
 //! A cell's state is held in binary, one bit in each of several planes. A step finds the cells in
 //! state 1, decides each cell's fate from those, and then ages the states.
 
-use std::sync::{Mutex, PoisonError};
-
-use super::circuit::{Basis, Circuit, Goal, arrangement, counting, synthesis};
+use super::Rule;
+use super::circuit::{Basis, Circuit, Effort, Goal, arrangement, counting, synthesis};
 use super::table::{CENTRE, Square, Table};
-use super::{Neighbourhood, Rule};
 
 /// What a fate reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,31 +36,15 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    /// The searches take about a second at most, and are repeatable. The latest results are kept,
-    /// since every new universe asks again.
-    pub fn compile(rule: &Rule, basis: Basis) -> Self {
-        const KEPT: usize = 32;
-        static LATEST: Mutex<Vec<(Rule, Program)>> = Mutex::new(Vec::new());
-        let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, program)) = latest().iter().find(|(known, program)| known == rule && program.basis == basis) {
-            return program.clone();
-        }
-        let program = Self::search(rule, basis);
-        let mut latest = latest();
-        latest.truncate(KEPT - 1);
-        latest.insert(0, (rule.clone(), program.clone()));
-        program
-    }
-
-    fn search(rule: &Rule, basis: Basis) -> Self {
-        let counts = rule.table.is_totalistic(Neighbourhood::Moore.cells());
+    pub(super) fn search(rule: &Rule, basis: Basis, effort: Effort) -> Self {
+        let counts = rule.counts_all_eight();
         let fate = |generation: u64| {
             let table =
                 Table::from_fn(|square| rule.next_state((square & CENTRE != 0).into(), square, generation) == 1);
-            if counts {
-                counting::compile(&table, basis)
-            } else {
-                arrangement::compile(table, rule.neighbourhood, basis)
+            match effort {
+                _ if counts => counting::compile(&table, basis),
+                Effort::Quick => arrangement::compile_quickly(table, rule.neighbourhood, basis),
+                Effort::Thorough => arrangement::compile(table, rule.neighbourhood, basis),
             }
         };
         let fates = (0..=rule.alternates().into()).map(fate).collect();

@@ -52,6 +52,8 @@ fn what_cannot_be_run_is_refused_by_name() {
         ("B3/B3", "not a notation"),
         ("é/ü", "not a notation"),
         ("WireWorld", "rule tables"),
+        ("SMOSMOSMOSMOS_Rule", "needs a rule file"),
+        ("Bugs_Smooth", "needs a rule file"),
         ("B9/S23", "cannot have 9"),
         ("B2/S7H", "has 6 neighbours"),
         ("B2z/S", "only the letters aceikn"),
@@ -85,7 +87,7 @@ fn circuits_equal_their_rules_on_all_512_neighbourhoods() {
     let fixed = ["B3/S23", "B/S", "B/S012345678", "B012345678/S012345678", "B8/S8", "B/SH", "B1c/S", "23/3/256"];
     for rule in fixed.map(|text| text.parse().unwrap()).into_iter().chain((0..RULE_FAMILIES).map(random_rule)) {
         for basis in [Basis::TwoInput, Basis::Fused, Basis::ThreeInput] {
-            let program = Program::compile(&rule, basis);
+            let program = compile(&rule, basis, Effort::Thorough);
             for (state, square, generation) in cases(&rule) {
                 let planes = bits(state.into(), program.planes);
                 assert_eq!(run(&program.is_alive, &planes), [u8::from(state == 1)]);

@@ -21,6 +21,15 @@ pub(crate) struct Copied {
     pub stencil: Option<Arc<Stencil>>,
 }
 
+/// A pattern to stamp.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PickedUp {
+    pub stencil: Arc<Stencil>,
+    /// The rule, if the pattern names one.
+    pub rule: Option<Rule>,
+    pub notices: Vec<String>,
+}
+
 pub(super) fn copy(cells: &Cells, universe: &Universe) -> Result<Copied> {
     let clip = Clip::around(cells).ok_or_else(|| invalid!("there are no cells to copy"))?;
     if cells.population() > MAX_POPULATION_AS_TEXT {
@@ -35,11 +44,12 @@ pub(super) fn copy(cells: &Cells, universe: &Universe) -> Result<Copied> {
     Ok(Copied { text: String::from_utf8_lossy(&text).into(), stencil: None })
 }
 
-/// A pattern to stamp, with its rule if it names one. Any grid that it names is of no account.
-pub(super) fn pick_up(content: &Content) -> Result<(Arc<Stencil>, Option<Rule>)> {
+/// Any grid that the pattern names is of no account.
+pub(super) fn pick_up(content: &Content) -> Result<PickedUp> {
     let mut reader = content.reader()?.ok_or_else(|| invalid!("there is nothing to stamp"))?;
     let rule = reader.header.rule.is_some().then(|| reader.rule()).transpose()?;
     reader.header.rule = rule.as_ref().map(Rule::to_string);
-    let clip = Clip::around(Pattern::collect(reader)?.cells()).ok_or_else(|| invalid!("the pattern has no cells"))?;
-    Ok((Stencil::new(clip), rule))
+    let pattern = Pattern::collect(reader)?;
+    let clip = Clip::around(pattern.cells()).ok_or_else(|| invalid!("the pattern has no cells"))?;
+    Ok(PickedUp { stencil: Stencil::new(clip), rule, notices: pattern.notices().into() })
 }

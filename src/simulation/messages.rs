@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Copied, Edit, Stencil};
+use super::{Copied, Edit, PickedUp};
 use crate::engine::Sample;
 use crate::engine::{Census, EngineKind};
 use crate::export::Film;
@@ -87,6 +87,8 @@ pub(crate) enum Command {
     Save(PathBuf),
     SaveCurve(PathBuf),
     Record(Film, PathBuf),
+    /// The window's device has failed, so the engine's may have too.
+    CheckDevice,
     /// Calls off any task but writing a file, and keeps unsaved edits for recovery.
     Close,
 }
@@ -163,7 +165,7 @@ pub(crate) enum Reply {
         seed: u64,
     },
     Copied(Copied),
-    PickedUp(Arc<Stencil>, Option<Rule>),
+    PickedUp(PickedUp),
     Kept(NewPreset),
     /// With its absolute path.
     Opened(PathBuf),

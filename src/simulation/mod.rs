@@ -24,14 +24,14 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 use backup::Backup;
-pub(crate) use clipboard::Copied;
+pub(crate) use clipboard::{Copied, PickedUp};
 pub(crate) use edit::{Edit, Stencil};
 pub(crate) use messages::{Command, Reply, Setup, Span, Speed, Status, Task, View};
 use outbox::{Flags, Outbox};
 use session::Session;
 use worker::Worker;
 
-use crate::engine::{Backend, EngineKind};
+use crate::engine::{Backend, EngineKind, SharedGpu};
 use crate::error::Result;
 use crate::grid::Edges;
 use crate::home::Home;
@@ -40,7 +40,7 @@ use crate::source::Source;
 /// The engines that the window can switch between.
 #[derive(Clone)]
 pub(crate) struct Engines {
-    pub gpu: Result<Backend>,
+    pub gpu: SharedGpu,
     pub threads: Option<NonZeroUsize>,
     pub max_memory: Option<u64>,
 }
@@ -48,7 +48,7 @@ pub(crate) struct Engines {
 impl Engines {
     pub fn backend(&self, kind: EngineKind) -> Result<Backend> {
         let backend = match kind {
-            EngineKind::Gpu => self.gpu.clone()?.revived()?,
+            EngineKind::Gpu => self.gpu.backend()?,
             EngineKind::Cpu => Backend::cpu(),
             EngineKind::Reference => Backend::reference(),
         };

@@ -35,7 +35,8 @@ impl Worker {
         }
         match command {
             Command::Load { source, fit } => {
-                let path = if let Content::File(path) = &source.content { path.canonicalize().ok() } else { None };
+                let path =
+                    if let Content::File(path) = &source.content { dunce::canonicalize(path).ok() } else { None };
                 self.open(source, false, fit)?;
                 path.filter(|path| path.is_file()).into_iter().for_each(|path| self.outbox.send(Reply::Opened(path)));
             }
@@ -100,10 +101,7 @@ impl Worker {
                 let cells = read_selection(self.session.universe(), area)?;
                 self.outbox.send(Reply::Copied(clipboard::copy(&cells, self.session.universe())?));
             }
-            Command::PickUp(content) => {
-                let (stencil, rule) = clipboard::pick_up(&content)?;
-                self.outbox.send(Reply::PickedUp(stencil, rule));
-            }
+            Command::PickUp(content) => self.outbox.send(Reply::PickedUp(clipboard::pick_up(&content)?)),
             Command::Keep { area, name } => self.keep(area, name)?,
             Command::Save(path) => {
                 let warning = self.outbox.lasting_task("Saving", |watch| self.session.save(&path, watch))?;
@@ -121,6 +119,10 @@ impl Worker {
                     _ => film.record(&mut universe.copied(watch)?, &studio, &path, watch),
                 })?;
                 self.outbox.send(Reply::Exported(path));
+            }
+            Command::CheckDevice => {
+                self.engines.gpu.release_if_failed();
+                self.session.universe().backend().probe()?;
             }
             Command::Close => self.prepare_to_close(),
         }

@@ -229,6 +229,7 @@ impl Worker {
             }
             _ => return Ok(false),
         };
+        self.engines.gpu.release_if_failed();
         let (goal, jump_from) = (self.goal, self.jump_from);
         let shown = self.replaced();
         (self.goal, self.jump_from) = (goal, jump_from);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Forms, Purpose};
+use super::{FileQuestion, Forms, Purpose};
 use crate::bench::Report;
 use crate::engine::EngineKind;
 use crate::grid::{Pixel, Point, Rect, Symmetry, Turn};
@@ -109,6 +109,10 @@ pub(crate) enum Choosing {
     Pick(PathBuf),
     Replace,
     Close,
+    /// The desktop's dialog has closed, with a file unless it was cancelled.
+    Answered(Option<PathBuf>),
+    /// The desktop's dialog could not be shown.
+    NoDialog,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -182,6 +186,7 @@ pub(crate) enum Effect {
     /// Lets go of the audio device.
     Silence,
     Chore(Chore),
+    AskForFile(FileQuestion),
     ReadClipboard,
     WriteClipboard(String),
     StartComparison(Rule),

@@ -24,7 +24,35 @@ pub(crate) enum Purpose {
     Film,
 }
 
+/// What the desktop does for the program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Desktop {
+    /// Whether a file that is dropped on the window arrives.
+    pub takes_drops: bool,
+    /// Without one, the window shows a chooser of its own.
+    pub has_file_dialog: bool,
+}
+
+/// What the desktop's file dialog is to ask.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct FileQuestion {
+    pub purpose: Purpose,
+    pub folder: PathBuf,
+    /// The name to propose.
+    pub name: String,
+}
+
 impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a pattern or a picture",
+            Self::Save => "Save the pattern",
+            Self::Curve => "Export the population",
+            Self::Picture => "Export a picture",
+            Self::Film => "Record a film",
+        }
+    }
+
     /// Those that a new file can have. The first is the default.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
@@ -85,6 +113,7 @@ impl Update<'_> {
     pub fn choose(&mut self, event: Choosing) -> Applied {
         let state = &mut *self.state;
         match event {
+            Choosing::Begin(_) if state.asking_for.is_some() => {}
             Choosing::Begin(purpose) => {
                 let name = state.setup.about.name.as_deref().unwrap_or("pattern");
                 let stem = String::from_iter(
@@ -92,13 +121,34 @@ impl Update<'_> {
                 );
                 state.forms.file_name =
                     purpose.extensions().first().map_or(String::new(), |ending| format!("{stem}.{ending}"));
-                state.chooser = Some(Chooser { purpose, entries: Vec::new(), replacing: None, error: None });
-                self.look_up(".".into());
+                if state.desktop.has_file_dialog {
+                    state.asking_for = Some(purpose);
+                    let question =
+                        FileQuestion { purpose, folder: state.folder.clone(), name: state.forms.file_name.clone() };
+                    self.effects.push(Effect::AskForFile(question));
+                } else {
+                    state.chooser = Some(Chooser { purpose, entries: Vec::new(), replacing: None, error: None });
+                    self.look_up(".".into());
+                }
+            }
+            Choosing::Answered(path) => {
+                if let (Some(purpose), Some(path)) = (state.asking_for.take(), path) {
+                    self.use_file(purpose, path)?;
+                }
+            }
+            Choosing::NoDialog => {
+                state.desktop.has_file_dialog = false;
+                if let Some(purpose) = state.asking_for.take() {
+                    self.choose(Choosing::Begin(purpose))?;
+                }
             }
             Choosing::Pick(path) => self.look_up(path),
             Choosing::Replace => {
-                if let Some(path) = state.chooser.as_mut().and_then(|chooser| chooser.replacing.take()) {
-                    self.report_in_chooser(|update| update.use_file(path));
+                if let Some(chooser) = &mut state.chooser
+                    && let Some(path) = chooser.replacing.take()
+                {
+                    let purpose = chooser.purpose;
+                    self.report_in_chooser(|update| update.use_file(purpose, path));
                 }
             }
             Choosing::Close => match &mut state.chooser {
@@ -143,13 +193,15 @@ impl Update<'_> {
                 return Err(format!("There is no {}.", path.display()).into());
             }
             Found::File { path, exists: true } if chooser.purpose != Purpose::Open => chooser.replacing = Some(path),
-            Found::File { path, .. } => self.use_file(path)?,
+            Found::File { path, .. } => {
+                let purpose = chooser.purpose;
+                self.use_file(purpose, path)?;
+            }
         }
         Ok(())
     }
 
-    fn use_file(&mut self, path: PathBuf) -> Applied {
-        let Some(purpose) = self.state.chooser.as_ref().map(|chooser| chooser.purpose) else { return Ok(()) };
+    fn use_file(&mut self, purpose: Purpose, path: PathBuf) -> Applied {
         let folder = path.parent().map(Path::to_owned);
         match purpose {
             Purpose::Open => self.open(path),

@@ -17,7 +17,7 @@ mod update;
 use std::path::PathBuf;
 
 pub(crate) use action::{Action, Button, Choosing, Comparing, Editing, Effect, Navigation, Playing, Pointer};
-pub(crate) use files::{Chooser, Purpose};
+pub(crate) use files::{Chooser, Desktop, FileQuestion, Purpose};
 pub(crate) use navigation::Viewport;
 pub(crate) use painting::{Drag, Painting};
 pub(crate) use update::{BIG_STEP, update};
@@ -125,6 +125,9 @@ pub(crate) struct State {
     /// The last copy, if the clipboard could not hold it.
     pub copied: Option<Copied>,
     pub halftone: Halftone,
+    pub desktop: Desktop,
+    /// What the desktop's file dialog is open for.
+    pub asking_for: Option<Purpose>,
     pub chooser: Option<Chooser>,
     /// The chooser's.
     pub folder: PathBuf,

@@ -49,7 +49,10 @@ impl Update<'_> {
                 self.state.copied = copied.stencil.is_some().then_some(copied);
                 self.inform(text.into());
             }
-            Reply::PickedUp(stencil, rule) => self.hold(stencil, rule),
+            Reply::PickedUp(picked_up) => {
+                self.hold(picked_up.stencil, picked_up.rule);
+                self.add_notices(&picked_up.notices);
+            }
             Reply::Kept(preset) => self.chore(Chore::AddPreset(preset)),
             Reply::Opened(path) => self.remember(path),
             Reply::Exported(path) => self.inform(format!("Wrote {}.", path.display())),
@@ -72,14 +75,23 @@ impl Update<'_> {
         Ok(())
     }
 
+    /// Shows `notices` after whatever is showing already.
+    fn add_notices(&mut self, notices: &[String]) {
+        if !notices.is_empty() {
+            let showing = self.state.notice.take().map(|notice| notice.text);
+            self.inform([showing.as_slice(), notices].concat().join(" "));
+        }
+    }
+
     fn set_up(&mut self, setup: Setup) {
         let (forms, old) = (&mut self.state.forms, &self.state.setup);
         if setup.topology != old.topology {
             forms.edges = setup.topology.edges();
             setup.topology.size().into_iter().for_each(|size| forms.size = size.map(|side| side.to_string()));
         }
-        let notice = setup.about.notice.clone().filter(|_| setup.about != old.about);
-        notice.into_iter().for_each(|notice| self.inform(notice));
+        if setup.about != old.about && !setup.about.notices.is_empty() {
+            self.inform(setup.about.notices.join(" "));
+        }
         self.show_rule(setup.rule.clone());
         self.state.setup = setup;
         self.select(self.state.painting.selection);

@@ -155,7 +155,11 @@ fn a_selection_follows_its_cells_unless_they_would_leave_the_grid() {
 fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
     let (mut state, seeds) = (sized(), "seeds".parse::<Rule>().unwrap());
     let stencil = |rle| Stencil::new(Clip::around(&cells_at(rle, 0, 0)).unwrap());
-    let picked_up = Action::Reply(Reply::PickedUp(stencil("3o$o!"), Some(seeds.clone())));
+    let picked_up = Action::Reply(Reply::PickedUp(crate::simulation::PickedUp {
+        stencil: stencil("3o$o!"),
+        rule: Some(seeds.clone()),
+        notices: Vec::new(),
+    }));
     assert_eq!(
         commands(&mut state, [picked_up, Action::Edit(Editing::Turn(Turn::Clockwise))]),
         [Command::SetRule(seeds)]
@@ -202,4 +206,18 @@ fn the_chooser_asks_before_replacing_and_explains_a_bad_name() {
     assert_eq!(commands(&mut state, [found("a.rle", true)]), []);
     assert_eq!(commands(&mut state, [Action::Choose(Choosing::Replace)]), [Command::Save("a.rle".into())]);
     assert_eq!(state.chooser, None);
+}
+
+#[test]
+fn the_desktops_dialog_is_used_unless_it_cannot_be_shown() {
+    let mut state = sized();
+    state.desktop.has_file_dialog = true;
+    assert!(
+        matches!(&update(&mut state, Action::Save)[..], [Effect::AskForFile(question)] if question.name == "pattern.rle")
+    );
+    let answer = Action::Choose(Choosing::Answered(Some("a.rle".into())));
+    assert_eq!(commands(&mut state, [answer.clone(), answer]), [Command::Save("a.rle".into())]);
+    update(&mut state, Action::Save);
+    update(&mut state, Action::Choose(Choosing::NoDialog));
+    assert!(state.chooser.is_some() && !state.desktop.has_file_dialog);
 }

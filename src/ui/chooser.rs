@@ -1,4 +1,4 @@
-//! The file chooser. It is drawn in the window, so it needs nothing of the desktop.
+//! The file chooser for a desktop that has no dialog of its own. It is drawn in the window.
 
 use std::path::Path;
 
@@ -12,17 +12,16 @@ use crate::state::{Action, Chooser, Choosing, Purpose, State};
 const ROW_HEIGHT: f32 = 22.0;
 
 pub(super) fn show(context: &Context, state: &State, chooser: &Chooser, name: &mut String, actions: &mut Actions) {
-    let (title, verb) = match chooser.purpose {
-        Purpose::Open => ("Open a pattern or a picture", "Open file"),
-        Purpose::Save => ("Save the pattern", "Save file"),
-        Purpose::Curve => ("Export the population", "Export"),
-        Purpose::Picture => ("Export a picture", "Export"),
-        Purpose::Film => ("Record a film", "Record"),
+    let verb = match chooser.purpose {
+        Purpose::Open => "Open file",
+        Purpose::Save => "Save file",
+        Purpose::Curve | Purpose::Picture => "Export",
+        Purpose::Film => "Record",
     };
     let frame = Frame::popup(&context.global_style()).inner_margin(18);
     let modal = Modal::new(Id::unique("chooser")).frame(frame).show(context, |ui| {
         ui.set_width(f32::min(560.0, context.content_rect().width() - 60.0));
-        ui.heading(title);
+        ui.heading(chooser.purpose.title());
         if let Some(path) = &chooser.replacing {
             ui.label(format!("{} exists already.", path.display()));
             ui.horizontal(|ui| {

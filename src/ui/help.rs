@@ -2,6 +2,7 @@
 
 use egui::{Context, Frame, Grid, Id, Modal, RichText, ScrollArea, Ui};
 
+use super::widgets::with_key_names;
 use super::{Actions, style};
 use crate::state::{Action, BIG_STEP};
 
@@ -63,6 +64,6 @@ pub(super) fn show(context: &Context, actions: &mut Actions) {
 }
 
 fn entry(ui: &mut Ui, input: &str, meaning: &str) {
-    ui.label(RichText::new(input).monospace().color(style::ACCENT));
+    ui.label(RichText::new(with_key_names(input)).monospace().color(style::ACCENT));
     ui.label(meaning);
 }

@@ -14,6 +14,11 @@ const PAN_STEP: f64 = 64.0;
 /// arrows for its own ends. A widget with the focus keeps all keys; Shift+Tab gives it to one.
 pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &State) -> Vec<Action> {
     let mut actions = Vec::new();
+    let is_quit =
+        |event: &Event| matches!(event, Event::Key { key: Key::Q, pressed: true, modifiers, .. } if modifiers.mac_cmd);
+    if input.events.iter().any(is_quit) {
+        actions.push(Action::Close);
+    }
     if state.game.is_some() {
         input.events.retain(|event| {
             let action = super::game::for_event(event);
@@ -21,10 +26,17 @@ pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &St
             action.map(|action| actions.push(action)).is_none() || !matches!(event, Event::Key { .. })
         });
     } else if !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context) && state.chooser.is_none() {
+        let mut last_press = None;
         input.events.retain(|event| {
             let action = match event {
-                Event::Key { key, pressed: true, modifiers, .. } => for_key(*key, *modifiers, state),
-                // By the character, so that they work on every layout.
+                Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+                    last_press = physical_key.map(|key| (key, modifiers.shift));
+                    for_key(*key, *modifiers, state)
+                }
+                // A layout with another alphabet has the shortcuts where a US keyboard has them.
+                Event::Text(text) if !text.is_ascii() => {
+                    last_press.and_then(|(key, shift)| for_text(us_character(key, shift), state))
+                }
                 Event::Text(text) => for_text(text, state),
                 Event::Copy => Some(Action::Edit(Editing::Copy)),
                 Event::Cut => Some(Action::Edit(Editing::Cut)),
@@ -46,6 +58,10 @@ fn for_key(key: Key, modifiers: Modifiers, state: &State) -> Option<Action> {
         Key::Space if state.running => Action::ToggleRun,
         Key::Space => Action::Step,
         Key::Tab => Action::BigStep,
+        // A Mac's delete key is the one that other keyboards call Backspace.
+        Key::Backspace if cfg!(target_os = "macos") && state.painting.selection.is_some() => {
+            Action::Edit(Editing::Clear)
+        }
         Key::Backspace => Action::StepBack,
         Key::Delete => Action::Edit(Editing::Clear),
         Key::Escape => Action::Cancel,
@@ -68,6 +84,16 @@ fn for_command_key(key: Key, shift: bool) -> Option<Action> {
         Key::S => Action::Save,
         _ => return None,
     })
+}
+
+fn us_character(key: Key, shift: bool) -> &'static str {
+    match key {
+        Key::Comma if shift => "<",
+        Key::Period if shift => ">",
+        Key::Slash if shift => "?",
+        Key::Minus => "-",
+        _ => key.symbol_or_name(),
+    }
 }
 
 fn for_text(text: &str, state: &State) -> Option<Action> {

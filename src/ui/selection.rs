@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Frame, Id, Order, Rect, Ui, vec2};
 
 use super::Actions;
-use super::widgets::{Emit, note};
+use super::widgets::{Emit, note, with_key_names};
 use crate::grid::{Symmetry, Turn};
 use crate::numbers::grouped;
 use crate::state::{Action, Editing, State};
@@ -49,7 +49,7 @@ pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) 
 }
 
 fn commands(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    ui.button("Cut").on_hover_text("Ctrl+X").emits(actions, Action::Edit(Editing::Cut));
+    ui.button("Cut").on_hover_text(with_key_names("Ctrl+X")).emits(actions, Action::Edit(Editing::Cut));
     ui.button("Erase").on_hover_text("Delete").emits(actions, Action::Edit(Editing::Clear));
     ui.button("Invert").emits(actions, Action::Edit(Editing::Invert));
     ui.menu_button("Random", |ui| {

@@ -225,3 +225,20 @@ fn the_keys_are_gollys() {
     assert_eq!(take_shortcuts(&mut input, &egui::Context::default(), &State::default()), expected);
     assert_eq!(input.events, [Event::Text("q".into())]);
 }
+
+#[test]
+fn on_a_russian_layout_shortcuts_go_by_the_place_of_the_key() {
+    let shortcuts = |key: Key, text: &str| {
+        let press =
+            Event::Key { key, physical_key: Some(key), pressed: true, repeat: false, modifiers: Modifiers::NONE };
+        let mut input = egui::RawInput { events: vec![press, Event::Text(text.into())], ..Default::default() };
+        take_shortcuts(&mut input, &egui::Context::default(), &State::default())
+    };
+    for (key, latin, russian) in
+        [(Key::R, "r", "к"), (Key::L, "l", "д"), (Key::G, "g", "п"), (Key::CloseBracket, "]", "ъ")]
+    {
+        assert!(shortcuts(key, latin).len() == 1 && shortcuts(key, russian) == shortcuts(key, latin), "{latin}");
+    }
+    // On a German layout the letter counts, and not the place.
+    assert_eq!(shortcuts(Key::Z, "y"), shortcuts(Key::Y, "y"));
+}

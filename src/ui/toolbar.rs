@@ -3,7 +3,7 @@
 use egui::{Button, Slider, Ui};
 
 use super::Actions;
-use super::widgets::{Emit, labelled_slider};
+use super::widgets::{Emit, labelled_slider, with_key_names};
 use crate::grid::Brush;
 use crate::home::{Settings, Tool};
 use crate::state::{Action, Choosing, Editing, Playing, Purpose, State};
@@ -23,15 +23,21 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 8.0;
         let span = state.status.span;
-        ui.button("Open").on_hover_text("Ctrl+O").emits(actions, Action::Choose(Choosing::Begin(Purpose::Open)));
-        ui.button("Save").on_hover_text("Ctrl+S").emits(actions, Action::Save);
+        ui.button("Open")
+            .on_hover_text(with_key_names("Ctrl+O"))
+            .emits(actions, Action::Choose(Choosing::Begin(Purpose::Open)));
+        ui.button("Save").on_hover_text(with_key_names("Ctrl+S")).emits(actions, Action::Save);
         ui.add_space(10.0);
-        ui.add_enabled(span.can_undo, Button::new("Undo")).on_hover_text("Ctrl+Z").emits(actions, Action::Undo);
-        ui.add_enabled(span.can_redo, Button::new("Redo")).on_hover_text("Ctrl+Y").emits(actions, Action::Redo);
+        ui.add_enabled(span.can_undo, Button::new("Undo"))
+            .on_hover_text(with_key_names("Ctrl+Z"))
+            .emits(actions, Action::Undo);
+        ui.add_enabled(span.can_redo, Button::new("Redo"))
+            .on_hover_text(with_key_names("Ctrl+Y"))
+            .emits(actions, Action::Redo);
         ui.button("Copy")
-            .on_hover_text("The selection, or else everything, as RLE (Ctrl+C)")
+            .on_hover_text(with_key_names("The selection, or else everything, as RLE (Ctrl+C)"))
             .emits(actions, Action::Edit(Editing::Copy));
-        ui.button("Paste").on_hover_text("Ctrl+V").emits(actions, Action::Edit(Editing::ReadClipboard));
+        ui.button("Paste").on_hover_text(with_key_names("Ctrl+V")).emits(actions, Action::Edit(Editing::ReadClipboard));
         ui.add_space(10.0);
         for (tool, name, key, help) in TOOLS {
             ui.add(Button::new(name).selected(tool == settings.tool && state.painting.ghost.is_none()))

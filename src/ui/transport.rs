@@ -2,7 +2,7 @@
 
 use egui::{Align2, Button, FontId, Rect, Shape, Slider, Stroke, Ui, vec2};
 
-use super::widgets::{Emit, labelled_slider, tile};
+use super::widgets::{Emit, labelled_slider, tile, with_key_names};
 use super::{Actions, style};
 use crate::numbers::grouped;
 use crate::state::{Action, Navigation, SPEEDS, State};
@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             .on_hover_text("One generation backwards (Backspace)")
             .emits(actions, Action::StepBack);
         ui.button("Step").on_hover_text("One generation (Space)").emits(actions, Action::Step);
-        ui.button("Reset").on_hover_text("Back to the start (Ctrl+R)").emits(actions, Action::Reset);
+        ui.button("Reset").on_hover_text(with_key_names("Back to the start (Ctrl+R)")).emits(actions, Action::Reset);
         ui.button("Clear").on_hover_text("Kill every cell").emits(actions, Action::Clear);
         ui.button("Fit").on_hover_text("Show the whole pattern (F)").emits(actions, Action::Navigate(Navigation::Fit));
 

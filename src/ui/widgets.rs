@@ -104,3 +104,8 @@ pub(super) fn legend_entry(ui: &mut Ui, colour: Color32, meaning: &str) {
         });
     });
 }
+
+/// `text` with keys called as this system's keyboards call them.
+pub(super) fn with_key_names(text: &str) -> String {
+    if cfg!(target_os = "macos") { text.replace("Ctrl", "Cmd").replace("Backspace", "Delete") } else { text.into() }
+}

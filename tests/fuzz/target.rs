@@ -4,6 +4,8 @@
 
 #[path = "../../src/atomic_file.rs"]
 mod atomic_file;
+#[path = "../../src/destination.rs"]
+mod destination;
 #[path = "../../src/error.rs"]
 mod error;
 #[path = "../../src/grid/mod.rs"]

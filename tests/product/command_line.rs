@@ -137,6 +137,8 @@ fn failures_name_their_cause_and_spoil_no_file() {
         ("run -g 1", 2, "required"),
         ("run --preset glider", 2, "--generations"),
         ("run --preset glider --soup 0.5 -g 1", 2, "cannot be used"),
+        ("rnu old.rle", 2, "did you mean 'run'"),
+        ("bnech", 2, "did you mean 'bench'"),
         ("run --preset glidr -g 1", 2, "gosper-glider-gun"),
         ("run --soup 1.5 -g 1", 2, "from 0 to 1"),
         ("run --soup 0.5 -g -1", 2, "out of range"),

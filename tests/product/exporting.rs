@@ -56,7 +56,26 @@ fn an_mp4_has_every_frame_and_needs_ffmpeg() {
     assert!(String::from_utf8_lossy(&refusal.stderr).contains("needs ffmpeg"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     render(folder.path(), arguments, "");
-    let options = "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0";
+    let options = "-v error -count_frames -show_entries stream=codec_name,color_space,color_transfer,color_primaries,nb_read_frames -of csv=p=0";
     let probe = Command::new("ffprobe").args(options.split(' ')).arg(folder.path().join("-a:b.mp4")).output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&probe.stdout).trim(), "31");
+    assert_eq!(String::from_utf8_lossy(&probe.stdout).trim(), "h264,bt709,bt709,bt709,31");
+}
+
+#[test]
+#[ignore = "needs ffmpeg and a graphics adapter"]
+#[cfg(unix)]
+fn ctrl_c_during_an_mp4_is_an_interruption_and_leaves_no_file() {
+    use std::os::unix::process::CommandExt;
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = lifescope("render --soup 0.5 --size 64x64 --pixels 64x64 --frames 1e9 -o a.mp4");
+    let child = command.current_dir(&folder).process_group(0).stderr(Stdio::piped()).spawn().unwrap();
+    let is_begun = |entry: std::fs::DirEntry| entry.metadata().is_ok_and(|draft| draft.len() > 0);
+    while !folder.path().read_dir().unwrap().flatten().any(is_begun) {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    // A terminal sends it to the whole group.
+    Command::new("kill").args(["-INT", "--", &format!("-{}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(!String::from_utf8_lossy(&output.stderr).contains("ffmpeg"));
+    assert_eq!((output.status.code(), folder.path().read_dir().unwrap().count()), (Some(130), 0));
 }

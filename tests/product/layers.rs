@@ -4,12 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may use those before it, less the names listed with it.
-const LAYERS: [(&str, &[&str]); 25] = [
+const LAYERS: [(&str, &[&str]); 28] = [
     ("error", HEADLESS_AND_NO_GPU),
     ("clock", HEADLESS_AND_NO_GPU),
+    ("panics", HEADLESS_AND_NO_GPU),
+    ("signals", HEADLESS_AND_NO_GPU),
     ("names", HEADLESS_AND_NO_GPU),
     ("numbers", HEADLESS_AND_NO_GPU),
     ("palette", HEADLESS_AND_NO_GPU),
+    ("destination", HEADLESS_AND_NO_GPU),
     ("atomic_file", HEADLESS_AND_NO_GPU),
     ("grid", &["wgpu::", "egui", "winit::", "std::fs"]),
     ("rule", &["wgpu::", "egui", "winit::", "std::fs", "crate::grid"]),

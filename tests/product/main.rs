@@ -1,9 +1,13 @@
 //! The built program and the public library, used as people use them.
 
 mod command_line;
+#[cfg(unix)]
+mod destinations;
 mod exporting;
 mod golly;
 mod layers;
+#[cfg(target_os = "linux")]
+mod lost_device;
 mod published;
 #[cfg(target_os = "linux")]
 mod window;

@@ -6,6 +6,7 @@ use std::process::Child;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use super::lost_device::Driver;
 use super::*;
 
 /// An empty plane is fitted at this many pixels a cell.
@@ -34,6 +35,10 @@ struct Desktop {
 
 impl Desktop {
     fn open(arguments: &str) -> Self {
+        Self::open_with(arguments, None)
+    }
+
+    fn open_with(arguments: &str, driver: Option<&Driver>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server
@@ -43,17 +48,20 @@ impl Desktop {
             Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let mut desktop =
-            Self { program: Self::launch(arguments, &display, &folder), _server: server, display, folder };
+            Self { program: Self::launch(arguments, &display, &folder, driver), _server: server, display, folder };
         desktop.wait_for_window();
         desktop
     }
 
     /// With a home of its own.
-    fn launch(arguments: &str, display: &str, folder: &tempfile::TempDir) -> Running {
+    fn launch(arguments: &str, display: &str, folder: &tempfile::TempDir, driver: Option<&Driver>) -> Running {
         let mut program = lifescope(&format!("{arguments} --live-color #ff00ff --dead-color #101010"));
         program.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder.path()))).current_dir(folder);
         // A test can put a stand-in for the sound player here, and none reaches the real one.
-        program.env("PATH", folder.path());
+        program.env("PATH", folder.path()).env_remove("DBUS_SESSION_BUS_ADDRESS");
+        if let Some(driver) = driver {
+            driver.install_in(&mut program);
+        }
         Running(program.env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap())
     }
 
@@ -68,7 +76,7 @@ impl Desktop {
         while self.colours().contains(&[0x10; 3]) {
             sleep(Duration::from_millis(50));
         }
-        self.program = Self::launch(arguments, &self.display, &self.folder);
+        self.program = Self::launch(arguments, &self.display, &self.folder, None);
         self.wait_for_window();
     }
 
@@ -281,4 +289,40 @@ fn a_window_too_tall_for_the_monitor_opens_within_it() {
     desktop.kill_and_open_again(EMPTY_PLANE);
     let geometry = desktop.xdotool("search --name Lifescope getwindowgeometry");
     assert!(geometry.contains("1000x700"), "{geometry}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan adapter"]
+fn a_drawing_outlives_the_loss_of_either_device_or_both() {
+    let [window_device, engine_device] = [0, 1];
+    for lost in [&[engine_device][..], &[window_device], &[window_device, engine_device]] {
+        let driver = Driver::build();
+        let mut desktop = Desktop::open_with(&format!("{EMPTY_PLANE} --engine gpu"), Some(&driver));
+        desktop.wait_until_idle();
+        let glider = [(6, 5), (7, 6), (5, 7), (6, 7), (7, 7)];
+        glider.iter().for_each(|&cell| desktop.point_at(cell, "click 1"));
+        desktop.xdotool("mousemove 1200 150 key space space space space");
+        desktop.expect(&glider.map(|(x, y)| (x + 1, y + 1)));
+
+        lost.iter().for_each(|&device| driver.lose(device));
+        if lost.contains(&window_device) {
+            desktop.xdotool("mousemove 1201 151");
+            desktop.wait_until("the window had a new device", |_| driver.has_made(2));
+            desktop.wait_until_idle();
+        }
+        desktop.xdotool("key Tab");
+        desktop.expect(&glider.map(|(x, y)| (x + 26, y + 26)));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn a_signal_closes_the_window_and_keeps_the_latest_edit() {
+    let mut desktop = Desktop::open(EMPTY_PLANE);
+    desktop.wait_until_idle();
+    desktop.point_at((6, 5), "click 1 mousemove 1200 150");
+    desktop.expect(&[(6, 5)]);
+    Command::new("kill").arg(desktop.program.0.id().to_string()).status().unwrap();
+    assert!(desktop.program.0.wait().unwrap().success());
+    assert_eq!(desktop.count_files("recovery"), 1);
 }

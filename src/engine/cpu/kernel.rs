@@ -11,7 +11,7 @@ use super::simd::{Isa, Lanes, RowLogic};
 #[cfg(target_arch = "x86_64")]
 use super::{assembler, simd::MachineCode};
 use crate::engine::tiled::TILE_HEIGHT;
-use crate::rule::{Basis, LineSums, Program, Rule, Sum, conway};
+use crate::rule::{Basis, BestProgram, Effort, LineSums, Program, Rule, Sum, conway};
 
 /// Assembled code takes rows in multiples of this, and the others in pairs.
 pub(super) const ROWS_PER_TURN: usize = 8;
@@ -23,6 +23,8 @@ pub(super) type Plane = [Row; SCRATCH_ROWS];
 pub(super) struct Kernel {
     pub isa: Isa,
     code: Code,
+    /// What the code was made from, unless it is Life's.
+    source: Option<BestProgram>,
 }
 
 /// Where there is a list, its entries take turns from one generation to the next.
@@ -35,22 +37,38 @@ enum Code {
     Interpreted(Vec<Interpreter>),
 }
 
-impl Kernel {
-    pub fn new(isa: Isa, rule: &Rule) -> Self {
-        if *rule == Rule::LIFE {
-            return Self { isa, code: Code::Conway };
-        }
+impl Code {
+    /// `None` if the program has three-input gates and cannot be assembled, since the interpreter has none.
+    fn for_program(isa: Isa, program: &Program) -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
         if let Some(code) =
-            assembler::assemble(isa, rule).and_then(|all| all.into_iter().map(MachineCode::load).collect())
+            assembler::assemble(isa, program).and_then(|all| all.into_iter().map(MachineCode::load).collect())
         {
-            return Self { isa, code: Code::Assembled(code) };
+            return Some(Self::Assembled(code));
         }
-        let program = Program::compile(rule, Basis::TwoInput);
-        Self {
-            isa,
-            code: Code::Interpreted(program.fates.iter().map(|fate| Interpreter::new(&program, fate)).collect()),
+        let interpret =
+            || Self::Interpreted(program.fates.iter().map(|fate| Interpreter::new(program, fate)).collect());
+        (isa.basis() == Basis::TwoInput || program.basis == Basis::TwoInput).then(interpret)
+    }
+}
+
+impl Kernel {
+    pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
+        if *rule == Rule::LIFE {
+            return Self { isa, code: Code::Conway, source: None };
         }
+        let with_gates = |basis: Basis| {
+            let source = BestProgram::new(rule, basis, effort);
+            Some(Self { isa, code: Code::for_program(isa, &source.program)?, source: Some(source) })
+        };
+        with_gates(isa.basis()).or_else(|| with_gates(Basis::TwoInput)).expect("two-input gates can be interpreted")
+    }
+
+    /// Takes better circuits if they have been found, and returns whether it did.
+    pub fn improve(&mut self) -> bool {
+        let Some(source) = &mut self.source else { return false };
+        let better = source.improve().then(|| Code::for_program(self.isa, &source.program)).flatten();
+        better.map(|code| self.code = code).is_some()
     }
 
     /// Steps `rows` on from `generation`, as if all rows above them were empty. Returns the rows

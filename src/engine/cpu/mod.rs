@@ -27,7 +27,7 @@ use super::tiled::{
 use super::{Ink, Pending, ready};
 use crate::error::{Error, Result};
 use crate::grid::{Point, Soup};
-use crate::rule::Rule;
+use crate::rule::{Effort, Rule};
 
 /// With fewer bands than this in a pass, waking other threads takes longer than the work.
 const PARALLEL_BANDS: u64 = 256;
@@ -55,11 +55,11 @@ pub(super) struct CpuStore {
 }
 
 impl CpuStore {
-    pub fn new(options: CpuOptions, rule: &Rule) -> Result<Self> {
+    pub fn new(options: CpuOptions, rule: &Rule, effort: Effort) -> Result<Self> {
         let threads = options.threads.get();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Error::TooLarge(format!("cannot start {threads} threads: {error}")))?;
-        let (kernel, planes) = (Kernel::new(options.isa, rule), rule.planes());
+        let (kernel, planes) = (Kernel::new(options.isa, rule, effort), rule.planes());
         Ok(Self {
             current: Side::new(planes),
             next: Side::new(planes),
@@ -132,11 +132,22 @@ impl Store for CpuStore {
     }
 
     async fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize> {
-        Ok(self.current.grow(slots).min(self.next.grow(slots)).min(limit))
+        // The sides grow in step, so that if memory runs out neither has taken it all.
+        while self.next.capacity() < slots {
+            let has_room = self.current.capacity() > self.next.capacity() || self.current.add_slab();
+            if !(has_room && self.next.add_slab()) {
+                break;
+            }
+        }
+        Ok(self.next.capacity().min(limit))
     }
 
     fn set_rule(&mut self, rule: &Rule) {
-        self.kernel = Kernel::new(self.kernel.isa, rule);
+        self.kernel = Kernel::new(self.kernel.isa, rule, Effort::Quick);
+    }
+
+    fn improve_circuits(&mut self) -> bool {
+        self.kernel.improve()
     }
 
     fn stride_for(&self, remaining: u64) -> u64 {

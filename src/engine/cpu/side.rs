@@ -24,16 +24,18 @@ impl Side {
         Self { slabs: Vec::new(), planes }
     }
 
-    /// Grows toward `slots`, and returns how many there are.
-    pub fn grow(&mut self, slots: usize) -> usize {
-        while self.slabs.len() * TILES_PER_SLAB < slots {
-            let Ok(slab) = MmapMut::map_anon(TILES_PER_SLAB * self.planes * size_of::<Rows>()) else { break };
-            // Large pages are far quicker to fault in, and to walk.
-            #[cfg(target_os = "linux")]
-            drop(slab.advise(memmap2::Advice::HugePage));
-            self.slabs.push(slab);
-        }
+    pub fn capacity(&self) -> usize {
         self.slabs.len() * TILES_PER_SLAB
+    }
+
+    /// Returns whether there was the memory for it.
+    pub fn add_slab(&mut self) -> bool {
+        let Ok(slab) = MmapMut::map_anon(TILES_PER_SLAB * self.planes * size_of::<Rows>()) else { return false };
+        // Large pages are far quicker to fault in, and to walk.
+        #[cfg(target_os = "linux")]
+        drop(slab.advise(memmap2::Advice::HugePage));
+        self.slabs.push(slab);
+        true
     }
 
     /// The tiles at `slots`, which are in ascending order.

@@ -83,6 +83,15 @@ impl Isa {
         detected.into_iter().flatten().collect()
     }
 
+    /// The gates that it has instructions for.
+    pub(super) fn basis(self) -> Basis {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Basis::ThreeInput,
+            _ => Basis::TwoInput,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             #[cfg(target_arch = "x86_64")]

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::formulas::spell;
-use crate::rule::{Basis, Circuit, Program, Rule};
+use crate::rule::{Basis, BestProgram, Circuit, Effort, Program, Rule};
 
 const LIFE_FOR_NVIDIA: &str = include_str!("../../../shaders/life_nvidia.wgsl");
 
@@ -15,19 +15,23 @@ pub(super) struct KernelRule {
     pub states: u16,
     /// The planes that are stored, which may be more than the program has.
     pub planes: usize,
-    pub program: Program,
+    pub best: BestProgram,
     /// Whether cells are born and survive as in Life.
     has_lifes_fate: bool,
 }
 
 impl KernelRule {
-    pub fn new(rule: &Rule, basis: Basis) -> Self {
+    pub fn new(rule: &Rule, basis: Basis, effort: Effort) -> Self {
         Self {
             states: rule.states(),
             planes: rule.planes(),
-            program: Program::compile(&rule.with_at_most(PIPELINE_STATES), basis),
+            best: BestProgram::new(&rule.with_at_most(PIPELINE_STATES), basis, effort),
             has_lifes_fate: rule.with_at_most(2) == Rule::LIFE,
         }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.best.program
     }
 
     pub fn has_many_states(&self) -> bool {
@@ -36,7 +40,7 @@ impl KernelRule {
 
     /// The functions `is_alive`, `fate` and `aged`, as `step.wgsl` describes them.
     pub fn functions(&self) -> String {
-        let program = &self.program;
+        let program = self.program();
         let mut inputs = elements("states", program.planes);
         let is_alive = body(&program.is_alive, &inputs, "Row");
         inputs.push("lives".into());
@@ -50,11 +54,11 @@ impl KernelRule {
     }
 
     fn fate(&self) -> String {
-        if self.has_lifes_fate && self.program.basis == Basis::ThreeInput {
+        if self.has_lifes_fate && self.program().basis == Basis::ThreeInput {
             return LIFE_FOR_NVIDIA.into();
         }
-        let inputs = elements("inputs", self.program.inputs.count());
-        let bodies = Vec::from_iter(self.program.fates.iter().map(|fate| body(fate, &inputs, "Row")));
+        let inputs = elements("inputs", self.program().inputs.count());
+        let bodies = Vec::from_iter(self.program().fates.iter().map(|fate| body(fate, &inputs, "Row")));
         let statements = match &bodies[..] {
             [even, odd] => format!("    if odd {{\n{odd}    }}\n{even}"),
             _ => bodies.concat(),

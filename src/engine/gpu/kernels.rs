@@ -14,7 +14,7 @@ use super::circuits::KernelRule;
 use super::shaders::Kernel;
 use super::textures::{Bindings, Textures, compute_layout};
 use crate::gpu::Gpu;
-use crate::rule::Rule;
+use crate::rule::{Effort, Rule};
 
 /// A dispatch is at most this many workgroups long on an axis, and goes on in further layers.
 const GROUPS_PER_LAYER: u32 = 1 << 15;
@@ -57,7 +57,7 @@ pub(super) struct Kernels {
 }
 
 impl Kernels {
-    pub fn new(gpu: Arc<Gpu>, variant: Variant, rule: &Rule, textures: &Textures) -> Self {
+    pub fn new(gpu: Arc<Gpu>, variant: Variant, rule: KernelRule, textures: &Textures) -> Self {
         let buffer = |ty: BufferBindingType, has_dynamic_offset: bool| wgpu::BindingType::Buffer {
             ty,
             has_dynamic_offset,
@@ -69,7 +69,7 @@ impl Kernels {
         let arguments_layout = compute_layout(&gpu, &[params, items, data]);
         Self {
             variant,
-            rule: KernelRule::new(rule, variant.basis),
+            rule,
             pieces: textures.pieces(),
             bindings: textures.bindings(&arguments_layout),
             arguments_layout,
@@ -80,7 +80,20 @@ impl Kernels {
     }
 
     pub fn set_rule(&mut self, rule: &Rule) {
-        self.rule = KernelRule::new(rule, self.variant.basis);
+        self.rule = KernelRule::new(rule, self.variant.basis, Effort::Quick);
+        self.forget_step_kernels();
+    }
+
+    /// Takes better circuits if they have been found, and returns whether it did.
+    pub fn improve(&mut self) -> bool {
+        let has_improved = self.rule.best.improve();
+        if has_improved {
+            self.forget_step_kernels();
+        }
+        has_improved
+    }
+
+    fn forget_step_kernels(&mut self) {
         self.pipelines.retain(|kernel, _| !matches!(kernel, Kernel::Step(_)));
     }
 

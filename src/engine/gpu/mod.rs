@@ -7,7 +7,7 @@ mod records;
 mod shaders;
 mod stepping;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod textures;
 mod tuning;
 mod variant;
@@ -15,6 +15,7 @@ mod variant;
 use std::sync::Arc;
 
 use bytemuck::Pod;
+use circuits::KernelRule;
 use kernels::{Dispatch, Kernels};
 use records::{DigestItem, EditItem, EditParams, JobRecord, SurveyItem, SurveyParams};
 use shaders::Kernel;
@@ -30,7 +31,7 @@ use super::{Ink, Layer, Pending};
 use crate::error::{Error, Result};
 use crate::gpu::{CheckedQueue, Gpu};
 use crate::grid::{Frame, Soup};
-use crate::rule::Rule;
+use crate::rule::{Effort, Rule};
 
 /// Finer pictures take fewer bytes as raw cells than as counts.
 const COARSE_LEVEL: u32 = 3;
@@ -65,7 +66,7 @@ pub(crate) fn properties(variant: Variant, stride: u32, planes: usize) -> Proper
 }
 
 impl GpuStore {
-    pub async fn new(gpu: Arc<Gpu>, variant: Variant, rule: &Rule) -> Result<Self> {
+    pub async fn new(gpu: Arc<Gpu>, variant: Variant, rule: &Rule, effort: Effort) -> Result<Self> {
         let mut textures = Textures::new(gpu.clone(), rule.planes());
         textures.grow(1).await?;
         if textures.capacity() == 0 {
@@ -74,7 +75,7 @@ impl GpuStore {
         Ok(Self {
             variant,
             queue: CheckedQueue::new(gpu.clone()),
-            kernels: Kernels::new(gpu.clone(), variant, rule, &textures),
+            kernels: Kernels::new(gpu.clone(), variant, KernelRule::new(rule, variant.basis, effort), &textures),
             textures,
             side: 0,
             jobs: UploadedJobs::new(&gpu, &[JobRecord::default()]),
@@ -83,7 +84,7 @@ impl GpuStore {
     }
 
     fn depth(&self) -> u32 {
-        self.variant.depth_for(&self.kernels.rule.program)
+        self.variant.depth_for(self.kernels.rule.program())
     }
 
     /// Runs an editing kernel, and copies its result back so that both sides agree.
@@ -147,6 +148,10 @@ impl Store for GpuStore {
 
     fn set_rule(&mut self, rule: &Rule) {
         self.kernels.set_rule(rule);
+    }
+
+    fn improve_circuits(&mut self) -> bool {
+        self.kernels.improve()
     }
 
     fn stride_for(&self, remaining: u64) -> u64 {

@@ -6,7 +6,7 @@ use crate::engine::Layer;
 use crate::engine::tiled::{Lattice, Reading};
 use crate::gpu::Wgsl;
 use crate::grid::{Edges, Topology};
-use crate::rule::{Basis, Inputs, Rule};
+use crate::rule::{Basis, Effort, Inputs, Rule};
 
 const TILES: &str = include_str!("../../../shaders/tiles.wgsl");
 const TARGETS: &str = include_str!("../../../shaders/targets.wgsl");
@@ -65,7 +65,7 @@ impl StepKind {
     fn source(self, variant: Variant, rule: &KernelRule) -> Wgsl {
         let loading = if variant.loads_ahead_with(rule.planes) { LOAD_AHEAD } else { LOAD_IN_TURN };
         let states = if rule.has_many_states() { MANY_STATES } else { FEW_STATES };
-        let fates = match (rule.program.inputs, variant.basis) {
+        let fates = match (rule.program().inputs, variant.basis) {
             (Inputs::Cells, _) => NINE_CELLS.to_owned(),
             (Inputs::LineSums, Basis::ThreeInput) => [LINE_SUMS, SEPARATE_SUMS].join("\n"),
             (Inputs::LineSums, _) => [LINE_SUMS, SHARED_SUMS].join("\n"),
@@ -146,8 +146,8 @@ impl Kernel {
 
 /// The complete step kernel that a card gets for the open plane, or a torus whose sides are multiples of 4.
 pub(crate) fn step_shader(variant: Variant, rule: &Rule) -> String {
-    let rule = KernelRule::new(rule, variant.basis);
+    let rule = KernelRule::new(rule, variant.basis, Effort::Thorough);
     let lattice = Lattice::new(Topology::OPEN, variant.tile_width());
-    let kind = StepKind::new(variant, &lattice, variant.depth_for(&rule.program), false);
+    let kind = StepKind::new(variant, &lattice, variant.depth_for(rule.program()), false);
     Kernel::Step(kind).source(variant, 1, &rule)
 }

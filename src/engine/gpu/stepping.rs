@@ -135,7 +135,7 @@ impl GpuStore {
     /// The kernels of the first and the second pass, which then take turns.
     fn step_kernels(&self, lattice: &Lattice, generation: u64, stride: u64) -> [Kernel; 2] {
         let kind = StepKind::new(self.variant, lattice, stride as u32, self.jobs.at_rim);
-        let alternates = self.kernels.rule.program.fates.len() > 1;
+        let alternates = self.kernels.rule.program().fates.len() > 1;
         [generation, generation.wrapping_add(stride)]
             .map(|generation| Kernel::Step(StepKind { starts_odd: alternates && generation % 2 == 1, ..kind }))
     }

@@ -1,8 +1,61 @@
-use super::circuits::KernelRule;
 use super::records::StepParams;
 use super::shaders::StepKind;
 use super::*;
 use crate::testing::{rust_layout, wgsl_layout};
+
+/// Every kernel, with every value of each of its switches.
+pub(crate) fn every_kernel_source() -> Vec<String> {
+    let nvidia = Variant::for_card(Vendor::Nvidia);
+    let variants = [
+        Variant::SOFTWARE,
+        nvidia,
+        Variant::for_card(Vendor::Amd),
+        Variant::for_card(Vendor::Other),
+        Variant { unrolls_warm_up: false, ..nvidia },
+    ];
+    let mut sources = Vec::new();
+    // The switches of the step kernel count upward, and so meet the variants and rules in ever new ways.
+    let mut switches = 0..;
+    for rule in ["B3/S23", "B013/S25", "B2-a/S12", "345/2/4", "2/13/8", "2/13/21", "2/2a/256"] {
+        for (variant, pieces) in variants.into_iter().zip([1, 1, 3, 1, 2]) {
+            let rule = KernelRule::new(&rule.parse().unwrap(), variant.basis, Effort::Quick);
+            let mut kernels = Vec::new();
+            for (depth, bits) in [variant.depth_for(rule.program()), 1].into_iter().zip(&mut switches) {
+                kernels.push(Kernel::Step(StepKind {
+                    depth,
+                    starts_odd: bits % 3 == 0,
+                    walls: bits & 2 != 0,
+                    irregular: bits & 4 != 0,
+                    seam_rotation: bits >> 3 & 3,
+                    pairs_stay_together: bits % 7 < 3,
+                }));
+            }
+            if [2, 21].contains(&rule.states) && variant.unrolls_warm_up == (pieces == 3) {
+                kernels.extend(std::iter::successors(Some(Kernel::Compare), kernel_after));
+            }
+            sources.extend(kernels.into_iter().map(|kernel| kernel.source(variant, pieces, &rule)));
+        }
+    }
+    sources
+}
+
+/// The match does not compile until a new kernel has its place in the chain.
+fn kernel_after(kernel: &Kernel) -> Option<Kernel> {
+    Some(match kernel {
+        Kernel::Compare => Kernel::Population,
+        Kernel::Population => Kernel::Fill,
+        Kernel::Fill => Kernel::Paint,
+        Kernel::Paint => Kernel::Copy,
+        Kernel::Copy => Kernel::Read(Reading::Plane(0)),
+        Kernel::Read(Reading::Plane(_)) => Kernel::Read(Reading::Layer(Layer::Cells)),
+        Kernel::Read(Reading::Layer(Layer::Cells)) => Kernel::Read(Reading::Layer(Layer::Activity)),
+        Kernel::Read(Reading::Layer(Layer::Activity)) => Kernel::Census,
+        Kernel::Census => Kernel::Sample(Layer::Cells),
+        Kernel::Sample(Layer::Cells) => Kernel::Sample(Layer::Activity),
+        Kernel::Sample(Layer::Activity) => Kernel::Digest,
+        Kernel::Digest | Kernel::Step(_) => return None,
+    })
+}
 
 #[test]
 fn every_kernel_validates_and_lays_its_structs_out_as_rust_does() {
@@ -22,7 +75,7 @@ fn every_kernel_validates_and_lays_its_structs_out_as_rust_does() {
         (Variant::for_card(Vendor::Nvidia), 1, "12/2-a/9"),
         (Variant::for_card(Vendor::Nvidia), 2, "23/3/3"),
     ] {
-        let rule = KernelRule::new(&rule.parse().unwrap(), variant.basis);
+        let rule = KernelRule::new(&rule.parse().unwrap(), variant.basis, Effort::Quick);
         let check = |kernel: Kernel, structs: &[(&str, Vec<usize>)]| {
             let source = kernel.source(variant, pieces, &rule);
             structs

@@ -78,6 +78,8 @@ impl Variant {
         if info.device_type == DeviceType::IntegratedGpu {
             variant.threads /= 4;
         }
+        // Without a DXC library, DirectX falls back on FXC, which takes 15 s for the long kernel and 4 s for the short.
+        variant.unrolls_warm_up = info.backend != wgpu::Backend::Dx12;
         variant
     }
 

@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use fastrand::Rng;
 
 use super::*;
@@ -9,6 +11,7 @@ on_both_engines!(
     a_change_of_rule_keeps_the_states_that_both_have,
     soups_match_at_any_density_and_place,
     pictures_match,
+    better_circuits_take_over_in_mid_run,
     gliders_cross_every_tile_edge_and_corner,
     growth_at_light_speed_is_never_clipped
 );
@@ -140,6 +143,28 @@ fn soups_match_at_any_density_and_place(backend: &Backend) {
             Rect::new((1 << 40) - 300 + 37 * index as i64, -290 + 11 * index as i64, 601 - 90 * index as i64, 70);
         twins.both(|universe| universe.fill(&Soup::new(area, density, u64::MAX - index as u64)?));
     }
+}
+
+fn better_circuits_take_over_in_mid_run(backend: &Backend) {
+    // The rule is this test's own, so that no better circuits are known for it yet.
+    static RULES: AtomicU64 = AtomicU64::new(0);
+    let rule: Rule =
+        format!("B3-{}/S2-i34q", ["a", "c", "e", "i", "j", "k"][RULES.fetch_add(1, Ordering::Relaxed) as usize])
+            .parse()
+            .unwrap();
+    let mut twins = Twins::new(&backend.clone().with_clock(racing_clock()), torus(130, 40), &rule, "better circuits");
+    twins.both(|universe| universe.fill(&Soup::new(universe.topology().extent(), 0.4, 1)?));
+    for tries in 0.. {
+        if twins.fast.progress().improvements > 0 {
+            break;
+        }
+        assert!(tries < 10_000, "no better circuits were taken");
+        twins.both(|universe| universe.advance(12));
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    twins.both(|universe| {
+        universe.fill(&Soup::new(universe.topology().extent(), 0.4, 2)?).and_then(|()| universe.advance(24))
+    });
 }
 
 fn pictures_match(backend: &Backend) {

@@ -1,5 +1,3 @@
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use fastrand::Rng;
 
 use super::*;
@@ -57,9 +55,7 @@ fn pictures_and_censuses_cause_no_planning(backend: &Backend) {
 /// With a stopped clock a card's rounds grow to their longest, and with a racing one every pass is a batch.
 fn any_mix_of_steps_edits_and_looks_matches(backend: &Backend) {
     for seed in 0..6 {
-        let ticks = AtomicU64::new(0);
-        let racing = Clock::new(move || Duration::from_secs(ticks.fetch_add(1, Ordering::Relaxed)));
-        let backend = backend.clone().with_clock(if seed % 2 == 0 { Clock::stopped() } else { racing });
+        let backend = backend.clone().with_clock(if seed % 2 == 0 { Clock::stopped() } else { racing_clock() });
         let topology = Topology::new(9000, 9000, [Edges::Wrap, Edges::Dead, Edges::Open][seed as usize % 3]).unwrap();
         let mut twins = Twins::new(&backend, topology, &Rule::LIFE, format!("seed {seed}"));
         let mut random = Rng::with_seed(seed);

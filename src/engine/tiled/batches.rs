@@ -39,7 +39,8 @@ struct Counts {
 }
 
 impl<S: Store> Tiled<S> {
-    pub(super) async fn step_toward(&mut self, leg: Leg) -> Result<()> {
+    /// Returns the time that it took.
+    pub(super) async fn step_toward(&mut self, leg: Leg) -> Result<Duration> {
         let started = self.clock.now();
         self.time_a_trip().await?;
         let mut spent = Duration::ZERO;
@@ -67,7 +68,7 @@ impl<S: Store> Tiled<S> {
                 break;
             }
         }
-        Ok(())
+        Ok(spent)
     }
 
     /// Makes the other side hold the cells a full stride ahead, and returns the outcome for each job.

@@ -42,6 +42,9 @@ use crate::rule::Rule;
 /// Tiles move to and from a store this many words at a time.
 const TRANSFER_WORDS: usize = 1 << 19;
 
+/// Better circuits take seconds to find, so they are looked for once a rule has been stepped for this long.
+const TIME_ON_PLAIN_CIRCUITS: Duration = Duration::from_millis(300);
+
 pub(crate) struct TiledOptions {
     pub max_memory: u64,
     /// Whether settled regions of a bounded grid may sleep. On the open plane they always do.
@@ -78,6 +81,8 @@ pub(crate) struct Tiled<S> {
     in_flight: VecDeque<InFlight>,
 
     clock: Clock,
+    /// The time spent on stepping under the present rule.
+    time_under_rule: Duration,
     throughput: Throughput,
     round_length: RoundLength,
     /// When planning began for a round of which nothing has been submitted yet.
@@ -107,6 +112,7 @@ impl<S: Store> Tiled<S> {
             sides_show_activity: false,
             in_flight: VecDeque::new(),
             clock: options.clock,
+            time_under_rule: Duration::ZERO,
             throughput: Throughput::default(),
             round_length: RoundLength::new(properties.round_lengths.clone()),
             planning_started: None,
@@ -122,6 +128,13 @@ impl<S: Store> Tiled<S> {
 
     pub fn store(&self) -> &S {
         &self.store
+    }
+
+    fn note_new_kernel(&mut self) {
+        self.properties = self.store.properties();
+        self.throughput = Throughput::default();
+        self.sides_show_activity = false;
+        self.note_unlike_passes();
     }
 
     fn tiles_per_transfer(&self) -> usize {
@@ -140,11 +153,9 @@ impl<S: Store> Engine for Tiled<S> {
 
     fn set_rule(&mut self, rule: &Rule) {
         self.store.set_rule(rule);
-        self.properties = self.store.properties();
         self.alternates = rule.alternates();
-        self.throughput = Throughput::default();
-        self.sides_show_activity = false;
-        self.note_unlike_passes();
+        self.time_under_rule = Duration::ZERO;
+        self.note_new_kernel();
     }
 
     async fn warm_up(&mut self, generations: u64) -> Result<()> {
@@ -163,7 +174,13 @@ impl<S: Store> Engine for Tiled<S> {
     }
 
     async fn advance(&mut self, leg: Leg) -> Result<()> {
-        self.step_toward(leg).await
+        if self.time_under_rule >= TIME_ON_PLAIN_CIRCUITS && self.store.improve_circuits() {
+            self.progress.improvements += 1;
+            self.note_new_kernel();
+        }
+        let time = self.step_toward(leg).await?;
+        self.time_under_rule += time;
+        Ok(())
     }
 
     async fn finish(&mut self) -> Result<()> {

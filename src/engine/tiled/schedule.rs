@@ -10,7 +10,7 @@
 use std::sync::Arc;
 
 use super::spread::spread;
-use super::{BAND_HEIGHT, Bands, ChangedBands, Directory, Job, Outcome, Properties, Slot};
+use super::{BAND_HEIGHT, Bands, ChangedBands, Directory, Job, Outcome, Properties, Slot, TILE_HEIGHT};
 
 /// When all but one part in this many of a grid is awake, sleeping costs more than it saves.
 const NEARLY_ALL: u128 = 8;
@@ -62,9 +62,11 @@ impl Schedule {
         self.newly_changed_bands = Some(changed_bands);
     }
 
-    /// Whether the whole grid is awake, and nothing has been heard since that could put any to sleep.
-    pub fn stays_awake(&self) -> bool {
-        let is_busy = |changed: u64| is_nearly_all(changed, self.list.bands.into());
+    /// Whether the whole grid is awake, and it is plain without spreading the changes that it must stay so.
+    pub fn stays_awake(&self, reach: i64) -> bool {
+        // A change wakes at least the rows of its own tile that are within reach.
+        let bands_woken = self.changes.len() as u64 * (reach.min(TILE_HEIGHT) / BAND_HEIGHT) as u64;
+        let is_busy = |changed: u64| is_nearly_all(changed.max(bands_woken), self.list.bands.into());
         self.list.is_everything && self.newly_changed_bands.is_none_or(is_busy)
     }
 

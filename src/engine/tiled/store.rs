@@ -126,6 +126,12 @@ pub(crate) trait Store {
     /// The rule has as many planes as the last. The stride may change.
     fn set_rule(&mut self, rule: &Rule);
 
+    /// Looks for better circuits for the rule, without waiting for them. Returns whether it has
+    /// taken new ones, with which the stride may change.
+    fn improve_circuits(&mut self) -> bool {
+        false
+    }
+
     /// The generations that the next pass takes when `remaining` are left.
     fn stride_for(&self, remaining: u64) -> u64;
 

@@ -7,22 +7,60 @@ use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::lines::Lines;
 
-/// What follows the prefix, if `line` is a code that holds cells.
-pub(super) fn columns(line: &str) -> Option<&str> {
-    let (prefix, columns) = line.split_once('_')?;
-    let number = ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind))?;
-    number.parse::<u64>().ok().map(|_| columns)
+/// The parts of a code, as in `xq4_153`, and of the address of its page on Catagolue.
+struct Code<'a> {
+    name: &'a str,
+    /// The number of cells, which the prefix of a still life gives.
+    population: Option<u64>,
+    columns: &'a str,
+    rule: Option<&'a str>,
+}
+
+impl<'a> Code<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let mut parts = text.split('/');
+        let name = parts.next()?;
+        let (prefix, columns) = name.split_once('_')?;
+        let (kind, number) = prefix.split_at_checked(2).filter(|(kind, _)| ["xs", "xp", "xq"].contains(kind))?;
+        let number = number.parse().ok()?;
+        Some(Self {
+            name,
+            population: (kind == "xs").then_some(number),
+            columns,
+            rule: parts.next().filter(|rule| !rule.is_empty()),
+        })
+    }
+}
+
+/// Where a code begins in `text`, which is that code or an address that ends in it.
+pub(super) fn start_in(text: &str, after_prose: bool) -> Option<usize> {
+    let start = text.rfind("/x").filter(|_| !text.contains(' ')).map_or(0, |slash| slash + 1);
+    let code = Code::parse(&text[start..])?;
+    // After prose, one with more on its line is the start of a sentence.
+    (!after_prose || !code.columns.contains([' ', '.'])).then_some(start)
 }
 
 pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
     lines.advance()?;
-    let code = lines.text();
-    let mut header = Header::default();
-    header.about.name = Some(code.clone());
-    Ok((header, Box::new(move |_, canvas| paint(columns(&code).unwrap_or_default(), canvas))))
+    let text = lines.text();
+    let code = Code::parse(&text).ok_or_else(|| malformed!("this is not an apgcode"))?;
+    let mut header = Header { rule: code.rule.map(str::to_owned), ..Header::default() };
+    header.about.name = Some(code.name.into());
+    let columns = code.columns.to_owned();
+    let promised = code.population;
+    let body = move |_: &mut Lines, canvas: &mut Canvas| {
+        let population = paint(&columns, canvas)?;
+        if let Some(promised) = promised.filter(|&promised| promised != population) {
+            canvas.notices.push(format!("The code may be cut off: it promises {promised} cells and has {population}."));
+        }
+        Ok(())
+    };
+    Ok((header, Box::new(body)))
 }
 
-fn paint(columns: &str, canvas: &mut Canvas) -> Parsed<()> {
+/// Returns the number of cells.
+fn paint(columns: &str, canvas: &mut Canvas) -> Parsed<u64> {
+    let mut population = 0;
     let mut at = Point::default();
     let mut values = columns
         .chars()
@@ -31,6 +69,7 @@ fn paint(columns: &str, canvas: &mut Canvas) -> Parsed<()> {
         match value {
             0..32 => {
                 set_bits(value.into()).try_for_each(|row| canvas.run(Point::new(at.x, at.y + row), 1))?;
+                population += u64::from(value.count_ones());
                 at.x += 1;
             }
             // w and x are two and three empty columns, y is four and more, and z ends a band.
@@ -39,5 +78,5 @@ fn paint(columns: &str, canvas: &mut Canvas) -> Parsed<()> {
             _ => at = Point::new(0, at.y + 5),
         }
     }
-    Ok(())
+    Ok(population)
 }

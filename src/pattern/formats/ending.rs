@@ -1,5 +1,6 @@
 //! Finds where a pattern's cells give way to prose.
 
+use super::beginning::is_header;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::lines::{Lines, excerpt};
 
@@ -9,14 +10,19 @@ pub(super) fn advance_among_cells(lines: &mut Lines, has_cells: bool) -> Parsed<
     if !lines.advance()? {
         return Ok(false);
     }
-    if lines.continued || lines.is_comment || !is_words(lines.trimmed()) {
+    // The digits in a header may well outnumber its letters.
+    let has_equals_sign = lines.trimmed().contains(&b'=');
+    if lines.continued
+        || lines.is_comment
+        || !(is_words(lines.trimmed()) || (has_equals_sign && is_header(&lines.text())))
+    {
         return Ok(true);
     }
     expect_no_more_cells(lines, has_cells, is_cells).map(|()| false)
 }
 
 fn is_cell(symbol: u8) -> bool {
-    b"0123456789+-.*$OoX".contains(&symbol)
+    b"0123456789+-.*$OoXx".contains(&symbol)
 }
 
 /// An ellipsis or a ruled line is not.
@@ -37,11 +43,16 @@ pub(super) fn expect_no_more_cells(lines: &mut Lines, has_cells: bool, is_cells:
     if !has_cells {
         return Err(malformed!("expected cells, found '{prose}'"));
     }
-    while lines.advance()? {
+    // From another pattern's header on, cells are that pattern's.
+    while !is_header(&lines.text()) {
+        if !lines.advance()? {
+            return Ok(());
+        }
         if is_cells(lines.trimmed()) {
             lines.number = number;
             return Err(malformed!("'{prose}' interrupts the cells"));
         }
     }
+    lines.repeat();
     Ok(())
 }

@@ -77,8 +77,28 @@ fn read_tree(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
             "the tree is too large to expand: it has live cells in more than {MAX_BLOCKS} blocks of 64x64"
         ));
     }
+    let unused = count_unused(&nodes);
+    if unused > 0 {
+        canvas.notices.push(format!("The file may be cut off: its last node leaves {unused} of the others unused."));
+    }
     let half = 1 << (root.level - 1);
     expand(&nodes, root, [-half, 1 - half], canvas)
+}
+
+/// The nodes that are no part of the root, which is the last.
+fn count_unused(nodes: &[Node]) -> usize {
+    let mut is_used = vec![false; nodes.len()];
+    is_used[0] = true;
+    is_used[nodes.len() - 1] = true;
+    // A node comes after its parts, so one pass backwards reaches them all.
+    for (index, node) in nodes.iter().enumerate().rev() {
+        if let (true, Square::Branch(parts)) = (is_used[index], node.square) {
+            for part in parts {
+                is_used[part] = true;
+            }
+        }
+    }
+    is_used.iter().filter(|&&is_used| !is_used).count()
 }
 
 fn parse_node(line: &[u8], nodes: &[Node]) -> Option<Node> {

@@ -14,6 +14,7 @@ mod target;
 
 use std::io;
 
+pub(super) use beginning::find_another_pattern;
 pub(crate) use picture::Halftone;
 pub(crate) use target::Target;
 
@@ -42,6 +43,15 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    pub fn is_text(self) -> bool {
+        !matches!(self, Self::Picture | Self::Snapshot)
+    }
+
+    /// Whether a file can give the same cell more than once.
+    pub fn may_repeat_cells(self) -> bool {
+        matches!(self, Self::Life105 | Self::Life106)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Rle => "rle",
@@ -70,25 +80,29 @@ pub(super) fn open(mut input: Input) -> Result<(Header, Body, Lines), (Fault, u6
     if start.starts_with(b"PK\x03\x04") {
         return Err((malformed!("this is a zip archive: unpack it, and open a pattern from inside"), 0));
     }
+    let mut notices = Vec::new();
     let (format, parsed, lines) = if picture::is_picture(start) {
         (Format::Picture, picture::read_header(&mut input), Lines::new(input))
     } else if start.starts_with(snapshot::SIGNATURE) {
         (Format::Snapshot, snapshot::read_header(&mut input), Lines::new(input))
     } else {
         let mut lines = Lines::new(as_text(input).map_err(before_any_line)?);
-        let (format, comments) = beginning::find_pattern(&mut lines).map_err(|fault| (fault, lines.number))?;
+        let beginning = beginning::find_pattern(&mut lines).map_err(|fault| (fault, lines.number))?;
+        let format = beginning.format;
+        notices = beginning.notices;
         let parsed = match format {
             Format::Plaintext => plaintext::read_header(&mut lines),
             Format::Life105 | Format::Life106 => life::read_header(&mut lines),
             Format::Macrocell => macrocell::read_header(&mut lines),
             Format::MCell => mcell::read_header(&mut lines),
             Format::Apgcode => apgcode::read_header(&mut lines),
-            _ => rle::read_header(&mut lines, comments),
+            _ => rle::read_header(&mut lines),
         };
         (format, parsed, lines)
     };
     let (mut header, body) = parsed.map_err(|fault| (fault, lines.number))?;
     header.about.format = Some(format);
+    header.about.notices = notices;
     Ok((header, body, lines))
 }
 

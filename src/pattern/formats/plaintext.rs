@@ -10,24 +10,41 @@ use crate::grid::{Point, Run};
 use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
-use crate::pattern::lines::{Lines, excerpt};
+use crate::pattern::lines::{Lines, excerpt, unquoted};
 
 /// The file has a byte for every cell, dead or alive.
 const MAX_WRITTEN_CELLS: u128 = 1 << 32;
 /// A pattern this close to the origin is padded, which keeps its place.
 const MAX_PADDING: i64 = 4096;
 
-pub(super) fn is_row(line: &[u8]) -> bool {
-    !line.is_empty()
-        && line.iter().all(|symbol| b".O*oX".contains(symbol))
-        && !line.iter().all(|&symbol| symbol == b'o')
+const LIVE: [char; 5] = ['O', 'o', '*', 'X', 'x'];
+
+pub(super) fn is_row(text: &str) -> bool {
+    text.chars().all(|symbol| matches!(symbol, '.' | ' ') || LIVE.contains(&symbol))
+}
+
+pub(super) fn has_live_cells(row: &str) -> bool {
+    row.contains(LIVE)
+}
+
+/// In rows that have no dots, spaces are the dead cells, apart from the indentation that all rows share.
+/// Gives such rows with dots for those spaces, or `None` if there are none.
+pub(super) fn with_dots_for_spaces(rows: &str) -> Option<String> {
+    let is_cells = |line: &&str| has_live_cells(line) && is_row(unquoted(line));
+    let indentation =
+        rows.lines().filter(is_cells).filter_map(|row| row.chars().position(|symbol| LIVE.contains(&symbol))).min()?;
+    let cells_of = |row: &str| String::from_iter(row.trim_end().chars().skip(indentation));
+    let has_dots = rows.lines().any(|line| line.contains('.') && is_row(unquoted(line)));
+    let has_spaces = rows.lines().filter(is_cells).any(|row| cells_of(row).contains(' '));
+    let dotted = |line: &str| if is_cells(&line) { cells_of(line).replace([' ', '>'], ".") } else { line.into() };
+    (has_spaces && !has_dots).then(|| Vec::from_iter(rows.split('\n').map(dotted)).join("\n"))
 }
 
 /// Paints a row of a picture from `start`, and returns where it ends.
 pub(super) fn read_row(row: &[u8], mut start: Point, canvas: &mut Canvas) -> Parsed<Point> {
     for run in row.chunk_by(|a, b| a == b) {
         match run[0] {
-            b'O' | b'o' | b'*' | b'X' => canvas.run(start, run.len() as i64)?,
+            b'O' | b'o' | b'*' | b'X' | b'x' => canvas.run(start, run.len() as i64)?,
             b'.' => {}
             _ => return Err(malformed!("expected a row of . and O or *, found '{}'", excerpt(row))),
         }

@@ -20,9 +20,20 @@ const HEATS: [(usize, usize); 3] = [(16, 15_000), (4, 60_000), (2, 150_000)];
 const EDGES: [usize; 4] = [1, 5, 7, 3];
 const CORNERS: [usize; 4] = [2, 8, 6, 0];
 
-/// A circuit on the nine cells of a square.
+/// A plain circuit on the nine cells of a square, from one attempt.
+pub(in crate::rule) fn compile_quickly(table: Table, neighbourhood: Neighbourhood, basis: Basis) -> Circuit {
+    let mut offered = Circuit::new(basis, 9);
+    offered.count(&cells(neighbourhood.cells()));
+    synthesise(offered, Table::inputs(9), &[Goal::new(table, !Table::default())], 0)
+}
+
+/// The inputs that stand for these cells of the square.
+fn cells(square: Square) -> Vec<usize> {
+    (0..9).filter(|cell| square >> cell & 1 == 1).collect()
+}
+
+/// A small circuit on the nine cells of a square.
 pub(in crate::rule) fn compile(table: Table, neighbourhood: Neighbourhood, basis: Basis) -> Circuit {
-    let cells = |square: Square| Vec::from_iter((0..9).filter(|cell| square >> cell & 1 == 1));
     let (all, edges) = (neighbourhood.cells(), Neighbourhood::VonNeumann.cells());
     let nearest = counting::nearest(&table, basis);
     let attempt = |seed: u64| {

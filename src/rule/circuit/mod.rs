@@ -35,6 +35,14 @@ pub(crate) enum Basis {
     ThreeInput,
 }
 
+/// How hard to look for a small circuit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// This takes no time that anyone would notice.
+    Quick,
+    Thorough,
+}
+
 /// A count from 0 to 3: the low bit, then the high bit.
 pub(crate) type Sum<W> = [W; 2];
 

@@ -36,8 +36,7 @@ pub(super) fn parse(text: &str) -> Parsed<Rule> {
 /// The family of a lower-case rule that no engine here runs.
 fn foreign_family(text: &str) -> Option<&'static str> {
     let starts_number = |prefix: &str| text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
-    let is_counts =
-        text.contains(['/', '_']) && text.starts_with(|first: char| "bs/".contains(first) || first.is_numeric());
+    let is_counts = text.contains(['/', '_']) && split(text.trim_end_matches(['e', 'v', 'l', 'h'])).is_some();
     Some(match () {
         () if text.contains(',') && (starts_number("r") || starts_number("")) => "a Larger than Life rule",
         () if starts_number("w") && text[1..].bytes().all(|digit| digit.is_ascii_digit()) => {
@@ -58,8 +57,10 @@ fn parse_counts(text: &str) -> Parsed<(Table, Neighbourhood, u16)> {
         Some(b'v') => (&text[..text.len() - 1], Neighbourhood::VonNeumann),
         _ => (text, Neighbourhood::Moore),
     };
-    let (birth, survival, states) = split(text)
-        .ok_or("it is not a notation such as B3/S23 or the name of a known rule, and rule tables are not supported")?;
+    let (birth, survival, states) = split(text).ok_or(
+        "it is not a notation such as B3/S23 or the name of a known rule, so it needs a rule file, \
+which was not found: rule tables are not supported",
+    )?;
     let [birth, survival] = [hensel::parse(birth, neighbourhood)?, hensel::parse(survival, neighbourhood)?];
     let table = Table::from_fn(|square| if square & CENTRE == 0 { birth.get(square) } else { survival.get(square) });
     Ok((table, neighbourhood, states.map_or(Ok(2), parse_states)?))

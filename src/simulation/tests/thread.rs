@@ -13,7 +13,10 @@ impl Running {
     fn start(gpu: Option<Backend>, home: Option<&Home>) -> Self {
         let ((sender, replies), engine) =
             (mpsc::channel(), if gpu.is_some() { EngineKind::Gpu } else { EngineKind::Cpu });
-        let engines = Engines { gpu: gpu.ok_or(Error::Cancelled), threads: None, max_memory: None };
+        // After the one that is given, any device will do.
+        let given = std::sync::Mutex::new(gpu);
+        let open = move || given.lock().unwrap().take().map_or_else(|| Backend::gpu(None), Ok);
+        let engines = Engines { gpu: SharedGpu::new(open), threads: None, max_memory: None };
         Self {
             simulation: Simulation::start(engines, engine, home, move |reply| _ = sender.send(reply)).unwrap(),
             replies,

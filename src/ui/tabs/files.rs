@@ -5,16 +5,18 @@ use egui::{Button, Slider, Ui};
 use crate::pattern::Halftone;
 use crate::state::{Action, Choosing, Forms, Purpose, State};
 use crate::ui::Actions;
-use crate::ui::widgets::{Emit, choice, field, note, section};
+use crate::ui::widgets::{Emit, choice, field, note, section, with_key_names};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     let begin = |purpose: Purpose| Action::Choose(Choosing::Begin(purpose));
     section(ui, "The pattern");
     ui.horizontal(|ui| {
         ui.button("Open…").emits(actions, begin(Purpose::Open));
-        ui.button("Save as…").on_hover_text("Ctrl+Shift+S").emits(actions, begin(Purpose::Save));
+        ui.button("Save as…").on_hover_text(with_key_names("Ctrl+Shift+S")).emits(actions, begin(Purpose::Save));
     });
-    note(ui, "You can also drop a pattern or a picture on the window.");
+    if state.desktop.takes_drops {
+        note(ui, "You can also drop a pattern or a picture on the window.");
+    }
 
     section(ui, "Cells from a picture");
     halftone(ui, state.halftone, actions);

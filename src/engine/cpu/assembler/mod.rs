@@ -6,13 +6,15 @@
 
 mod encoding;
 mod registers;
+#[cfg(test)]
+mod tests;
 
 use encoding::{Emitter, Width};
 
 use super::kernel::ROWS_PER_TURN;
 use super::simd::Isa;
 use super::trace::Trace;
-use crate::rule::{Basis, Circuit, Program, Rule};
+use crate::rule::{Circuit, Program};
 
 /// The workspace begins with what one turn leaves for the next. The rest takes spilled values.
 pub(super) const WORKSPACE_ROWS: usize = 128;
@@ -40,15 +42,20 @@ impl Assembly {
 
 /// A function for each of the rule's fates. `None` for an instruction set that has no assembler,
 /// or if the workspace is too small.
-pub(super) fn assemble(isa: Isa, rule: &Rule) -> Option<Vec<Assembly>> {
-    let (width, basis, record): (_, _, fn(&_, &_, _) -> _) = match isa {
-        Isa::Avx512(_) => (Width::Zmm, Basis::ThreeInput, Trace::<1>::record),
-        Isa::Avx2(_) => (Width::Ymm, Basis::TwoInput, Trace::<2>::record),
-        Isa::Portable => return None,
-    };
-    let program = Program::compile(rule, basis);
+pub(super) fn assemble(isa: Isa, program: &Program) -> Option<Vec<Assembly>> {
+    match isa {
+        Isa::Avx512(_) => assemble_for(Width::Zmm, program),
+        Isa::Avx2(_) => assemble_for(Width::Ymm, program),
+        Isa::Portable => None,
+    }
+}
+
+/// The result may only be run on a processor that has vectors of this width.
+fn assemble_for(width: Width, program: &Program) -> Option<Vec<Assembly>> {
+    let record = if width == Width::Zmm { Trace::<1>::record } else { Trace::<2>::record };
     let assemble = |fate: &Circuit| {
-        let (turn, mut emitter) = (record(&program, fate, ROWS_PER_TURN), Emitter::new(width));
+        let turn = record(program, fate, ROWS_PER_TURN);
+        let mut emitter = Emitter::new(width);
         registers::allocate(&turn, &mut emitter)?;
         Some(Assembly { bytes: emitter.close_loop(), planes: turn.planes, held_rows: turn.held_rows })
     };

@@ -7,10 +7,25 @@ use crate::pattern::formats::Body;
 use crate::pattern::formats::ending::expect_no_more_cells;
 use crate::pattern::lines::Lines;
 
-/// `first` is any cells that stood on the line where the header ended.
-pub(super) fn body_from(first: &str) -> Body {
+/// `first` is any cells that stood on the line where the header ended, and `height` is what the header claims.
+pub(super) fn body_from(first: &str, height: u64) -> Body {
     let first = first.to_owned();
-    Box::new(move |lines, canvas| Decoder::default().read(first.as_bytes(), lines, canvas))
+    Box::new(move |lines, canvas| {
+        let mut decoder = Decoder::default();
+        let has_closing_mark = decoder.read(first.as_bytes(), lines, canvas)?;
+        if let Some(count) = decoder.stray_count {
+            canvas.notices.push(format!("The count {count} is not directly followed by its cells, and is ignored."));
+        }
+        let rows = decoder.at.y as u64 + 1;
+        if !has_closing_mark && rows < height {
+            canvas
+                .notices
+                .push(format!("The pattern is cut off: it has no closing ! and ends in row {rows} of {height}."));
+        } else if !has_closing_mark && decoder.count > 0 {
+            canvas.notices.push("The pattern is cut off: it has no closing ! and ends in a count.".into());
+        }
+        Ok(())
+    })
 }
 
 #[derive(Default)]
@@ -20,14 +35,16 @@ struct Decoder {
     count: i64,
     /// What a letter before a capital has added to its state.
     high_state: u32,
+    /// The first count that a space or the closing mark came after.
+    stray_count: Option<i64>,
 }
 
 /// Whether a line with no header before it can only be meant as cells. After prose it takes more.
 pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
     let cells = up_to_end(line);
     let is_closed = line.get(cells.len()) == Some(&b'!');
-    let has_structure = cells.contains(&b'$') || cells.iter().any(u8::is_ascii_digit);
-    cells.iter().all(|symbol| matches!(symbol, b'0'..=b'9' | b'b' | b'o' | b'$' | b' '))
+    let has_structure = cells.contains(&b'$') || (cells.iter().any(u8::is_ascii_digit) && !cells.contains(&b'.'));
+    cells.iter().all(|symbol| matches!(symbol, b'0'..=b'9' | b'b' | b'o' | b'.' | b'$' | b' '))
         && cells.contains(&b'o')
         && (has_structure || (!after_prose && (is_closed || cells.len() > 8)))
 }
@@ -48,7 +65,8 @@ fn precedes_capital(cells: &[u8], index: usize) -> bool {
 }
 
 impl Decoder {
-    fn read(&mut self, first: &[u8], lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
+    /// Returns whether the cells ended with their closing mark.
+    fn read(&mut self, first: &[u8], lines: &mut Lines, canvas: &mut Canvas) -> Parsed<bool> {
         let mut ended = self.read_line(first, canvas)?;
         while !ended && lines.advance()? {
             let line = lines.trimmed();
@@ -56,13 +74,14 @@ impl Decoder {
                 continue;
             }
             if is_prose(line) {
-                return expect_no_more_cells(lines, canvas.has_cells, |line| {
+                expect_no_more_cells(lines, canvas.has_cells, |line| {
                     is_plainly_cells(line, false) && !line.contains(&b' ')
-                });
+                })?;
+                break;
             }
             ended = self.read_line(line, canvas)?;
         }
-        Ok(())
+        Ok(ended)
     }
 
     /// Returns whether the pattern ends on this line.
@@ -100,14 +119,24 @@ impl Decoder {
                     canvas.move_down(self.at.y, self.at.y + count)?;
                     self.at = Point::new(0, self.at.y + count);
                 }
-                _ if is_symbol(symbol) => {}
+                _ if is_symbol(symbol) => self.note_stray(count),
                 _ => return Err(malformed!("'{}' has no meaning in RLE", symbol.escape_ascii())),
             }
             if self.at.x.max(self.at.y) > 2 * MAX_COORDINATE {
                 return Err(malformed!("the pattern is more than 2^61 cells across"));
             }
         }
-        Ok(cells.len() < line.len())
+        let has_ended = cells.len() < line.len();
+        if has_ended {
+            self.note_stray(self.count);
+        }
+        Ok(has_ended)
+    }
+
+    fn note_stray(&mut self, count: i64) {
+        if count > 1 {
+            self.stray_count.get_or_insert(count);
+        }
     }
 }
 

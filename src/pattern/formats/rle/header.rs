@@ -2,52 +2,51 @@
 
 use super::body::{body_from, is_plainly_cells};
 use crate::grid::{MAX_COORDINATE, Point};
-use crate::pattern::Header;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::formats::Body;
 use crate::pattern::lines::{Lines, excerpt};
+use crate::pattern::{Header, parse_rule_and_grid};
 
-/// Gathers the `#` lines before the pattern.
-#[derive(Default)]
-pub(in crate::pattern) struct Comments {
-    pub header: Header,
-    has_ordinary: bool,
+/// A rule has at most this many words, as in `B2 / S345 / 4`.
+const MAX_WORDS_IN_RULE: usize = 8;
+
+pub(in crate::pattern) fn is_header(text: &str) -> bool {
+    field(text, "x").is_some()
 }
 
-impl Comments {
-    pub fn add(&mut self, line: &str) -> Parsed<()> {
-        match line.strip_prefix("#CXRLE") {
-            // Golly heeds it only ahead of all other comments.
-            Some(_) if self.has_ordinary => {}
-            Some(fields) => read_extension(fields, &mut self.header)?,
-            None => {
-                read_comment(&line[1..], &mut self.header);
-                self.has_ordinary = true;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Where in `line` a header or cells begin. `code` is the line up to any closing tag.
-pub(in crate::pattern) fn start_in(line: &str, code: &str, after_prose: bool) -> Option<usize> {
+/// Where in `text` a header or cells begin.
+pub(in crate::pattern) fn start_in(text: &str, after_prose: bool) -> Option<usize> {
     let has_both_sizes = |x: &str| field(x.trim_start_matches(|letter: char| letter.is_ascii_digit()), "y").is_some();
-    if field(code, "x").is_some_and(|x| !after_prose || has_both_sizes(x))
-        || is_plainly_cells(code.as_bytes(), after_prose)
+    if field(text, "x").is_some_and(|x| !after_prose || has_both_sizes(x))
+        || is_plainly_cells(text.as_bytes(), after_prose)
     {
         return Some(0);
     }
     // After words on its own line, a header is known by its rule, which must not be passed over.
-    let names_rule = |&start: &usize| field(read_sizes(&line[start..], &mut [0; 2]), "rule").is_some();
-    line.match_indices(['x', 'X']).map(|(start, _)| start).find(names_rule)
+    let names_rule = |&start: &usize| field(read_sizes(&text[start..], &mut [0; 2]), "rule").is_some();
+    text.match_indices(['x', 'X']).map(|(start, _)| start).find(names_rule)
 }
 
-/// Reads the pattern's first line. `header` is that of its [`Comments`].
-pub(in crate::pattern) fn read_header(lines: &mut Lines, mut header: Header) -> Parsed<(Header, Body)> {
-    lines.advance()?;
+/// Reads the comments and the pattern's first line.
+pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
+    let mut header = Header::default();
+    let mut has_ordinary_comment = false;
+    while lines.advance_in_preamble()? && lines.is_comment {
+        let line = lines.text();
+        match line.strip_prefix("#CXRLE") {
+            // Golly heeds it only ahead of all other comments.
+            Some(_) if has_ordinary_comment => {}
+            Some(fields) => read_extension(fields, &mut header)?,
+            None => {
+                read_comment(line.get(1..).unwrap_or_default(), &mut header);
+                has_ordinary_comment = true;
+            }
+        }
+    }
     let line = lines.text();
-    let cells = if field(&line, "x").is_some() { read_sizes_and_rule(&line, &mut header)? } else { &line };
-    Ok((header, body_from(cells)))
+    let cells = if is_header(&line) { read_sizes_and_rule(&line, &mut header)? } else { &line };
+    let body = body_from(cells, header.size[1]);
+    Ok((header, body))
 }
 
 fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
@@ -118,15 +117,22 @@ fn read_sizes_and_rule<'a>(line: &'a str, header: &mut Header) -> Parsed<&'a str
         }
         return Err(malformed!("expected 'rule = ...' in the header, found '{}'", excerpt(cells.as_bytes())));
     };
-    let cells_at = rest.match_indices(' ').map(|(at, _)| at).find(|&at| {
-        let word = rest[at..].split_whitespace().next().unwrap_or_default();
-        word.contains(['$', '!'])
-    });
-    let (rule, cells) = rest.split_at(cells_at.unwrap_or(rest.len()));
+    let (rule, cells) = rest.split_at(length_of_rule(rest));
     let rule = rule.trim_end_matches([' ', ',', ';']);
     if rule.is_empty() {
         return Err(malformed!("the header's rule is empty"));
     }
     header.rule = Some(rule.to_owned());
     Ok(cells)
+}
+
+/// If cells follow the rule on its line, it is as many words as make a rule, or else one.
+fn length_of_rule(text: &str) -> usize {
+    if !text.contains(['$', '!']) && !text.split(' ').skip(1).any(|word| is_plainly_cells(word.as_bytes(), true)) {
+        return text.len();
+    }
+    let ends = Vec::from_iter(text.match_indices(' ').map(|(end, _)| end).take(MAX_WORDS_IN_RULE));
+    let longest_rule =
+        ends.iter().rfind(|&&end| parse_rule_and_grid(text[..end].trim_end_matches([' ', ',', ';'])).is_ok());
+    longest_rule.or(ends.first()).copied().unwrap_or(text.len())
 }

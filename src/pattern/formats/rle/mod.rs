@@ -4,5 +4,5 @@ mod body;
 mod header;
 mod write;
 
-pub(super) use header::{Comments, read_header, start_in};
+pub(super) use header::{is_header, read_header, start_in};
 pub(super) use write::write;

@@ -1,0 +1,58 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          # An older system, so that the program needs no new C library.
+          - { os: ubuntu-22.04, name: linux-x86_64, program: lifescope }
+          - { os: windows-latest, name: windows-x86_64, program: lifescope.exe }
+          - { os: macos-latest, name: macos-arm64, program: lifescope }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    env:
+      FOLDER: lifescope-${{ github.ref_name }}-${{ matrix.name }}
+      PROGRAM: ${{ matrix.program }}
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: cargo build --locked --release
+      - name: Pack
+        run: |
+          mkdir "$FOLDER" archives
+          cp -R "target/release/$PROGRAM" README.md LICENSE-APACHE LICENSE-MIT docs "$FOLDER"
+          if [ "$RUNNER_OS" = Windows ]; then
+            7z a "archives/$FOLDER.zip" "$FOLDER"
+          else
+            tar -czf "archives/$FOLDER.tar.gz" "$FOLDER"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: archives
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes lifescope-*
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,43 @@
+//! The habits of each desktop that winit leaves to the program.
+
+use winit::error::EventLoopError;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+
+pub(super) fn is_wayland(event_loop: &ActiveEventLoop) -> bool {
+    event_loop.display_handle().is_ok_and(|display| matches!(display.as_raw(), RawDisplayHandle::Wayland(_)))
+}
+
+pub(super) fn new_event_loop() -> Result<EventLoop<()>, EventLoopError> {
+    let mut builder = EventLoop::builder();
+    // The default menu's Quit would pass the guard for unsaved work. Without it, Cmd+Q arrives as a key.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder.build()
+}
+
+/// Windows gives a program a console when Explorer starts it. This starts it again without one, and
+/// returns whether it did.
+#[cfg(windows)]
+pub(super) fn restart_without_console() -> bool {
+    use std::os::windows::process::CommandExt;
+
+    use sysinfo::{ProcessRefreshKind, RefreshKind, System};
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+    let Ok(system) = System::new_with_specifics(RefreshKind::nothing().with_processes(ProcessRefreshKind::nothing()))
+    else {
+        return false;
+    };
+    let parent = sysinfo::get_current_pid().ok().and_then(|pid| system.process(system.process(pid)?.parent()?));
+    let restart = |program| {
+        std::process::Command::new(program).args(std::env::args_os().skip(1)).creation_flags(CREATE_NO_WINDOW).spawn()
+    };
+    parent.is_some_and(|parent| parent.name().eq_ignore_ascii_case("explorer.exe"))
+        && std::env::current_exe().and_then(restart).is_ok()
+}
+
+#[cfg(not(windows))]
+pub(super) fn restart_without_console() -> bool {
+    false
+}

@@ -1,0 +1,87 @@
+//! Gives a rule's circuits at once, and better ones when a search in the background has found them.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use super::circuit::{Basis, Effort};
+use super::{Program, Rule};
+
+/// This many results are kept, since every new universe asks again.
+const KEPT_PROGRAMS: usize = 32;
+
+struct Kept {
+    rule: Rule,
+    effort: Effort,
+    program: Program,
+}
+
+/// The latest result is first.
+fn kept() -> MutexGuard<'static, Vec<Kept>> {
+    static KEPT: Mutex<Vec<Kept>> = Mutex::new(Vec::new());
+    KEPT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn find_kept(rule: &Rule, basis: Basis, effort: Effort) -> Option<Program> {
+    let kept = kept();
+    let found = kept.iter().find(|kept| kept.rule == *rule && kept.program.basis == basis && kept.effort == effort);
+    found.map(|kept| kept.program.clone())
+}
+
+/// The searches are repeatable. A thorough one may take seconds.
+pub(crate) fn compile(rule: &Rule, basis: Basis, effort: Effort) -> Program {
+    if let Some(program) = find_kept(rule, basis, effort) {
+        return program;
+    }
+    let program = Program::search(rule, basis, effort);
+    let mut kept = kept();
+    kept.truncate(KEPT_PROGRAMS - 1);
+    kept.insert(0, Kept { rule: rule.clone(), effort, program: program.clone() });
+    program
+}
+
+/// The best program that an engine has for its rule so far.
+pub(crate) struct BestProgram {
+    pub program: Program,
+    rule: Rule,
+    search: Search,
+}
+
+enum Search {
+    NotStarted,
+    Running(JoinHandle<Program>),
+    Over,
+}
+
+impl BestProgram {
+    pub fn new(rule: &Rule, basis: Basis, effort: Effort) -> Self {
+        let effort = if rule.counts_all_eight() { Effort::Thorough } else { effort };
+        let (program, search) = match find_kept(rule, basis, Effort::Thorough) {
+            Some(program) => (program, Search::Over),
+            None if effort == Effort::Thorough => (compile(rule, basis, effort), Search::Over),
+            None => (compile(rule, basis, effort), Search::NotStarted),
+        };
+        Self { program, rule: rule.clone(), search }
+    }
+
+    /// Starts the thorough search, or looks how it is getting on. Returns whether the program has changed.
+    pub fn improve(&mut self) -> bool {
+        match std::mem::replace(&mut self.search, Search::Over) {
+            Search::NotStarted => {
+                let rule = self.rule.clone();
+                let basis = self.program.basis;
+                if let Ok(thread) = thread::Builder::new().spawn(move || compile(&rule, basis, Effort::Thorough)) {
+                    self.search = Search::Running(thread);
+                }
+            }
+            Search::Running(thread) if !thread.is_finished() => self.search = Search::Running(thread),
+            Search::Running(thread) => {
+                if let Some(better) = thread.join().ok().filter(|found| found.size() < self.program.size()) {
+                    self.program = better;
+                    return true;
+                }
+            }
+            Search::Over => {}
+        }
+        false
+    }
+}
