@@ -19,7 +19,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::WindowId;
 
 use crate::error::Error;
-use crate::home::{Desk, Settings};
+use crate::home::{FileWorker, Settings};
 use crate::simulation::{Command, Engines, Reply, Simulation};
 use crate::sound::Speaker;
 use crate::state::{Action, Editing, Effect, Navigation, Playing, State, update};
@@ -48,7 +48,7 @@ struct App {
     // Fields drop in order: the threads end before the device that the screen holds.
     simulation: Simulation,
     comparison: Option<ComparisonThread>,
-    desk: Desk,
+    file_worker: FileWorker,
     speaker: Option<Speaker>,
     engines: Engines,
     mailbox: Mailbox,
@@ -65,7 +65,7 @@ impl App {
             match effect {
                 Effect::Simulate(command) => self.simulation.send(command),
                 Effect::CancelTask => self.simulation.cancel(),
-                Effect::Chore(chore) => self.desk.send(chore),
+                Effect::FileRequest(request) => self.file_worker.send(request),
                 Effect::Sound(sound) => self.speaker.get_or_insert_with(Speaker::open).play(sound),
                 Effect::Silence => self.speaker = None,
                 Effect::ReadClipboard => {

@@ -11,7 +11,7 @@ use crate::engine::gpu::Variant;
 use crate::engine::{Backend, EngineKind, SharedGpu};
 use crate::error::Error;
 use crate::gpu::is_software;
-use crate::home::{Chore, Desk, Done, Home};
+use crate::home::{FileReply, FileRequest, FileWorker, Home};
 use crate::palette::Colour;
 use crate::panics::catch_panic;
 use crate::signals;
@@ -123,9 +123,9 @@ impl Launch {
             replies.post(Action::Reply(reply))
         });
         let simulation = simulation.map_err(WindowError::Failed)?;
-        let desk = Desk::start(home, settings.clone(), move |done| results.post(Action::Done(done)));
-        [Chore::ListPresets, Chore::ListOrphans].into_iter().for_each(|chore| desk.send(chore));
-        notice.into_iter().for_each(|notice| mailbox.post(Action::Done(Done::Failed(notice))));
+        let file_worker = FileWorker::start(home, settings.clone(), move |done| results.post(Action::FileReply(done)));
+        [FileRequest::ListPresets, FileRequest::ListOrphans].into_iter().for_each(|request| file_worker.send(request));
+        notice.into_iter().for_each(|notice| mailbox.post(Action::FileReply(FileReply::Failed(notice))));
 
         // Whatever is unsaved is kept for recovery as the simulation ends.
         let on_signal = mailbox.clone();
@@ -147,7 +147,7 @@ impl Launch {
             state,
             simulation,
             comparison: None,
-            desk,
+            file_worker,
             speaker: None,
             was_animated: false,
             has_quit: false,

@@ -29,7 +29,7 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
     let frames = frames.unwrap_or(if Medium::for_path(&output)? == Medium::Png { 1 } else { DEFAULT_FRAMES });
     let source = source.into_source();
     settle_destinations(&source, &[Output { option: "-o", path: Some(&output), continues_the_input: false }])?;
-    let studio = resources.backend(EngineChoice::Gpu)?;
+    let drawing_backend = resources.backend(EngineChoice::Gpu)?;
     let filmed = step.saturating_mul(u64::from(frames) - 1);
     let engines = resources.engine_plan(engine, &source, generations.saturating_add(filmed))?;
     let (universe, about) = with_progress("Loading", |watch| source.load(&engines.first, watch))?;
@@ -47,5 +47,5 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
     with_progress("Framing", |watch| film.frame_subject(&mut universe, watch))?;
     // So that the unfinished file is cleared away.
     catch_interrupts();
-    with_progress("Recording", |watch| film.record(&mut universe, &studio, &output, watch))
+    with_progress("Recording", |watch| film.record(&mut universe, &drawing_backend, &output, watch))
 }

@@ -47,14 +47,14 @@ impl Film {
         Ok(())
     }
 
-    /// Steps `universe` to the last frame. `studio` has the adapter that draws.
-    pub fn record(&self, universe: &mut Universe, studio: &Backend, path: &Path, watch: Watch) -> Result<()> {
+    /// Steps `universe` to the last frame. `drawing_backend` has the adapter that draws.
+    pub fn record(&self, universe: &mut Universe, drawing_backend: &Backend, path: &Path, watch: Watch) -> Result<()> {
         let (camera, medium) = (self.camera, Medium::for_path(path)?);
         let size = camera.size().map(|side| side as u32);
         if !size.iter().all(|&side| (1..=MAX_SIDE).contains(&side.into())) {
             return Err(invalid!("a frame cannot be {}x{}: sides run from 1 to {MAX_SIDE} pixels", size[0], size[1]));
         }
-        let gpu = studio.device().ok_or_else(|| invalid!("drawing needs a graphics adapter"))?;
+        let gpu = drawing_backend.device().ok_or_else(|| invalid!("drawing needs a graphics adapter"))?;
         let (mut offscreen, mut afterimage) = (Offscreen::new(gpu.clone(), size), None);
         let (extent, states) = (universe.topology().extent(), universe.rule().states());
         let draw = |frame: u32| {

@@ -10,7 +10,8 @@ use super::Picture;
 const TRAIL_DECAY: u8 = 6;
 
 /// The numbers are those of `COLOURING` in `shaders/canvas.wgsl`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Colouring {
     /// Live cells all alike

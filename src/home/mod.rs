@@ -3,11 +3,11 @@
 //! May import `pattern` and `engine`. Knows nothing of the state, winit or egui.
 
 mod browsing;
-mod desk;
+mod file_worker;
+mod own_presets;
 mod recovery;
 mod settings;
 mod settings_file;
-mod shelf;
 #[cfg(test)]
 mod tests;
 
@@ -17,10 +17,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::SystemTime;
 
 pub(crate) use browsing::{Entry, Found};
-pub(crate) use desk::{Chore, Desk, Done};
+pub(crate) use file_worker::{FileReply, FileRequest, FileWorker};
+pub(crate) use own_presets::{NewPreset, OwnPreset};
 pub(crate) use recovery::{Orphan, Recovery};
 pub(crate) use settings::{Settings, Tab, Tool};
-pub(crate) use shelf::{NewPreset, OwnPreset};
 
 use crate::atomic_file::{cannot_write, write_atomically};
 use crate::error::{Error, Result};

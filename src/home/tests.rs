@@ -51,9 +51,9 @@ fn saving_keeps_another_windows_changes_and_leaves_overrides_out() {
     let overridden =
         Settings { palette: default.palette.recoloured(Some(Colour::hex(1)), Some(Colour::hex(2))), ..default.clone() };
     home.save_settings(&default, &Settings { brush: 7, ..default.clone() }).unwrap();
-    let desk = Desk::start(Ok(home.clone()), overridden.clone(), |done| panic!("{done:?}"));
-    desk.send(Chore::SaveSettings(Settings { speed: 5, ..overridden }));
-    drop(desk);
+    let file_worker = FileWorker::start(Ok(home.clone()), overridden.clone(), |done| panic!("{done:?}"));
+    file_worker.send(FileRequest::SaveSettings(Settings { speed: 5, ..overridden }));
+    drop(file_worker);
     assert_eq!(home.load_settings(), (Settings { brush: 7, speed: 5, ..default }, None));
 }
 
@@ -77,22 +77,25 @@ fn damaged_settings_are_set_aside_and_newer_ones_left_alone() {
 fn presets_of_any_name_are_kept_renamed_and_deleted() {
     let (_folder, home, _) = home();
     let (sender, reports) = mpsc::channel();
-    let desk = Desk::start(Ok(home), Settings::default(), move |done| _ = sender.send(done));
-    let after = |chore: Chore| {
-        desk.send(chore);
-        reports.iter().find_map(|done| if let Done::Presets(presets) = done { Some(presets) } else { None }).unwrap()
+    let file_worker = FileWorker::start(Ok(home), Settings::default(), move |done| _ = sender.send(done));
+    let after = |request: FileRequest| {
+        file_worker.send(request);
+        reports
+            .iter()
+            .find_map(|done| if let FileReply::Presets(presets) = done { Some(presets) } else { None })
+            .unwrap()
     };
     let (cells, rule) = (cells_at("x = 0, y = 0, rule = /2/3\nAB!", 0, 0), "/2/3".parse::<Rule>().unwrap());
     let new = |name: &str| {
-        Chore::AddPreset(NewPreset { name: name.into(), rule: rule.clone(), generation: 0, cells: cells.clone() })
+        FileRequest::AddPreset(NewPreset { name: name.into(), rule: rule.clone(), generation: 0, cells: cells.clone() })
     };
     let first = after(new("../../a: \"b\"")).remove(0);
     assert_eq!((&first.name[..], &first.rule), ("../../a: \"b\"", &rule));
     after(new("second"));
     let names = |presets: Vec<OwnPreset>| Vec::from_iter(presets.into_iter().map(|preset| preset.name));
-    assert_eq!(names(after(Chore::RenamePreset(first.path.clone(), "second".into()))), ["second", "second"]);
+    assert_eq!(names(after(FileRequest::RenamePreset(first.path.clone(), "second".into()))), ["second", "second"]);
     assert_eq!(Pattern::open(&first.path).unwrap().cells(), &cells);
-    assert_eq!(names(after(Chore::DeletePreset(first.path))), ["second"]);
+    assert_eq!(names(after(FileRequest::DeletePreset(first.path))), ["second"]);
 }
 
 #[test]

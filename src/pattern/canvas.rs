@@ -2,7 +2,7 @@
 
 use super::Halftone;
 use super::fault::{Fault, Parsed, malformed};
-use super::input::Odometer;
+use super::input::BytesRead;
 use crate::error::Result;
 use crate::grid::{Cells, Point, Rect, Run, Topology, bit_span};
 
@@ -36,7 +36,7 @@ pub(super) struct Canvas<'a> {
     /// Live cells not yet among those, as the first cell of a word and its bits. Most runs are
     /// short, and looking up their block would take longer than reading them.
     pub pending: (Point, u64),
-    pub odometer: Odometer,
+    pub bytes_read: BytesRead,
     pub length: u64,
     pub sink: Sink<'a>,
 }
@@ -88,7 +88,7 @@ impl Canvas<'_> {
             return Err(malformed!("the live cell at ({x}, {}) lies outside the {}", start.y, self.topology));
         }
         let blocks = self.cells.block_count() as u64 + length as u64 / 64 * u64::from(1 + (state ^ 1).count_ones());
-        let most = FREE_BLOCKS + self.odometer.get() / 8;
+        let most = FREE_BLOCKS + self.bytes_read.get() / 8;
         if blocks > most {
             return Err(malformed!(
                 "the pattern is too large: 64 of its rows span more than {most} blocks of 64x64 cells"
@@ -132,7 +132,7 @@ impl Canvas<'_> {
 
     pub fn pass_on(&mut self) -> Parsed<()> {
         self.flush();
-        let share = (self.odometer.get() as f64 / self.length.max(1) as f64).min(1.0);
+        let share = (self.bytes_read.get() as f64 / self.length.max(1) as f64).min(1.0);
         (self.sink)(std::mem::take(&mut self.cells), share).map_err(Fault::Sink)
     }
 }

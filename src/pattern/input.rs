@@ -12,9 +12,9 @@ const MAX_EXPANDED_BATCH: usize = 100 << 20;
 pub(super) type Input<'a> = Box<dyn BufRead + 'a>;
 
 /// How many bytes of the file itself have been read.
-pub(super) type Odometer = Rc<Cell<u64>>;
+pub(super) type BytesRead = Rc<Cell<u64>>;
 
-struct Counted<R>(R, Odometer);
+struct Counted<R>(R, BytesRead);
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -25,7 +25,7 @@ impl<R: Read> Read for Counted<R> {
 struct Inflated<R> {
     decoder: flate2::bufread::MultiGzDecoder<R>,
     batch: io::Cursor<Vec<u8>>,
-    consumed: Odometer,
+    consumed: BytesRead,
 }
 
 impl<R: BufRead> Inflated<R> {
@@ -59,13 +59,13 @@ impl<R: BufRead> Read for Inflated<R> {
 }
 
 /// The contents, and whether they were compressed.
-pub(super) fn unpack<'a>(file: impl Read + 'a, odometer: &Odometer) -> io::Result<(Input<'a>, bool)> {
-    let input = buffered(Counted(file, odometer.clone()))?;
+pub(super) fn unpack<'a>(file: impl Read + 'a, bytes_read: &BytesRead) -> io::Result<(Input<'a>, bool)> {
+    let input = buffered(Counted(file, bytes_read.clone()))?;
     if !input.get_ref().get_ref().0.get_ref().starts_with(&[0x1f, 0x8b]) {
         return Ok((Box::new(input), false));
     }
     let decoder = flate2::bufread::MultiGzDecoder::new(input);
-    Ok((Box::new(buffered(Inflated { decoder, batch: io::Cursor::default(), consumed: odometer.clone() })?), true))
+    Ok((Box::new(buffered(Inflated { decoder, batch: io::Cursor::default(), consumed: bytes_read.clone() })?), true))
 }
 
 /// A reader whose first `fill_buf` holds enough to recognise a format, even from a slow pipe.

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::canvas::{Canvas, Sink, States};
 use super::fault::Fault;
 use super::formats::{self, Body};
-use super::input::{Odometer, unpack};
+use super::input::{BytesRead, unpack};
 use super::lines::Lines;
 use super::{About, Format, Halftone, Header};
 use crate::error::{Result, invalid};
@@ -22,7 +22,7 @@ pub(crate) struct Reader<'a> {
     pub halftone: Halftone,
     name: String,
     length: u64,
-    odometer: Odometer,
+    bytes_read: BytesRead,
     is_compressed: bool,
     annotated_states: Option<u32>,
     lines: Lines<'a>,
@@ -43,8 +43,8 @@ impl<'a> Reader<'a> {
 
     /// `length` is only for telling progress, and is 0 if unknown.
     pub fn new(name: String, file: impl Read + 'a, length: u64) -> Result<Self> {
-        let odometer = Odometer::default();
-        let (input, is_compressed) = unpack(file, &odometer).map_err(|error| Fault::Input(error).at(&name, 0))?;
+        let bytes_read = BytesRead::default();
+        let (input, is_compressed) = unpack(file, &bytes_read).map_err(|error| Fault::Input(error).at(&name, 0))?;
         let (mut header, body, lines) = formats::open(input).map_err(|(fault, line)| fault.at(&name, line))?;
         let annotated_states = drop_annotation(&mut header);
         Ok(Self {
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
             halftone: Halftone::default(),
             name,
             length,
-            odometer,
+            bytes_read,
             is_compressed,
             annotated_states,
             lines,
@@ -71,7 +71,8 @@ impl<'a> Reader<'a> {
     /// Places the cells on `topology`. One outside it, or in a state that `rule` lacks, is an error.
     /// Returns what there is to tell of the pattern, with any notices that reading it gave.
     pub fn read_cells(self, topology: Topology, rule: &Rule, sink: Sink) -> Result<About> {
-        let Self { header, halftone, name, length, odometer, is_compressed, annotated_states, mut lines, body } = self;
+        let Self { header, halftone, name, length, bytes_read, is_compressed, annotated_states, mut lines, body } =
+            self;
         let states = annotated_states.map_or(States::Own(rule.states().into()), States::Annotated);
         let corner = header.corner(topology);
         let mut canvas = Canvas {
@@ -83,7 +84,7 @@ impl<'a> Reader<'a> {
             notices: Vec::new(),
             cells: Cells::new(),
             pending: Default::default(),
-            odometer,
+            bytes_read,
             length,
             sink,
         };

@@ -100,12 +100,12 @@ impl View {
 }
 
 /// A texture that follows a picture, and does not shrink while there is one.
-struct Layer {
+struct PictureTexture {
     texture: Texture,
     shown: Option<Arc<Picture>>,
 }
 
-impl Layer {
+impl PictureTexture {
     fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
         Self { texture: gpu.texture(size, TextureFormat::R8Unorm, usage), shown: None }
@@ -138,7 +138,7 @@ pub(crate) struct Painter {
     pipelines: HashMap<Switches, RenderPipeline>,
     view: Buffer,
     sampler: wgpu::Sampler,
-    layers: [Layer; 3],
+    layers: [PictureTexture; 3],
     prepared: Option<(RenderPipeline, BindGroup)>,
 }
 
@@ -150,7 +150,7 @@ impl Painter {
             pipelines: HashMap::new(),
             view: gpu.zeroed::<View>(1, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
             sampler: gpu.device.create_sampler(&Default::default()),
-            layers: [(); 3].map(|()| Layer::new(gpu, [1, 1])),
+            layers: [(); 3].map(|()| PictureTexture::new(gpu, [1, 1])),
             prepared: None,
         }
     }

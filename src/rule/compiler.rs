@@ -9,15 +9,15 @@ use super::{Program, Rule};
 /// This many results are kept, since every new universe asks again.
 const KEPT_PROGRAMS: usize = 32;
 
-struct Kept {
+struct KeptProgram {
     rule: Rule,
     effort: Effort,
     program: Program,
 }
 
 /// The latest result is first.
-fn kept() -> MutexGuard<'static, Vec<Kept>> {
-    static KEPT: Mutex<Vec<Kept>> = Mutex::new(Vec::new());
+fn kept() -> MutexGuard<'static, Vec<KeptProgram>> {
+    static KEPT: Mutex<Vec<KeptProgram>> = Mutex::new(Vec::new());
     KEPT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -35,7 +35,7 @@ pub(crate) fn compile(rule: &Rule, basis: Basis, effort: Effort) -> Program {
     let program = Program::search(rule, basis, effort);
     let mut kept = kept();
     kept.truncate(KEPT_PROGRAMS - 1);
-    kept.insert(0, Kept { rule: rule.clone(), effort, program: program.clone() });
+    kept.insert(0, KeptProgram { rule: rule.clone(), effort, program: program.clone() });
     program
 }
 
@@ -43,10 +43,10 @@ pub(crate) fn compile(rule: &Rule, basis: Basis, effort: Effort) -> Program {
 pub(crate) struct BestProgram {
     pub program: Program,
     rule: Rule,
-    search: Search,
+    search: Improvement,
 }
 
-enum Search {
+enum Improvement {
     NotStarted,
     Running(JoinHandle<Program>),
     Over,
@@ -54,33 +54,34 @@ enum Search {
 
 impl BestProgram {
     pub fn new(rule: &Rule, basis: Basis, effort: Effort) -> Self {
-        let effort = if rule.counts_all_eight() { Effort::Thorough } else { effort };
+        // One circuit on counts takes under a tenth of a second even when it is searched for thoroughly.
+        let effort = if rule.counts_all_eight() && !rule.alternates() { Effort::Thorough } else { effort };
         let (program, search) = match find_kept(rule, basis, Effort::Thorough) {
-            Some(program) => (program, Search::Over),
-            None if effort == Effort::Thorough => (compile(rule, basis, effort), Search::Over),
-            None => (compile(rule, basis, effort), Search::NotStarted),
+            Some(program) => (program, Improvement::Over),
+            None if effort == Effort::Thorough => (compile(rule, basis, effort), Improvement::Over),
+            None => (compile(rule, basis, effort), Improvement::NotStarted),
         };
         Self { program, rule: rule.clone(), search }
     }
 
     /// Starts the thorough search, or looks how it is getting on. Returns whether the program has changed.
     pub fn improve(&mut self) -> bool {
-        match std::mem::replace(&mut self.search, Search::Over) {
-            Search::NotStarted => {
+        match std::mem::replace(&mut self.search, Improvement::Over) {
+            Improvement::NotStarted => {
                 let rule = self.rule.clone();
                 let basis = self.program.basis;
                 if let Ok(thread) = thread::Builder::new().spawn(move || compile(&rule, basis, Effort::Thorough)) {
-                    self.search = Search::Running(thread);
+                    self.search = Improvement::Running(thread);
                 }
             }
-            Search::Running(thread) if !thread.is_finished() => self.search = Search::Running(thread),
-            Search::Running(thread) => {
+            Improvement::Running(thread) if !thread.is_finished() => self.search = Improvement::Running(thread),
+            Improvement::Running(thread) => {
                 if let Some(better) = thread.join().ok().filter(|found| found.size() < self.program.size()) {
                     self.program = better;
                     return true;
                 }
             }
-            Search::Over => {}
+            Improvement::Over => {}
         }
         false
     }

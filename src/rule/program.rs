@@ -42,7 +42,7 @@ impl Program {
             let table =
                 Table::from_fn(|square| rule.next_state((square & CENTRE != 0).into(), square, generation) == 1);
             match effort {
-                _ if counts => counting::compile(&table, basis),
+                _ if counts => counting::compile(&table, basis, effort),
                 Effort::Quick => arrangement::compile_quickly(table, rule.neighbourhood, basis),
                 Effort::Thorough => arrangement::compile(table, rule.neighbourhood, basis),
             }

@@ -1,6 +1,6 @@
 //! The list of cases. Each that needs a new step kernel costs about half a second on a card.
 
-use super::comparison::{Comparison, Verdict};
+use super::comparison::{Checked, SideBySide};
 use super::exercises::{edits, pictures, populations, sleeping, uneven_steps, whole_passes};
 use crate::clock::Clock;
 use crate::engine::Backend;
@@ -13,7 +13,7 @@ const MAX_REFERENCE_CELLS: u128 = 1 << 19;
 
 const RANDOM_MAP: &str = "MAPI7Hb93kLz0aWp1xRt5UvwEq7Hb93kLz0aWp1xRt5UvwZm4Yc8Nd2Fg6Js0Kl3Po7Qr1Tu5Vx9Ay2Bz4Ce6Dh8g";
 
-type Exercise = fn(&mut Comparison) -> Verdict;
+type Exercise = fn(&mut SideBySide) -> Checked;
 
 /// What is done, under which rule and on which grid, with the kernel that the adapter normally gets.
 const ON_THE_USUAL_KERNEL: [(&str, Exercise, &str); 31] = [
@@ -63,14 +63,14 @@ impl Case {
         format!("{} ({})", self.subject, self.rule.replace(RANDOM_MAP, "MAP…"))
     }
 
-    pub fn run(&self) -> Verdict {
+    pub fn run(&self) -> Checked {
         let (rule, topology) = parse_rule_and_grid(&self.rule)?;
         let topology = topology.unwrap_or(Topology::OPEN);
         let mut witnesses = vec![Backend::cpu()];
         if topology.grid().is_none_or(|grid| grid.area() <= MAX_REFERENCE_CELLS) {
             witnesses.push(Backend::reference());
         }
-        (self.exercise)(&mut Comparison::new(&self.backend, &witnesses, topology, &rule)?)
+        (self.exercise)(&mut SideBySide::new(&self.backend, &witnesses, topology, &rule)?)
     }
 }
 

@@ -18,21 +18,21 @@ impl From<Error> for Failure {
     }
 }
 
-pub(super) type Verdict = std::result::Result<(), Failure>;
+pub(super) type Checked = std::result::Result<(), Failure>;
 
-pub(super) struct Comparison {
+pub(super) struct SideBySide {
     pub tested: Universe,
     witnesses: Vec<Universe>,
 }
 
-impl Comparison {
+impl SideBySide {
     pub fn new(tested: &Backend, witnesses: &[Backend], topology: Topology, rule: &Rule) -> Result<Self> {
         let universe = |backend: &Backend| Universe::new(backend, topology, rule);
         Ok(Self { tested: universe(tested)?, witnesses: witnesses.iter().map(universe).collect::<Result<_>>()? })
     }
 
     /// Treats every engine, and then compares their cells, censuses and digests.
-    pub fn check(&mut self, treat: impl Fn(&mut Universe) -> Result<()>) -> Verdict {
+    pub fn check(&mut self, treat: impl Fn(&mut Universe) -> Result<()>) -> Checked {
         self.check_answers("the treatment", treat)?;
         let found = self.tested.read(Rect::EVERYTHING)?;
         for witness in &mut self.witnesses {
@@ -54,14 +54,14 @@ impl Comparison {
         self.check_answers("the digest", Universe::digest)
     }
 
-    pub fn check_picture(&mut self, frame: Frame) -> Verdict {
+    pub fn check_picture(&mut self, frame: Frame) -> Checked {
         self.check_answers(&format!("the picture at level {}", frame.level), |universe| {
             universe.picture(frame, Layer::Cells)
         })
     }
 
     /// Asks every engine the same. `subject` names what is asked for.
-    pub fn check_answers<T: PartialEq>(&mut self, subject: &str, ask: impl Fn(&mut Universe) -> Result<T>) -> Verdict {
+    pub fn check_answers<T: PartialEq>(&mut self, subject: &str, ask: impl Fn(&mut Universe) -> Result<T>) -> Checked {
         let found = ask(&mut self.tested)?;
         for witness in &mut self.witnesses {
             if ask(witness)? != found {
@@ -91,7 +91,7 @@ mod tests {
     #[test]
     fn a_difference_is_reported_with_its_first_cell() {
         let mut comparison =
-            Comparison::new(&Backend::cpu(), &[Backend::reference()], Topology::OPEN, &Rule::LIFE).unwrap();
+            SideBySide::new(&Backend::cpu(), &[Backend::reference()], Topology::OPEN, &Rule::LIFE).unwrap();
         comparison.check(|universe| universe.insert(&cells_at("3o!", 5, 7))).unwrap();
         comparison.tested.set_rule(&"B/S23".parse().unwrap()).unwrap();
         let failure = comparison.check(|universe| universe.advance(1)).unwrap_err();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::comparison::{Comparison, Failure, Verdict};
+use super::comparison::{Checked, Failure, SideBySide};
 use crate::engine::{Ink, Layer, Leg, Sampling, Universe};
 use crate::error::Result;
 use crate::grid::{Cells, Frame, Point, Rect, Soup};
@@ -20,39 +20,39 @@ fn preset_at(name: &str, x: i64, y: i64) -> Result<Cells> {
 }
 
 /// Takes whole passes only, and so needs only one kernel.
-pub(super) fn whole_passes(comparison: &mut Comparison) -> Verdict {
-    comparison.check(fill_with_soup)?;
-    comparison.check(|universe| universe.advance(12))?;
-    comparison.check(|universe| universe.advance(36))
+pub(super) fn whole_passes(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
+    engines.check(|universe| universe.advance(12))?;
+    engines.check(|universe| universe.advance(36))
 }
 
 /// Goes on from odd generations too, and for long enough that cells with many states finish dying.
-pub(super) fn uneven_steps(comparison: &mut Comparison) -> Verdict {
-    comparison.check(fill_with_soup)?;
-    comparison.check(|universe| universe.advance(3))?;
-    let generations = u64::from(comparison.tested.rule().states()) + 24;
-    comparison.check(|universe| universe.advance(generations))
+pub(super) fn uneven_steps(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
+    engines.check(|universe| universe.advance(3))?;
+    let generations = u64::from(engines.tested.rule().states()) + 24;
+    engines.check(|universe| universe.advance(generations))
 }
 
 /// Gliders fly into ash that has gone to sleep, and new tiles are made and freed on their way.
-pub(super) fn sleeping(comparison: &mut Comparison) -> Verdict {
+pub(super) fn sleeping(engines: &mut SideBySide) -> Checked {
     let ash = ["block", "blinker", "pulsar"].into_iter().cycle().zip((0..400).step_by(40));
     let ash = ash.map(|(name, x)| preset_at(name, x, 300)).collect::<Result<Vec<_>>>()?;
-    comparison.check(|universe| ash.iter().try_for_each(|object| universe.insert(object)))?;
-    comparison.check(|universe| universe.advance(4800))?;
-    let updates = comparison.tested.updates();
-    comparison.check(|universe| universe.advance(600))?;
-    if comparison.tested.updates() > updates {
+    engines.check(|universe| ash.iter().try_for_each(|object| universe.insert(object)))?;
+    engines.check(|universe| universe.advance(4800))?;
+    let updates = engines.tested.updates();
+    engines.check(|universe| universe.advance(600))?;
+    if engines.tested.updates() > updates {
         return Err(Failure { message: "settled cells did not go to sleep".into(), wrong_cell: None });
     }
     for x in [-300, -181, 500] {
-        comparison.check(|universe| universe.insert(&preset_at("glider", x, 0)?))?;
+        engines.check(|universe| universe.insert(&preset_at("glider", x, 0)?))?;
     }
-    comparison.check(|universe| universe.advance(1501))
+    engines.check(|universe| universe.advance(1501))
 }
 
 /// Paints, erases and changes the rule, each while passes are partly done or still in flight.
-pub(super) fn edits(comparison: &mut Comparison) -> Verdict {
+pub(super) fn edits(engines: &mut SideBySide) -> Checked {
     let stroke: Cells = (-150..150).map(|x| Point::new(x, 250 + x / 7)).collect();
     let after_a_start = |universe: &mut Universe| {
         let goal = universe.generation() + 24;
@@ -61,23 +61,23 @@ pub(super) fn edits(comparison: &mut Comparison) -> Verdict {
         }
         Ok(())
     };
-    comparison.check(fill_with_soup)?;
+    engines.check(fill_with_soup)?;
     for ink in [Ink::Live, Ink::Dead] {
-        comparison.check(|universe| after_a_start(universe).and_then(|()| universe.paint(&stroke, ink)))?;
+        engines.check(|universe| after_a_start(universe).and_then(|()| universe.paint(&stroke, ink)))?;
     }
-    comparison.check(|universe| after_a_start(universe).and_then(|()| universe.set_rule(&"B36/S23".parse()?)))?;
-    comparison.check(after_a_start)
+    engines.check(|universe| after_a_start(universe).and_then(|()| universe.set_rule(&"B36/S23".parse()?)))?;
+    engines.check(after_a_start)
 }
 
 /// Takes pictures of the cells and of their activity, near the origin and far from it.
-pub(super) fn pictures(comparison: &mut Comparison) -> Verdict {
-    comparison.check(fill_with_soup)?;
-    comparison.check(|universe| universe.insert(&preset_at("glider", -(1 << 40), 1 << 33)?))?;
+pub(super) fn pictures(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
+    engines.check(|universe| universe.insert(&preset_at("glider", -(1 << 40), 1 << 33)?))?;
     for level in [0, 2, 3, 5, 11, 40] {
-        comparison.check_picture(Frame { level, samples: Rect::new(-61, -20, 200, 300) })?;
+        engines.check_picture(Frame { level, samples: Rect::new(-61, -20, 200, 300) })?;
     }
     for level in [1, 4] {
-        let activity = comparison.tested.picture(Frame::covering(OPEN_SOUP, level), Layer::Activity)?;
+        let activity = engines.tested.picture(Frame::covering(OPEN_SOUP, level), Layer::Activity)?;
         if activity.densities.iter().all(|&density| density == 0) {
             return Err(Failure {
                 message: format!("a fresh soup shows no activity at level {level}"),
@@ -85,14 +85,14 @@ pub(super) fn pictures(comparison: &mut Comparison) -> Verdict {
             });
         }
     }
-    comparison.check(|universe| universe.advance(12))
+    engines.check(|universe| universe.advance(12))
 }
 
 /// Counts the population of many generations in one trip.
-pub(super) fn populations(comparison: &mut Comparison) -> Verdict {
-    comparison.check(fill_with_soup)?;
+pub(super) fn populations(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
     for every in [1, 7, 12] {
-        comparison.check_answers(&format!("the population of every {every} generations"), |universe| {
+        engines.check_answers(&format!("the population of every {every} generations"), |universe| {
             let first = universe.generation();
             let leg = Leg { sampling: Some(Sampling { first, every }), ..Leg::new(first + 120, Universe::SLICE) };
             while universe.generation() < leg.goal {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::history::{Change, Event};
+use super::history::{Event, Revision};
 use super::outbox::Outbox;
 use super::pacing::Throttle;
 use super::{Reply, Session};
@@ -23,8 +23,8 @@ const REST: u32 = 200;
 const LONG_RUN: Duration = Duration::from_secs(20);
 
 pub(super) struct Backup {
-    drawing: Slot,
-    run: Slot,
+    drawing: RecoveryWriter,
+    run: RecoveryWriter,
     /// The last event that was considered for the drawing's file.
     noted: Weak<Event>,
     /// Since the run was last kept.
@@ -35,12 +35,12 @@ pub(super) struct Backup {
 
 impl Backup {
     pub fn new(home: &Home, outbox: &Outbox) -> Self {
-        let [drawing, run] = [(); 2].map(|()| Slot::new(home.recovery(), outbox.clone()));
+        let [drawing, run] = [(); 2].map(|()| RecoveryWriter::new(home.recovery(), outbox.clone()));
         Self { drawing, run, noted: Weak::new(), stepping: Duration::ZERO, set_aside: None }
     }
 
     pub fn next_due(&self) -> Option<Instant> {
-        [&self.drawing, &self.run].into_iter().filter_map(|slot| slot.throttle.next_due()).min()
+        [&self.drawing, &self.run].into_iter().filter_map(|file| file.throttle.next_due()).min()
     }
 
     /// To be called when the cells have changed, with the time that any stepping took.
@@ -52,7 +52,7 @@ impl Backup {
         } else if self.noted.as_ptr() != Arc::as_ptr(&tip) && Arc::ptr_eq(&tip, session.timeline.applied()) {
             self.noted = Arc::downgrade(&tip);
             // A new rule or grid after a run is no reason to give up the drawing for what became of it.
-            let is_drawn = |event: &&Arc<Event>| matches!(event.change, None | Some((Change::Edit(_), _)));
+            let is_drawn = |event: &&Arc<Event>| matches!(event.change, None | Some((Revision::Edit(_), _)));
             if tip
                 .ancestry()
                 .find(is_drawn)
@@ -69,11 +69,11 @@ impl Backup {
     }
 
     pub fn write_if_due(&mut self, session: &mut Session) -> Result<()> {
-        for slot in [&mut self.drawing, &mut self.run].into_iter().filter(|slot| slot.throttle.is_due(Instant::now())) {
-            if slot.writer.as_ref().is_some_and(|writer| !writer.is_finished()) {
-                slot.throttle.put_off();
+        for file in [&mut self.drawing, &mut self.run].into_iter().filter(|file| file.throttle.is_due(Instant::now())) {
+            if file.writer.as_ref().is_some_and(|writer| !writer.is_finished()) {
+                file.throttle.put_off();
             } else {
-                slot.write(session)?;
+                file.write(session)?;
             }
         }
         Ok(())
@@ -120,7 +120,7 @@ impl Backup {
 }
 
 /// One file, and the thread that is writing it.
-struct Slot {
+struct RecoveryWriter {
     recovery: Arc<Mutex<Recovery>>,
     writer: Option<JoinHandle<()>>,
     throttle: Throttle,
@@ -133,7 +133,7 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Slot {
+impl RecoveryWriter {
     fn new(recovery: Recovery, outbox: Outbox) -> Self {
         let (recovery, throttle) = (Arc::new(Mutex::new(recovery)), Throttle::new(INTERVAL, REST));
         Self { recovery, writer: None, throttle, failure: Arc::default(), outbox }

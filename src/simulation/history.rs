@@ -25,7 +25,7 @@ pub(super) struct Start {
 }
 
 #[derive(Clone)]
-pub(super) enum Change {
+pub(super) enum Revision {
     Edit(Edit),
     Reshape(Topology),
     Rule(Rule),
@@ -35,7 +35,7 @@ pub(super) struct Event {
     pub start: Arc<Start>,
     pub generation: u64,
     /// With the event before. `None` for the start itself.
-    pub change: Option<(Change, Arc<Event>)>,
+    pub change: Option<(Revision, Arc<Event>)>,
     /// Whether the user has drawn anything, up to here.
     pub is_edited: bool,
     /// What this and the events before it hold.
@@ -85,14 +85,14 @@ impl Moment {
     }
 
     /// With a change made now, which replaces whatever was to come.
-    pub fn with(&self, change: Change) -> Self {
+    pub fn with(&self, change: Revision) -> Self {
         let previous = self.tip.ancestry().find(|event| event.generation <= self.generation).unwrap_or(&self.tip);
         let added =
-            if let Change::Edit(Edit::Stamp { stencil, .. }) = &change { stencil.clip.cells.bytes() } else { 0 };
+            if let Revision::Edit(Edit::Stamp { stencil, .. }) = &change { stencil.clip.cells.bytes() } else { 0 };
         Self::at(Arc::new(Event {
             start: previous.start.clone(),
             generation: self.generation,
-            is_edited: previous.is_edited || matches!(change, Change::Edit(_)),
+            is_edited: previous.is_edited || matches!(change, Revision::Edit(_)),
             bytes: previous.bytes + added + size_of::<Event>() as u64,
             change: Some((change, previous.clone())),
         }))

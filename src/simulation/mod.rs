@@ -5,10 +5,10 @@
 mod backup;
 mod checkpoints;
 mod clipboard;
+mod commands;
 mod edit;
 mod history;
 mod messages;
-mod obey;
 mod outbox;
 mod pacing;
 mod reporter;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
-use super::history::{Change, Event, Moment, Start, Undo};
+use super::history::{Event, Moment, Revision, Start, Undo};
 use super::timeline::Timeline;
 use super::{Setup, Span};
 use crate::engine::{Backend, Universe};
@@ -98,13 +98,13 @@ impl Session {
         self.undo.mark(Moment { generation, end: now.end.max(generation), ..now });
     }
 
-    pub fn change(&mut self, change: Change, watch: Watch) -> Result<()> {
+    pub fn change(&mut self, change: Revision, watch: Watch) -> Result<()> {
         let before = self.timeline.now();
         self.extend(change, watch).map(|()| self.undo.mark(before))
     }
 
     /// A change that is undone together with the one before.
-    pub fn extend(&mut self, change: Change, watch: Watch) -> Result<()> {
+    pub fn extend(&mut self, change: Revision, watch: Watch) -> Result<()> {
         self.timeline.change(change, watch)?;
         self.curve.forget_from(self.timeline.universe.generation());
         Ok(())
@@ -138,10 +138,10 @@ impl Session {
         self.curve = Curve::default();
         self.timeline.replay_to(first, watch)?;
         if self.universe().topology() != topology {
-            self.extend(Change::Reshape(topology), watch)?;
+            self.extend(Revision::Reshape(topology), watch)?;
         }
         if *self.universe().rule() != rule {
-            self.extend(Change::Rule(rule), watch)?;
+            self.extend(Revision::Rule(rule), watch)?;
         }
         Ok(())
     }

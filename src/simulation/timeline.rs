@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::checkpoints::Checkpoints;
-use super::history::{Change, Event, Moment};
+use super::history::{Event, Moment, Revision};
 use crate::engine::{Backend, Cadence, Leg, Universe};
 use crate::error::{Result, Watch};
 
@@ -42,7 +42,7 @@ impl Timeline {
     }
 
     /// If it fails, nothing has changed.
-    pub fn change(&mut self, change: Change, watch: Watch) -> Result<()> {
+    pub fn change(&mut self, change: Revision, watch: Watch) -> Result<()> {
         self.catch_up(watch)?;
         let started = Instant::now();
         apply(&mut self.universe, &change, watch)?;
@@ -122,11 +122,11 @@ impl Timeline {
     }
 }
 
-fn apply(universe: &mut Universe, change: &Change, watch: Watch) -> Result<()> {
+fn apply(universe: &mut Universe, change: &Revision, watch: Watch) -> Result<()> {
     match change {
-        Change::Edit(edit) => edit.apply(universe),
-        Change::Rule(rule) => universe.set_rule_watched(rule, watch),
-        Change::Reshape(topology) => {
+        Revision::Edit(edit) => edit.apply(universe),
+        Revision::Rule(rule) => universe.set_rule_watched(rule, watch),
+        Revision::Reshape(topology) => {
             *universe = universe.transferred(&universe.backend().clone(), *topology, watch)?;
             Ok(())
         }

@@ -1,4 +1,4 @@
-//! The simulation thread's loop: obey commands, report what is due, step for a moment, repeat.
+//! The simulation thread's loop: handle commands, report what is due, step for a moment, repeat.
 
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -52,7 +52,7 @@ impl Worker {
             while let Some(command) = commands.next() {
                 // Dragging along the timeline asks for more generations than can be shown.
                 if !matches!((&command, commands.peek()), (Command::GoTo(_), Some(Command::GoTo(_)))) {
-                    self.obey(command).unwrap_or_else(|error| self.fail(error, false));
+                    self.handle_command(command).unwrap_or_else(|error| self.fail(error, false));
                 }
             }
             self.report_and_step().unwrap_or_else(|error| self.fail(error, true));

@@ -6,7 +6,7 @@ use super::{FileQuestion, Forms, Purpose};
 use crate::bench::Report;
 use crate::engine::EngineKind;
 use crate::grid::{Pixel, Point, Rect, Symmetry, Turn};
-use crate::home::{Chore, Done, Settings, Tool};
+use crate::home::{FileReply, FileRequest, Settings, Tool};
 use crate::pattern::Halftone;
 use crate::rule::{NamedRule, Rule};
 use crate::simulation::{Command, Reply};
@@ -40,7 +40,7 @@ pub(crate) enum Action {
     Save,
     Choose(Choosing),
     SetHalftone(Halftone),
-    Chore(Chore),
+    FileRequest(FileRequest),
     /// Whether to restore the orphan on offer, or else to discard it.
     Recover(bool),
     PutOffRecovery,
@@ -76,7 +76,7 @@ pub(crate) enum Action {
     Compare(Comparing),
     Play(Playing),
     Reply(Reply),
-    Done(Done),
+    FileReply(FileReply),
 }
 
 /// What can be done with the selection, the ghost and the clipboard.
@@ -185,7 +185,7 @@ pub(crate) enum Effect {
     Sound(Sound),
     /// Lets go of the audio device.
     Silence,
-    Chore(Chore),
+    FileRequest(FileRequest),
     AskForFile(FileQuestion),
     ReadClipboard,
     WriteClipboard(String),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::painting::{Gesture, Hand};
+use super::painting::{Gesture, PointerContext};
 use super::update::{Applied, Update};
 use super::{Editing, Effect, Pointer};
 use crate::grid::{Rect, Soup};
@@ -18,8 +18,8 @@ impl Update<'_> {
     pub fn point(&mut self, event: Pointer) -> Applied {
         let state = &mut *self.state;
         let (camera, picture) = (&state.viewport.camera, state.pictures.canvas.cells.as_deref());
-        let hand = Hand { tool: state.settings.tool, brush: state.brush(), camera, picture };
-        match state.painting.handle(event, &hand) {
+        let context = PointerContext { tool: state.settings.tool, brush: state.brush(), camera, picture };
+        match state.painting.handle(event, &context) {
             Some(Gesture::Edit(edit @ Edit::Move { area, to })) => {
                 self.relocate(edit, Rect::new(to.x, to.y, area.width(), area.height()))?;
             }

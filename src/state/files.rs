@@ -6,7 +6,7 @@ use super::update::{Applied, Update};
 use super::{Choosing, Effect, Playing};
 use crate::error::Result;
 use crate::export::{Film, Medium};
-use crate::home::{Chore, Done, Entry, Found};
+use crate::home::{Entry, FileReply, FileRequest, Found};
 use crate::numbers::parse_whole;
 use crate::pattern::Target;
 use crate::simulation::Command;
@@ -159,24 +159,24 @@ impl Update<'_> {
         Ok(())
     }
 
-    pub fn chore_done(&mut self, done: Done) -> Applied {
+    pub fn receive_file_reply(&mut self, done: FileReply) -> Applied {
         match done {
-            Done::Presets(presets) => self.state.own_presets = presets,
-            Done::Orphans(orphans) => self.state.orphans = orphans,
-            Done::LookedUp(found) => self.report_in_chooser(|update| update.found(found)),
-            Done::Notice(text) => self.inform(text),
-            Done::Failed(text) => return Err(text.into()),
+            FileReply::Presets(presets) => self.state.own_presets = presets,
+            FileReply::Orphans(orphans) => self.state.orphans = orphans,
+            FileReply::LookedUp(found) => self.report_in_chooser(|update| update.found(found)),
+            FileReply::Notice(text) => self.inform(text),
+            FileReply::Failed(text) => return Err(text.into()),
         }
         Ok(())
     }
 
-    pub fn chore(&mut self, chore: Chore) {
-        self.effects.push(Effect::Chore(chore));
+    pub fn request_file_work(&mut self, request: FileRequest) {
+        self.effects.push(Effect::FileRequest(request));
     }
 
     fn look_up(&mut self, typed: PathBuf) {
         let extension = self.state.chooser.as_ref().and_then(|chooser| chooser.purpose.extensions().first().copied());
-        self.chore(Chore::LookUp { folder: self.state.folder.clone(), typed, extension });
+        self.request_file_work(FileRequest::LookUp { folder: self.state.folder.clone(), typed, extension });
     }
 
     fn found(&mut self, found: Result<Found>) -> Applied {

@@ -97,7 +97,7 @@ pub(crate) struct Comparison {
 
 /// What the simulation last sent to be drawn.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sights {
+pub(crate) struct LatestPictures {
     pub canvas: Pictures,
     pub outlooks: Vec<Outlook>,
     pub minimap: Pictures,
@@ -114,7 +114,7 @@ pub(crate) struct State {
     pub task: Option<Task>,
     pub viewport: Viewport,
     pub painting: Painting,
-    pub pictures: Sights,
+    pub pictures: LatestPictures,
     pub curve: Vec<Sample>,
     pub show_activity: bool,
     pub show_counts: bool,

@@ -51,7 +51,7 @@ pub(super) enum Gesture {
 }
 
 /// What gives a press its meaning.
-pub(super) struct Hand<'a> {
+pub(super) struct PointerContext<'a> {
     pub tool: Tool,
     pub brush: Brush,
     pub camera: &'a Camera,
@@ -101,10 +101,10 @@ impl Painting {
         }
     }
 
-    pub(super) fn handle(&mut self, event: Pointer, hand: &Hand) -> Option<Gesture> {
+    pub(super) fn handle(&mut self, event: Pointer, context: &PointerContext) -> Option<Gesture> {
         match event {
             Pointer::Pressed(button, pixel) if self.drag.is_none() => {
-                let (drag, edit) = self.press(button, pixel, hand);
+                let (drag, edit) = self.press(button, pixel, context);
                 (self.pointer, self.drag) = (Some(pixel), Some((button, drag)));
                 edit.map(Gesture::Edit)
             }
@@ -112,9 +112,9 @@ impl Painting {
             Pointer::Moved(pixel) => {
                 self.pointer = Some(pixel);
                 let seed = self.spray_seed();
-                self.drag.as_mut()?.1.move_to(pixel, hand, seed)
+                self.drag.as_mut()?.1.move_to(pixel, context, seed)
             }
-            Pointer::Released(button) => self.drag.take_if(|(held, _)| *held == button)?.1.release(hand.brush),
+            Pointer::Released(button) => self.drag.take_if(|(held, _)| *held == button)?.1.release(context.brush),
             Pointer::Left => {
                 (self.pointer, self.drag) = (None, None);
                 None
@@ -122,10 +122,10 @@ impl Painting {
         }
     }
 
-    fn press(&mut self, button: Button, pixel: Pixel, hand: &Hand) -> (Drag, Option<Edit>) {
-        let (cell, brush) = (hand.camera.cell_at(pixel), hand.brush);
+    fn press(&mut self, button: Button, pixel: Pixel, context: &PointerContext) -> (Drag, Option<Edit>) {
+        let (cell, brush) = (context.camera.cell_at(pixel), context.brush);
         let (from, to, ink) = (cell, cell, if button == Button::Left { Ink::Live } else { Ink::Dead });
-        match (button, &self.ghost, hand.tool) {
+        match (button, &self.ghost, context.tool) {
             (Button::Middle, ..) | (_, None, Tool::Pan) => (Drag::Pan(pixel), None),
             (Button::Left, Some(stencil), _) => {
                 (Drag::Spent, Some(Edit::Stamp { at: Self::corner_of(stencil, cell), stencil: stencil.clone() }))
@@ -143,7 +143,7 @@ impl Painting {
             (.., Tool::Rectangle) => (Drag::Rectangle { from, to, ink }, None),
             (.., Tool::Select) => match self.selection.filter(|area| area.contains(cell)) {
                 Some(area) => {
-                    let sketch = hand.picture.map(|picture| Sketch::of_picture(picture, area)).unwrap_or_default();
+                    let sketch = context.picture.map(|picture| Sketch::of_picture(picture, area)).unwrap_or_default();
                     (Drag::Move { from, to, area, sketch }, None)
                 }
                 None => (Drag::Select { from, to }, None),
@@ -158,8 +158,8 @@ impl Painting {
 }
 
 impl Drag {
-    fn move_to(&mut self, pixel: Pixel, hand: &Hand, seed: u64) -> Option<Gesture> {
-        let (cell, brush) = (hand.camera.cell_at(pixel), hand.brush);
+    fn move_to(&mut self, pixel: Pixel, context: &PointerContext, seed: u64) -> Option<Gesture> {
+        let (cell, brush) = (context.camera.cell_at(pixel), context.brush);
         match self {
             Self::Click(last) | Self::Stroke(last, _) | Self::Spray(last, _) if *last == cell => None,
             &mut Self::Click(from) => {

@@ -2,7 +2,7 @@
 
 use super::update::{Applied, Update};
 use super::{Effect, Navigation};
-use crate::home::Chore;
+use crate::home::FileRequest;
 use crate::numbers::grouped;
 use crate::simulation::{Reply, Setup};
 use crate::tron::Game;
@@ -53,7 +53,7 @@ impl Update<'_> {
                 self.hold(picked_up.stencil, picked_up.rule);
                 self.add_notices(&picked_up.notices);
             }
-            Reply::Kept(preset) => self.chore(Chore::AddPreset(preset)),
+            Reply::Kept(preset) => self.request_file_work(FileRequest::AddPreset(preset)),
             Reply::Opened(path) => self.remember(path),
             Reply::Exported(path) => self.inform(format!("Wrote {}.", path.display())),
             Reply::Saved { path, warning } => {

@@ -1,7 +1,7 @@
 use super::*;
 use crate::engine::{Census, Ink};
 use crate::grid::{Clip, Point, Turn};
-use crate::home::{Chore, Done, Found, Tool};
+use crate::home::{FileReply, FileRequest, Found, Tool};
 use crate::simulation::{Command, Edit, Reply, Stencil};
 use crate::testing::{cells_at, torus};
 
@@ -189,7 +189,7 @@ fn a_game_sounds_keeps_its_best_score_and_leaves_the_universe_alone() {
     };
     let effects = play(Playing::Restart);
     assert!(
-        matches!(&effects[..], [Effect::Sound(_), Effect::Chore(Chore::SaveSettings(saved))] if saved.best.of(saved.tron.arena) == 59)
+        matches!(&effects[..], [Effect::Sound(_), Effect::FileRequest(FileRequest::SaveSettings(saved))] if saved.best.of(saved.tron.arena) == 59)
     );
     play(Playing::ToggleMute);
     assert_eq!((play(Playing::Proceed), play(Playing::Leave)), (vec![], vec![Effect::Silence]));
@@ -199,8 +199,9 @@ fn a_game_sounds_keeps_its_best_score_and_leaves_the_universe_alone() {
 #[test]
 fn the_chooser_asks_before_replacing_and_explains_a_bad_name() {
     let mut state = sized();
-    let found = |name: &str, exists| Action::Done(Done::LookedUp(Ok(Found::File { path: name.into(), exists })));
-    assert!(matches!(update(&mut state, Action::Save)[..], [Effect::Chore(Chore::LookUp { .. })]));
+    let found =
+        |name: &str, exists| Action::FileReply(FileReply::LookedUp(Ok(Found::File { path: name.into(), exists })));
+    assert!(matches!(update(&mut state, Action::Save)[..], [Effect::FileRequest(FileRequest::LookUp { .. })]));
     assert_eq!(commands(&mut state, [found("a.zip", false)]), []);
     assert!(state.chooser.as_ref().unwrap().error.as_ref().unwrap().contains(".zip"));
     assert_eq!(commands(&mut state, [found("a.rle", true)]), []);

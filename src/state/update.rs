@@ -2,7 +2,7 @@
 
 use super::{Action, Effect, Navigation, Notice, Pointer, SPEEDS, State};
 use crate::grid::{Edges, Point, Rect, Topology};
-use crate::home::Chore;
+use crate::home::FileRequest;
 use crate::numbers::parse_whole;
 use crate::pattern::{Format, parse_rule_and_grid};
 use crate::rule::Rule;
@@ -21,7 +21,7 @@ pub(crate) fn update(state: &mut State, action: Action) -> Vec<Effect> {
     }
     update.request_pictures();
     if update.state.settings != settings {
-        update.chore(Chore::SaveSettings(update.state.settings.clone()));
+        update.request_file_work(FileRequest::SaveSettings(update.state.settings.clone()));
     }
     update.effects
 }
@@ -77,10 +77,10 @@ impl Update<'_> {
                     self.replace(Command::Redraw(halftone));
                 }
             }
-            Action::Chore(chore) => self.chore(chore),
+            Action::FileRequest(request) => self.request_file_work(request),
             Action::Recover(restore) => match (state.orphans.pop(), restore) {
                 (Some(orphan), true) => self.travel(Command::Recover(orphan.path)),
-                (Some(orphan), false) => self.chore(Chore::DiscardOrphan(orphan.path)),
+                (Some(orphan), false) => self.request_file_work(FileRequest::DiscardOrphan(orphan.path)),
                 (None, _) => {}
             },
             Action::PutOffRecovery => state.orphans.clear(),
@@ -144,7 +144,7 @@ impl Update<'_> {
             Action::Compare(event) => self.compare(event)?,
             Action::Play(event) => self.play(event),
             Action::Reply(reply) => self.receive(reply)?,
-            Action::Done(done) => self.chore_done(done)?,
+            Action::FileReply(done) => self.receive_file_reply(done)?,
         }
         Ok(())
     }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::kernel::Plane;
 use super::row::Row;
 use super::simd::{Lanes, Portable};
-use super::trace::{Address, Base, Operation, Step, Trace, Turn};
+use super::trace::{Address, Base, LoopBody, Operation, Step, Trace};
 use crate::rule::{AND, Circuit, OR, Program, XOR};
 
 /// The fewest that let two cells share gates, which keeps the values in the first-level cache.
 const ROWS_PER_TURN: usize = 2;
 
-pub(super) struct Interpreter(Turn);
+pub(super) struct Interpreter(LoopBody);
 
 impl Interpreter {
     /// The program's gates have two inputs.
@@ -20,7 +20,7 @@ impl Interpreter {
     }
 
     pub fn run(&self, planes: &mut [Plane], rows: Range<usize>) {
-        let Turn { steps, held_rows, .. } = &self.0;
+        let LoopBody { steps, held_rows, .. } = &self.0;
         let (mut values, mut held) = (vec![Row::EMPTY; steps.len()], vec![Row::EMPTY; *held_rows]);
         for top in rows.step_by(ROWS_PER_TURN) {
             let rows = &mut planes.as_flattened_mut()[top..];

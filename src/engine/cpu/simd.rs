@@ -51,7 +51,7 @@ pub(super) trait RowLogic<const PARTS: usize>: Lanes<PARTS, Wire: Pod> + Copy {
 impl<L: Lanes<PARTS, Wire: Pod> + Copy, const PARTS: usize> RowLogic<PARTS> for L {}
 
 /// Code to be compiled once for each instruction set. `run` must be `#[inline(always)]`.
-pub(super) trait Task {
+pub(super) trait VectorCode {
     type Output;
 
     fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) -> Self::Output;
@@ -104,17 +104,17 @@ impl Isa {
         }
     }
 
-    pub(super) fn run<T: Task>(self, task: T) -> T::Output {
+    pub(super) fn run<T: VectorCode>(self, code: T) -> T::Output {
         match self {
             // SAFETY: `lanes` proves that the processor has the features that the callee enables.
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(lanes) => unsafe { x86::with_avx512(lanes, task) },
+            Self::Avx512(lanes) => unsafe { x86::with_avx512(lanes, code) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(lanes) => unsafe { x86::with_avx2(lanes, task) },
+            Self::Avx2(lanes) => unsafe { x86::with_avx2(lanes, code) },
             #[cfg(target_arch = "aarch64")]
-            Self::Neon(lanes) => task.run(lanes),
-            Self::Portable => task.run(Portable),
+            Self::Neon(lanes) => code.run(lanes),
+            Self::Portable => code.run(Portable),
         }
     }
 }
@@ -188,8 +188,8 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx512f")]
-    pub(super) fn with_avx512<T: Task>(lanes: Avx512, task: T) -> T::Output {
-        task.run(lanes)
+    pub(super) fn with_avx512<T: VectorCode>(lanes: Avx512, code: T) -> T::Output {
+        code.run(lanes)
     }
 
     impl Logic for Avx512 {
@@ -230,8 +230,8 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx2")]
-    pub(super) fn with_avx2<T: Task>(lanes: Avx2, task: T) -> T::Output {
-        task.run(lanes)
+    pub(super) fn with_avx2<T: VectorCode>(lanes: Avx2, code: T) -> T::Output {
+        code.run(lanes)
     }
 
     impl Logic for Avx2 {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::kernel::{Kernel, Plane};
 use super::row::{HALO, PAYLOAD, Row, Shift};
 use super::side::{Rows, Side};
-use super::simd::{RowLogic, Task, prefetch};
+use super::simd::{RowLogic, VectorCode, prefetch};
 use crate::engine::tiled::{BAND_HEIGHT, Bands, Directory, Outcome, Rim, Slot, TILE_HEIGHT};
 use crate::grid::{Edges, Rect};
 
@@ -198,7 +198,7 @@ struct Pass<'a> {
     compares: bool,
 }
 
-impl Task for Pass<'_> {
+impl VectorCode for Pass<'_> {
     type Output = Outcome;
 
     #[inline(always)]

@@ -64,7 +64,7 @@ impl Step {
     }
 }
 
-pub(super) struct Turn {
+pub(super) struct LoopBody {
     pub steps: Vec<Step>,
     pub planes: usize,
     /// The rows of workspace that carry values to the next turn. They start out empty.
@@ -96,7 +96,7 @@ pub(super) struct Trace<const PARTS: usize> {
 
 impl<const PARTS: usize> Trace<PARTS> {
     /// `fate` is one of the program's, and `rows` is even.
-    pub fn record(program: &Program, fate: &Circuit, rows: usize) -> Turn {
+    pub fn record(program: &Program, fate: &Circuit, rows: usize) -> LoopBody {
         let mut trace = Self { basis: program.basis, steps: Vec::new(), known: FxHashMap::default() };
         let held = |index: usize| Address { base: Base::Workspace, offset: index * size_of::<Row>() / PARTS };
         let mut count = 0;
@@ -130,7 +130,7 @@ impl<const PARTS: usize> Trace<PARTS> {
         }
         let mut steps = vec![Step::Nothing; trace.steps.len()];
         trace.needed().into_iter().for_each(|step| steps[step] = trace.steps[step].clone());
-        Turn { steps, planes: program.planes, held_rows: count / PARTS }
+        LoopBody { steps, planes: program.planes, held_rows: count / PARTS }
     }
 
     fn address(plane: usize, row: usize, part: usize) -> Address {

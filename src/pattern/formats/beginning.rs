@@ -22,13 +22,13 @@ pub(super) struct Beginning {
 
 /// Passes over prose, and leaves `lines` to begin with the pattern's comments.
 pub(super) fn find_pattern(lines: &mut Lines) -> Parsed<Beginning> {
-    Search::default().run(lines)
+    Finder::default().run(lines)
 }
 
 /// The same for what follows a pattern. Returns the line on which another begins.
 pub(in crate::pattern) fn find_another_pattern(lines: &mut Lines) -> Parsed<Option<u64>> {
     lines.end_pattern();
-    match (Search { has_prose: true, ..Search::default() }).run(lines) {
+    match (Finder { has_prose: true, ..Finder::default() }).run(lines) {
         Ok(beginning) => Ok(Some(beginning.line)),
         Err(Fault::Malformed(_)) => Ok(None),
         Err(other) => Err(other),
@@ -84,7 +84,7 @@ fn starts_with_in_any_case(text: &str, prefix: &str) -> bool {
 }
 
 #[derive(Default)]
-struct Search {
+struct Finder {
     block: CodeBlock,
     has_prose: bool,
     /// The number and the start of the first line of prose.
@@ -103,7 +103,7 @@ struct Search {
     doubtful_line: Option<u64>,
 }
 
-impl Search {
+impl Finder {
     fn run(mut self, lines: &mut Lines) -> Parsed<Beginning> {
         while lines.advance_in_preamble()? {
             if lines.continued {

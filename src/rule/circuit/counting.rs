@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 
 use super::search::Search;
-use super::{Basis, Circuit, Logic, Sum, conway};
+use super::{Basis, Circuit, Effort, Logic, Sum, conway};
 use crate::rule::table::{CENTRE, FULL, Table, first_of};
 
 pub(in crate::rule) const INPUTS: usize = 7;
@@ -17,6 +17,7 @@ const SHARED_INPUTS: usize = 4;
 /// Several short walks do better than a long one. These come within a gate or two of a far longer
 /// search, and are quick enough for a live edit.
 const WALKS: u64 = 8;
+const QUICK_WALKS: u64 = 2;
 const MOVES: usize = 5000;
 
 #[derive(Clone, Copy)]
@@ -35,7 +36,7 @@ impl<W: Copy> LineSums<W> {
 }
 
 /// A small circuit for a totalistic `table` in which nothing comes of nothing.
-pub(in crate::rule) fn compile(table: &Table, basis: Basis) -> Circuit {
+pub(in crate::rule) fn compile(table: &Table, basis: Basis, effort: Effort) -> Circuit {
     let mut circuit = Circuit::new(basis, INPUTS);
     let inputs = LineSums { shared: [[0, 1], [2, 3]], outer: [4, 5], centre: 6 };
     if *table == Table::LIFE {
@@ -50,7 +51,8 @@ pub(in crate::rule) fn compile(table: &Table, basis: Basis) -> Circuit {
     let [a, b, c, d, _, _, centre] = truths;
     let possible = !(centre & !(a | b | c | d)) & !(!centre & a & b & c & d);
     let search = Search { inputs: truths.into(), possible, shared_inputs: SHARED_INPUTS };
-    let walks = (0..WALKS).into_par_iter().map(|seed| search.walk(&circuit, MOVES, seed));
+    let walk_count = if effort == Effort::Quick { QUICK_WALKS } else { WALKS };
+    let walks = (0..walk_count).into_par_iter().map(|seed| search.walk(&circuit, MOVES, seed));
     walks.min_by_key(|circuit| search.cost(circuit)).expect("there is a walk")
 }
 
@@ -59,7 +61,7 @@ pub(super) fn nearest(table: &Table, basis: Basis) -> Circuit {
     let class = |square: usize| 9 * usize::from(square & CENTRE != 0) + (square & !CENTRE).count_ones() as usize;
     let mut votes = [0; 18];
     (0..=FULL).for_each(|square| votes[class(square)] += if table.get(square) { 1 } else { -1 });
-    let on_sums = compile(&Table::from_fn(|square| votes[class(square)] > 0), basis);
+    let on_sums = compile(&Table::from_fn(|square| votes[class(square)] > 0), basis, Effort::Thorough);
     let mut circuit = Circuit::new(basis, 9);
     let [top, middle, bottom] = [0, 3, 6].map(|first| circuit.add(first, first + 1, first + 2));
     let inputs = LineSums { shared: [top, middle], outer: bottom, centre: 4 }.wires();

@@ -3,7 +3,7 @@ mod thread;
 
 use std::time::{Duration, Instant};
 
-use super::history::Change;
+use super::history::Revision;
 use super::pacing::Pacer;
 use super::*;
 use crate::engine::Ink;

@@ -8,7 +8,7 @@ fn run(session: &mut Session, generations: u64) {
 }
 
 fn edit(session: &mut Session, edit: Edit) {
-    session.change(Change::Edit(edit), &mut |_| Ok(())).unwrap();
+    session.change(Revision::Edit(edit), &mut |_| Ok(())).unwrap();
 }
 
 fn everything(session: &mut Session) -> (Setup, u64, Cells) {
@@ -20,7 +20,7 @@ fn reset_restores_the_start_with_the_edits_made_there() {
     let (watch, brush) = (&mut |_| Ok(()), Brush::new(5));
     let mut session = Session::new(soup(100), &Backend::cpu(), watch).unwrap();
     let whole = all_cells(session.universe());
-    session.change(Change::Reshape(torus(60, 200)), watch).unwrap();
+    session.change(Revision::Reshape(torus(60, 200)), watch).unwrap();
     assert_eq!(all_cells(session.universe()), whole.cropped(torus(60, 200).extent()));
     edit(&mut session, Edit::Stroke { brush, from: Point::new(-90, 0), to: Point::new(0, 70), ink: Ink::Live });
     let start = all_cells(session.universe());
@@ -35,7 +35,7 @@ fn reset_keeps_what_was_drawn_in_a_grid_enlarged_later() {
     let (watch, at) = (&mut |_| Ok(()), Point::new(400, 400));
     let mut session = Session::new(soup(100), &Backend::cpu(), watch).unwrap();
     run(&mut session, 1);
-    session.change(Change::Reshape(torus(1000, 1000)), watch).unwrap();
+    session.change(Revision::Reshape(torus(1000, 1000)), watch).unwrap();
     session.reset(watch).unwrap();
     edit(&mut session, Edit::Toggle { brush: Brush::new(1), at });
     session.reset(watch).unwrap();
@@ -51,7 +51,7 @@ fn cancelled_work_leaves_cells_and_files_as_they_were() {
     let (path, digest) = (folder.path().join("old.rle"), session.universe().digest());
     std::fs::write(&path, "old").unwrap();
     assert_eq!(session.save(&path, cancel), Err(Error::Cancelled));
-    assert_eq!(session.change(Change::Reshape(torus(9, 9)), cancel), Err(Error::Cancelled));
+    assert_eq!(session.change(Revision::Reshape(torus(9, 9)), cancel), Err(Error::Cancelled));
     assert_eq!((std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (b"old".into(), 1));
     assert_eq!(session.universe().digest(), digest);
 }
@@ -77,7 +77,7 @@ fn selections_are_cleared_inverted_turned_and_moved() {
     }
     let before = everything(&mut session);
     for refused in [Edit::Move { area, to: Point::new(9, 0) }, Edit::Invert(Rect::EVERYTHING)] {
-        assert!(session.change(Change::Edit(refused), &mut |_| Ok(())).is_err());
+        assert!(session.change(Revision::Edit(refused), &mut |_| Ok(())).is_err());
         assert_eq!(everything(&mut session), before);
     }
 }
@@ -94,10 +94,10 @@ fn everything_is_undone_and_redone_in_order() {
                 0 => edit(&mut session, Edit::Toggle { brush, at }),
                 1 => edit(&mut session, Edit::Spray { brush, from: at, to: Point::default(), ink: Ink::Live, seed }),
                 2 => edit(&mut session, Edit::Turn(Rect::spanning(at, Point::default()), Turn::Clockwise)),
-                3 => session.change(Change::Reshape(torus(random.u64(30..60), 40)), watch).unwrap(),
+                3 => session.change(Revision::Reshape(torus(random.u64(30..60), 40)), watch).unwrap(),
                 4 => session
                     .change(
-                        Change::Rule(random.choice(["345/2/4", "B013/S25", "life"]).unwrap().parse().unwrap()),
+                        Revision::Rule(random.choice(["345/2/4", "B013/S25", "life"]).unwrap().parse().unwrap()),
                         watch,
                     )
                     .unwrap(),
@@ -143,7 +143,7 @@ fn any_generation_comes_back_with_its_edits_and_without_a_replay_from_the_start(
 #[test]
 fn a_long_stroke_is_forgotten_without_overflowing_the_stack() {
     let session = Session::new(soup(9), &Backend::cpu(), &mut |_| Ok(())).unwrap();
-    let change = Change::Edit(Edit::Clear(Rect::EVERYTHING));
+    let change = Revision::Edit(Edit::Clear(Rect::EVERYTHING));
     let last = (0..300_000).fold(session.timeline.now(), |moment, _| moment.with(change.clone()));
     assert_eq!(last.tip.ancestry().count(), 300_001);
 }

@@ -8,7 +8,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{FontId, Frame, Label, Mesh, Rect, Response, RichText, Ui, Vec2, vec2};
 
 use crate::grid::Sketch;
-use crate::home::{Chore, OwnPreset};
+use crate::home::{FileRequest, OwnPreset};
 use crate::pattern::{PRESETS, Preset};
 use crate::source::Content;
 use crate::state::{Action, Editing, Forms, State};
@@ -108,7 +108,7 @@ fn menu(
             if ui.button("Rename").clicked() {
                 *renaming = Some((path.clone(), card.name.into()));
             }
-            ui.button("Delete").emits(actions, Action::Chore(Chore::DeletePreset(path.clone())));
+            ui.button("Delete").emits(actions, Action::FileRequest(FileRequest::DeletePreset(path.clone())));
         }
     });
 }
@@ -125,7 +125,8 @@ fn keeping(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions)
         };
         if field(ui, "New name", name, 124.0) | ui.button("Rename").clicked() {
             actions.extend(
-                (!name.trim().is_empty()).then(|| Action::Chore(Chore::RenamePreset(path.clone(), name.trim().into()))),
+                (!name.trim().is_empty())
+                    .then(|| Action::FileRequest(FileRequest::RenamePreset(path.clone(), name.trim().into()))),
             );
             forms.renaming = None;
         }

@@ -3,11 +3,11 @@
 use super::WORKSPACE_ROWS;
 use super::encoding::{Emitter, Operand, Register};
 use crate::engine::cpu::row::Row;
-use crate::engine::cpu::trace::{Address, Base, Operation, Step, Turn, Value};
+use crate::engine::cpu::trace::{Address, Base, LoopBody, Operation, Step, Value};
 use crate::rule::{AND, OR, XOR};
 
 /// Emits the turn, or gives up if the spilled values overflow the workspace.
-pub(super) fn allocate(turn: &Turn, emitter: &mut Emitter) -> Option<()> {
+pub(super) fn allocate(turn: &LoopBody, emitter: &mut Emitter) -> Option<()> {
     let mut uses = vec![Vec::new(); turn.steps.len()];
     for (index, step) in turn.steps.iter().enumerate() {
         step.operands().iter().for_each(|&value| uses[value].push(index));

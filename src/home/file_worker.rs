@@ -12,7 +12,7 @@ use crate::error::Result;
 const SETTINGS_DELAY: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Chore {
+pub(crate) enum FileRequest {
     SaveSettings(Settings),
     ListPresets,
     AddPreset(NewPreset),
@@ -24,7 +24,7 @@ pub(crate) enum Chore {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Done {
+pub(crate) enum FileReply {
     Presets(Vec<OwnPreset>),
     Orphans(Vec<Orphan>),
     LookedUp(Result<Found>),
@@ -32,35 +32,35 @@ pub(crate) enum Done {
     Failed(String),
 }
 
-/// Dropping it waits for the chores that are left.
-pub(crate) struct Desk {
-    chores: Option<mpsc::Sender<Chore>>,
+/// Dropping it waits for the requests that are left.
+pub(crate) struct FileWorker {
+    requests: Option<mpsc::Sender<FileRequest>>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Desk {
+impl FileWorker {
     /// `settings` are those that the window starts with. `report` is called from the new thread.
-    pub fn start(home: Result<Home>, settings: Settings, report: impl Fn(Done) + Send + 'static) -> Self {
-        let (chores, inbox) = mpsc::channel();
-        let clerk = Clerk { home, written: settings, unwritten: None, has_complained: false, report };
-        Self { chores: Some(chores), thread: Some(thread::spawn(move || clerk.run(&inbox))) }
+    pub fn start(home: Result<Home>, settings: Settings, report: impl Fn(FileReply) + Send + 'static) -> Self {
+        let (requests, inbox) = mpsc::channel();
+        let worker = FileThread { home, written: settings, unwritten: None, has_complained: false, report };
+        Self { requests: Some(requests), thread: Some(thread::spawn(move || worker.run(&inbox))) }
     }
 
-    pub fn send(&self, chore: Chore) {
-        if let Some(chores) = &self.chores {
-            _ = chores.send(chore);
+    pub fn send(&self, request: FileRequest) {
+        if let Some(requests) = &self.requests {
+            _ = requests.send(request);
         }
     }
 }
 
-impl Drop for Desk {
+impl Drop for FileWorker {
     fn drop(&mut self) {
-        self.chores = None;
+        self.requests = None;
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-struct Clerk<R> {
+struct FileThread<R> {
     home: Result<Home>,
     written: Settings,
     /// With when they are due.
@@ -70,16 +70,16 @@ struct Clerk<R> {
     report: R,
 }
 
-impl<R: Fn(Done)> Clerk<R> {
-    fn run(mut self, inbox: &Receiver<Chore>) {
+impl<R: Fn(FileReply)> FileThread<R> {
+    fn run(mut self, inbox: &Receiver<FileRequest>) {
         loop {
-            let chore = match &self.unwritten {
+            let request = match &self.unwritten {
                 Some((_, due)) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),
                 None => inbox.recv().ok(),
             };
-            match chore {
-                Some(chore) => {
-                    self.carry_out(chore).unwrap_or_else(|error| (self.report)(Done::Failed(error.to_string())))
+            match request {
+                Some(request) => {
+                    self.carry_out(request).unwrap_or_else(|error| (self.report)(FileReply::Failed(error.to_string())))
                 }
                 None if self.unwritten.is_some() => self.write_settings(),
                 None => return,
@@ -87,30 +87,35 @@ impl<R: Fn(Done)> Clerk<R> {
         }
     }
 
-    fn carry_out(&mut self, chore: Chore) -> Result<()> {
+    fn carry_out(&mut self, request: FileRequest) -> Result<()> {
         let home = self.home.clone();
-        match chore {
-            Chore::SaveSettings(settings) => {
+        match request {
+            FileRequest::SaveSettings(settings) => {
                 let due = self.unwritten.take().map_or(Instant::now() + SETTINGS_DELAY, |(_, due)| due);
                 self.unwritten = Some((settings, due));
             }
-            Chore::ListPresets => {
-                let complain = |error: crate::Error| (self.report)(Done::Failed(error.to_string()));
+            FileRequest::ListPresets => {
+                let complain = |error: crate::Error| (self.report)(FileReply::Failed(error.to_string()));
                 let presets = home?.presets().into_iter().filter_map(|preset| preset.map_err(complain).ok());
-                (self.report)(Done::Presets(presets.collect()));
+                (self.report)(FileReply::Presets(presets.collect()));
             }
-            Chore::AddPreset(preset) => home?.add_preset(preset).and_then(|()| self.carry_out(Chore::ListPresets))?,
-            Chore::RenamePreset(path, name) => {
-                home?.rename_preset(&path, name).and_then(|()| self.carry_out(Chore::ListPresets))?;
+            FileRequest::AddPreset(preset) => {
+                home?.add_preset(preset).and_then(|()| self.carry_out(FileRequest::ListPresets))?
             }
-            Chore::DeletePreset(path) => {
-                (self.report)(Done::Notice(format!("The preset is now in {}.", home?.delete_preset(&path)?.display())));
-                self.carry_out(Chore::ListPresets)?;
+            FileRequest::RenamePreset(path, name) => {
+                home?.rename_preset(&path, name).and_then(|()| self.carry_out(FileRequest::ListPresets))?;
             }
-            Chore::ListOrphans => (self.report)(Done::Orphans(home?.orphans())),
-            Chore::DiscardOrphan(path) => Recovery::discard(&path),
-            Chore::LookUp { folder, typed, extension } => {
-                (self.report)(Done::LookedUp(browsing::look_up(&folder, &typed, extension)));
+            FileRequest::DeletePreset(path) => {
+                (self.report)(FileReply::Notice(format!(
+                    "The preset is now in {}.",
+                    home?.delete_preset(&path)?.display()
+                )));
+                self.carry_out(FileRequest::ListPresets)?;
+            }
+            FileRequest::ListOrphans => (self.report)(FileReply::Orphans(home?.orphans())),
+            FileRequest::DiscardOrphan(path) => Recovery::discard(&path),
+            FileRequest::LookUp { folder, typed, extension } => {
+                (self.report)(FileReply::LookedUp(browsing::look_up(&folder, &typed, extension)));
             }
         }
         Ok(())
@@ -121,12 +126,12 @@ impl<R: Fn(Done)> Clerk<R> {
         match self.home.clone().and_then(|home| home.save_settings(&self.written, &settings)) {
             Ok(notice) => {
                 self.written = settings;
-                notice.into_iter().for_each(|notice| (self.report)(Done::Notice(notice)));
+                notice.into_iter().for_each(|notice| (self.report)(FileReply::Notice(notice)));
             }
             Err(_) if self.has_complained => {}
             Err(error) => {
                 self.has_complained = true;
-                (self.report)(Done::Failed(format!("The settings are not being kept: {error}")));
+                (self.report)(FileReply::Failed(format!("The settings are not being kept: {error}")));
             }
         }
     }

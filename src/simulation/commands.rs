@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::backup::Backup;
 use super::edit::read_selection;
-use super::history::Change;
+use super::history::Revision;
 use super::worker::Worker;
 use super::{Command, Edit, Reply, Session, clipboard};
 use crate::atomic_file::write_atomically;
@@ -25,7 +25,7 @@ const IDENTIFY_GENERATIONS: u64 = 1 << 13;
 const MAX_PRESET_BYTES: u64 = 16 << 20;
 
 impl Worker {
-    pub fn obey(&mut self, command: Command) -> Result<()> {
+    pub fn handle_command(&mut self, command: Command) -> Result<()> {
         if !matches!(command, Command::Look(_)) {
             self.finish_stepping().unwrap_or_else(|error| self.fail(error, true));
         }
@@ -59,13 +59,13 @@ impl Worker {
             Command::Redo => self.travel("Redoing", Session::redo)?,
             Command::Reshape(topology) => {
                 if topology != self.session.universe().topology() {
-                    self.revise("Resizing", |session, watch| session.change(Change::Reshape(topology), watch))?;
+                    self.revise("Resizing", |session, watch| session.change(Revision::Reshape(topology), watch))?;
                 }
                 self.outbox.send(Reply::Fit);
             }
             Command::SetRule(rule) if rule == *self.session.universe().rule() => {}
             Command::SetRule(rule) => {
-                self.revise("Changing the rule", |session, watch| session.change(Change::Rule(rule), watch))?
+                self.revise("Changing the rule", |session, watch| session.change(Revision::Rule(rule), watch))?
             }
             Command::SwitchEngine(kind) => {
                 let backend = self.engines.backend(kind)?;
@@ -112,11 +112,11 @@ impl Worker {
             }
             Command::SaveCurve(path) => self.save_curve(&path)?,
             Command::Record(film, path) => {
-                let studio = self.engines.backend(EngineKind::Gpu)?;
+                let drawing_backend = self.engines.backend(EngineKind::Gpu)?;
                 let universe = self.session.universe();
                 self.outbox.lasting_task("Recording", |watch| match film.frames {
-                    1 => film.record(universe, &studio, &path, watch),
-                    _ => film.record(&mut universe.copied(watch)?, &studio, &path, watch),
+                    1 => film.record(universe, &drawing_backend, &path, watch),
+                    _ => film.record(&mut universe.copied(watch)?, &drawing_backend, &path, watch),
                 })?;
                 self.outbox.send(Reply::Exported(path));
             }
@@ -178,8 +178,8 @@ impl Worker {
         Ok(())
     }
 
-    fn edit(&mut self, edit: Edit, make: fn(&mut Session, Change, Watch) -> Result<()>) -> Result<()> {
-        let made = make(&mut self.session, Change::Edit(edit), &mut |_| Ok(()));
+    fn edit(&mut self, edit: Edit, make: fn(&mut Session, Revision, Watch) -> Result<()>) -> Result<()> {
+        let made = make(&mut self.session, Revision::Edit(edit), &mut |_| Ok(()));
         self.reporter.edits += 1;
         self.changed(Duration::ZERO);
         self.reporter.hurry_canvas();
