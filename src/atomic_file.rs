@@ -19,7 +19,8 @@ pub(crate) enum WriteError {
 }
 
 impl WriteError {
-    fn about(self, path: &Path) -> Error {
+    /// The error to report for the file at `path`.
+    pub fn about(self, path: &Path) -> Error {
         match self {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Error::OutputClosed,
             Self::Output(error) => cannot_write(path, &error),

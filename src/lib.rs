@@ -1,17 +1,25 @@
 //! A fast Game of Life engine for the GPU and the CPU, exact to the cell against Golly.
 //!
-//! ```
-//! use lifescope::{Backend, Pattern, Universe};
+//! A [`Simulator`] does what the command line does: it loads and saves files, steps on whichever engine
+//! suits the work, and survives the loss of a GPU.
 //!
-//! let acorn = Pattern::preset("acorn")?;
-//! let mut universe = Universe::new(&Backend::auto(), acorn.topology(), acorn.rule())?;
-//! universe.insert(acorn.cells())?;
-//! universe.advance(5206)?;
-//! assert_eq!(universe.census()?.population, 633);
+//! ```
+//! use lifescope::{EngineOptions, Simulator, Source};
+//!
+//! let mut acorn = Simulator::load(&Source::preset("acorn")?, &EngineOptions::default())?;
+//! acorn.step(5206)?;
+//! assert_eq!(acorn.census()?.population, 633);
 //! # Ok::<(), lifescope::Error>(())
 //! ```
+//!
+//! Beneath it, a [`Universe`] holds cells on exactly the [`Backend`] that it is given. Every failure is an
+//! [`Error`], whose variants tell its kind.
+//!
+//! The default feature, `app`, adds the window and the command line. Without it the crate is only the library.
 
-mod app;
+// Without the window, much of what the lower layers offer it goes unused.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
 mod atomic_file;
 mod clock;
 mod destination;
@@ -20,7 +28,6 @@ mod error;
 mod export;
 mod gpu;
 mod grid;
-mod home;
 mod measure;
 mod names;
 mod numbers;
@@ -29,27 +36,46 @@ mod panics;
 mod pattern;
 mod render;
 mod rule;
-mod selftest;
-#[cfg(test)]
-mod shader_tests;
-mod signals;
-mod simulation;
-mod sound;
+mod simulator;
 mod source;
+
+#[cfg(feature = "app")]
+mod app;
+#[cfg(feature = "app")]
+mod home;
+#[cfg(feature = "app")]
+mod selftest;
+#[cfg(feature = "app")]
+mod signals;
+#[cfg(feature = "app")]
+mod simulation;
+#[cfg(feature = "app")]
+mod sound;
+#[cfg(feature = "app")]
 mod state;
-#[cfg(test)]
-mod testing;
+#[cfg(feature = "app")]
 mod tron;
+#[cfg(feature = "app")]
 mod ui;
 
-// For this package's own binary and benchmarks. Not part of the library's interface.
+#[cfg(test)]
+mod shader_tests;
+#[cfg(test)]
+mod testing;
+
+// These are for this package's own binary and benchmarks, and are no part of the library's interface.
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod bench;
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod cli;
 
-pub use engine::{Backend, Census, Universe};
+pub use engine::{Backend, Census, EngineChoice, EngineOptions, Sample, Universe, adapters};
 pub use error::{Error, Result};
 pub use grid::{Cells, Edges, Point, Rect, Soup, Topology};
+pub use measure::{Behaviour, Verdict};
 pub use pattern::Pattern;
 pub use rule::Rule;
+pub use simulator::{Densities, OnProgress, RenderOptions, Simulator};
+pub use source::Source;

@@ -3,18 +3,18 @@
 //! This is where `pattern` and `engine` meet; neither knows of the other. Knows nothing of egui.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::atomic_file::write_atomically;
+use crate::atomic_file::{WriteResult, write_atomically};
 use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result, Watch};
 use crate::grid::{Edges, Rect, Soup, Topology};
 use crate::pattern::{About, Halftone, Header, Preset, Reader, Target};
 use crate::rule::Rule;
 
-/// For a soup or a bounded grid whose size is not given.
+/// A soup or a bounded grid has this size if none is given.
 pub(crate) const DEFAULT_SIZE: [u64; 2] = [1024, 1024];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,7 +36,7 @@ pub(crate) enum Content {
 }
 
 impl Content {
-    /// `None` if it is not a pattern but is made up.
+    /// There is no reader for an empty grid or a soup.
     pub fn reader(&self) -> Result<Option<Reader<'_>>> {
         Ok(Some(match self {
             Self::Empty | Self::Soup { .. } => return Ok(None),
@@ -47,7 +47,7 @@ impl Content {
         }))
     }
 
-    /// The same in a form that can be loaded again, whatever becomes of a file of up to `kept_size` bytes.
+    /// The content in a form that can be loaded again, whatever becomes of a file of up to `kept_size` bytes.
     pub fn kept(self, kept_size: u64) -> Result<Self> {
         /// A pipe or a device has no length to check beforehand.
         const MAX_STREAM: u64 = 1 << 28;
@@ -58,7 +58,8 @@ impl Content {
             }
             _ => return Ok(self),
         };
-        let (mut bytes, most) = (Vec::new(), kept_size.max(MAX_STREAM));
+        let mut bytes = Vec::new();
+        let most = kept_size.max(MAX_STREAM);
         match input.and_then(|input| input.take(most + 1).read_to_end(&mut bytes)) {
             Ok(length) if length as u64 <= most => Ok(Self::Bytes { name, bytes: bytes.into() }),
             Ok(_) => {
@@ -69,38 +70,84 @@ impl Content {
     }
 }
 
-/// Cells, and whatever the user wants otherwise than they say.
+/// Where cells come from, and whatever is wanted otherwise than they say.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Source {
-    pub content: Content,
-    pub size: Option<[u64; 2]>,
-    pub edges: Option<Edges>,
-    pub rule: Option<Rule>,
-    pub halftone: Halftone,
+pub struct Source {
+    pub(crate) content: Content,
+    pub(crate) size: Option<[u64; 2]>,
+    pub(crate) edges: Option<Edges>,
+    pub(crate) rule: Option<Rule>,
+    pub(crate) halftone: Halftone,
 }
 
 impl Source {
-    pub fn new(content: Content) -> Self {
+    /// No cells, on the open plane.
+    pub fn empty() -> Self {
+        Self::default().with_edges(Edges::Open)
+    }
+
+    /// A pattern file or a picture. Its format is recognised by its content.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self::new(Content::File(path.into()))
+    }
+
+    /// The contents of such a file, or a post that has a pattern in it.
+    pub fn bytes(contents: impl AsRef<[u8]>) -> Self {
+        Self::new(Content::Bytes { name: "pattern".into(), bytes: contents.as_ref().into() })
+    }
+
+    /// One of the built-in classics, by a name such as `glider`.
+    pub fn preset(name: &str) -> Result<Self> {
+        Ok(Self::new(Content::Preset(Preset::find(name)?)))
+    }
+
+    /// Random cells with a `density` from 0 to 1. They fill a 1024×1024 torus unless a size or edges are given.
+    pub fn soup(density: f64, seed: u64) -> Self {
+        Self::new(Content::Soup { density, seed })
+    }
+
+    /// Sets the size of the grid. With open edges it is the size of a soup.
+    #[must_use]
+    pub fn with_size(self, width: u64, height: u64) -> Self {
+        Self { size: Some([width, height]), ..self }
+    }
+
+    /// Sets what lies beyond the grid.
+    #[must_use]
+    pub fn with_edges(self, edges: Edges) -> Self {
+        Self { edges: Some(edges), ..self }
+    }
+
+    /// Sets a rule in place of the file's.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Makes the pixels of a picture alive where they are darker than `brightness`, from 0 to 1.
+    #[must_use]
+    pub fn with_threshold(self, brightness: f64) -> Self {
+        Self { halftone: Halftone::Threshold(brightness), ..self }
+    }
+
+    /// Turns the greys of a picture into densities.
+    #[must_use]
+    pub fn with_dithering(self) -> Self {
+        Self { halftone: Halftone::Dither, ..self }
+    }
+
+    pub(crate) fn new(content: Content) -> Self {
         Self { content, ..Self::default() }
     }
 
-    /// A pipe can be read only once.
-    pub fn can_be_loaded_again(&self) -> bool {
-        match &self.content {
-            Content::Stdin => false,
-            Content::File(path) => path.is_file(),
-            _ => true,
-        }
-    }
-
     /// How many cells it fills, if it is a soup.
-    pub fn soup_cells(&self) -> Option<u128> {
+    pub(crate) fn soup_cells(&self) -> Option<u128> {
         let [width, height] = self.size.unwrap_or(DEFAULT_SIZE);
         matches!(self.content, Content::Soup { .. }).then_some(u128::from(width) * u128::from(height))
     }
 
     /// Fails if it names a file that cannot be read or does not begin like a pattern.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         match &self.content {
             // A pipe can be read only once.
             Content::File(path) if path.is_file() || path.is_dir() || !path.exists() => {
@@ -112,7 +159,7 @@ impl Source {
         }
     }
 
-    pub fn load(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
+    pub(crate) fn load(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
         let Some(mut reader) = self.content.reader()? else {
             return Ok((self.generate(backend, watch)?, About::default()));
         };
@@ -146,10 +193,11 @@ impl Source {
     }
 
     fn topology_for(&self, reader: &Reader) -> Result<Topology> {
+        // The grid that a file names may be one that we do not run, which is no matter if it is overridden.
         let overridden = self.edges == Some(Edges::Open) || (self.edges.is_some() && self.size.is_some());
         let own = if overridden { Topology::OPEN } else { reader.topology()? };
-        let edges =
-            self.edges.unwrap_or(if own == Topology::OPEN && self.size.is_some() { Edges::Wrap } else { own.edges() });
+        let default_edges = if own == Topology::OPEN && self.size.is_some() { Edges::Wrap } else { own.edges() };
+        let edges = self.edges.unwrap_or(default_edges);
         let roomy = [0, 1].map(|axis| DEFAULT_SIZE[axis].max(reader.header.size[axis].saturating_mul(2)));
         let [width, height] = self.size.or(own.size()).unwrap_or(roomy);
         Topology::new(width, height, edges)
@@ -160,12 +208,26 @@ impl Source {
 /// that format cannot hold all of it.
 pub(crate) fn save(universe: &mut Universe, about: &About, path: &Path, watch: Watch) -> Result<Option<String>> {
     let target = Target::for_path(path)?;
+    let header = header_for(universe, about, target)?;
+    write_atomically(path, |file| write_cells(universe, &header, target, file, watch))?;
+    Ok(target.losses(&header))
+}
+
+/// Fails if `target` cannot hold the universe's states.
+pub(crate) fn header_for(universe: &mut Universe, about: &About, target: Target) -> Result<Header> {
     target.check(universe.rule())?;
     let bounds = universe.census()?.bounds;
-    let header = Header::new(about.clone(), universe.rule(), universe.topology(), universe.generation(), bounds);
+    Ok(Header::new(about.clone(), universe.rule(), universe.topology(), universe.generation(), bounds))
+}
+
+pub(crate) fn write_cells(
+    universe: &mut Universe,
+    header: &Header,
+    target: Target,
+    out: &mut dyn Write,
+    watch: Watch,
+) -> WriteResult {
     let strips = universe.strips();
     let count = strips.len() as f64;
-    let strips = strips.enumerate().map(|(index, strip)| watch(index as f64 / count).and(strip));
-    write_atomically(path, |file| target.write(file, &header, strips))?;
-    Ok(target.losses(&header))
+    target.write(out, header, strips.enumerate().map(|(index, strip)| watch(index as f64 / count).and(strip)))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::clock::Clock;
 use crate::engine::gpu::Variant;
@@ -29,6 +29,19 @@ pub fn gpu_backend() -> Backend {
 pub fn racing_clock() -> Clock {
     let readings = AtomicU64::new(0);
     Clock::new(move || Duration::from_secs(readings.fetch_add(1, Ordering::Relaxed)))
+}
+
+/// No test measures time. This only ends one that would otherwise wait for ever.
+pub const HUNG: Duration = Duration::from_secs(600);
+
+/// Waits for another thread to bring something about.
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < HUNG, "hung before {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }
 
 pub fn torus(width: u64, height: u64) -> Topology {

@@ -127,7 +127,9 @@ impl Graphics {
             return Ok(Err(Duration::MAX));
         }
         if !self.is_configured || [width, height] != [self.configuration.width, self.configuration.height] {
-            (self.configuration.width, self.configuration.height, self.is_configured) = (width, height, true);
+            self.configuration.width = width;
+            self.configuration.height = height;
+            self.is_configured = true;
             self.surface.configure(&self.gpu.device, &self.configuration);
         }
         let acquired = self.surface.get_current_texture();

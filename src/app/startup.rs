@@ -118,7 +118,8 @@ impl Launch {
         let engine = self.engine.unwrap_or(if prefers_cpu { EngineKind::Cpu } else { EngineKind::Gpu });
         let (sender, inbox) = mpsc::channel();
         let mailbox = Mailbox { sender, waker };
-        let (replies, results) = (mailbox.clone(), mailbox.clone());
+        let replies = mailbox.clone();
+        let results = mailbox.clone();
         let simulation = Simulation::start(engines.clone(), engine, home.as_ref().ok(), move |reply| {
             replies.post(Action::Reply(reply))
         });
@@ -139,7 +140,8 @@ impl Launch {
         let fit = !is_bare || self.source.size.is_some();
         let source = if is_bare { opening_soup(self.source, info.device_type) } else { self.source };
         if let Content::Soup { density, seed } = source.content {
-            (state.forms.density, state.forms.seed) = (density, seed.to_string());
+            state.forms.density = density;
+            state.forms.seed = seed.to_string();
         }
         simulation.send(Command::Load { source, fit });
 

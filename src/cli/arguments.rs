@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::values::{parse_bytes, parse_count, parse_pixels, parse_share, parse_size, parse_threads};
+use crate::engine::EngineChoice;
 use crate::engine::gpu::Vendor;
 use crate::grid::{Colouring, Edges, Topology};
 use crate::numbers::parse_whole;
@@ -96,7 +97,7 @@ pub(super) struct RunArguments {
     /// Generations from one line of the CSV to the next
     #[arg(long, value_name = "N", requires = "csv", default_value = "1", value_parser = parse_count::<u64>)]
     pub every: u64,
-    /// `auto` takes a hardware GPU for work that pays for opening it, else the CPU
+    /// The engine that steps
     #[arg(long, value_enum, default_value = "auto")]
     pub engine: EngineChoice,
     /// Write the result here: .rle, .cells, .lif or .mc, each also with .gz, or .lifescope; - is standard output
@@ -137,7 +138,7 @@ pub(super) struct RenderArguments {
     /// What a cell's colour tells
     #[arg(long, value_enum, value_name = "MODE", default_value = "flat")]
     pub color_mode: Colouring,
-    /// The engine that steps; `auto` takes a hardware GPU for work that pays for opening it, else the CPU
+    /// The engine that steps
     #[arg(long, value_enum, default_value = "auto")]
     pub engine: EngineChoice,
     #[command(flatten)]
@@ -227,7 +228,7 @@ pub(super) struct SourceArguments {
     dither: bool,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub(super) struct Hardware {
     /// The graphics adapter, by its number in `lifescope adapters` or a part of its name
     #[arg(long, value_name = "NAME")]
@@ -240,21 +241,13 @@ pub(super) struct Hardware {
     pub threads: Option<NonZeroUsize>,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub(super) struct Resources {
     #[command(flatten)]
     pub hardware: Hardware,
     /// The most memory for cells, such as 512M or 8G [default: 3/4 of the machine's, or all of a discrete card's]
     #[arg(long, value_name = "BYTES", value_parser = parse_bytes)]
     pub max_memory: Option<u64>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum EngineChoice {
-    Auto,
-    Gpu,
-    Cpu,
-    Reference,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -305,9 +298,10 @@ impl SourceArguments {
             EdgesChoice::Open => Edges::Open,
         });
         let (rule, suffix) = self.rule.unzip();
-        let suffix = suffix.flatten().filter(|topology| topology.grid().is_some());
-        let (size, edges) =
-            (self.size.or(suffix.and_then(|grid| grid.size())), edges.or(suffix.map(|grid| grid.edges())));
+        // The rule may name a grid, which the other options override.
+        let grid = suffix.flatten().filter(|topology| topology.grid().is_some());
+        let size = self.size.or(grid.and_then(|grid| grid.size()));
+        let edges = edges.or(grid.map(|grid| grid.edges()));
         let halftone =
             if self.dither { Halftone::Dither } else { self.threshold.map(Halftone::Threshold).unwrap_or_default() };
         Source { content, size, edges, rule, halftone }

@@ -4,6 +4,7 @@ use super::arguments::BenchArguments;
 use super::output::print;
 use super::progress::with_progress;
 use crate::bench::{Plan, Tuning};
+use crate::engine::EngineChoice;
 use crate::engine::gpu::TuningFile;
 use crate::error::Result;
 use crate::gpu::{self, Gpu};
@@ -13,8 +14,9 @@ pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
     if tune {
         return tune_kernel(hardware.adapter.as_deref());
     }
-    let gpu = hardware.gpu();
-    let mut plan = Plan::new(if hardware.names_a_gpu() { Ok(gpu?) } else { gpu });
+    let options = hardware.options();
+    let gpu = options.backend(EngineChoice::Gpu);
+    let mut plan = Plan::new(if options.names_a_gpu() { Ok(gpu?) } else { gpu });
     plan.rule = rule;
     plan.threads = hardware.threads.unwrap_or(plan.threads);
     if size.is_empty() {

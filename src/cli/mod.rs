@@ -3,7 +3,7 @@
 mod arguments;
 mod bench;
 mod destinations;
-mod engines;
+mod hardware;
 mod info;
 mod output;
 mod progress;
@@ -11,18 +11,17 @@ mod render;
 mod report;
 mod run;
 mod selftest;
-mod stepping;
 mod usage;
 mod values;
 
 use std::process::ExitCode;
 
-use arguments::{Command, EngineChoice, TronArguments, WindowArguments, WindowEngine};
+use arguments::{Command, TronArguments, WindowArguments, WindowEngine};
 use output::{print, warn};
 
 use crate::app::{self, GameWishes, Launch, WindowError};
-use crate::engine::EngineKind;
 use crate::engine::gpu::{Variant, step_shader};
+use crate::engine::{EngineChoice, EngineKind};
 use crate::error::{Error, Result};
 use crate::gpu;
 use crate::tron::Arena;
@@ -64,7 +63,7 @@ fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
         live: colours.live_color,
         dead: colours.dead_color,
         engine: engine.map(|engine| if engine == WindowEngine::Cpu { EngineKind::Cpu } else { EngineKind::Gpu }),
-        variant: resources.hardware.variant(),
+        variant: resources.hardware.options().variant,
         adapter: resources.hardware.adapter.clone(),
         threads: resources.hardware.threads,
         max_memory: resources.max_memory,
@@ -74,7 +73,7 @@ fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
         Err(WindowError::Failed(error)) => Err(error),
         Err(WindowError::Unavailable(reason)) if is_bare => {
             warn(&format!("No window can open: {reason}\nStepping a random soup without one instead."));
-            run::demonstrate(source, &resources.backend(EngineChoice::Auto)?)
+            run::demonstrate(source, &resources.options(EngineChoice::Auto, 0).backend(EngineChoice::Auto)?)
         }
         Err(WindowError::Unavailable(reason)) => {
             Err(Error::Gpu(format!("no window can open: {reason}\n`lifescope run` steps a pattern without one")))
@@ -89,12 +88,10 @@ fn adapters() -> Result<()> {
         Err(reason) => return print(&format!("{reason}\n")),
     };
     for (index, adapter) in adapters.iter().enumerate() {
-        let (info, default) = (adapter.get_info(), if Some(index) == best { " (default)" } else { "" });
-        print(&format!(
-            "{index}: {}{default}\n   driver: {}\n",
-            gpu::describe(&info),
-            format!("{} {}", info.driver, info.driver_info).trim()
-        ))?;
+        let info = adapter.get_info();
+        let default = if Some(index) == best { " (default)" } else { "" };
+        let driver = format!("{} {}", info.driver, info.driver_info);
+        print(&format!("{index}: {}{default}\n   driver: {}\n", gpu::describe(&info), driver.trim()))?;
     }
     Ok(())
 }

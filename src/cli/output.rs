@@ -49,9 +49,8 @@ pub(super) fn bounds_as_text(bounds: Option<Rect>) -> String {
 }
 
 pub(super) fn bounds_as_json(bounds: Option<Rect>) -> Value {
-    json!(
-        bounds.map(
-            |bounds| json!({"x": bounds.left, "y": bounds.top, "width": bounds.width(), "height": bounds.height()})
-        )
-    )
+    match bounds {
+        Some(bounds) => json!({"x": bounds.left, "y": bounds.top, "width": bounds.width(), "height": bounds.height()}),
+        None => Value::Null,
+    }
 }

@@ -5,33 +5,70 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::output::{bounds_as_json, bounds_as_text, labelled};
-use crate::engine::Universe;
-use crate::error::Result;
+use crate::engine::{Census, Universe};
 use crate::measure::{Behaviour, Verdict};
 use crate::numbers::{grouped, metric};
 
-fn cells_per_second(universe: &Universe, time: Duration) -> f64 {
-    universe.updates() as f64 / time.as_secs_f64().max(1e-9)
+/// What came of looking for a repetition.
+#[derive(Clone, Copy)]
+pub(super) enum Search {
+    NotAskedFor,
+    FoundNothing,
+    Found(Verdict),
 }
 
-/// There is a `search` if a repetition was looked for.
-pub(super) fn as_json(universe: &mut Universe, time: Duration, search: Option<Option<Verdict>>) -> Result<String> {
-    let (census, digest, backend) = (universe.census()?, universe.digest()?, universe.backend());
-    let mut result = json!({
-        "generation": universe.generation(),
-        "population": census.population,
-        "bounds": bounds_as_json(census.bounds),
-        "rule": universe.rule_and_grid(),
-        "engine": backend.kind().name(),
-        "adapter": backend.device().map(|_| backend.hardware()),
-        "seconds": time.as_secs_f64(),
-        "cells_per_second": cells_per_second(universe, time),
-        "digest": format!("{digest:016x}"),
-    });
-    if let Some(verdict) = search {
-        result["stable"] = json!(verdict.map(verdict_as_json));
+pub(super) struct RunReport<'a> {
+    pub universe: &'a Universe,
+    pub census: Census,
+    /// The time spent on stepping.
+    pub time: Duration,
+    pub search: Search,
+}
+
+impl RunReport<'_> {
+    pub fn as_json(&self, digest: u64) -> String {
+        let backend = self.universe.backend();
+        let mut result = json!({
+            "generation": self.universe.generation(),
+            "population": self.census.population,
+            "bounds": bounds_as_json(self.census.bounds),
+            "rule": self.universe.rule_and_grid(),
+            "engine": backend.kind().name(),
+            "adapter": backend.device().map(|_| backend.hardware()),
+            "seconds": self.time.as_secs_f64(),
+            "cells_per_second": self.cells_per_second(),
+            "digest": format!("{digest:016x}"),
+        });
+        match self.search {
+            Search::NotAskedFor => {}
+            Search::FoundNothing => result["stable"] = Value::Null,
+            Search::Found(verdict) => result["stable"] = verdict_as_json(verdict),
+        }
+        format!("{result}\n")
     }
-    Ok(format!("{result}\n"))
+
+    pub fn as_text(&self) -> String {
+        let backend = self.universe.backend();
+        let rate = metric(self.cells_per_second());
+        let mut lines = vec![
+            ("generation", grouped(self.universe.generation())),
+            ("population", grouped(self.census.population)),
+            ("bounds", bounds_as_text(self.census.bounds)),
+            ("rule", format!("{}, {}", self.universe.rule(), self.universe.topology())),
+            ("engine", format!("{} on {}", backend.kind().name(), backend.hardware())),
+            ("time", format!("{:.3} s, {rate} cell updates a second", self.time.as_secs_f64())),
+        ];
+        match self.search {
+            Search::NotAskedFor => {}
+            Search::FoundNothing => lines.push(("stable", "Nothing was seen to repeat by this generation.".into())),
+            Search::Found(verdict) => lines.push(("stable", verdict.to_string())),
+        }
+        labelled(&lines)
+    }
+
+    fn cells_per_second(&self) -> f64 {
+        self.universe.updates() as f64 / self.time.as_secs_f64().max(1e-9)
+    }
 }
 
 fn verdict_as_json(verdict: Verdict) -> Value {
@@ -43,24 +80,4 @@ fn verdict_as_json(verdict: Verdict) -> Value {
         Behaviour::Settled => ("settled", 0, 0),
     };
     json!({"kind": kind, "period": verdict.period, "since": verdict.since, "dx": dx, "dy": dy, "speed": verdict.speed()})
-}
-
-pub(super) fn as_text(universe: &mut Universe, time: Duration, search: Option<Option<Verdict>>) -> Result<String> {
-    let census = universe.census()?;
-    let (backend, rate) = (universe.backend(), metric(cells_per_second(universe, time)));
-    let mut lines = vec![
-        ("generation", grouped(universe.generation())),
-        ("population", grouped(census.population)),
-        ("bounds", bounds_as_text(census.bounds)),
-        ("rule", format!("{}, {}", universe.rule(), universe.topology())),
-        ("engine", format!("{} on {}", backend.kind().name(), backend.hardware())),
-        ("time", format!("{:.3} s, {rate} cell updates a second", time.as_secs_f64())),
-    ];
-    lines.extend(search.map(|verdict| {
-        (
-            "stable",
-            verdict.map_or("Nothing was seen to repeat by this generation.".into(), |verdict| verdict.to_string()),
-        )
-    }));
-    Ok(labelled(&lines))
 }

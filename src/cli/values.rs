@@ -7,6 +7,7 @@ use crate::grid::{Edges, Topology};
 use crate::numbers::parse_whole;
 
 const MAX_THREADS: usize = 1024;
+const LEAST_MEMORY: f64 = 1024.0 * 1024.0;
 
 type Parsed<T> = Result<T, String>;
 
@@ -18,10 +19,8 @@ pub(super) fn parse_size(text: &str) -> Parsed<[u64; 2]> {
 
 pub(super) fn parse_share(text: &str) -> Parsed<f64> {
     let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-    let density = number.trim().parse::<f64>().ok().map(|number| number / scale);
-    density
-        .filter(|density| (0.0..=1.0).contains(density))
-        .ok_or("expected a number from 0 to 1, or from 0% to 100%".into())
+    let share = number.trim().parse::<f64>().ok().map(|number| number / scale);
+    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1, or from 0% to 100%".into())
 }
 
 pub(super) fn parse_threads(text: &str) -> Parsed<NonZeroUsize> {
@@ -32,11 +31,11 @@ pub(super) fn parse_threads(text: &str) -> Parsed<NonZeroUsize> {
 pub(super) fn parse_bytes(text: &str) -> Parsed<u64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.to_uppercase();
-    let power =
-        ["", "K", "M", "G", "T"].iter().position(|&prefix| prefix == unit.trim_end_matches("IB").trim_end_matches('B'));
+    let prefix = unit.trim_end_matches("IB").trim_end_matches('B');
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == prefix);
     let bytes = power.zip(number.trim().parse::<f64>().ok()).map(|(power, number)| number * 1024f64.powi(power as i32));
     bytes
-        .filter(|&bytes| bytes >= 1048576.0)
+        .filter(|&bytes| bytes >= LEAST_MEMORY)
         .map(|bytes| bytes as u64)
         .ok_or("expected at least 1M, such as 512M or 8G".into())
 }

@@ -145,6 +145,10 @@ impl Backend {
         self.max_memory.is_some()
     }
 
+    pub(crate) fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
     pub(crate) fn kind(&self) -> EngineKind {
         match self.choice {
             Choice::Gpu(..) => EngineKind::Gpu,

@@ -1,6 +1,6 @@
 //! A copy of a universe in ordinary memory, and how often one is worth taking.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Backend, Universe};
 use crate::error::{Result, Watch};
@@ -14,12 +14,12 @@ pub(crate) struct Checkpoint {
     pub rule: Rule,
     pub topology: Topology,
     pub generation: u64,
-    /// From top to bottom, sharing no row.
+    /// The strips run from top to bottom, and share no row.
     pub strips: Vec<Cells>,
 }
 
 impl Checkpoint {
-    /// `None` if it would be too large.
+    /// Gives `None` if the copy would be too large.
     pub fn take(universe: &mut Universe) -> Result<Option<Self>> {
         if universe.packed_size() > MAX_CHECKPOINT_BYTES {
             return Ok(None);
@@ -51,7 +51,7 @@ impl Checkpoint {
 /// Keeps the time spent on checkpoints to a small share of the work that they would save repeating.
 #[derive(Default)]
 pub(crate) struct Cadence {
-    /// Since the last checkpoint.
+    /// The time spent on work since the last checkpoint.
     work: Duration,
     /// How much work there must be before looking again.
     wanted: Duration,
@@ -61,7 +61,7 @@ impl Cadence {
     /// Less than this is not noticed when it has to be repeated.
     const LEAST_WORK: Duration = Duration::from_millis(60);
     const WORK_PER_CHECKPOINT: u32 = 30;
-    /// A cautious guess, for before any has been timed.
+    /// This cautious guess serves until a checkpoint has been timed.
     const BYTES_PER_SECOND: f64 = 2e8;
 
     /// Takes a checkpoint if `work` makes one due.
@@ -84,9 +84,10 @@ impl Cadence {
     pub fn take(&mut self, universe: &mut Universe) -> Result<Option<Checkpoint>> {
         // Waiting for the work in flight is no part of the cost.
         universe.finish()?;
-        let started = Instant::now();
+        let clock = universe.clock();
+        let started = clock.now();
         let checkpoint = Checkpoint::take(universe)?;
-        *self = Self { work: Duration::ZERO, wanted: started.elapsed() * Self::WORK_PER_CHECKPOINT };
+        *self = Self { work: Duration::ZERO, wanted: clock.since(started) * Self::WORK_PER_CHECKPOINT };
         Ok(checkpoint)
     }
 }

@@ -7,11 +7,13 @@ mod checkpoint;
 pub(crate) mod cpu;
 pub(crate) mod gpu;
 mod machine;
+mod options;
 mod payoff;
 mod pending;
 mod progress;
 mod reference;
 mod shared_gpu;
+mod supervisor;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tiled;
@@ -21,10 +23,12 @@ pub use backend::Backend;
 pub(crate) use backend::EngineKind;
 pub(crate) use checkpoint::{Cadence, Checkpoint, MAX_CHECKPOINT_BYTES};
 pub(crate) use machine::processor_name;
-pub(crate) use payoff::{card_pays_for_rest, card_pays_for_soup};
+pub use options::{EngineChoice, EngineOptions, adapters};
 pub(crate) use pending::{Pending, ready};
-pub(crate) use progress::{Leg, Progress, Sample, Sampling};
+pub use progress::Sample;
+pub(crate) use progress::{Leg, Progress, Sampling};
 pub(crate) use shared_gpu::SharedGpu;
+pub(crate) use supervisor::{Replayable, Supervisor};
 pub use universe::Universe;
 
 use crate::error::{Result, Watch};
@@ -48,7 +52,7 @@ impl Census {
 
     /// The census of both together, which have no cell in common.
     pub(crate) fn merge(self, other: Self) -> Self {
-        let bounds = self.bounds.into_iter().chain(other.bounds).reduce(Rect::union);
+        let bounds = [self.bounds, other.bounds].into_iter().flatten().reduce(Rect::union);
         Self { population: self.population + other.population, bounds }
     }
 }
@@ -56,7 +60,7 @@ impl Census {
 /// What painting does to a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ink {
-    /// Gives it the state that it has among the cells painted.
+    /// Each cell gets the state that it has among the cells painted.
     Live,
     Dead,
 }

@@ -13,13 +13,13 @@ const UPDATES_PER_THREAD_SECOND: f64 = 1e11;
 const HUGE_SOUP: u128 = 1 << 32;
 
 /// For a soup that has yet to be made.
-pub(crate) fn card_pays_for_soup(cells: u128, generations: u64, cpu_threads: usize) -> bool {
+pub(super) fn card_pays_for_soup(cells: u128, generations: u64, cpu_threads: usize) -> bool {
     let seconds_per_generation = cells as f64 / (UPDATES_PER_THREAD_SECOND * cpu_threads as f64);
     cells >= HUGE_SOUP || card_pays(seconds_per_generation, generations, 0)
 }
 
 /// For a universe of `bytes` that the CPU has just stepped by `done` generations in `time`.
-pub(crate) fn card_pays_for_rest(done: u64, time: Duration, remaining: u64, bytes: u64) -> bool {
+pub(super) fn card_pays_for_rest(done: u64, time: Duration, remaining: u64, bytes: u64) -> bool {
     card_pays(time.as_secs_f64() / done.max(1) as f64, remaining, bytes)
 }
 

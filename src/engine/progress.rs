@@ -49,8 +49,11 @@ impl Sampling {
 
 /// The population of one generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Sample {
+#[non_exhaustive]
+pub struct Sample {
+    /// The generation that was counted.
     pub generation: u64,
+    /// The number of cells in any state but 0.
     pub population: u64,
 }
 

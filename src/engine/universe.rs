@@ -7,6 +7,7 @@ use std::time::Duration;
 use pollster::block_on;
 
 use super::{AnyEngine, Backend, Census, Engine, Ink, Layer, Leg, Pending, Progress, Sample, ready, with_engine};
+use crate::clock::Clock;
 use crate::error::{Result, Watch, invalid};
 use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
 use crate::rule::Rule;
@@ -90,7 +91,12 @@ impl Universe {
         &self.backend
     }
 
-    /// As Golly writes them, such as `B3/S23:T30,20`.
+    /// The clock that the engine goes by.
+    pub(crate) fn clock(&self) -> Clock {
+        self.backend.clock().clone()
+    }
+
+    /// The rule and the grid as Golly writes them, such as `B3/S23:T30,20`.
     pub(crate) fn rule_and_grid(&self) -> String {
         format!("{}{}", self.rule, self.topology.suffix())
     }

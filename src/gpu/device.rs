@@ -42,8 +42,10 @@ impl Gpu {
             let cause = if cause.contains("is lost") { "its driver refused to create a device" } else { &cause };
             Error::Gpu(format!("cannot open {}: {cause}", super::describe(&info)))
         })?;
-        let (failure, loss) = (Arc::new(OnceLock::new()), Arc::new(OnceLock::new()));
-        let (on_error, on_loss) = (failure.clone(), loss.clone());
+        let failure = Arc::new(OnceLock::new());
+        let loss = Arc::new(OnceLock::new());
+        let on_error = failure.clone();
+        let on_loss = loss.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |reason, detail| {
             _ = on_loss.set(format!("the device was lost ({reason:?}) {detail}").trim_end().to_owned());

@@ -18,7 +18,8 @@ impl Wgsl {
 
     /// Repeats each line that ends in `// unroll NAME`, with the numbers below `count` for `NAME`.
     pub fn unroll(self, name: &str, count: usize) -> Self {
-        let (marker, placeholder) = (format!(" // unroll {name}"), format!("const {name} = "));
+        let marker = format!(" // unroll {name}");
+        let placeholder = format!("const {name} = ");
         self.rewrite(|line| {
             if line.starts_with(&placeholder) {
                 return Some(String::new());

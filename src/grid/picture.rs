@@ -24,7 +24,8 @@ impl Frame {
     }
 
     pub fn cells(&self) -> Rect {
-        let (Rect { left, top, right, bottom }, level) = (self.samples, self.level);
+        let Rect { left, top, right, bottom } = self.samples;
+        let level = self.level;
         Rect { left: left << level, top: top << level, right: right << level, bottom: bottom << level }
     }
 }

@@ -44,11 +44,13 @@ impl Curve {
         }
         while self.samples.len() > MAX_SAMPLES {
             self.thinnings += 1;
-            std::mem::take(&mut self.samples).into_iter().for_each(|sample| self.offer(sample));
+            for sample in std::mem::take(&mut self.samples) {
+                self.offer(sample);
+            }
         }
     }
 
-    /// For when the cells of this generation have changed.
+    /// Drops the samples from here on, for when the cells of this generation have changed.
     pub fn forget_from(&mut self, generation: u64) {
         self.samples.truncate(self.samples.partition_point(|sample| sample.generation < generation));
         if self.samples.is_empty() {
@@ -56,7 +58,7 @@ impl Curve {
         }
     }
 
-    /// 1, 3, 6, 12 and so on, which soon are whole strides of any engine.
+    /// The generations between samples go 1, 3, 6, 12 and so on, which soon are whole strides of any engine.
     fn spacing(&self) -> u64 {
         self.thinnings.checked_sub(1).map_or(1, |doublings| 3 << doublings)
     }

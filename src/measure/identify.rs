@@ -3,7 +3,7 @@
 //! Each generation is compared with a landmark, which moves up at every power of two (Brent's
 //! method). Ash that sends out spaceships never repeats, so the population is watched as well.
 
-use super::verdict::common_factor;
+use super::verdict::greatest_common_divisor;
 use super::{Behaviour, Verdict};
 use crate::engine::{Backend, Universe};
 use crate::error::{Result, Watch};
@@ -18,7 +18,7 @@ const PATIENCE: usize = 1000;
 struct Landmark {
     age: usize,
     bounds: Rect,
-    shape: u64,
+    placeless_digest: u64,
 }
 
 /// What `start` comes to within `limit` generations, found with copies of it on `backend`.
@@ -32,7 +32,7 @@ pub(crate) fn identify(
 ) -> Result<Option<Verdict>> {
     let first = start.generation();
     let mut copy = |watch: Watch| start.transferred(backend, start.topology(), &mut |_| watch(0.0));
-    // Far enough for a landmark at the limit to come round again.
+    // This is far enough for a landmark at the limit to come round again.
     let horizon = (2 * limit.min(MAX_GENERATIONS).next_power_of_two()).min(MAX_GENERATIONS).min(u64::MAX - first);
     let Some(mut verdict) = follow(&mut copy(watch)?, horizon as usize, populations, watch)? else { return Ok(None) };
     if !matches!(verdict.behaviour, Behaviour::Died | Behaviour::Settled) {
@@ -41,9 +41,10 @@ pub(crate) fn identify(
         early.advance_watched(verdict.since - first, watch)?;
         let mut late = early.copied(watch)?;
         late.advance_watched(verdict.period, watch)?;
-        while shape(&mut early)? != shape(&mut late)? {
+        while placeless_digest(&mut early)? != placeless_digest(&mut late)? {
             watch(1.0)?;
-            early.advance(1).and_then(|()| late.advance(1))?;
+            early.advance(1)?;
+            late.advance(1)?;
         }
         verdict.since = early.generation();
     }
@@ -57,16 +58,21 @@ fn follow(
     populations: &mut Vec<u64>,
     watch: Watch,
 ) -> Result<Option<Verdict>> {
-    let (first, topology, mut landmark) = (universe.generation(), universe.topology(), None::<Landmark>);
+    let first = universe.generation();
+    let topology = universe.topology();
+    let mut landmark: Option<Landmark> = None;
     // A flashing background is a part of what has to repeat.
     let beat = 1 + usize::from(universe.rule().alternates());
     let verdict = |behaviour: Behaviour, period: usize, age: usize| {
         Ok(Some(Verdict { behaviour, period: period as u64, since: first + age as u64 }))
     };
     for age in 0..=horizon {
+        // Most searches end long before the horizon, so the bar starts out faster.
         let share = f64::max(age as f64 / horizon as f64, age as f64 / (age as f64 + 20_000.0));
         watch(share)?;
-        universe.advance((age > 0).into())?;
+        if age > 0 {
+            universe.advance(1)?;
+        }
         let census = universe.census()?;
         populations.push(census.population);
         let Some(bounds) = census.bounds else { return verdict(Behaviour::Died, 1, age) };
@@ -77,9 +83,11 @@ fn follow(
             && (old.bounds.width(), old.bounds.height()) == (bounds.width(), bounds.height())
             // Between walls, whatever moves will not go on so.
             && (old.bounds == bounds || topology.edges() != Edges::Dead)
-            && shape(universe)? == old.shape
+            && placeless_digest(universe)? == old.placeless_digest
         {
-            let (period, dx, dy) = (age - old.age, bounds.left - old.bounds.left, bounds.top - old.bounds.top);
+            let period = age - old.age;
+            let dx = bounds.left - old.bounds.left;
+            let dy = bounds.top - old.bounds.top;
             let behaviour = match (period, dx, dy) {
                 (1, 0, 0) => Behaviour::Still,
                 (_, 0, 0) => Behaviour::Oscillator,
@@ -89,7 +97,7 @@ fn follow(
             return verdict(behaviour, period, (0..old.age).rev().take_while(repeats).last().unwrap_or(old.age));
         }
         if age == 0 || age.is_power_of_two() {
-            landmark = Some(Landmark { age, bounds, shape: shape(universe)? });
+            landmark = Some(Landmark { age, bounds, placeless_digest: placeless_digest(universe)? });
             // On a grid, a glider's lap is first given time to show as an exact period.
             let lap = topology.size().map_or(0, |[across, down]| 4 * across.max(down) as usize);
             let is_long =
@@ -109,12 +117,13 @@ fn follow(
 fn keeps_its_population(universe: &mut Universe, period: u64, watch: Watch) -> Result<bool> {
     const GENERATIONS_PER_CELL: u64 = 32;
     const LOOKS: u64 = 8;
-    let (census, mut copy) = (universe.census()?, universe.copied(watch)?);
+    let census = universe.census()?;
+    let mut copy = universe.copied(watch)?;
     let area = universe.topology().grid().or(census.bounds);
     let [width, height] = area.map_or([1; 2], |area| [area.width() as u64, area.height() as u64]);
     // On a torus a glider goes round until both sides come out even.
     let tour = if universe.topology().edges() == Edges::Wrap {
-        4 * width * (height / common_factor(width, height))
+        4 * width * (height / greatest_common_divisor(width, height))
     } else {
         0
     };
@@ -133,7 +142,7 @@ fn keeps_its_population(universe: &mut Universe, period: u64, watch: Watch) -> R
 }
 
 /// A hash of the cells that does not depend on where they are.
-fn shape(universe: &mut Universe) -> Result<u64> {
+fn placeless_digest(universe: &mut Universe) -> Result<u64> {
     let Some(bounds) = universe.census()?.bounds else { return Ok(0) };
     universe
         .strips()
@@ -144,7 +153,8 @@ fn shape(universe: &mut Universe) -> Result<u64> {
 /// run from the end.
 fn periodic_endings(series: &[u64]) -> impl Iterator<Item = (usize, usize)> {
     let from_end = |index: usize| series[series.len() - 1 - index];
-    let (mut matched, mut furthest) = (vec![0u32], 0..0);
+    let mut matched = vec![0u32];
+    let mut furthest = 0..0;
     (1..series.len()).map(move |period| {
         let known = if furthest.contains(&period) {
             (matched[period - furthest.start] as usize).min(furthest.end - period)

@@ -10,4 +10,4 @@ mod verdict;
 pub(crate) use curve::{CSV_HEADER, Curve};
 pub(crate) use forecast::{Fate, Outlook, forecast};
 pub(crate) use identify::identify;
-pub(crate) use verdict::{Behaviour, Verdict};
+pub use verdict::{Behaviour, Verdict};

@@ -166,7 +166,9 @@ impl Pattern {
     }
 
     pub(crate) fn collect(reader: Reader) -> Result<Self> {
-        let (rule, topology, generation) = (reader.rule()?, reader.topology()?, reader.header.generation);
+        let rule = reader.rule()?;
+        let topology = reader.topology()?;
+        let generation = reader.header.generation;
         let mut cells = Cells::new();
         let about = reader.read_cells(topology, &rule, &mut |chunk, _| {
             cells.absorb(chunk);

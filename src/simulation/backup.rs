@@ -27,7 +27,7 @@ pub(super) struct Backup {
     run: RecoveryWriter,
     /// The last event that was considered for the drawing's file.
     noted: Weak<Event>,
-    /// Since the run was last kept.
+    /// The time spent on stepping since the run was last kept.
     stepping: Duration,
     /// The last drawing that something else was opened over.
     set_aside: Option<PathBuf>,
@@ -53,11 +53,8 @@ impl Backup {
             self.noted = Arc::downgrade(&tip);
             // A new rule or grid after a run is no reason to give up the drawing for what became of it.
             let is_drawn = |event: &&Arc<Event>| matches!(event.change, None | Some((Revision::Edit(_), _)));
-            if tip
-                .ancestry()
-                .find(is_drawn)
-                .is_some_and(|drawn| drawn.generation == session.timeline.universe.generation())
-            {
+            let last_drawn = tip.ancestry().find(is_drawn);
+            if last_drawn.is_some_and(|drawn| drawn.generation == session.timeline.universe.generation()) {
                 self.drawing.throttle.mark_stale();
             }
         }
@@ -89,7 +86,10 @@ impl Backup {
     pub fn set_aside(&mut self, recovered: bool) {
         let released = self.drawing.finished().release();
         if !recovered {
-            std::mem::replace(&mut self.set_aside, released).iter().for_each(|older| Recovery::discard(older));
+            if let Some(older) = self.set_aside.take() {
+                Recovery::discard(&older);
+            }
+            self.set_aside = released;
         }
     }
 
@@ -109,13 +109,18 @@ impl Backup {
         if locked(&self.drawing.failure).is_some() {
             self.drawing.throttle.mark_stale();
         }
-        self.flush(session).map(|()| drop(self.drawing.finished()))
+        self.flush(session)?;
+        drop(self.drawing.finished());
+        Ok(())
     }
 
-    /// The same, and fails if there are unsaved edits that could not be written.
+    /// Tidies, and fails if there are unsaved edits that could not be written.
     pub fn secure(&mut self, session: &mut Session) -> Result<()> {
         self.tidy(session)?;
-        locked(&self.drawing.failure).clone().filter(|_| session.has_unsaved_edits()).map_or(Ok(()), Err)
+        match locked(&self.drawing.failure).clone() {
+            Some(failure) if session.has_unsaved_edits() => Err(failure),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -124,7 +129,7 @@ struct RecoveryWriter {
     recovery: Arc<Mutex<Recovery>>,
     writer: Option<JoinHandle<()>>,
     throttle: Throttle,
-    /// Of the last write. Only the first in a row is told.
+    /// Why the last write failed, if it did. Only the first failure in a row is reported.
     failure: Arc<Mutex<Option<Error>>>,
     outbox: Outbox,
 }
@@ -135,7 +140,8 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl RecoveryWriter {
     fn new(recovery: Recovery, outbox: Outbox) -> Self {
-        let (recovery, throttle) = (Arc::new(Mutex::new(recovery)), Throttle::new(INTERVAL, REST));
+        let recovery = Arc::new(Mutex::new(recovery));
+        let throttle = Throttle::new(INTERVAL, REST);
         Self { recovery, writer: None, throttle, failure: Arc::default(), outbox }
     }
 
@@ -148,14 +154,20 @@ impl RecoveryWriter {
             self.throttle.mark_stale();
         }
         let too_large = || Error::TooLarge(format!("the cells take more than {} MiB", MAX_CHECKPOINT_BYTES >> 20));
-        let (checkpoint, about) = (checkpoint?.ok_or_else(too_large), session.start().about.clone());
-        let (recovery, failure, outbox) = (self.recovery.clone(), self.failure.clone(), self.outbox.clone());
+        let checkpoint = checkpoint?.ok_or_else(too_large);
+        let about = session.start().about.clone();
+        let recovery = self.recovery.clone();
+        let failure = self.failure.clone();
+        let outbox = self.outbox.clone();
         self.writer = Some(thread::spawn(move || {
             // Compressing must not hold up frames. Only on Linux does this leave the other threads alone.
             #[cfg(target_os = "linux")]
             let _ = rustix::process::nice(10);
             let error = checkpoint.and_then(|checkpoint| locked(&recovery).write(checkpoint, about)).err();
-            if let (None, Some(error)) = (std::mem::replace(&mut *locked(&failure), error.clone()), error) {
+            let previous_failure = std::mem::replace(&mut *locked(&failure), error.clone());
+            if let Some(error) = error
+                && previous_failure.is_none()
+            {
                 let message = format!("This work cannot be kept for recovery, so save it yourself: {error}");
                 outbox.send(Reply::Failed { message, stopped: false });
             }
@@ -168,6 +180,7 @@ impl RecoveryWriter {
         self.finished().clear();
     }
 
+    /// Waits for the write that is under way, if there is one.
     fn finished(&mut self) -> MutexGuard<'_, Recovery> {
         _ = self.writer.take().map(JoinHandle::join);
         locked(&self.recovery)

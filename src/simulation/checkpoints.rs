@@ -8,7 +8,7 @@ use crate::engine::{Checkpoint, MAX_CHECKPOINT_BYTES};
 const MAX_BYTES: u64 = 2 * MAX_CHECKPOINT_BYTES;
 const MAX_COUNT: usize = 200;
 
-struct Kept {
+struct KeptCheckpoint {
     /// It shows the universe after this event and before the next.
     after: Weak<Event>,
     checkpoint: Checkpoint,
@@ -16,17 +16,17 @@ struct Kept {
     serial: u64,
 }
 
-/// Oldest first.
+/// The oldest checkpoint is first.
 #[derive(Default)]
-pub(super) struct Checkpoints(Vec<Kept>);
+pub(super) struct Checkpoints(Vec<KeptCheckpoint>);
 
 impl Checkpoints {
     pub fn add(&mut self, after: &Arc<Event>, checkpoint: Checkpoint) {
         let serial = self.0.last().map_or(1, |last| last.serial + 1);
         self.0.retain(|kept| kept.after.strong_count() > 0);
-        self.0.push(Kept { after: Arc::downgrade(after), bytes: checkpoint.bytes(), checkpoint, serial });
+        self.0.push(KeptCheckpoint { after: Arc::downgrade(after), bytes: checkpoint.bytes(), checkpoint, serial });
         while self.0.len() > MAX_COUNT || self.0.iter().map(|kept| kept.bytes).sum::<u64>() > MAX_BYTES {
-            // The one whose loss leaves the least gap for its age, so that the recent past is densest.
+            // The one goes whose loss leaves the least gap for its age, so that the recent past is densest.
             let gap = |index: usize| {
                 self.0[index + 1].serial - index.checked_sub(1).map_or(0, |before| self.0[before].serial)
             };
@@ -36,7 +36,7 @@ impl Checkpoints {
         }
     }
 
-    /// The latest that follows `event` directly and is no later than `generation`.
+    /// The latest checkpoint that follows `event` directly and is no later than `generation`.
     pub fn latest(&self, event: &Arc<Event>, generation: u64) -> Option<&Checkpoint> {
         let following =
             self.0.iter().filter(|kept| kept.after.as_ptr() == Arc::as_ptr(event)).map(|kept| &kept.checkpoint);

@@ -33,7 +33,8 @@ pub(crate) struct PickedUp {
 pub(super) fn copy(cells: &Cells, universe: &Universe) -> Result<Copied> {
     let clip = Clip::around(cells).ok_or_else(|| invalid!("there are no cells to copy"))?;
     if cells.population() > MAX_POPULATION_AS_TEXT {
-        let (count, digest) = (grouped(cells.population()), cells.digest());
+        let count = grouped(cells.population());
+        let digest = cells.digest();
         let text = format!("#C {count} cells ({digest:016x}), too many for text: paste them where they were copied.\n");
         return Ok(Copied { text, stencil: Some(Stencil::new(clip)) });
     }

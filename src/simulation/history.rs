@@ -13,14 +13,14 @@ use crate::rule::Rule;
 use crate::source::{Content, Source};
 
 const MAX_UNDO_STEPS: usize = 1000;
-/// For the files and pastes of patterns that have since been replaced.
+/// Undo keeps at most this much of the files and pastes of patterns that have since been replaced.
 const MAX_UNDO_BYTES: u64 = 256 << 20;
 
 pub(super) struct Start {
     pub source: Source,
     pub about: About,
     pub generation: u64,
-    /// Such work exists nowhere else, and so counts as edited.
+    /// Recovered work exists nowhere else, and so counts as edited.
     pub is_recovered: bool,
 }
 
@@ -34,11 +34,11 @@ pub(super) enum Revision {
 pub(super) struct Event {
     pub start: Arc<Start>,
     pub generation: u64,
-    /// With the event before. `None` for the start itself.
+    /// What was done, and the event before. The start itself has neither.
     pub change: Option<(Revision, Arc<Event>)>,
     /// Whether the user has drawn anything, up to here.
     pub is_edited: bool,
-    /// What this and the events before it hold.
+    /// The memory that this event and those before it hold.
     bytes: u64,
 }
 
@@ -49,13 +49,13 @@ impl Event {
         Arc::new(Self { generation: start.generation, start: Arc::new(start), change: None, is_edited, bytes })
     }
 
-    /// Itself and those before it, newest first.
+    /// This event and those before it, newest first.
     pub fn ancestry(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> {
         std::iter::successors(Some(self), |event| event.change.as_ref().map(|(_, previous)| previous))
     }
 }
 
-/// One at a time, since a long chain would overflow the stack.
+/// Events are dropped one at a time, since a long chain would overflow the stack.
 impl Drop for Event {
     fn drop(&mut self) {
         let mut link = self.change.take();
@@ -84,7 +84,7 @@ impl Moment {
         Self { generation, ..self.clone() }
     }
 
-    /// With a change made now, which replaces whatever was to come.
+    /// The timeline with a change made now, which replaces whatever was to come.
     pub fn with(&self, change: Revision) -> Self {
         let previous = self.tip.ancestry().find(|event| event.generation <= self.generation).unwrap_or(&self.tip);
         let added =

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Copied, Edit, PickedUp};
-use crate::engine::Sample;
-use crate::engine::{Census, EngineKind};
+use crate::engine::{Census, EngineKind, Sample};
 use crate::export::Film;
 use crate::grid::{Colouring, Frame, Picture, Rect, Topology};
 use crate::home::NewPreset;
@@ -15,7 +14,7 @@ use crate::render::Pictures;
 use crate::rule::Rule;
 use crate::source::{Content, Source};
 
-/// Generations a second.
+/// How many generations are stepped in a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Speed {
     PerSecond(u32),
@@ -49,7 +48,7 @@ pub(crate) enum Command {
     },
     /// Loads the same picture again, with its greys treated otherwise.
     Redraw(Halftone),
-    /// Loads an orphan.
+    /// Loads a recovery file that an earlier window left behind.
     Recover(PathBuf),
     /// Goes back to what was last loaded, with the edits made before it first ran.
     Reset,
@@ -59,16 +58,16 @@ pub(crate) enum Command {
     SwitchEngine(EngineKind),
     SetRule(Rule),
     Edit(Edit),
-    /// An edit that is undone together with the one before.
+    /// Makes an edit that is undone together with the one before.
     Extend(Edit),
-    /// `None` pauses.
+    /// Runs at this speed, or pauses if there is none.
     Run(Option<Speed>),
     Step(u64),
     StepBack,
     GoTo(u64),
     Look(View),
     FindActivity,
-    /// A selection, or the whole universe.
+    /// Identifies a selection, or else the whole universe.
     Identify(Option<Rect>),
     /// Steps to where the universe begins to repeat.
     Settle,
@@ -99,7 +98,7 @@ pub(crate) struct Setup {
     pub topology: Topology,
     pub rule: Rule,
     pub about: About,
-    /// Where it was last saved.
+    /// The file that the pattern was last saved to.
     pub path: Option<PathBuf>,
     pub engine: EngineKind,
     pub hardware: String,
@@ -107,15 +106,21 @@ pub(crate) struct Setup {
 
 impl Default for Setup {
     fn default() -> Self {
-        let (topology, rule, about) = (Topology::OPEN, Rule::LIFE, About::default());
-        Self { topology, rule, about, path: None, engine: EngineKind::Gpu, hardware: String::new() }
+        Self {
+            topology: Topology::OPEN,
+            rule: Rule::LIFE,
+            about: About::default(),
+            path: None,
+            engine: EngineKind::Gpu,
+            hardware: String::new(),
+        }
     }
 }
 
 /// How far one can go from the present.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
-    /// The ends of the timeline.
+    /// The first and the last generation of the timeline.
     pub first: u64,
     pub last: u64,
     pub can_undo: bool,
@@ -144,11 +149,11 @@ pub(crate) enum Reply {
     Setup(Setup),
     /// Asks for the view to be fitted to the setup and status just sent.
     Fit,
-    /// The same, unless some of the cells are in view.
+    /// Asks for the view to be fitted, unless some of the cells are in view.
     Reveal,
     Status(Status),
     Curve(Vec<Sample>),
-    /// All of one generation, after this many edits.
+    /// These all show one generation, after this many edits.
     Canvas {
         pictures: Pictures,
         outlooks: Vec<Outlook>,
@@ -157,7 +162,7 @@ pub(crate) enum Reply {
     Minimap(Arc<Picture>),
     Task(Option<Task>),
     Activity(Option<Rect>),
-    /// Or else the generation up to which nothing was found.
+    /// The verdict, or else the generation up to which nothing was found.
     Identified(Result<Verdict, u64>),
     /// There is no pattern if no cell lives.
     Surveyed {
@@ -167,16 +172,16 @@ pub(crate) enum Reply {
     Copied(Copied),
     PickedUp(PickedUp),
     Kept(NewPreset),
-    /// With its absolute path.
+    /// A file has been opened, and this is its absolute path.
     Opened(PathBuf),
     Exported(PathBuf),
     Saved {
         path: PathBuf,
         warning: Option<String>,
     },
-    /// Or else why closing would lose edits.
+    /// The window may close, unless this tells why that would lose edits.
     SafeToClose(Result<(), String>),
-    /// `stopped` if it ended the run.
+    /// Something went wrong, and `stopped` tells whether that ended the run.
     Failed {
         message: String,
         stopped: bool,

@@ -5,7 +5,6 @@
 mod backup;
 mod checkpoints;
 mod clipboard;
-mod commands;
 mod edit;
 mod history;
 mod messages;
@@ -33,7 +32,6 @@ use worker::Worker;
 
 use crate::engine::{Backend, EngineKind, SharedGpu};
 use crate::error::Result;
-use crate::grid::Edges;
 use crate::home::Home;
 use crate::source::Source;
 
@@ -71,7 +69,7 @@ impl Simulation {
         home: Option<&Home>,
         reply: impl Fn(Reply) + Send + Sync + 'static,
     ) -> Result<Self> {
-        let empty = Source { edges: Some(Edges::Open), ..Source::default() };
+        let empty = Source::empty();
         let session = Session::new(empty, &engines.backend(engine)?, &mut |_| Ok(()))?;
         let (commands, inbox) = mpsc::channel();
         let flags = Arc::new(Flags::default());
@@ -100,6 +98,8 @@ impl Drop for Simulation {
     fn drop(&mut self) {
         self.flags.requests_to_close.fetch_add(1, Ordering::Relaxed);
         self.commands = None;
-        _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
     }
 }

@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_millis(150);
 #[derive(Default)]
 pub(super) struct Flags {
     pub cancelled: AtomicBool,
-    /// Those that the thread has not yet turned down.
+    /// This counts the requests that the thread has not turned down.
     pub requests_to_close: AtomicU32,
 }
 
@@ -37,7 +37,7 @@ impl Outbox {
         })
     }
 
-    /// The same for work that is still wanted when the window closes.
+    /// Does the same for work that is still wanted when the window closes.
     pub fn lasting_task<T>(&self, label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
         self.flags.cancelled.store(false, Ordering::Relaxed);
         let mut next_report = Instant::now() + PATIENCE;

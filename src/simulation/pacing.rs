@@ -69,14 +69,15 @@ impl Throttle {
         self.stale = false;
     }
 
-    /// For when the job is due but cannot run yet.
+    /// Waits another interval, for when the job is due but cannot run yet.
     pub fn put_off(&mut self) {
         self.not_before = Instant::now() + self.interval;
     }
 
-    /// For when the user is waiting to see it.
+    /// Makes the job due now, for when the user is waiting to see it.
     pub fn hurry(&mut self, now: Instant) {
-        (self.stale, self.not_before) = (true, now);
+        self.stale = true;
+        self.not_before = now;
     }
 
     pub fn next_due(&self) -> Option<Instant> {

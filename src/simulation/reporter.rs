@@ -34,7 +34,7 @@ pub(super) enum Request {
 pub(super) struct Requests {
     /// Whether the status was due.
     pub has_status: bool,
-    /// Those that are queued behind work in flight, and have yet to be delivered.
+    /// These are queued behind work in flight, and have yet to be delivered.
     pub outstanding: Vec<Request>,
 }
 
@@ -86,15 +86,17 @@ impl Reporter {
     }
 
     pub fn mark_stale(&mut self) {
-        [&mut self.canvas, &mut self.status, &mut self.minimap].into_iter().for_each(Throttle::mark_stale);
+        self.canvas.mark_stale();
+        self.status.mark_stale();
+        self.minimap.mark_stale();
     }
 
-    /// For when the user is waiting to see a change.
+    /// To be called when the user is waiting to see a change.
     pub fn hurry_canvas(&mut self) {
         self.canvas.hurry(Instant::now());
     }
 
-    /// For when a run has stopped.
+    /// To be called when a run has stopped.
     pub fn come_to_rest(&mut self, was_moving: bool) {
         self.meter = Meter::default();
         if was_moving || self.status.next_due().is_some() {
@@ -105,7 +107,7 @@ impl Reporter {
         }
     }
 
-    /// For when there is another universe, whose cells have no past on the screen.
+    /// To be called when there is another universe, whose cells have no past on the screen.
     pub fn forget(&mut self) {
         self.afterimage = None;
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use super::history::{Event, Moment, Revision, Start, Undo};
 use super::timeline::Timeline;
 use super::{Setup, Span};
-use crate::engine::{Backend, Universe};
+use crate::engine::{Backend, Replayable, Universe};
 use crate::error::{Result, Watch, invalid};
 use crate::measure::Curve;
 use crate::source::{Content, Source, save};
@@ -18,7 +18,7 @@ pub(super) struct Session {
     pub timeline: Timeline,
     pub curve: Curve,
     undo: Undo,
-    /// The last event before the last save, and the file.
+    /// The last event before the last save, the start of its timeline, and the file.
     saved: Option<(Weak<Event>, Weak<Start>, PathBuf)>,
 }
 
@@ -42,11 +42,17 @@ impl Session {
     }
 
     pub fn setup(&self) -> Setup {
-        let (universe, backend) = (&self.timeline.universe, self.timeline.universe.backend());
-        let (topology, rule, about) = (universe.topology(), universe.rule().clone(), self.start().about.clone());
+        let universe = &self.timeline.universe;
         let saved = self.saved.as_ref().filter(|(_, start, _)| start.as_ptr() == Arc::as_ptr(self.start()));
         let path = saved.map(|(.., path)| path.clone());
-        Setup { topology, rule, about, path, engine: backend.kind(), hardware: backend.hardware() }
+        Setup {
+            topology: universe.topology(),
+            rule: universe.rule().clone(),
+            about: self.start().about.clone(),
+            path,
+            engine: universe.backend().kind(),
+            hardware: universe.backend().hardware(),
+        }
     }
 
     pub fn span(&self) -> Span {
@@ -80,10 +86,12 @@ impl Session {
         Ok(())
     }
 
-    /// Other content in the same grid, under the same rule.
+    /// Loads other content into the same grid, under the same rule.
     pub fn refill(&mut self, content: Content, soup_size: [u64; 2], watch: Watch) -> Result<()> {
-        let (topology, rule) = (self.universe().topology(), Some(self.universe().rule().clone()));
-        let (size, edges) = (topology.size().or(Some(soup_size)), Some(topology.edges()));
+        let topology = self.universe().topology();
+        let rule = Some(self.universe().rule().clone());
+        let size = topology.size().or(Some(soup_size));
+        let edges = Some(topology.edges());
         self.load(Source { content, size, edges, rule, ..Source::default() }, false, watch)
     }
 
@@ -92,7 +100,7 @@ impl Session {
         self.undo.mark(self.timeline.now());
     }
 
-    /// The same for a generation that the universe is on its way to.
+    /// Does the same for a generation that the universe is on its way to.
     pub fn mark_at(&mut self, generation: u64) {
         let now = self.timeline.now();
         self.undo.mark(Moment { generation, end: now.end.max(generation), ..now });
@@ -100,10 +108,12 @@ impl Session {
 
     pub fn change(&mut self, change: Revision, watch: Watch) -> Result<()> {
         let before = self.timeline.now();
-        self.extend(change, watch).map(|()| self.undo.mark(before))
+        self.extend(change, watch)?;
+        self.undo.mark(before);
+        Ok(())
     }
 
-    /// A change that is undone together with the one before.
+    /// Makes a change that is undone together with the one before.
     pub fn extend(&mut self, change: Revision, watch: Watch) -> Result<()> {
         self.timeline.change(change, watch)?;
         self.curve.forget_from(self.timeline.universe.generation());
@@ -129,8 +139,10 @@ impl Session {
     /// Brings back the first generation with the edits made in it, under the rule and in the grid
     /// that are now in force.
     pub fn reset(&mut self, watch: Watch) -> Result<()> {
-        let (now, first) = (self.timeline.now(), self.start().generation);
-        let (topology, rule) = (self.universe().topology(), self.universe().rule().clone());
+        let now = self.timeline.now();
+        let first = self.start().generation;
+        let topology = self.universe().topology();
+        let rule = self.universe().rule().clone();
         let last = now.tip.ancestry().find(|event| event.generation == first).expect("the start is an event");
         let start = if Arc::ptr_eq(last, &now.tip) { now.moved_to(first) } else { Moment::at(last.clone()) };
         self.leave_for(&start, watch)?;
@@ -148,7 +160,8 @@ impl Session {
 
     /// If the universe has gone back to before some changes, they are no longer to come.
     pub fn drop_future(&mut self, watch: Watch) -> Result<()> {
-        let (now, applied) = (self.timeline.now(), self.timeline.applied().clone());
+        let now = self.timeline.now();
+        let applied = self.timeline.applied().clone();
         if !Arc::ptr_eq(&now.tip, &applied) {
             self.leave_for(&Moment { generation: now.generation, end: now.generation, tip: applied }, watch)?;
             self.undo.mark(now);
@@ -173,19 +186,12 @@ impl Session {
         Ok(())
     }
 
-    /// Makes the present again on `backend`, from the last checkpoint, since its own engine has failed.
-    pub fn rebuild(&mut self, backend: &Backend, watch: Watch) -> Result<()> {
-        let now = self.timeline.now();
-        // Until this much is done there is no universe to be left with, so it cannot be called off.
-        self.timeline.approach(&now, Some(backend), &mut |_| Ok(()))?;
-        self.timeline.replay_to(now.generation, watch)
-    }
-
     pub fn save(&mut self, path: &Path, watch: Watch) -> Result<Option<String>> {
         let start = self.start().clone();
         let warning = save(self.universe(), &start.about, path, watch)?;
         // A file too large to keep in memory was the start, so the history now begins with what was saved.
-        if matches!(&start.source.content, Content::File(old) if old.canonicalize().ok() == path.canonicalize().ok()) {
+        let is_saved_to = |old: &Path| old.canonicalize().ok() == path.canonicalize().ok();
+        if matches!(&start.source.content, Content::File(old) if is_saved_to(old)) {
             *self =
                 Self::new(Source::new(Content::File(path.into())), self.timeline.universe.backend(), &mut |_| Ok(()))?;
         }
@@ -203,6 +209,19 @@ impl Session {
             self.curve.forget_from(now.generation.min(moment.generation));
         }
         Ok(now)
+    }
+}
+
+impl Replayable for Session {
+    fn universe(&mut self) -> &mut Universe {
+        &mut self.timeline.universe
+    }
+
+    fn replay_on(&mut self, backend: &Backend, watch: Watch) -> Result<()> {
+        let now = self.timeline.now();
+        // Until this much is done there is no universe to be left with, so it cannot be called off.
+        self.timeline.approach(&now, Some(backend), &mut |_| Ok(()))?;
+        self.timeline.replay_to(now.generation, watch)
     }
 }
 

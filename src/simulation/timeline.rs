@@ -1,7 +1,7 @@
 //! A universe that can be brought to any moment of its history.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::checkpoints::Checkpoints;
 use super::history::{Event, Moment, Revision};
@@ -9,12 +9,13 @@ use crate::engine::{Backend, Cadence, Leg, Universe};
 use crate::error::{Result, Watch};
 
 pub(super) struct Timeline {
-    /// For looking at. Changes go through the timeline.
+    /// Others may look at the universe, but changes go through the timeline.
     pub universe: Universe,
     /// The last event that the universe has had.
     applied: Arc<Event>,
-    /// Those that it has yet to have, because it has gone back. The next is last.
+    /// The events that lie ahead because the universe has gone back. The next one is last.
     upcoming: Vec<Arc<Event>>,
+    /// The furthest generation that the timeline has reached.
     end: u64,
     checkpoints: Checkpoints,
     cadence: Cadence,
@@ -23,8 +24,14 @@ pub(super) struct Timeline {
 impl Timeline {
     /// `universe` is what `first` stands for.
     pub fn new(universe: Universe, first: Arc<Event>) -> Self {
-        let (checkpoints, cadence) = Default::default();
-        Self { end: universe.generation(), universe, applied: first, upcoming: Vec::new(), checkpoints, cadence }
+        Self {
+            end: universe.generation(),
+            universe,
+            applied: first,
+            upcoming: Vec::new(),
+            checkpoints: Checkpoints::default(),
+            cadence: Cadence::default(),
+        }
     }
 
     /// Begins another history, and keeps the checkpoints of those before.
@@ -44,32 +51,36 @@ impl Timeline {
     /// If it fails, nothing has changed.
     pub fn change(&mut self, change: Revision, watch: Watch) -> Result<()> {
         self.catch_up(watch)?;
-        let started = Instant::now();
+        let started = self.universe.clock().now();
         apply(&mut self.universe, &change, watch)?;
         let Moment { tip, end, .. } = self.now().with(change);
-        (self.applied, self.upcoming, self.end) = (tip, Vec::new(), end);
-        self.worked(started.elapsed())
+        self.applied = tip;
+        self.upcoming = Vec::new();
+        self.end = end;
+        self.note_work_since(started)
     }
 
     /// Steps for about the leg's budget, and makes again any changes that were made on the way.
     pub fn advance_toward(&mut self, leg: Leg) -> Result<()> {
-        let started = Instant::now();
+        let started = self.universe.clock().now();
         let before = self.universe.generation();
         let goal = self.upcoming.last().map_or(leg.goal, |next| next.generation.min(leg.goal));
         let stepped = self.universe.advance_toward(Leg { goal, ..leg });
         self.end = self.end.max(self.universe.generation());
-        stepped.and_then(|()| self.catch_up(&mut |_| Ok(())))?;
-        if before < leg.goal { self.worked(started.elapsed()) } else { Ok(()) }
+        stepped?;
+        self.catch_up(&mut |_| Ok(()))?;
+        if before < leg.goal { self.note_work_since(started) } else { Ok(()) }
     }
 
     /// Makes the universe that of `moment`'s timeline, at or before its generation, from whatever
     /// is nearest: the present, a checkpoint or the start. Given a `backend`, the present is not used.
     pub fn approach(&mut self, moment: &Moment, backend: Option<&Backend>, watch: Watch) -> Result<()> {
-        let (mut upcoming, mut latest) = (Vec::new(), moment.generation);
+        let mut upcoming = Vec::new();
+        let mut latest = moment.generation;
         for event in moment.tip.ancestry() {
-            let present = Some(self.universe.generation());
-            let present =
-                present.filter(|&now| backend.is_none() && Arc::ptr_eq(event, &self.applied) && now <= latest);
+            let now = self.universe.generation();
+            let can_go_on_from_here = backend.is_none() && Arc::ptr_eq(event, &self.applied) && now <= latest;
+            let present = can_go_on_from_here.then_some(now);
             let backend = backend.unwrap_or(self.universe.backend());
             match self.checkpoints.latest(event, latest) {
                 Some(checkpoint) if present < Some(checkpoint.generation) => {
@@ -86,7 +97,8 @@ impl Timeline {
             self.applied = event.clone();
             break;
         }
-        (self.upcoming, self.end) = (upcoming, moment.end);
+        self.upcoming = upcoming;
+        self.end = moment.end;
         Ok(())
     }
 
@@ -105,16 +117,20 @@ impl Timeline {
         while let Some(event) =
             self.upcoming.last().filter(|next| next.generation <= self.universe.generation()).cloned()
         {
-            let started = Instant::now();
-            event.change.iter().try_for_each(|(change, _)| apply(&mut self.universe, change, watch))?;
+            let started = self.universe.clock().now();
+            if let Some((change, _)) = &event.change {
+                apply(&mut self.universe, change, watch)?;
+            }
             self.upcoming.pop();
             self.applied = event;
-            self.worked(started.elapsed())?;
+            self.note_work_since(started)?;
         }
         Ok(())
     }
 
-    fn worked(&mut self, time: Duration) -> Result<()> {
+    /// Takes a checkpoint if the work makes one due.
+    fn note_work_since(&mut self, started: Duration) -> Result<()> {
+        let time = self.universe.clock().since(started);
         if let Some(checkpoint) = self.cadence.after(time, &mut self.universe)? {
             self.checkpoints.add(&self.applied, checkpoint);
         }

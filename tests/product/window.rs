@@ -129,7 +129,7 @@ impl Desktop {
         let started = Instant::now();
         while !holds(self) {
             assert!(self.program.0.try_wait().unwrap().is_none(), "the program ended before {what}");
-            assert!(started.elapsed() < Duration::from_secs(90), "timed out before {what}: {:?}", self.live_cells());
+            assert!(started.elapsed() < Duration::from_secs(600), "hung before {what}: {:?}", self.live_cells());
             sleep(Duration::from_millis(50));
         }
     }

@@ -73,7 +73,8 @@ impl Textures {
 
     /// A slot as the shaders address it: see `texel_of` in `tiles.wgsl`.
     pub fn place(&self, slot: Slot, plane: usize) -> u32 {
-        let (piece, slot) = (slot as usize / self.slots_per_piece, slot as usize % self.slots_per_piece);
+        let piece = slot as usize / self.slots_per_piece;
+        let slot = slot as usize % self.slots_per_piece;
         let x = (slot / self.slots_per_block * self.planes + plane) * BLOCK_WIDTH + slot % BLOCK_WIDTH;
         let y = slot % self.slots_per_block / BLOCK_WIDTH * TILE_HEIGHT as usize;
         (x | piece << 13 | y << 18) as u32

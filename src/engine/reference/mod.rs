@@ -29,7 +29,8 @@ impl Reference {
     }
 
     fn check_room(&self, more_cells: u128) -> Result<()> {
-        let (needed, most) = (self.board.memory(more_cells) >> 20, self.max_memory >> 20);
+        let needed = self.board.memory(more_cells) >> 20;
+        let most = self.max_memory >> 20;
         if needed > most.into() {
             return Err(Error::TooLarge(format!("the reference engine needs {needed} MiB of memory and has {most}")));
         }
@@ -110,7 +111,8 @@ impl Engine for Reference {
         if layer == Layer::Activity {
             return no_activity();
         }
-        let (mut tally, samples) = (Tally::new(frame), frame.samples);
+        let mut tally = Tally::new(frame);
+        let samples = frame.samples;
         let in_samples = self.board.live().map(|(cell, _)| Point::new(cell.x >> frame.level, cell.y >> frame.level));
         for Point { x, y } in in_samples.filter(|&sample| samples.contains(sample)) {
             tally.counts[((y - samples.top) * samples.width() + x - samples.left) as usize] += 1;

@@ -154,14 +154,10 @@ fn better_circuits_take_over_in_mid_run(backend: &Backend) {
             .unwrap();
     let mut twins = Twins::new(&backend.clone().with_clock(racing_clock()), torus(130, 40), &rule, "better circuits");
     twins.both(|universe| universe.fill(&Soup::new(universe.topology().extent(), 0.4, 1)?));
-    for tries in 0.. {
-        if twins.fast.progress().improvements > 0 {
-            break;
-        }
-        assert!(tries < 10_000, "no better circuits were taken");
+    wait_until("better circuits were taken", || {
         twins.both(|universe| universe.advance(12));
-        std::thread::sleep(Duration::from_millis(20));
-    }
+        twins.fast.progress().improvements > 0
+    });
     twins.both(|universe| {
         universe.fill(&Soup::new(universe.topology().extent(), 0.4, 2)?).and_then(|()| universe.advance(24))
     });

@@ -122,10 +122,11 @@ fn everything_is_undone_and_redone_in_order() {
 #[test]
 fn any_generation_comes_back_with_its_edits_and_without_a_replay_from_the_start() {
     let watch = &mut |_| Ok(());
-    let mut session = Session::new(soup(500), &Backend::cpu().without_sleep(), watch).unwrap();
-    let (mut seen, started) = (Vec::new(), Instant::now());
-    // Long enough for several checkpoints.
-    while started.elapsed() < Duration::from_secs(2) || seen.len() < 10 {
+    let mut session =
+        Session::new(soup(500), &Backend::cpu().without_sleep().with_clock(racing_clock()), watch).unwrap();
+    let mut seen = Vec::new();
+    // By this clock, that is long enough for many checkpoints.
+    for _ in 0..40 {
         run(&mut session, 101);
         edit(&mut session, Edit::Toggle { brush: Brush::new(9), at: Point::new(seen.len() as i64 % 200, 0) });
         seen.push((session.universe().generation(), session.universe().digest()));

@@ -29,9 +29,7 @@ impl Running {
     }
 
     fn until<T>(&self, wanted: impl FnMut(Reply) -> Option<T>) -> T {
-        std::iter::repeat_with(|| self.replies.recv_timeout(Duration::from_secs(120)).unwrap())
-            .find_map(wanted)
-            .unwrap()
+        std::iter::repeat_with(|| self.replies.recv_timeout(HUNG).unwrap()).find_map(wanted).unwrap()
     }
 
     fn population_at(&self, generation: u64) -> u64 {
@@ -102,7 +100,7 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
     running.send([Command::Edit(stamp(&glider)), Command::Save(folder.path().join("nowhere/a.rle"))]);
     assert!(running.failure().contains("cannot write"));
     // In the background, while the window is open.
-    assert!((0..1200).any(|_| kept().len() == 1 || (std::thread::sleep(Duration::from_millis(50)), false).1));
+    wait_until("the drawing was kept", || kept().len() == 1);
     // Neither running it nor opening something else takes the drawing away.
     running.send([Command::Edit(stamp(&glider)), Command::Step(50)]).population_at(50);
     running.send([Command::SetRule("seeds".parse().unwrap())]);
@@ -143,7 +141,8 @@ fn a_device_destroyed_in_mid_run_loses_nothing() {
     assert!(message.contains("lost") && message.contains("CPU engine has taken over"), "{message}");
     let next = || running.until(|reply| if let Reply::Status(status) = reply { Some(status.generation) } else { None });
     let resumed = next();
-    assert!(resumed > 50 && (0..100).any(|_| next() > resumed));
+    assert!(resumed > 50);
+    wait_until("the run went on", || next() > resumed);
     assert_eq!(running.send([Command::SwitchEngine(EngineKind::Gpu), Command::GoTo(5206)]).population_at(5206), 633);
 }
 

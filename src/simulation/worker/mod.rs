@@ -1,5 +1,11 @@
 //! The simulation thread's loop: handle commands, report what is due, step for a moment, repeat.
 
+mod commands;
+mod loading;
+mod measuring;
+mod revising;
+mod saving;
+
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -9,7 +15,7 @@ use super::outbox::Outbox;
 use super::pacing::Pacer;
 use super::reporter::Reporter;
 use super::{Command, Engines, Reply, Session, Speed, Task};
-use crate::engine::{EngineKind, Leg, Sample};
+use crate::engine::{EngineKind, Leg, Sample, Supervisor};
 use crate::error::{Error, Result};
 use crate::grid::Point;
 
@@ -17,13 +23,13 @@ use crate::grid::Point;
 const SLICE: Duration = Duration::from_millis(10);
 
 pub(super) struct Worker {
-    pub session: Session,
-    pub engines: Engines,
-    pub outbox: Outbox,
-    pub reporter: Reporter,
-    pub backup: Option<Backup>,
-    pub last_activity: Option<Point>,
-    /// Present while running.
+    session: Session,
+    engines: Engines,
+    outbox: Outbox,
+    reporter: Reporter,
+    backup: Option<Backup>,
+    last_activity: Option<Point>,
+    /// There is a pacer while the universe is running.
     pacer: Option<Pacer>,
     /// The generation being stepped to.
     goal: u64,
@@ -46,20 +52,24 @@ impl Worker {
             };
             if first == Err(RecvTimeoutError::Disconnected) {
                 // There is no one left to tell of a failure.
-                return drop(self.keep_safe(Backup::tidy));
+                _ = self.keep_safe(Backup::tidy);
+                return;
             }
             let mut commands = first.into_iter().chain(inbox.try_iter()).peekable();
             while let Some(command) = commands.next() {
                 // Dragging along the timeline asks for more generations than can be shown.
-                if !matches!((&command, commands.peek()), (Command::GoTo(_), Some(Command::GoTo(_)))) {
-                    self.handle_command(command).unwrap_or_else(|error| self.fail(error, false));
+                let is_outdated = matches!((&command, commands.peek()), (Command::GoTo(_), Some(Command::GoTo(_))));
+                if !is_outdated && let Err(error) = self.handle_command(command) {
+                    self.fail(error, false);
                 }
             }
-            self.report_and_step().unwrap_or_else(|error| self.fail(error, true));
+            if let Err(error) = self.report_and_step() {
+                self.fail(error, true);
+            }
         }
     }
 
-    pub fn set_speed(&mut self, speed: Option<Speed>) {
+    fn set_speed(&mut self, speed: Option<Speed>) {
         if speed.is_some() && self.pacer.is_none() {
             self.session.mark();
         }
@@ -67,33 +77,35 @@ impl Worker {
         self.pacer = speed.map(|speed| Pacer::new(speed, Instant::now()));
     }
 
-    pub fn step_by(&mut self, generations: u64) {
+    fn step_by(&mut self, generations: u64) {
         let from = self.goal.max(self.generation());
         self.session.mark_at(from);
         self.goal = from.saturating_add(generations);
     }
 
     /// Steps on to `generation` with a progress display, and shows the way there.
-    pub fn jump_to(&mut self, generation: u64) {
+    fn jump_to(&mut self, generation: u64) {
         self.stop();
         if generation > self.generation() {
             self.session.mark();
-            (self.goal, self.jump_from) = (generation, Some(self.generation()));
+            self.goal = generation;
+            self.jump_from = Some(self.generation());
             self.outbox.flags.cancelled.store(false, Ordering::Relaxed);
         }
     }
 
     /// Ends the run or the jump at the generation reached, and shows that generation at once.
-    pub fn stop(&mut self) {
+    fn stop(&mut self) {
         if self.jump_from.take().is_some() {
             self.outbox.send(Reply::Task(None));
         }
-        self.reporter.come_to_rest(self.pacer.take().is_some() || self.generation() < self.goal);
+        let was_running = self.pacer.take().is_some();
+        self.reporter.come_to_rest(was_running || self.generation() < self.goal);
         self.goal = self.generation();
     }
 
     /// To be called when the session holds another universe. A run carries on with it.
-    pub fn replaced(&mut self) -> Result<()> {
+    fn replaced(&mut self) -> Result<()> {
         let pacer = self.pacer.take();
         self.stop();
         self.pacer = pacer;
@@ -103,17 +115,19 @@ impl Worker {
         self.reporter.send_status(&mut self.session)
     }
 
-    pub fn changed(&mut self, stepping: Duration) {
+    fn changed(&mut self, stepping: Duration) {
         self.reporter.mark_stale();
-        self.backup.iter_mut().for_each(|backup| backup.note_change(&self.session, stepping));
+        if let Some(backup) = &mut self.backup {
+            backup.note_change(&self.session, stepping);
+        }
     }
 
     /// Does nothing if there is no home to keep work in.
-    pub fn keep_safe(&mut self, job: impl FnOnce(&mut Backup, &mut Session) -> Result<()>) -> Result<()> {
+    fn keep_safe(&mut self, job: impl FnOnce(&mut Backup, &mut Session) -> Result<()>) -> Result<()> {
         self.backup.as_mut().map_or(Ok(()), |backup| job(backup, &mut self.session))
     }
 
-    pub fn generation(&self) -> u64 {
+    fn generation(&self) -> u64 {
         self.session.timeline.universe.generation()
     }
 
@@ -141,7 +155,7 @@ impl Worker {
     }
 
     /// Waits for the work in flight, and gives the graph what that has counted.
-    pub fn finish_stepping(&mut self) -> Result<()> {
+    fn finish_stepping(&mut self) -> Result<()> {
         let finished = self.session.universe().finish();
         self.take_samples();
         finished
@@ -154,17 +168,19 @@ impl Worker {
     }
 
     fn step(&mut self) -> Result<()> {
-        let (started, before, stride) = (Instant::now(), self.generation(), self.session.universe().stride());
+        let started = Instant::now();
+        let before = self.generation();
+        let stride = self.session.universe().stride();
         if let Some(pacer) =
             self.pacer.as_mut().filter(|pacer| before >= self.goal && pacer.next_due(stride) <= started)
         {
             self.goal = self.session.universe().goal_after(pacer.take(started, stride))?;
         }
-        let shape = |session: &mut Session| (session.universe().topology(), session.universe().rule().clone());
-        let old_shape = shape(&mut self.session);
+        let grid_and_rule = |session: &mut Session| (session.universe().topology(), session.universe().rule().clone());
+        let old_grid_and_rule = grid_and_rule(&mut self.session);
         let stepped = self.step_for_a_slice(started);
         // Stepping on from the past makes its changes again.
-        if shape(&mut self.session) != old_shape {
+        if grid_and_rule(&mut self.session) != old_grid_and_rule {
             self.outbox.send(Reply::Setup(self.session.setup()));
         }
         if self.generation() != before {
@@ -204,12 +220,11 @@ impl Worker {
     }
 
     /// Tells what went wrong. If it was the GPU, the work first moves to the CPU.
-    pub fn fail(&mut self, error: Error, was_stepping: bool) {
-        let (message, stopped) = match self.rescue(&error, was_stepping) {
-            _ if error == Error::Cancelled => return,
-            Ok(false) => (error.to_string(), was_stepping),
-            Ok(true) => (format!("{error}. The CPU engine has taken over at generation {}.", self.generation()), false),
-            Err(second) => (format!("{error}. The CPU engine could not take over: {second}"), true),
+    fn fail(&mut self, error: Error, was_stepping: bool) {
+        let (message, stopped) = match self.rescue(error, was_stepping) {
+            Err(Error::Cancelled) => return,
+            Ok(notice) => (notice, false),
+            Err(error) => (error.to_string(), was_stepping),
         };
         if stopped {
             self.stop();
@@ -217,22 +232,22 @@ impl Worker {
         self.outbox.send(Reply::Failed { message, stopped });
     }
 
-    /// Returns whether there was any need.
-    fn rescue(&mut self, error: &Error, was_stepping: bool) -> Result<bool> {
-        let Some(gpu) = self.session.universe().backend().device().cloned() else { return Ok(false) };
-        let (session, cpu) = (&mut self.session, self.engines.backend(EngineKind::Cpu)?);
-        let moved = match error {
-            _ if gpu.check().is_err() => self.outbox.task("Recovering", |watch| session.rebuild(&cpu, watch)),
-            // A limit that the user has set holds for the CPU as well.
-            Error::TooLarge(_) if was_stepping && self.engines.max_memory.is_none() => {
-                self.outbox.task("Moving the cells", |watch| session.switch_engine(&cpu, watch))
-            }
-            _ => return Ok(false),
-        };
-        self.engines.gpu.release_if_failed();
-        let (goal, jump_from) = (self.goal, self.jump_from);
-        let shown = self.replaced();
-        (self.goal, self.jump_from) = (goal, jump_from);
-        moved.and(shown).map(|()| true)
+    fn rescue(&mut self, error: Error, was_stepping: bool) -> Result<String> {
+        if self.session.universe().backend().device().is_none() {
+            return Err(error);
+        }
+        let supervisor = Supervisor::new(self.engines.backend(EngineKind::Cpu)?, None);
+        let rescued =
+            self.outbox.task("Recovering", |watch| supervisor.rescue(&mut self.session, error, was_stepping, watch));
+        if self.session.universe().backend().device().is_none() {
+            self.engines.gpu.release_if_failed();
+            // Showing the new universe ends a jump, which is to go on.
+            let goal = self.goal;
+            let jump_from = self.jump_from;
+            self.replaced()?;
+            self.goal = goal;
+            self.jump_from = jump_from;
+        }
+        rescued
     }
 }

@@ -1,0 +1,69 @@
+//! Which engine the user wants, and what it may use.
+
+use std::num::NonZeroUsize;
+
+use super::Backend;
+use super::gpu::Variant;
+use crate::error::Result;
+
+/// An engine, or leave to choose one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum EngineChoice {
+    /// A hardware GPU for work that pays for opening it, and else the CPU.
+    #[default]
+    Auto,
+    /// The compute shader, even on a software adapter.
+    Gpu,
+    /// The bit-sliced engine.
+    Cpu,
+    /// The plain, slow stepper that the others are tested against.
+    Reference,
+}
+
+/// The hardware that a [`Simulator`](crate::Simulator) may use. Start from the default, and set what matters.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EngineOptions {
+    /// The engine to step on.
+    pub engine: EngineChoice,
+    /// A graphics adapter, by its index in [`adapters`](crate::adapters) or a part of its name. With
+    /// one, [`EngineChoice::Auto`] means the GPU.
+    pub adapter: Option<String>,
+    /// The threads of the CPU engine. The default is one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The most bytes for cells. The default is that of [`Backend::with_max_memory`].
+    pub max_memory: Option<u64>,
+    /// About how far the cells will be stepped. It lets [`EngineChoice::Auto`] make a large soup on a
+    /// card, and not move it there later.
+    pub expected_generations: u64,
+    /// A kernel to use in place of the adapter's own.
+    pub(crate) variant: Option<Variant>,
+}
+
+impl EngineOptions {
+    /// Whether the user has said anything that only makes sense for the GPU engine.
+    pub(crate) fn names_a_gpu(&self) -> bool {
+        self.adapter.is_some() || self.variant.is_some()
+    }
+
+    /// Here [`EngineChoice::Auto`] takes any card, however little there is to do.
+    pub(crate) fn backend(&self, engine: EngineChoice) -> Result<Backend> {
+        Ok(self.limit(match engine {
+            EngineChoice::Auto if !self.names_a_gpu() => Backend::auto(),
+            EngineChoice::Auto | EngineChoice::Gpu => Backend::gpu(self.adapter.as_deref())?.with_variant(self.variant),
+            EngineChoice::Cpu => Backend::cpu(),
+            EngineChoice::Reference => Backend::reference(),
+        }))
+    }
+
+    pub(super) fn limit(&self, backend: Backend) -> Backend {
+        backend.limited(self.threads, self.max_memory)
+    }
+}
+
+/// Describes each graphics adapter that can run the GPU engine.
+pub fn adapters() -> Vec<String> {
+    crate::gpu::all_adapters().iter().map(|adapter| crate::gpu::describe(&adapter.get_info())).collect()
+}

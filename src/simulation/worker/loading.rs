@@ -1,0 +1,55 @@
+//! The commands that replace the universe by another.
+
+use std::path::Path;
+
+use super::Worker;
+use crate::error::{Result, Watch};
+use crate::pattern::Halftone;
+use crate::simulation::{Reply, Session};
+use crate::source::{Content, Source};
+
+impl Worker {
+    /// A file that opens is reported to the window, for its list of recent ones.
+    pub(super) fn open_and_remember(&mut self, source: Source, fit: bool) -> Result<()> {
+        let path = if let Content::File(path) = &source.content { dunce::canonicalize(path).ok() } else { None };
+        self.open(source, false, fit)?;
+        if let Some(path) = path.filter(|path| path.is_file()) {
+            self.outbox.send(Reply::Opened(path));
+        }
+        Ok(())
+    }
+
+    pub(super) fn redraw(&mut self, halftone: Halftone) -> Result<()> {
+        let topology = self.session.universe().topology();
+        let rule = Some(self.session.universe().rule().clone());
+        let content = self.session.start().source.content.clone();
+        let source = Source { content, size: topology.size(), edges: Some(topology.edges()), rule, halftone };
+        self.load(false, |session, watch| session.load(source, false, watch))
+    }
+
+    pub(super) fn recover(&mut self, path: &Path) -> Result<()> {
+        self.open(Source::file(path), true, true)?;
+        self.keep_safe(|backup, _| backup.adopt(path))
+    }
+
+    /// Opening something is not meant as throwing away a drawing, as clearing is.
+    fn open(&mut self, source: Source, recovered: bool, fit: bool) -> Result<()> {
+        let was_unsaved = self.session.has_unsaved_edits();
+        let was_recovered = self.session.start().is_recovered;
+        self.load(fit, |session, watch| session.load(source, recovered, watch))?;
+        if was_unsaved && let Some(backup) = &mut self.backup {
+            backup.set_aside(was_recovered);
+        }
+        Ok(())
+    }
+
+    pub(super) fn load(&mut self, fit: bool, work: impl FnOnce(&mut Session, Watch) -> Result<()>) -> Result<()> {
+        self.outbox.task("Loading", |watch| work(&mut self.session, watch))?;
+        self.reporter.forget();
+        self.replaced()?;
+        if fit {
+            self.outbox.send(Reply::Fit);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! The commands that find something out about the universe.
+
+use std::sync::Arc;
+
+use super::Worker;
+use crate::engine::{EngineKind, Layer, Sample, Universe};
+use crate::error::Result;
+use crate::grid::{Rect, Topology};
+use crate::measure::{Verdict, identify};
+use crate::simulation::Reply;
+use crate::simulation::edit::read_selection;
+use crate::tron::page_frame;
+
+/// How far a pattern is followed when it is only to be identified.
+const IDENTIFY_GENERATIONS: u64 = 1 << 13;
+
+impl Worker {
+    pub(super) fn find_activity(&mut self) -> Result<()> {
+        let found = self.session.universe().next_activity(self.last_activity)?;
+        self.last_activity = found.map(|area| area.corner());
+        self.outbox.send(Reply::Activity(found));
+        Ok(())
+    }
+
+    pub(super) fn survey(&mut self, seed: u64) -> Result<()> {
+        let universe = self.session.universe();
+        let mut pattern = None;
+        if let Some(bounds) = universe.census()?.bounds {
+            pattern = Some(Arc::new(universe.picture(page_frame(bounds), Layer::Cells)?));
+        }
+        self.outbox.send(Reply::Surveyed { pattern, seed });
+        Ok(())
+    }
+
+    pub(super) fn identify_briefly(&mut self, area: Option<Rect>) -> Result<()> {
+        self.identify(area, IDENTIFY_GENERATIONS, &mut Vec::new()).map(drop)
+    }
+
+    /// Follows a copy: of a selection alone on the open plane, or else of the whole universe.
+    fn identify(&mut self, area: Option<Rect>, limit: u64, populations: &mut Vec<u64>) -> Result<Option<Verdict>> {
+        let universe = self.session.universe();
+        let cpu = self.engines.backend(EngineKind::Cpu)?;
+        let verdict = self.outbox.task("Looking for a repetition", |watch| {
+            let Some(area) = area else { return identify(universe, &cpu, limit, populations, watch) };
+            let mut alone = Universe::new(&cpu, Topology::OPEN, universe.rule())?;
+            alone.set_generation(universe.generation());
+            alone.insert(&read_selection(universe, area)?)?;
+            identify(&mut alone, &cpu, limit, populations, watch)
+        })?;
+        let reached = self.generation() + limit.min(populations.len().saturating_sub(1) as u64);
+        self.outbox.send(Reply::Identified(verdict.ok_or(reached)));
+        Ok(verdict)
+    }
+
+    pub(super) fn settle(&mut self) -> Result<()> {
+        let mut populations = Vec::new();
+        let Some(verdict) = self.identify(None, u64::MAX, &mut populations)? else { return Ok(()) };
+        self.session.drop_future(&mut |_| Ok(()))?;
+        self.session.curve.forget_from(self.generation());
+        // With these, the run need not pause for the graph.
+        for (generation, population) in (self.generation()..=verdict.since).zip(populations) {
+            self.session.curve.offer(Sample { generation, population });
+        }
+        self.jump_to(verdict.since);
+        Ok(())
+    }
+}

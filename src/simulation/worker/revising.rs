@@ -1,0 +1,71 @@
+//! The commands that change the universe, or go to another moment of its history.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Worker;
+use crate::engine::EngineKind;
+use crate::error::{Result, Watch};
+use crate::grid::Topology;
+use crate::simulation::history::Revision;
+use crate::simulation::{Edit, Reply, Session};
+
+impl Worker {
+    pub(super) fn reshape(&mut self, topology: Topology) -> Result<()> {
+        if topology != self.session.universe().topology() {
+            self.revise("Resizing", |session, watch| session.change(Revision::Reshape(topology), watch))?;
+        }
+        self.outbox.send(Reply::Fit);
+        Ok(())
+    }
+
+    pub(super) fn switch_engine(&mut self, kind: EngineKind) -> Result<()> {
+        let backend = self.engines.backend(kind)?;
+        self.revise("Moving the cells", |session, watch| session.switch_engine(&backend, watch))
+    }
+
+    pub(super) fn step_back(&mut self) -> Result<()> {
+        let generation = self.generation().saturating_sub(1).max(self.session.start().generation);
+        self.travel("Going back", |session, watch| session.seek(generation, watch))
+    }
+
+    pub(super) fn go_to(&mut self, generation: u64) -> Result<()> {
+        self.travel("Replaying", |session, watch| session.seek(generation, watch))?;
+        self.jump_to(generation);
+        Ok(())
+    }
+
+    /// Does `work` with a progress display, and shows the outcome even if it stopped halfway.
+    pub(super) fn revise(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce(&mut Session, Watch) -> Result<()>,
+    ) -> Result<()> {
+        let done = self.outbox.task(label, |watch| work(&mut self.session, watch));
+        done.and(self.replaced())
+    }
+
+    /// Does the same for going to another moment, which ends a run. Another pattern is brought into view.
+    pub(super) fn travel(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce(&mut Session, Watch) -> Result<()>,
+    ) -> Result<()> {
+        let start = self.session.start().clone();
+        self.stop();
+        self.revise(label, work)?;
+        if !Arc::ptr_eq(&start, self.session.start()) {
+            self.reporter.forget();
+            self.outbox.send(Reply::Reveal);
+        }
+        Ok(())
+    }
+
+    pub(super) fn edit(&mut self, edit: Edit, make: fn(&mut Session, Revision, Watch) -> Result<()>) -> Result<()> {
+        let made = make(&mut self.session, Revision::Edit(edit), &mut |_| Ok(()));
+        self.reporter.edits += 1;
+        self.changed(Duration::ZERO);
+        self.reporter.hurry_canvas();
+        made
+    }
+}
