@@ -28,7 +28,10 @@ use crate::ui;
 /// How long to wait before trying again to replace a device that has failed.
 const RETRY_DEVICE: Duration = Duration::from_millis(200);
 
-/// How other threads get an action to the window.
+/// A motion that has just begun advances by at most this many seconds in its first frame.
+const FIRST_FRAME_SECONDS: f64 = 1.0 / 60.0;
+
+/// Other threads post actions to the window through a mailbox.
 #[derive(Clone)]
 struct Mailbox {
     sender: mpsc::Sender<Action>,
@@ -76,7 +79,11 @@ impl App {
                 Effect::StartComparison(rule) => {
                     self.comparison = Some(ComparisonThread::start(&self.engines, rule, self.mailbox.clone()));
                 }
-                Effect::CancelComparison => self.comparison.iter().for_each(ComparisonThread::cancel),
+                Effect::CancelComparison => {
+                    if let Some(comparison) = &self.comparison {
+                        comparison.cancel();
+                    }
+                }
                 Effect::AskForFile(question) => file_dialog::ask(question, &self.screen.window, self.mailbox.clone()),
                 Effect::Quit => self.has_quit = true,
             }
@@ -95,9 +102,7 @@ impl App {
         if !self.screen.get_ready().map_err(WindowError::Failed)? {
             return Ok(Some(Instant::now() + RETRY_DEVICE));
         }
-        let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
-        // A motion that has begun since the last frame has not been waiting all that time.
-        let seconds = if self.was_animated { seconds } else { seconds.min(1.0 / 60.0) };
+        let seconds = self.advance_clock();
         let (mut input, context) = self.screen.take_input();
         // Keys take effect before the panels are laid out, so this frame already shows them.
         for action in ui::take_shortcuts(&mut input, &context, &self.state) {
@@ -113,14 +118,26 @@ impl App {
         }
         // Laying out again is far quicker than drawing a frame that lags behind the input.
         if is_outdated {
-            let newer;
-            (newer, is_outdated) = self.lay_out(&context, without_events);
+            let (newer, has_acted) = self.lay_out(&context, without_events);
             output.append(newer);
+            is_outdated = has_acted;
         }
-        let delay = self.screen.present(output, &self.state).unwrap_or_else(|error| self.note_lost_screen(&error));
+        let delay = match self.screen.present(output, &self.state) {
+            Ok(delay) => delay,
+            Err(error) => self.note_lost_screen(&error),
+        };
         self.was_animated = self.state.is_animated();
         let is_urgent = is_outdated || self.was_animated;
         Ok(Instant::now().checked_add(if is_urgent { Duration::ZERO } else { delay }))
+    }
+
+    /// Returns the seconds by which motions advance in this frame.
+    fn advance_clock(&mut self) -> f64 {
+        let now = Instant::now();
+        let seconds = now.duration_since(self.last_frame).as_secs_f64();
+        self.last_frame = now;
+        // A motion that has begun since the last frame has not been waiting all that time.
+        if self.was_animated { seconds } else { seconds.min(FIRST_FRAME_SECONDS) }
     }
 
     /// Returns how soon to try drawing with a new device.
@@ -132,8 +149,10 @@ impl App {
     }
 
     fn note_layout(&mut self) {
-        let (window, old) = (&self.screen.window, &self.state.settings);
-        let (size, maximised) = (window.inner_size().to_logical::<u16>(window.scale_factor()), window.is_maximized());
+        let window = &self.screen.window;
+        let old = &self.state.settings;
+        let size = window.inner_size().to_logical::<u16>(window.scale_factor());
+        let maximised = window.is_maximized();
         let is_own_size = !maximised && window.fullscreen().is_none() && size.width > 0 && size.height > 0;
         let window = if is_own_size { size.into() } else { old.window };
         self.dispatch(Action::Adjust(Settings { window, maximised, ..old.clone() }));
@@ -144,7 +163,9 @@ impl App {
         let mut actions = Vec::new();
         let output = context.run_ui(input, |root| ui::show(root, &self.state, &mut actions));
         let has_acted = !actions.is_empty();
-        actions.into_iter().for_each(|action| self.dispatch(action));
+        for action in actions {
+            self.dispatch(action);
+        }
         (output, has_acted)
     }
 }
@@ -165,22 +186,24 @@ impl Handler {
 
 impl ApplicationHandler for Handler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.launch.take().map(|(launch, waker)| launch.start(event_loop, waker)) {
-            Some(Ok(app)) => self.app = Some(app),
-            Some(Err(error)) => self.fail(event_loop, error),
-            None => {}
+        let Some((launch, waker)) = self.launch.take() else { return };
+        match launch.start(event_loop, waker) {
+            Ok(app) => self.app = Some(app),
+            Err(error) => self.fail(event_loop, error),
         }
     }
 
     fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
-        if let (StartCause::ResumeTimeReached { .. }, Some(app)) = (cause, &self.app) {
+        if let StartCause::ResumeTimeReached { .. } = cause
+            && let Some(app) = &self.app
+        {
             event_loop.set_control_flow(ControlFlow::Wait);
             app.screen.window.request_redraw();
         }
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        // Collected here too, since a hidden window draws no frames and pictures would pile up.
+        // Mail is collected here too, since a hidden window draws no frames and pictures would pile up.
         if let Some(app) = &mut self.app {
             app.collect_mail();
             app.screen.window.request_redraw();

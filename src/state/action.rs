@@ -20,34 +20,34 @@ pub(crate) enum Action {
     Step,
     BigStep,
     StepBack,
-    /// To this generation of the timeline.
+    /// Goes to this generation of the timeline.
     Scrub(u64),
     Undo,
     Redo,
-    /// An index into [`SPEEDS`](super::SPEEDS).
+    /// Picks the speed at this index of [`SPEEDS`](super::SPEEDS).
     SetSpeed(usize),
     Faster,
     Slower,
     Reset,
     Clear,
-    /// With the density and the seed in the forms.
+    /// Makes a soup with the density and the seed in the forms.
     Fill,
     FillWithSeed(u64),
     ApplyGrid,
     Load(Content),
     Open(PathBuf),
-    /// Where it was last saved, or else asks.
+    /// Saves the pattern where it was last saved, or else asks where.
     Save,
     Choose(Choosing),
     SetHalftone(Halftone),
     FileRequest(FileRequest),
-    /// Whether to restore the orphan on offer, or else to discard it.
+    /// Restores the unsaved work on offer if true, and discards it if false.
     Recover(bool),
     PutOffRecovery,
     SetRule(Rule),
-    /// The rule in the forms, and its grid if it names one.
+    /// Uses the rule in the forms, and its grid if it names one.
     ApplyRule,
-    /// A soup of the density that suits the rule.
+    /// Runs a soup of the density that suits the rule.
     ShowOffRule(&'static NamedRule),
     ToggleRule {
         alive: bool,
@@ -60,7 +60,7 @@ pub(crate) enum Action {
     Identify,
     Settle,
     Cancel,
-    /// The first time, only if no edits would be lost.
+    /// Closes the window, but at the first attempt only if no edits would be lost.
     Close,
 
     Pointer(Pointer),
@@ -85,27 +85,27 @@ pub(crate) enum Editing {
     SelectAll,
     /// Drops the ghost, or else the selection.
     Deselect,
-    /// Without a selection, everything.
+    /// Copies the selection, or everything if there is none.
     Copy,
     Cut,
     Clear,
     Invert,
-    /// With this seed, and the density in the forms.
+    /// Fills the selection with a soup of this seed and the density in the forms.
     Fill(Symmetry, u64),
-    /// The ghost, or else the selection.
+    /// Turns the ghost, or else the selection.
     Turn(Turn),
-    /// Comes back as a paste.
+    /// Asks for the clipboard's text, which comes back as a paste.
     ReadClipboard,
     Paste(String),
     PickUp(Content),
-    /// As a preset, with the name in the forms.
+    /// Keeps the selection, or else everything, as a preset with the name in the forms.
     Keep,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Choosing {
     Begin(Purpose),
-    /// A folder to enter or a file to use, counted from the folder shown.
+    /// Enters a folder or uses a file. The path is relative to the folder shown.
     Pick(PathBuf),
     Replace,
     Close,
@@ -127,7 +127,7 @@ pub(crate) enum Pointer {
     Pressed(Button, Pixel),
     Moved(Pixel),
     Released(Button),
-    /// Off the canvas, with no button held on it.
+    /// The pointer has left the canvas, with no button held.
     Left,
 }
 
@@ -137,7 +137,7 @@ pub(crate) enum Navigation {
     Pan(Pixel),
     /// Glides to this multiple of the zoom, around a point or the middle.
     Zoom(f64, Option<Pixel>),
-    /// The same at once, for a gesture that is smooth already.
+    /// Zooms at once, for a gesture that is smooth already.
     Pinch(f64, Option<Pixel>),
     Fit,
     KeepFitted(bool),
@@ -153,7 +153,7 @@ pub(crate) enum Comparing {
     Cancel,
     Progress(f64),
     Results(Report),
-    /// With the reason, if it failed.
+    /// The comparison is over, and gives a reason if it failed.
     Ended(Option<String>),
 }
 

@@ -9,7 +9,8 @@ impl Update<'_> {
         match event {
             Comparing::Start if comparison.progress.is_some() => {}
             Comparing::Start => {
-                (comparison.progress, comparison.report) = (Some(0.0), None);
+                comparison.progress = Some(0.0);
+                comparison.report = None;
                 // A run would compete for the hardware being timed.
                 self.run(false);
                 self.effects.push(Effect::StartComparison(self.state.setup.rule.clone()));
@@ -19,7 +20,9 @@ impl Update<'_> {
             Comparing::Results(report) => comparison.report = Some(report),
             Comparing::Ended(failure) => {
                 comparison.progress = None;
-                return failure.map_or(Ok(()), |failure| Err(failure.into()));
+                if let Some(failure) = failure {
+                    return Err(failure.into());
+                }
             }
         }
         Ok(())

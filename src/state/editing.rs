@@ -17,7 +17,8 @@ const LEAST_SPRAY: u16 = 8;
 impl Update<'_> {
     pub fn point(&mut self, event: Pointer) -> Applied {
         let state = &mut *self.state;
-        let (camera, picture) = (&state.viewport.camera, state.pictures.canvas.cells.as_deref());
+        let camera = &state.viewport.camera;
+        let picture = state.pictures.canvas.cells.as_deref();
         let context = PointerContext { tool: state.settings.tool, brush: state.brush(), camera, picture };
         match state.painting.handle(event, &context) {
             Some(Gesture::Edit(edit @ Edit::Move { area, to })) => {
@@ -34,7 +35,8 @@ impl Update<'_> {
 
     pub fn set_tool(&mut self, tool: Tool) {
         let settings = &mut self.state.settings;
-        (settings.tool, self.state.painting.ghost) = (tool, None);
+        settings.tool = tool;
+        self.state.painting.ghost = None;
         if tool == Tool::Spray {
             settings.brush = settings.brush.max(LEAST_SPRAY);
         }
@@ -65,32 +67,46 @@ impl Update<'_> {
                 None => self.relocate(Edit::Turn(selection?, turn), turn.area_after(selection?))?,
             },
             Editing::ReadClipboard => self.effects.push(Effect::ReadClipboard),
-            Editing::Paste(text) => match self.state.copied.as_ref().filter(|copied| copied.text.trim() == text.trim())
-            {
-                Some(copied) => painting.ghost = copied.stencil.clone(),
-                None => {
-                    let content = Content::Bytes { name: "the clipboard".into(), bytes: text.into_bytes().into() };
-                    self.command(Command::PickUp(content));
-                }
-            },
+            Editing::Paste(text) => self.paste(text),
             Editing::PickUp(content) => self.command(Command::PickUp(content)),
             Editing::Keep => {
-                let name = std::mem::take(&mut self.state.forms.preset_name).trim().to_owned();
-                let name = if name.is_empty() { format!("Drawing {}", self.state.own_presets.len() + 1) } else { name };
+                let name = self.take_preset_name();
                 self.command(Command::Keep { area: selection.unwrap_or(Rect::EVERYTHING), name });
             }
         }
         Ok(())
     }
 
-    /// As in Golly, an empty universe takes on the rule of what is pasted.
+    fn paste(&mut self, text: String) {
+        if let Some(copied) = &self.state.copied
+            && copied.text.trim() == text.trim()
+        {
+            // The text only stands for a copy that was too large for the clipboard.
+            self.state.painting.ghost = copied.stencil.clone();
+        } else {
+            let content = Content::Bytes { name: "the clipboard".into(), bytes: text.into_bytes().into() };
+            self.command(Command::PickUp(content));
+        }
+    }
+
+    /// Empties the name field and returns its text, or a numbered name if it was blank.
+    fn take_preset_name(&mut self) -> String {
+        let typed = std::mem::take(&mut self.state.forms.preset_name);
+        match typed.trim() {
+            "" => format!("Drawing {}", self.state.own_presets.len() + 1),
+            name => name.to_owned(),
+        }
+    }
+
+    /// Makes `stencil` the ghost. As in Golly, an empty universe takes on the rule of what is pasted.
     pub fn hold(&mut self, stencil: Arc<Stencil>, rule: Option<Rule>) {
-        (self.state.painting.ghost, self.state.notice) = (Some(stencil), None);
-        match rule.filter(|rule| *rule != self.state.setup.rule) {
-            Some(rule) if self.state.status.census.population == 0 => self.set_rule(rule),
-            Some(rule) => self
-                .inform(format!("This pattern is meant for {rule}, and the rule here is {}.", self.state.setup.rule)),
-            None => {}
+        self.state.painting.ghost = Some(stencil);
+        self.state.notice = None;
+        let Some(rule) = rule.filter(|rule| *rule != self.state.setup.rule) else { return };
+        if self.state.status.census.population == 0 {
+            self.set_rule(rule);
+        } else {
+            self.inform(format!("This pattern is meant for {rule}, and the rule here is {}.", self.state.setup.rule));
         }
     }
 
@@ -98,7 +114,7 @@ impl Update<'_> {
         self.state.painting.selection = area.and_then(|area| area.intersection(self.state.setup.topology.extent()));
     }
 
-    /// An edit that takes the selection along, to `area`.
+    /// Makes an edit that takes the selection along to `area`.
     fn relocate(&mut self, edit: Edit, area: Rect) -> Applied {
         self.state.setup.topology.check_fits(area)?;
         self.make(edit, Command::Edit);

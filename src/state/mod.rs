@@ -3,8 +3,10 @@
 //! Knows nothing of wgpu, winit or egui, never holds the universe's cells, and never reads a clock or a file.
 
 mod action;
+mod choosing;
 mod comparing;
 mod editing;
+mod exporting;
 mod files;
 mod navigation;
 mod painting;
@@ -17,7 +19,7 @@ mod update;
 use std::path::PathBuf;
 
 pub(crate) use action::{Action, Button, Choosing, Comparing, Editing, Effect, Navigation, Playing, Pointer};
-pub(crate) use files::{Chooser, Desktop, FileQuestion, Purpose};
+pub(crate) use choosing::{Chooser, Desktop, FileQuestion, Purpose};
 pub(crate) use navigation::Viewport;
 pub(crate) use painting::{Drag, Painting};
 pub(crate) use update::{BIG_STEP, update};
@@ -34,10 +36,10 @@ use crate::simulation::{Copied, Setup, Status, Task, View};
 use crate::source::DEFAULT_SIZE;
 use crate::tron::Game;
 
-/// Generations a second. 0 is as many as there can be.
+/// The speeds on offer are in generations a second. 0 means as fast as possible.
 pub(crate) const SPEEDS: [u32; 14] = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 0];
 
-/// The side of the minimap in pixels, which is also its number of samples at most.
+/// The minimap is this many pixels a side, and has at most as many samples.
 pub(crate) const MINIMAP_SIDE: f64 = 160.0;
 
 /// What the user has entered but not yet put into effect.
@@ -57,7 +59,7 @@ pub(crate) struct Forms {
     /// Whether a click in the gallery picks a pattern up to stamp, and does not open it.
     pub stamping: bool,
     pub preset_name: String,
-    /// The preset being renamed, and its new name.
+    /// While a preset is being renamed, this holds its path and its new name.
     pub renaming: Option<(PathBuf, String)>,
 }
 
@@ -90,7 +92,7 @@ pub(crate) struct Notice {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Comparison {
-    /// How far it has got, while it runs.
+    /// While a comparison runs, this is the share of it that is done.
     pub progress: Option<f64>,
     pub report: Option<Report>,
 }
@@ -101,7 +103,7 @@ pub(crate) struct LatestPictures {
     pub canvas: Pictures,
     pub outlooks: Vec<Outlook>,
     pub minimap: Pictures,
-    /// What was last asked for.
+    /// The simulation was last asked for this view.
     pub view: View,
 }
 
@@ -122,26 +124,26 @@ pub(crate) struct State {
     pub forms: Forms,
     pub notice: Option<Notice>,
     pub comparison: Comparison,
-    /// The last copy, if the clipboard could not hold it.
+    /// The last copy is kept here if the clipboard could not hold it.
     pub copied: Option<Copied>,
     pub halftone: Halftone,
     pub desktop: Desktop,
-    /// What the desktop's file dialog is open for.
+    /// While the desktop's file dialog is open, this is its purpose.
     pub asking_for: Option<Purpose>,
     pub chooser: Option<Chooser>,
-    /// The chooser's.
+    /// Choosing a file starts in this folder.
     pub folder: PathBuf,
     pub own_presets: Vec<OwnPreset>,
-    /// The last is on offer.
+    /// Earlier runs left this work unsaved. The user is offered the last of the list first.
     pub orphans: Vec<Orphan>,
-    /// While there is one, it has the whole window.
+    /// While there is a game, it has the whole window.
     pub game: Option<Game>,
-    /// Since the last save.
+    /// A second attempt to close quits at once, unless a save came in between.
     pub has_tried_to_close: bool,
 }
 
 impl State {
-    /// The pixels that a cell needs to show its count.
+    /// A cell must be this many pixels wide to show its neighbour count.
     pub const COUNTS_ZOOM: f64 = 16.0;
 
     /// Whether anything moves by itself, and so wants to be told of passing time.
@@ -153,7 +155,7 @@ impl State {
         Brush::new(self.settings.brush.into())
     }
 
-    /// Into [`SPEEDS`].
+    /// Returns the index in [`SPEEDS`] of the chosen speed.
     pub fn speed_index(&self) -> usize {
         let wanted = self.settings.speed;
         SPEEDS.iter().position(|&speed| speed >= wanted && wanted > 0).unwrap_or(SPEEDS.len() - 1)
@@ -164,16 +166,19 @@ impl State {
         Appearance { palette, colouring, lines: show_lines }
     }
 
-    /// Everything there is to see: the grid, or on the open plane the pattern.
+    /// The world is everything there is to see: the grid, or on the open plane the pattern.
     pub fn world(&self) -> Option<Rect> {
         self.setup.topology.grid().or(self.status.census.bounds)
     }
 
-    /// The minimap's camera. There is none while the canvas shows the whole world.
+    /// Returns the minimap's camera. There is none while the canvas shows the whole world.
     pub fn minimap(&self) -> Option<Camera> {
         let camera = &self.viewport.camera;
         let has_room = camera.size().iter().all(|&side| side > 2.0 * MINIMAP_SIDE);
-        let world = self.world().filter(|&world| has_room && !camera.shows(world))?;
+        let world = self.world()?;
+        if !has_room || camera.shows(world) {
+            return None;
+        }
         let mut minimap = Camera::default();
         minimap.set_hexagonal(camera.is_hexagonal());
         minimap.resize([MINIMAP_SIDE; 2]);

@@ -38,19 +38,19 @@ pub(crate) enum Drag {
         sketch: Sketch,
     },
     Pan(Pixel),
-    /// It has done all that it does.
+    /// The button is still down, but does nothing more.
     Spent,
 }
 
 pub(super) enum Gesture {
     Edit(Edit),
-    /// More of the same stroke.
+    /// The edit continues the stroke before it.
     Extend(Edit),
     Select(Option<Rect>),
     Navigate(Navigation),
 }
 
-/// What gives a press its meaning.
+/// A pointer event takes its meaning from these parts of the state.
 pub(super) struct PointerContext<'a> {
     pub tool: Tool,
     pub brush: Brush,
@@ -63,16 +63,16 @@ pub(crate) struct Painting {
     /// Where the pointer is, while it is over the canvas or dragging on it.
     pub pointer: Option<Pixel>,
     pub selection: Option<Rect>,
-    /// A paste or a preset that follows the pointer.
+    /// The ghost is a paste or a preset that follows the pointer.
     pub ghost: Option<Arc<Stencil>>,
-    /// Edits that no picture shows yet. The canvas sketches them, so a busy engine is not felt.
+    /// No picture shows these edits yet. The canvas sketches them, so a busy engine is not felt.
     pub unconfirmed: VecDeque<Edit>,
     confirmed: u64,
     drag: Option<(Button, Drag)>,
 }
 
 impl Painting {
-    /// The button that is dragging.
+    /// Returns the button that is dragging.
     pub fn held(&self) -> Option<Button> {
         self.drag.as_ref().map(|&(button, _)| button)
     }
@@ -88,7 +88,8 @@ impl Painting {
 
     /// A picture has arrived that shows this many edits in all.
     pub(super) fn confirm(&mut self, edits: u64) {
-        let shown = edits.saturating_sub(std::mem::replace(&mut self.confirmed, edits)) as usize;
+        let shown = edits.saturating_sub(self.confirmed) as usize;
+        self.confirmed = edits;
         self.unconfirmed.drain(..shown.min(self.unconfirmed.len()));
     }
 
@@ -105,26 +106,36 @@ impl Painting {
         match event {
             Pointer::Pressed(button, pixel) if self.drag.is_none() => {
                 let (drag, edit) = self.press(button, pixel, context);
-                (self.pointer, self.drag) = (Some(pixel), Some((button, drag)));
+                self.pointer = Some(pixel);
+                self.drag = Some((button, drag));
                 edit.map(Gesture::Edit)
             }
             Pointer::Pressed(..) => None,
             Pointer::Moved(pixel) => {
                 self.pointer = Some(pixel);
                 let seed = self.spray_seed();
-                self.drag.as_mut()?.1.move_to(pixel, context, seed)
+                let (_, drag) = self.drag.as_mut()?;
+                drag.move_to(pixel, context, seed)
             }
-            Pointer::Released(button) => self.drag.take_if(|(held, _)| *held == button)?.1.release(context.brush),
+            Pointer::Released(button) => {
+                let (_, drag) = self.drag.take_if(|(held, _)| *held == button)?;
+                drag.release(context.brush)
+            }
             Pointer::Left => {
-                (self.pointer, self.drag) = (None, None);
+                self.pointer = None;
+                self.drag = None;
                 None
             }
         }
     }
 
     fn press(&mut self, button: Button, pixel: Pixel, context: &PointerContext) -> (Drag, Option<Edit>) {
-        let (cell, brush) = (context.camera.cell_at(pixel), context.brush);
-        let (from, to, ink) = (cell, cell, if button == Button::Left { Ink::Live } else { Ink::Dead });
+        let cell = context.camera.cell_at(pixel);
+        let brush = context.brush;
+        let ink = if button == Button::Left { Ink::Live } else { Ink::Dead };
+        // A drag begins and ends in the same cell until the pointer moves.
+        let from = cell;
+        let to = cell;
         match (button, &self.ghost, context.tool) {
             (Button::Middle, ..) | (_, None, Tool::Pan) => (Drag::Pan(pixel), None),
             (Button::Left, Some(stencil), _) => {
@@ -151,7 +162,7 @@ impl Painting {
         }
     }
 
-    /// Another for every edit.
+    /// Every edit gets another seed, so that no two sprays are alike.
     fn spray_seed(&self) -> u64 {
         self.confirmed + self.unconfirmed.len() as u64
     }
@@ -159,7 +170,8 @@ impl Painting {
 
 impl Drag {
     fn move_to(&mut self, pixel: Pixel, context: &PointerContext, seed: u64) -> Option<Gesture> {
-        let (cell, brush) = (context.camera.cell_at(pixel), context.brush);
+        let cell = context.camera.cell_at(pixel);
+        let brush = context.brush;
         match self {
             Self::Click(last) | Self::Stroke(last, _) | Self::Spray(last, _) if *last == cell => None,
             &mut Self::Click(from) => {
@@ -167,21 +179,21 @@ impl Drag {
                 Some(Gesture::Edit(Edit::Stroke { brush, from, to: cell, ink: Ink::Live }))
             }
             Self::Stroke(last, ink) => {
-                Some(Gesture::Extend(Edit::Stroke { brush, from: std::mem::replace(last, cell), to: cell, ink: *ink }))
+                let edit = Edit::Stroke { brush, from: *last, to: cell, ink: *ink };
+                *last = cell;
+                Some(Gesture::Extend(edit))
             }
-            Self::Spray(last, ink) => Some(Gesture::Extend(Edit::Spray {
-                brush,
-                from: std::mem::replace(last, cell),
-                to: cell,
-                ink: *ink,
-                seed,
-            })),
+            Self::Spray(last, ink) => {
+                let edit = Edit::Spray { brush, from: *last, to: cell, ink: *ink, seed };
+                *last = cell;
+                Some(Gesture::Extend(edit))
+            }
             Self::Line { to, .. } | Self::Rectangle { to, .. } | Self::Select { to, .. } | Self::Move { to, .. } => {
                 *to = cell;
                 None
             }
             Self::Pan(from) => {
-                // Whole pixels, so that a zoomed-out picture moves without shimmering.
+                // The view moves by whole pixels, so that a zoomed-out picture moves without shimmering.
                 let moved = [0, 1].map(|axis| (pixel[axis] - from[axis]).round());
                 *from = [from[0] + moved[0], from[1] + moved[1]];
                 Some(Gesture::Navigate(Navigation::Pan(moved)))

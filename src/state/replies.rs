@@ -4,7 +4,7 @@ use super::update::{Applied, Update};
 use super::{Effect, Navigation};
 use crate::home::FileRequest;
 use crate::numbers::grouped;
-use crate::simulation::{Reply, Setup};
+use crate::simulation::{Copied, Reply, Setup};
 use crate::tron::Game;
 
 impl Update<'_> {
@@ -21,11 +21,14 @@ impl Update<'_> {
             }
             Reply::Status(status) => {
                 state.status = status;
-                status.census.bounds.into_iter().for_each(|bounds| state.viewport.follow(bounds));
+                if let Some(bounds) = status.census.bounds {
+                    state.viewport.follow(bounds);
+                }
             }
             Reply::Curve(samples) => state.curve = samples,
             Reply::Canvas { pictures, outlooks, edits } => {
-                (state.pictures.canvas, state.pictures.outlooks) = (pictures, outlooks);
+                state.pictures.canvas = pictures;
+                state.pictures.outlooks = outlooks;
                 state.painting.confirm(edits);
             }
             Reply::Minimap(picture) => state.pictures.minimap.cells = Some(picture),
@@ -37,18 +40,10 @@ impl Update<'_> {
                 self.inform(format!("Nothing was seen to repeat by generation {}.", grouped(generation)))
             }
             Reply::Surveyed { pattern, seed } => {
-                (state.game, state.painting.pointer) = (Some(Game::new(state.settings.tron, pattern, seed)), None);
+                state.game = Some(Game::new(state.settings.tron, pattern, seed));
+                state.painting.pointer = None;
             }
-            Reply::Copied(copied) => {
-                self.effects.push(Effect::WriteClipboard(copied.text.clone()));
-                let text = if copied.stencil.is_some() {
-                    "Copied for this window only: it is too much for text."
-                } else {
-                    "Copied as RLE."
-                };
-                self.state.copied = copied.stencil.is_some().then_some(copied);
-                self.inform(text.into());
-            }
+            Reply::Copied(copied) => self.receive_copy(copied),
             Reply::PickedUp(picked_up) => {
                 self.hold(picked_up.stencil, picked_up.rule);
                 self.add_notices(&picked_up.notices);
@@ -68,11 +63,24 @@ impl Update<'_> {
                 );
             }
             Reply::Failed { message, stopped } => {
-                state.running &= !stopped;
+                if stopped {
+                    state.running = false;
+                }
                 return Err(message.into());
             }
         }
         Ok(())
+    }
+
+    fn receive_copy(&mut self, copied: Copied) {
+        self.effects.push(Effect::WriteClipboard(copied.text.clone()));
+        if copied.stencil.is_some() {
+            self.state.copied = Some(copied);
+            self.inform("Copied for this window only: it is too much for text.".into());
+        } else {
+            self.state.copied = None;
+            self.inform("Copied as RLE.".into());
+        }
     }
 
     /// Shows `notices` after whatever is showing already.
@@ -84,10 +92,13 @@ impl Update<'_> {
     }
 
     fn set_up(&mut self, setup: Setup) {
-        let (forms, old) = (&mut self.state.forms, &self.state.setup);
+        let forms = &mut self.state.forms;
+        let old = &self.state.setup;
         if setup.topology != old.topology {
             forms.edges = setup.topology.edges();
-            setup.topology.size().into_iter().for_each(|size| forms.size = size.map(|side| side.to_string()));
+            if let Some(size) = setup.topology.size() {
+                forms.size = size.map(|side| side.to_string());
+            }
         }
         if setup.about != old.about && !setup.about.notices.is_empty() {
             self.inform(setup.about.notices.join(" "));

@@ -9,18 +9,27 @@ use crate::rule::Rule;
 use crate::simulation::{Command, Speed, View};
 use crate::source::{Content, DEFAULT_SIZE, Source};
 
-/// Generations in a big step.
+/// A big step advances this many generations.
 pub(crate) const BIG_STEP: u64 = 100;
+
+/// Fitting leaves this many cells around the pattern, so that a small one has room to move in.
+const FIT_MARGIN: i64 = 8;
+/// Fitting an empty plane shows this many cells a side around the origin.
+const EMPTY_VIEW_SIDE: i64 = 64;
+/// Neighbour counts are asked for this many cells beyond the view.
+const FORECAST_MARGIN: i64 = 2;
+/// Turning on the neighbour counts zooms comfortably past the least zoom that shows them.
+const COMFORTABLE_COUNTS_ZOOM: f64 = 1.5 * State::COUNTS_ZOOM;
 
 /// Applies an action, and returns what others must do about it.
 pub(crate) fn update(state: &mut State, action: Action) -> Vec<Effect> {
-    let settings = state.settings.clone();
+    let old_settings = state.settings.clone();
     let mut update = Update { state, effects: Vec::new() };
     if let Err(error) = update.apply(action) {
         update.state.notice = Some(Notice { text: error.to_string(), is_error: true });
     }
     update.request_pictures();
-    if update.state.settings != settings {
+    if update.state.settings != old_settings {
         update.request_file_work(FileRequest::SaveSettings(update.state.settings.clone()));
     }
     update.effects
@@ -62,11 +71,7 @@ impl Update<'_> {
                 state.forms.seed = seed.to_string();
                 self.fill()?;
             }
-            Action::ApplyGrid => {
-                let [width, height] = self.size_in_form()?;
-                let topology = Topology::new(width, height, self.state.forms.edges);
-                self.replace(Command::Reshape(topology?));
-            }
+            Action::ApplyGrid => self.apply_grid()?,
             Action::Load(content) => self.replace(Command::Load { source: Source::new(content), fit: true }),
             Action::Open(path) => self.open(path),
             Action::Save => self.save()?,
@@ -78,17 +83,15 @@ impl Update<'_> {
                 }
             }
             Action::FileRequest(request) => self.request_file_work(request),
-            Action::Recover(restore) => match (state.orphans.pop(), restore) {
-                (Some(orphan), true) => self.travel(Command::Recover(orphan.path)),
-                (Some(orphan), false) => self.request_file_work(FileRequest::DiscardOrphan(orphan.path)),
-                (None, _) => {}
-            },
+            Action::Recover(restore) => self.recover(restore),
             Action::PutOffRecovery => state.orphans.clear(),
             Action::SetRule(rule) => self.set_rule(rule),
             Action::ApplyRule => {
                 let (rule, grid) = parse_rule_and_grid(&state.forms.rule)?;
                 self.set_rule(rule);
-                grid.into_iter().for_each(|grid| self.replace(Command::Reshape(grid)));
+                if let Some(grid) = grid {
+                    self.replace(Command::Reshape(grid));
+                }
             }
             Action::ShowOffRule(named) => {
                 state.forms.density = named.density;
@@ -112,17 +115,12 @@ impl Update<'_> {
                 self.request_pictures();
                 self.travel(Command::Settle);
             }
-            Action::GoToPosition => {
-                let cell = Point::new(parse_whole(&state.forms.position[0])?, parse_whole(&state.forms.position[1])?);
-                if !state.setup.topology.extent().contains(cell) {
-                    return Err(format!("({}, {}) lies outside the {}", cell.x, cell.y, state.setup.topology).into());
-                }
-                self.navigate(Navigation::CentreOn(cell));
-            }
+            Action::GoToPosition => self.go_to_position()?,
             Action::FindActivity => self.command(Command::FindActivity),
             Action::Cancel if state.task.is_some() => self.effects.push(Effect::CancelTask),
             Action::Cancel => {
-                (state.show_help, state.notice) = (false, None);
+                state.show_help = false;
+                state.notice = None;
                 state.painting.let_go();
             }
             Action::Close => self.close(),
@@ -132,19 +130,14 @@ impl Update<'_> {
             Action::Navigate(navigation) => self.navigate(navigation),
             Action::Adjust(settings) => state.settings = settings,
             Action::ShowActivity(show) => state.show_activity = show,
-            Action::ShowCounts(show) => {
-                state.show_counts = show;
-                if show && state.viewport.camera.zoom() < State::COUNTS_ZOOM {
-                    self.navigate(Navigation::Zoom(1.5 * State::COUNTS_ZOOM / self.state.viewport.camera.zoom(), None));
-                }
-            }
+            Action::ShowCounts(show) => self.show_counts(show),
             Action::ShowHelp(show) => state.show_help = show,
             Action::EditForms(forms) => state.forms = forms,
             Action::DismissNotice => state.notice = None,
             Action::Compare(event) => self.compare(event)?,
             Action::Play(event) => self.play(event),
             Action::Reply(reply) => self.receive(reply)?,
-            Action::FileReply(done) => self.receive_file_reply(done)?,
+            Action::FileReply(reply) => self.receive_file_reply(reply)?,
         }
         Ok(())
     }
@@ -189,7 +182,43 @@ impl Update<'_> {
     pub fn show_rule(&mut self, rule: Rule) {
         self.state.viewport.camera.set_hexagonal(rule.is_hexagonal());
         if rule != self.state.setup.rule {
-            (self.state.forms.rule, self.state.setup.rule) = (rule.to_string(), rule);
+            self.state.forms.rule = rule.to_string();
+            self.state.setup.rule = rule;
+        }
+    }
+
+    fn apply_grid(&mut self) -> Applied {
+        let [width, height] = self.size_in_form()?;
+        let topology = Topology::new(width, height, self.state.forms.edges)?;
+        self.replace(Command::Reshape(topology));
+        Ok(())
+    }
+
+    fn recover(&mut self, restore: bool) {
+        let Some(orphan) = self.state.orphans.pop() else { return };
+        if restore {
+            self.travel(Command::Recover(orphan.path));
+        } else {
+            self.request_file_work(FileRequest::DiscardOrphan(orphan.path));
+        }
+    }
+
+    fn go_to_position(&mut self) -> Applied {
+        let [x, y] = &self.state.forms.position;
+        let cell = Point::new(parse_whole(x)?, parse_whole(y)?);
+        let topology = self.state.setup.topology;
+        if !topology.extent().contains(cell) {
+            return Err(format!("({}, {}) lies outside the {topology}", cell.x, cell.y).into());
+        }
+        self.navigate(Navigation::CentreOn(cell));
+        Ok(())
+    }
+
+    fn show_counts(&mut self, show: bool) {
+        self.state.show_counts = show;
+        let zoom = self.state.viewport.camera.zoom();
+        if show && zoom < State::COUNTS_ZOOM {
+            self.navigate(Navigation::Zoom(COMFORTABLE_COUNTS_ZOOM / zoom, None));
         }
     }
 
@@ -211,26 +240,31 @@ impl Update<'_> {
     }
 
     pub fn navigate(&mut self, navigation: Navigation) {
-        let (topology, bounds) = (self.state.setup.topology, self.state.status.census.bounds);
-        // A small pattern gets room to move in, and an empty universe shows its middle.
-        let pattern = bounds.map(|bounds| bounds.grown(8)).and_then(|area| area.intersection(topology.extent()));
-        let subject = pattern.or(topology.grid()).unwrap_or(Rect::centred(64, 64));
+        let topology = self.state.setup.topology;
+        let bounds = self.state.status.census.bounds;
+        let pattern = bounds.and_then(|bounds| bounds.grown(FIT_MARGIN).intersection(topology.extent()));
+        let subject = pattern.or(topology.grid()).unwrap_or(Rect::centred(EMPTY_VIEW_SIDE, EMPTY_VIEW_SIDE));
         self.state.viewport.navigate(navigation, subject);
     }
 
     fn request_pictures(&mut self) {
-        let (state, extent) = (&*self.state, self.state.setup.topology.extent());
+        let state = &*self.state;
+        let extent = state.setup.topology.extent();
         let minimap = state.minimap().and_then(|camera| camera.frame(extent));
-        let (camera, settings) = (state.viewport.camera, &state.settings);
+        let camera = state.viewport.camera;
+        let settings = &state.settings;
+        let shows_counts = state.show_counts && camera.zoom() >= State::COUNTS_ZOOM;
         let view = View {
             canvas: camera.frame(extent),
             activity: state.show_activity,
             colouring: settings.colouring,
-            forecast: (state.show_counts && camera.zoom() >= State::COUNTS_ZOOM).then(|| camera.visible().grown(2)),
+            forecast: shows_counts.then(|| camera.visible().grown(FORECAST_MARGIN)),
             minimap,
             graph: settings.show_graph,
         };
-        if view != std::mem::replace(&mut self.state.pictures.view, view) {
+        let has_changed = view != state.pictures.view;
+        self.state.pictures.view = view;
+        if has_changed {
             self.command(Command::Look(view));
         }
     }
