@@ -2,8 +2,8 @@
 
 use egui::{Color32, CursorIcon, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
 
-use super::canvas::Placement;
-use super::painters::Surface;
+use super::placement::Placement;
+use super::surface::Surface;
 use super::{Actions, style};
 use crate::state::{Action, MINIMAP_SIDE, Navigation, State};
 

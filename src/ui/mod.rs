@@ -2,6 +2,7 @@
 //!
 //! May import `state`, `render` and the layers below them. Knows nothing of winit or the simulation thread.
 
+mod board_camera;
 mod canvas;
 mod chooser;
 mod game;
@@ -12,9 +13,11 @@ mod messages;
 mod minimap;
 mod overlay;
 mod painters;
+mod placement;
 mod selection;
 mod status;
 mod style;
+mod surface;
 mod tabs;
 #[cfg(test)]
 mod tests;

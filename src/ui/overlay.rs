@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke};
 
-use super::canvas::Placement;
+use super::placement::Placement;
 use super::style;
 use crate::engine::Ink;
 use crate::grid::{Brush, Point, Rect, Sketch};

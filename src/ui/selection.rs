@@ -42,7 +42,7 @@ pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) 
                 if ghost.is_none() {
                     commands(ui, state, actions);
                 }
-                ui.button("FileReply").on_hover_text("Esc").emits(actions, Action::Edit(Editing::Deselect));
+                ui.button("Done").on_hover_text("Esc").emits(actions, Action::Edit(Editing::Deselect));
             });
         });
     });

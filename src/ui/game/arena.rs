@@ -5,25 +5,18 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 
 use super::{colour_of, name_of};
-use crate::grid::{self, Camera, Point};
+use crate::grid::Point;
 use crate::state::State;
 use crate::tron::{Arena, BOARD, Direction, Game, Phase, Rider, Threat};
-use crate::ui::painters::Surface;
-use crate::ui::{Actions, canvas, messages, overlay, style};
+use crate::ui::board_camera::board_camera;
+use crate::ui::placement::{Placement, allocate};
+use crate::ui::surface::Surface;
+use crate::ui::{Actions, messages, overlay, style};
 
 /// In squares.
 const HEAD_RADIUS: f32 = 0.85;
 /// How many moves the burst of a crash lasts.
 const BURST_MOVES: f32 = 6.0;
-
-/// The camera for the game's picture on the canvas, and the extent of that picture.
-pub(in crate::ui) fn camera_for(state: &State, game: &Game) -> (Camera, grid::Rect) {
-    let (mut camera, extent) =
-        (Camera::default(), game.picture.as_ref().map_or(BOARD, |picture| picture.frame.samples));
-    camera.resize(state.viewport.camera.size());
-    camera.fit(extent);
-    (camera, extent)
-}
 
 struct Board {
     painter: Painter,
@@ -33,10 +26,10 @@ struct Board {
 }
 
 pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
-    let Some(placement) = canvas::allocate(ui, state, actions) else { return };
-    let (camera, extent) = camera_for(state, game);
-    let [corner, _, opposite, _] =
-        extent.corners().map(|corner| canvas::Placement { camera, ..placement }.position_of(corner));
+    let Some(placement) = allocate(ui, state, actions) else { return };
+    let (camera, extent) = board_camera(state, game);
+    let placement = Placement { camera, ..placement };
+    let [corner, _, opposite, _] = extent.corners().map(|corner| placement.position_of(corner));
     let rect = Rect::from_min_max(corner, opposite);
     let board = Board { painter: ui.painter_at(placement.rect), rect, side: rect.width() / BOARD.width() as f32 };
     board.painter.add(Surface::Canvas.at(placement.rect));

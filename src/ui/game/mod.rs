@@ -10,8 +10,6 @@ use crate::palette::Palette;
 use crate::state::{Action, Playing, State};
 use crate::tron::{Direction, Game};
 
-pub(super) use arena::camera_for;
-
 /// For all riders but the first, who has the colour of the user's cells.
 const COLOURS: [u32; 6] = [0xff9f43, 0xc084fc, 0x60a5fa, 0xf472b6, 0xa3e635, 0x94a3b8];
 
