@@ -4,15 +4,15 @@ use super::update::Update;
 use super::{Effect, Playing};
 use crate::simulation::Command;
 use crate::sound::Sound;
-use crate::tron::{Happening, Phase};
+use crate::tron::{Phase, RoundEvent};
 
 /// Time beyond this in one frame was a stall, in which the player could not steer.
 const MAX_FRAME_SECONDS: f64 = 0.5;
 
-fn sound_of(happening: Happening) -> Sound {
-    match happening {
-        Happening::Bite => Sound::Waka,
-        Happening::Crash => Sound::Crash,
+fn sound_of(event: RoundEvent) -> Sound {
+    match event {
+        RoundEvent::Bite => Sound::Waka,
+        RoundEvent::Crash => Sound::Crash,
     }
 }
 
@@ -48,10 +48,10 @@ impl Update<'_> {
                 self.effects.push(Effect::Silence);
             }
             (Playing::Tick(seconds), Some(game)) => {
-                let happenings = game.pass(seconds.min(MAX_FRAME_SECONDS));
+                let round_events = game.pass(seconds.min(MAX_FRAME_SECONDS));
                 if !state.settings.muted {
-                    for happening in happenings {
-                        self.effects.push(Effect::Sound(sound_of(happening)));
+                    for round_event in round_events {
+                        self.effects.push(Effect::Sound(sound_of(round_event)));
                     }
                 }
                 if game.phase() == Phase::Over || !game.has_player() {

@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Direction, Happening, Lineup, Pilot, Rider, Round};
+use super::Lineup;
+use super::rider::{Direction, Pilot, Rider};
+use super::round::{Round, RoundEvent};
 use crate::grid::Picture;
 
+const COUNTDOWN_FROM: f64 = 3.0;
 const COUNTDOWN_SECONDS: f64 = 2.1;
 /// Once no player is left, the bots finish this many times faster.
-const HURRY: f64 = 8.0;
+const BOTS_ONLY_SPEEDUP: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
-    /// From 3 to 1.
+    /// The count runs from 3 down to 1.
     Countdown(u32),
     Riding,
     Paused,
@@ -22,15 +25,15 @@ pub(crate) enum Phase {
 pub(crate) struct Game {
     pub lineup: Lineup,
     pub round: Round,
-    /// Of this round, from 1.
+    /// This is the number of the current round, counted from 1.
     pub number: u32,
-    /// By rider.
+    /// Each rider has won this many rounds.
     pub wins: Vec<u32>,
-    /// What [`Round::picture`] last gave.
+    /// The result of [`Round::picture`] is kept here, so that it is made only once a move.
     pub picture: Option<Arc<Picture>>,
     pattern: Option<Arc<Picture>>,
     seed: u64,
-    /// Seconds since the last move. Before the first, minus those that are left.
+    /// The clock counts seconds since the last move. It is negative during the countdown.
     clock: f64,
     is_paused: bool,
 }
@@ -38,11 +41,12 @@ pub(crate) struct Game {
 impl Game {
     pub fn new(lineup: Lineup, pattern: Option<Arc<Picture>>, seed: u64) -> Self {
         let round = Round::new(lineup.arena, &lineup.pilots(), pattern.as_deref(), seed);
-        let (wins, picture) = (vec![0; round.riders.len()], round.picture());
+        let wins = vec![0; round.riders.len()];
+        let picture = round.picture();
         Self { lineup, round, number: 1, wins, picture, pattern, seed, clock: -COUNTDOWN_SECONDS, is_paused: false }
     }
 
-    /// Another match on the same pattern.
+    /// Begins another match on the same pattern.
     pub fn with_lineup(&self, lineup: Lineup) -> Self {
         Self::new(lineup, self.pattern.clone(), self.seed.wrapping_add(1))
     }
@@ -50,15 +54,20 @@ impl Game {
     /// Begins the next round. One that was not finished does not count.
     pub fn restart(&mut self) {
         let number = self.number + u32::from(self.round.is_over());
-        *self = Self { number, wins: std::mem::take(&mut self.wins), ..self.with_lineup(self.lineup) };
+        let wins = std::mem::take(&mut self.wins);
+        *self = Self { number, wins, ..self.with_lineup(self.lineup) };
     }
 
     pub fn phase(&self) -> Phase {
-        match () {
-            () if self.round.is_over() => Phase::Over,
-            () if self.is_paused => Phase::Paused,
-            () if self.clock < 0.0 => Phase::Countdown((-3.0 * self.clock / COUNTDOWN_SECONDS).ceil() as u32),
-            () => Phase::Riding,
+        if self.round.is_over() {
+            Phase::Over
+        } else if self.is_paused {
+            Phase::Paused
+        } else if self.clock < 0.0 {
+            let count = -COUNTDOWN_FROM * self.clock / COUNTDOWN_SECONDS;
+            Phase::Countdown(count.ceil() as u32)
+        } else {
+            Phase::Riding
         }
     }
 
@@ -75,12 +84,12 @@ impl Game {
         if self.round.moves == 0 || self.round.is_over() { 1.0 } else { self.clock * self.round.moves_per_second() }
     }
 
-    /// They are the first riders.
+    /// Counts the players, who come first among the riders.
     pub fn players(&self) -> usize {
         self.round.riders.iter().filter(|rider| rider.pilot == Pilot::Player).count()
     }
 
-    /// Whether any is still riding.
+    /// Tells whether any player is still riding.
     pub fn has_player(&self) -> bool {
         self.round.riders[..self.players()].iter().any(Rider::is_alive)
     }
@@ -93,29 +102,35 @@ impl Game {
         }
     }
 
-    /// The highest among the players.
+    /// Returns the highest score among the players.
     pub fn players_score(&self) -> u32 {
         (0..self.players()).map(|index| self.round.score(index)).max().unwrap_or(0)
     }
 
-    pub fn pass(&mut self, mut seconds: f64) -> Vec<Happening> {
-        let (mut happenings, moves) = (Vec::new(), self.round.moves);
+    /// Lets time pass, and makes every move that falls due in it.
+    pub fn pass(&mut self, mut seconds: f64) -> Vec<RoundEvent> {
+        let mut events = Vec::new();
+        let moves_before = self.round.moves;
         while self.is_moving() {
-            let (rate, each) = (if self.has_player() { 1.0 } else { HURRY }, 1.0 / self.round.moves_per_second());
-            let until_move = (each - self.clock) / rate;
+            let rate = if self.has_player() { 1.0 } else { BOTS_ONLY_SPEEDUP };
+            let seconds_per_move = 1.0 / self.round.moves_per_second();
+            let until_move = (seconds_per_move - self.clock) / rate;
             if seconds < until_move {
                 self.clock += seconds * rate;
                 break;
             }
-            (seconds, self.clock) = (seconds - until_move, 0.0);
-            happenings.extend(self.round.advance());
-            if let Some(winner) = self.round.winner().filter(|_| self.round.is_over()) {
+            seconds -= until_move;
+            self.clock = 0.0;
+            events.extend(self.round.advance());
+            if self.round.is_over()
+                && let Some(winner) = self.round.winner()
+            {
                 self.wins[winner] += 1;
             }
         }
-        if self.round.moves != moves {
+        if self.round.moves != moves_before {
             self.picture = self.round.picture();
         }
-        happenings
+        events
     }
 }

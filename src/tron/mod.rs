@@ -18,11 +18,11 @@ pub(crate) use game::{Game, Phase};
 pub(crate) use garden::Threat;
 pub(crate) use layout::page_frame;
 pub(crate) use rider::{Direction, Pilot, Rider};
-pub(crate) use round::{Happening, Round};
+pub(crate) use round::{Round, RoundEvent};
 
 use crate::grid::{Point, Rect};
 
-/// The squares that riders move on.
+/// Riders move on the squares of this board.
 pub(crate) const BOARD: Rect = Rect::new(0, 0, 72, 56);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -64,10 +64,13 @@ impl Lineup {
     pub const MAX_PLAYERS: u8 = 2;
     pub const MAX_BOTS: u8 = 5;
 
-    /// The players first.
+    /// Lists who steers each rider, with the players first.
     fn pilots(&self) -> Vec<Pilot> {
-        let players = std::iter::repeat_n(Pilot::Player, self.players.clamp(1, Self::MAX_PLAYERS).into());
-        players.chain(std::iter::repeat_n(Pilot::Bot(self.skill), self.bots.min(Self::MAX_BOTS).into())).collect()
+        let players = self.players.clamp(1, Self::MAX_PLAYERS);
+        let bots = self.bots.min(Self::MAX_BOTS);
+        let mut pilots = vec![Pilot::Player; players.into()];
+        pilots.extend(vec![Pilot::Bot(self.skill); bots.into()]);
+        pilots
     }
 }
 
@@ -97,7 +100,7 @@ impl BestScores {
     }
 }
 
-/// A value for each square of the board.
+/// Holds a value for each square of the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Squares<T>(Vec<T>);
 
@@ -106,7 +109,7 @@ impl<T: Copy> Squares<T> {
         Self(BOARD.points().map(value).collect())
     }
 
-    /// `None` beyond the walls.
+    /// Returns `None` beyond the walls.
     fn get(&self, square: Point) -> Option<T> {
         BOARD.contains(square).then(|| self.0[Self::index(square)])
     }

@@ -5,41 +5,51 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::layout::{density_at, fineness};
-use super::{BOARD, Rider, Squares};
+use super::rider::Rider;
+use super::{BOARD, Squares};
 use crate::grid::{Frame, Picture, Point, Rect};
 
 /// Blank paper is this bright, so that what has been eaten shows as darker.
 const PAPER: u8 = 22;
 /// Any ink is at least this bright, however thin a scaled-down pattern is.
 const FAINTEST_INK: u8 = 90;
+/// A page of random dots has this many samples along a square's side.
+const DOTS_FINENESS: i64 = 2;
+/// On a page of random dots, one sample in this many has ink.
+const SAMPLES_PER_DOT: u8 = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Page {
     picture: Arc<Picture>,
+    /// A square has this many samples along its side.
     fineness: i64,
-    /// The ink left in each square.
+    /// Each square has this much ink left.
     food: Squares<u64>,
-    whole: u64,
+    total_ink: u64,
 }
 
 impl Page {
     /// Without a pattern, the page is random dots.
     pub fn new(pattern: Option<&Picture>, riders: &[Rider], random: &mut Rng) -> Self {
-        let fineness = pattern.map_or(2, |pattern| fineness(pattern.frame.samples));
+        let fineness = pattern.map_or(DOTS_FINENESS, |pattern| fineness(pattern.frame.samples));
         let frame = Frame { level: 0, samples: Rect::new(0, 0, BOARD.width() * fineness, BOARD.height() * fineness) };
         let mut food = Squares::from_fn(|_| 0);
-        let densities = frame.samples.points().map(|point| {
-            let ink = pattern.map_or_else(
-                || 255 * u8::from(random.u8(..5) == 0),
-                |pattern| density_at(pattern, frame.samples, point),
-            );
+        let mut densities = Vec::new();
+        for point in frame.samples.points() {
+            let ink = match pattern {
+                Some(pattern) => density_at(pattern, frame.samples, point),
+                None => u8::MAX * u8::from(random.u8(..SAMPLES_PER_DOT) == 0),
+            };
             let square = Point::new(point.x / fineness, point.y / fineness);
             food.set(square, food.get(square).unwrap_or(0) + u64::from(ink));
-            if ink == 0 { PAPER } else { ink.max(FAINTEST_INK) }
-        });
-        let picture = Arc::new(Picture { frame, densities: densities.collect() });
-        let mut page = Self { picture, fineness, whole: food.0.iter().sum::<u64>().max(1), food };
-        riders.iter().for_each(|rider| _ = page.eat(rider.head));
+            densities.push(if ink == 0 { PAPER } else { ink.max(FAINTEST_INK) });
+        }
+        let picture = Arc::new(Picture { frame, densities });
+        let total_ink = food.0.iter().sum::<u64>().max(1);
+        let mut page = Self { picture, fineness, food, total_ink };
+        for rider in riders {
+            page.eat(rider.head);
+        }
         page
     }
 
@@ -47,9 +57,9 @@ impl Page {
         self.picture.clone()
     }
 
-    /// All the ink that there was.
-    pub fn whole(&self) -> u64 {
-        self.whole
+    /// Returns how much ink the page had before any was eaten.
+    pub fn total_ink(&self) -> u64 {
+        self.total_ink
     }
 
     pub fn is_bare(&self) -> bool {
@@ -62,7 +72,8 @@ impl Page {
 
     /// Returns the ink that was there.
     pub fn eat(&mut self, square: Point) -> u64 {
-        let (ink, side) = (self.food.get(square).unwrap_or(0), self.fineness);
+        let ink = self.food.get(square).unwrap_or(0);
+        let side = self.fineness;
         self.food.set(square, 0);
         let Picture { frame, densities } = Arc::make_mut(&mut self.picture);
         for y in side * square.y..side * (square.y + 1) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::Skill;
 use crate::grid::Point;
 
-/// Enough for a U-turn. More would only carry out what the player has already regretted.
+/// Two queued turns are enough for a U-turn. More would only carry out what the player has already regretted.
 const MAX_QUEUED_TURNS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +20,16 @@ impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
     pub fn step_from(self, square: Point) -> Point {
-        let (dx, dy) = [(0, -1), (1, 0), (0, 1), (-1, 0)][self as usize];
+        let (dx, dy) = match self {
+            Self::Up => (0, -1),
+            Self::Right => (1, 0),
+            Self::Down => (0, 1),
+            Self::Left => (-1, 0),
+        };
         Point::new(square.x + dx, square.y + dy)
     }
 
-    /// Straight on, left and right.
+    /// Lists the ways that a rider can go next: straight on, left and right.
     pub(super) fn choices(self) -> [Self; 3] {
         [0, 3, 1].map(|quarters| Self::ALL[(self as usize + quarters) % 4])
     }
@@ -39,13 +44,14 @@ pub(crate) enum Pilot {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Rider {
     pub pilot: Pilot,
-    /// The squares that it still blocks, oldest first. While it lives, the last is its head.
+    /// The rider still blocks these squares, oldest first. While it lives, the last is its head.
     pub trail: VecDeque<Point>,
     pub head: Point,
-    /// The way that it came into its square, and into the one before.
+    /// The rider came into its square going this way.
     pub heading: Direction,
+    /// The rider came into the square before going this way.
     pub last_heading: Direction,
-    /// The move in which it crashed.
+    /// If the rider has crashed, this is the number of that move.
     pub crashed: Option<u32>,
     pub(super) eaten: u64,
     turns: VecDeque<Direction>,
@@ -71,8 +77,10 @@ impl Rider {
 
     /// Turns are taken one a move. Straight on and straight back are no turns.
     pub(super) fn steer(&mut self, direction: Direction) {
-        let then = self.turns.back().copied().unwrap_or(self.heading);
-        if then.choices()[1..].contains(&direction) && self.turns.len() < MAX_QUEUED_TURNS {
+        let heading_by_then = self.turns.back().copied().unwrap_or(self.heading);
+        let [_, left, right] = heading_by_then.choices();
+        let is_turn = direction == left || direction == right;
+        if is_turn && self.turns.len() < MAX_QUEUED_TURNS {
             self.turns.push_back(direction);
         }
     }

@@ -35,11 +35,11 @@ fn going_back_does_nothing_and_two_quick_turns_are_both_kept() {
 fn walls_and_trails_are_fatal() {
     assert_eq!(played_out(alone(Arena::Classic, None)).riders[0].head.x, BOARD.right - 1);
     let mut round = alone(Arena::Classic, None);
-    let happenings = [Right, Up, Left, Down].map(|direction| {
+    let events = [Right, Up, Left, Down].map(|direction| {
         round.riders[0].steer(direction);
         round.advance()
     });
-    assert_eq!((happenings.concat(), round.is_over(), round.score(0)), (vec![Happening::Crash], true, 3));
+    assert_eq!((events.concat(), round.is_over(), round.score(0)), (vec![RoundEvent::Crash], true, 3));
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn settled_cells_are_eaten_whole_and_a_trail_thaws_into_turmoil() {
     // A beehive in the rider's way, and blocks in the corners that make the picture the board's size.
     let mut round = alone(Arena::Living, Some(&picture_of("2o$2o26$31b2o$30bo2bo$31b2o25$70b2o$70b2o!")));
     let before = (0..16).map(|_| (round.advance(), round.score(0)).1).last().unwrap();
-    assert_eq!((round.advance(), round.score(0) - before), (vec![Happening::Bite], 6));
+    assert_eq!((round.advance(), round.score(0) - before), (vec![RoundEvent::Bite], 6));
     (0..23).for_each(|_| _ = round.advance());
     assert!(BOARD.points().any(|square| round.threat_at(square) == Some(Threat::Now)));
 }

@@ -5,15 +5,18 @@ use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Ui};
 use super::placement::{Placement, allocate};
 use super::surface::Surface;
 use super::{Actions, messages, minimap, overlay, selection};
+use crate::grid::Pixel;
 use crate::home::Tool;
 use crate::state::{Action, Button, Navigation, Pointer, State};
 
-/// The zoom of one notch of the wheel: three double it.
+/// One notch of the wheel zooms by this factor, so three notches double the zoom.
 const ZOOM_PER_LINE: f64 = 1.26;
+/// Scrolling this many points on a touchpad counts as one notch.
 const POINTS_PER_LINE: f32 = 50.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let Some(placement @ Placement { rect, .. }) = allocate(ui, state, actions) else { return };
+    let Some(placement) = allocate(ui, state, actions) else { return };
+    let rect = placement.rect;
     ui.allocate_rect(rect, egui::Sense::hover())
         .on_hover_cursor(cursor(state))
         .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Canvas"));
@@ -32,44 +35,58 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
         let is_covered = ui.ctx().layer_id_at(position).is_some_and(|layer| layer != ui.layer_id());
         placement.rect.contains(position) && !is_covered && !minimap.is_some_and(|minimap| minimap.contains(position))
     };
-    let (mut held, mut pointer) = (state.painting.held(), state.painting.pointer);
+    let mut held = state.painting.held();
+    let mut pointer = state.painting.pointer;
     for event in ui.input(|input| input.events.clone()) {
         let action = match event {
             Event::PointerButton { pos, button, pressed, .. } => {
-                let button = match button {
-                    PointerButton::Primary => Button::Left,
-                    PointerButton::Secondary => Button::Right,
-                    PointerButton::Middle => Button::Middle,
-                    _ => continue,
-                };
+                let Some(button) = button_of(button) else { continue };
                 // A click that closes a popup is not meant for the cells.
                 let begins = pressed && is_over(pos) && !egui::Popup::is_any_open(ui.ctx());
                 if begins && held.is_none() {
                     held = Some(button);
                     Action::Pointer(Pointer::Pressed(button, placement.pixel_at(pos)))
-                } else if !pressed && held.take_if(|held| *held == button).is_some() {
+                } else if !pressed && held == Some(button) {
+                    held = None;
                     Action::Pointer(Pointer::Released(button))
                 } else {
                     continue;
                 }
             }
             Event::PointerMoved(position) if held.is_some() || is_over(position) => {
-                Action::Pointer(Pointer::Moved(*pointer.insert(placement.pixel_at(position))))
+                let pixel = placement.pixel_at(position);
+                pointer = Some(pixel);
+                Action::Pointer(Pointer::Moved(pixel))
             }
             Event::PointerGone if held.is_some() => continue,
-            Event::PointerMoved(_) | Event::PointerGone | Event::WindowFocused(false) if pointer.take().is_some() => {
+            Event::PointerMoved(_) | Event::PointerGone | Event::WindowFocused(false) if pointer.is_some() => {
+                pointer = None;
                 Action::Pointer(Pointer::Left)
             }
-            Event::MouseWheel { unit, delta, .. } if pointer.is_some() => Action::Navigate(match unit {
-                MouseWheelUnit::Point => {
-                    Navigation::Pinch(ZOOM_PER_LINE.powf((delta.y / POINTS_PER_LINE).into()), pointer)
-                }
-                _ => Navigation::Zoom(ZOOM_PER_LINE.powf(delta.y.into()), pointer),
-            }),
+            Event::MouseWheel { unit, delta, .. } if pointer.is_some() => {
+                Action::Navigate(wheel_zoom(unit, delta.y, pointer))
+            }
             Event::Zoom(factor) if pointer.is_some() => Action::Navigate(Navigation::Pinch(factor.into(), pointer)),
             _ => continue,
         };
         actions.push(action);
+    }
+}
+
+fn button_of(button: PointerButton) -> Option<Button> {
+    match button {
+        PointerButton::Primary => Some(Button::Left),
+        PointerButton::Secondary => Some(Button::Right),
+        PointerButton::Middle => Some(Button::Middle),
+        _ => None,
+    }
+}
+
+/// A touchpad scrolls smoothly, in points, so only the notches of a wheel need a glide.
+fn wheel_zoom(unit: MouseWheelUnit, amount: f32, anchor: Option<Pixel>) -> Navigation {
+    match unit {
+        MouseWheelUnit::Point => Navigation::Pinch(ZOOM_PER_LINE.powf((amount / POINTS_PER_LINE).into()), anchor),
+        _ => Navigation::Zoom(ZOOM_PER_LINE.powf(amount.into()), anchor),
     }
 }
 

@@ -37,7 +37,9 @@ pub(super) fn show(context: &Context, state: &State, chooser: &Chooser, name: &m
         });
         listing(ui, chooser, name, actions);
         let entered = name_field(ui, name);
-        chooser.error.iter().for_each(|error| _ = ui.colored_label(style::ERROR, error));
+        if let Some(error) = &chooser.error {
+            ui.colored_label(style::ERROR, error);
+        }
         ui.horizontal(|ui| {
             if (ui.button(verb).clicked() || entered) && !name.trim().is_empty() {
                 actions.push(pick(name.trim()));
@@ -66,31 +68,39 @@ fn listing(ui: &mut Ui, chooser: &Chooser, name: &mut String, actions: &mut Acti
     let entries = Vec::from_iter(chooser.entries.iter().filter(matches));
     let height = (ui.ctx().content_rect().height() - 260.0).clamp(50.0, 320.0);
     Frame::new().fill(style::BASE).corner_radius(style::RADIUS).inner_margin(6).show(ui, |ui| {
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) =
-            (0.0, ROW_HEIGHT, 0.0);
+        let spacing = ui.spacing_mut();
+        spacing.item_spacing.y = 0.0;
+        spacing.interact_size.y = ROW_HEIGHT;
+        spacing.button_padding.y = 0.0;
         let area = ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false);
         area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, rows| {
             for entry in &entries[rows] {
-                let text = entry.name.to_string_lossy();
-                let label = if entry.is_folder {
-                    egui::RichText::new(format!("{text}/")).color(style::ACCENT)
-                } else {
-                    text.as_ref().into()
-                };
-                let row = Button::selectable(false, label).right_text("").truncate();
-                if !ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), row).clicked() {
-                    continue;
-                } else if entry.is_folder || chooser.purpose == Purpose::Open {
-                    actions.push(pick(Path::new(".").join(&entry.name)));
-                } else {
-                    *name = text.into();
-                }
+                entry_row(ui, entry, chooser.purpose, name, actions);
             }
         });
     });
 }
 
-/// Always has the keyboard, and comes up with its text selected. Returns whether Enter was pressed.
+/// A click enters a folder or opens a file. When writing a file, it only fills in the name.
+fn entry_row(ui: &mut Ui, entry: &Entry, purpose: Purpose, name: &mut String, actions: &mut Actions) {
+    let text = entry.name.to_string_lossy();
+    let label = if entry.is_folder {
+        egui::RichText::new(format!("{text}/")).color(style::ACCENT)
+    } else {
+        text.as_ref().into()
+    };
+    let row = Button::selectable(false, label).right_text("").truncate();
+    if !ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), row).clicked() {
+        return;
+    }
+    if entry.is_folder || purpose == Purpose::Open {
+        actions.push(pick(Path::new(".").join(&entry.name)));
+    } else {
+        *name = text.into();
+    }
+}
+
+/// The field always has the keyboard, and comes up with its text selected. Returns whether Enter was pressed.
 fn name_field(ui: &mut Ui, name: &mut String) -> bool {
     let row = ui.horizontal(|ui| {
         let label = ui.label("Name");

@@ -13,7 +13,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
     ui.horizontal(|ui| {
         note(ui, "Population by generation. Click to go there.");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            settings.show_graph &= !ui.button("Hide").on_hover_text("G").clicked();
+            if ui.button("Hide").on_hover_text("G").clicked() {
+                settings.show_graph = false;
+            }
             ui.button("Export CSV").emits(actions, Action::Choose(Choosing::Begin(Purpose::Curve)));
         });
     });
@@ -44,7 +46,10 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
             plot.vline(VLine::new("Now", state.status.generation as f64).color(style::MUTED));
             plot.pointer_coordinate()
         });
-    if let Some(point) = plot.inner.filter(|_| plot.response.clicked()) {
-        actions.push(Action::Scrub((point.x.round() as u64).clamp(span.first, span.last)));
+    if plot.response.clicked()
+        && let Some(point) = plot.inner
+    {
+        let generation = (point.x.round() as u64).clamp(span.first, span.last);
+        actions.push(Action::Scrub(generation));
     }
 }

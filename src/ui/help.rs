@@ -50,8 +50,9 @@ pub(super) fn show(context: &Context, actions: &mut Actions) {
             .min_scrolled_height(room.y.min(320.0))
             .show(ui, |ui| {
                 Grid::new("shortcuts").spacing([22.0, 2.0]).min_row_height(22.0).show(ui, |ui| {
-                    for pair in watching.into_iter().zip(EDITING) {
-                        [pair.0, pair.1].into_iter().for_each(|(input, meaning)| entry(ui, input, meaning));
+                    for (left, right) in watching.into_iter().zip(EDITING) {
+                        entry(ui, left);
+                        entry(ui, right);
                         ui.end_row();
                     }
                 });
@@ -63,7 +64,7 @@ pub(super) fn show(context: &Context, actions: &mut Actions) {
     }
 }
 
-fn entry(ui: &mut Ui, input: &str, meaning: &str) {
+fn entry(ui: &mut Ui, (input, meaning): (&str, &str)) {
     ui.label(RichText::new(with_key_names(input)).monospace().color(style::ACCENT));
     ui.label(meaning);
 }

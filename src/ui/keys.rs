@@ -7,7 +7,7 @@ use crate::grid::Turn;
 use crate::home::Settings;
 use crate::state::{Action, Choosing, Editing, Navigation, Purpose, State};
 
-/// In pixels.
+/// An arrow key pans by this many pixels.
 const PAN_STEP: f64 = 64.0;
 
 /// Takes shortcuts out of the input before egui sees them, as it would use Tab, Space and the
@@ -20,33 +20,44 @@ pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &St
         actions.push(Action::Close);
     }
     if state.game.is_some() {
-        input.events.retain(|event| {
-            let action = super::game::for_event(event);
-            // egui must still learn that the focus is gone.
-            action.map(|action| actions.push(action)).is_none() || !matches!(event, Event::Key { .. })
-        });
+        take_game_keys(input, &mut actions);
     } else if !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context) && state.chooser.is_none() {
-        let mut last_press = None;
-        input.events.retain(|event| {
-            let action = match event {
-                Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
-                    last_press = physical_key.map(|key| (key, modifiers.shift));
-                    for_key(*key, *modifiers, state)
-                }
-                // A layout with another alphabet has the shortcuts where a US keyboard has them.
-                Event::Text(text) if !text.is_ascii() => {
-                    last_press.and_then(|(key, shift)| for_text(us_character(key, shift), state))
-                }
-                Event::Text(text) => for_text(text, state),
-                Event::Copy => Some(Action::Edit(Editing::Copy)),
-                Event::Cut => Some(Action::Edit(Editing::Cut)),
-                Event::Paste(text) => Some(Action::Edit(Editing::Paste(text.clone()))),
-                _ => None,
-            };
-            action.map(|action| actions.push(action)).is_none()
-        });
+        take_editor_keys(input, state, &mut actions);
     }
     actions
+}
+
+fn take_game_keys(input: &mut RawInput, actions: &mut Vec<Action>) {
+    input.events.retain(|event| {
+        let Some(action) = super::game::for_event(event) else { return true };
+        actions.push(action);
+        // Only keys are taken away, since egui must still learn that the focus is gone.
+        !matches!(event, Event::Key { .. })
+    });
+}
+
+fn take_editor_keys(input: &mut RawInput, state: &State, actions: &mut Vec<Action>) {
+    let mut last_press = None;
+    input.events.retain(|event| {
+        let action = match event {
+            Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+                last_press = physical_key.map(|key| (key, modifiers.shift));
+                for_key(*key, *modifiers, state)
+            }
+            // A layout with another alphabet has the shortcuts where a US keyboard has them.
+            Event::Text(text) if !text.is_ascii() => {
+                last_press.and_then(|(key, shift)| for_text(us_character(key, shift), state))
+            }
+            Event::Text(text) => for_text(text, state),
+            Event::Copy => Some(Action::Edit(Editing::Copy)),
+            Event::Cut => Some(Action::Edit(Editing::Cut)),
+            Event::Paste(text) => Some(Action::Edit(Editing::Paste(text.clone()))),
+            _ => None,
+        };
+        let Some(action) = action else { return true };
+        actions.push(action);
+        false
+    });
 }
 
 fn for_key(key: Key, modifiers: Modifiers, state: &State) -> Option<Action> {
@@ -114,6 +125,9 @@ fn for_text(text: &str, state: &State) -> Option<Action> {
         "<" => Action::Edit(Editing::Turn(Turn::Anticlockwise)),
         "x" => Action::Edit(Editing::Turn(Turn::LeftRight)),
         "y" => Action::Edit(Editing::Turn(Turn::UpDown)),
-        letter => Action::SetTool(TOOLS.iter().find(|(_, _, key, _)| key.eq_ignore_ascii_case(letter))?.0),
+        letter => {
+            let &(tool, ..) = TOOLS.iter().find(|(_, _, key, _)| key.eq_ignore_ascii_case(letter))?;
+            Action::SetTool(tool)
+        }
     })
 }

@@ -8,6 +8,10 @@ use crate::home::Orphan;
 use crate::numbers::grouped;
 use crate::state::{Action, State};
 
+const MINUTES_PER_DAY: u64 = 24 * 60;
+/// The offer to recover work shows at most this many characters of its name.
+const MAX_NAME_LENGTH: usize = 60;
+
 pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) {
     // In a game, the offer waits, so that the universe stays as it was left.
     let orphan = state.orphans.last().filter(|_| state.game.is_none());
@@ -26,7 +30,9 @@ pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) 
                 ui.colored_label(if notice.is_error { style::ERROR } else { style::TEXT }, &notice.text);
                 ui.button("Dismiss").emits(actions, Action::DismissNotice);
             }
-            orphan.into_iter().for_each(|orphan| offer(ui, orphan, actions));
+            if let Some(orphan) = orphan {
+                offer(ui, orphan, actions);
+            }
         });
     });
 }
@@ -35,13 +41,13 @@ fn offer(ui: &mut Ui, orphan: &Orphan, actions: &mut Actions) {
     let age = match orphan.age.as_secs() / 60 {
         0..2 => "a moment".into(),
         minutes @ ..120 => format!("{minutes} minutes"),
-        minutes @ ..2880 => format!("{} hours", minutes / 60),
-        minutes => format!("{} days", minutes / 1440),
+        minutes if minutes < 2 * MINUTES_PER_DAY => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / MINUTES_PER_DAY),
     };
-    let name = orphan
-        .name
-        .as_ref()
-        .map_or("Work".into(), |name| format!("Work on “{}”", String::from_iter(name.chars().take(60))));
+    let name = match &orphan.name {
+        Some(name) => format!("Work on “{}”", String::from_iter(name.chars().take(MAX_NAME_LENGTH))),
+        None => "Work".into(),
+    };
     ui.label(format!("{name} from {age} ago was not saved. It is at generation {}.", grouped(orphan.generation)));
     ui.horizontal(|ui| {
         ui.button("Restore").emits(actions, Action::Recover(true));

@@ -9,7 +9,7 @@ use crate::state::{Action, MINIMAP_SIDE, Navigation, State};
 
 const MARGIN: f32 = 14.0;
 
-/// Returns where it is, if it is shown.
+/// Returns where the minimap is, if it is shown.
 pub(super) fn show(ui: &mut Ui, canvas: Rect, state: &State, actions: &mut Actions) -> Option<Rect> {
     let camera = state.minimap()?;
     // One of its pixels is one point, so it is the same size at any scale.
@@ -30,8 +30,9 @@ pub(super) fn show(ui: &mut Ui, canvas: Rect, state: &State, actions: &mut Actio
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Minimap"));
     // On the open plane the map follows the view, so a held button would run away.
     let jumps = response.clicked() || (response.dragged() && state.setup.topology.grid().is_some());
-    if let Some(position) = response.interact_pointer_pos().filter(|_| jumps) {
-        actions.push(Action::Navigate(Navigation::CentreOn(camera.cell_at(placement.pixel_at(rect.clamp(position))))));
+    if jumps && let Some(position) = response.interact_pointer_pos() {
+        let cell = camera.cell_at(placement.pixel_at(rect.clamp(position)));
+        actions.push(Action::Navigate(Navigation::CentreOn(cell)));
     }
     Some(rect)
 }

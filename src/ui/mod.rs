@@ -35,13 +35,17 @@ use crate::state::{Action, State};
 type Actions = Vec<Action>;
 
 const SIDEBAR_WIDTH: f32 = 312.0;
+/// The window's title shows at most this many characters of the pattern's name.
+const MAX_TITLE_LENGTH: usize = 80;
 
 pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if let Some(game) = &state.game {
         return game::show(ui, state, game, actions);
     }
     // Panels edit copies of these, which go back as actions ahead of any that uses them.
-    let (mut forms, mut settings, first) = (state.forms.clone(), state.settings.clone(), actions.len());
+    let mut forms = state.forms.clone();
+    let mut settings = state.settings.clone();
+    let first = actions.len();
     Panel::bottom("status").frame(frame(style::BASE, 12, 4)).show(ui, |ui| status::show(ui, state));
     sidebar(ui, |ui| tabs::show(ui, state, &mut forms, &mut settings, actions));
     Panel::top("toolbar")
@@ -60,11 +64,14 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if let Some(chooser) = &state.chooser {
         chooser::show(ui.ctx(), state, chooser, &mut forms.file_name, actions);
     }
-    let copies = [
-        (forms != state.forms).then_some(Action::EditForms(forms)),
-        (settings != state.settings).then_some(Action::Adjust(settings)),
-    ];
-    actions.splice(first..first, copies.into_iter().flatten());
+    let mut edits = Vec::new();
+    if forms != state.forms {
+        edits.push(Action::EditForms(forms));
+    }
+    if settings != state.settings {
+        edits.push(Action::Adjust(settings));
+    }
+    actions.splice(first..first, edits);
 }
 
 fn frame(fill: Color32, across: i8, down: i8) -> Frame {
@@ -79,10 +86,11 @@ fn sidebar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
         .show(ui, contents);
 }
 
-/// A star marks edits that have not been saved.
+/// Returns the window's title, in which a star marks edits that have not been saved.
 pub(crate) fn title(state: &State) -> String {
     let file = state.setup.path.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
-    let name = file.as_deref().or(state.setup.about.name.as_deref());
-    let name = name.map(|name| String::from_iter(name.chars().filter(|letter| !letter.is_control()).take(80)) + " - ");
-    format!("{}{}Lifescope", if state.status.span.has_unsaved_edits { "*" } else { "" }, name.unwrap_or_default())
+    let star = if state.status.span.has_unsaved_edits { "*" } else { "" };
+    let Some(name) = file.as_deref().or(state.setup.about.name.as_deref()) else { return format!("{star}Lifescope") };
+    let name: String = name.chars().filter(|letter| !letter.is_control()).take(MAX_TITLE_LENGTH).collect();
+    format!("{star}{name} - Lifescope")
 }

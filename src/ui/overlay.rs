@@ -14,6 +14,9 @@ use crate::state::{Drag, Painting, State};
 pub(super) const BORN: Color32 = Color32::from_rgb(0xff, 0xd9, 0x40);
 pub(super) const DIES: Color32 = Color32::from_rgb(0xe6, 0x33, 0x40);
 
+/// With cells smaller than this many points, the brush is shown as a circle and not cell by cell.
+const LEAST_OUTLINED_CELL: f32 = 3.0;
+
 struct Overlay<'a> {
     painter: &'a Painter,
     placement: Placement,
@@ -21,19 +24,26 @@ struct Overlay<'a> {
 }
 
 pub(super) fn show(painter: &Painter, placement: Placement, state: &State) {
-    let (overlay, painting) = (Overlay { painter, placement, state }, &state.painting);
+    let overlay = Overlay { painter, placement, state };
+    let painting = &state.painting;
     if state.pictures.view.forecast.is_some() {
-        state.pictures.outlooks.iter().for_each(|outlook| overlay.count(outlook));
+        for outlook in &state.pictures.outlooks {
+            overlay.count(outlook);
+        }
     }
     let pending = painting.drag().and_then(|drag| drag.edit(state.brush()));
-    painting.unconfirmed.iter().chain(&pending).for_each(|edit| overlay.edit(edit));
+    for edit in painting.unconfirmed.iter().chain(&pending) {
+        overlay.edit(edit);
+    }
     match (painting.drag(), painting.selection) {
         (Some(&Drag::Select { from, to }), _) => overlay.selection(Rect::spanning(from, to)),
         (Some(Drag::Move { from, to, area, sketch }), _) => {
-            overlay.sketch(sketch, Point::new(to.x - from.x, to.y - from.y));
-            overlay.selection(area.moved(to.x - from.x, to.y - from.y));
+            let offset = Point::new(to.x - from.x, to.y - from.y);
+            overlay.sketch(sketch, offset);
+            overlay.selection(area.moved(offset.x, offset.y));
         }
-        (_, selection) => selection.into_iter().for_each(|area| overlay.selection(area)),
+        (_, Some(area)) => overlay.selection(area),
+        (_, None) => {}
     }
     let cell = painting.pointer.map(|pixel| placement.camera.cell_at(pixel));
     match (&painting.ghost, cell) {
@@ -56,10 +66,10 @@ impl Overlay<'_> {
         area.corners().map(|corner| self.placement.position_of(corner))
     }
 
-    /// Dark under light, to show on any colours.
+    /// Draws a shape in light over dark, so that it shows on any colours.
     fn contrasting(&self, shape: impl Fn(Stroke) -> Shape) {
-        self.painter
-            .extend([Stroke::new(3.0, Color32::from_black_alpha(140)), Stroke::new(1.0, Color32::WHITE)].map(shape));
+        self.painter.add(shape(Stroke::new(3.0, Color32::from_black_alpha(140))));
+        self.painter.add(shape(Stroke::new(1.0, Color32::WHITE)));
     }
 
     fn outline(&self, corners: Vec<Pos2>) {
@@ -73,14 +83,20 @@ impl Overlay<'_> {
     }
 
     fn brush(&self, brush: Brush, centre: Point) {
-        let (placement, rows) = (self.placement, Vec::from_iter(brush.rows(centre)));
-        let edge = |&(start, length): &(Point, i64), right: bool| {
-            [0, 1].map(|dy| placement.position_of(Point::new(start.x + if right { length } else { 0 }, start.y + dy)))
-        };
-        let mut corners = Vec::from_iter(rows.iter().flat_map(|row| edge(row, true)));
-        corners.extend(rows.iter().flat_map(|row| edge(row, false)).rev());
+        let placement = self.placement;
+        let mut left_side = Vec::new();
+        let mut right_side = Vec::new();
+        for (start, length) in brush.rows(centre) {
+            for y in [start.y, start.y + 1] {
+                left_side.push(placement.position_of(Point::new(start.x, y)));
+                right_side.push(placement.position_of(Point::new(start.x + length, y)));
+            }
+        }
+        // The outline runs down the right side and back up the left.
+        let mut corners = right_side;
+        corners.extend(left_side.into_iter().rev());
         corners.dedup();
-        if placement.points_per_cell() >= 3.0 && !placement.camera.is_hexagonal() {
+        if placement.points_per_cell() >= LEAST_OUTLINED_CELL && !placement.camera.is_hexagonal() {
             return self.outline(corners);
         }
         let radius = (brush.diameter() as f32 * placement.points_per_cell() / 2.0).max(2.5);
@@ -88,12 +104,14 @@ impl Overlay<'_> {
     }
 
     fn sketch(&self, sketch: &Sketch, offset: Point) {
-        let (mut mesh, colour) = (Mesh::default(), style::colour(self.state.settings.palette.live).gamma_multiply(0.6));
+        let mut mesh = Mesh::default();
+        let colour = style::colour(self.state.settings.palette.live).gamma_multiply(0.6);
         for area in &sketch.0 {
             let first = mesh.vertices.len() as u32;
-            self.corners(area.moved(offset.x, offset.y))
-                .into_iter()
-                .for_each(|corner| mesh.colored_vertex(corner, colour));
+            for corner in self.corners(area.moved(offset.x, offset.y)) {
+                mesh.colored_vertex(corner, colour);
+            }
+            // Two triangles make up the area.
             mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
         }
         self.painter.add(mesh);
@@ -107,14 +125,16 @@ impl Overlay<'_> {
         };
         let palette = self.state.settings.palette;
         let colour = style::colour(if ink == Ink::Live { palette.live } else { palette.dead });
-        let stroke = Stroke::new((0.8 * brush.diameter() as f32 * self.placement.points_per_cell()).max(2.0), colour);
+        let width = 0.8 * brush.diameter() as f32 * self.placement.points_per_cell();
+        let stroke = Stroke::new(width.max(2.0), colour);
         for leg in path.windows(2) {
             self.painter.line_segment([leg[0], leg[1]].map(|end| self.placement.middle_of(end)), stroke);
         }
     }
 
     fn count(&self, outlook: &Outlook) {
-        let (centre, side) = (self.placement.middle_of(outlook.cell), self.placement.points_per_cell());
+        let centre = self.placement.middle_of(outlook.cell);
+        let side = self.placement.points_per_cell();
         let palette = self.state.settings.palette;
         let (disc, ink) = match outlook.fate {
             Fate::StaysDead => (Color32::TRANSPARENT, style::colour(palette.live).gamma_multiply(0.55)),
@@ -123,7 +143,7 @@ impl Overlay<'_> {
             Fate::Dies => (DIES, Color32::WHITE),
         };
         self.painter.circle_filled(centre, 0.38 * side, disc);
-        // Whole sizes, so that a zoom does not fill the font atlas.
+        // Font sizes are whole numbers, so that a zoom does not fill the font atlas.
         let font = FontId::proportional((0.55 * side).round().min(40.0));
         self.painter.text(centre, Align2::CENTER_CENTER, outlook.neighbours, font, ink);
     }

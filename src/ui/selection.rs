@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Frame, Id, Order, Rect, Ui, vec2};
 
 use super::Actions;
-use super::widgets::{Emit, note, with_key_names};
+use super::widgets::{Emit, note, percent, with_key_names};
 use crate::grid::{Symmetry, Turn};
 use crate::numbers::grouped;
 use crate::state::{Action, Editing, State};
@@ -32,7 +32,8 @@ pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) 
     bar.fixed_pos(canvas.left_bottom() + vec2(10.0, -10.0)).show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).inner_margin(6).show(ui, |ui| {
             ui.set_max_width(canvas.width() - 34.0);
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 7.0);
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.spacing_mut().button_padding.x = 7.0;
             ui.horizontal_wrapped(|ui| {
                 let size = format!("{} × {}", grouped(area.width()), grouped(area.height()));
                 note(ui, if ghost.is_some() { format!("Click to stamp {size}") } else { size });
@@ -53,7 +54,7 @@ fn commands(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.button("Erase").on_hover_text("Delete").emits(actions, Action::Edit(Editing::Clear));
     ui.button("Invert").emits(actions, Action::Edit(Editing::Invert));
     ui.menu_button("Random", |ui| {
-        note(ui, format!("{}% alive, as set under Grid", (1e6 * state.forms.density).round() / 1e4));
+        note(ui, format!("{}% alive, as set under Grid", percent(state.forms.density)));
         for (symmetry, name) in SYMMETRIES {
             ui.button(name).emits(actions, Action::Edit(Editing::Fill(symmetry, fastrand::u64(..))));
         }

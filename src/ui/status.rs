@@ -8,7 +8,8 @@ use crate::numbers::{grouped, metric};
 use crate::state::State;
 
 pub(super) fn show(ui: &mut Ui, state: &State) {
-    let (status, camera) = (&state.status, &state.viewport.camera);
+    let status = &state.status;
+    let camera = &state.viewport.camera;
     let cursor = state.painting.pointer.map(|pixel| camera.cell_at(pixel));
     let zoom = match camera.zoom() {
         zoom if zoom >= 1.0 => format!("{}:1", (10.0 * zoom).round() / 10.0),
@@ -29,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, state: &State) {
     });
 }
 
-/// At least `width` wide, so that changing digits do not jostle the line.
+/// A figure is at least `width` wide, so that changing digits do not jostle the line.
 fn figure(ui: &mut Ui, name: &str, value: &str, width: f32) {
     ui.allocate_ui_with_layout(vec2(width, 20.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(width);

@@ -34,8 +34,11 @@ pub(crate) fn install_style(context: &Context) {
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BASE);
-        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (SELECTED, Color32::WHITE);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = BASE;
+        visuals.selection.bg_fill = SELECTED;
+        visuals.selection.stroke.color = Color32::WHITE;
         visuals.weak_text_color = Some(MUTED);
         visuals.slider_trailing_fill = true;
         // A blinking cursor would keep a paused window drawing.
@@ -49,9 +52,12 @@ pub(crate) fn install_style(context: &Context) {
             (&mut widgets.active, HOVERED),
             (&mut widgets.open, HOVERED),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
-            (widget.corner_radius, widget.bg_stroke, widget.expansion) =
-                (CornerRadius::same(RADIUS), Stroke::NONE, 0.0);
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.fg_stroke.color = TEXT;
+            widget.corner_radius = CornerRadius::same(RADIUS);
+            widget.bg_stroke = Stroke::NONE;
+            widget.expansion = 0.0;
         }
     });
 }

@@ -7,7 +7,7 @@ use super::{Actions, style};
 use crate::numbers::grouped;
 use crate::state::{Action, Navigation, SPEEDS, State};
 
-/// The least that the timeline takes, with its label and the button after it.
+/// The timeline takes at least this width, with its label and the button after it.
 const TIMELINE_WIDTH: f32 = 220.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -33,23 +33,25 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let (span, mut generation) = (state.status.span, state.status.generation);
+    let span = state.status.span;
+    let mut generation = state.status.generation;
     let room = ui.available_size_before_wrap().x;
     let size = vec2(if room < TIMELINE_WIDTH { ui.max_rect().width() } else { room }, 30.0);
     ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
         ui.button("Keys").on_hover_text("Keys and mouse (?)").emits(actions, Action::ShowHelp(true));
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
             let label = ui.weak("Time");
-            (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (ui.available_width() - 8.0, 20.0);
-            let slider = Slider::new(&mut generation, span.first..=span.last.max(span.first.saturating_add(1)))
+            ui.spacing_mut().slider_width = ui.available_width() - 8.0;
+            ui.spacing_mut().interact_size.y = 20.0;
+            // A slider needs two different ends, even while the timeline has one generation.
+            let last = span.last.max(span.first.saturating_add(1));
+            let slider = Slider::new(&mut generation, span.first..=last)
                 .show_value(false)
-                .smart_aim(false);
-            let slider = ui.add_enabled(span.last > span.first, slider.clamping(egui::SliderClamping::Edits));
-            if slider
-                .labelled_by(label.id)
-                .on_hover_text(format!("Generations {} to {}", grouped(span.first), grouped(span.last)))
-                .changed()
-            {
+                .smart_aim(false)
+                .clamping(egui::SliderClamping::Edits);
+            let help = format!("Generations {} to {}", grouped(span.first), grouped(span.last));
+            let response = ui.add_enabled(span.last > span.first, slider).labelled_by(label.id).on_hover_text(help);
+            if response.changed() {
                 actions.push(Action::Scrub(generation));
             }
         });
@@ -59,7 +61,8 @@ fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
 fn run_button(ui: &mut Ui, running: bool, actions: &mut Actions) {
     let name = if running { "Pause" } else { "Run" };
     let face = |ui: &Ui, rect: Rect| {
-        let (painter, icon) = (ui.painter(), rect.left_center() + vec2(20.0, 0.0));
+        let painter = ui.painter();
+        let icon = rect.left_center() + vec2(20.0, 0.0);
         painter.rect_filled(rect, style::RADIUS, style::ACCENT);
         if running {
             for x in [-3.5, 3.5] {

@@ -15,7 +15,9 @@ pub(super) trait Emit {
 
 impl Emit for Response {
     fn emits(self, actions: &mut Actions, action: Action) {
-        actions.extend(self.clicked().then_some(action));
+        if self.clicked() {
+            actions.push(action);
+        }
     }
 }
 
@@ -28,12 +30,13 @@ pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).size(12.5).color(style::MUTED));
 }
 
-/// The width of each of `count` equal things across what is left of the row.
+/// Returns the width of each of `count` equal things across what is left of the row.
 pub(super) fn share_of_row(ui: &Ui, count: usize) -> f32 {
-    ((ui.available_width() - ui.spacing().item_spacing.x * (count - 1) as f32) / count as f32).floor()
+    let gaps = ui.spacing().item_spacing.x * (count - 1) as f32;
+    ((ui.available_width() - gaps) / count as f32).floor()
 }
 
-/// A row of equal buttons, one of which may be current. Returns another if it was clicked.
+/// Shows a row of equal buttons, one of which may be current. Returns another if it was clicked.
 pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
     let size = vec2(share_of_row(ui, options.len()), 28.0);
     let mut chosen = None;
@@ -48,18 +51,29 @@ pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T
     chosen
 }
 
-/// A labelled text field. Returns whether Enter was pressed in it.
+/// Shows a labelled text field. Returns whether Enter was pressed in it.
 pub(super) fn field(ui: &mut Ui, label: &str, text: &mut String, width: f32) -> bool {
     let label = ui.label(label);
     let response = ui.add(TextEdit::singleline(text).desired_width(width).margin(vec2(6.0, 5.0))).labelled_by(label.id);
     is_entered(ui, &response)
 }
 
+/// Shows two labelled text fields in a row. Returns whether Enter was pressed in either.
+pub(super) fn field_pair(ui: &mut Ui, left: (&str, &mut String), right: (&str, &mut String), width: f32) -> bool {
+    let mut entered = false;
+    ui.horizontal(|ui| {
+        for (label, text) in [left, right] {
+            entered |= field(ui, label, text, width);
+        }
+    });
+    entered
+}
+
 pub(super) fn is_entered(ui: &Ui, field: &Response) -> bool {
     field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
 }
 
-/// A button whose face the caller paints into the returned rectangle.
+/// Shows a button whose face the caller paints.
 pub(super) fn tile(ui: &mut Ui, name: &str, size: Vec2, selected: bool, face: impl FnOnce(&Ui, Rect)) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name));
@@ -75,13 +89,14 @@ pub(super) fn tile(ui: &mut Ui, name: &str, size: Vec2, selected: bool, face: im
     response
 }
 
-/// Keeps its parts together when a row wraps. Returns whether it moved.
+/// Shows a label, a slider and its value, which stay together when a row wraps. Returns whether it moved.
 pub(super) fn labelled_slider(ui: &mut Ui, label: &str, slider: Slider, value: &str, value_width: f32) -> bool {
     let size = vec2(156.0 + value_width, ui.spacing().interact_size.y);
     let group = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_size(size);
         ui.add_space(8.0);
-        (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (96.0, 20.0);
+        ui.spacing_mut().slider_width = 96.0;
+        ui.spacing_mut().interact_size.y = 20.0;
         let label = ui.weak(label);
         let changed = ui.add(slider.show_value(false)).labelled_by(label.id).changed();
         ui.label(value);
@@ -105,7 +120,12 @@ pub(super) fn legend_entry(ui: &mut Ui, colour: Color32, meaning: &str) {
     });
 }
 
-/// `text` with keys called as this system's keyboards call them.
+/// Converts a share to a percentage, rounded to four decimal places.
+pub(super) fn percent(share: f64) -> f64 {
+    (1e6 * share).round() / 1e4
+}
+
+/// Returns `text` with keys called as this system's keyboards call them.
 pub(super) fn with_key_names(text: &str) -> String {
     if cfg!(target_os = "macos") { text.replace("Ctrl", "Cmd").replace("Backspace", "Delete") } else { text.into() }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 
-use super::{colour_of, name_of};
+use super::riders::{colour_of, name_of};
 use crate::grid::Point;
 use crate::state::State;
 use crate::tron::{Arena, BOARD, Direction, Game, Phase, Rider, Threat};
@@ -13,15 +13,17 @@ use crate::ui::placement::{Placement, allocate};
 use crate::ui::surface::Surface;
 use crate::ui::{Actions, messages, overlay, style};
 
-/// In squares.
+/// The rim of each jaw is drawn as this many straight pieces.
+const JAW_SEGMENTS: u8 = 12;
+/// A rider's head has this radius, in squares.
 const HEAD_RADIUS: f32 = 0.85;
-/// How many moves the burst of a crash lasts.
+/// The burst of a crash lasts this many moves.
 const BURST_MOVES: f32 = 6.0;
 
 struct Board {
     painter: Painter,
     rect: Rect,
-    /// Of a square, in points.
+    /// A square is this many points wide.
     side: f32,
 }
 
@@ -36,10 +38,14 @@ pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Action
     board.painter.rect_stroke(rect, 0, Stroke::new(2.0, style::MUTED), egui::StrokeKind::Outside);
     board.threats(game);
 
-    let riders =
-        || game.round.riders.iter().enumerate().map(|(index, rider)| (rider, colour_of(index, state.settings.palette)));
-    riders().for_each(|(rider, colour)| board.trail(game, rider, colour));
-    riders().for_each(|(rider, colour)| board.head(game, rider, colour));
+    let palette = state.settings.palette;
+    // All trails are drawn first, so that none covers a head.
+    for (index, rider) in game.round.riders.iter().enumerate() {
+        board.trail(game, rider, colour_of(index, palette));
+    }
+    for (index, rider) in game.round.riders.iter().enumerate() {
+        board.head(game, rider, colour_of(index, palette));
+    }
     board.announce(game);
     messages::show(ui, placement.rect, state, actions);
 }
@@ -50,10 +56,11 @@ impl Board {
     }
 
     fn threats(&self, game: &Game) {
-        for (square, threat) in BOARD.points().filter_map(|square| Some((square, game.round.threat_at(square)?))) {
+        for square in BOARD.points() {
+            let Some(threat) = game.round.threat_at(square) else { continue };
             let middle = self.middle_of(square);
             match threat {
-                // Another shape than food has, in case the user's cells are red too.
+                // A threat has another shape than food, in case the user's cells are red too.
                 Threat::Now => {
                     let corners = Direction::ALL.map(|way| middle + 0.62 * self.side * Vec2::angled(angle_of(way)));
                     self.painter.add(Shape::convex_polygon(corners.into(), overlay::DIES, Stroke::NONE))
@@ -63,13 +70,13 @@ impl Board {
         }
     }
 
-    /// Between its last square and its present one.
+    /// A moving rider is drawn between its last square and its present one.
     fn position_of(&self, game: &Game, rider: &Rider) -> Pos2 {
         let behind = if rider.is_alive() { 1.0 - game.progress() as f32 } else { 0.0 };
         self.middle_of(rider.head) - behind * self.side * Vec2::angled(angle_of(rider.heading))
     }
 
-    /// Straight stretches, with a disc at each corner to round it.
+    /// Draws a trail as straight stretches, with a disc at each corner to round it.
     fn trail(&self, game: &Game, rider: &Rider, colour: Color32) {
         let squares = &rider.trail;
         if squares.is_empty() {
@@ -85,16 +92,20 @@ impl Board {
             _ => &[(0.62, colour)],
         };
         for &(width, colour) in layers {
-            path.windows(2).for_each(|leg| {
-                _ = self.painter.line_segment([leg[0], leg[1]], Stroke::new(width * self.side, colour))
-            });
-            path.iter().for_each(|&corner| _ = self.painter.circle_filled(corner, width * self.side / 2.0, colour));
+            let stroke = Stroke::new(width * self.side, colour);
+            for leg in path.windows(2) {
+                self.painter.line_segment([leg[0], leg[1]], stroke);
+            }
+            for &corner in &path {
+                self.painter.circle_filled(corner, stroke.width / 2.0, colour);
+            }
         }
     }
 
     fn head(&self, game: &Game, rider: &Rider, colour: Color32) {
-        let (centre, radius, progress) =
-            (self.position_of(game, rider), HEAD_RADIUS * self.side, game.progress() as f32);
+        let centre = self.position_of(game, rider);
+        let radius = HEAD_RADIUS * self.side;
+        let progress = game.progress() as f32;
         let time = game.round.moves as f32 + progress;
         if let Some(crash) = rider.crashed {
             let age = if game.phase() == Phase::Over { 1.0 } else { (time - crash as f32) / BURST_MOVES };
@@ -104,28 +115,26 @@ impl Board {
         let swing = (angle_of(rider.heading) - angle_of(rider.last_heading) + PI).rem_euclid(2.0 * PI) - PI;
         let facing = angle_of(rider.heading) - swing * (1.0 - 2.0 * progress).max(0.0);
         let gape = 0.08 + 0.75 * (time * PI / 3.0).sin().abs();
-        // As two jaws, each of which is convex.
+        // The head is drawn as two jaws, because egui fills only convex shapes.
         for side in [-1.0, 1.0] {
-            let rim = (0..=12).map(|step| {
-                centre + radius * Vec2::angled(facing + side * egui::lerp(gape..=PI + 0.05, step as f32 / 12.0))
+            let rim = (0..=JAW_SEGMENTS).map(|step| {
+                let share = f32::from(step) / f32::from(JAW_SEGMENTS);
+                let angle = facing + side * egui::lerp(gape..=PI + 0.05, share);
+                centre + radius * Vec2::angled(angle)
             });
             self.painter.add(Shape::convex_polygon([centre].into_iter().chain(rim).collect(), colour, Stroke::NONE));
         }
         let upward = if rider.heading == Direction::Left { 1.0 } else { -1.0 };
-        self.painter.circle_filled(
-            centre + 0.55 * radius * Vec2::angled(facing + upward * 1.5),
-            0.16 * radius,
-            Color32::BLACK,
-        );
+        let eye = centre + 0.55 * radius * Vec2::angled(facing + upward * 1.5);
+        self.painter.circle_filled(eye, 0.16 * radius, Color32::BLACK);
     }
 
     /// `age` runs from 0 to 1.
     fn burst(&self, centre: Pos2, age: f32, colour: Color32) {
         for ray in (0..8).map(|ray| self.side * Vec2::angled(ray as f32 * PI / 4.0)) {
-            self.painter.line_segment(
-                [centre + (0.3 + 0.5 * age) * ray, centre + (0.7 + 0.7 * age) * ray],
-                Stroke::new(2.0, colour),
-            );
+            let inner = centre + (0.3 + 0.5 * age) * ray;
+            let outer = centre + (0.7 + 0.7 * age) * ray;
+            self.painter.line_segment([inner, outer], Stroke::new(2.0, colour));
         }
     }
 
@@ -150,11 +159,8 @@ impl Board {
     fn label(&self, centre: Pos2, text: &str, size: f32) {
         let text = self.painter.layout_no_wrap(text.into(), FontId::proportional(size), style::TEXT);
         let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
-        self.painter.rect_filled(
-            rect.expand2(vec2(0.45 * size, 0.12 * size)),
-            style::RADIUS,
-            style::BASE.gamma_multiply(0.88),
-        );
+        let padding = vec2(0.45 * size, 0.12 * size);
+        self.painter.rect_filled(rect.expand2(padding), style::RADIUS, style::BASE.gamma_multiply(0.88));
         self.painter.galley(rect.min, text, style::TEXT);
     }
 }
@@ -168,7 +174,7 @@ fn outcome(game: &Game, winner: Option<usize>) -> String {
     }
 }
 
-/// Clockwise from the right, as the screen has it.
+/// Angles on the screen run clockwise from the right.
 fn angle_of(direction: Direction) -> f32 {
     (direction as u8 as f32 - 1.0) * FRAC_PI_2
 }

@@ -2,7 +2,7 @@
 
 use egui::{Grid, ScrollArea, Ui};
 
-use super::{colour_of, name_of};
+use super::riders::{colour_of, name_of};
 use crate::numbers::grouped;
 use crate::state::{Action, Playing, State};
 use crate::tron::{Arena, Game, Lineup, Phase, Skill};
@@ -24,7 +24,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Action
     ui.separator();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let lineup = lineup(ui, game.lineup);
-        actions.extend((lineup != game.lineup).then_some(play(Playing::Choose(lineup))));
+        if lineup != game.lineup {
+            actions.push(play(Playing::Choose(lineup)));
+        }
         ui.checkbox(&mut state.settings.muted.clone(), "Mute (M)").emits(actions, play(Playing::ToggleMute));
         section(ui, &format!("Round {}", game.number));
         scores(ui, state, game);
@@ -57,7 +59,9 @@ fn lineup(ui: &mut Ui, mut lineup: Lineup) -> Lineup {
 fn scores(ui: &mut Ui, state: &State, game: &Game) {
     ui.spacing_mut().interact_size.y = 18.0;
     Grid::new("scores").min_col_width(84.0).spacing([6.0, 4.0]).show(ui, |ui| {
-        ["Rider", "Score", "Rounds won"].into_iter().for_each(|heading| note(ui, heading));
+        for heading in ["Rider", "Score", "Rounds won"] {
+            note(ui, heading);
+        }
         ui.end_row();
         for (index, rider) in game.round.riders.iter().enumerate() {
             ui.horizontal(|ui| {
@@ -72,5 +76,7 @@ fn scores(ui: &mut Ui, state: &State, game: &Game) {
     });
     ui.add_space(4.0);
     ui.label(format!("Best score in this arena: {}", grouped(state.settings.best.of(game.lineup.arena))));
-    game.round.seconds_left().into_iter().for_each(|seconds| _ = ui.label(format!("{seconds:.0} seconds left")));
+    if let Some(seconds) = game.round.seconds_left() {
+        ui.label(format!("{seconds:.0} seconds left"));
+    }
 }

@@ -33,7 +33,8 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings) {
         },
     );
     section(ui, "Themes");
-    let (size, palette) = (vec2(share_of_row(ui, 3), 64.0), &mut settings.palette);
+    let size = vec2(share_of_row(ui, 3), 64.0);
+    let palette = &mut settings.palette;
     for row in THEMES.chunks(3) {
         ui.horizontal(|ui| {
             for &(name, theme) in row {
@@ -43,15 +44,16 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings) {
             }
         });
     }
-    chooser(ui, "Cells", &mut palette.live, BRIGHT);
-    chooser(ui, "Background", &mut palette.dead, DEEP);
-    chooser(ui, "Grid lines", &mut palette.lines, FAINT);
+    colour_picker(ui, "Cells", &mut palette.live, BRIGHT);
+    colour_picker(ui, "Background", &mut palette.dead, DEEP);
+    colour_picker(ui, "Grid lines", &mut palette.lines, FAINT);
     ui.add_space(4.0);
     ui.checkbox(&mut settings.show_lines, "Show grid lines when zoomed in");
 }
 
 fn preview(ui: &Ui, rect: Rect, name: &str, theme: Palette) {
-    let (painter, live) = (ui.painter(), style::colour(theme.live));
+    let painter = ui.painter();
+    let live = style::colour(theme.live);
     painter.rect_filled(rect, style::RADIUS, style::colour(theme.dead));
     for offset in GLIDER {
         let centre = rect.center() + 9.0 * Vec2::from(offset) - vec2(0.0, 9.0);
@@ -60,12 +62,14 @@ fn preview(ui: &Ui, rect: Rect, name: &str, theme: Palette) {
     painter.text(rect.center_bottom() - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, name, FontId::proportional(12.0), live);
 }
 
-fn chooser(ui: &mut Ui, title: &str, current: &mut Colour, swatches: [u32; 9]) {
+fn colour_picker(ui: &mut Ui, title: &str, current: &mut Colour, swatches: [u32; 9]) {
     section(ui, title);
     let size = Vec2::splat(share_of_row(ui, swatches.len()));
     ui.horizontal(|ui| {
         for swatch in swatches.map(Colour::hex) {
-            let face = |ui: &Ui, rect: Rect| _ = ui.painter().rect_filled(rect, style::RADIUS, style::colour(swatch));
+            let face = |ui: &Ui, rect: Rect| {
+                ui.painter().rect_filled(rect, style::RADIUS, style::colour(swatch));
+            };
             if tile(ui, &format!("{title} {swatch}"), size, swatch == *current, face).clicked() {
                 *current = swatch;
             }

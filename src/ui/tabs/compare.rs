@@ -9,7 +9,7 @@ use crate::state::{Action, Comparing, State};
 use crate::ui::widgets::{Emit, dot, note, section};
 use crate::ui::{Actions, style};
 
-/// In the order of the ladder.
+/// Each engine has a colour, in the order of [`Rung::LADDER`].
 const COLOURS: [Color32; 5] = [
     style::MUTED,
     Color32::from_rgb(0xfd, 0xe0, 0x47),
@@ -81,7 +81,7 @@ fn chart(ui: &mut Ui, report: &Report) {
         });
 }
 
-/// Each rung with its best rate.
+/// Lists each engine with its best rate.
 fn legend(ui: &mut Ui, report: &Report) {
     ui.spacing_mut().interact_size.y = 16.0;
     for (rung, colour) in Rung::LADDER.into_iter().zip(COLOURS).rev() {

@@ -5,22 +5,16 @@ use egui::Ui;
 use crate::numbers::grouped;
 use crate::state::{Action, Forms, Navigation, State};
 use crate::ui::Actions;
-use crate::ui::widgets::{Emit, field, note, section};
+use crate::ui::widgets::{Emit, field, field_pair, note, section};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     section(ui, "The pattern");
-    note(
-        ui,
-        state.status.census.bounds.map_or("No cell is alive.".into(), |bounds| {
-            format!(
-                "{} × {} cells, from ({}, {})",
-                grouped(bounds.width()),
-                grouped(bounds.height()),
-                bounds.left,
-                bounds.top
-            )
-        }),
-    );
+    if let Some(bounds) = state.status.census.bounds {
+        let size = format!("{} × {}", grouped(bounds.width()), grouped(bounds.height()));
+        note(ui, format!("{size} cells, from ({}, {})", bounds.left, bounds.top));
+    } else {
+        note(ui, "No cell is alive.");
+    }
     let fitted = state.viewport.keep_fitted;
     ui.checkbox(&mut fitted.clone(), "Keep it fitted (T)")
         .emits(actions, Action::Navigate(Navigation::KeepFitted(!fitted)));
@@ -33,14 +27,15 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
 
     section(ui, "Go to a position");
     let [x, y] = &mut forms.position;
-    let entered = ui.horizontal(|ui| field(ui, "x", x, 116.0) | field(ui, "y", y, 116.0)).inner;
+    let entered = field_pair(ui, ("x", x), ("y", y), 116.0);
     if ui.button("Go there").clicked() || entered {
         actions.push(Action::GoToPosition);
     }
 
     section(ui, "Go to a generation");
     ui.horizontal(|ui| {
-        if field(ui, "Number", &mut forms.generation, 140.0) | ui.button("Go").clicked() {
+        let entered = field(ui, "Number", &mut forms.generation, 140.0);
+        if ui.button("Go").clicked() || entered {
             actions.push(Action::GoToGeneration);
         }
     });

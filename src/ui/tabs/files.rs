@@ -7,6 +7,9 @@ use crate::state::{Action, Choosing, Forms, Purpose, State};
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, choice, field, note, section, with_key_names};
 
+/// The slider rounds the threshold to hundredths, so a smaller change than this is not the user's.
+const LEAST_THRESHOLD_CHANGE: f32 = 0.004;
+
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     let begin = |purpose: Purpose| Action::Choose(Choosing::Begin(purpose));
     section(ui, "The pattern");
@@ -45,19 +48,20 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
 
 fn halftone(ui: &mut Ui, current: Halftone, actions: &mut Actions) {
     let by_threshold = if current == Halftone::Dither { Halftone::default() } else { current };
-    actions.extend(
-        choice(ui, current, &[(by_threshold, "Dark is alive"), (Halftone::Dither, "Dither greys")])
-            .map(Action::SetHalftone),
-    );
+    let options = [(by_threshold, "Dark is alive"), (Halftone::Dither, "Dither greys")];
+    if let Some(halftone) = choice(ui, current, &options) {
+        actions.push(Action::SetHalftone(halftone));
+    }
     let Halftone::Threshold(threshold) = current else { return };
     ui.horizontal(|ui| {
-        // The picture is read again for a new value, so only the one let go at counts.
-        let (label, id) = (ui.label("Threshold"), ui.scope_id().with("threshold"));
+        let label = ui.label("Threshold");
+        // A new value makes the picture be read again, so egui holds it until the drag ends.
+        let id = ui.scope_id().with("threshold");
         let mut value = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(threshold);
         ui.spacing_mut().slider_width = 140.0;
         if ui.add(Slider::new(&mut value, 0.0..=1.0).fixed_decimals(2)).labelled_by(label.id).dragged() {
             ui.data_mut(|data| data.insert_temp(id, value));
-        } else if (value - threshold).abs() > 0.004 {
+        } else if (value - threshold).abs() > LEAST_THRESHOLD_CHANGE {
             actions.push(Action::SetHalftone(Halftone::Threshold(value)));
         }
     });

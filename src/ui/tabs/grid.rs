@@ -6,19 +6,22 @@ use crate::engine::EngineKind;
 use crate::grid::Edges;
 use crate::state::{Action, Forms, State};
 use crate::ui::Actions;
-use crate::ui::widgets::{Emit, choice, field, note, section};
+use crate::ui::widgets::{Emit, choice, field, field_pair, note, section};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     section(ui, "Random fill");
     ui.horizontal(|ui| {
         ui.spacing_mut().slider_width = 150.0;
-        let (label, mut percent) = (ui.label("Density"), 100.0 * forms.density);
-        if ui.add(Slider::new(&mut percent, 0.0..=100.0).suffix("%").max_decimals(1)).labelled_by(label.id).changed() {
+        let label = ui.label("Density");
+        let mut percent = 100.0 * forms.density;
+        let slider = Slider::new(&mut percent, 0.0..=100.0).suffix("%").max_decimals(1);
+        if ui.add(slider).labelled_by(label.id).changed() {
             forms.density = percent / 100.0;
         }
     });
     ui.horizontal(|ui| {
-        if field(ui, "Seed", &mut forms.seed, 80.0) | ui.button("Fill").clicked() {
+        let entered = field(ui, "Seed", &mut forms.seed, 80.0);
+        if ui.button("Fill").clicked() || entered {
             actions.push(Action::Fill);
         }
         ui.button("New seed").emits(actions, Action::FillWithSeed(fastrand::u64(..1_000_000)));
@@ -28,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     let edges = choice(ui, forms.edges, &[(Edges::Wrap, "Wrap"), (Edges::Dead, "Dead"), (Edges::Open, "Open")]);
     forms.edges = edges.unwrap_or(forms.edges);
     let [width, height] = &mut forms.size;
-    let entered = ui.horizontal(|ui| field(ui, "Width", width, 80.0) | field(ui, "Height", height, 80.0)).inner;
+    let entered = field_pair(ui, ("Width", width), ("Height", height), 80.0);
     note(
         ui,
         match forms.edges {
@@ -45,8 +48,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     });
 
     section(ui, "Engine");
-    actions.extend(
-        choice(ui, state.setup.engine, &[(EngineKind::Gpu, "GPU"), (EngineKind::Cpu, "CPU")]).map(Action::SetEngine),
-    );
+    let engines = [(EngineKind::Gpu, "GPU"), (EngineKind::Cpu, "CPU")];
+    if let Some(engine) = choice(ui, state.setup.engine, &engines) {
+        actions.push(Action::SetEngine(engine));
+    }
     note(ui, &state.setup.hardware);
 }

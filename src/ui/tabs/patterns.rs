@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use egui::emath::GuiRounding;
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{FontId, Frame, Label, Mesh, Rect, Response, RichText, Ui, Vec2, vec2};
+use egui::{Color32, FontId, Frame, Label, Mesh, Rect, Response, RichText, Ui, Vec2, vec2};
 
-use crate::grid::Sketch;
+use crate::grid::{self, Sketch};
 use crate::home::{FileRequest, OwnPreset};
 use crate::pattern::{PRESETS, Preset};
 use crate::source::Content;
@@ -17,11 +17,17 @@ use crate::ui::{Actions, style};
 
 const COLUMNS: usize = 3;
 const CAPTION_HEIGHT: f32 = 20.0;
+/// The box about the pattern shows at most this many of its comments.
+const MAX_ABOUT_LINES: usize = 40;
+/// A cell in a thumbnail is at most this many points wide.
+const LARGEST_CELL: f32 = 9.0;
+/// Cells in a thumbnail have gaps between them if they are at least this many points wide.
+const LEAST_SEPARATE_CELL: f32 = 4.0;
 
 static CLASSICS: LazyLock<Vec<(&Preset, Sketch)>> =
     LazyLock::new(|| PRESETS.iter().map(|preset| (preset, Sketch::of_cells(&preset.cells()))).collect());
 
-/// One tile of the gallery.
+/// A card describes one tile of the gallery.
 struct Card<'a> {
     heading: &'static str,
     name: &'a str,
@@ -45,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     if wanted.is_empty() || !own.is_empty() {
         section(ui, "Your own");
         gallery(ui, &own, state, forms, actions);
-        keeping(ui, state, forms, actions);
+        naming_row(ui, state, forms, actions);
     } else if classics.is_empty() {
         note(ui, "No pattern matches.");
     }
@@ -60,12 +66,14 @@ impl<'a> Card<'a> {
         // The heading above already says that these are spaceships.
         let caption =
             preset.name.trim_end_matches(" spaceship").replace(" glider gun", " gun").replace(" bee shuttle", " bee");
-        let (heading, description) = (preset.behaviour.kind(), preset.description());
+        let heading = preset.behaviour.kind();
+        let description = preset.description();
         Self { heading, name: preset.name, caption, description, sketch, content: Content::Preset(preset) }
     }
 
     fn own(OwnPreset { path, name, rule, thumbnail }: &'a OwnPreset) -> Self {
-        let (caption, description) = (name.clone(), format!("For {rule}. Right-click to rename or delete it."));
+        let caption = name.clone();
+        let description = format!("For {rule}. Right-click to rename or delete it.");
         Self {
             heading: "Your own",
             name,
@@ -84,8 +92,8 @@ fn gallery(ui: &mut Ui, cards: &[Card], state: &State, forms: &mut Forms, action
             for card in row {
                 let is_loaded = state.setup.about.name.as_deref() == Some(card.name);
                 let response = tile(ui, card.name, size, is_loaded, |ui, rect| thumbnail(ui, rect, card, state));
-                let [open, stamp] =
-                    [Action::Load(card.content.clone()), Action::Edit(Editing::PickUp(card.content.clone()))];
+                let open = Action::Load(card.content.clone());
+                let stamp = Action::Edit(Editing::PickUp(card.content.clone()));
                 menu(&response, card, [open.clone(), stamp.clone()], &mut forms.renaming, actions);
                 let response = response.on_hover_text(format!("{}\n{}", card.name, card.description));
                 response.emits(actions, if forms.stamping { stamp } else { open });
@@ -113,30 +121,32 @@ fn menu(
     });
 }
 
-/// Where a preset gets its name: a new one, or the one being renamed.
-fn keeping(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
+/// Asks for the name of a new preset, or of the one being renamed.
+fn naming_row(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     ui.horizontal(|ui| {
         let Some((path, name)) = &mut forms.renaming else {
             let verb = if state.painting.selection.is_some() { "Keep selection" } else { "Keep pattern" };
-            if field(ui, "Name", &mut forms.preset_name, 104.0) | ui.button(verb).clicked() {
+            let entered = field(ui, "Name", &mut forms.preset_name, 104.0);
+            if ui.button(verb).clicked() || entered {
                 actions.push(Action::Edit(Editing::Keep));
             }
             return;
         };
-        if field(ui, "New name", name, 124.0) | ui.button("Rename").clicked() {
-            actions.extend(
-                (!name.trim().is_empty())
-                    .then(|| Action::FileRequest(FileRequest::RenamePreset(path.clone(), name.trim().into()))),
-            );
+        let entered = field(ui, "New name", name, 124.0);
+        if ui.button("Rename").clicked() || entered {
+            let name = name.trim();
+            if !name.is_empty() {
+                actions.push(Action::FileRequest(FileRequest::RenamePreset(path.clone(), name.into())));
+            }
             forms.renaming = None;
         }
     });
 }
 
-/// Always the same height, so that the gallery does not move under the pointer.
+/// The box about the pattern is always the same height, so that the gallery does not move under the pointer.
 fn about(ui: &mut Ui, state: &State) {
     let about = &state.setup.about;
-    let lines = about.author.iter().chain(&about.comments).map(String::as_str).take(40);
+    let lines = about.author.iter().chain(&about.comments).map(String::as_str).take(MAX_ABOUT_LINES);
     let (name, text) = match (about.name.as_deref(), Vec::from_iter(lines).join("\n")) {
         (None, text) if text.is_empty() => (
             "Pick a pattern",
@@ -157,34 +167,43 @@ fn about(ui: &mut Ui, state: &State) {
 }
 
 fn thumbnail(ui: &Ui, rect: Rect, card: &Card, state: &State) {
-    let (painter, pixel, palette) = (ui.painter_at(rect), 1.0 / ui.pixels_per_point(), state.settings.palette);
+    let painter = ui.painter_at(rect);
+    let palette = state.settings.palette;
     let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
     painter.rect_filled(rect, style::RADIUS, style::CONTROL);
     let top_corners = egui::CornerRadius { sw: 0, se: 0, ..style::RADIUS.into() };
     painter.rect_filled(picture, top_corners, style::colour(palette.dead));
 
-    let extent = card.sketch.bounds().map_or(Vec2::ZERO, |bounds| vec2(bounds.right as f32, bounds.bottom as f32));
-    let fitting = ((picture.size() - Vec2::splat(10.0)) / extent).min_elem().min(9.0);
-    let side = if fitting < pixel { fitting } else { (fitting / pixel).floor() * pixel };
-    let corner = (picture.center() - extent * side / 2.0).round_to_pixels(ui.pixels_per_point());
-    let mut mesh = Mesh::default();
-    let mut add = |area: crate::grid::Rect, gap: f32| {
-        let size = (vec2(area.width() as f32, area.height() as f32) * side - Vec2::splat(gap)).max(Vec2::splat(pixel));
-        mesh.add_colored_rect(
-            Rect::from_min_size(corner + vec2(area.left as f32, area.top as f32) * side, size),
-            style::colour(palette.live),
-        );
-    };
-    for &area in &card.sketch.0 {
-        if side >= 4.0 {
-            area.points().for_each(|cell| add(crate::grid::Rect::spanning(cell, cell), pixel));
-        } else {
-            add(area, 0.0);
-        }
-    }
-    painter.add(mesh);
+    painter.add(sketch_mesh(card.sketch, picture, style::colour(palette.live), ui.pixels_per_point()));
     let mut job = LayoutJob::simple_singleline(card.caption.clone(), FontId::proportional(11.5), style::TEXT);
     job.wrap = TextWrapping::truncate_at_width(caption.width() - 4.0);
     let text = painter.layout_job(job);
     painter.galley(caption.center() - text.size() / 2.0, text, style::TEXT);
+}
+
+/// Fits a sketch into the middle of `picture`.
+fn sketch_mesh(sketch: &Sketch, picture: Rect, colour: Color32, pixels_per_point: f32) -> Mesh {
+    let pixel = 1.0 / pixels_per_point;
+    let extent = sketch.bounds().map_or(Vec2::ZERO, |bounds| vec2(bounds.right as f32, bounds.bottom as f32));
+    let room = picture.size() - Vec2::splat(10.0);
+    let fitting = (room / extent).min_elem().min(LARGEST_CELL);
+    // A cell is a whole number of pixels wide where it can be, so that all cells look alike.
+    let side = if fitting < pixel { fitting } else { (fitting / pixel).floor() * pixel };
+    let corner = (picture.center() - extent * side / 2.0).round_to_pixels(pixels_per_point);
+    let mut mesh = Mesh::default();
+    let mut add = |area: grid::Rect, gap: f32| {
+        let min = corner + vec2(area.left as f32, area.top as f32) * side;
+        let size = vec2(area.width() as f32, area.height() as f32) * side - Vec2::splat(gap);
+        mesh.add_colored_rect(Rect::from_min_size(min, size.max(Vec2::splat(pixel))), colour);
+    };
+    for &area in &sketch.0 {
+        if side >= LEAST_SEPARATE_CELL {
+            for cell in area.points() {
+                add(grid::Rect::spanning(cell, cell), pixel);
+            }
+        } else {
+            add(area, 0.0);
+        }
+    }
+    mesh
 }

@@ -5,7 +5,7 @@ use egui::{Button, Stroke, Ui, vec2};
 use crate::pattern::parse_rule_and_grid;
 use crate::rule::{NAMED_RULES, Neighbourhood, Rule};
 use crate::state::{Action, Forms, State};
-use crate::ui::widgets::{Emit, field, note, section, share_of_row};
+use crate::ui::widgets::{Emit, field, note, percent, section, share_of_row};
 use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
@@ -28,10 +28,17 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
 }
 
 fn editor(ui: &mut Ui, text: &mut String, actions: &mut Actions) {
-    let entered = ui.horizontal(|ui| field(ui, "Notation", text, 156.0) | ui.button("Use").clicked()).inner;
+    let row = ui.horizontal(|ui| {
+        let entered = field(ui, "Notation", text, 156.0);
+        ui.button("Use").clicked() || entered
+    });
+    let is_submitted = row.inner;
     match parse_rule_and_grid(text) {
-        Ok(_) => actions.extend(entered.then_some(Action::ApplyRule)),
-        Err(error) => _ = ui.colored_label(style::ERROR, error.to_string()),
+        Ok(_) if is_submitted => actions.push(Action::ApplyRule),
+        Ok(_) => {}
+        Err(error) => {
+            ui.colored_label(style::ERROR, error.to_string());
+        }
     }
 }
 
@@ -47,10 +54,10 @@ fn gallery(ui: &mut Ui, rule: &Rule, actions: &mut Actions) {
                         .emits(actions, Action::SetRule(named.rule.clone()));
                 }
             });
-            // Below its own row, so that it shows wherever the list is scrolled to.
+            // The current rule is described below its own row, so that it shows wherever the list is scrolled to.
             for named in row.iter().filter(|named| named.rule == *rule) {
                 note(ui, named.character);
-                let percent = (1e6 * named.density).round() / 1e4;
+                let percent = percent(named.density);
                 ui.button(format!("Run a {percent}% soup")).emits(actions, Action::ShowOffRule(named));
             }
         }
@@ -59,12 +66,15 @@ fn gallery(ui: &mut Ui, rule: &Rule, actions: &mut Actions) {
 
 fn toggles(ui: &mut Ui, rule: &Rule, alive: bool, title: &str, actions: &mut Actions) {
     ui.horizontal(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 4.0);
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 4.0;
         let size = vec2(share_of_row(ui, 9), 28.0);
         for neighbours in 0..=rule.neighbourhood().size() {
-            let (lives, refusal) = (rule.lives(alive, neighbours), rule.toggled(alive, neighbours).err());
-            let (is_on, is_allowed) = (lives == Some(true), refusal.is_none());
-            // Outlined where only some arrangements of that many count.
+            let lives = rule.lives(alive, neighbours);
+            let refusal = rule.toggled(alive, neighbours).err();
+            let is_on = lives == Some(true);
+            let is_allowed = refusal.is_none();
+            // A button is outlined if only some arrangements of that many neighbours count.
             let outline = if lives.is_none() { Stroke::new(1.5, style::ACCENT) } else { Stroke::NONE };
             let button = Button::new(neighbours.to_string()).selected(is_on).stroke(outline);
             let button = ui.add_enabled_ui(is_allowed, |ui| ui.add_sized(size, button)).inner;
@@ -77,12 +87,14 @@ fn toggles(ui: &mut Ui, rule: &Rule, alive: bool, title: &str, actions: &mut Act
     });
 }
 
-/// The four rules of Life as they read under `rule`, and whatever else sets it apart.
+/// Words the four rules of Life as they read under `rule`, and whatever else sets it apart.
 fn in_words(rule: &Rule) -> Vec<(&'static str, String)> {
     let counts = |alive: bool, outcome: Option<bool>| Vec::from_iter(rule.counts(alive, outcome));
-    let (births, survivals, deaths) = (counts(false, Some(true)), counts(true, Some(true)), counts(true, Some(false)));
-    let (too_few, too_many) =
-        deaths.split_at(deaths.partition_point(|&count| survivals.first().is_none_or(|&least| count < least)));
+    let births = counts(false, Some(true));
+    let survivals = counts(true, Some(true));
+    let deaths = counts(true, Some(false));
+    let is_too_few = |&count: &u32| survivals.first().is_none_or(|&least| count < least);
+    let (too_few, too_many) = deaths.split_at(deaths.partition_point(is_too_few));
     let sentence = |counts: &[u32], cell: &str, outcome: &str| {
         let plural = if counts == [1] { "" } else { "s" };
         list(counts).map(|list| format!("A {cell} cell with {list} neighbour{plural} {outcome}."))
@@ -113,7 +125,7 @@ fn in_words(rule: &Rule) -> Vec<(&'static str, String)> {
     sentences.into_iter().filter_map(|(title, sentence)| Some((title, sentence?))).collect()
 }
 
-/// Such as `0, 2 or 5 to 8`.
+/// Writes counts as a list such as `0, 2 or 5 to 8`.
 fn list(counts: &[u32]) -> Option<String> {
     let runs = counts.chunk_by(|a, b| a + 1 == *b).flat_map(|run| match run {
         [first, _, .., last] => vec![format!("{first} to {last}")],
