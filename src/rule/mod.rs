@@ -9,6 +9,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::str::FromStr;
+
 pub(crate) use circuit::{AND, AND_NOT, Basis, Circuit, Effort, LineSums, Logic, OR, Sum, XOR, conway};
 pub(crate) use compiler::BestProgram;
 #[cfg(test)]
@@ -18,7 +20,7 @@ pub(crate) use program::{Inputs, Program};
 pub(crate) use table::{CENTRE, Square};
 use table::{FULL, Table};
 
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 
 /// Which of the eight cells around a cell are its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -156,5 +158,19 @@ impl Rule {
     fn squares_with(&self, alive: bool, neighbours: u32) -> Table {
         let cells = self.neighbourhood.cells();
         Table::from_fn(|square| (square & CENTRE != 0) == alive && (square & cells).count_ones() == neighbours)
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if let Some(named) = named::find(text.trim()) {
+            return Ok(named.rule.clone());
+        }
+        notation::parse(text).map_err(|cause| {
+            let excerpt = String::from_iter(text.trim().chars().take(100));
+            invalid!("the rule '{}' cannot be run: {cause}", excerpt.escape_debug())
+        })
     }
 }

@@ -4,7 +4,7 @@
 //! state 1, decides each cell's fate from those, and then ages the states.
 
 use super::Rule;
-use super::circuit::{Basis, Circuit, Effort, Goal, arrangement, counting, synthesis};
+use super::circuit::{Basis, Circuit, Effort, Goal, arrangement, counting, line_sums, synthesis};
 use super::table::{CENTRE, Square, Table};
 
 /// What a fate reads.
@@ -18,7 +18,7 @@ pub(crate) enum Inputs {
 
 impl Inputs {
     pub fn count(self) -> usize {
-        if self == Self::Cells { 9 } else { counting::INPUTS }
+        if self == Self::Cells { 9 } else { line_sums::INPUTS }
     }
 }
 

@@ -2,33 +2,37 @@
 
 use std::ops::Range;
 
-use super::kernel::Plane;
+use super::lanes::Lanes;
+use super::plane::Plane;
 use super::row::Row;
-use super::simd::{Lanes, Portable};
+use super::simd::Portable;
 use super::trace::{Address, Base, LoopBody, Operation, Step, Trace};
 use crate::rule::{AND, Circuit, OR, Program, XOR};
 
-/// The fewest that let two cells share gates, which keeps the values in the first-level cache.
-const ROWS_PER_TURN: usize = 2;
+/// Two rows are the fewest that let cells share gates, and so few keep the values in the first-level cache.
+const ROWS_AT_ONCE: usize = 2;
 
 pub(super) struct Interpreter(LoopBody);
 
 impl Interpreter {
-    /// The program's gates have two inputs.
+    /// The program's gates must have two inputs.
     pub fn new(program: &Program, fate: &Circuit) -> Self {
-        Self(Trace::<1>::record(program, fate, ROWS_PER_TURN))
+        Self(Trace::<1>::record(program, fate, ROWS_AT_ONCE))
     }
 
     pub fn run(&self, planes: &mut [Plane], rows: Range<usize>) {
         let LoopBody { steps, held_rows, .. } = &self.0;
-        let (mut values, mut held) = (vec![Row::EMPTY; steps.len()], vec![Row::EMPTY; *held_rows]);
-        for top in rows.step_by(ROWS_PER_TURN) {
+        let mut values = vec![Row::EMPTY; steps.len()];
+        let mut held = vec![Row::EMPTY; *held_rows];
+        for top in rows.step_by(ROWS_AT_ONCE) {
             let rows = &mut planes.as_flattened_mut()[top..];
             for (index, step) in steps.iter().enumerate() {
                 match step {
                     Step::Load(address) => values[index] = *row_at(*address, rows, &mut held),
                     Step::Compute(operation, operands) => {
-                        values[index] = compute(*operation, values[operands[0]], values[operands[operands.len() - 1]]);
+                        let first = values[operands[0]];
+                        let last = values[operands[operands.len() - 1]];
+                        values[index] = compute(*operation, first, last);
                     }
                     Step::Store(address, value) => *row_at(*address, rows, &mut held) = values[*value],
                     Step::Nothing => {}
@@ -39,7 +43,8 @@ impl Interpreter {
 }
 
 fn row_at<'a>(address: Address, rows: &'a mut [Row], held: &'a mut [Row]) -> &'a mut Row {
-    &mut (if address.base == Base::Rows { rows } else { held })[address.offset / size_of::<Row>()]
+    let memory = if address.base == Base::Rows { rows } else { held };
+    &mut memory[address.offset / size_of::<Row>()]
 }
 
 #[inline(always)]

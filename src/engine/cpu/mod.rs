@@ -4,6 +4,8 @@
 mod assembler;
 mod interpreter;
 mod kernel;
+mod lanes;
+mod plane;
 mod row;
 mod side;
 mod simd;
@@ -40,7 +42,9 @@ pub(crate) struct CpuOptions {
 
 impl Default for CpuOptions {
     fn default() -> Self {
-        Self { threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN), isa: Isa::available()[0] }
+        let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let fastest = Isa::available()[0];
+        Self { threads, isa: fastest }
     }
 }
 
@@ -50,7 +54,7 @@ pub(super) struct CpuStore {
     planes: usize,
     kernel: Kernel,
     pool: Arc<rayon::ThreadPool>,
-    /// What the pass under way has found, for each job.
+    /// Each job records here what the pass under way has found.
     outcomes: Vec<Outcome>,
 }
 
@@ -59,7 +63,8 @@ impl CpuStore {
         let threads = options.threads.get();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Error::TooLarge(format!("cannot start {threads} threads: {error}")))?;
-        let (kernel, planes) = (Kernel::new(options.isa, rule, effort), rule.planes());
+        let kernel = Kernel::new(options.isa, rule, effort);
+        let planes = rule.planes();
         Ok(Self {
             current: Side::new(planes),
             next: Side::new(planes),
@@ -70,7 +75,7 @@ impl CpuStore {
         })
     }
 
-    /// Returns the populations that the batch asks for.
+    /// Runs the batch's passes, and returns the populations that the batch asks for.
     fn step_passes(&mut self, tiles: &Directory, batch: &Batch, parallel: bool) -> Vec<u64> {
         let jobs = &batch.jobs[batch.range.clone()];
         let mut populations = Vec::new();
@@ -88,14 +93,17 @@ impl CpuStore {
             if parallel {
                 jobs.par_iter().zip(targets).zip(outcomes).for_each(step);
             } else {
-                jobs.iter().zip(targets).zip(outcomes).for_each(step);
+                for work in jobs.iter().zip(targets).zip(outcomes) {
+                    step(work);
+                }
             }
             if batch.completes_a_pass() {
                 self.swap_sides();
             }
             if batch.counted_passes.binary_search(&pass).is_ok() {
                 let slots = Vec::from_iter(batch.jobs.iter().map(|job| job.slot));
-                populations.push(self.count(tiles, &slots).iter().map(|tile| u64::from(tile.population)).sum());
+                let counts = self.count(tiles, &slots);
+                populations.push(counts.iter().map(|tile| u64::from(tile.population)).sum());
             }
         }
         populations
@@ -103,7 +111,8 @@ impl CpuStore {
 
     fn count(&self, tiles: &Directory, slots: &[Slot]) -> Vec<TileCensus> {
         let count_tile = |&slot: &Slot| survey::census(&self.current[slot], tiles[slot].maybe_occupied());
-        if self.is_worth_sharing(slots.iter().map(|&slot| tiles[slot].maybe_occupied().count()).sum()) {
+        let bands = slots.iter().map(|&slot| tiles[slot].maybe_occupied().count()).sum();
+        if self.is_worth_sharing(bands) {
             self.pool.install(|| slots.par_iter().map(count_tile).collect())
         } else {
             slots.iter().map(count_tile).collect()
@@ -134,8 +143,11 @@ impl Store for CpuStore {
     async fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize> {
         // The sides grow in step, so that if memory runs out neither has taken it all.
         while self.next.capacity() < slots {
-            let has_room = self.current.capacity() > self.next.capacity() || self.current.add_slab();
-            if !(has_room && self.next.add_slab()) {
+            let current_is_ahead = self.current.capacity() > self.next.capacity();
+            if !current_is_ahead && !self.current.add_slab() {
+                break;
+            }
+            if !self.next.add_slab() {
                 break;
             }
         }
@@ -187,16 +199,19 @@ impl Store for CpuStore {
     }
 
     fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Pending<()> {
-        let [current, next] = [&mut self.current, &mut self.next].map(|side| side.pick(slots.iter().copied()));
+        let current = self.current.pick(slots.iter().copied());
+        let next = self.next.pick(slots.iter().copied());
         let fill_tile = |((&slot, rows), copy): ((&Slot, &mut [Rows]), &mut [Rows])| {
-            let (rows, copy) = (&mut rows[plane], &mut copy[plane]);
+            let rows = &mut rows[plane];
             let Some(part) = tiles.lattice.local(tiles[slot].key, soup.area()) else { return };
-            let (corner, inside) = (tiles.area(slot).corner(), Row::span(part.left, part.right));
+            let corner = tiles.area(slot).corner();
+            let inside = Row::span(part.left, part.right);
             for y in part.top..part.bottom {
-                let plain = soup.row_at(Point::new(corner.x, corner.y + y));
-                rows[y as usize] = (rows[y as usize] & !inside) | (Row::from_plain(plain) & inside);
+                let random = Row::from_plain(soup.row_at(Point::new(corner.x, corner.y + y)));
+                let row = &mut rows[y as usize];
+                *row = (*row & !inside) | (random & inside);
             }
-            *copy = *rows;
+            copy[plane] = *rows;
         };
         self.pool.install(|| slots.par_iter().zip(current).zip(next).for_each(fill_tile));
         ready(())
@@ -205,7 +220,8 @@ impl Store for CpuStore {
     fn read(&mut self, slots: &[Slot], reading: Reading) -> Pending<Vec<u64>> {
         let mut words = vec![0; slots.len() * self.properties().words_per_tile()];
         let read_tile = |(&slot, plain): (&Slot, &mut [[u64; 8]])| {
-            let (tile, other) = (&self.current[slot], &self.next[slot]);
+            let tile = &self.current[slot];
+            let other = &self.next[slot];
             for (y, plain) in plain.iter_mut().enumerate() {
                 let row = survey::read_row(tile, other, y, reading);
                 if !row.is_empty() {
@@ -227,6 +243,7 @@ impl Store for CpuStore {
             let bands = tiles[slot].maybe_occupied() | tiles[east].maybe_occupied();
             survey::digest(&self.current[slot], &self.current[east], bands, tiles.area(slot).corner(), offset)
         };
-        ready(self.pool.install(|| parts.par_iter().map(digest_of).reduce(|| 0, u64::wrapping_add)))
+        let digest = self.pool.install(|| parts.par_iter().map(digest_of).reduce(|| 0, u64::wrapping_add));
+        ready(digest)
     }
 }

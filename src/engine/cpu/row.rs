@@ -10,9 +10,9 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::grid::bit_span;
 
-/// The cells of a row that belong to its tile. The rest is room for the halo while stepping.
+/// This many cells of a row belong to its tile. The rest is room for the halo while stepping.
 pub(super) const PAYLOAD: i64 = 464;
-/// Cells on either side of a tile that fit in a row with it, and so the longest stride.
+/// This many cells on either side of a tile fit in a row with it, so no stride can be longer.
 pub(super) const HALO: i64 = (512 - PAYLOAD) / 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -22,13 +22,17 @@ pub(super) struct Row(pub [u64; 8]);
 impl Row {
     pub const EMPTY: Self = Self([0; 8]);
 
-    /// The cells `start..end`, as far as they lie in the row.
+    /// Sets the cells `start..end`, as far as they lie in the row.
     #[inline(always)]
     pub fn span(start: i64, end: i64) -> Self {
-        Self(from_fn(|word| bit_span((start + 7 - word as i64) >> 3, (end + 7 - word as i64) >> 3)))
+        Self(from_fn(|word| {
+            let first_bit = (start + 7 - word as i64) >> 3;
+            let end_bit = (end + 7 - word as i64) >> 3;
+            bit_span(first_bit, end_bit)
+        }))
     }
 
-    /// From words of 64 consecutive cells.
+    /// Converts from the plain layout, which has words of 64 consecutive cells.
     #[inline]
     pub fn from_plain(words: [u64; 8]) -> Self {
         Self(transpose_bytes(words.map(transpose_bits)))
@@ -49,7 +53,7 @@ impl Row {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    /// From the first live cell to the last.
+    /// Returns the columns from the first live cell to the last.
     pub fn extent(&self) -> Range<u32> {
         let words = || (0..8).zip(self.0).filter(|&(_, word)| word != 0);
         let first = words().map(|(index, word)| 8 * word.trailing_zeros() + index).min();
@@ -67,7 +71,7 @@ impl Row {
     }
 }
 
-/// [`Row::starting_at`] for any offset from -504 to 496, prepared for use on many rows.
+/// A shift does what [`Row::starting_at`] does, for any offset from -504 to 496. It is prepared once for many rows.
 #[derive(Clone, Copy)]
 pub(super) struct Shift {
     first_word: usize,
@@ -79,7 +83,8 @@ impl Shift {
     #[inline(always)]
     pub fn new(offset: i64) -> Self {
         let bits = |word: usize| (offset + word as i64) >> 3;
-        let (down, up) = (from_fn(|word| bits(word).max(0) as u64), from_fn(|word| (-bits(word)).max(0) as u64));
+        let down = from_fn(|word| bits(word).max(0) as u64);
+        let up = from_fn(|word| (-bits(word)).max(0) as u64);
         Self { first_word: (offset & 7) as usize, down, up }
     }
 

@@ -8,10 +8,10 @@ use memmap2::MmapMut;
 use super::row::Row;
 use crate::engine::tiled::{Slot, TILE_HEIGHT};
 
-/// One bit of the states of a tile. A tile is one of these for each plane.
+/// These rows hold one bit of each state in a tile. A tile has such rows for each plane.
 pub(super) type Rows = [Row; TILE_HEIGHT as usize];
 
-/// 4 MiB a plane: enough to hold a whole large page wherever it begins.
+/// A slab takes 4 MiB a plane, which is enough to hold a whole large page wherever it begins.
 const TILES_PER_SLAB: usize = 128;
 
 pub(super) struct Side {
@@ -28,7 +28,7 @@ impl Side {
         self.slabs.len() * TILES_PER_SLAB
     }
 
-    /// Returns whether there was the memory for it.
+    /// Maps room for more tiles, and returns whether there was enough memory.
     pub fn add_slab(&mut self) -> bool {
         let Ok(slab) = MmapMut::map_anon(TILES_PER_SLAB * self.planes * size_of::<Rows>()) else { return false };
         // Large pages are far quicker to fault in, and to walk.
@@ -38,13 +38,14 @@ impl Side {
         true
     }
 
-    /// The tiles at `slots`, which are in ascending order.
+    /// Borrows the tiles at `slots`, which must be in ascending order.
     pub fn pick(&mut self, slots: impl Iterator<Item = Slot>) -> Vec<&mut [Rows]> {
         let planes = self.planes;
         let mut rest = self.slabs.iter_mut().flat_map(|slab| bytemuck::cast_slice_mut(slab).chunks_exact_mut(planes));
         let mut passed = 0;
         let tile = |slot: Slot| {
-            let skipped = slot - std::mem::replace(&mut passed, slot + 1);
+            let skipped = slot - passed;
+            passed = slot + 1;
             rest.nth(skipped as usize).expect("the slot is reserved")
         };
         slots.map(tile).collect()

@@ -6,34 +6,38 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::kernel::{Kernel, Plane};
+use super::kernel::Kernel;
+use super::lanes::{RowLogic, VectorCode};
+use super::plane::Plane;
 use super::row::{HALO, PAYLOAD, Row, Shift};
 use super::side::{Rows, Side};
-use super::simd::{RowLogic, VectorCode, prefetch};
+use super::simd::prefetch;
 use crate::engine::tiled::{BAND_HEIGHT, Bands, Directory, Outcome, Rim, Slot, TILE_HEIGHT};
 use crate::grid::{Edges, Rect};
 
-/// A tile and its surroundings.
+/// A strip is a tile together with the eight tiles around it, from which its halo comes.
 pub(super) struct Strip<'a> {
     around: [[&'a [Rows]; 3]; 3],
     valid: Rect,
     rim: Rim,
     stride: i64,
-    /// Rows between this tile's corner and those of the tiles above and below.
+    /// This many rows lie between this tile's corner and those of the tiles above and below.
     north_distance: i64,
     south_distance: i64,
-    /// For a neighbour across a seam, how to place it: once for each lap around the torus.
+    /// These shifts place a neighbour that lies across a seam. There is one for each lap around the torus.
     west_seam: Vec<Shift>,
     east_seam: Vec<Shift>,
     walled: bool,
-    /// Rows that the next tile will need, to be fetched while this one computes.
+    /// The next tile will need these rows, so they are fetched while this one computes.
     upcoming: &'a [Rows],
 }
 
 impl<'a> Strip<'a> {
     pub fn new(tiles: &Directory, source: &'a Side, slot: Slot, stride: i64) -> Self {
-        let (tile, lattice) = (&tiles[slot], &tiles.lattice);
-        let (rim, seam) = (lattice.rim(tile.key), lattice.seam());
+        let tile = &tiles[slot];
+        let lattice = &tiles.lattice;
+        let rim = lattice.rim(tile.key);
+        let seam = lattice.seam();
         let placements = |at_seam: bool, distance: i64| {
             let laps = if at_seam && lattice.edges == Edges::Wrap { lattice.laps(HALO) } else { 0 };
             (1..=laps).map(|lap| Shift::new(lap * distance - HALO)).collect()
@@ -54,7 +58,7 @@ impl<'a> Strip<'a> {
         }
     }
 
-    /// Steps `bands` on from `generation` into `target`. The outcome is filled in only if it `compares`.
+    /// Steps `bands` on from `generation` into `target`. The outcome is filled in only if `compares` is set.
     pub fn step(&self, kernel: &Kernel, generation: u64, bands: Bands, target: &mut [Rows], compares: bool) -> Outcome {
         thread_local!(static SCRATCH: RefCell<Vec<Plane>> = const { RefCell::new(Vec::new()) });
         SCRATCH.with_borrow_mut(|scratch| {
@@ -74,18 +78,20 @@ impl<'a> Strip<'a> {
     ) {
         while !rows.is_empty() {
             let (tiles, first, count) = self.source_of(top);
-            let run = rows.split_off_mut(..rows.len().min(count as usize)).expect("the run is no longer than the rest");
+            let length = rows.len().min(count as usize);
+            let run = rows.split_off_mut(..length).expect("the run is no longer than the rest");
             let [west, own, east] = tiles.map(|tile| &tile[plane][first as usize..][..run.len()]);
             for (index, row) in run.iter_mut().enumerate() {
                 let from_west = place::<{ PAYLOAD - HALO }>(&west[index], &self.west_seam);
                 let from_east = place::<{ -PAYLOAD - HALO }>(&east[index], &self.east_seam);
-                *row = lanes.either(lanes.either(from_west, from_east), own[index].starting_at::<{ -HALO }>());
+                let from_own = own[index].starting_at::<{ -HALO }>();
+                *row = lanes.either(lanes.either(from_west, from_east), from_own);
             }
             top += run.len() as i64;
         }
     }
 
-    /// The three tiles that hold row `y`, its index in them, and how many rows follow on there.
+    /// Returns the three tiles that hold row `y`, its index in them, and how many rows follow on there.
     #[inline(always)]
     fn source_of(&self, y: i64) -> ([&'a [Rows]; 3], i64, i64) {
         let Rect { top, bottom, .. } = self.valid;
@@ -107,7 +113,10 @@ impl<'a> Strip<'a> {
     fn prefetch_share(&self, generation: usize, target: &[Rows]) {
         const SHARE: usize = (TILE_HEIGHT as usize).div_ceil(HALO as usize);
         for rows in target.iter().chain(self.upcoming) {
-            rows.iter().skip((generation - 1) * SHARE).take(SHARE).for_each(prefetch);
+            let share = rows.iter().skip((generation - 1) * SHARE).take(SHARE);
+            for row in share {
+                prefetch(row);
+            }
         }
     }
 
@@ -117,13 +126,14 @@ impl<'a> Strip<'a> {
     fn enforce_walls<const PARTS: usize>(&self, lanes: impl RowLogic<PARTS>, rows: &mut [Row], left: i64, top: i64) {
         if self.rim.west || self.rim.east {
             let start = if self.rim.west { self.valid.left - left } else { 0 };
-            let inside = Row::span(start, if self.rim.east { self.valid.right - left } else { 512 });
+            let end = if self.rim.east { self.valid.right - left } else { 512 };
+            let inside = Row::span(start, end);
             for row in rows.iter_mut() {
                 *row = lanes.both(*row, inside);
             }
         }
         for (is_wall, y) in [(self.rim.north, self.valid.top - 1), (self.rim.south, self.valid.bottom)] {
-            if let Some(row) = rows.get_mut((y - top) as usize).filter(|_| is_wall) {
+            if is_wall && let Some(row) = rows.get_mut((y - top) as usize) {
                 *row = Row::EMPTY;
             }
         }
@@ -147,6 +157,7 @@ impl<'a> Strip<'a> {
         }
     }
 
+    /// Records in `outcome` which bands of `rows` hold cells, and which have changed.
     #[inline(always)]
     fn compare<const PARTS: usize>(
         &self,
@@ -156,10 +167,14 @@ impl<'a> Strip<'a> {
         outcome: &mut Outcome,
     ) {
         let Rect { left, right, .. } = self.valid;
-        let (near_west, near_east) = (Row::span(left, left + HALO), Row::span(right - HALO, right));
+        let near_west = Row::span(left, left + HALO);
+        let near_east = Row::span(right - HALO, right);
         let [old, new] = [old, new].map(|rows| rows.as_chunks::<{ BAND_HEIGHT as usize }>().0);
-        for band in (rows.start / BAND_HEIGHT) as usize..=((rows.end - 1) / BAND_HEIGHT) as usize {
-            let (mut changed, mut alive) = (Row::EMPTY, Row::EMPTY);
+        let first_band = (rows.start / BAND_HEIGHT) as usize;
+        let last_band = ((rows.end - 1) / BAND_HEIGHT) as usize;
+        for band in first_band..=last_band {
+            let mut changed = Row::EMPTY;
+            let mut alive = Row::EMPTY;
             for (&old, &new) in old[band].iter().zip(&new[band]) {
                 changed = lanes.either(changed, lanes.difference(old, new));
                 alive = lanes.either(alive, new);
@@ -175,7 +190,7 @@ impl<'a> Strip<'a> {
     }
 }
 
-/// A neighbour's row where it belongs: at `OFFSET`, unless it lies across a seam.
+/// Moves a neighbour's row to where it belongs, which is at `OFFSET`, unless it lies across a seam.
 #[inline(always)]
 fn place<const OFFSET: i64>(row: &Row, seam: &[Shift]) -> Row {
     if seam.is_empty() {
@@ -188,6 +203,7 @@ fn place<const OFFSET: i64>(row: &Row, seam: &[Shift]) -> Row {
     placed
 }
 
+/// A pass over one tile holds the arguments of [`Strip::step`], to be run with any instruction set.
 struct Pass<'a> {
     strip: &'a Strip<'a>,
     kernel: &'a Kernel,
@@ -208,7 +224,8 @@ impl VectorCode for Pass<'_> {
         let mut outcome = Outcome::default();
         for run in bands.runs() {
             let run = run.start.max(strip.valid.top)..run.end.min(strip.valid.bottom);
-            let (top, total) = (run.start - strip.stride, (run.end - run.start) as usize + 2 * stride);
+            let top = run.start - strip.stride;
+            let total = (run.end - run.start) as usize + 2 * stride;
             for (plane, rows) in scratch.iter_mut().enumerate() {
                 strip.gather(lanes, plane, top, &mut rows[..total]);
             }
@@ -230,7 +247,9 @@ impl VectorCode for Pass<'_> {
                 let rows = kernel.step(lanes, scratch, live.clone(), first_generation + generation as u64 - 1);
                 if strip.walled {
                     let drift = generation as i64;
-                    strip.enforce_walls(lanes, &mut scratch[0][rows], drift - HALO, top + live.start as i64 - drift);
+                    let first_column = drift - HALO;
+                    let first_row = top + live.start as i64 - drift;
+                    strip.enforce_walls(lanes, &mut scratch[0][rows], first_column, first_row);
                 }
                 if total > TILE_HEIGHT as usize {
                     strip.prefetch_share(generation, target);

@@ -8,7 +8,7 @@ use crate::engine::Layer;
 use crate::engine::tiled::{Bands, Reading, TileCensus};
 use crate::grid::{Bitmap, Point, digest_term};
 
-/// One bit of each cell in row `y`. `other` is the same tile on the other side.
+/// Reads one bit of each cell in row `y`. `other` is the same tile on the other side.
 #[inline]
 pub(super) fn read_row(tile: &[Rows], other: &[Rows], y: usize, reading: Reading) -> Row {
     match reading {
@@ -20,12 +20,11 @@ pub(super) fn read_row(tile: &[Rows], other: &[Rows], y: usize, reading: Reading
     }
 }
 
-/// All live cells of the tile lie within `bands`.
+/// Counts the tile's cells and finds their bounds. All of them must lie within `bands`.
 pub(super) fn census(tile: &[Rows], bands: Bands) -> TileCensus {
     let has_cells = |&y: &usize| !occupied(tile, y).is_empty();
-    let (Some(top), Some(last)) = (rows_of(bands).find(has_cells), rows_of(bands).rfind(has_cells)) else {
-        return TileCensus::default();
-    };
+    let Some(top) = rows_of(bands).find(has_cells) else { return TileCensus::default() };
+    let last = rows_of(bands).rfind(has_cells).unwrap_or(top);
     let mut columns = Row::EMPTY;
     let mut population = 0;
     for y in top..=last {
@@ -37,7 +36,7 @@ pub(super) fn census(tile: &[Rows], bands: Bands) -> TileCensus {
     TileCensus { population, bounds: [columns.start as u16, top as u16, columns.end as u16, last as u16 + 1] }
 }
 
-/// The tile's share of the digest, as [`DigestPart`](crate::engine::tiled::DigestPart) describes it.
+/// Returns the tile's share of the digest, as [`DigestPart`](crate::engine::tiled::DigestPart) describes it.
 pub(super) fn digest(tile: &[Rows], east: &[Rows], bands: Bands, corner: Point, offset: i64) -> u64 {
     // With two states, all masks but the first are empty.
     let masks = if tile.len() == 1 { 1 } else { tile.len() + 1 };
@@ -53,7 +52,8 @@ pub(super) fn digest(tile: &[Rows], east: &[Rows], bands: Bands, corner: Point, 
             let beside = Bitmap { corner: Point::new(PAYLOAD, 0), words_per_row: 8, words: &east_words };
             for x in (offset..PAYLOAD).step_by(64) {
                 let start = Point::new(corner.x + x, corner.y + y as i64);
-                digest = digest.wrapping_add(digest_term(mask, start, own.word_at(x, 0) | beside.word_at(x, 0)));
+                let word = own.word_at(x, 0) | beside.word_at(x, 0);
+                digest = digest.wrapping_add(digest_term(mask, start, word));
             }
         }
     }
@@ -68,7 +68,7 @@ fn mask_row(tile: &[Rows], y: usize, mask: usize) -> Row {
     }
 }
 
-/// The cells of a row that are in any state but 0.
+/// Returns the cells of a row that are in any state but 0.
 #[inline]
 fn occupied(tile: &[Rows], y: usize) -> Row {
     tile[1..].iter().fold(tile[0][y], |all, rows| all | rows[y])

@@ -1,4 +1,4 @@
-//! Records what one generation does to a turn of rows, as instructions on named values.
+//! Records what one generation does to a few rows, as the body of a loop of instructions on named values.
 //!
 //! This is the kernel of every rule but Life. It drifts as Life's does.
 
@@ -6,42 +6,42 @@ use std::array::from_fn;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::kernel::{SCRATCH_ROWS, line_of};
+use super::lanes::{Lanes, line_of};
+use super::plane::SCRATCH_ROWS;
 use super::row::Row;
-use super::simd::Lanes;
 use crate::rule::{Basis, Circuit, Inputs, LineSums, Logic, Program, Sum};
 
-/// The index of the step that produces it.
+/// A value is named by the index of the step that produces it.
 pub(super) type Value = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Base {
-    /// The turn's first row in the first plane.
+    /// The offset counts from the first row that this turn of the loop steps, in the first plane.
     Rows,
-    /// Begins with what the turn before has left.
+    /// The offset counts from the start of the workspace, which holds what the turn before has left.
     Workspace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Address {
     pub base: Base,
-    /// In bytes.
+    /// The offset is in bytes.
     pub offset: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
-    /// A two-input gate, by truth table.
+    /// Applies the two-input gate that has this truth table.
     Binary(u8),
-    /// `vpternlogq`, whose first source is also its target.
+    /// Applies a three-input gate with `vpternlogq`, whose first source is also its target.
     Ternary(u8),
-    /// `vpsrlq` by 1.
+    /// Shifts every word down by one bit, with `vpsrlq`.
     NextBit,
-    /// `valignq`: from the second source on into the first, this many words in.
+    /// Reads from this many words into the second source on into the first, with `valignq`.
     AlignWords(u8),
-    /// `vperm2i128`: the upper half of one source and the lower half of the other.
+    /// Joins the upper half of one source to the lower half of the other, with `vperm2i128`.
     InnerHalves,
-    /// `vpalignr` by 8 bytes.
+    /// Slides by one word within each half, with `vpalignr`.
     AlignWithinHalves,
 }
 
@@ -50,7 +50,7 @@ pub(super) enum Step {
     Load(Address),
     Compute(Operation, Vec<Value>),
     Store(Address, Value),
-    /// In place of a step whose value nothing needs.
+    /// This takes the place of a step whose value nothing needs.
     Nothing,
 }
 
@@ -67,17 +67,17 @@ impl Step {
 pub(super) struct LoopBody {
     pub steps: Vec<Step>,
     pub planes: usize,
-    /// The rows of workspace that carry values to the next turn. They start out empty.
+    /// This many rows of workspace carry values to the next turn of the loop. They start out empty.
     pub held_rows: usize,
 }
 
-/// What the rows below need to know of one vector of a row.
+/// A line is what the rows below need to know of one vector of a row.
 #[derive(Clone)]
 struct Line {
-    /// Whether the left, middle and right cell is alive.
+    /// These say whether the left, middle and right cells are alive.
     cells: [Value; 3],
     sum: Sum<Value>,
-    /// The planes of the middle cell.
+    /// The middle cell's state has a value for each plane.
     state: Vec<Value>,
 }
 
@@ -98,19 +98,8 @@ impl<const PARTS: usize> Trace<PARTS> {
     /// `fate` is one of the program's, and `rows` is even.
     pub fn record(program: &Program, fate: &Circuit, rows: usize) -> LoopBody {
         let mut trace = Self { basis: program.basis, steps: Vec::new(), known: FxHashMap::default() };
-        let held = |index: usize| Address { base: Base::Workspace, offset: index * size_of::<Row>() / PARTS };
-        let mut count = 0;
-        let mut load_held = || {
-            count += 1;
-            trace.push(Step::Load(held(count - 1)))
-        };
-        let mut lines: [[Line; PARTS]; 2] = from_fn(|_| {
-            from_fn(|_| Line {
-                cells: from_fn(|_| load_held()),
-                sum: from_fn(|_| load_held()),
-                state: (0..program.planes).map(|_| load_held()).collect(),
-            })
-        });
+        let mut lines = trace.load_held_lines(program);
+        let held_count = lines.iter().flatten().flat_map(Line::values).count();
         for row in 0..rows {
             let below = trace.load_line(program, row);
             for (part, below) in below.iter().enumerate() {
@@ -121,32 +110,63 @@ impl<const PARTS: usize> Trace<PARTS> {
             }
             lines = [lines[1].clone(), below];
         }
-        let loaded: FxHashSet<Value> = trace.needed().into_iter().collect();
+        trace.store_held_lines(&lines);
+
+        let mut steps = vec![Step::Nothing; trace.steps.len()];
+        for index in trace.needed() {
+            steps[index] = trace.steps[index].clone();
+        }
+        LoopBody { steps, planes: program.planes, held_rows: held_count / PARTS }
+    }
+
+    /// Loads the last two rows that the turn before has seen. These must be the first steps.
+    fn load_held_lines(&mut self, program: &Program) -> [[Line; PARTS]; 2] {
+        let mut load_next = || {
+            let address = Self::held_address(self.steps.len());
+            self.push(Step::Load(address))
+        };
+        from_fn(|_| {
+            from_fn(|_| Line {
+                cells: from_fn(|_| load_next()),
+                sum: from_fn(|_| load_next()),
+                state: (0..program.planes).map(|_| load_next()).collect(),
+            })
+        })
+    }
+
+    /// Stores those values of the last two rows that the next turn reads.
+    fn store_held_lines(&mut self, lines: &[[Line; PARTS]; 2]) {
+        let needed: FxHashSet<Value> = self.needed().into_iter().collect();
         for (index, value) in lines.iter().flatten().flat_map(Line::values).enumerate() {
             // The held values were loaded first, so the index of each is also its step.
-            if loaded.contains(&index) {
-                trace.push(Step::Store(held(index), value));
+            if needed.contains(&index) {
+                self.push(Step::Store(Self::held_address(index), value));
             }
         }
-        let mut steps = vec![Step::Nothing; trace.steps.len()];
-        trace.needed().into_iter().for_each(|step| steps[step] = trace.steps[step].clone());
-        LoopBody { steps, planes: program.planes, held_rows: count / PARTS }
+    }
+
+    fn held_address(index: usize) -> Address {
+        Address { base: Base::Workspace, offset: index * size_of::<Row>() / PARTS }
     }
 
     fn address(plane: usize, row: usize, part: usize) -> Address {
-        Address { base: Base::Rows, offset: ((plane * SCRATCH_ROWS + row) * PARTS + part) * size_of::<Row>() / PARTS }
+        let vector = (plane * SCRATCH_ROWS + row) * PARTS + part;
+        Address { base: Base::Rows, offset: vector * size_of::<Row>() / PARTS }
     }
 
     fn load_line(&mut self, program: &Program, row: usize) -> [Line; PARTS] {
         let planes: Vec<[Value; PARTS]> = (0..program.planes)
             .map(|plane| from_fn(|part| self.push(Step::Load(Self::address(plane, row, part)))))
             .collect();
-        let alive =
-            from_fn(|part| self.apply(&program.is_alive, &Vec::from_iter(planes.iter().map(|plane| plane[part])))[0]);
+        let alive = from_fn(|part| {
+            let state = Vec::from_iter(planes.iter().map(|plane| plane[part]));
+            self.apply(&program.is_alive, &state)[0]
+        });
         from_fn(|part| {
             let cells @ [left, middle, right] = line_of(self, &alive, part);
             let sum = self.add(left, middle, right);
-            Line { cells, sum, state: planes.iter().map(|plane| line_of(self, plane, part)[1]).collect() }
+            let state = planes.iter().map(|plane| line_of(self, plane, part)[1]).collect();
+            Line { cells, sum, state }
         })
     }
 
@@ -155,8 +175,10 @@ impl<const PARTS: usize> Trace<PARTS> {
         let lives = match program.inputs {
             Inputs::Cells => self.apply(fate, lines.map(|line| line.cells).as_flattened()),
             Inputs::LineSums => {
-                let (shared, outer) =
-                    if row.is_multiple_of(2) { ([middle, below], above) } else { ([above, middle], below) };
+                // An even row and the odd row after it have two lines in common.
+                let is_even = row.is_multiple_of(2);
+                let shared = if is_even { [middle, below] } else { [above, middle] };
+                let outer = if is_even { above } else { below };
                 let sums = LineSums { shared: shared.map(|line| line.sum), outer: outer.sum, centre: middle.cells[1] };
                 self.apply(fate, &sums.wires())
             }
@@ -164,12 +186,14 @@ impl<const PARTS: usize> Trace<PARTS> {
         self.apply(&program.ageing, &[&middle.state[..], &lives].concat())
     }
 
-    /// The stores, and the steps that they depend on.
+    /// Lists the stores, and the steps that they depend on.
     fn needed(&self) -> Vec<Value> {
         let mut is_needed = Vec::from_iter(self.steps.iter().map(|step| matches!(step, Step::Store(..))));
         for (index, step) in self.steps.iter().enumerate().rev() {
             if is_needed[index] {
-                step.operands().iter().for_each(|&value| is_needed[value] = true);
+                for &value in step.operands() {
+                    is_needed[value] = true;
+                }
             }
         }
         (0..self.steps.len()).filter(|&step| is_needed[step]).collect()

@@ -6,34 +6,16 @@
 
 use rayon::prelude::*;
 
+use super::line_sums::{INPUTS, LineSums, SHARED_INPUTS};
 use super::search::Search;
-use super::{Basis, Circuit, Effort, Logic, Sum, conway};
+use super::{Basis, Circuit, Effort, Gate, Logic, conway};
 use crate::rule::table::{CENTRE, FULL, Table, first_of};
-
-pub(in crate::rule) const INPUTS: usize = 7;
-/// The first inputs are those of [`LineSums::shared`].
-const SHARED_INPUTS: usize = 4;
 
 /// Several short walks do better than a long one. These come within a gate or two of a far longer
 /// search, and are quick enough for a live edit.
 const WALKS: u64 = 8;
 const QUICK_WALKS: u64 = 2;
 const MOVES: usize = 5000;
-
-#[derive(Clone, Copy)]
-pub(crate) struct LineSums<W> {
-    /// The lines shared with the adjacent square. Either may be the one through the centre.
-    pub shared: [Sum<W>; 2],
-    pub outer: Sum<W>,
-    pub centre: W,
-}
-
-impl<W: Copy> LineSums<W> {
-    pub fn wires(&self) -> [W; INPUTS] {
-        let [[a, b], [c, d]] = self.shared;
-        [a, b, c, d, self.outer[0], self.outer[1], self.centre]
-    }
-}
 
 /// A small circuit for a totalistic `table` in which nothing comes of nothing.
 pub(in crate::rule) fn compile(table: &Table, basis: Basis, effort: Effort) -> Circuit {
@@ -65,7 +47,7 @@ pub(super) fn nearest(table: &Table, basis: Basis) -> Circuit {
     let mut circuit = Circuit::new(basis, 9);
     let [top, middle, bottom] = [0, 3, 6].map(|first| circuit.add(first, first + 1, first + 2));
     let inputs = LineSums { shared: [top, middle], outer: bottom, centre: 4 }.wires();
-    circuit.outputs = on_sums.apply(&inputs, |table, inputs| circuit.push(super::Gate { table, inputs }));
+    circuit.outputs = on_sums.apply(&inputs, |table, inputs| circuit.push(Gate { table, inputs }));
     circuit
 }
 

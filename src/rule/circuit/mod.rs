@@ -4,14 +4,15 @@ pub(super) mod arrangement;
 mod conway;
 pub(super) mod counting;
 mod goal;
+pub(super) mod line_sums;
 mod recipes;
 mod search;
 pub(super) mod synthesis;
 
 pub(crate) use conway::conway;
-pub(crate) use counting::LineSums;
 pub(super) use goal::Goal;
 use goal::{Truth, evaluate};
+pub(crate) use line_sums::LineSums;
 
 // A gate is its truth table: bit `4a + 2b + c` is its output. The first four ignore `c`.
 pub(crate) const AND: u8 = 0xc0;

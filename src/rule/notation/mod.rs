@@ -3,26 +3,13 @@
 mod hensel;
 mod map;
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
 use super::table::{CENTRE, Table};
-use super::{Neighbourhood, Rule, named};
-use crate::error::{Error, Result, invalid};
+use super::{Neighbourhood, Rule};
 
-/// Why a text is no rule, as the end of a sentence.
-type Parsed<T> = std::result::Result<T, String>;
-
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let rule = named::find(text.trim()).map_or_else(|| parse(text), |named| Ok(named.rule.clone()));
-        rule.map_err(|cause| {
-            let excerpt = String::from_iter(text.trim().chars().take(100));
-            invalid!("the rule '{}' cannot be run: {cause}", excerpt.escape_debug())
-        })
-    }
-}
+/// The error says why a text is no rule, as the end of a sentence.
+type Parsed<T> = Result<T, String>;
 
 pub(super) fn parse(text: &str) -> Parsed<Rule> {
     let text = text.replace(char::is_whitespace, "");

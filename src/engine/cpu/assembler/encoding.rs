@@ -1,13 +1,14 @@
 //! The bytes of the few AVX2 (VEX) and AVX-512 (EVEX) instructions that a kernel needs.
 
-use crate::engine::cpu::kernel::ROWS_PER_TURN;
+use crate::engine::cpu::plane::ROWS_PER_TURN;
 use crate::engine::cpu::trace::{Address, Base, Operation};
 use crate::rule::{AND, OR, XOR};
 
 pub(super) type Register = usize;
 
+/// The vector registers to use: AVX2 has 256-bit `ymm`, and AVX-512 has 512-bit `zmm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Width {
+pub(in crate::engine::cpu) enum Width {
     Ymm,
     Zmm,
 }
@@ -22,7 +23,7 @@ impl Width {
     }
 }
 
-/// An opcode's map (1 is `0F`, 3 is `0F 3A`) and its byte. All take the `66` prefix.
+/// An opcode is a map (1 is `0F`, 3 is `0F 3A`) and a byte. All take the `66` prefix.
 type Opcode = (u8, u8);
 
 const MOVE_IN: Opcode = (1, 0x6f);
@@ -78,14 +79,24 @@ impl Emitter {
         self.bytes.extend(immediate);
     }
 
-    /// Repeats everything so far for each turn of rows, and returns.
+    /// Makes everything so far the body of a loop over the rows, and ends the function.
     pub fn close_loop(mut self) -> Vec<u8> {
-        self.bytes.extend([0x48, 0x81, 0xc7]); // add rdi, ...
-        self.bytes.extend((64 * ROWS_PER_TURN as u32).to_le_bytes());
-        self.bytes.extend([0x48, 0x39, 0xf7]); // cmp rdi, rsi
-        self.bytes.extend([0x0f, 0x82]); // jb to the start
-        self.bytes.extend((-(self.bytes.len() as i32 + 4)).to_le_bytes());
-        self.bytes.extend([0xc5, 0xf8, 0x77, 0xc3]); // vzeroupper; ret
+        const ADD_TO_RDI: [u8; 3] = [0x48, 0x81, 0xc7];
+        const COMPARE_RDI_WITH_RSI: [u8; 3] = [0x48, 0x39, 0xf7];
+        const JUMP_IF_BELOW: [u8; 2] = [0x0f, 0x82];
+        const VZEROUPPER: [u8; 3] = [0xc5, 0xf8, 0x77];
+        const RETURN: u8 = 0xc3;
+
+        let bytes_per_turn = 64 * ROWS_PER_TURN as u32;
+        self.bytes.extend(ADD_TO_RDI);
+        self.bytes.extend(bytes_per_turn.to_le_bytes());
+        self.bytes.extend(COMPARE_RDI_WITH_RSI);
+        self.bytes.extend(JUMP_IF_BELOW);
+        // A jump counts from the end of its own four-byte distance.
+        let back_to_start = -(self.bytes.len() as i32 + 4);
+        self.bytes.extend(back_to_start.to_le_bytes());
+        self.bytes.extend(VZEROUPPER);
+        self.bytes.push(RETURN);
         self.bytes
     }
 
@@ -111,7 +122,8 @@ impl Emitter {
                 ]);
             }
         }
-        self.bytes.extend([opcode, mode << 6 | (reg as u8 & 7) << 3 | rm as u8 & 7]);
+        let mod_rm = mode << 6 | (reg as u8 & 7) << 3 | rm as u8 & 7;
+        self.bytes.extend([opcode, mod_rm]);
         if let Operand::Memory(address) = last {
             self.bytes.extend((address.offset as u32).to_le_bytes());
         }

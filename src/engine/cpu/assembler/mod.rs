@@ -1,25 +1,25 @@
 //! Turns a traced kernel into x86-64 machine code, so that any rule runs as if it were compiled in.
 //! Interpreting it is several times slower.
 //!
-//! The code is a loop over turns of rows whose body has no branch: `registers` places its values,
-//! and `encoding` writes the bytes.
+//! The code is a loop that steps a few rows on each turn, and whose body has no branch. `registers`
+//! places its values, and `encoding` writes the bytes.
 
 mod encoding;
 mod registers;
 #[cfg(test)]
 mod tests;
 
-use encoding::{Emitter, Width};
+use encoding::Emitter;
+pub(super) use encoding::Width;
 
-use super::kernel::ROWS_PER_TURN;
-use super::simd::Isa;
+use super::plane::ROWS_PER_TURN;
 use super::trace::Trace;
 use crate::rule::{Circuit, Program};
 
-/// The workspace begins with what one turn leaves for the next. The rest takes spilled values.
+/// The workspace begins with what one turn of the loop leaves for the next. The rest takes spilled values.
 pub(super) const WORKSPACE_ROWS: usize = 128;
 
-/// A complete function: see `MachineCode::run` for its contract.
+/// The bytes of a complete function. `MachineCode::run` states its contract.
 pub(super) struct Assembly {
     bytes: Vec<u8>,
     planes: usize,
@@ -40,24 +40,15 @@ impl Assembly {
     }
 }
 
-/// A function for each of the rule's fates. `None` for an instruction set that has no assembler,
-/// or if the workspace is too small.
-pub(super) fn assemble(isa: Isa, program: &Program) -> Option<Vec<Assembly>> {
-    match isa {
-        Isa::Avx512(_) => assemble_for(Width::Zmm, program),
-        Isa::Avx2(_) => assemble_for(Width::Ymm, program),
-        Isa::Portable => None,
-    }
-}
-
-/// The result may only be run on a processor that has vectors of this width.
-fn assemble_for(width: Width, program: &Program) -> Option<Vec<Assembly>> {
+/// Assembles a function for each of the program's fates, or returns `None` if the workspace is too
+/// small. The result may only be run on a processor that has vectors of this width.
+pub(super) fn assemble_for(width: Width, program: &Program) -> Option<Vec<Assembly>> {
     let record = if width == Width::Zmm { Trace::<1>::record } else { Trace::<2>::record };
     let assemble = |fate: &Circuit| {
-        let turn = record(program, fate, ROWS_PER_TURN);
+        let body = record(program, fate, ROWS_PER_TURN);
         let mut emitter = Emitter::new(width);
-        registers::allocate(&turn, &mut emitter)?;
-        Some(Assembly { bytes: emitter.close_loop(), planes: turn.planes, held_rows: turn.held_rows })
+        registers::allocate(&body, &mut emitter)?;
+        Some(Assembly { bytes: emitter.close_loop(), planes: body.planes, held_rows: body.held_rows })
     };
     program.fates.iter().map(assemble).collect()
 }

@@ -6,22 +6,25 @@ use crate::engine::cpu::row::Row;
 use crate::engine::cpu::trace::{Address, Base, LoopBody, Operation, Step, Value};
 use crate::rule::{AND, OR, XOR};
 
-/// Emits the turn, or gives up if the spilled values overflow the workspace.
-pub(super) fn allocate(turn: &LoopBody, emitter: &mut Emitter) -> Option<()> {
-    let mut uses = vec![Vec::new(); turn.steps.len()];
-    for (index, step) in turn.steps.iter().enumerate() {
-        step.operands().iter().for_each(|&value| uses[value].push(index));
+/// Emits the loop's body, or gives up if the spilled values overflow the workspace.
+pub(super) fn allocate(body: &LoopBody, emitter: &mut Emitter) -> Option<()> {
+    let mut uses = vec![Vec::new(); body.steps.len()];
+    for (index, step) in body.steps.iter().enumerate() {
+        for &value in step.operands() {
+            uses[value].push(index);
+        }
     }
-    let offsets = (turn.held_rows * size_of::<Row>()..WORKSPACE_ROWS * size_of::<Row>()).step_by(emitter.width.bytes());
+    let spill_area = body.held_rows * size_of::<Row>()..WORKSPACE_ROWS * size_of::<Row>();
+    let spill_offsets = spill_area.step_by(emitter.width.bytes());
     let mut allocator = Allocator {
         uses,
         now: 0,
         registers: vec![None; emitter.width.registers()],
-        homes: vec![None; turn.steps.len()],
-        spills: offsets.map(|offset| (Address { base: Base::Workspace, offset }, None)).collect(),
+        homes: vec![None; body.steps.len()],
+        spills: spill_offsets.map(|offset| (Address { base: Base::Workspace, offset }, None)).collect(),
         emitter,
     };
-    for (now, step) in turn.steps.iter().enumerate() {
+    for (now, step) in body.steps.iter().enumerate() {
         allocator.now = now;
         match step {
             Step::Load(address) => allocator.homes[now] = Some(*address),
@@ -34,32 +37,26 @@ pub(super) fn allocate(turn: &LoopBody, emitter: &mut Emitter) -> Option<()> {
 }
 
 struct Allocator<'a> {
-    /// The steps that read each value, in order.
+    /// For each value, this lists the steps that read it, in order.
     uses: Vec<Vec<usize>>,
+    /// This is the index of the step being emitted.
     now: usize,
-    /// What each register holds.
+    /// For each register, this is the value that it holds.
     registers: Vec<Option<Value>>,
-    /// Where in memory each value can be found.
+    /// For each value, this is where in memory it can be found.
     homes: Vec<Option<Address>>,
-    /// The places for spilled values, and what each was last given.
+    /// Each place for a spilled value is listed with the value that it was last given.
     spills: Vec<(Address, Option<Value>)>,
     emitter: &'a mut Emitter,
 }
 
 impl Allocator<'_> {
     fn compute(&mut self, mut operation: Operation, mut operands: Vec<Value>) -> Option<()> {
-        // The last operand of most gates can be read straight from memory, which saves a load.
-        let may_swap = matches!(operation, Operation::Ternary(_) | Operation::Binary(AND | OR | XOR));
-        let in_memory = operands.iter().position(|&value| may_swap && self.is_best_left_in_memory(value, &operands));
-        let in_memory = in_memory.and_then(|index| {
-            let last = operands.len() - 1;
-            swap_operands(&mut operation, &mut operands, index, last);
-            self.homes[operands.pop()?]
-        });
+        let in_memory = self.take_memory_operand(&mut operation, &mut operands);
         // A ternary gate overwrites its first operand, so that should be one no longer needed.
         let dying = operands.iter().copied().find(|&value| self.next_use(value, self.now + 1).is_none());
-        if let (Operation::Ternary(_), Some(index)) =
-            (operation, operands.iter().position(|&value| Some(value) == dying))
+        if matches!(operation, Operation::Ternary(_))
+            && let Some(index) = operands.iter().position(|&value| Some(value) == dying)
         {
             swap_operands(&mut operation, &mut operands, 0, index);
         }
@@ -77,14 +74,27 @@ impl Allocator<'_> {
         Some(())
     }
 
-    /// Whether loading it would only push out a value that is needed sooner.
+    /// The last operand of most gates can be read straight from memory, which saves a load. If an
+    /// operand suits, this makes it the last, takes it off the list and returns its address.
+    fn take_memory_operand(&self, operation: &mut Operation, operands: &mut Vec<Value>) -> Option<Address> {
+        let may_swap = matches!(operation, Operation::Ternary(_) | Operation::Binary(AND | OR | XOR));
+        if !may_swap {
+            return None;
+        }
+        let index = operands.iter().position(|&value| self.is_best_left_in_memory(value, operands))?;
+        let last = operands.len() - 1;
+        swap_operands(operation, operands, index, last);
+        let value = operands.pop()?;
+        self.homes[value]
+    }
+
+    /// Returns whether loading `value` would only push out a value that is needed sooner.
     fn is_best_left_in_memory(&self, value: Value, operands: &[Value]) -> bool {
         let needed_at = |value: Option<Value>| self.next_use(value?, self.now + 1);
         let latest = self.registers.iter().map(|&held| needed_at(held).unwrap_or(usize::MAX)).max();
         let is_once = operands.iter().filter(|&&operand| operand == value).count() == 1;
-        is_once
-            && !self.registers.contains(&Some(value))
-            && needed_at(Some(value)).is_none_or(|next| Some(next) > latest)
+        let is_loaded = self.registers.contains(&Some(value));
+        is_once && !is_loaded && needed_at(Some(value)).is_none_or(|next| Some(next) > latest)
     }
 
     fn store(&mut self, address: Address, value: Value) -> Option<()> {
@@ -110,15 +120,20 @@ impl Allocator<'_> {
         Some(register)
     }
 
+    /// Frees the register whose value is needed latest, and spills that value if it has no other copy.
     fn vacate(&mut self) -> Option<Register> {
         let needed_at = |value: Option<Value>| self.next_use(value?, self.now);
         let register =
             (0..self.registers.len()).max_by_key(|&at| needed_at(self.registers[at]).unwrap_or(usize::MAX))?;
         let held = self.registers[register];
-        if let Some(value) = held.filter(|&value| needed_at(held).is_some() && self.homes[value].is_none()) {
+        if let Some(value) = held
+            && needed_at(held).is_some()
+            && self.homes[value].is_none()
+        {
             let free = self.spills.iter().position(|&(_, spilled)| needed_at(spilled).is_none())?;
             let (home, spilled) = &mut self.spills[free];
-            (*spilled, self.homes[value]) = (Some(value), Some(*home));
+            *spilled = Some(value);
+            self.homes[value] = Some(*home);
             self.emitter.store(*home, register);
         }
         Some(register)
@@ -129,12 +144,17 @@ impl Allocator<'_> {
     }
 }
 
-/// Has two inputs of a gate change places, and keeps its function.
+/// Swaps two inputs of a gate, and rewrites its truth table so that it computes the same.
 fn swap_operands(operation: &mut Operation, operands: &mut [Value], a: usize, b: usize) {
     operands.swap(a, b);
     if let Operation::Ternary(table) = operation {
         let both = 4 >> a | 4 >> b;
-        let source_row = |row: u8| if (row >> (2 - a) ^ row >> (2 - b)) & 1 == 1 { row ^ both } else { row };
-        *table = (0..8).fold(0, |swapped, row| swapped | (*table >> source_row(row) & 1) << row);
+        let mut swapped = 0;
+        for row in 0..8u8 {
+            let inputs_differ = (row >> (2 - a) ^ row >> (2 - b)) & 1 == 1;
+            let source_row = if inputs_differ { row ^ both } else { row };
+            swapped |= (*table >> source_row & 1) << row;
+        }
+        *table = swapped;
     }
 }

@@ -6,7 +6,7 @@ use std::array::from_fn;
 use iced_x86::{Code, Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Register};
 
 use super::*;
-use crate::engine::cpu::kernel::SCRATCH_ROWS;
+use crate::engine::cpu::plane::SCRATCH_ROWS;
 use crate::engine::cpu::row::Row;
 use crate::rule::{Basis, Effort, Rule, compile};
 use crate::testing::{RULE_FAMILIES, random_rule};

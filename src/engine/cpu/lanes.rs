@@ -1,0 +1,66 @@
+//! What a kernel needs of an instruction set, so that it can be written once for all of them.
+
+use bytemuck::Pod;
+
+use super::row::Row;
+use crate::rule::{AND, Logic, OR, XOR};
+
+/// Vectors of 64-bit words, `PARTS` of which make a [`Row`].
+pub(super) trait Lanes<const PARTS: usize>: Logic {
+    /// Shifts every word down by one bit.
+    fn next_bit(&mut self, words: Self::Wire) -> Self::Wire;
+
+    /// Puts `low` and `high` end to end, and returns the vectors that start one and two words in.
+    fn slide(&mut self, low: Self::Wire, high: Self::Wire) -> [Self::Wire; 2];
+}
+
+/// Two-input gates on whole rows. Loops that use these and not `Row`'s operators stay loops over
+/// rows: the compiler would otherwise vectorise across rows, with slow gathers.
+pub(super) trait RowLogic<const PARTS: usize>: Lanes<PARTS, Wire: Pod> + Copy {
+    #[inline(always)]
+    fn combine<const TABLE: i32>(mut self, a: Row, b: Row) -> Row {
+        let mut a: [Self::Wire; PARTS] = bytemuck::cast(a);
+        let b: [Self::Wire; PARTS] = bytemuck::cast(b);
+        for (a, b) in a.iter_mut().zip(b) {
+            *a = self.gate::<TABLE>(*a, b, b);
+        }
+        bytemuck::cast(a)
+    }
+
+    #[inline(always)]
+    fn both(self, a: Row, b: Row) -> Row {
+        self.combine::<{ AND as i32 }>(a, b)
+    }
+
+    #[inline(always)]
+    fn either(self, a: Row, b: Row) -> Row {
+        self.combine::<{ OR as i32 }>(a, b)
+    }
+
+    #[inline(always)]
+    fn difference(self, a: Row, b: Row) -> Row {
+        self.combine::<{ XOR as i32 }>(a, b)
+    }
+}
+
+impl<L: Lanes<PARTS, Wire: Pod> + Copy, const PARTS: usize> RowLogic<PARTS> for L {}
+
+/// Code to be compiled once for each instruction set. `run` must be `#[inline(always)]`.
+pub(super) trait VectorCode {
+    type Output;
+
+    fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) -> Self::Output;
+}
+
+/// Returns the cells in one of a row's vectors, and those one and two places to their right.
+#[inline(always)]
+pub(super) fn line_of<L: Lanes<PARTS>, const PARTS: usize>(
+    lanes: &mut L,
+    row: &[L::Wire; PARTS],
+    part: usize,
+) -> [L::Wire; 3] {
+    // After the last word comes the first again, one bit further on.
+    let following = if part + 1 < PARTS { row[part + 1] } else { lanes.next_bit(row[0]) };
+    let [middle, right] = lanes.slide(row[part], following);
+    [row[part], middle, right]
+}
