@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Picture;
 
-/// How much of a trail's 255 goes in each generation.
+/// A trail starts at a strength of 255, and loses this much in each generation.
 const TRAIL_DECAY: u8 = 6;
 
 /// The numbers are those of `COLOURING` in `shaders/canvas.wgsl`.
@@ -29,31 +29,22 @@ pub(crate) struct Afterimage {
     colouring: Colouring,
     generation: u64,
     cells: Arc<Picture>,
-    /// In the frame of the cells: the age from 1, the strength of the trail, or the density before.
+    /// For each sample of the cells, this holds the age from 1, the strength of the trail, or the density before.
     pub memory: Arc<Picture>,
 }
 
 impl Afterimage {
-    /// What follows `last` when `cells` are shown. The flat colouring remembers nothing.
+    /// Returns the afterimage that follows `last` when `cells` are shown. The flat colouring remembers nothing.
     pub fn after(last: Option<Self>, colouring: Colouring, generation: u64, cells: &Arc<Picture>) -> Option<Self> {
-        let recall: fn(u8, u8, u8, u8) -> u8 = match colouring {
+        let remember: fn(Sample) -> u8 = match colouring {
             Colouring::Flat => return None,
-            Colouring::Age => |now, _, age, elapsed| {
-                if now == 0 {
-                    0
-                } else if age == 0 {
-                    1
-                } else {
-                    age.saturating_add(elapsed)
-                }
-            },
-            Colouring::Trails => |now, _, trail, elapsed| {
-                if now == 0 { trail.saturating_sub(elapsed.saturating_mul(TRAIL_DECAY)) } else { 255 }
-            },
-            Colouring::Changes => |_, last, earlier, elapsed| if elapsed == 0 { earlier } else { last },
+            Colouring::Age => Sample::age,
+            Colouring::Trails => Sample::trail,
+            Colouring::Changes => Sample::earlier_density,
         };
         let frame = cells.frame;
-        let mut memory = Vec::from_iter(cells.densities.iter().map(|&now| recall(now, now, 0, 1)));
+        let first_seen = |&now: &u8| remember(Sample { now, before: now, remembered: 0, elapsed: 1 });
+        let mut memory = Vec::from_iter(cells.densities.iter().map(first_seen));
         let continues = |last: &Self| {
             last.colouring == colouring && last.generation <= generation && last.cells.frame.level == frame.level
         };
@@ -62,18 +53,50 @@ impl Afterimage {
         {
             let elapsed = (generation - last.generation).min(255) as u8;
             for y in shared.top..shared.bottom {
-                let [new, old] = [frame, last.cells.frame].map(|frame| frame.indices(y, shared.left..shared.right));
+                let new = frame.indices(y, shared.left..shared.right);
+                let old = last.cells.frame.indices(y, shared.left..shared.right);
                 let past = last.cells.densities[old.clone()].iter().zip(&last.memory.densities[old]);
-                for (index, (&was, &remembered)) in new.zip(past) {
-                    memory[index] = recall(cells.densities[index], was, remembered, elapsed);
+                for (index, (&before, &remembered)) in new.zip(past) {
+                    let now = cells.densities[index];
+                    memory[index] = remember(Sample { now, before, remembered, elapsed });
                 }
             }
         }
-        Some(Self {
-            colouring,
-            generation,
-            cells: cells.clone(),
-            memory: Arc::new(Picture { frame, densities: memory }),
-        })
+        let memory = Arc::new(Picture { frame, densities: memory });
+        Some(Self { colouring, generation, cells: cells.clone(), memory })
+    }
+}
+
+/// One sample is compared between two pictures. Each method gives what one colouring remembers of it.
+#[derive(Clone, Copy)]
+struct Sample {
+    /// The sample has this density in the new picture.
+    now: u8,
+    /// The sample had this density in the last picture.
+    before: u8,
+    /// The last afterimage held this byte for the sample.
+    remembered: u8,
+    /// This many generations lie between the two pictures.
+    elapsed: u8,
+}
+
+impl Sample {
+    fn age(self) -> u8 {
+        if self.now == 0 {
+            0
+        } else if self.remembered == 0 {
+            1
+        } else {
+            self.remembered.saturating_add(self.elapsed)
+        }
+    }
+
+    fn trail(self) -> u8 {
+        let faded = self.elapsed.saturating_mul(TRAIL_DECAY);
+        if self.now == 0 { self.remembered.saturating_sub(faded) } else { 255 }
+    }
+
+    fn earlier_density(self) -> u8 {
+        if self.elapsed == 0 { self.remembered } else { self.before }
     }
 }

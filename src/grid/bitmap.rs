@@ -2,23 +2,26 @@
 
 use super::{Point, Rect};
 
-/// The bits `start..end` of a word; bounds outside 0..=64 are clamped.
+/// Sets the bits `start..end` of a word. Bounds outside 0..=64 are clamped.
 #[inline]
 pub(crate) fn bit_span(start: i64, end: i64) -> u64 {
     let from = |bit: i64| u64::MAX.checked_shl(bit.clamp(0, 64) as u32).unwrap_or(0);
     from(start) & !from(end)
 }
 
-/// The positions of the set bits, lowest first.
+/// Lists the positions of the set bits, lowest first.
 pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = i64> {
     std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| i64::from(word.trailing_zeros()))?;
+        if word == 0 {
+            return None;
+        }
+        let bit = i64::from(word.trailing_zeros());
         word &= word - 1;
         Some(bit)
     })
 }
 
-/// Rows of whole words. The lowest bit of a word is its leftmost cell.
+/// A bitmap borrows rows of whole words. The lowest bit of a word is its leftmost cell.
 #[derive(Clone, Copy)]
 pub(crate) struct Bitmap<'a> {
     pub corner: Point,
@@ -32,16 +35,19 @@ impl<'a> Bitmap<'a> {
         Rect::new(self.corner.x, self.corner.y, 64 * self.words_per_row as i64, height as i64)
     }
 
-    /// The 64 cells from (`x`, `y`) rightward. `y` must be a row of the bitmap; `x` may be outside.
+    /// Returns the 64 cells from (`x`, `y`) rightward. `y` must be a row of the bitmap; `x` may be outside.
     #[inline]
     pub fn word_at(&self, x: i64, y: i64) -> u64 {
-        let row = &self.words[(y - self.corner.y) as usize * self.words_per_row..][..self.words_per_row];
+        let row_start = (y - self.corner.y) as usize * self.words_per_row;
+        let row = &self.words[row_start..][..self.words_per_row];
         let offset = x - self.corner.x;
         let word = |index: i64| u128::from(row.get(index as usize).copied().unwrap_or(0));
-        ((word(offset >> 6) | word((offset >> 6) + 1) << 64) >> (offset & 63)) as u64
+        let first = offset >> 6;
+        let window = word(first) | word(first + 1) << 64;
+        (window >> (offset & 63)) as u64
     }
 
-    /// The smallest rectangle around the live cells.
+    /// Returns the smallest rectangle around the live cells.
     pub fn bounds(&self) -> Option<Rect> {
         let rows = self.words.chunks(self.words_per_row);
         let top = rows.clone().position(|row| row.iter().any(|&word| word != 0))?;

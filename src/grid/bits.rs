@@ -7,12 +7,12 @@ use super::{Bitmap, Point, Rect, bit_span};
 
 const SIDE: i64 = 64;
 
-/// A square of 64×64 cells, one word a row. Never stored empty.
+/// A block is a square of 64×64 cells, with one word a row. An empty block is never stored.
 type Block = Box<[u64; SIDE as usize]>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bits {
-    /// Keyed by (block row, block column), which is reading order.
+    /// The key is (block row, block column), which is reading order.
     blocks: BTreeMap<(i64, i64), Block>,
 }
 
@@ -21,12 +21,12 @@ impl Bits {
         self.word_at(point) >> (point.x & 63) & 1 == 1
     }
 
-    /// The word that holds `point`.
+    /// Returns the word that holds `point`.
     pub fn word_at(&self, point: Point) -> u64 {
         self.blocks.get(&(point.y >> 6, point.x >> 6)).map_or(0, |rows| rows[(point.y & 63) as usize])
     }
 
-    /// The rows of the block that holds `point`.
+    /// Returns the rows of the block that holds `point`.
     pub fn block_at(&self, point: Point) -> [u64; SIDE as usize] {
         self.blocks.get(&(point.y >> 6, point.x >> 6)).map_or([0; SIDE as usize], |rows| **rows)
     }
@@ -42,18 +42,26 @@ impl Bits {
 
     /// Sets `length` cells from `start` rightward, and returns whether any was set before.
     pub fn insert_run(&mut self, start: Point, length: i64) -> bool {
-        let words = (start.x >> 6..=(start.x + length - 1) >> 6).map(|column| column * SIDE);
-        words.fold(false, |overlaps, x| {
-            overlaps | self.insert_word(Point::new(x, start.y), bit_span(start.x - x, start.x - x + length))
-        })
+        let last_x = start.x + length - 1;
+        let mut overlaps = false;
+        for column in start.x >> 6..=last_x >> 6 {
+            let x = column * SIDE;
+            let word = bit_span(start.x - x, start.x - x + length);
+            overlaps |= self.insert_word(Point::new(x, start.y), word);
+        }
+        overlaps
     }
 
-    /// The same for the cells of the word that holds `start`.
+    /// Sets these cells of the word that holds `start`, and returns whether any was set before.
     pub fn insert_word(&mut self, start: Point, word: u64) -> bool {
-        word != 0 && {
-            let held = &mut self.block_mut(Point::new(start.x >> 6, start.y >> 6))[(start.y & 63) as usize];
-            std::mem::replace(held, *held | word) & word != 0
+        if word == 0 {
+            return false;
         }
+        let block = self.block_mut(Point::new(start.x >> 6, start.y >> 6));
+        let held = &mut block[(start.y & 63) as usize];
+        let overlaps = *held & word != 0;
+        *held |= word;
+        overlaps
     }
 
     pub fn insert_area(&mut self, area: Rect) {
@@ -67,19 +75,20 @@ impl Bits {
     pub fn insert_bitmap(&mut self, bitmap: Bitmap, clip: Rect) {
         let Some(area) = bitmap.area().intersection(clip) else { return };
         for key in area.in_units_of(SIDE, SIDE).points() {
-            let (left, top) = (key.x * SIDE, key.y * SIDE);
+            let left = key.x * SIDE;
+            let top = key.y * SIDE;
             let columns = bit_span(area.left - left, area.right - left);
             let mut rows = [0; SIDE as usize];
             for y in area.top.max(top)..area.bottom.min(top + SIDE) {
                 rows[(y - top) as usize] = bitmap.word_at(left, y) & columns;
             }
             if rows != [0; SIDE as usize] {
-                self.block_mut(key).iter_mut().zip(rows).for_each(|(held, row)| *held |= row);
+                self.add_to_block(key, &rows);
             }
         }
     }
 
-    /// The cells within `area` as rows of `words_per_row` words, added to `words`.
+    /// Adds the cells within `area` to `words`, which are rows of `words_per_row` words.
     pub fn copy_to(&self, area: Rect, words_per_row: usize, words: &mut [u64]) {
         let keys = area.in_units_of(SIDE, SIDE);
         let blocks = (keys.top..keys.bottom).flat_map(|row| self.blocks.range((row, keys.left)..(row, keys.right)));
@@ -88,21 +97,24 @@ impl Bits {
             let local = shared.moved(-area.left, -area.top);
             for Point { x: index, y } in local.in_units_of(64, 1).points() {
                 let word = block.word_at(area.left + 64 * index, area.top + y);
-                words[y as usize * words_per_row + index as usize] |= word & bit_span(0, area.width() - 64 * index);
+                let inside = bit_span(0, area.width() - 64 * index);
+                words[y as usize * words_per_row + index as usize] |= word & inside;
             }
         }
     }
 
     pub fn add(&mut self, other: &Self) {
         for (&(row, column), block) in &other.blocks {
-            self.block_mut(Point::new(column, row)).iter_mut().zip(block.iter()).for_each(|(held, row)| *held |= row);
+            self.add_to_block(Point::new(column, row), block);
         }
     }
 
     pub fn remove(&mut self, other: &Self) {
         for (&key, block) in &other.blocks {
             if let Entry::Occupied(mut held) = self.blocks.entry(key) {
-                held.get_mut().iter_mut().zip(block.iter()).for_each(|(held, row)| *held &= !row);
+                for (held_row, row) in held.get_mut().iter_mut().zip(block.iter()) {
+                    *held_row &= !row;
+                }
                 if **held.get() == [0; SIDE as usize] {
                     held.remove();
                 }
@@ -124,12 +136,17 @@ impl Bits {
         self.blocks.iter().map(bitmap_of)
     }
 
-    /// The non-empty words in reading order, each with the position of its first cell.
+    /// Lists the non-empty words in reading order, each with the position of its first cell.
     pub fn words(&self) -> impl Iterator<Item = (Point, u64)> + '_ {
         let mut blocks = self.bitmaps().peekable();
+        // A band is the blocks of one block row.
         let bands = std::iter::from_fn(move || {
             let top = blocks.peek()?.corner.y;
-            Some(Vec::from_iter(std::iter::from_fn(|| blocks.next_if(|block| block.corner.y == top))))
+            let mut band = Vec::new();
+            while let Some(block) = blocks.next_if(|block| block.corner.y == top) {
+                band.push(block);
+            }
+            Some(band)
         });
         let words = bands.flat_map(|band| {
             Rect::new(0, 0, band.len() as i64, SIDE).points().map(move |Point { x: index, y }| {
@@ -142,7 +159,9 @@ impl Bits {
 
     pub fn cropped(&self, area: Rect) -> Self {
         let mut cropped = Self::default();
-        self.bitmaps().for_each(|block| cropped.insert_bitmap(block, area));
+        for block in self.bitmaps() {
+            cropped.insert_bitmap(block, area);
+        }
         cropped
     }
 
@@ -170,10 +189,19 @@ impl Bits {
         self.rearranged(|(row, column)| (column, row), transpose)
     }
 
+    /// Moves each block to the key that `place` gives, and applies `change` to its rows.
     fn rearranged(&self, place: fn((i64, i64)) -> (i64, i64), change: fn(&mut [u64; SIDE as usize])) -> Self {
         let mut blocks = BTreeMap::from_iter(self.blocks.iter().map(|(&key, rows)| (place(key), rows.clone())));
-        blocks.values_mut().for_each(|rows| change(rows));
+        for rows in blocks.values_mut() {
+            change(rows);
+        }
         Self { blocks }
+    }
+
+    fn add_to_block(&mut self, key: Point, rows: &[u64; SIDE as usize]) {
+        for (held, row) in self.block_mut(key).iter_mut().zip(rows) {
+            *held |= row;
+        }
     }
 
     fn block_mut(&mut self, key: Point) -> &mut Block {

@@ -5,28 +5,28 @@ use super::{Frame, MAX_COORDINATE, Point, Rect};
 /// A position in physical pixels from the canvas's top-left corner, or a size in pixels.
 pub(crate) type Pixel = [f64; 2];
 
-/// Pixels per cell. The least fits the whole addressable plane on a screen.
+/// A zoom is in pixels per cell. The least one fits the whole addressable plane on a screen.
 const MIN_ZOOM: f64 = 1.0 / (1u64 << 52) as f64;
 const MAX_ZOOM: f64 = 128.0;
 /// A small pattern is fitted no closer than this, to leave room around it.
 const MAX_FITTED_ZOOM: f64 = 24.0;
 
-/// The distance between rows of hexagons that are 1 wide.
+/// Rows of hexagons that are 1 wide lie this far apart.
 const HEXAGON_PITCH: f64 = 0.866_025_403_784_438_6;
 /// A picture for hexagons is larger than the canvas, and is made coarser before it passes this.
 const MAX_LEANING_SAMPLES: f64 = 8000.0;
 
-/// Where the canvas looks. The position is a whole cell plus a fraction, which is as exact far
-/// out on the plane as at the origin.
+/// The camera says where the canvas looks. Its position is a whole cell plus a fraction, which is as
+/// exact far out on the plane as at the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
-    /// The cell under the canvas's top-left corner.
+    /// This cell lies under the canvas's top-left corner.
     cell: [i64; 2],
-    /// How far into that cell the corner is, from 0 to 1.
+    /// The canvas's corner is this far into its cell, from 0 to 1.
     fraction: [f64; 2],
     zoom: f64,
     size: Pixel,
-    /// Whether each row lies half a cell left of the one above, as rows of hexagons do.
+    /// In a hexagonal view, each row lies half a cell left of the one above.
     hexagonal: bool,
 }
 
@@ -37,7 +37,7 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Pixels per cell.
+    /// Returns the pixels per cell.
     pub fn zoom(&self) -> f64 {
         self.zoom
     }
@@ -50,7 +50,7 @@ impl Camera {
         self.hexagonal
     }
 
-    /// Keeps the middle of the view where it is.
+    /// Switches between squares and hexagons, and keeps the middle of the view where it is.
     pub fn set_hexagonal(&mut self, hexagonal: bool) {
         if hexagonal != self.hexagonal {
             self.pan(self.size.map(|side| -side / 2.0));
@@ -60,7 +60,7 @@ impl Camera {
         }
     }
 
-    /// Keeps the middle of the view where it is.
+    /// Takes the canvas's new size, and keeps the middle of the view where it is.
     pub fn resize(&mut self, size: Pixel) {
         self.pan([0, 1].map(|axis| (size[axis] / 2.0).floor() - (self.size[axis] / 2.0).floor()));
         self.size = size;
@@ -83,17 +83,19 @@ impl Camera {
         self.pan(anchor);
     }
 
-    /// `zoom` times `factor`, nudged to whole pixels per cell where that makes cells look even.
+    /// Returns `zoom` times `factor`, nudged to whole pixels per cell where that makes cells look even.
     pub fn settled_zoom(zoom: f64, factor: f64) -> f64 {
         let wanted = (zoom * factor).clamp(MIN_ZOOM, MAX_ZOOM);
-        let is_a_step = (wanted.round() - zoom) * (factor - 1.0) > 0.0 && factor.ln().abs() > 0.1;
+        let rounding_keeps_direction = (wanted.round() - zoom) * (factor - 1.0) > 0.0;
+        let is_a_step = rounding_keeps_direction && factor.ln().abs() > 0.1;
         if wanted > 0.9 && is_a_step { wanted.round() } else { wanted }
     }
 
     pub fn centre_on(&mut self, cell: Point) {
-        (self.cell, self.fraction) = ([cell.x, cell.y], [0.0; 2]);
-        let cell = self.leaning([self.zoom; 2]);
-        self.pan([0, 1].map(|axis| ((self.size[axis] - cell[axis]) / 2.0).round()));
+        self.cell = [cell.x, cell.y];
+        self.fraction = [0.0; 2];
+        let diagonal = self.leaning([self.zoom; 2]);
+        self.pan([0, 1].map(|axis| ((self.size[axis] - diagonal[axis]) / 2.0).round()));
     }
 
     /// Moves by less than a pixel so that the borders of cells fall between pixels.
@@ -108,7 +110,7 @@ impl Camera {
         self.fit_within(area, 0.96, MAX_FITTED_ZOOM);
     }
 
-    /// The same with no room around it.
+    /// Shows all of `area`, centred, with no room around it.
     pub fn fill_with(&mut self, area: Rect) {
         self.fit_within(area, 1.0, MAX_ZOOM);
     }
@@ -119,7 +121,8 @@ impl Camera {
         let zoom = share * f64::min(self.size[0] / across, self.size[1] / down);
         let zoom = if zoom >= 1.0 && zoom.floor() > 0.75 * zoom { zoom.floor() } else { zoom };
         self.zoom = zoom.clamp(MIN_ZOOM, max_zoom);
-        (self.cell, self.fraction) = ([area.left, area.top], [0.0; 2]);
+        self.cell = [area.left, area.top];
+        self.fraction = [0.0; 2];
         let diagonal = self.leaning(sides);
         self.pan([0, 1].map(|axis| ((self.size[axis] - diagonal[axis] * self.zoom) / 2.0).round()));
     }
@@ -128,37 +131,40 @@ impl Camera {
         let offset = self.upright(pixel);
         let exact = [0, 1].map(|axis| self.fraction[axis] + offset[axis] / self.zoom);
         let cells = if self.hexagonal { self.nearest_hexagon(exact) } else { exact.map(f64::floor) };
-        let [x, y] = [0, 1]
-            .map(|axis| self.cell[axis].saturating_add(cells[axis] as i64).clamp(-MAX_COORDINATE, MAX_COORDINATE - 1));
+        let [x, y] = [0, 1].map(|axis| {
+            let coordinate = self.cell[axis].saturating_add(cells[axis] as i64);
+            coordinate.clamp(-MAX_COORDINATE, MAX_COORDINATE - 1)
+        });
         Point { x, y }
     }
 
-    /// Where the top-left corner of a cell is, or of the rhombus that a hexagon stands for.
+    /// Finds the top-left corner of a cell, or of the rhombus that a hexagon stands for.
     pub fn pixel_of(&self, point: Point) -> Pixel {
         self.leaning(self.cells_to(point).map(|cells| cells * self.zoom))
     }
 
-    /// How many columns and rows from the canvas's corner the corner of a cell is.
+    /// Returns how many columns and rows from the canvas's corner the corner of a cell is.
     pub fn cells_to(&self, point: Point) -> [f64; 2] {
         let point = [point.x, point.y];
         [0, 1].map(|axis| (point[axis] - self.cell[axis]) as f64 - self.fraction[axis])
     }
 
-    /// A rectangle that holds every cell in view.
+    /// Returns a rectangle that holds every cell in view.
     pub fn visible(&self) -> Rect {
-        let (first, last) = (self.cell_at([0.0; 2]), self.cell_at(self.size));
+        let first = self.cell_at([0.0; 2]);
+        let last = self.cell_at(self.size);
         Rect { left: first.x, top: first.y, right: last.x + 1, bottom: last.y + 1 }
     }
 
-    /// Whether all of `area` is in view, give or take a pixel.
+    /// Returns whether all of `area` is in view, give or take a pixel.
     pub fn shows(&self, area: Rect) -> bool {
         let is_in_view = |pixel: Pixel| (0..2).all(|axis| (-1.0..=self.size[axis] + 1.0).contains(&pixel[axis]));
         area.corners().into_iter().all(|corner| is_in_view(self.pixel_of(corner)))
     }
 
-    /// The samples needed to draw the part of `extent` in view, each at least a pixel wide.
+    /// Returns the samples needed to draw the part of `extent` in view, each at least a pixel wide.
     pub fn frame(&self, extent: Rect) -> Option<Frame> {
-        /// Samples beyond the canvas, so that a pan has something to show before the next picture.
+        /// This many samples lie beyond the canvas, so that a pan has something to show before the next picture.
         const MARGIN: i64 = 32;
         let [across, down] = self.upright(self.size);
         let excess = if self.hexagonal { (across.max(down) / MAX_LEANING_SAMPLES).max(1.0) } else { 1.0 };
@@ -167,23 +173,24 @@ impl Camera {
         Some(Frame::covering(cells, level))
     }
 
-    /// From a distance along rows and columns to one on the canvas.
+    /// Converts a distance along rows and columns to one on the canvas.
     fn leaning(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         if self.hexagonal { [x - y / 2.0, y * HEXAGON_PITCH] } else { [x, y] }
     }
 
+    /// Converts a distance on the canvas to one along rows and columns.
     fn upright(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         if self.hexagonal { [x + y / HEXAGON_PITCH / 2.0, y / HEXAGON_PITCH] } else { [x, y] }
     }
 
-    /// The cell whose middle is nearest to a position in cells.
+    /// Finds the cell whose middle is nearest to a position in cells.
     fn nearest_hexagon(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let distance = |[column, row]: &[f64; 2]| {
             let [across, down] = self.leaning([column + 0.5 - x, row + 0.5 - y]);
             across.hypot(down)
         };
-        let around =
-            [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]].map(|[dx, dy]| [x + dx, y + dy].map(f64::floor));
+        let offsets = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]];
+        let around = offsets.map(|[dx, dy]| [x + dx, y + dy].map(f64::floor));
         around.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are four")
     }
 }

@@ -11,9 +11,10 @@ pub(crate) enum Turn {
 }
 
 impl Turn {
-    /// Where `area` lies after being turned about its middle.
+    /// Returns where `area` lies after being turned about its middle.
     pub fn area_after(self, area: Rect) -> Rect {
-        let (width, height) = (area.width(), area.height());
+        let width = area.width();
+        let height = area.height();
         match self {
             Self::LeftRight | Self::UpDown => area,
             _ => Rect::new(area.left + (width - height) / 2, area.top + (height - width) / 2, height, width),
@@ -23,19 +24,19 @@ impl Turn {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Clip {
-    /// Counted from the top-left corner.
+    /// The cells' positions count from the clip's top-left corner.
     pub cells: Cells,
     pub width: i64,
     pub height: i64,
 }
 
 impl Clip {
-    /// `cells` lie within `area`.
+    /// Makes a clip of `cells`, which must lie within `area`.
     pub fn new(cells: &Cells, area: Rect) -> Self {
         Self { cells: cells.moved(-area.left, -area.top), width: area.width(), height: area.height() }
     }
 
-    /// With no margin. `None` if there are no cells.
+    /// Makes a clip with no margin, or returns `None` if there are no cells.
     pub fn around(cells: &Cells) -> Option<Self> {
         cells.bounds().map(|bounds| Self::new(cells, bounds))
     }
@@ -60,38 +61,52 @@ impl Clip {
         Self { cells: self.cells.mapped(Bits::transposed), width: self.height, height: self.width }
     }
 
-    /// Has one part repeat all over, which keeps the density. The clip is square if `symmetry` needs it.
+    /// Repeats one part all over, which keeps the density. The clip must be square if `symmetry` needs it.
     pub fn symmetrised(self, symmetry: Symmetry) -> Self {
-        let (width, height) = (self.width, self.height);
-        let (half_width, half_height) = ((width + 1) / 2, (height + 1) / 2);
-        let part = |left: i64, top: i64, width: i64, height: i64| Rect::new(left, top, width, height);
-        let turned = |turn: Turn| move |clip: &Self| clip.turned(turn);
+        let Self { width, height, .. } = self;
+        let half_width = (width + 1) / 2;
+        let half_height = (height + 1) / 2;
         match symmetry {
             Symmetry::None => self,
-            Symmetry::Mirror => self.repeated([part(0, 0, half_width, height)], 1, turned(Turn::LeftRight)),
+            Symmetry::Mirror => {
+                let left_half = Rect::new(0, 0, half_width, height);
+                self.repeated([left_half], 1, |clip| clip.turned(Turn::LeftRight))
+            }
             Symmetry::TwoMirrors => {
-                self.symmetrised(Symmetry::Mirror).repeated([part(0, 0, width, half_height)], 1, turned(Turn::UpDown))
+                let top_half = Rect::new(0, 0, width, half_height);
+                let mirrored = self.symmetrised(Symmetry::Mirror);
+                mirrored.repeated([top_half], 1, |clip| clip.turned(Turn::UpDown))
             }
             Symmetry::HalfTurn => {
-                let parts = [part(0, 0, width, height / 2), part(0, height / 2, half_width, height % 2)];
-                self.repeated(parts, 1, |clip| clip.turned(Turn::LeftRight).turned(Turn::UpDown))
+                let top_half = Rect::new(0, 0, width, height / 2);
+                let half_of_middle_row = Rect::new(0, height / 2, half_width, height % 2);
+                let half_turn = |clip: &Self| clip.turned(Turn::LeftRight).turned(Turn::UpDown);
+                self.repeated([top_half, half_of_middle_row], 1, half_turn)
             }
             Symmetry::QuarterTurn => {
-                let parts = [part(0, 0, half_width, width / 2), part(width / 2, width / 2, width % 2, 1)];
-                self.repeated(parts, 3, turned(Turn::Clockwise))
+                let quarter = Rect::new(0, 0, half_width, width / 2);
+                let middle_cell = Rect::new(width / 2, width / 2, width % 2, 1);
+                self.repeated([quarter, middle_cell], 3, |clip| clip.turned(Turn::Clockwise))
             }
             Symmetry::Eightfold => {
-                let triangle = (0..half_height).map(|y| part(0, y, y + 1, 1));
-                self.repeated(triangle, 1, Self::transposed).symmetrised(Symmetry::TwoMirrors)
+                let triangle = (0..half_height).map(|y| Rect::new(0, y, y + 1, 1));
+                let quarter = self.repeated(triangle, 1, Self::transposed);
+                quarter.symmetrised(Symmetry::TwoMirrors)
             }
         }
     }
 
-    /// The cells in `parts`, and their images under `image` applied up to `count` times.
+    /// Keeps the cells in `parts`, and adds their images under `image` applied up to `count` times.
     fn repeated(self, parts: impl IntoIterator<Item = Rect>, count: usize, image: impl Fn(&Self) -> Self) -> Self {
         let mut mask = Bits::default();
-        parts.into_iter().for_each(|part| mask.insert_area(part));
-        let mut latest = Self { cells: self.cells.mapped(|plane| plane.without(&plane.without(&mask))), ..self };
+        for part in parts {
+            mask.insert_area(part);
+        }
+        let within_mask = |plane: &Bits| {
+            let outside = plane.without(&mask);
+            plane.without(&outside)
+        };
+        let mut latest = Self { cells: self.cells.mapped(within_mask), ..self };
         let mut whole = latest.clone();
         for _ in 0..count {
             latest = image(&latest);
@@ -113,11 +128,15 @@ pub(crate) enum Symmetry {
 }
 
 impl Symmetry {
-    /// The middle part of `area` that can have this symmetry.
+    /// Returns the middle part of `area` that can have this symmetry.
     pub fn area_within(self, area: Rect) -> Rect {
+        let needs_square = matches!(self, Self::QuarterTurn | Self::Eightfold);
+        if !needs_square {
+            return area;
+        }
         let side = area.width().min(area.height());
-        let square =
-            Rect::new(area.left + (area.width() - side) / 2, area.top + (area.height() - side) / 2, side, side);
-        if matches!(self, Self::QuarterTurn | Self::Eightfold) { square } else { area }
+        let left = area.left + (area.width() - side) / 2;
+        let top = area.top + (area.height() - side) / 2;
+        Rect::new(left, top, side, side)
     }
 }

@@ -8,7 +8,7 @@
 
 use super::Point;
 
-/// What the 64 cells from `start` rightward add to the digest. `start.x` is a multiple of 64.
+/// Returns what the 64 cells from `start` rightward add to the digest. `start.x` is a multiple of 64.
 #[inline]
 pub(crate) fn digest_term(mask: usize, start: Point, word: u64) -> u64 {
     if word == 0 {
@@ -19,7 +19,7 @@ pub(crate) fn digest_term(mask: usize, start: Point, word: u64) -> u64 {
     mix(position ^ mix(word)).wrapping_mul(weight)
 }
 
-/// The finaliser of SplitMix64.
+/// This is the finaliser of SplitMix64.
 #[inline]
 fn mix(mut value: u64) -> u64 {
     value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

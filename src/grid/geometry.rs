@@ -61,12 +61,12 @@ impl Rect {
         (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
     }
 
-    /// The smallest rectangle that holds both cells.
+    /// Returns the smallest rectangle that holds both cells.
     pub(crate) fn spanning(a: Point, b: Point) -> Self {
         Self::new(a.x, a.y, 1, 1).union(Self::new(b.x, b.y, 1, 1))
     }
 
-    /// From one corner around the other three, and back.
+    /// Lists the path from one corner of a rectangle around the other three, and back.
     pub(crate) fn path_around(from: Point, opposite: Point) -> [Point; 5] {
         [from, Point::new(opposite.x, from.y), opposite, Point::new(from.x, opposite.y), from]
     }
@@ -75,7 +75,7 @@ impl Rect {
         Point::new(self.left, self.top)
     }
 
-    /// Clockwise from the top left.
+    /// Lists the corners clockwise from the top left.
     pub(crate) fn corners(&self) -> [Point; 4] {
         let Self { left, top, right, bottom } = *self;
         [Point::new(left, top), Point::new(right, top), Point::new(right, bottom), Point::new(left, bottom)]
@@ -109,11 +109,12 @@ impl Rect {
     }
 
     pub(crate) fn grown(&self, margin: i64) -> Self {
-        let (width, height) = (self.width() + 2 * margin, self.height() + 2 * margin);
+        let width = self.width() + 2 * margin;
+        let height = self.height() + 2 * margin;
         Self::new(self.left - margin, self.top - margin, width, height)
     }
 
-    /// The boxes of `width` by `height` cells, counted from the origin, that this one touches.
+    /// Returns the boxes of `width` by `height` cells, counted from the origin, that this one touches.
     pub(crate) fn in_units_of(&self, width: i64, height: i64) -> Self {
         Self {
             left: self.left.div_euclid(width),
@@ -127,7 +128,7 @@ impl Rect {
         self.width() as u128 * self.height() as u128
     }
 
-    /// Every point inside, row by row.
+    /// Lists every point inside, row by row.
     pub(crate) fn points(self) -> impl Iterator<Item = Point> {
         (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Point { x, y }))
     }

@@ -13,7 +13,7 @@ const DENSITY_BITS: u32 = 24;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Soup {
     area: Rect,
-    /// The chance of life, in units of 2^-24.
+    /// Each cell is alive with this chance, in units of 2^-24.
     chance: u32,
     seed: u64,
 }
@@ -25,14 +25,17 @@ impl Soup {
             return Err(invalid!("a density runs from 0 to 1, and {density} does not"));
         }
         Topology::OPEN.check_fits(area)?;
-        let (sides, most) = ([area.width(), area.height()], Topology::MAX_SIDE as i64);
-        if !sides.iter().all(|side| (1..=most).contains(side)) {
-            return Err(invalid!("a soup cannot be {}x{}: sides run from 1 to {most}", sides[0], sides[1]));
+        let width = area.width();
+        let height = area.height();
+        let most = Topology::MAX_SIDE as i64;
+        if !(1..=most).contains(&width) || !(1..=most).contains(&height) {
+            return Err(invalid!("a soup cannot be {width}x{height}: sides run from 1 to {most}"));
         }
-        Ok(Self { area, chance: (density * f64::from(1 << DENSITY_BITS)).round() as u32, seed })
+        let chance = (density * f64::from(1 << DENSITY_BITS)).round() as u32;
+        Ok(Self { area, chance, seed })
     }
 
-    /// The same area with no cell alive.
+    /// Returns a soup over the same area with no cell alive.
     pub(crate) fn emptied(&self) -> Self {
         Self { chance: 0, ..*self }
     }
@@ -65,14 +68,15 @@ impl Soup {
         cells.into()
     }
 
-    /// The 512 cells from `start` rightward, carrying on past the soup's area.
+    /// Returns the 512 cells from `start` rightward, carrying on past the soup's area.
     #[inline(always)]
     pub(crate) fn row_at(&self, start: Point) -> [u64; 8] {
         let x = start.x - self.area.left;
         let parts: [u32; 17] = self.toss((x >> 5) as u32, (start.y - self.area.top) as u32);
         let part = |index: usize| u128::from(parts[index]);
         std::array::from_fn(|word| {
-            ((part(2 * word) | part(2 * word + 1) << 32 | part(2 * word + 2) << 64) >> (x & 31)) as u64
+            let window = part(2 * word) | part(2 * word + 1) << 32 | part(2 * word + 2) << 64;
+            (window >> (x & 31)) as u64
         })
     }
 
@@ -86,10 +90,10 @@ impl Soup {
         }
         let [low, high] = self.seed_halves();
         let row_key = mix(mix(row ^ mix(low ^ 0x9e37_79b9)).wrapping_add(high));
-        let keys: [u32; N] =
-            std::array::from_fn(
-                |index| mix(row_key ^ first_group.wrapping_add(index as u32).wrapping_mul(0x85eb_ca6b)),
-            );
+        let keys: [u32; N] = std::array::from_fn(|index| {
+            let group = first_group.wrapping_add(index as u32);
+            mix(row_key ^ group.wrapping_mul(0x85eb_ca6b))
+        });
         let mut groups = [0; N];
         for digit in self.chance.trailing_zeros()..DENSITY_BITS {
             for (cells, key) in groups.iter_mut().zip(keys) {
@@ -101,7 +105,7 @@ impl Soup {
     }
 }
 
-/// Chris Wellons's public-domain integer hash, lowbias32.
+/// This is Chris Wellons's public-domain integer hash, lowbias32.
 #[inline]
 fn mix(mut value: u32) -> u32 {
     value = (value ^ value >> 16).wrapping_mul(0x7feb_352d);

@@ -28,7 +28,7 @@ impl Topology {
     /// The endless plane.
     pub const OPEN: Self = Self { edges: Edges::Open, extent: Rect::EVERYTHING };
 
-    /// The longest side of a bounded grid, as in Golly.
+    /// No side of a bounded grid may be longer than this, as in Golly.
     pub(crate) const MAX_SIDE: u64 = 2_000_000_000;
 
     /// A grid of the given size, each side from 1 to 2×10^9. Open edges ignore the size.
@@ -54,17 +54,17 @@ impl Topology {
         (self.edges != Edges::Open).then_some(self.extent)
     }
 
-    /// Width and height of a bounded grid.
+    /// Returns the width and height of a bounded grid.
     pub(crate) fn size(&self) -> Option<[u64; 2]> {
         self.grid().map(|grid| [grid.width() as u64, grid.height() as u64])
     }
 
-    /// Where cells may be put.
+    /// Returns the area in which cells may be put.
     pub(crate) fn extent(&self) -> Rect {
         self.extent
     }
 
-    /// The cell that `point` stands for: itself, one across a torus, or none beyond a dead edge.
+    /// Returns the cell that `point` stands for: itself, one across a torus, or none beyond a dead edge.
     #[inline]
     pub(crate) fn wrapped(&self, point: Point) -> Option<Point> {
         let grid = self.extent;
@@ -82,7 +82,8 @@ impl Topology {
         if self.extent.encloses(area) {
             return Ok(());
         }
-        let (width, height) = (area.width(), area.height());
+        let width = area.width();
+        let height = area.height();
         let Rect { left, top, .. } = area;
         Err(invalid!("{width}x{height} cells at ({left}, {top}) do not fit the {self}"))
     }
@@ -110,16 +111,18 @@ impl Topology {
             text => text.parse().map_err(|_| invalid!("'{text}' in ':{suffix}' is not a grid size")),
         };
         let width = side(width, 0)?;
-        match (width, side(height, width)?) {
+        let height = side(height, width)?;
+        match (width, height) {
             (0, 0) => Ok(Self::OPEN),
             (0, _) | (_, 0) => Err(unsupported("endless on one side only")),
             (width, height) => Self::new(width, height, edges),
         }
     }
 
-    /// What Golly appends to a rule for this grid, colon included.
+    /// Returns what Golly appends to a rule for this grid, colon included.
     pub(crate) fn suffix(&self) -> String {
-        let (width, height) = (self.extent.width(), self.extent.height());
+        let width = self.extent.width();
+        let height = self.extent.height();
         match self.edges {
             Edges::Wrap => format!(":T{width},{height}"),
             Edges::Dead => format!(":P{width},{height}"),
@@ -130,7 +133,8 @@ impl Topology {
 
 impl fmt::Display for Topology {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (width, height) = (self.extent.width(), self.extent.height());
+        let width = self.extent.width();
+        let height = self.extent.height();
         match self.edges {
             Edges::Wrap => write!(out, "{width}x{height} torus"),
             Edges::Dead => write!(out, "{width}x{height} grid with dead edges"),

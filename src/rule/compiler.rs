@@ -15,7 +15,7 @@ struct KeptProgram {
     program: Program,
 }
 
-/// The latest result is first.
+/// Locks the list of kept programs, in which the latest is first.
 fn kept() -> MutexGuard<'static, Vec<KeptProgram>> {
     static KEPT: Mutex<Vec<KeptProgram>> = Mutex::new(Vec::new());
     KEPT.lock().unwrap_or_else(PoisonError::into_inner)
@@ -27,7 +27,7 @@ fn find_kept(rule: &Rule, basis: Basis, effort: Effort) -> Option<Program> {
     found.map(|kept| kept.program.clone())
 }
 
-/// The searches are repeatable. A thorough one may take seconds.
+/// Finds the rule's circuits. The search is repeatable, and a thorough one may take seconds.
 pub(crate) fn compile(rule: &Rule, basis: Basis, effort: Effort) -> Program {
     if let Some(program) = find_kept(rule, basis, effort) {
         return program;
@@ -56,28 +56,32 @@ impl BestProgram {
     pub fn new(rule: &Rule, basis: Basis, effort: Effort) -> Self {
         // One circuit on counts takes under a tenth of a second even when it is searched for thoroughly.
         let effort = if rule.counts_all_eight() && !rule.alternates() { Effort::Thorough } else { effort };
-        let (program, search) = match find_kept(rule, basis, Effort::Thorough) {
-            Some(program) => (program, Improvement::Over),
-            None if effort == Effort::Thorough => (compile(rule, basis, effort), Improvement::Over),
-            None => (compile(rule, basis, effort), Improvement::NotStarted),
-        };
+        if let Some(program) = find_kept(rule, basis, Effort::Thorough) {
+            return Self { program, rule: rule.clone(), search: Improvement::Over };
+        }
+        let program = compile(rule, basis, effort);
+        let search = if effort == Effort::Thorough { Improvement::Over } else { Improvement::NotStarted };
         Self { program, rule: rule.clone(), search }
     }
 
     /// Starts the thorough search, or looks how it is getting on. Returns whether the program has changed.
     pub fn improve(&mut self) -> bool {
-        match std::mem::replace(&mut self.search, Improvement::Over) {
+        let search = std::mem::replace(&mut self.search, Improvement::Over);
+        match search {
             Improvement::NotStarted => {
                 let rule = self.rule.clone();
                 let basis = self.program.basis;
-                if let Ok(thread) = thread::Builder::new().spawn(move || compile(&rule, basis, Effort::Thorough)) {
+                let spawned = thread::Builder::new().spawn(move || compile(&rule, basis, Effort::Thorough));
+                if let Ok(thread) = spawned {
                     self.search = Improvement::Running(thread);
                 }
             }
             Improvement::Running(thread) if !thread.is_finished() => self.search = Improvement::Running(thread),
             Improvement::Running(thread) => {
-                if let Some(better) = thread.join().ok().filter(|found| found.size() < self.program.size()) {
-                    self.program = better;
+                if let Ok(found) = thread.join()
+                    && found.size() < self.program.size()
+                {
+                    self.program = found;
                     return true;
                 }
             }

@@ -26,7 +26,7 @@ use crate::error::{Error, Result, invalid};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Neighbourhood {
     Moore,
-    /// All but north-east and south-west.
+    /// All are neighbours but the north-east and south-west ones.
     Hexagonal,
     VonNeumann,
 }
@@ -51,7 +51,7 @@ impl Neighbourhood {
 /// (`B2-a/S12`), `MAP` or Generations (`345/2/4`) rule, or from a name such as `HighLife`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
-    /// Whether the centre is born or survives.
+    /// For each square, this says whether its centre is born or survives.
     table: Table,
     neighbourhood: Neighbourhood,
     states: u16,
@@ -68,12 +68,12 @@ impl Rule {
         self.states
     }
 
-    /// The bits that a state takes.
+    /// Returns how many bits a state takes.
     pub(crate) fn planes(&self) -> usize {
         self.states.next_power_of_two().ilog2() as usize
     }
 
-    /// The same births and survivals, with dying cut short if it takes more than `states` states.
+    /// Keeps the births and survivals, and cuts dying short if it takes more than `states` states.
     pub(crate) fn with_at_most(&self, states: u16) -> Self {
         Self { states: self.states.min(states), ..self.clone() }
     }
@@ -86,14 +86,16 @@ impl Rule {
         self.neighbourhood
     }
 
-    /// The state after `generation` of a cell in `state`, with the cells in `square` in state 1.
+    /// Returns the state that follows `generation` for a cell in `state`, if the cells in `square` are in state 1.
     ///
     /// Under a B0 rule the endless background lives too, and as in Golly, state 1 then means
     /// differing from it.
     #[inline]
     pub(crate) fn next_state(&self, state: u8, square: Square, generation: u64) -> u8 {
-        let (now, next) = (self.background(generation), self.background(generation.wrapping_add(1)));
-        let lives = self.table.get(if now { square ^ FULL } else { square }) != next;
+        let background_now = self.background(generation);
+        let background_next = self.background(generation.wrapping_add(1));
+        let living_cells = if background_now { square ^ FULL } else { square };
+        let lives = self.table.get(living_cells) != background_next;
         match state {
             0 => lives.into(),
             1 if lives => 1,
@@ -102,43 +104,48 @@ impl Rule {
         }
     }
 
-    /// Whether the background flashes, which makes even and odd generations step differently.
+    /// Returns whether the background flashes, which makes even and odd generations step differently.
     pub(crate) fn alternates(&self) -> bool {
         self.background(0) != self.background(1)
     }
 
-    /// Whether it goes by the number of neighbours and not by where they are.
+    /// Returns whether the rule goes by the number of neighbours and not by where they are.
     pub(crate) fn is_totalistic(&self) -> bool {
         self.table.is_totalistic(self.neighbourhood.cells())
     }
 
-    /// Whether it goes by the number of live cells among all eight around. Its circuits are then quick to find.
+    /// Returns whether the rule goes by the count of all eight cells around. Its circuits are then quick to find.
     fn counts_all_eight(&self) -> bool {
         self.table.is_totalistic(Neighbourhood::Moore.cells())
     }
 
-    /// Whether a cell with this many neighbours lives next. `None` if that depends on which they are.
+    /// Returns whether a cell with this many neighbours lives next, or `None` if that depends on which they are.
     pub(crate) fn lives(&self, alive: bool, neighbours: u32) -> Option<bool> {
         let squares = self.squares_with(alive, neighbours);
-        match squares & self.table {
-            living if living == squares => Some(true),
-            living => (living == Table::default()).then_some(false),
+        let living = squares & self.table;
+        if living == squares {
+            Some(true)
+        } else if living == Table::default() {
+            Some(false)
+        } else {
+            None
         }
     }
 
-    /// The numbers of neighbours for which [`lives`](Self::lives) gives `outcome`.
+    /// Lists the numbers of neighbours for which [`lives`](Self::lives) gives `outcome`.
     pub(crate) fn counts(&self, alive: bool, outcome: Option<bool>) -> impl Iterator<Item = u32> {
         (0..=self.neighbourhood.size()).filter(move |&neighbours| self.lives(alive, neighbours) == outcome)
     }
 
-    /// This rule with the outcome for one number of neighbours reversed.
+    /// Returns this rule with the outcome for one number of neighbours reversed.
     pub(crate) fn toggled(&self, alive: bool, neighbours: u32) -> Result<Self> {
         let squares = self.squares_with(alive, neighbours);
         let lived = self.lives(alive, neighbours) == Some(true);
-        Self::new(if lived { self.table & !squares } else { self.table | squares }, self.neighbourhood, self.states)
+        let table = if lived { self.table & !squares } else { self.table | squares };
+        Self::new(table, self.neighbourhood, self.states)
     }
 
-    /// Its entry among the rules that have a name.
+    /// Finds this rule among those that have a name.
     pub(crate) fn named(&self) -> Option<&'static NamedRule> {
         NAMED_RULES.iter().find(|named| named.rule == *self)
     }
@@ -150,6 +157,7 @@ impl Rule {
         Ok(Self { table, neighbourhood, states })
     }
 
+    /// Returns whether the endless background is alive in `generation`.
     #[inline]
     fn background(&self, generation: u64) -> bool {
         self.table.get(0) && (self.table.get(FULL) || generation % 2 == 1)

@@ -9,14 +9,14 @@ use crate::names;
 pub(crate) struct NamedRule {
     pub name: &'static str,
     pub rule: Rule,
-    /// The heading that it stands under.
+    /// The rule is listed under this heading.
     pub family: &'static str,
-    /// That of a soup which shows the rule well.
+    /// A soup of this density shows the rule well.
     pub density: f64,
     pub character: &'static str,
 }
 
-/// Name, notation, density and character.
+/// An entry gives a rule's name, notation, density and character.
 type Entry = (&'static str, &'static str, f64, &'static str);
 
 const LIFE_LIKE: &[Entry] = &[
@@ -56,16 +56,14 @@ const GENERATIONS: &[Entry] = &[
 
 pub(crate) static NAMED_RULES: LazyLock<Vec<NamedRule>> = LazyLock::new(|| {
     let families = [("Life-like", LIFE_LIKE), ("Other neighbourhoods", OTHER_NEIGHBOURS), ("Generations", GENERATIONS)];
-    let named = families.into_iter().flat_map(|(family, entries)| {
-        entries.iter().map(move |&(name, text, density, character)| NamedRule {
-            name,
-            rule: notation::parse(text).expect("named rules are tested"),
-            family,
-            density,
-            character,
-        })
-    });
-    named.collect()
+    let mut named = Vec::new();
+    for (family, entries) in families {
+        for &(name, text, density, character) in entries {
+            let rule = notation::parse(text).expect("named rules are tested");
+            named.push(NamedRule { name, rule, family, density, character });
+        }
+    }
+    named
 });
 
 const NICKNAMES: [(&str, &str); 5] = [

@@ -5,14 +5,14 @@
 
 use super::Rule;
 use super::circuit::{Basis, Circuit, Effort, Goal, arrangement, counting, line_sums, synthesis};
-use super::table::{CENTRE, Square, Table};
+use super::table::{CENTRE, Table};
 
-/// What a fate reads.
+/// A fate, the circuit that decides whether a cell lives, reads one of these kinds of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Inputs {
-    /// See [`LineSums`](super::LineSums).
+    /// The fate reads the wires of [`LineSums`](super::LineSums).
     LineSums,
-    /// The nine cells of the square, in reading order.
+    /// The fate reads the nine cells of the square, in reading order.
     Cells,
 }
 
@@ -26,52 +26,76 @@ impl Inputs {
 pub(crate) struct Program {
     pub basis: Basis,
     pub planes: usize,
-    /// From the planes, whether a cell is in state 1.
+    /// This circuit tells from the planes whether a cell is in state 1.
     pub is_alive: Circuit,
     pub inputs: Inputs,
-    /// Whether a cell is born or survives. If there are two, they are for even and odd generations.
+    /// A fate tells whether a cell is born or survives. If there are two, they are for even and odd generations.
     pub fates: Vec<Circuit>,
-    /// From the planes and the fate, the next planes.
+    /// This circuit makes the next planes from the planes and the fate.
     pub ageing: Circuit,
 }
 
 impl Program {
     pub(super) fn search(rule: &Rule, basis: Basis, effort: Effort) -> Self {
-        let counts = rule.counts_all_eight();
-        let fate = |generation: u64| {
-            let table =
-                Table::from_fn(|square| rule.next_state((square & CENTRE != 0).into(), square, generation) == 1);
-            match effort {
-                _ if counts => counting::compile(&table, basis, effort),
-                Effort::Quick => arrangement::compile_quickly(table, rule.neighbourhood, basis),
-                Effort::Thorough => arrangement::compile(table, rule.neighbourhood, basis),
-            }
-        };
-        let fates = (0..=rule.alternates().into()).map(fate).collect();
-
-        let (planes, states) = (rule.planes(), usize::from(rule.states));
-        let state_of = |input: Square| input % (1 << planes);
-        let goal = |value: &dyn Fn(Square) -> bool| {
-            Goal::new(Table::from_fn(value), Table::from_fn(|input| state_of(input) < states))
-        };
-        let aged = |input: Square| match (state_of(input), input >> planes & 1) {
-            (0, born) => born,
-            (1, 1) => 1,
-            (state, _) => (state + 1) % states,
-        };
-        let next_planes = Vec::from_iter((0..planes).map(|plane| goal(&|input| aged(input) >> plane & 1 == 1)));
+        let last_phase = u64::from(rule.alternates());
         Self {
             basis,
-            planes,
-            is_alive: synthesis::compile(planes, &[goal(&|input| state_of(input) == 1)], basis),
-            inputs: if counts { Inputs::LineSums } else { Inputs::Cells },
-            fates,
-            ageing: synthesis::compile(planes + 1, &next_planes, basis),
+            planes: rule.planes(),
+            is_alive: compile_is_alive(rule, basis),
+            inputs: if rule.counts_all_eight() { Inputs::LineSums } else { Inputs::Cells },
+            fates: (0..=last_phase).map(|generation| compile_fate(rule, generation, basis, effort)).collect(),
+            ageing: compile_ageing(rule, basis),
         }
     }
 
-    /// The gates that one cell passes through in a generation, at most.
+    /// Returns the most gates that one cell passes through in a generation.
     pub fn size(&self) -> usize {
-        self.is_alive.size() + self.fates.iter().map(Circuit::size).max().unwrap_or(0) + self.ageing.size()
+        let largest_fate = self.fates.iter().map(Circuit::size).max().unwrap_or(0);
+        self.is_alive.size() + largest_fate + self.ageing.size()
     }
+}
+
+fn compile_fate(rule: &Rule, generation: u64, basis: Basis, effort: Effort) -> Circuit {
+    let table = Table::from_fn(|square| {
+        let state = u8::from(square & CENTRE != 0);
+        rule.next_state(state, square, generation) == 1
+    });
+    if rule.counts_all_eight() {
+        return counting::compile(&table, basis, effort);
+    }
+    match effort {
+        Effort::Quick => arrangement::compile_quickly(table, rule.neighbourhood, basis),
+        Effort::Thorough => arrangement::compile(table, rule.neighbourhood, basis),
+    }
+}
+
+fn compile_is_alive(rule: &Rule, basis: Basis) -> Circuit {
+    let goal = goal_for_states(rule, |case| state_in(rule, case) == 1);
+    synthesis::compile(rule.planes(), &[goal], basis)
+}
+
+fn compile_ageing(rule: &Rule, basis: Basis) -> Circuit {
+    let planes = rule.planes();
+    let next_state = |case: usize| {
+        let lives = case >> planes & 1;
+        match state_in(rule, case) {
+            0 => lives,
+            1 if lives == 1 => 1,
+            state => (state + 1) % usize::from(rule.states),
+        }
+    };
+    let goal_for_plane = |plane: usize| goal_for_states(rule, |case| next_state(case) >> plane & 1 == 1);
+    let goals = Vec::from_iter((0..planes).map(goal_for_plane));
+    synthesis::compile(planes + 1, &goals, basis)
+}
+
+/// Asks for `value` only in the cases whose state the rule has, which leaves the others free.
+fn goal_for_states(rule: &Rule, value: impl Fn(usize) -> bool) -> Goal<Table> {
+    let possible = Table::from_fn(|case| state_in(rule, case) < usize::from(rule.states));
+    Goal::new(Table::from_fn(value), possible)
+}
+
+/// The first inputs of a circuit on states are the planes, so the state is in a case's lowest bits.
+fn state_in(rule: &Rule, case: usize) -> usize {
+    case % (1 << rule.planes())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-/// Which cells of a 3×3 square are alive: bit 0 is the north-west one, and so on in reading order.
+/// A bit is set for each live cell of a 3×3 square. Bit 0 is the north-west one, and so on in reading order.
 pub(crate) type Square = usize;
 
 pub(crate) const CENTRE: Square = 1 << 4;
@@ -13,7 +13,8 @@ pub(super) struct Table(pub [u64; 8]);
 
 impl Table {
     pub const LIFE: Self = {
-        let (mut words, mut square) = ([0; 8], 0);
+        let mut words = [0; 8];
+        let mut square = 0;
         while square <= FULL {
             let lives = square.count_ones() == 3 || (square & !CENTRE).count_ones() == 3;
             words[square / 64] |= (lives as u64) << (square % 64);
@@ -23,10 +24,11 @@ impl Table {
     };
 
     pub fn from_fn(value: impl Fn(Square) -> bool) -> Self {
-        Self(std::array::from_fn(|word| (0..64).fold(0, |bits, bit| bits | u64::from(value(64 * word + bit)) << bit)))
+        let word_at = |word: usize| (0..64).fold(0, |bits, bit| bits | u64::from(value(64 * word + bit)) << bit);
+        Self(std::array::from_fn(word_at))
     }
 
-    /// Each of the first bits of a case, by itself.
+    /// Returns the truth tables of a circuit's first `count` inputs. Input n is bit n of a case.
     pub fn inputs(count: usize) -> Vec<Self> {
         (0..count).map(|bit| Self::from_fn(|case| case >> bit & 1 == 1)).collect()
     }
@@ -40,14 +42,14 @@ impl Table {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    /// Whether only the centre and the number of live cells among `neighbours` matter.
+    /// Returns whether only the centre and the number of live cells among `neighbours` matter.
     pub fn is_totalistic(&self, neighbours: Square) -> bool {
         let example = |square: Square| square & CENTRE | first_of(neighbours, (square & neighbours).count_ones());
         *self == Self::from_fn(|square| self.get(example(square)))
     }
 }
 
-/// The first `count` of `cells`.
+/// Keeps only the first `count` of `cells`, in reading order.
 pub(super) fn first_of(cells: Square, count: u32) -> Square {
     (0..9).map(|cell| cells & 1 << cell).filter(|&cell| cell != 0).take(count as usize).sum()
 }

@@ -14,7 +14,7 @@ pub(crate) fn conway<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wi
     }
 }
 
-/// Six shared gates and nine others.
+/// This circuit takes six gates that two cells share, and nine others.
 #[inline(always)]
 fn with_two_inputs<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wire {
     let LineSums { shared: [[a_low, a_high], [b_low, b_high]], outer: [outer_low, outer_high], centre } = cells;
@@ -37,7 +37,7 @@ fn with_two_inputs<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wire
     logic.and(odd_or_alive, three_or_four)
 }
 
-/// Four shared gates and seven others.
+/// This circuit takes four gates that two cells share, and seven others.
 #[inline(always)]
 fn with_fused_gates<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wire {
     let LineSums { shared: [[a_low, a_high], [b_low, b_high]], outer: [outer_low, outer_high], centre } = cells;
@@ -55,7 +55,7 @@ fn with_fused_gates<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wir
     logic.xor(fatal, odd_alive_or_fatal)
 }
 
-/// Three shared gates and four others.
+/// This circuit takes three gates that two cells share, and four others.
 #[inline(always)]
 fn with_three_inputs<L: Logic>(logic: &mut L, cells: LineSums<L::Wire>) -> L::Wire {
     let LineSums { shared: [[a_low, a_high], [b_low, b_high]], outer: [outer_low, outer_high], centre } = cells;

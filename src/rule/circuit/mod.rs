@@ -18,21 +18,21 @@ pub(crate) use line_sums::LineSums;
 pub(crate) const AND: u8 = 0xc0;
 pub(crate) const OR: u8 = 0xfc;
 pub(crate) const XOR: u8 = 0x3c;
-/// `a & !b`.
+/// This gate computes `a & !b`.
 pub(crate) const AND_NOT: u8 = 0x30;
 pub(crate) const XOR3: u8 = 0x96;
 pub(crate) const OR3: u8 = 0xfe;
-/// `a & b | c`.
+/// This gate computes `a & b | c`.
 pub(crate) const AND_OR: u8 = 0xea;
 
 /// The gates that a processor does in one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Basis {
-    /// [`AND`], [`OR`], [`XOR`] and [`AND_NOT`].
+    /// The gates are [`AND`], [`OR`], [`XOR`] and [`AND_NOT`].
     TwoInput,
-    /// [`AND`], [`OR`], [`XOR`], [`XOR3`], [`OR3`] and [`AND_OR`], as on AMD cards.
+    /// The gates are [`AND`], [`OR`], [`XOR`], [`XOR3`], [`OR3`] and [`AND_OR`], as on AMD cards.
     Fused,
-    /// Any function of three inputs, as on AVX-512 and NVIDIA cards.
+    /// Any function of three inputs is a gate, as on AVX-512 and NVIDIA cards.
     ThreeInput,
 }
 
@@ -44,7 +44,7 @@ pub(crate) enum Effort {
     Thorough,
 }
 
-/// A count from 0 to 3: the low bit, then the high bit.
+/// A sum is a count from 0 to 3, with the low bit first.
 pub(crate) type Sum<W> = [W; 2];
 
 /// Something that evaluates gates, or records them.
@@ -76,15 +76,21 @@ pub(crate) trait Logic {
         self.gate::<{ AND_NOT as i32 }>(a, b, b)
     }
 
-    /// A full adder.
+    /// Adds three bits, as a full adder does.
     #[inline(always)]
     fn add(&mut self, a: Self::Wire, b: Self::Wire, c: Self::Wire) -> Sum<Self::Wire> {
         if self.basis() == Basis::ThreeInput {
-            return [self.gate::<{ XOR3 as i32 }>(a, b, c), self.gate::<0xe8>(a, b, c)];
+            const MAJORITY: i32 = 0xe8;
+            let low = self.gate::<{ XOR3 as i32 }>(a, b, c);
+            let high = self.gate::<MAJORITY>(a, b, c);
+            return [low, high];
         }
-        let (either, both) = (self.xor(a, b), self.and(a, b));
+        let either = self.xor(a, b);
+        let both = self.and(a, b);
         let carried = self.and(either, c);
-        [self.xor(either, c), self.or(both, carried)]
+        let low = self.xor(either, c);
+        let high = self.or(both, carried);
+        [low, high]
     }
 }
 
@@ -94,8 +100,8 @@ struct Gate {
     inputs: [usize; 3],
 }
 
-/// Gates in an order that computes each before its use. Wires are numbered from the circuit's
-/// inputs on through the gates.
+/// A circuit lists its gates in an order that computes each before its use. Wires are numbered from
+/// the circuit's inputs on through the gates.
 #[derive(Clone, Debug)]
 pub(crate) struct Circuit {
     basis: Basis,
@@ -105,7 +111,7 @@ pub(crate) struct Circuit {
 }
 
 impl Circuit {
-    /// The number of gates.
+    /// Returns the number of gates.
     pub fn size(&self) -> usize {
         self.gates.len()
     }
@@ -115,7 +121,8 @@ impl Circuit {
         assert_eq!(inputs.len(), self.inputs);
         let mut wires = inputs.to_vec();
         for &Gate { table, inputs } in &self.gates {
-            wires.push(gate(table, inputs.map(|wire| wires[wire].clone())));
+            let operands = inputs.map(|wire| wires[wire].clone());
+            wires.push(gate(table, operands));
         }
         self.outputs.iter().map(|&wire| wires[wire].clone()).collect()
     }
@@ -126,14 +133,21 @@ impl Circuit {
 
     /// Adds a gate unless it is there already, and returns its wire.
     fn push(&mut self, gate: Gate) -> usize {
-        let index = self.gates.iter().position(|&known| known == gate).unwrap_or_else(|| {
-            self.gates.push(gate);
-            self.gates.len() - 1
-        });
-        self.inputs + index
+        if let Some(index) = self.gates.iter().position(|&known| known == gate) {
+            return self.inputs + index;
+        }
+        self.gates.push(gate);
+        self.inputs + self.gates.len() - 1
     }
 
-    /// Given the truths of the first wires, the inputs at least, those of all.
+    /// Adds two bits, as a half adder does.
+    fn half_add(&mut self, a: usize, b: usize) -> Sum<usize> {
+        let low = self.xor(a, b);
+        let high = self.and(a, b);
+        [low, high]
+    }
+
+    /// Extends the truth tables of the first wires, which must include the inputs, to all wires.
     fn simulate<T: Truth>(&self, mut truths: Vec<T>) -> Vec<T> {
         for &gate in &self.gates[truths.len() - self.inputs..] {
             truths.push(evaluate(gate, &truths));
@@ -141,18 +155,22 @@ impl Circuit {
         truths
     }
 
-    /// The gates that the outputs depend on, each after its inputs.
+    /// Keeps only the gates that the outputs depend on, each after its inputs.
     fn swept(&self) -> Self {
         fn visit(wire: usize, old: &Circuit, renamed: &mut [Option<usize>], gates: &mut Vec<Gate>) -> usize {
             let Some(index) = wire.checked_sub(old.inputs) else { return wire };
-            renamed[index].unwrap_or_else(|| {
-                let Gate { table, inputs } = old.gates[index];
-                let inputs = inputs.map(|input| visit(input, old, renamed, gates));
-                gates.push(Gate { table, inputs });
-                *renamed[index].insert(old.inputs + gates.len() - 1)
-            })
+            if let Some(new_wire) = renamed[index] {
+                return new_wire;
+            }
+            let Gate { table, inputs } = old.gates[index];
+            let inputs = inputs.map(|input| visit(input, old, renamed, gates));
+            let new_wire = old.inputs + gates.len();
+            gates.push(Gate { table, inputs });
+            renamed[index] = Some(new_wire);
+            new_wire
         }
-        let (mut gates, mut renamed) = (Vec::with_capacity(self.size()), vec![None; self.size()]);
+        let mut gates = Vec::with_capacity(self.size());
+        let mut renamed = vec![None; self.size()];
         let outputs = self.outputs.iter().map(|&wire| visit(wire, self, &mut renamed, &mut gates)).collect();
         Self { gates, outputs, ..*self }
     }

@@ -15,46 +15,59 @@ use crate::rule::table::{FULL, Table};
 /// Besides the inputs, a new gate may read this many of the latest wires.
 const REACH: usize = 56;
 
-/// The best of a few attempts at a circuit with an output for each goal.
+/// Returns the best of a few attempts at a circuit with an output for each goal.
 pub(in crate::rule) fn compile(inputs: usize, goals: &[Goal<Table>], basis: Basis) -> Circuit {
     let attempts = (0..16).map(|seed| synthesise(Circuit::new(basis, inputs), Table::inputs(inputs), goals, seed));
     attempts.min_by_key(Circuit::size).expect("there is an attempt")
 }
 
-/// One randomised attempt. Those of the `offered` gates that it does not use drop out.
+/// Makes one randomised attempt. Those of the `offered` gates that it does not use drop out.
 pub(super) fn synthesise(offered: Circuit, inputs: Vec<Table>, goals: &[Goal<Table>], seed: u64) -> Circuit {
     let mut random = Rng::with_seed(seed);
-    let bits_per_gate = (if offered.basis == Basis::ThreeInput { 7.0 } else { 4.0 }) * (1.0 + random.f32());
-    let (truths, balance) = (offered.simulate(inputs), 1.0 + 0.5 * random.f32());
+    let least_bits_per_gate = if offered.basis == Basis::ThreeInput { 7.0 } else { 4.0 };
+    let bits_per_gate = least_bits_per_gate * (1.0 + random.f32());
+    let balance = 1.0 + 0.5 * random.f32();
+    let truths = offered.simulate(inputs);
     let mut builder = Builder { circuit: offered, truths, bits_per_gate, balance, random };
     builder.circuit.outputs = goals.iter().map(|&goal| builder.build(goal)).collect();
     builder.circuit.swept()
 }
 
-/// How hard a goal looks: the bits that it takes to say which of its cases are ones.
+/// Estimates how hard a goal is, as the bits that it takes to say which of its cases are ones.
 fn difficulty(goal: Goal<Table>) -> f32 {
     let weight = |count: u32| count as f32 * (count.max(1) as f32).log2();
-    let (ones, zeros) = (goal.ones.count(), goal.zeros.count());
+    let ones = goal.ones.count();
+    let zeros = goal.zeros.count();
     weight(ones + zeros) - weight(ones) - weight(zeros) + ((ones + zeros + 1) as f32).log2()
 }
 
 struct Builder {
     circuit: Circuit,
-    /// Of every wire.
+    /// Every wire has its truth table here.
     truths: Vec<Table>,
-    /// By how much a gate must lessen the difficulty to be worth having.
+    /// A gate must lessen the difficulty by this much to be worth having.
     bits_per_gate: f32,
-    /// Above 1, even splits are preferred.
+    /// The further the balance is above 1, the more an even split is preferred.
     balance: f32,
     random: Rng,
 }
 
 impl Builder {
+    /// Returns a wire that meets `goal`, and adds the gates that it needs.
     fn build(&mut self, goal: Goal<Table>) -> usize {
-        let existing = self.truths.iter().position(|&truth| goal.is_met_by(truth));
-        existing.or_else(|| self.fit(goal)).or_else(|| self.peel(goal)).unwrap_or_else(|| self.split(goal))
+        if let Some(wire) = self.truths.iter().position(|&truth| goal.is_met_by(truth)) {
+            return wire;
+        }
+        if let Some(wire) = self.fit(goal) {
+            return wire;
+        }
+        if let Some(wire) = self.peel(goal) {
+            return wire;
+        }
+        self.split(goal)
     }
 
+    /// Looks for three wires from which one recipe meets the goal.
     fn fit(&mut self, goal: Goal<Table>) -> Option<usize> {
         // Nearly every triple already fails on a sample of the cases, which fits in one word.
         let mut cases = Vec::from_iter(0..=FULL);
@@ -62,50 +75,49 @@ impl Builder {
         let pick = |among: Table| cases.iter().copied().filter(move |&case| among.get(case)).take(32);
         let sample = Vec::from_iter(pick(goal.ones).chain(pick(goal.zeros)));
         let sampled = |truth: &Table| sample.iter().fold(0u64, |bits, &case| bits << 1 | u64::from(truth.get(case)));
-        let rough_goal = Goal { ones: sampled(&goal.ones), zeros: sampled(&goal.zeros) };
-        let rough = Vec::from_iter(self.truths.iter().map(sampled));
+        let sampled_goal = Goal { ones: sampled(&goal.ones), zeros: sampled(&goal.zeros) };
+        let sampled_truths = Vec::from_iter(self.truths.iter().map(sampled));
 
         let mut best: Option<(&Recipe, [usize; 3])> = None;
         for (a, b, rest) in pairs(&self.sources()) {
-            let rough_quarters = quarters(rough[a], rough[b]);
+            let sampled_quarters = quarters(sampled_truths[a], sampled_truths[b]);
             for &c in rest.iter().chain([&b]) {
                 let limit = best.map_or(usize::MAX, |(recipe, _)| recipe.gates.len());
                 let recipe = |demand: Demand| recipes::shortest(self.circuit.basis, demand, limit);
-                let exact = || goal.demand(&quarters(self.truths[a], self.truths[b]), self.truths[c]);
-                let found =
-                    rough_goal.demand(&rough_quarters, rough[c]).and_then(recipe).and_then(|_| recipe(exact()?));
-                best = found.map(|recipe| (recipe, [a, b, c])).or(best);
+                if sampled_goal.demand(&sampled_quarters, sampled_truths[c]).and_then(recipe).is_none() {
+                    continue;
+                }
+                let exact_quarters = quarters(self.truths[a], self.truths[b]);
+                if let Some(found) = goal.demand(&exact_quarters, self.truths[c]).and_then(recipe) {
+                    best = Some((found, [a, b, c]));
+                }
             }
             if best.is_some_and(|(recipe, _)| recipe.gates.len() == 1) {
                 break;
             }
         }
-        best.map(|(recipe, inputs)| self.add(recipe, inputs))
+        let (recipe, inputs) = best?;
+        Some(self.add(recipe, inputs))
     }
 
     /// Finds two wires that settle enough cases by themselves, and builds only the rest.
     fn peel(&mut self, goal: Goal<Table>) -> Option<usize> {
-        let (whole, mut best) = (difficulty(goal), None);
+        let whole = difficulty(goal);
+        let mut best = None;
         let mut best_gain = 0.0;
         let sources = self.sources();
-        for (a, b) in pairs(&sources).map(|(a, b, _)| (a, b)).chain(sources.iter().map(|&a| (a, a))) {
-            let (mut demand, mut open) = (Demand::default(), Table::default());
-            for (row, quarter) in [0, 2, 4, 6].into_iter().zip(quarters(self.truths[a], self.truths[b])) {
-                let part = goal.within(quarter);
-                match [part.ones, part.zeros].map(|cases| cases != Table::default()) {
-                    [true, true] => (demand.table, open) = (demand.table | 0b10 << row, open | quarter),
-                    [true, false] => demand.table |= 0b11 << row,
-                    [false, false] => demand.free |= 0b11 << row,
-                    [false, true] => {}
-                }
-            }
-            let rest = goal.within(open);
+        let distinct_pairs = pairs(&sources).map(|(a, b, _)| (a, b));
+        let single_wires = sources.iter().map(|&a| (a, a));
+        for (a, b) in distinct_pairs.chain(single_wires) {
+            let (demand, rest) = settle(goal, self.truths[a], self.truths[b]);
             if rest.cases() != goal.cases()
                 && let Some(recipe) = recipes::shortest(self.circuit.basis, demand, usize::MAX)
             {
-                let gain = (whole - difficulty(rest)) / recipe.gates.len() as f32 * (1.0 + 0.1 * self.random.f32());
+                let jitter = 1.0 + 0.1 * self.random.f32();
+                let gain = (whole - difficulty(rest)) / recipe.gates.len() as f32 * jitter;
                 if gain > self.bits_per_gate.max(best_gain) {
-                    (best, best_gain) = (Some((recipe, a, b, rest)), gain);
+                    best = Some((recipe, a, b, rest));
+                    best_gain = gain;
                 }
             }
         }
@@ -114,18 +126,10 @@ impl Builder {
         Some(self.add(recipe, [a, b, rest]))
     }
 
+    /// Builds the goal for the cases in which some wire is 1 and for those in which it is 0, and joins the two.
     fn split(&mut self, goal: Goal<Table>) -> usize {
-        let halves = |truth: Table| [goal.within(truth), goal.within(!truth)];
-        let mut best = (f32::INFINITY, 0);
-        for wire in self.sources() {
-            let halves = halves(self.truths[wire]);
-            let cost: f32 = halves.iter().map(|&half| difficulty(half).powf(self.balance)).sum();
-            let cost = cost * (1.0 + 0.03 * self.random.f32());
-            if cost < best.0 && halves.iter().all(|half| half.cases() != Table::default()) {
-                best = (cost, wire);
-            }
-        }
-        let (selector, mut halves) = (best.1, halves(self.truths[best.1]));
+        let selector = self.choose_selector(goal);
+        let mut halves = halves_of(goal, self.truths[selector]);
         self.random.shuffle(&mut halves);
         let first = self.build(halves[0]);
 
@@ -139,17 +143,67 @@ impl Builder {
         self.add(recipe.expect("every basis has a multiplexer"), [selector, first, second])
     }
 
+    /// Picks the wire that splits the goal into the easiest halves.
+    fn choose_selector(&mut self, goal: Goal<Table>) -> usize {
+        let mut best = 0;
+        let mut best_cost = f32::INFINITY;
+        for wire in self.sources() {
+            let halves = halves_of(goal, self.truths[wire]);
+            let cost: f32 = halves.iter().map(|&half| difficulty(half).powf(self.balance)).sum();
+            let cost = cost * (1.0 + 0.03 * self.random.f32());
+            if cost < best_cost && halves.iter().all(|half| half.cases() != Table::default()) {
+                best = wire;
+                best_cost = cost;
+            }
+        }
+        best
+    }
+
+    /// Lists the wires that a new gate may read.
     fn sources(&self) -> Vec<usize> {
         let inputs = self.circuit.inputs;
-        (0..inputs).chain(inputs.max(self.truths.len().saturating_sub(REACH))..self.truths.len()).collect()
+        let wires = self.truths.len();
+        let first_in_reach = inputs.max(wires.saturating_sub(REACH));
+        (0..inputs).chain(first_in_reach..wires).collect()
     }
 
     fn add(&mut self, recipe: &Recipe, inputs: [usize; 3]) -> usize {
         let mut wires = Vec::from(inputs);
         for gate in &recipe.gates {
-            wires.push(self.circuit.push(Gate { table: gate.table, inputs: gate.inputs.map(|wire| wires[wire]) }));
+            let inputs = gate.inputs.map(|wire| wires[wire]);
+            let output = self.circuit.push(Gate { table: gate.table, inputs });
+            wires.push(output);
         }
-        self.truths = self.circuit.simulate(std::mem::take(&mut self.truths));
+        let known = std::mem::take(&mut self.truths);
+        self.truths = self.circuit.simulate(known);
         wires[wires.len() - 1]
     }
+}
+
+/// Divides a goal into the cases in which `selector` is 1 and those in which it is 0.
+fn halves_of(goal: Goal<Table>, selector: Table) -> [Goal<Table>; 2] {
+    [goal.within(selector), goal.within(!selector)]
+}
+
+/// Returns what a gate must be to settle all the cases that `a` and `b` decide by themselves, and
+/// the goal that is left. In the cases that are left, the gate passes its third input on.
+#[inline]
+fn settle(goal: Goal<Table>, a: Table, b: Table) -> (Demand, Goal<Table>) {
+    let mut demand = Demand::default();
+    let mut open = Table::default();
+    for (row, quarter) in [0, 2, 4, 6].into_iter().zip(quarters(a, b)) {
+        let part = goal.within(quarter);
+        let has_ones = part.ones != Table::default();
+        let has_zeros = part.zeros != Table::default();
+        match (has_ones, has_zeros) {
+            (true, true) => {
+                demand.table |= 0b10 << row;
+                open = open | quarter;
+            }
+            (true, false) => demand.table |= 0b11 << row,
+            (false, false) => demand.free |= 0b11 << row,
+            (false, true) => {}
+        }
+    }
+    (demand, goal.within(open))
 }

@@ -13,7 +13,7 @@ const SW: Square = 1 << 6;
 const S: Square = 1 << 7;
 const SE: Square = 1 << 8;
 
-/// For one to four neighbours, an example of each letter. Five to seven are the complements.
+/// Each letter for one to four neighbours has an example here. Five to seven are the complements.
 #[rustfmt::skip]
 const EXAMPLES: [&[(char, Square)]; 4] = [
     &[('c', NE), ('e', N)],
@@ -30,7 +30,7 @@ const EXAMPLES: [&[(char, Square)]; 4] = [
     ],
 ];
 
-/// Each letter of a count, with the squares that it stands for.
+/// Lists each letter of a count, with the squares that it stands for.
 fn letters(count: u32, neighbourhood: Neighbourhood) -> Vec<(char, Table)> {
     if neighbourhood != Neighbourhood::Moore || count.is_multiple_of(8) {
         return Vec::new();
@@ -40,11 +40,19 @@ fn letters(count: u32, neighbourhood: Neighbourhood) -> Vec<(char, Table)> {
     examples.map(|&(letter, example)| (letter, images_of(example ^ complement))).collect()
 }
 
-/// The rotations and reflections of `neighbours`, with either centre.
+/// Returns the rotations and reflections of `neighbours`, with either centre.
 fn images_of(neighbours: Square) -> Table {
+    // These give the place that each cell of a square moves to.
+    const ROTATION: [usize; 9] = [2, 5, 8, 1, 4, 7, 0, 3, 6];
+    const REFLECTION: [usize; 9] = [2, 1, 0, 5, 4, 3, 8, 7, 6];
     let moved = |square: Square, to: [usize; 9]| (0..9).map(|cell| (square >> cell & 1) << to[cell]).sum::<Square>();
-    let turns = std::iter::successors(Some(neighbours), |&square| Some(moved(square, [2, 5, 8, 1, 4, 7, 0, 3, 6])));
-    let images = Vec::from_iter(turns.take(4).flat_map(|square| [square, moved(square, [2, 1, 0, 5, 4, 3, 8, 7, 6])]));
+    let mut images = Vec::new();
+    let mut rotated = neighbours;
+    for _ in 0..4 {
+        images.push(rotated);
+        images.push(moved(rotated, REFLECTION));
+        rotated = moved(rotated, ROTATION);
+    }
     Table::from_fn(|square| images.contains(&(square & !CENTRE)))
 }
 
@@ -52,7 +60,7 @@ fn with_count(count: u32, neighbourhood: Neighbourhood) -> Table {
     Table::from_fn(|square| (square & neighbourhood.cells()).count_ones() == count)
 }
 
-/// The squares that a list, which begins with a digit, selects. As in Golly, the letters of a
+/// Returns the squares that a list selects. It must begin with a digit. As in Golly, the letters of a
 /// repeated count are pooled.
 pub(super) fn parse(list: &str, neighbourhood: Neighbourhood) -> Parsed<Table> {
     let mut modifiers: [Option<String>; 9] = Default::default();
@@ -68,42 +76,62 @@ pub(super) fn parse(list: &str, neighbourhood: Neighbourhood) -> Parsed<Table> {
             None => {}
         }
         follows_digit = symbol.is_ascii_digit();
-        modifiers[count as usize].get_or_insert_default().extend((!follows_digit).then_some(symbol));
+        let of_this_count = modifiers[count as usize].get_or_insert_default();
+        if !symbol.is_ascii_digit() {
+            of_this_count.push(symbol);
+        }
     }
-    let mut listed = (0..).zip(modifiers).filter_map(|(count, modifiers)| Some((count, modifiers?)));
-    listed.try_fold(Table::default(), |all, (count, modifiers)| Ok(all | select(count, &modifiers, neighbourhood)?))
+    let mut selected = Table::default();
+    for (count, modifiers) in (0..).zip(modifiers) {
+        if let Some(modifiers) = modifiers {
+            selected = selected | select(count, &modifiers, neighbourhood)?;
+        }
+    }
+    Ok(selected)
 }
 
+/// Returns the squares that one count selects, given the letters and minus signs that follow it.
 fn select(count: u32, modifiers: &str, neighbourhood: Neighbourhood) -> Parsed<Table> {
-    let (all, letters) = (with_count(count, neighbourhood), letters(count, neighbourhood));
+    let all = with_count(count, neighbourhood);
+    let letters = letters(count, neighbourhood);
     let mut named = Table::default();
     for symbol in modifiers.chars().filter(|&symbol| symbol != '-') {
-        let (_, squares) = letters.iter().find(|&&(letter, _)| letter == symbol).ok_or_else(|| {
+        let Some(&(_, squares)) = letters.iter().find(|&&(letter, _)| letter == symbol) else {
             let known = String::from_iter(letters.iter().map(|&(letter, _)| letter));
             let known = if known.is_empty() { "no letters here".into() } else { format!("only the letters {known}") };
-            format!("'{}' follows {count}, which takes {known}", symbol.escape_debug())
-        })?;
-        named = named | *squares;
+            return Err(format!("'{}' follows {count}, which takes {known}", symbol.escape_debug()));
+        };
+        named = named | squares;
     }
-    Ok(if modifiers.is_empty() || modifiers.contains('-') { all & !named } else { named })
+    let names_exceptions = modifiers.is_empty() || modifiers.contains('-');
+    Ok(if names_exceptions { all & !named } else { named })
 }
 
-/// The shortest list for the squares with this `centre`, if a list can describe them.
+/// Writes the shortest list for the squares with this `centre`, if a list can describe them.
 pub(super) fn write(table: &Table, centre: Square, neighbourhood: Neighbourhood) -> Option<String> {
     let table = Table::from_fn(|square| table.get(square & !CENTRE | centre));
-    let item = |count: u32| {
-        let all = with_count(count, neighbourhood);
-        if table & all == all {
-            return Some(count.to_string());
-        } else if table & all == Table::default() {
-            return Some(String::new());
-        }
-        let (present, absent): (Vec<_>, Vec<_>) =
-            letters(count, neighbourhood).into_iter().partition(|&(_, squares)| table & squares == squares);
-        let covered = present.iter().fold(Table::default(), |covered, &(_, squares)| covered | squares);
-        let (sign, shown) = if present.len() > absent.len() + 1 { ("-", absent) } else { ("", present) };
-        let shown = String::from_iter(shown.iter().map(|&(letter, _)| letter));
-        (covered == table & all).then(|| format!("{count}{sign}{shown}"))
-    };
-    (0..=neighbourhood.size()).map(item).collect()
+    (0..=neighbourhood.size()).map(|count| write_count(table, count, neighbourhood)).collect()
+}
+
+/// Writes the part of a list that is about one count, if letters can describe it.
+fn write_count(table: Table, count: u32, neighbourhood: Neighbourhood) -> Option<String> {
+    let all = with_count(count, neighbourhood);
+    let selected = table & all;
+    if selected == all {
+        return Some(count.to_string());
+    }
+    if selected == Table::default() {
+        return Some(String::new());
+    }
+    let (present, absent): (Vec<_>, Vec<_>) =
+        letters(count, neighbourhood).into_iter().partition(|&(_, squares)| table & squares == squares);
+    let covered = present.iter().fold(Table::default(), |covered, &(_, squares)| covered | squares);
+    if covered != selected {
+        return None;
+    }
+    let minus_is_shorter = present.len() > absent.len() + 1;
+    let sign = if minus_is_shorter { "-" } else { "" };
+    let shown = if minus_is_shorter { absent } else { present };
+    let shown = String::from_iter(shown.iter().map(|&(letter, _)| letter));
+    Some(format!("{count}{sign}{shown}"))
 }

@@ -5,11 +5,11 @@ use crate::rule::table::{Square, Table};
 use crate::rule::{Neighbourhood, Rule};
 
 const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-/// The digits that each neighbourhood takes, most first.
+/// Each neighbourhood takes this many digits. The longest must be tried first.
 const LENGTHS: [(usize, Neighbourhood); 3] =
     [(86, Neighbourhood::Moore), (22, Neighbourhood::Hexagonal), (6, Neighbourhood::VonNeumann)];
 
-/// The cells of a square that make up an entry's number, from its highest bit down.
+/// Lists the cells of a square that make up an entry's number, from its highest bit down.
 fn order(neighbourhood: Neighbourhood, states: u16) -> &'static [usize] {
     match neighbourhood {
         Neighbourhood::Moore => &[0, 1, 2, 3, 4, 5, 6, 7, 8],
@@ -38,16 +38,23 @@ pub(super) fn parse(text: &str) -> Parsed<(Table, Neighbourhood, u16)> {
         let value = ALPHABET.iter().position(|&known| char::from(known) == digit);
         value.ok_or_else(|| format!("'{}' is not a base-64 character", digit.escape_debug()))
     };
-    let (values, states) = (digits.chars().map(value).collect::<Parsed<Vec<_>>>()?, parse_states(states)?);
-    let entry = |square: Square| entry_of(square, order(neighbourhood, states));
-    Ok((Table::from_fn(|square| values[entry(square) / 6] >> (5 - entry(square) % 6) & 1 == 1), neighbourhood, states))
+    let values = digits.chars().map(value).collect::<Parsed<Vec<_>>>()?;
+    let states = parse_states(states)?;
+    let order = order(neighbourhood, states);
+    let table = Table::from_fn(|square| {
+        // A digit holds six entries, with the first in its highest bit.
+        let entry = entry_of(square, order);
+        values[entry / 6] >> (5 - entry % 6) & 1 == 1
+    });
+    Ok((table, neighbourhood, states))
 }
 
-/// The digits that follow `MAP`.
+/// Writes the digits that follow `MAP`.
 pub(super) fn write(rule: &Rule) -> String {
     let order = order(rule.neighbourhood, rule.states);
     let mut values = vec![0; (1usize << order.len()).div_ceil(6)];
-    for entry in (0..512).filter(|&square| rule.table.get(square)).map(|square| entry_of(square, order)) {
+    for square in (0..512).filter(|&square| rule.table.get(square)) {
+        let entry = entry_of(square, order);
         values[entry / 6] |= 1 << (5 - entry % 6);
     }
     values.into_iter().map(|value: usize| char::from(ALPHABET[value])).collect()

@@ -20,19 +20,21 @@ pub(super) fn parse(text: &str) -> Parsed<Rule> {
     Rule::new(table, neighbourhood, states).map_err(|error| error.to_string())
 }
 
-/// The family of a lower-case rule that no engine here runs.
+/// Names the family of a lower-case rule, if it is one that no engine here runs.
 fn foreign_family(text: &str) -> Option<&'static str> {
     let starts_number = |prefix: &str| text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
     let is_counts = text.contains(['/', '_']) && split(text.trim_end_matches(['e', 'v', 'l', 'h'])).is_some();
-    Some(match () {
-        () if text.contains(',') && (starts_number("r") || starts_number("")) => "a Larger than Life rule",
-        () if starts_number("w") && text[1..].bytes().all(|digit| digit.is_ascii_digit()) => {
-            "a one-dimensional Wolfram rule"
-        }
-        () if is_counts && text.trim_end_matches(['e', 'v']).ends_with('l') => "a triangular rule",
-        () if is_counts && text.ends_with('h') && text.contains(['o', 'm', 'p']) => "a non-totalistic hexagonal rule",
-        _ => return None,
-    })
+    if text.contains(',') && (starts_number("r") || starts_number("")) {
+        Some("a Larger than Life rule")
+    } else if starts_number("w") && text[1..].bytes().all(|digit| digit.is_ascii_digit()) {
+        Some("a one-dimensional Wolfram rule")
+    } else if is_counts && text.trim_end_matches(['e', 'v']).ends_with('l') {
+        Some("a triangular rule")
+    } else if is_counts && text.ends_with('h') && text.contains(['o', 'm', 'p']) {
+        Some("a non-totalistic hexagonal rule")
+    } else {
+        None
+    }
 }
 
 fn parse_counts(text: &str) -> Parsed<(Table, Neighbourhood, u16)> {
@@ -48,20 +50,28 @@ fn parse_counts(text: &str) -> Parsed<(Table, Neighbourhood, u16)> {
         "it is not a notation such as B3/S23 or the name of a known rule, so it needs a rule file, \
 which was not found: rule tables are not supported",
     )?;
-    let [birth, survival] = [hensel::parse(birth, neighbourhood)?, hensel::parse(survival, neighbourhood)?];
+    let birth = hensel::parse(birth, neighbourhood)?;
+    let survival = hensel::parse(survival, neighbourhood)?;
     let table = Table::from_fn(|square| if square & CENTRE == 0 { birth.get(square) } else { survival.get(square) });
-    Ok((table, neighbourhood, states.map_or(Ok(2), parse_states)?))
+    let states = states.map_or(Ok(2), parse_states)?;
+    Ok((table, neighbourhood, states))
 }
 
-/// Birth, survival and the number of states, without their letters. With none, survival is first.
+/// Splits a rule into birth, survival and the number of states, and drops the letters that mark them.
+/// In a rule without such letters, survival comes first.
 fn split(text: &str) -> Option<(&str, &str, Option<&str>)> {
     let (text, prefixed_states) = match text.strip_prefix('g') {
-        Some(rest) => rest.split_at_checked(rest.find(['b', 's'])?).map(|(states, rest)| (rest, Some(states)))?,
+        Some(rest) => {
+            let lists_start = rest.find(['b', 's'])?;
+            let (states, lists) = rest.split_at_checked(lists_start)?;
+            (lists, Some(states))
+        }
         None => (text, None),
     };
     let (first, second, states) = match Vec::from_iter(text.split(['/', '_']))[..] {
         [both] if both.starts_with(['b', 's']) => {
-            let (first, second) = both.split_at(both[1..].find(['b', 's']).map_or(both.len(), |at| at + 1));
+            let second_start = both[1..].find(['b', 's']).map_or(both.len(), |at| at + 1);
+            let (first, second) = both.split_at(second_start);
             (first, second, prefixed_states)
         }
         [first, second] => (first, second, prefixed_states),
@@ -70,9 +80,10 @@ fn split(text: &str) -> Option<(&str, &str, Option<&str>)> {
         }
         _ => return None,
     };
-    let (birth, survival) =
-        if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
-    let (birth, survival) = (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
+    let birth_is_first = first.starts_with('b') || second.starts_with('s');
+    let (birth, survival) = if birth_is_first { (first, second) } else { (second, first) };
+    let birth = birth.strip_prefix('b').unwrap_or(birth);
+    let survival = survival.strip_prefix('s').unwrap_or(survival);
     let begins_with_count = |part: &str| part.chars().next().is_none_or(|first| first.is_ascii_digit());
     (begins_with_count(birth) && begins_with_count(survival)).then_some((birth, survival, states))
 }
@@ -84,7 +95,8 @@ fn parse_states(text: &str) -> Parsed<u16> {
 
 impl fmt::Display for Rule {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [birth, survival] = [0, CENTRE].map(|centre| hensel::write(&self.table, centre, self.neighbourhood));
+        let birth = hensel::write(&self.table, 0, self.neighbourhood);
+        let survival = hensel::write(&self.table, CENTRE, self.neighbourhood);
         let suffix = match self.neighbourhood {
             Neighbourhood::Moore => "",
             Neighbourhood::Hexagonal => "H",
