@@ -1,6 +1,5 @@
 //! Where a format's reader puts cells. It enforces the limits and passes them on in chunks.
 
-use super::Halftone;
 use super::fault::{Fault, Parsed, malformed};
 use super::input::BytesRead;
 use crate::error::Result;
@@ -15,12 +14,34 @@ const FREE_BLOCKS: u64 = 1 << 19;
 /// Takes each chunk of cells, with the share of the file read so far.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Cells, f64) -> Result<()>;
 
-/// How many states a file may use, and what they mean.
+/// Says how the greys of a picture become cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Halftone {
+    /// A cell is alive where the brightness, from 0 to 1, is below this.
+    Threshold(f64),
+    /// The darker a part of the picture is, the more of its cells are alive.
+    Dither,
+}
+
+impl Default for Halftone {
+    fn default() -> Self {
+        Self::Threshold(0.5)
+    }
+}
+
+/// Says how many states a file may use, and what they mean.
 #[derive(Clone, Copy)]
 pub(super) enum States {
     Own(u32),
-    /// The odd ones are alive, and the rest is bookkeeping.
+    /// The odd states are alive, and the rest is bookkeeping.
     Annotated(u32),
+}
+
+impl States {
+    fn count(self) -> u32 {
+        let (Self::Own(count) | Self::Annotated(count)) = self;
+        count
+    }
 }
 
 pub(super) struct Canvas<'a> {
@@ -28,12 +49,12 @@ pub(super) struct Canvas<'a> {
     pub corner: Point,
     pub states: States,
     pub halftone: Halftone,
-    /// Whether any run has been painted.
+    /// This becomes true when the first run is painted.
     pub has_cells: bool,
-    /// What the user should know of how the cells were read.
+    /// These tell the user of anything doubtful in how the cells were read.
     pub notices: Vec<String>,
     pub cells: Cells,
-    /// Live cells not yet among those, as the first cell of a word and its bits. Most runs are
+    /// The latest live cells wait here, as the first cell of a word and its bits. Most runs are
     /// short, and looking up their block would take longer than reading them.
     pub pending: (Point, u64),
     pub bytes_read: BytesRead,
@@ -49,8 +70,7 @@ impl Canvas<'_> {
     }
 
     pub fn has_state(&self, state: u32) -> bool {
-        let (States::Own(count) | States::Annotated(count)) = self.states;
-        state < count
+        state < self.states.count()
     }
 
     pub fn run_of_state(&mut self, start: Point, length: i64, state: u32) -> Parsed<()> {
@@ -83,20 +103,25 @@ impl Canvas<'_> {
     fn put_elsewhere(&mut self, run: Run) -> Parsed<()> {
         let Run { start, length, state } = run;
         self.has_cells = true;
-        if !self.topology.extent().encloses(Rect::new(start.x, start.y, length, 1)) {
-            let x = if self.topology.extent().contains(start) { self.topology.extent().right } else { start.x };
+        let grid = self.topology.extent();
+        if !grid.encloses(Rect::new(start.x, start.y, length, 1)) {
+            let x = if grid.contains(start) { grid.right } else { start.x };
             return Err(malformed!("the live cell at ({x}, {}) lies outside the {}", start.y, self.topology));
         }
-        let blocks = self.cells.block_count() as u64 + length as u64 / 64 * u64::from(1 + (state ^ 1).count_ones());
+        // A state takes one plane for being there, and one for each bit in which it differs from 1.
+        let planes = u64::from(1 + (state ^ 1).count_ones());
+        let blocks = self.cells.block_count() as u64 + length as u64 / 64 * planes;
         let most = FREE_BLOCKS + self.bytes_read.get() / 8;
         if blocks > most {
             return Err(malformed!(
                 "the pattern is too large: 64 of its rows span more than {most} blocks of 64x64 cells"
             ));
         }
-        if state == 1 && (start.x & 63) + length < 64 {
+        let first_bit = start.x & 63;
+        if state == 1 && first_bit + length < 64 {
             self.flush();
-            self.pending = (Point::new(start.x & !63, start.y), bit_span(0, length) << (start.x & 63));
+            let word = Point::new(start.x - first_bit, start.y);
+            self.pending = (word, bit_span(0, length) << first_bit);
         } else {
             self.cells.set(run);
         }
@@ -113,17 +138,17 @@ impl Canvas<'_> {
         if let Some(bounds) = cells.bounds() {
             self.topology.check_fits(bounds).map_err(|error| malformed!("{error}"))?;
         }
-        let (States::Own(count) | States::Annotated(count)) = self.states;
-        if !cells.fits_states(count as u16) {
+        if !cells.fits_states(self.states.count() as u16) {
             return Err(malformed!("some cells are in a state that the rule does not have"));
         }
         self.cells.absorb(cells);
         self.pass_on_if_full()
     }
 
-    /// To be called between rows, so that a chunk ends with a whole row of blocks.
+    /// A reader calls this between rows, so that a chunk ends with a whole row of blocks.
     pub fn move_down(&mut self, from: i64, to: i64) -> Parsed<()> {
-        if (self.corner.y + from) >> 6 == (self.corner.y + to) >> 6 { Ok(()) } else { self.pass_on_if_full() }
+        let row_of_blocks = |y: i64| (self.corner.y + y) >> 6;
+        if row_of_blocks(from) == row_of_blocks(to) { Ok(()) } else { self.pass_on_if_full() }
     }
 
     pub fn pass_on_if_full(&mut self) -> Parsed<()> {
@@ -133,6 +158,7 @@ impl Canvas<'_> {
     pub fn pass_on(&mut self) -> Parsed<()> {
         self.flush();
         let share = (self.bytes_read.get() as f64 / self.length.max(1) as f64).min(1.0);
-        (self.sink)(std::mem::take(&mut self.cells), share).map_err(Fault::Sink)
+        let chunk = std::mem::take(&mut self.cells);
+        (self.sink)(chunk, share).map_err(Fault::Sink)
     }
 }

@@ -10,13 +10,13 @@ pub(super) enum Fault {
     Malformed(String),
     #[error(transparent)]
     Input(#[from] io::Error),
-    /// Not the file's fault: whoever takes the cells refused them.
+    /// Whoever takes the cells refused them, which is not the file's fault.
     #[error(transparent)]
     Sink(Error),
 }
 
 impl Fault {
-    /// `line` is 0 in a file that has none.
+    /// Adds the file's name and the line, which is 0 in a file that has no lines.
     pub fn at(self, name: &str, line: u64) -> Error {
         match self {
             Self::Malformed(cause) if line == 0 => invalid!("{name}: {cause}"),

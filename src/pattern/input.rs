@@ -5,43 +5,56 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
 
 const BUFFER: usize = 1 << 16;
+const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
+/// This many bytes are enough to recognise any binary format or encoding.
+const SIGNATURE_LENGTH: u64 = 16;
 /// This much of a gzip file is expanded at once, so that a bomb is refused before its cells take time and memory.
 const BATCH: u64 = 1 << 20;
 const MAX_EXPANDED_BATCH: usize = 100 << 20;
 
 pub(super) type Input<'a> = Box<dyn BufRead + 'a>;
 
-/// How many bytes of the file itself have been read.
+/// Counts how many bytes of the file itself have been read.
 pub(super) type BytesRead = Rc<Cell<u64>>;
 
-struct Counted<R>(R, BytesRead);
+struct Counted<R> {
+    input: R,
+    bytes_read: BytesRead,
+}
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| self.1.set(self.1.get() + count as u64))
+        let count = self.input.read(buffer)?;
+        self.bytes_read.set(self.bytes_read.get() + count as u64);
+        Ok(count)
     }
 }
 
 struct Inflated<R> {
     decoder: flate2::bufread::MultiGzDecoder<R>,
     batch: io::Cursor<Vec<u8>>,
-    consumed: BytesRead,
+    bytes_read: BytesRead,
 }
 
 impl<R: BufRead> Inflated<R> {
     fn expand_batch(&mut self) -> io::Result<()> {
         let damaged = |cause| io::Error::other(format!("the gzip data is cut off or damaged ({cause})"));
         self.batch.set_position(0);
-        let (batch, end) = (self.batch.get_mut(), self.consumed.get() + BATCH);
+        let end = self.bytes_read.get() + BATCH;
+        let batch = self.batch.get_mut();
         batch.clear();
-        while self.decoder.by_ref().take(BUFFER as u64).read_to_end(batch).map_err(damaged)? > 0 {
+        loop {
+            let expanded = self.decoder.by_ref().take(BUFFER as u64).read_to_end(batch).map_err(damaged)?;
+            if expanded == 0 {
+                break;
+            }
             if batch.len() > MAX_EXPANDED_BATCH {
                 return Err(io::Error::other(format!(
                     "a MiB of the gzip data expands to more than {} MiB; unpack it first if that is intended",
                     MAX_EXPANDED_BATCH >> 20
                 )));
             }
-            if self.consumed.get() >= end {
+            if self.bytes_read.get() >= end {
                 break;
             }
         }
@@ -58,20 +71,22 @@ impl<R: BufRead> Read for Inflated<R> {
     }
 }
 
-/// The contents, and whether they were compressed.
+/// Returns the contents, and whether they were compressed.
 pub(super) fn unpack<'a>(file: impl Read + 'a, bytes_read: &BytesRead) -> io::Result<(Input<'a>, bool)> {
-    let input = buffered(Counted(file, bytes_read.clone()))?;
-    if !input.get_ref().get_ref().0.get_ref().starts_with(&[0x1f, 0x8b]) {
+    let input = buffered(Counted { input: file, bytes_read: bytes_read.clone() })?;
+    let (start, _) = input.get_ref().get_ref();
+    if !start.get_ref().starts_with(&GZIP_SIGNATURE) {
         return Ok((Box::new(input), false));
     }
     let decoder = flate2::bufread::MultiGzDecoder::new(input);
-    Ok((Box::new(buffered(Inflated { decoder, batch: io::Cursor::default(), consumed: bytes_read.clone() })?), true))
+    let inflated = Inflated { decoder, batch: io::Cursor::default(), bytes_read: bytes_read.clone() };
+    Ok((Box::new(buffered(inflated)?), true))
 }
 
-/// A reader whose first `fill_buf` holds enough to recognise a format, even from a slow pipe.
+/// Makes a reader whose first `fill_buf` holds enough to recognise a format, even from a slow pipe.
 fn buffered<R: Read>(mut input: R) -> io::Result<BufReader<io::Chain<io::Cursor<Vec<u8>>, R>>> {
     let mut start = Vec::new();
-    input.by_ref().take(16).read_to_end(&mut start)?;
+    input.by_ref().take(SIGNATURE_LENGTH).read_to_end(&mut start)?;
     Ok(BufReader::with_capacity(BUFFER, io::Cursor::new(start).chain(input)))
 }
 

@@ -10,7 +10,7 @@ use super::tags::CodeBlock;
 const MAX_PIECE: usize = 1 << 20;
 /// What is read with the header is kept in memory, and may take this many bytes.
 const MAX_PREAMBLE: u64 = 1 << 24;
-/// Each is looked at closely, so very short ones would take seconds to reach that size.
+/// Each line before the cells is looked at closely, so very short ones would take seconds to fill the preamble.
 const MAX_PREAMBLE_LINES: u64 = 1_000_000;
 
 enum Stage {
@@ -22,23 +22,25 @@ enum Stage {
 pub(super) struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
     piece: Vec<u8>,
-    /// The number of the current line, from 1.
+    /// Lines are numbered from 1, and this is the current one.
     pub number: u64,
-    /// Whether the current piece carries on from the one before.
+    /// This is true if the current piece carries on from the one before.
     pub continued: bool,
-    /// Whether the current line begins with `#` or `!`.
+    /// This is true if the current line begins with `#` or `!`.
     pub is_comment: bool,
-    /// The bytes and the lines read since the search for a pattern began.
+    /// Bytes and lines are counted from where the search for a pattern began.
     bytes_read: u64,
     lines_read: u64,
     repeat: bool,
-    /// What ended the current piece, if a line ending did.
+    /// This byte ended the current piece, unless the piece stops short of a line ending.
     ending: Option<u8>,
     stage: Stage,
+    /// Recognises the header of any format. It is passed in, so that no format need know the others.
+    is_header: fn(&str) -> bool,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(input: Box<dyn BufRead + 'a>) -> Self {
+    pub fn new(input: Box<dyn BufRead + 'a>, is_header: fn(&str) -> bool) -> Self {
         Self {
             input,
             piece: Vec::new(),
@@ -50,12 +52,14 @@ impl<'a> Lines<'a> {
             repeat: false,
             ending: Some(b'\n'),
             stage: Stage::BeforePattern,
+            is_header,
         }
     }
 
-    /// Moves to the next line, or to the next piece of a very long one. False at the end.
+    /// Moves to the next line, or to the next piece of a very long one. Returns false at the end.
     pub fn advance(&mut self) -> io::Result<bool> {
-        if std::mem::take(&mut self.repeat) {
+        if self.repeat {
+            self.repeat = false;
             return Ok(true);
         }
         if matches!(self.stage, Stage::AfterClosingTag) || !self.read_piece()? {
@@ -79,7 +83,8 @@ impl<'a> Lines<'a> {
         if self.ending == Some(b'\r') && self.input.fill_buf()?.first() == Some(&b'\n') {
             self.input.consume(1);
         }
-        self.continued = self.ending.take().is_none();
+        self.continued = self.ending.is_none();
+        self.ending = None;
         self.piece.clear();
         while self.ending.is_none() && self.piece.len() < MAX_PIECE {
             let available = self.input.fill_buf()?;
@@ -87,10 +92,10 @@ impl<'a> Lines<'a> {
                 break;
             }
             let available = &available[..available.len().min(MAX_PIECE)];
-            let end = memchr::memchr2(b'\n', b'\r', available);
-            self.ending = end.map(|end| available[end]);
-            self.piece.extend_from_slice(&available[..end.unwrap_or(available.len())]);
-            let used = end.map_or(available.len(), |end| end + 1);
+            let length = memchr::memchr2(b'\n', b'\r', available).unwrap_or(available.len());
+            self.ending = available.get(length).copied();
+            self.piece.extend_from_slice(&available[..length]);
+            let used = length + usize::from(self.ending.is_some());
             self.input.consume(used);
             self.bytes_read += used as u64;
         }
@@ -108,7 +113,7 @@ impl<'a> Lines<'a> {
         Ok(self.advance()?)
     }
 
-    /// What has not been read, for a format that has no lines.
+    /// Returns what has not been read, for a format that has no lines.
     pub fn rest(&mut self) -> &mut dyn BufRead {
         &mut self.input
     }
@@ -138,18 +143,27 @@ impl<'a> Lines<'a> {
         self.lines_read = 0;
     }
 
-    /// The current piece with its indentation.
+    /// Tells whether the current line can only be the start of a pattern.
+    pub fn is_header(&self) -> bool {
+        (self.is_header)(&self.text())
+    }
+
+    fn without_byte_order_mark(&self) -> &[u8] {
+        self.piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.piece)
+    }
+
+    /// Returns the current piece with its indentation.
     pub fn untrimmed_text(&self) -> String {
-        decode(self.piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.piece))
+        decode(self.without_byte_order_mark())
     }
 
     pub fn text(&self) -> String {
         decode(self.trimmed()).trim().to_owned()
     }
 
-    /// The current piece without indentation, the `>` of a quotation, trailing blanks or a byte-order mark.
+    /// Returns the current piece without indentation, the `>` of a quotation, trailing blanks or a byte-order mark.
     pub fn trimmed(&self) -> &[u8] {
-        let mut line = self.piece.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.piece).trim_ascii();
+        let mut line = self.without_byte_order_mark().trim_ascii();
         while let [b'>', quoted @ ..] = line {
             line = quoted.trim_ascii_start();
         }
@@ -157,18 +171,21 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// `text` without indentation, the `>` of a quotation or trailing blanks.
+/// Returns `text` without indentation, the `>` of a quotation or trailing blanks.
 pub(super) fn unquoted(text: &str) -> &str {
     text.trim_start_matches(|letter: char| letter == '>' || letter.is_whitespace()).trim_end()
 }
 
-/// The start of a line, for a message.
+/// Returns the start of a line, for a message.
 pub(super) fn excerpt(line: &[u8]) -> String {
     decode(line).chars().take(30).collect()
 }
 
 /// Reads bytes as UTF-8 or, failing that, as Latin-1. Control characters become spaces.
 fn decode(bytes: &[u8]) -> String {
-    let text = str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned);
+    let text: String = match str::from_utf8(bytes) {
+        Ok(text) => text.to_owned(),
+        Err(_) => bytes.iter().copied().map(char::from).collect(),
+    };
     text.replace(|letter: char| letter.is_control() || letter == '\u{a0}', " ")
 }

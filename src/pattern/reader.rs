@@ -14,7 +14,7 @@ use crate::error::{Result, invalid};
 use crate::grid::{Cells, Topology};
 use crate::rule::Rule;
 
-/// Endings that give a two-state rule more states for bookkeeping, and how many it then has.
+/// Each of these endings gives a two-state rule more states for bookkeeping, and this many in all.
 const ANNOTATIONS: [(&str, u32); 2] = [("history", 7), ("super", 26)];
 
 pub(crate) struct Reader<'a> {
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
         self.header.topology().map_err(|error| invalid!("{}: {error}", self.name))
     }
 
-    /// Places the cells on `topology`. One outside it, or in a state that `rule` lacks, is an error.
+    /// Places the cells on `topology`. A cell outside it, or in a state that `rule` lacks, is an error.
     /// Returns what there is to tell of the pattern, with any notices that reading it gave.
     pub fn read_cells(self, topology: Topology, rule: &Rule, sink: Sink) -> Result<About> {
         let Self { header, halftone, name, length, bytes_read, is_compressed, annotated_states, mut lines, body } =
@@ -88,19 +88,19 @@ impl<'a> Reader<'a> {
             length,
             sink,
         };
-        let read = body(&mut lines, &mut canvas).and_then(|()| {
-            if header.about.format.is_some_and(Format::is_text)
-                && let Some(line) = formats::find_another_pattern(&mut lines)?
-            {
+        let is_text = header.about.format.is_some_and(Format::is_text);
+        let read_to_end = || {
+            body(&mut lines, &mut canvas)?;
+            if is_text && let Some(line) = formats::find_another_pattern(&mut lines)? {
                 canvas.notices.push(format!("Only the first pattern is opened. Another begins on line {line}."));
             }
-            // The checksum comes last.
+            // The checksum of a gzip file comes last, so the rest is read to verify it.
             if is_compressed {
                 io::copy(lines.rest(), &mut io::sink())?;
             }
             canvas.pass_on()
-        });
-        read.map_err(|fault| fault.at(&name, lines.number))?;
+        };
+        read_to_end().map_err(|fault| fault.at(&name, lines.number))?;
         let mut about = header.about;
         about.notices.append(&mut canvas.notices);
         Ok(about)
@@ -111,9 +111,8 @@ impl<'a> Reader<'a> {
 fn drop_annotation(header: &mut Header) -> Option<u32> {
     let (written, suffix) = header.rule_and_suffix();
     let (rule, states) = ANNOTATIONS.into_iter().find_map(|(ending, states)| {
-        let (plain, rest) = written.split_at_checked(written.trim_end().len().checked_sub(ending.len())?)?;
-        let rule: Rule = rest.trim().eq_ignore_ascii_case(ending).then(|| plain.parse().ok())??;
-        (rule.states() == 2).then_some((rule, states))
+        let rule = two_state_rule_before(ending, written)?;
+        Some((rule, states))
     })?;
     let name = rule.named().map_or_else(|| rule.to_string(), |named| named.name.into());
     let written = written.trim();
@@ -122,4 +121,15 @@ fn drop_annotation(header: &mut Header) -> Option<u32> {
     header.rule = Some(format!("{rule}:{suffix}"));
     header.about.notices.push(notice);
     Some(states)
+}
+
+/// Returns the rule that `written` names before `ending`, if it ends so and that rule has two states.
+fn two_state_rule_before(ending: &str, written: &str) -> Option<Rule> {
+    let plain_length = written.trim_end().len().checked_sub(ending.len())?;
+    let (plain, rest) = written.split_at_checked(plain_length)?;
+    if !rest.trim().eq_ignore_ascii_case(ending) {
+        return None;
+    }
+    let rule: Rule = plain.parse().ok()?;
+    (rule.states() == 2).then_some(rule)
 }

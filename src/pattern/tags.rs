@@ -6,7 +6,7 @@ const TAGS: [[&str; 2]; 5] =
 /// Follows the blocks of code in a text, from tag to tag.
 #[derive(Clone, Copy, Default)]
 pub(super) struct CodeBlock {
-    /// The tag that will close the block that is open, if one is.
+    /// While a block is open, this is the tag that will close it.
     closing_tag: Option<&'static str>,
 }
 
@@ -14,9 +14,9 @@ impl CodeBlock {
     /// Returns the text before the next tag in `line`, and what follows that tag if there is one.
     pub fn split_at_tag<'a>(&mut self, line: &'a str, is_comment: bool) -> (&'a str, Option<&'a str>) {
         for start in line.match_indices(['[', '<', '`']).map(|(start, _)| start) {
-            let begins_with = |tag: &str| {
-                line.as_bytes()[start..].get(..tag.len()).is_some_and(|text| text.eq_ignore_ascii_case(tag.as_bytes()))
-            };
+            let rest = &line.as_bytes()[start..];
+            let begins_with =
+                |tag: &str| rest.get(..tag.len()).is_some_and(|text| text.eq_ignore_ascii_case(tag.as_bytes()));
             let closing = self.closing_tag.filter(|tag| begins_with(tag));
             // A comment may speak of any tag but the one that closes its own block.
             let other = TAGS.as_flattened().iter().copied().find(|tag| !is_comment && begins_with(tag));
@@ -29,12 +29,14 @@ impl CodeBlock {
         (line, None)
     }
 
-    /// To be called at the start of each line, since a single back-tick does not reach beyond its own.
+    /// This must be called at the start of each line, since a single back-tick does not reach beyond its own.
     pub fn begin_line(&mut self) {
-        self.closing_tag.take_if(|tag| *tag == "`");
+        if self.closing_tag == Some("`") {
+            self.closing_tag = None;
+        }
     }
 
-    /// Where a closing tag begins in a line of a pattern. It is quick, as those may be a megabyte long.
+    /// Finds where a closing tag begins in a line of a pattern. It is quick, as such a line may be a megabyte long.
     pub fn end_in(&self, line: &[u8], is_comment: bool) -> Option<usize> {
         if is_comment {
             let tag = self.closing_tag?.as_bytes();

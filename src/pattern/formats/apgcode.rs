@@ -7,10 +7,18 @@ use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::lines::Lines;
 
-/// The parts of a code, as in `xq4_153`, and of the address of its page on Catagolue.
+const BAND_HEIGHT: i64 = 5;
+
+// A character is a digit in base 36. Those up to `v` are the cells of a column, and these are the rest.
+const TWO_EMPTY_COLUMNS: u32 = 32;
+const THREE_EMPTY_COLUMNS: u32 = 33;
+/// The digit after `y` says how many more than four columns are empty.
+const MORE_EMPTY_COLUMNS: u32 = 34;
+
+/// Holds the parts of a code, as in `xq4_153`, or of the address of its page on Catagolue.
 struct Code<'a> {
     name: &'a str,
-    /// The number of cells, which the prefix of a still life gives.
+    /// The prefix of a still life gives its number of cells.
     population: Option<u64>,
     columns: &'a str,
     rule: Option<&'a str>,
@@ -21,7 +29,10 @@ impl<'a> Code<'a> {
         let mut parts = text.split('/');
         let name = parts.next()?;
         let (prefix, columns) = name.split_once('_')?;
-        let (kind, number) = prefix.split_at_checked(2).filter(|(kind, _)| ["xs", "xp", "xq"].contains(kind))?;
+        let (kind, number) = prefix.split_at_checked(2)?;
+        if !["xs", "xp", "xq"].contains(&kind) {
+            return None;
+        }
         let number = number.parse().ok()?;
         Some(Self {
             name,
@@ -32,11 +43,14 @@ impl<'a> Code<'a> {
     }
 }
 
-/// Where a code begins in `text`, which is that code or an address that ends in it.
+/// Returns where a code begins in `text`, which is that code or an address that ends in it.
 pub(super) fn start_in(text: &str, after_prose: bool) -> Option<usize> {
-    let start = text.rfind("/x").filter(|_| !text.contains(' ')).map_or(0, |slash| slash + 1);
+    let start = match text.rfind("/x") {
+        Some(slash) if !text.contains(' ') => slash + 1,
+        _ => 0,
+    };
     let code = Code::parse(&text[start..])?;
-    // After prose, one with more on its line is the start of a sentence.
+    // After prose, a code with more on its line is the start of a sentence.
     (!after_prose || !code.columns.contains([' ', '.'])).then_some(start)
 }
 
@@ -50,7 +64,9 @@ pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
     let promised = code.population;
     let body = move |_: &mut Lines, canvas: &mut Canvas| {
         let population = paint(&columns, canvas)?;
-        if let Some(promised) = promised.filter(|&promised| promised != population) {
+        if let Some(promised) = promised
+            && promised != population
+        {
             canvas.notices.push(format!("The code may be cut off: it promises {promised} cells and has {population}."));
         }
         Ok(())
@@ -58,7 +74,7 @@ pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
     Ok((header, Box::new(body)))
 }
 
-/// Returns the number of cells.
+/// Paints the columns of a code, and returns the number of live cells.
 fn paint(columns: &str, canvas: &mut Canvas) -> Parsed<u64> {
     let mut population = 0;
     let mut at = Point::default();
@@ -67,15 +83,21 @@ fn paint(columns: &str, canvas: &mut Canvas) -> Parsed<u64> {
         .map(|symbol| symbol.to_digit(36).ok_or_else(|| malformed!("'{symbol}' has no meaning in an apgcode")));
     while let Some(value) = values.next().transpose()? {
         match value {
-            0..32 => {
-                set_bits(value.into()).try_for_each(|row| canvas.run(Point::new(at.x, at.y + row), 1))?;
+            0..TWO_EMPTY_COLUMNS => {
+                for row in set_bits(value.into()) {
+                    canvas.run(Point::new(at.x, at.y + row), 1)?;
+                }
                 population += u64::from(value.count_ones());
                 at.x += 1;
             }
-            // w and x are two and three empty columns, y is four and more, and z ends a band.
-            32 | 33 => at.x += i64::from(value) - 30,
-            34 => at.x += 4 + i64::from(values.next().ok_or_else(|| malformed!("the code ends after 'y'"))??),
-            _ => at = Point::new(0, at.y + 5),
+            TWO_EMPTY_COLUMNS => at.x += 2,
+            THREE_EMPTY_COLUMNS => at.x += 3,
+            MORE_EMPTY_COLUMNS => {
+                let Some(more) = values.next() else { return Err(malformed!("the code ends after 'y'")) };
+                at.x += 4 + i64::from(more?);
+            }
+            // The last digit, `z`, ends a band.
+            _ => at = Point::new(0, at.y + BAND_HEIGHT),
         }
     }
     Ok(population)

@@ -5,17 +5,20 @@
 //! Rows and coordinates could be prose themselves, so after prose they need a second row or a comment
 //! that announces them.
 
-use super::{Format, apgcode, life, plaintext, rle};
+use super::stretch::{Stretch, classify, is_comment, starts_with_in_any_case};
+use super::{Format, plaintext};
 use crate::pattern::fault::{Fault, Parsed, malformed};
 use crate::pattern::lines::{Lines, excerpt, unquoted};
 use crate::pattern::tags::CodeBlock;
 
 /// Rows that have shown no spaces in this many bytes are not looked at further before reading them.
 const ENOUGH_ROWS: usize = 1 << 20;
+/// Only this many comments and the last are searched for a mark of the Life formats, which keeps the search linear.
+const MAX_SEARCHED_COMMENTS: usize = 100;
 
 pub(super) struct Beginning {
     pub format: Format,
-    /// The number of the line on which the header or the cells begin.
+    /// The header or the cells begin on the line with this number.
     pub line: u64,
     pub notices: Vec<String>,
 }
@@ -25,81 +28,41 @@ pub(super) fn find_pattern(lines: &mut Lines) -> Parsed<Beginning> {
     Finder::default().run(lines)
 }
 
-/// The same for what follows a pattern. Returns the line on which another begins.
+/// Searches what follows a pattern, and returns the line on which another begins.
 pub(in crate::pattern) fn find_another_pattern(lines: &mut Lines) -> Parsed<Option<u64>> {
     lines.end_pattern();
-    match (Finder { has_prose: true, ..Finder::default() }).run(lines) {
+    let finder = Finder { has_prose: true, ..Finder::default() };
+    match finder.run(lines) {
         Ok(beginning) => Ok(Some(beginning.line)),
         Err(Fault::Malformed(_)) => Ok(None),
         Err(other) => Err(other),
     }
 }
 
-/// Whether `text` can only be the start of a pattern, and so not a part of the one before.
-pub(super) fn is_header(text: &str) -> bool {
-    matches!(classify(text, true), Stretch::Start(format, start) if format != Format::Rle || rle::is_header(&text[start..]))
-}
-
-enum Stretch {
-    Blank,
-    Comment,
-    /// A row of a picture in dots and letters.
-    Row,
-    Coordinates,
-    /// What only a pattern in this format begins with, from this byte on.
-    Start(Format, usize),
-    Prose,
-}
-
-fn classify(text: &str, after_prose: bool) -> Stretch {
-    let begins_with = |prefix: &str| starts_with_in_any_case(text, prefix);
-    if text.is_empty() {
-        Stretch::Blank
-    } else if begins_with("#mcell") {
-        Stretch::Start(Format::MCell, 0)
-    } else if begins_with("[m2") {
-        Stretch::Start(Format::Macrocell, 0)
-    } else if is_comment(text) {
-        Stretch::Comment
-    } else if plaintext::is_row(text) {
-        Stretch::Row
-    } else if life::coordinates(text.as_bytes()).is_some() {
-        Stretch::Coordinates
-    } else if let Some(start) = rle::start_in(text, after_prose) {
-        Stretch::Start(Format::Rle, start)
-    } else if let Some(start) = apgcode::start_in(text, after_prose) {
-        Stretch::Start(Format::Apgcode, start)
-    } else {
-        Stretch::Prose
-    }
-}
-
-/// Markdown begins a picture with `![`.
-fn is_comment(text: &str) -> bool {
-    text.starts_with(['#', '!']) && !(text.starts_with("![") && text.contains("]("))
-}
-
-fn starts_with_in_any_case(text: &str, prefix: &str) -> bool {
-    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+/// The search ends with this in the stretch that settles the format.
+struct Found {
+    format: Format,
+    /// Reading goes on from this byte of the stretch.
+    resume_at: usize,
 }
 
 #[derive(Default)]
 struct Finder {
     block: CodeBlock,
     has_prose: bool,
-    /// The number and the start of the first line of prose.
+    /// If no pattern is found, the message quotes this number and start of the first line of prose.
     first_prose: Option<(u64, String)>,
-    /// The comments since the last tag.
+    /// These comments have come since the last tag.
     comments: Vec<String>,
-    /// Whether no prose has come since the last comment.
+    /// This is true while no prose has come since the last comment.
     follows_comments: bool,
-    /// The latest rows, as they are indented, each with a line feed.
+    /// The latest rows are kept as they are indented, each with a line feed.
     rows: String,
     first_row_line: u64,
     live_rows: usize,
-    /// Whether those rows are known to be the pattern. More are gathered to see what spaces mean in them.
+    /// Once the rows are known to be the pattern, more are gathered to see what spaces mean in them.
     rows_are_pattern: bool,
-    /// The line of a row that was taken for prose, if only blank lines have come since.
+    /// A row on this line was taken for prose, and only blank lines have come since.
     doubtful_line: Option<u64>,
 }
 
@@ -112,79 +75,113 @@ impl Finder {
             let line = lines.untrimmed_text();
             refuse_lookalikes(unquoted(&line))?;
             self.block.begin_line();
-            let mut rest = Some(line.as_str());
-            while let Some(text) = rest {
-                let block = self.block;
-                let stretch;
-                (stretch, rest) = self.block.split_at_tag(text, is_comment(unquoted(text)));
-                if let Some((format, start)) = self.look_at(stretch, lines.number, rest.is_some()) {
-                    return Ok(self.begin(lines, format, Some(&text[start..]), block));
+            let mut text = line.as_str();
+            loop {
+                let block_of_stretch = self.block;
+                let (stretch, after_tag) = self.block.split_at_tag(text, is_comment(unquoted(text)));
+                if let Some(found) = self.look_at(stretch, lines.number, after_tag.is_some()) {
+                    let rest = &text[found.resume_at..];
+                    return Ok(self.begin(lines, found.format, rest, block_of_stretch));
                 }
-                if rest.is_some() {
-                    self.comments.clear();
-                    self.drop_rows();
-                    self.doubtful_line = None;
-                }
+                let Some(after_tag) = after_tag else { break };
+                self.pass_tag();
+                text = after_tag;
             }
         }
+        self.finish_at_end_of_text(lines)
+    }
+
+    /// Forgets what came before a tag, since that is no part of a pattern after it.
+    fn pass_tag(&mut self) {
+        self.comments.clear();
+        self.drop_rows();
+        self.doubtful_line = None;
+    }
+
+    /// When the text runs out, the pattern is the rows gathered, or an empty one that comments announce.
+    fn finish_at_end_of_text(self, lines: &mut Lines) -> Parsed<Beginning> {
         if self.rows_are_pattern || (self.is_announced() && !self.has_prose) {
             let block = self.block;
             let format = self.format_of_rows();
-            return Ok(self.begin(lines, format, None, block));
+            return Ok(self.begin(lines, format, "", block));
         }
         let Some((number, prose)) = self.first_prose else { return Err(malformed!("there is no pattern in it")) };
         lines.number = number;
         Err(malformed!("expected a pattern, found '{prose}'"))
     }
 
-    /// If the search is over, returns the format and the byte of `stretch` from which to read on.
-    fn look_at(&mut self, stretch: &str, line: u64, ends_at_tag: bool) -> Option<(Format, usize)> {
+    /// Takes the next stretch into account, and returns `None` if the search goes on.
+    fn look_at(&mut self, stretch: &str, line: u64, ends_at_tag: bool) -> Option<Found> {
         let text = unquoted(stretch);
         let kind = classify(text, self.has_prose);
         if let Stretch::Row = kind {
-            self.live_rows += usize::from(plaintext::has_live_cells(text));
-            self.rows_are_pattern |= !self.has_prose || self.is_announced() || self.live_rows >= 2;
+            self.weigh_row(text);
         }
         if self.rows_are_pattern {
-            let is_settled =
-                text.contains('.') || stretch.len() + self.rows.len() >= ENOUGH_ROWS && !self.rows.contains(' ');
-            let is_over = !matches!(kind, Stretch::Row | Stretch::Blank | Stretch::Comment);
-            if is_settled || is_over || ends_at_tag {
-                // The last row is gathered with the others, and reading goes on after it.
-                let gathered = if is_over { "" } else { stretch };
-                if !is_over {
-                    self.add_row(stretch, line);
-                    self.rows.pop();
-                }
-                return Some((self.format_of_rows(), gathered.len()));
-            }
-            self.add_row(stretch, line);
-            return None;
+            return match kind {
+                Stretch::Row | Stretch::Blank | Stretch::Comment => self.gather(stretch, line, ends_at_tag),
+                _ => Some(Found { format: self.format_of_rows(), resume_at: 0 }),
+            };
         }
         match kind {
             Stretch::Row => self.add_row(stretch, line),
             Stretch::Blank => self.drop_rows(),
-            Stretch::Comment => {
-                self.drop_rows();
-                self.comments.push(text.into());
-                // A Markdown heading looks like a comment.
-                self.has_prose |= text.trim_start_matches('#').starts_with(' ');
-                self.follows_comments = true;
+            Stretch::Comment => self.add_comment(text),
+            Stretch::Coordinates if self.expects_cells() => {
+                return Some(Found { format: Format::Life106, resume_at: 0 });
             }
-            Stretch::Coordinates if !self.has_prose || self.is_announced() => return Some((Format::Life106, 0)),
             Stretch::Start(format, start) => {
                 self.drop_rows();
-                return Some((format, stretch.trim_end().len() - text.len() + start));
+                let indentation = stretch.trim_end().len() - text.len();
+                return Some(Found { format, resume_at: indentation + start });
             }
-            Stretch::Coordinates | Stretch::Prose => {
-                self.drop_rows();
-                self.first_prose.get_or_insert((line, excerpt(text.as_bytes())));
-                self.has_prose = true;
-                self.follows_comments = false;
-                self.doubtful_line = None;
-            }
+            Stretch::Coordinates | Stretch::Prose => self.pass_prose(text, line),
         }
         None
+    }
+
+    /// Decides whether, with this row, the rows are the pattern and not prose.
+    fn weigh_row(&mut self, row: &str) {
+        if plaintext::has_live_cells(row) {
+            self.live_rows += 1;
+        }
+        if self.expects_cells() || self.live_rows >= 2 {
+            self.rows_are_pattern = true;
+        }
+    }
+
+    /// Adds to rows that are known to be the pattern, until it is clear what spaces mean in them.
+    fn gather(&mut self, stretch: &str, line: u64, ends_at_tag: bool) -> Option<Found> {
+        let has_dots = unquoted(stretch).contains('.');
+        let is_long = stretch.len() + self.rows.len() >= ENOUGH_ROWS;
+        let is_settled = has_dots || (is_long && !self.rows.contains(' '));
+        self.add_row(stretch, line);
+        if !is_settled && !ends_at_tag {
+            return None;
+        }
+        // Reading goes on directly after this row, so its line feed is taken back.
+        self.rows.pop();
+        Some(Found { format: self.format_of_rows(), resume_at: stretch.len() })
+    }
+
+    fn add_comment(&mut self, comment: &str) {
+        self.drop_rows();
+        self.comments.push(comment.into());
+        let may_be_markdown_heading = comment.trim_start_matches('#').starts_with(' ');
+        if may_be_markdown_heading {
+            self.has_prose = true;
+        }
+        self.follows_comments = true;
+    }
+
+    fn pass_prose(&mut self, prose: &str, line: u64) {
+        self.drop_rows();
+        if self.first_prose.is_none() {
+            self.first_prose = Some((line, excerpt(prose.as_bytes())));
+        }
+        self.has_prose = true;
+        self.follows_comments = false;
+        self.doubtful_line = None;
     }
 
     fn add_row(&mut self, row: &str, line: u64) {
@@ -202,20 +199,20 @@ impl Finder {
         self.live_rows = 0;
     }
 
-    /// Whether the comments directly above are those of a format that has rows or coordinates.
+    /// Tells whether a single row or pair of coordinates here is enough to begin a pattern.
+    fn expects_cells(&self) -> bool {
+        !self.has_prose || self.is_announced()
+    }
+
+    /// Tells whether the comments directly above are those of a format that has rows or coordinates.
     fn is_announced(&self) -> bool {
-        self.follows_comments
-            && self.comments.last().is_some_and(|last| last.starts_with('!') || self.life_version().is_some())
+        let Some(last) = self.comments.last() else { return false };
+        self.follows_comments && (last.starts_with('!') || self.life_version().is_some())
     }
 
     fn life_version(&self) -> Option<Format> {
-        // Only the first few are looked at, which keeps the search linear.
-        let mut comments = self.comments.iter().take(100).chain(self.comments.last());
-        let marker = comments.find(|comment| {
-            ["#life", "#p"]
-                .iter()
-                .any(|tag| comment.split(' ').next().is_some_and(|word| word.eq_ignore_ascii_case(tag)))
-        })?;
+        let mut comments = self.comments.iter().take(MAX_SEARCHED_COMMENTS).chain(self.comments.last());
+        let marker = comments.find(|comment| marks_life_format(comment))?;
         Some(if marker.ends_with("1.06") { Format::Life106 } else { Format::Life105 })
     }
 
@@ -224,24 +221,17 @@ impl Finder {
     }
 
     /// Sets `lines` to read the comments, any rows gathered, and `rest`, which is what is left of the current line.
-    fn begin(self, lines: &mut Lines, format: Format, rest: Option<&str>, block: CodeBlock) -> Beginning {
+    fn begin(self, lines: &mut Lines, format: Format, rest: &str, block: CodeBlock) -> Beginning {
         let line = if self.rows.is_empty() { lines.number } else { self.first_row_line };
         let mut notices = Vec::new();
         if let Some(line) = self.doubtful_line {
             notices.push(format!("Line {line} looks like cells, but stands apart from the pattern and is left out."));
         }
+        let comments = self.comments_for(format);
+        let first_line = line.saturating_sub(comments.len() as u64);
         let mut text = String::new();
-        let mut first_line = line;
-        let marker = if format == Format::Plaintext { '!' } else { '#' };
-        let takes_comments = !matches!(format, Format::Macrocell | Format::MCell | Format::Apgcode);
-        // Under a heading or before prose, only RLE takes them, whose files often have stray lines.
-        for comment in
-            self.comments.iter().filter(|_| takes_comments && (self.follows_comments || format == Format::Rle))
-        {
-            if comment.starts_with(marker) {
-                text.extend([comment, "\n"]);
-                first_line = first_line.saturating_sub(1);
-            }
+        for comment in comments {
+            text.extend([comment, "\n"]);
         }
         match plaintext::with_dots_for_spaces(&self.rows) {
             Some(dotted) => {
@@ -250,9 +240,30 @@ impl Finder {
             }
             None => text += &self.rows,
         }
-        lines.begin_pattern(first_line, text + rest.unwrap_or_default(), block);
+        text += rest;
+        lines.begin_pattern(first_line, text, block);
         Beginning { format, line, notices }
     }
+
+    /// Returns those of the comments above that belong to a pattern in `format`.
+    fn comments_for(&self, format: Format) -> Vec<&str> {
+        let takes_comments = match format {
+            Format::Macrocell | Format::MCell | Format::Apgcode => false,
+            // RLE files often have stray lines, so their comments count even with prose in between.
+            Format::Rle => true,
+            _ => self.follows_comments,
+        };
+        if !takes_comments {
+            return Vec::new();
+        }
+        let marker = if format == Format::Plaintext { '!' } else { '#' };
+        self.comments.iter().map(String::as_str).filter(|comment| comment.starts_with(marker)).collect()
+    }
+}
+
+fn marks_life_format(comment: &str) -> bool {
+    let first_word = comment.split(' ').next().unwrap_or_default();
+    first_word.eq_ignore_ascii_case("#life") || first_word.eq_ignore_ascii_case("#p")
 }
 
 fn refuse_lookalikes(line: &str) -> Parsed<()> {

@@ -11,11 +11,16 @@ use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::lines::{Lines, excerpt};
 
-/// Two whole numbers, and nothing else.
+/// Reads a line that holds two whole numbers and nothing else.
 pub(super) fn coordinates(text: &[u8]) -> Option<Point> {
     let mut numbers = str::from_utf8(text).ok()?.split_whitespace().map(str::parse);
-    let point = Point::new(numbers.next()?.ok()?, numbers.next()?.ok()?);
-    (numbers.next().is_none() && Rect::EVERYTHING.contains(point)).then_some(point)
+    let x = numbers.next()?.ok()?;
+    let y = numbers.next()?.ok()?;
+    if numbers.next().is_some() {
+        return None;
+    }
+    let point = Point::new(x, y);
+    Rect::EVERYTHING.contains(point).then_some(point)
 }
 
 pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
@@ -42,17 +47,15 @@ fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
         match lines.trimmed() {
             b"#P" => at = Point::default(),
             [b'#', b'P', rest @ ..] => {
-                at = coordinates(rest).ok_or_else(|| malformed!("'{}' is not a position", excerpt(rest)))?
+                at = coordinates(rest).ok_or_else(|| malformed!("'{}' is not a position", excerpt(rest)))?;
             }
             [b'#', b'R', ..] => return Err(malformed!("a rule must come before the cells")),
             [] | [b'#', ..] => {}
             line @ [b'0'..=b'9' | b'-' | b'+', ..] => {
-                canvas.run(
-                    coordinates(line).ok_or_else(|| {
-                        malformed!("expected 'x y' within 2^60 of the origin, found '{}'", excerpt(line))
-                    })?,
-                    1,
-                )?;
+                let Some(cell) = coordinates(line) else {
+                    return Err(malformed!("expected 'x y' within 2^60 of the origin, found '{}'", excerpt(line)));
+                };
+                canvas.run(cell, 1)?;
             }
             row => {
                 plaintext::read_row(row, at, canvas)?;
@@ -66,9 +69,18 @@ fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
 
 pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
     writeln!(out, "#Life 1.06")?;
-    comment_lines(&header.about).try_for_each(|line| writeln!(out, "#D {line}"))?;
-    header.rule.iter().filter(|rule| *rule != "B3/S23").try_for_each(|rule| writeln!(out, "#R {rule}"))?;
+    for line in comment_lines(&header.about) {
+        writeln!(out, "#D {line}")?;
+    }
+    if let Some(rule) = &header.rule
+        && rule != "B3/S23"
+    {
+        writeln!(out, "#R {rule}")?;
+    }
     runs(&mut |Run { start, length, .. }| {
-        (start.x..start.x + length).try_for_each(|x| writeln!(out, "{x} {}", start.y))
+        for x in start.x..start.x + length {
+            writeln!(out, "{x} {}", start.y)?;
+        }
+        Ok(())
     })
 }

@@ -7,14 +7,27 @@ use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::lines::Lines;
 
+/// The capitals `A` to `X` name this many states, and a letter before one adds a multiple of it.
+const CAPITALS: u32 = 24;
+
+/// Holds a run as the file gives it, in a state that the rule may not have.
+struct WrittenRun {
+    start: Point,
+    length: i64,
+    state: u32,
+}
+
 /// The cells are centred by their bounds, so they are all read with the header.
 pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
-    let (mut header, mut board, mut wraps) = (Header::default(), None, false);
-    let (mut at, mut runs) = (Point::default(), Vec::new());
+    let mut header = Header::default();
+    let mut board = None;
+    let mut wraps = false;
+    let mut at = Point::default();
+    let mut runs = Vec::new();
     while lines.advance_in_preamble()? {
         let text = lines.text();
-        let (keyword, value) =
-            text.split_once(' ').map_or((text.as_str(), ""), |(keyword, value)| (keyword, value.trim()));
+        let (keyword, value) = text.split_once(' ').unwrap_or((&text, ""));
+        let value = value.trim();
         match keyword.to_uppercase().as_str() {
             "#RULE" | "#GOLLY" if header.rule.is_none() => header.rule = Some(value.to_owned()),
             "#BOARD" => board = Some(value.to_lowercase().replace('x', ",")),
@@ -24,30 +37,41 @@ pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
             _ => {}
         }
     }
-    if let Some(board) = board.filter(|_| header.rule.as_ref().is_none_or(|rule| !rule.contains(':'))) {
-        header.rule =
-            Some(format!("{}:{}{board}", header.rule.as_deref().unwrap_or("B3/S23"), if wraps { 'T' } else { 'P' }));
+    let rule = header.rule.as_deref().unwrap_or("B3/S23");
+    if let Some(board) = board
+        && !rule.contains(':')
+    {
+        let edges = if wraps { 'T' } else { 'P' };
+        header.rule = Some(format!("{rule}:{edges}{board}"));
     }
-    let bounds = runs.iter().map(|&(start, length, _)| Rect::new(start.x, start.y, length, 1)).reduce(Rect::union);
-    if let (Some(grid), Some(bounds)) = (header.topology().ok().and_then(|topology| topology.grid()), bounds) {
-        let centred = |start: i64, room: i64, side: i64| start + (room + 1 - side) / 2;
-        header.position = Some(Point::new(
-            centred(grid.left, grid.width(), bounds.width()),
-            centred(grid.top, grid.height(), bounds.height()),
-        ));
-    }
-    let paint = move |_: &mut Lines, canvas: &mut Canvas| {
-        runs.into_iter().try_for_each(|(start, length, state)| {
-            // A state too high for the rule counts as 1.
-            canvas.run_of_state(start, length, if canvas.has_state(state) { state } else { 1 })?;
-            canvas.pass_on_if_full()
-        })
-    };
-    Ok((header, Box::new(paint)))
+    header.position = centred_corner(&header, &runs);
+    let body = move |_: &mut Lines, canvas: &mut Canvas| paint(runs, canvas);
+    Ok((header, Box::new(body)))
 }
 
-fn read_runs(text: &str, at: &mut Point, runs: &mut Vec<(Point, i64, u32)>) -> Parsed<()> {
-    let (mut count, mut high) = (0, 0);
+/// Returns the corner that puts the runs in the middle of the grid, if the header names one.
+fn centred_corner(header: &Header, runs: &[WrittenRun]) -> Option<Point> {
+    let grid = header.topology().ok()?.grid()?;
+    let bounds = runs.iter().map(|run| Rect::new(run.start.x, run.start.y, run.length, 1)).reduce(Rect::union)?;
+    let centred = |start: i64, room: i64, side: i64| start + (room + 1 - side) / 2;
+    let x = centred(grid.left, grid.width(), bounds.width());
+    let y = centred(grid.top, grid.height(), bounds.height());
+    Some(Point::new(x, y))
+}
+
+fn paint(runs: Vec<WrittenRun>, canvas: &mut Canvas) -> Parsed<()> {
+    for WrittenRun { start, length, state } in runs {
+        // A state too high for the rule counts as 1.
+        let state = if canvas.has_state(state) { state } else { 1 };
+        canvas.run_of_state(start, length, state)?;
+        canvas.pass_on_if_full()?;
+    }
+    Ok(())
+}
+
+fn read_runs(text: &str, at: &mut Point, runs: &mut Vec<WrittenRun>) -> Parsed<()> {
+    let mut count = 0;
+    let mut high_state = 0;
     for symbol in text.bytes() {
         let length = count.max(1);
         match symbol {
@@ -57,11 +81,12 @@ fn read_runs(text: &str, at: &mut Point, runs: &mut Vec<(Point, i64, u32)>) -> P
             }
             b'0'..=b'9' => return Err(malformed!("a count is too large")),
             b'a'..=b'j' => {
-                high = 24 * u32::from(symbol - b'a' + 1);
+                high_state = CAPITALS * u32::from(symbol - b'a' + 1);
                 continue;
             }
             b'A'..=b'X' => {
-                runs.push((*at, length, high + u32::from(symbol - b'A' + 1)));
+                let state = high_state + u32::from(symbol - b'A' + 1);
+                runs.push(WrittenRun { start: *at, length, state });
                 at.x += length;
             }
             b'.' => at.x += length,
@@ -69,7 +94,8 @@ fn read_runs(text: &str, at: &mut Point, runs: &mut Vec<(Point, i64, u32)>) -> P
             b' ' | b'!' => {}
             _ => return Err(malformed!("'{}' has no meaning in MCell", symbol.escape_ascii())),
         }
-        (count, high) = (0, 0);
+        count = 0;
+        high_state = 0;
     }
     Ok(())
 }

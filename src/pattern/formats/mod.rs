@@ -10,15 +10,16 @@ mod picture;
 mod plaintext;
 mod rle;
 mod snapshot;
+mod stretch;
 mod target;
 
 use std::io;
 
 pub(super) use beginning::find_another_pattern;
-pub(crate) use picture::Halftone;
 pub(crate) use target::Target;
 
 use super::canvas::Canvas;
+pub(crate) use super::canvas::Halftone;
 use super::fault::{Fault, Parsed, malformed};
 use super::input::{Input, as_text};
 use super::lines::Lines;
@@ -47,7 +48,7 @@ impl Format {
         !matches!(self, Self::Picture | Self::Snapshot)
     }
 
-    /// Whether a file can give the same cell more than once.
+    /// Tells whether a file can give the same cell more than once.
     pub fn may_repeat_cells(self) -> bool {
         matches!(self, Self::Life105 | Self::Life106)
     }
@@ -80,41 +81,64 @@ pub(super) fn open(mut input: Input) -> Result<(Header, Body, Lines), (Fault, u6
     if start.starts_with(b"PK\x03\x04") {
         return Err((malformed!("this is a zip archive: unpack it, and open a pattern from inside"), 0));
     }
-    let mut notices = Vec::new();
-    let (format, parsed, lines) = if picture::is_picture(start) {
-        (Format::Picture, picture::read_header(&mut input), Lines::new(input))
-    } else if start.starts_with(snapshot::SIGNATURE) {
-        (Format::Snapshot, snapshot::read_header(&mut input), Lines::new(input))
-    } else {
-        let mut lines = Lines::new(as_text(input).map_err(before_any_line)?);
-        let beginning = beginning::find_pattern(&mut lines).map_err(|fault| (fault, lines.number))?;
-        let format = beginning.format;
-        notices = beginning.notices;
-        let parsed = match format {
-            Format::Plaintext => plaintext::read_header(&mut lines),
-            Format::Life105 | Format::Life106 => life::read_header(&mut lines),
-            Format::Macrocell => macrocell::read_header(&mut lines),
-            Format::MCell => mcell::read_header(&mut lines),
-            Format::Apgcode => apgcode::read_header(&mut lines),
-            _ => rle::read_header(&mut lines),
-        };
-        (format, parsed, lines)
-    };
-    let (mut header, body) = parsed.map_err(|fault| (fault, lines.number))?;
-    header.about.format = Some(format);
-    header.about.notices = notices;
+    if picture::is_picture(start) {
+        return open_binary(input, Format::Picture, picture::read_header);
+    }
+    if start.starts_with(snapshot::SIGNATURE) {
+        return open_binary(input, Format::Snapshot, snapshot::read_header);
+    }
+    let text = as_text(input).map_err(before_any_line)?;
+    let mut lines = Lines::new(text, stretch::is_header);
+    let (header, body) = read_text_header(&mut lines).map_err(|fault| (fault, lines.number))?;
     Ok((header, body, lines))
 }
 
-/// `text` as lines that stay comments: with no control characters, and not too long.
-fn safe_lines(text: &str) -> Vec<String> {
-    let letters = Vec::from_iter(text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
-    letters.chunks(MAX_COMMENT).map(String::from_iter).chain(letters.is_empty().then(String::new)).collect()
+fn open_binary(
+    mut input: Input,
+    format: Format,
+    read_header: fn(&mut Input) -> Parsed<(Header, Body)>,
+) -> Result<(Header, Body, Lines), (Fault, u64)> {
+    let (mut header, body) = read_header(&mut input).map_err(|fault| (fault, 0))?;
+    header.about.format = Some(format);
+    Ok((header, body, Lines::new(input, stretch::is_header)))
 }
 
-/// For formats that have only plain comments. [`About::add`] reads them back.
-fn comment_lines(about: &About) -> impl Iterator<Item = String> {
-    let titles = [("Name", &about.name), ("Author", &about.author)];
-    let titles = titles.into_iter().filter_map(|(label, text)| Some(format!("{label}: {}", text.as_ref()?)));
-    titles.chain(about.comments.iter().cloned()).flat_map(|text| safe_lines(&text))
+fn read_text_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
+    let beginning = beginning::find_pattern(lines)?;
+    let (mut header, body) = match beginning.format {
+        Format::Plaintext => plaintext::read_header(lines)?,
+        Format::Life105 | Format::Life106 => life::read_header(lines)?,
+        Format::Macrocell => macrocell::read_header(lines)?,
+        Format::MCell => mcell::read_header(lines)?,
+        Format::Apgcode => apgcode::read_header(lines)?,
+        _ => rle::read_header(lines)?,
+    };
+    header.about.format = Some(beginning.format);
+    header.about.notices = beginning.notices;
+    Ok((header, body))
+}
+
+/// Cuts `text` into lines that stay comments: they have no control characters, and are not too long.
+fn safe_lines(text: &str) -> Vec<String> {
+    if text.is_empty() {
+        return vec![String::new()];
+    }
+    let letters = Vec::from_iter(text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
+    letters.chunks(MAX_COMMENT).map(String::from_iter).collect()
+}
+
+/// Puts the name and the author among the comments, for formats that have no other place for them.
+/// [`About::add`] reads them back.
+fn comment_lines(about: &About) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(name) = &about.name {
+        lines.extend(safe_lines(&format!("Name: {name}")));
+    }
+    if let Some(author) = &about.author {
+        lines.extend(safe_lines(&format!("Author: {author}")));
+    }
+    for comment in &about.comments {
+        lines.extend(safe_lines(comment));
+    }
+    lines
 }

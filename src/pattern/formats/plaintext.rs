@@ -12,7 +12,7 @@ use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::lines::{Lines, excerpt, unquoted};
 
-/// The file has a byte for every cell, dead or alive.
+/// The file has a byte for every cell, dead or alive, so its area is limited.
 const MAX_WRITTEN_CELLS: u128 = 1 << 32;
 /// A pattern this close to the origin is padded, which keeps its place.
 const MAX_PADDING: i64 = 4096;
@@ -31,13 +31,19 @@ pub(super) fn has_live_cells(row: &str) -> bool {
 /// Gives such rows with dots for those spaces, or `None` if there are none.
 pub(super) fn with_dots_for_spaces(rows: &str) -> Option<String> {
     let is_cells = |line: &&str| has_live_cells(line) && is_row(unquoted(line));
-    let indentation =
-        rows.lines().filter(is_cells).filter_map(|row| row.chars().position(|symbol| LIVE.contains(&symbol))).min()?;
+    let live_rows = || rows.lines().filter(is_cells);
+    let first_live_column = |row: &str| row.chars().position(|symbol| LIVE.contains(&symbol));
+    let indentation = live_rows().filter_map(first_live_column).min()?;
     let cells_of = |row: &str| String::from_iter(row.trim_end().chars().skip(indentation));
+
     let has_dots = rows.lines().any(|line| line.contains('.') && is_row(unquoted(line)));
-    let has_spaces = rows.lines().filter(is_cells).any(|row| cells_of(row).contains(' '));
+    let has_spaces = live_rows().any(|row| cells_of(row).contains(' '));
+    if has_dots || !has_spaces {
+        return None;
+    }
     let dotted = |line: &str| if is_cells(&line) { cells_of(line).replace([' ', '>'], ".") } else { line.into() };
-    (has_spaces && !has_dots).then(|| Vec::from_iter(rows.split('\n').map(dotted)).join("\n"))
+    let dotted_lines = Vec::from_iter(rows.split('\n').map(dotted));
+    Some(dotted_lines.join("\n"))
 }
 
 /// Paints a row of a picture from `start`, and returns where it ends.
@@ -80,9 +86,11 @@ fn read_rows(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     Ok(())
 }
 
-/// Where the file's first cell is: the origin if that is near, else the pattern's own corner.
+/// Returns where the file's first cell is: the origin if that is near, else the pattern's own corner.
 pub(super) fn corner(header: &Header) -> Point {
-    header.position.filter(|at| ![at.x, at.y].iter().all(|axis| (0..=MAX_PADDING).contains(axis))).unwrap_or_default()
+    let can_pad = |coordinate: i64| (0..=MAX_PADDING).contains(&coordinate);
+    let position = header.position.unwrap_or_default();
+    if can_pad(position.x) && can_pad(position.y) { Point::default() } else { position }
 }
 
 pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
@@ -90,18 +98,28 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteRe
     if u128::from(width) * u128::from(height) > MAX_WRITTEN_CELLS {
         return Err(invalid!("{width}x{height} cells are too many for a .cells file: use .rle or .mc").into());
     }
-    // Golly takes a file without a comment for another format, in which an empty first row is lost.
-    for line in comment_lines(&header.about).chain(header.about.is_empty().then(String::new)) {
-        writeln!(out, "!{}{line}", if line.starts_with(' ') { " " } else { "" })?;
+    let mut comments = comment_lines(&header.about);
+    if header.about.is_empty() {
+        // Golly takes a file without a comment for another format, in which an empty first row is lost.
+        comments.push(String::new());
+    }
+    for line in comments {
+        // Reading drops one space after the mark, so a comment that begins with a space gets another.
+        let padding = if line.starts_with(' ') { " " } else { "" };
+        writeln!(out, "!{padding}{line}")?;
     }
     let corner = corner(header);
     let mut at = corner;
     let mut repeat = |text: &[u8], count: i64| (0..count).try_for_each(|_| out.write_all(text));
     runs(&mut |Run { start, length, .. }| -> io::Result<()> {
         if start.y > at.y {
+            let mut empty_rows = start.y - at.y;
+            if at.x > corner.x {
+                repeat(b"\n", 1)?;
+                empty_rows -= 1;
+            }
             // Golly passes over empty lines at the top, so an empty row is one dead cell.
-            repeat(b"\n", (at.x > corner.x).into())?;
-            repeat(b".\n", start.y - at.y - i64::from(at.x > corner.x))?;
+            repeat(b".\n", empty_rows)?;
             at.x = corner.x;
         }
         repeat(b".", start.x - at.x)?;

@@ -21,6 +21,9 @@ use crate::pattern::{About, Header};
 pub(super) const SIGNATURE: &[u8; 12] = b"\x89LIFESCOPE\r\n";
 const VERSION: u32 = 1;
 const MAX_DESCRIPTION: u64 = 1 << 26;
+const BUFFER: usize = 1 << 16;
+/// A state is a byte, and a block has a plane for each bit of it that is used.
+const MAX_PLANES: u8 = 8;
 
 #[derive(Serialize, Deserialize)]
 struct Description {
@@ -52,26 +55,34 @@ pub(super) fn read_header(input: &mut Input) -> Parsed<(Header, Body)> {
     for text in about.name.iter_mut().chain(&mut about.author).chain(&mut about.comments) {
         *text = text.replace(char::is_control, " ");
     }
-    Ok((Header { about, rule, generation, position: Some(Point::default()), size: [0; 2] }, Box::new(read_blocks)))
+    let header = Header { about, rule, generation, position: Some(Point::default()), size: [0; 2] };
+    Ok((header, Box::new(read_blocks)))
 }
 
 fn read_blocks(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
-    let input = &mut BufReader::with_capacity(1 << 16, GzDecoder::new(lines.rest()));
-    while let [planes @ 1..=8] = read_bytes(input)? {
-        let corner = Point::new(i64::from_le_bytes(read_bytes(input)?), i64::from_le_bytes(read_bytes(input)?));
+    let input = &mut BufReader::with_capacity(BUFFER, GzDecoder::new(lines.rest()));
+    while let [plane_count @ 1..=MAX_PLANES] = read_bytes(input)? {
+        let x = i64::from_le_bytes(read_bytes(input)?);
+        let y = i64::from_le_bytes(read_bytes(input)?);
+        let corner = Point::new(x, y);
         if !Rect::EVERYTHING.contains(corner) {
             return Err(damaged("a block lies off the plane"));
         }
-        let read_plane = |_| {
-            let words = bytemuck::cast::<[u8; 512], [u64; 64]>(read_bytes(input)?).map(u64::from_le);
-            let mut plane = Bits::default();
-            plane.insert_bitmap(Bitmap { corner, words_per_row: 1, words: &words }, Rect::EVERYTHING);
-            Ok(plane)
-        };
-        canvas.add(Cells::from_planes((0..planes).map(read_plane).collect::<Parsed<_>>()?))?;
+        let planes = (0..plane_count).map(|_| read_plane(input, corner)).collect::<Parsed<_>>()?;
+        canvas.add(Cells::from_planes(planes))?;
     }
     // Reading on to the end verifies the checksum.
-    if input.read(&mut [0]).map_err(damaged)? == 0 { Ok(()) } else { Err(damaged("a block is malformed")) }
+    let is_at_end = input.read(&mut [0]).map_err(damaged)? == 0;
+    if is_at_end { Ok(()) } else { Err(damaged("a block is malformed")) }
+}
+
+/// Reads one bit of each cell in a block of 64×64.
+fn read_plane(input: &mut impl Read, corner: Point) -> Parsed<Bits> {
+    let bytes = read_bytes(input)?;
+    let words = bytemuck::cast::<[u8; 512], [u64; 64]>(bytes).map(u64::from_le);
+    let mut plane = Bits::default();
+    plane.insert_bitmap(Bitmap { corner, words_per_row: 1, words: &words }, Rect::EVERYTHING);
+    Ok(plane)
 }
 
 pub(super) fn write(out: &mut dyn Write, header: &Header, strips: impl Iterator<Item = Result<Cells>>) -> WriteResult {
@@ -82,19 +93,22 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, strips: impl Iterator<
     let mut member = GzEncoder::new(out, Compression::default());
     member.write_all(&serde_json::to_vec(&description).map_err(io::Error::from)?)?;
 
-    let mut member = BufWriter::with_capacity(1 << 16, GzEncoder::new(member.finish()?, Compression::fast()));
-    let count = header.rule().map_or(8, |rule| rule.planes());
+    let out = member.finish()?;
+    let mut member = BufWriter::with_capacity(BUFFER, GzEncoder::new(out, Compression::fast()));
+    let count = header.rule().map_or(MAX_PLANES.into(), |rule| rule.planes());
     for strip in strips {
         let strip = strip?;
         let planes = Vec::from_iter((0..count).map(|plane| strip.plane(plane)));
         for Bitmap { corner, .. } in strip.positions().bitmaps() {
             member.write_all(&[count as u8])?;
             member.write_all([corner.x, corner.y].map(i64::to_le_bytes).as_flattened())?;
-            planes
-                .iter()
-                .try_for_each(|plane| member.write_all(plane.block_at(corner).map(u64::to_le_bytes).as_flattened()))?;
+            for plane in &planes {
+                let rows = plane.block_at(corner).map(u64::to_le_bytes);
+                member.write_all(rows.as_flattened())?;
+            }
         }
     }
+    // A block with no planes marks the end.
     member.write_all(&[0])?;
     member.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
     Ok(())

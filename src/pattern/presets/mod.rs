@@ -32,16 +32,16 @@ pub(crate) enum Behaviour {
         dx: i64,
         dy: i64,
     },
-    /// Fires one glider each period.
+    /// A gun fires one glider each period.
     Gun {
         period: u64,
     },
-    /// Settles after `lifespan` generations, with this population.
+    /// A methuselah settles after `lifespan` generations, with this population.
     Methuselah {
         lifespan: u64,
         population: u64,
     },
-    /// In the long run, gains this many cells each period.
+    /// In the long run, the pattern gains this many cells each period.
     Growth {
         period: u64,
         gain: u64,
@@ -49,7 +49,7 @@ pub(crate) enum Behaviour {
 }
 
 impl Behaviour {
-    /// The heading that patterns of this kind stand under.
+    /// Returns the heading that patterns of this kind stand under.
     pub fn kind(self) -> &'static str {
         match self {
             Self::Still => "Still lifes",
@@ -69,7 +69,8 @@ impl fmt::Display for Behaviour {
             Self::Oscillator { period } => write!(out, "Repeats every {period} generations."),
             Self::Spaceship { period, dx, dy } => {
                 let cells = dx.abs().max(dy.abs());
-                let (plural, way) = (if cells == 1 { "" } else { "s" }, if dx * dy == 0 { "" } else { " diagonally" });
+                let plural = if cells == 1 { "" } else { "s" };
+                let way = if dx * dy == 0 { "" } else { " diagonally" };
                 write!(out, "Moves {cells} cell{plural}{way} every {period} generations.")
             }
             Self::Gun { period } => write!(out, "Fires a glider every {period} generations."),
@@ -97,7 +98,7 @@ impl Preset {
         })
     }
 
-    /// What it does and who found it.
+    /// Says what the pattern does and who found it.
     pub fn description(&self) -> String {
         format!("{} {} Found by {}.", self.remark, self.behaviour, self.finder)
     }

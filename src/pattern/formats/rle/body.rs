@@ -7,23 +7,18 @@ use crate::pattern::formats::Body;
 use crate::pattern::formats::ending::expect_no_more_cells;
 use crate::pattern::lines::Lines;
 
+/// The capitals `A` to `X` name this many states, and a letter before one adds a multiple of it.
+pub(super) const CAPITALS: u8 = 24;
+/// With no count, row or closing mark, a longer line of `b` and `o` is still taken for cells.
+const LONGEST_WORD: usize = 8;
+
 /// `first` is any cells that stood on the line where the header ended, and `height` is what the header claims.
 pub(super) fn body_from(first: &str, height: u64) -> Body {
     let first = first.to_owned();
     Box::new(move |lines, canvas| {
         let mut decoder = Decoder::default();
         let has_closing_mark = decoder.read(first.as_bytes(), lines, canvas)?;
-        if let Some(count) = decoder.stray_count {
-            canvas.notices.push(format!("The count {count} is not directly followed by its cells, and is ignored."));
-        }
-        let rows = decoder.at.y as u64 + 1;
-        if !has_closing_mark && rows < height {
-            canvas
-                .notices
-                .push(format!("The pattern is cut off: it has no closing ! and ends in row {rows} of {height}."));
-        } else if !has_closing_mark && decoder.count > 0 {
-            canvas.notices.push("The pattern is cut off: it has no closing ! and ends in a count.".into());
-        }
+        decoder.add_notices(has_closing_mark, height, &mut canvas.notices);
         Ok(())
     })
 }
@@ -31,25 +26,31 @@ pub(super) fn body_from(first: &str, height: u64) -> Body {
 #[derive(Default)]
 struct Decoder {
     at: Point,
-    /// The count so far. It survives a line break.
+    /// The digits of a count add up here, even across a line break.
     count: i64,
-    /// What a letter before a capital has added to its state.
+    /// A letter before a capital adds this to the capital's state.
     high_state: u32,
-    /// The first count that a space or the closing mark came after.
+    /// The first count that a space or the closing mark came after is kept for a notice.
     stray_count: Option<i64>,
 }
 
-/// Whether a line with no header before it can only be meant as cells. After prose it takes more.
+/// Tells whether a line with no header before it can only be meant as cells. After prose it takes more.
 pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
     let cells = up_to_end(line);
     let is_closed = line.get(cells.len()) == Some(&b'!');
-    let has_structure = cells.contains(&b'$') || (cells.iter().any(u8::is_ascii_digit) && !cells.contains(&b'.'));
-    cells.iter().all(|symbol| matches!(symbol, b'0'..=b'9' | b'b' | b'o' | b'.' | b'$' | b' '))
-        && cells.contains(&b'o')
-        && (has_structure || (!after_prose && (is_closed || cells.len() > 8)))
+    let has_only_cells = cells.iter().all(|symbol| matches!(symbol, b'0'..=b'9' | b'b' | b'o' | b'.' | b'$' | b' '));
+    if !has_only_cells || !cells.contains(&b'o') {
+        return false;
+    }
+    let has_rows = cells.contains(&b'$');
+    let has_counts = cells.iter().any(u8::is_ascii_digit) && !cells.contains(&b'.');
+    if has_rows || has_counts {
+        return true;
+    }
+    !after_prose && (is_closed || cells.len() > LONGEST_WORD)
 }
 
-/// The part before the closing `!`.
+/// Returns the part of a line before the closing `!`.
 fn up_to_end(line: &[u8]) -> &[u8] {
     &line[..memchr::memchr(b'!', line).unwrap_or(line.len())]
 }
@@ -59,7 +60,7 @@ fn is_symbol(symbol: u8) -> bool {
     matches!(symbol, b'0'..=b'9' | b'b' | b'o'..=b'z' | b'A'..=b'X' | b'.' | b'$' | b' ' | b'\t' | 0x1a | 0x80..)
 }
 
-/// Whether a letter at `index` is the first half of a state above 24.
+/// Tells whether a letter at `index` is the first half of a state above 24.
 fn precedes_capital(cells: &[u8], index: usize) -> bool {
     matches!(cells.get(index + 1), Some(b'A'..=b'X'))
 }
@@ -74,9 +75,8 @@ impl Decoder {
                 continue;
             }
             if is_prose(line) {
-                expect_no_more_cells(lines, canvas.has_cells, |line| {
-                    is_plainly_cells(line, false) && !line.contains(&b' ')
-                })?;
+                let is_cells = |line: &[u8]| is_plainly_cells(line, false) && !line.contains(&b' ');
+                expect_no_more_cells(lines, canvas.has_cells, is_cells)?;
                 break;
             }
             ended = self.read_line(line, canvas)?;
@@ -101,18 +101,18 @@ impl Decoder {
             match symbol {
                 b'b' | b'.' => self.at.x += count,
                 b'p'..=b'y' if precedes_capital(cells, index) => {
-                    (self.count, self.high_state) = (count, 24 * u32::from(symbol - b'o'))
+                    // The count is kept for the capital.
+                    self.count = count;
+                    self.high_state = u32::from(CAPITALS) * u32::from(symbol - b'o');
                 }
                 b'o'..=b'y' => {
                     canvas.run(self.at, count)?;
                     self.at.x += count;
                 }
                 b'A'..=b'X' => {
-                    canvas.run_of_state(
-                        self.at,
-                        count,
-                        std::mem::take(&mut self.high_state) + u32::from(symbol - b'A' + 1),
-                    )?;
+                    let state = self.high_state + u32::from(symbol - b'A' + 1);
+                    self.high_state = 0;
+                    canvas.run_of_state(self.at, count, state)?;
                     self.at.x += count;
                 }
                 b'$' => {
@@ -133,6 +133,22 @@ impl Decoder {
         Ok(has_ended)
     }
 
+    /// Tells the user of anything doubtful in the cells that were read. The header claims `height` rows.
+    fn add_notices(&self, has_closing_mark: bool, height: u64, notices: &mut Vec<String>) {
+        if let Some(count) = self.stray_count {
+            notices.push(format!("The count {count} is not directly followed by its cells, and is ignored."));
+        }
+        if has_closing_mark {
+            return;
+        }
+        let rows = self.at.y as u64 + 1;
+        if rows < height {
+            notices.push(format!("The pattern is cut off: it has no closing ! and ends in row {rows} of {height}."));
+        } else if self.count > 0 {
+            notices.push("The pattern is cut off: it has no closing ! and ends in a count.".into());
+        }
+    }
+
     fn note_stray(&mut self, count: i64) {
         if count > 1 {
             self.stray_count.get_or_insert(count);
@@ -140,18 +156,20 @@ impl Decoder {
     }
 }
 
-/// Words and not damaged cells: something foreign to RLE, and no sign of a run or a row.
+/// A line is words and not damaged cells if it has something foreign to RLE, and no sign of a run or a row.
 fn is_prose(line: &[u8]) -> bool {
     let cells = up_to_end(line);
     let is_counted =
         |symbol: u8| matches!(symbol, b'b' | b'o' | b'$') || (symbol.is_ascii_uppercase() && !cells.contains(&b' '));
-    let has_run = || cells.windows(2).any(|pair| pair[0].is_ascii_digit() && is_counted(pair[1]));
-    let is_last_row = line.ends_with(b"!")
-        && !cells.contains(&b' ')
-        && cells.iter().filter(|symbol| !b"bo".contains(symbol)).count() < 2;
+    let has_run = cells.windows(2).any(|pair| pair[0].is_ascii_digit() && is_counted(pair[1]));
+    if has_run || cells.contains(&b'$') {
+        return false;
+    }
+    let other_symbols = cells.iter().filter(|symbol| !b"bo".contains(symbol));
+    let is_last_row = line.ends_with(b"!") && !cells.contains(&b' ') && other_symbols.count() < 2;
     // Golly would take a lone p to w for a live cell, but no one writes it so.
     let is_foreign = |(index, &symbol): (usize, &u8)| {
         !is_symbol(symbol) || ((b'p'..=b'w').contains(&symbol) && !precedes_capital(cells, index))
     };
-    !has_run() && !cells.contains(&b'$') && cells.iter().enumerate().any(is_foreign) && !is_last_row
+    !is_last_row && cells.iter().enumerate().any(is_foreign)
 }

@@ -9,17 +9,18 @@ use crate::pattern::{Header, parse_rule_and_grid};
 
 /// A rule has at most this many words, as in `B2 / S345 / 4`.
 const MAX_WORDS_IN_RULE: usize = 8;
+/// Any of these may stand between the fields of a header.
+const SEPARATORS: [char; 3] = [' ', ',', ';'];
 
 pub(in crate::pattern) fn is_header(text: &str) -> bool {
     field(text, "x").is_some()
 }
 
-/// Where in `text` a header or cells begin.
+/// Returns where in `text` a header or cells begin.
 pub(in crate::pattern) fn start_in(text: &str, after_prose: bool) -> Option<usize> {
     let has_both_sizes = |x: &str| field(x.trim_start_matches(|letter: char| letter.is_ascii_digit()), "y").is_some();
-    if field(text, "x").is_some_and(|x| !after_prose || has_both_sizes(x))
-        || is_plainly_cells(text.as_bytes(), after_prose)
-    {
+    let starts_with_header = field(text, "x").is_some_and(|x| !after_prose || has_both_sizes(x));
+    if starts_with_header || is_plainly_cells(text.as_bytes(), after_prose) {
         return Some(0);
     }
     // After words on its own line, a header is known by its rule, which must not be passed over.
@@ -34,7 +35,7 @@ pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body
     while lines.advance_in_preamble()? && lines.is_comment {
         let line = lines.text();
         match line.strip_prefix("#CXRLE") {
-            // Golly heeds it only ahead of all other comments.
+            // Golly heeds the extension only ahead of all other comments.
             Some(_) if has_ordinary_comment => {}
             Some(fields) => read_extension(fields, &mut header)?,
             None => {
@@ -54,10 +55,12 @@ fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> 
     start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
-/// What follows `name =` at the start of `text`.
+/// Returns what follows `name =` at the start of `text`.
 fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let text = text.trim_start_matches([' ', ',', ';']);
-    Some(strip_prefix_in_any_case(text, name)?.trim_start().strip_prefix('=')?.trim_start())
+    let text = text.trim_start_matches(SEPARATORS);
+    let after_name = strip_prefix_in_any_case(text, name)?;
+    let value = after_name.trim_start().strip_prefix('=')?;
+    Some(value.trim_start())
 }
 
 fn read_comment(comment: &str, header: &mut Header) {
@@ -71,7 +74,7 @@ fn read_comment(comment: &str, header: &mut Header) {
         "N" if about.name.is_none() && !text.is_empty() => about.name = Some(text.trim().to_owned()),
         "O" if about.author.is_none() && !text.is_empty() => about.author = Some(text.trim().to_owned()),
         "r" => header.rule = Some(text.trim().to_owned()),
-        // Positions for other programs, which Golly ignores.
+        // These give positions for other programs, and Golly ignores them.
         "R" | "P" => {}
         _ => about.comments.push(text.to_owned()),
     }
@@ -81,11 +84,10 @@ fn read_extension(fields: &str, header: &mut Header) -> Parsed<()> {
     let fields = fields.replace(" =", "=").replace("= ", "=").replace(", ", ",");
     for entry in fields.split_whitespace() {
         if let Some(position) = field(entry, "Pos") {
-            let coordinate =
-                |text: &str| text.parse().ok().filter(|value: &i64| (-MAX_COORDINATE..MAX_COORDINATE).contains(value));
-            let point = position.split_once(',').and_then(|(x, y)| Some(Point::new(coordinate(x)?, coordinate(y)?)));
-            header.position =
-                Some(point.ok_or_else(|| malformed!("'{entry}' is not a position within 2^60 of the origin"))?);
+            let Some(position) = parse_position(position) else {
+                return Err(malformed!("'{entry}' is not a position within 2^60 of the origin"));
+            };
+            header.position = Some(position);
         } else if let Some(generation) = field(entry, "Gen") {
             let generation = generation.replace(',', "").parse();
             header.generation =
@@ -95,13 +97,21 @@ fn read_extension(fields: &str, header: &mut Header) -> Parsed<()> {
     Ok(())
 }
 
-/// Returns what follows them.
+fn parse_position(text: &str) -> Option<Point> {
+    let coordinate =
+        |text: &str| text.parse().ok().filter(|value: &i64| (-MAX_COORDINATE..MAX_COORDINATE).contains(value));
+    let (x, y) = text.split_once(',')?;
+    Some(Point::new(coordinate(x)?, coordinate(y)?))
+}
+
+/// Reads the width and the height, and returns what follows them.
 fn read_sizes<'a>(mut line: &'a str, sizes: &mut [u64; 2]) -> &'a str {
     for (name, size) in ["x", "y"].into_iter().zip(sizes) {
         if let Some(value) = field(line, name) {
             let digits = value.find(|letter: char| !letter.is_ascii_digit() && letter != '-').unwrap_or(value.len());
             // The sizes only help to centre the pattern, so nonsense there does no harm.
-            (*size, line) = (value[..digits].parse().unwrap_or(0), &value[digits..]);
+            *size = value[..digits].parse().unwrap_or(0);
+            line = &value[digits..];
         }
     }
     line
@@ -111,14 +121,14 @@ fn read_sizes<'a>(mut line: &'a str, sizes: &mut [u64; 2]) -> &'a str {
 fn read_sizes_and_rule<'a>(line: &'a str, header: &mut Header) -> Parsed<&'a str> {
     let line = read_sizes(line, &mut header.size);
     let Some(rest) = field(line, "rule") else {
-        let cells = line.trim_start_matches([' ', ',', ';']);
+        let cells = line.trim_start_matches(SEPARATORS);
         if cells.is_empty() || is_plainly_cells(cells.as_bytes(), false) {
             return Ok(cells);
         }
         return Err(malformed!("expected 'rule = ...' in the header, found '{}'", excerpt(cells.as_bytes())));
     };
     let (rule, cells) = rest.split_at(length_of_rule(rest));
-    let rule = rule.trim_end_matches([' ', ',', ';']);
+    let rule = rule.trim_end_matches(SEPARATORS);
     if rule.is_empty() {
         return Err(malformed!("the header's rule is empty"));
     }
@@ -128,11 +138,13 @@ fn read_sizes_and_rule<'a>(line: &'a str, header: &mut Header) -> Parsed<&'a str
 
 /// If cells follow the rule on its line, it is as many words as make a rule, or else one.
 fn length_of_rule(text: &str) -> usize {
-    if !text.contains(['$', '!']) && !text.split(' ').skip(1).any(|word| is_plainly_cells(word.as_bytes(), true)) {
+    let mut later_words = text.split(' ').skip(1);
+    let has_cells = text.contains(['$', '!']) || later_words.any(|word| is_plainly_cells(word.as_bytes(), true));
+    if !has_cells {
         return text.len();
     }
     let ends = Vec::from_iter(text.match_indices(' ').map(|(end, _)| end).take(MAX_WORDS_IN_RULE));
-    let longest_rule =
-        ends.iter().rfind(|&&end| parse_rule_and_grid(text[..end].trim_end_matches([' ', ',', ';'])).is_ok());
+    let ends_a_rule = |end: usize| parse_rule_and_grid(text[..end].trim_end_matches(SEPARATORS)).is_ok();
+    let longest_rule = ends.iter().rfind(|&&end| ends_a_rule(end));
     longest_rule.or(ends.first()).copied().unwrap_or(text.len())
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::body::CAPITALS;
 use crate::atomic_file::WriteResult;
 use crate::grid::{Point, Run};
 use crate::pattern::Header;
@@ -24,16 +25,27 @@ fn write_header(out: &mut dyn Write, header: &Header, corner: Point) -> io::Resu
         writeln!(out, "#CXRLE Pos={},{}{generation}", corner.x, corner.y)?;
     }
     let about = &header.about;
-    let titles =
-        [("N", &about.name), ("O", &about.author)].into_iter().filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
-    for (mut tag, text) in titles.chain(about.comments.iter().map(|comment| ("C", comment))) {
-        for line in safe_lines(text) {
-            writeln!(out, "{}", format!("#{tag} {line}").trim_end())?;
-            tag = "C";
-        }
+    if let Some(name) = &about.name {
+        write_comment(out, "N", name)?;
+    }
+    if let Some(author) = &about.author {
+        write_comment(out, "O", author)?;
+    }
+    for comment in &about.comments {
+        write_comment(out, "C", comment)?;
     }
     let [width, height] = header.size;
     writeln!(out, "x = {width}, y = {height}, rule = {}", header.rule.as_deref().unwrap_or("B3/S23"))
+}
+
+/// A text that is too long for one line goes on as ordinary comments.
+fn write_comment(out: &mut dyn Write, mut tag: &str, text: &str) -> io::Result<()> {
+    for piece in safe_lines(text) {
+        let line = format!("#{tag} {piece}");
+        writeln!(out, "{}", line.trim_end())?;
+        tag = "C";
+    }
+    Ok(())
 }
 
 struct Encoder<'a> {
@@ -41,9 +53,9 @@ struct Encoder<'a> {
     line: Vec<u8>,
     has_many_states: bool,
     left: i64,
-    /// The cell after the last live one.
+    /// This is the cell after the last live one.
     at: Point,
-    /// Live cells not yet written, since the run may go on in the next word.
+    /// This many live cells are not yet written, since the run may go on in the next word.
     live: i64,
     state: u8,
 }
@@ -53,21 +65,25 @@ impl Encoder<'_> {
         if start != self.at || state != self.state {
             self.flush_live()?;
             self.item(start.y - self.at.y, b"$")?;
-            let gap = start.x - if start.y == self.at.y { self.at.x } else { self.left };
-            self.item(gap, if self.has_many_states { b"." } else { b"b" })?;
+            let gap_start = if start.y == self.at.y { self.at.x } else { self.left };
+            let dead = if self.has_many_states { b"." } else { b"b" };
+            self.item(start.x - gap_start, dead)?;
         }
-        (self.live, self.state) = (self.live + length, state);
+        self.live += length;
+        self.state = state;
         self.at = Point::new(start.x + length, start.y);
         Ok(())
     }
 
     fn flush_live(&mut self) -> io::Result<()> {
-        let (live, high, letter) =
-            (std::mem::take(&mut self.live), (self.state - 1) / 24, b'A' + (self.state - 1) % 24);
-        match high {
-            _ if !self.has_many_states => self.item(live, b"o"),
-            0 => self.item(live, &[letter]),
-            _ => self.item(live, &[b'o' + high, letter]),
+        let live = std::mem::take(&mut self.live);
+        if !self.has_many_states {
+            return self.item(live, b"o");
+        }
+        let capital = b'A' + (self.state - 1) % CAPITALS;
+        match (self.state - 1) / CAPITALS {
+            0 => self.item(live, &[capital]),
+            high => self.item(live, &[b'o' + high, capital]),
         }
     }
 
