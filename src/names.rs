@@ -1,6 +1,6 @@
 //! Looking things up by a name as people type it. Imports nothing of the crate.
 
-/// The one of `items` that `typed` names, in full or by a nickname, whatever its case, spaces and hyphens.
+/// Finds the one of `items` that `typed` names, in full or by a nickname, whatever its case, spaces and hyphens.
 pub(crate) fn find<'a, T>(
     typed: &str,
     items: &'a [T],
@@ -8,7 +8,10 @@ pub(crate) fn find<'a, T>(
     nicknames: &[(&str, &str)],
 ) -> Option<&'a T> {
     let typed = key(typed);
-    let wanted = nicknames.iter().find(|(short, _)| key(short) == typed).map_or(typed, |(_, full)| key(full));
+    let wanted = match nicknames.iter().find(|(nickname, _)| key(nickname) == typed) {
+        Some((_, full_name)) => key(full_name),
+        None => typed,
+    };
     items.iter().find(|item| key(name_of(item)) == wanted)
 }
 

@@ -1,35 +1,57 @@
 //! Numbers as people read and type them. Imports nothing of the crate.
 
-/// `1234567` as `1,234,567`.
+/// Writes `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl Into<i128>) -> String {
     let number: i128 = number.into();
     let digits = number.unsigned_abs().to_string();
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    format!("{}{}", if number < 0 { "-" } else { "" }, Vec::from_iter(groups).join(","))
+    let sign = if number < 0 { "-" } else { "" };
+    format!("{sign}{}", Vec::from_iter(groups).join(","))
 }
 
-/// Three significant digits and a metric prefix: `2.5e10` as `25.0 G`.
+/// Writes three significant digits and a metric prefix, so that `2.5e10` becomes `25.0 G`.
 pub(crate) fn metric(mut value: f64) -> String {
     let mut prefixes = ["", " k", " M", " G", " T", " P"].as_slice();
     while value >= 999.5 && prefixes.len() > 1 {
-        (value, prefixes) = (value / 1000.0, &prefixes[1..]);
+        value /= 1000.0;
+        prefixes = &prefixes[1..];
     }
-    let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
+    // The limits lie where rounding would add a digit.
+    let decimals = if value < 9.995 {
+        2
+    } else if value < 99.95 {
+        1
+    } else {
+        0
+    };
     format!("{value:.decimals$}{}", prefixes[0])
 }
 
 /// Reads a whole number, also as `1,000,000`, `1_000_000` or `1e6`.
 pub(crate) fn parse_whole<T: TryFrom<i128>>(text: &str) -> Result<T, String> {
-    let mut groups = text.trim().split([',', '_']);
-    let first = groups.next().unwrap_or_default().to_owned();
-    // Requiring groups of three keeps a decimal comma from being read as a thousand times more.
-    let digits = groups.try_fold(first, |digits, group| (group.len() == 3).then(|| digits + group));
-    let number = digits.and_then(|digits| {
-        let (base, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
-        Some(base.parse::<i128>().ok()?.saturating_mul(10i128.saturating_pow(exponent.parse().ok()?)))
-    });
+    let number = without_separators(text.trim()).and_then(|digits| parse_with_exponent(&digits));
     let number = number.ok_or_else(|| format!("'{text}' is not a whole number"))?;
     number.try_into().map_err(|_| format!("{} is out of range", text.trim()))
+}
+
+fn without_separators(text: &str) -> Option<String> {
+    let mut groups = text.split([',', '_']);
+    let mut digits = groups.next().unwrap_or_default().to_owned();
+    for group in groups {
+        // Requiring groups of three keeps a decimal comma from being read as a thousand times more.
+        if group.len() != 3 {
+            return None;
+        }
+        digits += group;
+    }
+    Some(digits)
+}
+
+fn parse_with_exponent(text: &str) -> Option<i128> {
+    let (base, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let base: i128 = base.parse().ok()?;
+    let scale = 10i128.saturating_pow(exponent.parse().ok()?);
+    Some(base.saturating_mul(scale))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, invalid};
 
-/// Red, green and blue in sRGB.
+/// A colour is red, green and blue in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Colour(pub [u8; 3]);
@@ -17,7 +17,7 @@ impl Colour {
         Self([red, green, blue])
     }
 
-    /// Squared.
+    /// Returns the square of the distance between two colours.
     pub fn distance(self, other: Self) -> u32 {
         (0..3).map(|part| u32::from(self.0[part].abs_diff(other.0[part])).pow(2)).sum()
     }
@@ -31,8 +31,10 @@ impl FromStr for Colour {
         let full: String =
             if digits.len() == 3 { digits.chars().flat_map(|digit| [digit; 2]).collect() } else { digits.into() };
         let is_hex = full.len() == 6 && full.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let value = u32::from_str_radix(&full, 16).ok().filter(|_| is_hex);
-        value.map(Self::hex).ok_or_else(|| invalid!("expected a colour such as '#33ccff'"))
+        match u32::from_str_radix(&full, 16) {
+            Ok(value) if is_hex => Ok(Self::hex(value)),
+            _ => Err(invalid!("expected a colour such as '#33ccff'")),
+        }
     }
 }
 
@@ -73,17 +75,20 @@ impl Default for Palette {
 
 impl Palette {
     pub fn theme(name: &str) -> Result<Self> {
-        let theme = THEMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        theme
-            .map(|&(_, palette)| palette)
-            .ok_or_else(|| invalid!("the themes are {}", THEMES.map(|(name, _)| name).join(", ")))
+        match THEMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some(&(_, palette)) => Ok(palette),
+            None => Err(invalid!("the themes are {}", THEMES.map(|(name, _)| name).join(", "))),
+        }
     }
 
-    /// With other cells and background. A new background gets grid lines that suit it.
+    /// Replaces the colours of cells and background. A new background gets grid lines that suit it.
     pub fn recoloured(self, live: Option<Colour>, dead: Option<Colour>) -> Self {
-        let (live, dead) = (live.unwrap_or(self.live), dead.unwrap_or(self.dead));
-        let toward_grey = Colour(dead.0.map(|part| if part < 128 { part + 36 } else { part - 36 }));
-        Self { live, dead, lines: if dead == self.dead { self.lines } else { toward_grey } }
+        const LINE_CONTRAST: u8 = 36;
+        let live = live.unwrap_or(self.live);
+        let dead = dead.unwrap_or(self.dead);
+        let toward_grey = |part: u8| if part < 128 { part + LINE_CONTRAST } else { part - LINE_CONTRAST };
+        let lines = if dead == self.dead { self.lines } else { Colour(dead.0.map(toward_grey)) };
+        Self { live, dead, lines }
     }
 }
 

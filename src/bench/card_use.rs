@@ -17,41 +17,45 @@ use crate::rule::Rule;
 const REAL_SIDE: u64 = 16384;
 /// Activity is sampled in squares of 16 cells.
 const ACTIVITY_LEVEL: u32 = 4;
+/// A picture of the whole grid is about this many samples across.
+const PICTURE_SIDE: u64 = 1024;
 /// The window steps for this long between looks at its commands.
 const WINDOW_SLICE: Duration = Duration::from_millis(10);
 
-/// A 50% soup on a square torus.
+/// The workload is a 50% soup on a square torus.
 #[derive(Clone, Copy, Debug)]
 pub struct Workload {
-    /// The side of the torus.
+    /// The torus is this many cells across.
     pub side: u64,
-    /// How far it is stepped.
+    /// The soup is stepped to this generation.
     pub generations: u64,
-    /// With none it is stepped as `lifescope run` does it, and else as the window does.
+    /// With no pictures the soup is stepped as `lifescope run` does it, and else as the window does.
     pub pictures_per_second: u32,
-    /// Whether settled regions may sleep.
+    /// If this is set, settled regions may sleep.
     pub sleeps: bool,
 }
 
-/// What a simulation found.
+/// Holds what a simulation found.
 #[derive(Clone, Copy, Debug)]
 pub struct CardUse {
-    /// From the start of stepping until the host has heard of its end.
+    /// The time runs from the start of stepping until the host has heard of its end.
     pub time: Duration,
-    /// The share of that time in which the card was stepping.
+    /// The card was stepping for this share of the time.
     pub busy: f64,
-    /// How often the host worked out what is awake.
+    /// The host worked out what is awake this many times.
     pub plans: u64,
-    /// How many lists of jobs it uploaded.
+    /// The host uploaded this many lists of jobs.
     pub uploads: u64,
-    /// How many pictures it took.
+    /// The host took this many pictures.
     pub pictures: u32,
 }
 
 impl Workload {
     /// Runs the real scheduler on this machine, against a stand-in for an H100.
     pub fn simulate(self) -> Result<CardUse> {
-        block_on(self.simulate_with(Clock::system(), real_activity(self.side.min(REAL_SIDE))?))
+        let host = Clock::system();
+        let activity = real_activity(self.side.min(REAL_SIDE))?;
+        block_on(self.simulate_with(host, activity))
     }
 
     pub(super) async fn simulate_with(self, host: Clock, activity: ActivitySource) -> Result<CardUse> {
@@ -64,13 +68,14 @@ impl Workload {
         engine.fill(&Soup::new(topology.extent(), 0.5, SEED)?, &mut |_| Ok(())).await?;
 
         let slice = if self.pictures_per_second > 0 { WINDOW_SLICE } else { Universe::SLICE };
-        let frame = Frame::covering(topology.extent(), (self.side / 1024).ilog2());
+        let frame = Frame::covering(topology.extent(), (self.side / PICTURE_SIDE).ilog2());
         let started = clock.now();
         let mut pictures = 0;
         while engine.progress().generation < self.generations {
             // As in the window, a picture is asked for before a slice and collected after it.
             let mut picture = None;
-            if f64::from(pictures) < clock.since(started).as_secs_f64() * f64::from(self.pictures_per_second) {
+            let pictures_due = clock.since(started).as_secs_f64() * f64::from(self.pictures_per_second);
+            if f64::from(pictures) < pictures_due {
                 picture = Some(engine.picture(frame, Layer::Cells).await?);
                 pictures += 1;
             }
@@ -98,7 +103,8 @@ fn real_activity(side: u64) -> Result<ActivitySource> {
     let mut soup = Universe::new(&Backend::cpu(), topology, &Rule::LIFE)?;
     soup.fill(&Soup::new(topology.extent(), 0.5, SEED)?)?;
     Ok(Box::new(move |generation| {
-        soup.advance(generation.next_multiple_of(soup.stride()) - soup.generation())?;
+        let goal = generation.next_multiple_of(soup.stride());
+        soup.advance(goal - soup.generation())?;
         soup.picture(Frame::covering(topology.extent(), ACTIVITY_LEVEL), Layer::Activity)
     }))
 }

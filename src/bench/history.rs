@@ -7,20 +7,30 @@ use crate::error::Result;
 use crate::grid::{Edges, Soup, Topology};
 use crate::rule::Rule;
 
+/// The window steps for this long between looks at its commands.
+const SLICE: Duration = Duration::from_millis(10);
+/// Each slice aims this many strides ahead, so that time ends it and not its goal.
+const STRIDES_TO_GOAL: u64 = 1 << 16;
+
 /// Steps a soup for `time`, in slices as the window does, and says in a line what checkpoints took of it.
 pub fn share_for_checkpoints(backend: &Backend, side: u64, time: Duration) -> Result<String> {
     let topology = Topology::new(side, side, Edges::Wrap)?;
     let mut universe = Universe::new(&backend.clone().without_sleep(), topology, &Rule::LIFE)?;
     universe.fill(&Soup::new(topology.extent(), 0.5, super::SEED)?)?;
     universe.warm_up(universe.stride())?;
-    let (started, mut cadence, mut stepping, mut count) = (Instant::now(), Cadence::default(), Duration::ZERO, 0);
+    let started = Instant::now();
+    let mut cadence = Cadence::default();
+    let mut stepping = Duration::ZERO;
+    let mut count = 0;
     // Ending on a checkpoint errs on the costly side.
     loop {
-        let slice = Instant::now();
-        universe.advance_toward(Leg::new(universe.goal_after(universe.stride() << 16)?, Duration::from_millis(10)))?;
-        let slice = slice.elapsed();
+        let slice_started = Instant::now();
+        let goal = universe.goal_after(universe.stride() * STRIDES_TO_GOAL)?;
+        universe.advance_toward(Leg::new(goal, SLICE))?;
+        let slice = slice_started.elapsed();
         stepping += slice;
-        if cadence.after(slice, &mut universe)?.is_some() {
+        let took_checkpoint = cadence.after(slice, &mut universe)?.is_some();
+        if took_checkpoint {
             count += 1;
             if started.elapsed() >= time {
                 break;

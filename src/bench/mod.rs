@@ -25,38 +25,44 @@ use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{Edges, Soup, Topology};
 use crate::rule::Rule;
 
-/// The grids of a default run.
+/// A default run measures grids of these sizes.
 pub const DEFAULT_SIZES: [[u64; 2]; 4] = [[256, 256], [1024, 1024], [4096, 4096], [16384, 16384]];
 
 const SEED: u64 = 1;
 const SAMPLES: usize = 5;
 const SAMPLE_TIME: Duration = Duration::from_millis(120);
-/// The work that every rung does in full, for its digest: a whole GPU pass and one generation more.
+/// Every rung steps this far for its digest, which is a whole GPU pass and one generation more.
 const COMMON_GENERATIONS: u64 = 13;
-/// The two slow rungs sit out larger grids.
-const MAX_SLOW_CELLS: u64 = 1 << 24;
+/// The two slow rungs sit out grids of more cells than this, which is a little over 4096².
+const MAX_SLOW_CELLS: u64 = (1 << 24) + (1 << 20);
+/// A grid of this side fills a software adapter, and no adapter is given a smaller one.
+const SMALLEST_FULL_SIDE: u64 = 4096;
+/// A sample is long enough once it falls short of [`SAMPLE_TIME`] by less than this factor.
+const TOLERATED_SHORTFALL: f64 = 1.5;
+/// A very short time is mostly noise, so the generations in a sample grow by at most this factor at once.
+const MAX_GROWTH: f64 = 32.0;
 
-/// One way to step Life.
+/// A rung is one way to step Life, on a ladder from the plainest to the fastest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rung {
-    /// Counts neighbours.
+    /// The reference engine counts each cell's neighbours.
     Reference,
-    /// The CPU engine on one thread.
+    /// The CPU engine runs on one thread.
     CpuSingle,
-    /// The CPU engine on all threads.
+    /// The CPU engine runs on all threads.
     Cpu,
-    /// A shader with one cell per texel.
+    /// A plain shader keeps one cell in each texel.
     GpuBaseline,
-    /// The GPU engine.
+    /// The GPU engine runs its tuned kernel.
     Gpu,
 }
 
 impl Rung {
-    /// From the plainest up.
+    /// The ladder lists the rungs from the plainest up.
     pub const LADDER: [Self; 5] = [Self::Reference, Self::CpuSingle, Self::Cpu, Self::GpuBaseline, Self::Gpu];
 }
 
-/// Something that can step the benchmark's soup.
+/// A contender is anything that can step the benchmark's soup.
 pub trait Contender {
     /// Goes back to the soup, ready to step this many generations with nothing left to compile.
     fn restart(&mut self, generations: u64) -> Result<()>;
@@ -64,7 +70,7 @@ pub trait Contender {
     /// Returns when the work is finished.
     fn advance(&mut self, generations: u64) -> Result<()>;
 
-    /// The hash of the cells.
+    /// Returns the hash of the cells.
     fn digest(&mut self) -> Result<u64>;
 
     /// Generations are timed in multiples of this.
@@ -73,37 +79,43 @@ pub trait Contender {
     }
 }
 
-impl Contender for (Universe, Soup) {
+/// Lets one of the real engines contend.
+struct EngineContender {
+    universe: Universe,
+    soup: Soup,
+}
+
+impl Contender for EngineContender {
     fn restart(&mut self, generations: u64) -> Result<()> {
-        self.0.fill(&self.1)?;
-        self.0.warm_up(generations)
+        self.universe.fill(&self.soup)?;
+        self.universe.warm_up(generations)
     }
 
     fn advance(&mut self, generations: u64) -> Result<()> {
-        self.0.advance(generations)
+        self.universe.advance(generations)
     }
 
     fn digest(&mut self) -> Result<u64> {
-        self.0.digest()
+        self.universe.digest()
     }
 
     fn stride(&self) -> u64 {
-        self.0.stride()
+        self.universe.stride()
     }
 }
 
-/// What to compare: 50% soups on tori, with sleeping turned off.
+/// A plan says what to compare. The work is always 50% soups on tori, with sleeping turned off.
 #[derive(Clone)]
 pub struct Plan {
     pub(crate) sizes: Vec<[u64; 2]>,
     pub(crate) rule: Rule,
     pub(crate) threads: NonZeroUsize,
-    /// The GPU, or why there is none.
+    /// This holds the GPU, or why there is none.
     pub(crate) gpu: Result<Backend>,
 }
 
 impl Plan {
-    /// Life at the default sizes, on all cores and the given GPU.
+    /// Plans Life at the default sizes, on all cores and the given GPU.
     pub fn new(gpu: Result<Backend>) -> Self {
         let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         Self { sizes: DEFAULT_SIZES.into(), rule: Rule::LIFE, threads, gpu }
@@ -118,28 +130,32 @@ impl Plan {
         }
     }
 
-    /// `None` if this rung sits the size or the rule out.
+    /// Returns `None` if this rung sits the size or the rule out.
     pub fn contender(&self, rung: Rung, [width, height]: [u64; 2]) -> Result<Option<Box<dyn Contender>>> {
         let topology = Topology::new(width, height, Edges::Wrap)?;
         let soup = Soup::new(topology.extent(), 0.5, SEED)?;
         let backend = match (rung, &self.gpu) {
-            (Rung::Reference | Rung::GpuBaseline, _) if width * height > MAX_SLOW_CELLS + (MAX_SLOW_CELLS >> 4) => {
+            (Rung::Reference | Rung::GpuBaseline, _) if width * height > MAX_SLOW_CELLS => {
                 return Ok(None);
             }
             (Rung::GpuBaseline | Rung::Gpu, Err(_)) => return Ok(None),
             (Rung::GpuBaseline, _) if !baseline::runs(&self.rule) => return Ok(None),
             (Rung::GpuBaseline, Ok(backend)) => {
-                let gpu = backend
-                    .device()
-                    .filter(|gpu| width.max(height) <= gpu.device.limits().max_texture_dimension_2d.into());
-                return Ok(gpu.map(|gpu| Box::new(Baseline::new(gpu.clone(), &soup, &self.rule)) as _));
+                let Some(gpu) = backend.device() else { return Ok(None) };
+                let longest_side = gpu.device.limits().max_texture_dimension_2d;
+                if width.max(height) > longest_side.into() {
+                    return Ok(None);
+                }
+                return Ok(Some(Box::new(Baseline::new(gpu.clone(), &soup, &self.rule))));
             }
             (Rung::Gpu, Ok(backend)) => backend.clone(),
             (Rung::Reference, _) => Backend::reference(),
             (Rung::CpuSingle, _) => Backend::cpu().with_threads(NonZeroUsize::MIN),
             (Rung::Cpu, _) => Backend::cpu().with_threads(self.threads),
         };
-        Ok(Some(Box::new((Universe::new(&backend.without_sleep().with_best_circuits(), topology, &self.rule)?, soup))))
+        let backend = backend.without_sleep().with_best_circuits();
+        let universe = Universe::new(&backend, topology, &self.rule)?;
+        Ok(Some(Box::new(EngineContender { universe, soup })))
     }
 
     /// Climbs the ladder at each size. `update` gets the report whenever it has grown.
@@ -153,7 +169,8 @@ impl Plan {
                 let share = (size_index * Rung::LADDER.len() + rung_index) as f64 / steps;
                 watch(share)?;
                 let Some(mut contender) = self.contender(rung, size)? else { continue };
-                report.measurements.push(measure(rung, size, &mut *contender, &mut *witness, &mut || watch(share))?);
+                let measurement = measure(rung, size, &mut *contender, &mut *witness, &mut || watch(share))?;
+                report.measurements.push(measurement);
                 update(&report);
             }
         }
@@ -161,18 +178,20 @@ impl Plan {
     }
 }
 
-/// The side of a grid on which an adapter reaches its full rate, or of the largest below that which fits.
+/// Finds the side of a grid on which an adapter reaches its full rate, or of the largest below that which fits.
 fn side_that_fills(backend: &Backend) -> u64 {
     let mut side = match backend.device().map(|gpu| gpu.info.device_type) {
-        Some(wgpu::DeviceType::Cpu) | None => 4096,
+        Some(wgpu::DeviceType::Cpu) | None => SMALLEST_FULL_SIDE,
         Some(wgpu::DeviceType::IntegratedGpu) => 32768,
         Some(_) => 65536,
     };
     let fits = |side: u64| -> Result<()> {
         let topology = Topology::new(side, side, Edges::Wrap)?;
-        Universe::new(backend, topology, &Rule::LIFE)?.fill(&Soup::new(topology.extent(), 0.0, SEED)?)
+        let mut universe = Universe::new(backend, topology, &Rule::LIFE)?;
+        let empty = Soup::new(topology.extent(), 0.0, SEED)?;
+        universe.fill(&empty)
     };
-    while side > 4096 && fits(side).is_err() {
+    while side > SMALLEST_FULL_SIDE && fits(side).is_err() {
         side /= 2;
     }
     side
@@ -196,14 +215,17 @@ fn measure(
     // Finding how many generations fill a sample is also the warm-up.
     let mut generations = contender.stride();
     loop {
-        let short_by = SAMPLE_TIME.div_duration_f64(time(contender, generations)?.max(Duration::from_micros(1)));
-        if short_by < 1.5 {
+        let taken = time(contender, generations)?.max(Duration::from_micros(1));
+        let short_by = SAMPLE_TIME.div_duration_f64(taken);
+        if short_by < TOLERATED_SHORTFALL {
             break;
         }
-        generations *= short_by.min(32.0).ceil() as u64;
+        generations *= short_by.min(MAX_GROWTH).ceil() as u64;
     }
-    let samples: Result<Vec<Duration>> = (0..SAMPLES).map(|_| time(contender, generations)).collect();
-    let mut samples = samples?;
+    let mut samples = Vec::new();
+    for _ in 0..SAMPLES {
+        samples.push(time(contender, generations)?);
+    }
     samples.sort_unstable();
     time(witness, generations)?;
     agree(rung, generations, contender, witness)?;
@@ -211,7 +233,8 @@ fn measure(
     time(contender, COMMON_GENERATIONS)?;
     time(witness, COMMON_GENERATIONS)?;
     let digest = agree(rung, COMMON_GENERATIONS, contender, witness)?;
-    let rate = |sample: usize| (size[0] * size[1]) as f64 * generations as f64 / samples[sample].as_secs_f64();
+    let updates = (size[0] * size[1]) as f64 * generations as f64;
+    let rate = |sample: usize| updates / samples[sample].as_secs_f64();
     Ok(Measurement {
         rung,
         size,
@@ -224,7 +247,8 @@ fn measure(
 }
 
 fn agree(rung: Rung, generations: u64, contender: &mut dyn Contender, witness: &mut dyn Contender) -> Result<u64> {
-    let (digest, expected) = (contender.digest()?, witness.digest()?);
+    let digest = contender.digest()?;
+    let expected = witness.digest()?;
     if digest != expected {
         return Err(Error::Invalid(format!(
             "the engines disagree after {generations} generations: {} gives digest {digest:016x} and cpu {expected:016x}",

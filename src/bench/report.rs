@@ -10,22 +10,22 @@ use crate::engine::processor_name;
 use crate::gpu::is_software;
 use crate::numbers::metric;
 
-/// One rung at one size. Rates are cell updates a second.
+/// Holds the timing of one rung at one size. Rates are cell updates a second.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Measurement {
     pub rung: Rung,
     pub size: [u64; 2],
-    /// In each sample.
+    /// Each sample steps this many generations.
     pub generations: u64,
     pub median: f64,
     pub slowest: f64,
     pub fastest: f64,
-    /// After [`COMMON_GENERATIONS`].
+    /// The cells have this hash after [`COMMON_GENERATIONS`].
     pub digest: u64,
 }
 
 impl Measurement {
-    /// From the slowest sample to the fastest, as a share of the median.
+    /// Returns the gap from the slowest sample to the fastest, as a share of the median.
     fn spread(&self) -> f64 {
         (self.fastest - self.slowest) / self.median
     }
@@ -36,7 +36,7 @@ pub(crate) struct Report {
     rule: String,
     pub processor: String,
     threads: usize,
-    /// The adapter, or why there is none.
+    /// This names the adapter, or says why there is none.
     pub adapter: Result<String, String>,
     software: bool,
     pub measurements: Vec<Measurement>,
@@ -83,14 +83,17 @@ impl Report {
         }
     }
 
-    /// Over the CPU engine on one thread, the one fast rung that every machine and size has.
+    fn find(&self, rung: Rung, size: [u64; 2]) -> Option<&Measurement> {
+        self.measurements.iter().find(|found| found.rung == rung && found.size == size)
+    }
+
+    /// Speed-ups are over the CPU engine on one thread, the one fast rung that every machine and size has.
     fn speedup(&self, measurement: &Measurement) -> Option<f64> {
-        let base =
-            self.measurements.iter().find(|base| base.rung == Rung::CpuSingle && base.size == measurement.size)?;
+        let base = self.find(Rung::CpuSingle, measurement.size)?;
         Some(measurement.median / base.median)
     }
 
-    /// A row for each engine and a column for each grid.
+    /// Makes a table with a row for each engine and a column for each grid.
     pub fn to_markdown(&self) -> String {
         let mut sizes = Vec::from_iter(self.measurements.iter().map(|measurement| measurement.size));
         sizes.dedup();
@@ -104,15 +107,20 @@ impl Report {
             "---:|".repeat(sizes.len()),
         );
         for rung in Rung::LADDER {
-            let rate_at = |size: &[u64; 2]| {
-                let found = self.measurements.iter().find(|found| found.rung == rung && found.size == *size);
-                format!(" {} |", found.map_or(String::new(), |found| metric(found.median)))
-            };
             if self.measurements.iter().any(|found| found.rung == rung) {
-                text += &format!("| {} |{}\n", self.label(rung), String::from_iter(sizes.iter().map(rate_at)));
+                text += &self.markdown_row(rung, &sizes);
             }
         }
         text
+    }
+
+    fn markdown_row(&self, rung: Rung, sizes: &[[u64; 2]]) -> String {
+        let mut row = format!("| {} |", self.label(rung));
+        for &size in sizes {
+            let rate = self.find(rung, size).map_or(String::new(), |found| metric(found.median));
+            row += &format!(" {rate} |");
+        }
+        row + "\n"
     }
 
     pub fn to_json(&self) -> Value {
@@ -158,10 +166,14 @@ impl fmt::Display for Report {
         writeln!(out, "{:<13} {:<32} {:>9} {:>7} {:>9}  digest", "grid", "engine", "updates/s", "spread", "speed-up")?;
         for measurement in &self.measurements {
             let Measurement { rung, size: [width, height], median, digest, .. } = *measurement;
-            let speedup = self.speedup(measurement).map_or_else(String::new, |ratio| {
-                format!("{ratio:.decimals$}x", decimals = if ratio < 0.01 { 4 } else { 2 })
-            });
-            let (grid, label, spread) = (format!("{width}x{height}"), self.label(rung), 100.0 * measurement.spread());
+            let speedup = match self.speedup(measurement) {
+                Some(ratio) if ratio < 0.01 => format!("{ratio:.4}x"),
+                Some(ratio) => format!("{ratio:.2}x"),
+                None => String::new(),
+            };
+            let grid = format!("{width}x{height}");
+            let label = self.label(rung);
+            let spread = 100.0 * measurement.spread();
             writeln!(out, "{grid:<13} {label:<32} {:>9} {spread:>6.0}% {speedup:>9}  {digest:016x}", metric(median))?;
         }
         Ok(())

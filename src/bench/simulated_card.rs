@@ -30,25 +30,31 @@ const VARIANT: Variant = Variant::for_card(Vendor::Nvidia);
 /// Gives a picture of what is active in a generation. The grid repeats it endlessly.
 pub(super) type ActivitySource = Box<dyn FnMut(u64) -> Result<Picture>>;
 
-/// The time of the simulation: that of `host`, plus all waiting, less the simulation's own work.
+/// The time of the simulation is that of `host`, plus all waiting, less the simulation's own work.
 #[derive(Clone)]
 pub(super) struct SimulatedTime {
     host: Clock,
-    added_and_removed: Arc<Mutex<[Duration; 2]>>,
+    corrections: Arc<Mutex<Corrections>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Corrections {
+    added: Duration,
+    removed: Duration,
 }
 
 impl SimulatedTime {
     pub fn new(host: Clock) -> Self {
-        Self { host, added_and_removed: Arc::default() }
+        Self { host, corrections: Arc::default() }
     }
 
     pub fn now(&self) -> Duration {
-        let [added, removed] = *self.corrections();
+        let Corrections { added, removed } = *self.corrections();
         self.host.now() + added - removed
     }
 
     fn spend(&self, time: Duration) {
-        self.corrections()[0] += time;
+        self.corrections().added += time;
     }
 
     fn wait_until(&self, moment: Duration) {
@@ -58,25 +64,25 @@ impl SimulatedTime {
     fn without_counting<T>(&self, work: impl FnOnce() -> T) -> T {
         let started = self.host.now();
         let result = work();
-        self.corrections()[1] += self.host.since(started);
+        self.corrections().removed += self.host.since(started);
         result
     }
 
-    fn corrections(&self) -> MutexGuard<'_, [Duration; 2]> {
-        self.added_and_removed.lock().unwrap_or_else(PoisonError::into_inner)
+    fn corrections(&self) -> MutexGuard<'_, Corrections> {
+        self.corrections.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 pub(super) struct SimulatedCard {
     time: SimulatedTime,
     activity: ActivitySource,
-    /// When the card will have finished all that it has been given.
+    /// At this moment the card will have finished all that it has been given.
     free_at: Duration,
-    /// The time that it has spent on stepping. Comparing does not count.
+    /// The card has spent this long on stepping. Comparing does not count.
     pub busy: Duration,
-    /// How many lists of jobs it has been sent.
+    /// The card has been sent this many lists of jobs.
     pub uploads: u64,
-    /// The cells that one pass over the list steps.
+    /// One pass over the list steps this many cells.
     cells: f64,
 }
 
@@ -87,7 +93,8 @@ impl SimulatedCard {
 
     /// Queues `work` on the card. `answer` can be collected once word of that has come back.
     fn submit<T: Send + 'static>(&mut self, work: Duration, answer: Result<T>) -> Pending<T> {
-        self.free_at = self.free_at.max(self.time.now() + ROUND_TRIP / 2) + work;
+        let arrives_at = self.time.now() + ROUND_TRIP / 2;
+        self.free_at = self.free_at.max(arrives_at) + work;
         let heard_at = self.free_at + ROUND_TRIP / 2;
         let time = self.time.clone();
         Box::pin(async move {
@@ -111,12 +118,15 @@ fn active_bands(activity: &Picture, tile: Rect) -> Bands {
     let in_samples = Frame::covering(tile, level).samples;
     let mut bands = Bands::NONE;
     for y in in_samples.top..in_samples.bottom {
-        let row_start = (y - samples.top).rem_euclid(samples.height()) * samples.width();
-        let is_active =
-            |x: i64| activity.densities[(row_start + (x - samples.left).rem_euclid(samples.width())) as usize] > 0;
+        let row = (y - samples.top).rem_euclid(samples.height());
+        let is_active = |x: i64| {
+            let column = (x - samples.left).rem_euclid(samples.width());
+            activity.densities[(row * samples.width() + column) as usize] > 0
+        };
         if (in_samples.left..in_samples.right).any(is_active) {
             let top = (y << level) - tile.top;
-            bands |= Bands::covering(top.max(0)..TILE_HEIGHT.min(top + (1 << level)));
+            let bottom = top + (1 << level);
+            bands |= Bands::covering(top.max(0)..bottom.min(TILE_HEIGHT));
         }
     }
     bands
@@ -155,7 +165,8 @@ impl Store for SimulatedCard {
 
     fn step(&mut self, tiles: &Directory, batch: Batch) -> Pending<Findings> {
         let cells = self.cells * batch.range.len() as f64 / batch.jobs.len() as f64;
-        let pass = Duration::from_secs_f64(cells * batch.stride as f64 / UPDATES_PER_SECOND).max(SHORTEST_DISPATCH);
+        let updates = cells * batch.stride as f64;
+        let pass = Duration::from_secs_f64(updates / UPDATES_PER_SECOND).max(SHORTEST_DISPATCH);
         let stepping = pass * batch.passes as u32;
         self.busy += stepping;
         // Every batch ends with a sentinel.

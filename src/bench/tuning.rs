@@ -14,8 +14,8 @@ use crate::rule::Basis;
 /// A rival must win by more than the noise.
 const MARGIN: f64 = 1.03;
 
-/// Each of these changes one parameter.
-const MOVES: [fn(&mut Variant); 9] = [
+/// Each of these alters one parameter of the kernel.
+const CHANGES: [fn(&mut Variant); 9] = [
     |variant| variant.basis = Basis::TwoInput,
     |variant| variant.basis = Basis::Fused,
     |variant| variant.basis = Basis::ThreeInput,
@@ -27,7 +27,8 @@ const MOVES: [fn(&mut Variant); 9] = [
     |variant| {
         // A card that gets the short kernel has a compiler that would take minutes over a deep one.
         if variant.software || variant.unrolls_warm_up {
-            variant.depth = Variant::DEPTHS[usize::from(variant.depth == Variant::DEPTHS[0])];
+            let [first, second, ..] = Variant::DEPTHS;
+            variant.depth = if variant.depth == first { second } else { first };
         }
     },
 ];
@@ -36,7 +37,7 @@ pub(crate) struct Tuning {
     pub best: Variant,
     adapter: String,
     side: u64,
-    /// Each variant tried, with its cell updates a second.
+    /// Each variant that was tried is kept with its cell updates a second.
     trials: Vec<(Variant, f64)>,
 }
 
@@ -52,7 +53,7 @@ impl Tuning {
         let mut witness = contender(Rung::Cpu, default)?;
         let mut trials = Vec::new();
         let best = climb(default, |variant| {
-            let share = trials.len() as f64 / MOVES.len() as f64;
+            let share = trials.len() as f64 / CHANGES.len() as f64;
             let mut rival = contender(Rung::Gpu, variant)?;
             let rate = measure(Rung::Gpu, [side, side], &mut *rival, &mut *witness, &mut || watch(share))?.median;
             trials.push((variant, rate));
@@ -67,7 +68,7 @@ pub(super) fn climb(start: Variant, mut rate_of: impl FnMut(Variant) -> Result<f
     let mut best = start;
     let mut best_rate = rate_of(start)?;
     let mut tried = vec![start];
-    for change in MOVES {
+    for change in CHANGES {
         let mut rival = best;
         change(&mut rival);
         if tried.contains(&rival) {

@@ -1,9 +1,10 @@
-//! Frames of pixels into a PNG, GIF or MP4 file.
+//! Encodes frames of pixels into a PNG, GIF or MP4 file.
 
 use std::cmp::Reverse;
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use rustc_hash::FxHashMap;
 
@@ -13,15 +14,16 @@ use crate::palette::Colour;
 
 /// GIF counts in hundredths of a second, which this divides.
 const FRAMES_PER_SECOND: u16 = 25;
+const MAX_GIF_COLOURS: usize = 256;
 
-/// Each is rows of red, green and blue.
+/// Each frame is rows of red, green and blue.
 pub(super) trait Frames: ExactSizeIterator<Item = Result<Vec<u8>>> {}
 
 impl<T: ExactSizeIterator<Item = Result<Vec<u8>>>> Frames for T {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Medium {
-    /// Animated, if there are several frames.
+    /// A PNG is animated if there are several frames.
     Png,
     Gif,
     Mp4,
@@ -29,8 +31,11 @@ pub(crate) enum Medium {
 
 impl Medium {
     pub fn for_path(path: &Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            _ if path == Path::new("-") => Ok(Self::Png),
+        if path == Path::new("-") {
+            return Ok(Self::Png);
+        }
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match extension.as_str() {
             "png" => Ok(Self::Png),
             "gif" => Ok(Self::Gif),
             "mp4" => Ok(Self::Mp4),
@@ -74,24 +79,27 @@ fn write_gif(file: &mut dyn Write, size: [u32; 2], frames: impl Frames) -> Write
     Ok(())
 }
 
-/// The commonest 256 colours, and the nearest of them for each pixel. A frame is a few colours and
+/// Returns the commonest colours, and the nearest of them for each pixel. A frame is a few colours and
 /// blends of them, so this keeps the theme exact, which a general quantiser would not.
 fn indexed(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
     let runs = || pixels.chunk_by(|a, b| a == b);
     let mut counts: FxHashMap<[u8; 3], usize> = FxHashMap::default();
-    runs().for_each(|run| *counts.entry(run[0]).or_default() += run.len());
+    for run in runs() {
+        *counts.entry(run[0]).or_default() += run.len();
+    }
     let mut palette = Vec::from_iter(counts.keys().copied());
     palette.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
-    palette.truncate(256);
+    palette.truncate(MAX_GIF_COLOURS);
     let nearest = |colour: [u8; 3]| {
         (0..palette.len()).min_by_key(|&index| Colour(palette[index]).distance(Colour(colour))).unwrap_or(0) as u8
     };
-    let indices: FxHashMap<[u8; 3], u8> = counts.into_keys().map(|colour| (colour, nearest(colour))).collect();
-    let indices = runs().flat_map(|run| std::iter::repeat_n(indices[&run[0]], run.len())).collect();
+    let index_of: FxHashMap<[u8; 3], u8> = counts.into_keys().map(|colour| (colour, nearest(colour))).collect();
+    let indices = runs().flat_map(|run| std::iter::repeat_n(index_of[&run[0]], run.len())).collect();
     (palette, indices)
 }
 
-fn write_mp4(draft: &Path, [width, height]: [u32; 2], mut frames: impl Frames) -> WriteResult {
+/// Starts ffmpeg, to read raw frames from a pipe and write a film to `draft`.
+fn start_ffmpeg(draft: &Path, [width, height]: [u32; 2], complaints: File) -> Result<Child> {
     // Players want 4:2:0, which wants even sides. Without the tags they guess the colours by the size.
     let options = format!(
         "-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {FRAMES_PER_SECOND} -i pipe:0 \
@@ -102,20 +110,19 @@ fn write_mp4(draft: &Path, [width, height]: [u32; 2], mut frames: impl Frames) -
     // With its protocol named, no file name can be taken for an option or an address.
     let mut target = std::ffi::OsString::from("file:");
     target.push(draft);
-    let mut complaints = tempfile::tempfile()?;
     let mut command = Command::new("ffmpeg");
-    command
-        .args(options.split(' '))
-        .arg(target)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(complaints.try_clone()?);
+    command.args(options.split(' ')).arg(target).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints);
     // Ctrl+C is for us to act on, and would otherwise reach ffmpeg too.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut ffmpeg = command.spawn().map_err(|cause| {
+    command.spawn().map_err(|cause| {
         Error::File(format!("MP4 needs ffmpeg, which did not start ({cause}): install it, or use .gif"))
-    })?;
+    })
+}
+
+fn write_mp4(draft: &Path, size: [u32; 2], mut frames: impl Frames) -> WriteResult {
+    let mut complaints = tempfile::tempfile()?;
+    let mut ffmpeg = start_ffmpeg(draft, size, complaints.try_clone()?)?;
     let mut input = ffmpeg.stdin.take().expect("it is piped");
     let fed = frames.try_for_each(|frame| -> WriteResult { Ok(input.write_all(&frame?)?) });
     drop(input);
@@ -129,6 +136,7 @@ fn write_mp4(draft: &Path, [width, height]: [u32; 2], mut frames: impl Frames) -
         return fed;
     }
     let mut text = String::new();
-    complaints.rewind().and_then(|()| complaints.read_to_string(&mut text))?;
+    complaints.rewind()?;
+    complaints.read_to_string(&mut text)?;
     Err(io::Error::other(format!("ffmpeg failed: {}", text.trim())).into())
 }

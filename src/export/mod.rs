@@ -14,16 +14,16 @@ use crate::error::{Result, Watch, invalid};
 use crate::grid::{Afterimage, Camera, Rect};
 use crate::render::{Appearance, Offscreen, Pictures, Scene};
 
-/// The longest side of a frame, in pixels.
+/// A side of a frame is at most this many pixels long.
 pub(crate) const MAX_SIDE: u64 = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Film {
-    /// Its size is that of a frame.
+    /// The camera's size is that of a frame.
     pub camera: Camera,
     pub appearance: Appearance,
     pub frames: u32,
-    /// Generations from one frame to the next.
+    /// This many generations pass from one frame to the next.
     pub step: u64,
 }
 
@@ -40,30 +40,39 @@ impl Film {
             let mut rehearsal = universe.copied(watch)?;
             for frame in 1..self.frames {
                 self.advance(&mut rehearsal, frame, watch)?;
-                bounds = bounds.into_iter().chain(rehearsal.census()?.bounds).reduce(Rect::union);
+                if let Some(reached) = rehearsal.census()?.bounds {
+                    bounds = Some(bounds.map_or(reached, |bounds| bounds.union(reached)));
+                }
             }
         }
-        self.camera.fit(bounds.unwrap_or(Rect::centred(64, 64)).grown(1));
+        let view_of_nothing = Rect::centred(64, 64);
+        self.camera.fit(bounds.unwrap_or(view_of_nothing).grown(1));
         Ok(())
     }
 
     /// Steps `universe` to the last frame. `drawing_backend` has the adapter that draws.
     pub fn record(&self, universe: &mut Universe, drawing_backend: &Backend, path: &Path, watch: Watch) -> Result<()> {
-        let (camera, medium) = (self.camera, Medium::for_path(path)?);
+        let camera = self.camera;
+        let medium = Medium::for_path(path)?;
         let size = camera.size().map(|side| side as u32);
         if !size.iter().all(|&side| (1..=MAX_SIDE).contains(&side.into())) {
             return Err(invalid!("a frame cannot be {}x{}: sides run from 1 to {MAX_SIDE} pixels", size[0], size[1]));
         }
         let gpu = drawing_backend.device().ok_or_else(|| invalid!("drawing needs a graphics adapter"))?;
-        let (mut offscreen, mut afterimage) = (Offscreen::new(gpu.clone(), size), None);
-        let (extent, states) = (universe.topology().extent(), universe.rule().states());
+        let mut offscreen = Offscreen::new(gpu.clone(), size);
+        let mut afterimage = None;
+        let extent = universe.topology().extent();
+        let states = universe.rule().states();
         let draw = |frame: u32| {
             self.advance(universe, frame, watch)?;
-            let cells =
-                camera.frame(extent).map(|view| universe.picture(view, Layer::Cells).map(Arc::new)).transpose()?;
-            let (colouring, last) = (self.appearance.colouring, afterimage.take());
-            afterimage =
-                cells.as_ref().and_then(|cells| Afterimage::after(last, colouring, universe.generation(), cells));
+            let cells = match camera.frame(extent) {
+                Some(view) => Some(Arc::new(universe.picture(view, Layer::Cells)?)),
+                None => None,
+            };
+            let last = afterimage.take();
+            if let Some(cells) = &cells {
+                afterimage = Afterimage::after(last, self.appearance.colouring, universe.generation(), cells);
+            }
             let memory = afterimage.as_ref().map(|afterimage| afterimage.memory.clone());
             let pictures = &Pictures { cells, activity: None, memory };
             offscreen.draw(&Scene { pictures, camera, extent, appearance: self.appearance, states })
@@ -71,9 +80,10 @@ impl Film {
         medium.write(path, size, (0..self.frames).map(draw))
     }
 
-    /// From the frame before to `frame`.
+    /// Steps `universe` from the frame before to `frame`.
     fn advance(&self, universe: &mut Universe, frame: u32, watch: Watch) -> Result<()> {
         let generations = if frame == 0 { 0 } else { self.step };
-        universe.advance_watched(generations, &mut |share| watch((f64::from(frame) + share) / f64::from(self.frames)))
+        let share_of_film = |share_of_frame: f64| (f64::from(frame) + share_of_frame) / f64::from(self.frames);
+        universe.advance_watched(generations, &mut |share| watch(share_of_film(share)))
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Entry {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Found {
-    /// Without hidden entries, and with its folders first.
+    /// A folder is listed without hidden entries, and with its folders first.
     Folder(PathBuf, Vec<Entry>),
     File {
         path: PathBuf,
@@ -30,16 +30,23 @@ pub(super) fn look_up(folder: &Path, typed: &Path, extension: Option<&str>) -> R
         _ => folder.join(typed),
     };
     if !path.is_dir() {
-        if let Some(extension) = extension.filter(|_| path.extension().is_none()) {
+        if let Some(extension) = extension
+            && path.extension().is_none()
+        {
             path.set_extension(extension);
         }
         return Ok(Found::File { exists: path.exists(), path });
     }
     let unreadable = |cause| Error::File(format!("cannot read {}: {cause}", path.display()));
-    let entries = fs::read_dir(&path).map_err(unreadable)?.flatten();
-    let mut entries =
-        Vec::from_iter(entries.map(|entry| Entry { name: entry.file_name(), is_folder: entry.path().is_dir() }));
-    entries.retain(|entry| !entry.name.as_encoded_bytes().starts_with(b"."));
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(&path).map_err(unreadable)?.flatten() {
+        let name = entry.file_name();
+        let is_hidden = name.as_encoded_bytes().starts_with(b".");
+        if !is_hidden {
+            entries.push(Entry { name, is_folder: entry.path().is_dir() });
+        }
+    }
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_string_lossy().to_lowercase()));
-    Ok(Found::Folder(dunce::canonicalize(&path).map_err(unreadable)?, entries))
+    let full_path = dunce::canonicalize(&path).map_err(unreadable)?;
+    Ok(Found::Folder(full_path, entries))
 }

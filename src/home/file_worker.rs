@@ -32,7 +32,7 @@ pub(crate) enum FileReply {
     Failed(String),
 }
 
-/// Dropping it waits for the requests that are left.
+/// Passes requests to the file thread. Dropping the worker waits for those that are left.
 pub(crate) struct FileWorker {
     requests: Option<mpsc::Sender<FileRequest>>,
     thread: Option<JoinHandle<()>>,
@@ -42,8 +42,9 @@ impl FileWorker {
     /// `settings` are those that the window starts with. `report` is called from the new thread.
     pub fn start(home: Result<Home>, settings: Settings, report: impl Fn(FileReply) + Send + 'static) -> Self {
         let (requests, inbox) = mpsc::channel();
-        let worker = FileThread { home, written: settings, unwritten: None, has_complained: false, report };
-        Self { requests: Some(requests), thread: Some(thread::spawn(move || worker.run(&inbox))) }
+        let file_thread = FileThread { home, written: settings, unwritten: None, has_complained: false, report };
+        let thread = thread::spawn(move || file_thread.run(&inbox));
+        Self { requests: Some(requests), thread: Some(thread) }
     }
 
     pub fn send(&self, request: FileRequest) {
@@ -55,17 +56,20 @@ impl FileWorker {
 
 impl Drop for FileWorker {
     fn drop(&mut self) {
+        // Closing the channel tells the thread to finish.
         self.requests = None;
-        _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
     }
 }
 
 struct FileThread<R> {
     home: Result<Home>,
     written: Settings,
-    /// With when they are due.
+    /// Changed settings wait here, with the moment at which they are due to be written.
     unwritten: Option<(Settings, Instant)>,
-    /// That the settings cannot be written, which is said only once.
+    /// The user is told only once that the settings cannot be written.
     has_complained: bool,
     report: R,
 }
@@ -79,7 +83,9 @@ impl<R: Fn(FileReply)> FileThread<R> {
             };
             match request {
                 Some(request) => {
-                    self.carry_out(request).unwrap_or_else(|error| (self.report)(FileReply::Failed(error.to_string())))
+                    if let Err(error) = self.carry_out(request) {
+                        self.reply(FileReply::Failed(error.to_string()));
+                    }
                 }
                 None if self.unwritten.is_some() => self.write_settings(),
                 None => return,
@@ -91,34 +97,53 @@ impl<R: Fn(FileReply)> FileThread<R> {
         let home = self.home.clone();
         match request {
             FileRequest::SaveSettings(settings) => {
-                let due = self.unwritten.take().map_or(Instant::now() + SETTINGS_DELAY, |(_, due)| due);
+                let due = match self.unwritten {
+                    Some((_, due)) => due,
+                    None => Instant::now() + SETTINGS_DELAY,
+                };
                 self.unwritten = Some((settings, due));
             }
-            FileRequest::ListPresets => {
-                let complain = |error: crate::Error| (self.report)(FileReply::Failed(error.to_string()));
-                let presets = home?.presets().into_iter().filter_map(|preset| preset.map_err(complain).ok());
-                (self.report)(FileReply::Presets(presets.collect()));
-            }
+            FileRequest::ListPresets => self.list_presets(&home?),
             FileRequest::AddPreset(preset) => {
-                home?.add_preset(preset).and_then(|()| self.carry_out(FileRequest::ListPresets))?
+                let home = home?;
+                home.add_preset(preset)?;
+                self.list_presets(&home);
             }
             FileRequest::RenamePreset(path, name) => {
-                home?.rename_preset(&path, name).and_then(|()| self.carry_out(FileRequest::ListPresets))?;
+                let home = home?;
+                home.rename_preset(&path, name)?;
+                self.list_presets(&home);
             }
             FileRequest::DeletePreset(path) => {
-                (self.report)(FileReply::Notice(format!(
-                    "The preset is now in {}.",
-                    home?.delete_preset(&path)?.display()
-                )));
-                self.carry_out(FileRequest::ListPresets)?;
+                let home = home?;
+                let new_path = home.delete_preset(&path)?;
+                self.reply(FileReply::Notice(format!("The preset is now in {}.", new_path.display())));
+                self.list_presets(&home);
             }
-            FileRequest::ListOrphans => (self.report)(FileReply::Orphans(home?.orphans())),
+            FileRequest::ListOrphans => self.reply(FileReply::Orphans(home?.orphans())),
             FileRequest::DiscardOrphan(path) => Recovery::discard(&path),
             FileRequest::LookUp { folder, typed, extension } => {
-                (self.report)(FileReply::LookedUp(browsing::look_up(&folder, &typed, extension)));
+                let found = browsing::look_up(&folder, &typed, extension);
+                self.reply(FileReply::LookedUp(found));
             }
         }
         Ok(())
+    }
+
+    fn reply(&self, reply: FileReply) {
+        (self.report)(reply);
+    }
+
+    /// A preset that cannot be read is reported on its own, and left out of the list.
+    fn list_presets(&self, home: &Home) {
+        let mut presets = Vec::new();
+        for preset in home.presets() {
+            match preset {
+                Ok(preset) => presets.push(preset),
+                Err(error) => self.reply(FileReply::Failed(error.to_string())),
+            }
+        }
+        self.reply(FileReply::Presets(presets));
     }
 
     fn write_settings(&mut self) {
@@ -126,12 +151,14 @@ impl<R: Fn(FileReply)> FileThread<R> {
         match self.home.clone().and_then(|home| home.save_settings(&self.written, &settings)) {
             Ok(notice) => {
                 self.written = settings;
-                notice.into_iter().for_each(|notice| (self.report)(FileReply::Notice(notice)));
+                if let Some(notice) = notice {
+                    self.reply(FileReply::Notice(notice));
+                }
             }
             Err(_) if self.has_complained => {}
             Err(error) => {
                 self.has_complained = true;
-                (self.report)(FileReply::Failed(format!("The settings are not being kept: {error}")));
+                self.reply(FileReply::Failed(format!("The settings are not being kept: {error}")));
             }
         }
     }

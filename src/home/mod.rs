@@ -36,11 +36,11 @@ pub(crate) struct Home {
 }
 
 impl Home {
-    /// The platform's folders. They are made when first written to.
+    /// Finds the platform's folders. They are made when first written to.
     pub fn find() -> Result<Self> {
-        let folders = dirs::config_dir().zip(dirs::data_dir());
-        let (config, data) =
-            folders.ok_or_else(|| Error::File("there is no home folder to keep settings in".into()))?;
+        let no_home = || Error::File("there is no home folder to keep settings in".into());
+        let config = dirs::config_dir().ok_or_else(no_home)?;
+        let data = dirs::data_dir().ok_or_else(no_home)?;
         Ok(Self { config: config.join("lifescope"), data: data.join("lifescope") })
     }
 
@@ -51,10 +51,11 @@ impl Home {
 }
 
 fn make_folder_for(path: &Path) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| cannot_write(path, &cause))
+    let Some(folder) = path.parent() else { return Ok(()) };
+    fs::create_dir_all(folder).map_err(|cause| cannot_write(path, &cause))
 }
 
-/// A snapshot's name that no other has, in any process. Later ones sort after earlier ones.
+/// Makes a snapshot's name that no other has, in any process. Later ones sort after earlier ones.
 fn fresh_snapshot_in(folder: &Path) -> PathBuf {
     static COUNT: AtomicU32 = AtomicU32::new(0);
     let millis = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
@@ -62,11 +63,11 @@ fn fresh_snapshot_in(folder: &Path) -> PathBuf {
     folder.join(format!("{millis:014}-{}-{count:04}.{SNAPSHOT_EXTENSION}", std::process::id()))
 }
 
-/// Oldest first.
+/// Lists the snapshots in `folder`, oldest first. A folder that cannot be read has none.
 fn snapshots_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths =
-        Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|ending| ending == SNAPSHOT_EXTENSION)));
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    let mut paths = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == SNAPSHOT_EXTENSION));
     paths.sort();
     paths
 }

@@ -27,32 +27,33 @@ pub(crate) struct NewPreset {
 }
 
 impl Home {
-    /// Oldest first. One that cannot be read is an error in its place.
+    /// Lists the presets, oldest first. One that cannot be read is an error in its place.
     pub(super) fn presets(&self) -> Vec<Result<OwnPreset>> {
         let describe = |path: PathBuf| {
             let NewPreset { name, rule, cells, .. } = read(&path)?;
             Ok(OwnPreset { path, name, rule, thumbnail: Sketch::of_cells(&cells) })
         };
-        snapshots_in(&self.shelf()).into_iter().map(describe).collect()
+        snapshots_in(&self.presets_folder()).into_iter().map(describe).collect()
     }
 
     pub(super) fn add_preset(&self, preset: NewPreset) -> Result<()> {
-        write(&fresh_snapshot_in(&self.shelf()), preset)
+        write(&fresh_snapshot_in(&self.presets_folder()), preset)
     }
 
     pub(super) fn rename_preset(&self, path: &Path, name: String) -> Result<()> {
         write(path, NewPreset { name, ..read(path)? })
     }
 
-    /// Moves it to a folder from which it can still be opened, and returns where it now is.
+    /// Moves a preset to a folder from which it can still be opened, and returns where it now is.
     pub(super) fn delete_preset(&self, path: &Path) -> Result<PathBuf> {
-        let bin = self.shelf().join("deleted").join(path.file_name().unwrap_or_default());
-        make_folder_for(&bin)?;
-        fs::rename(path, &bin).map_err(|cause| cannot_write(&bin, &cause))?;
-        Ok(bin)
+        let name = path.file_name().unwrap_or_default();
+        let new_path = self.presets_folder().join("deleted").join(name);
+        make_folder_for(&new_path)?;
+        fs::rename(path, &new_path).map_err(|cause| cannot_write(&new_path, &cause))?;
+        Ok(new_path)
     }
 
-    fn shelf(&self) -> PathBuf {
+    fn presets_folder(&self) -> PathBuf {
         self.data.join("presets")
     }
 }
@@ -71,5 +72,6 @@ fn read(path: &Path) -> Result<NewPreset> {
 
 fn write(path: &Path, NewPreset { name, rule, generation, cells }: NewPreset) -> Result<()> {
     let about = About { name: Some(name), ..About::default() };
-    write_snapshot(path, &Header::new(about, &rule, Topology::OPEN, generation, None), [cells])
+    let header = Header::new(about, &rule, Topology::OPEN, generation, None);
+    write_snapshot(path, &header, [cells])
 }

@@ -13,7 +13,7 @@ use crate::engine::Checkpoint;
 use crate::error::Result;
 use crate::pattern::{About, Header, Reader};
 
-/// Work that no open window owns.
+/// An orphan is unsaved work that no open window owns.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Orphan {
     pub path: PathBuf,
@@ -22,7 +22,7 @@ pub(crate) struct Orphan {
     pub age: Duration,
 }
 
-/// One window's place for its work.
+/// Each window keeps its unsaved work in a place of its own.
 pub(crate) struct Recovery {
     path: PathBuf,
     lock: Option<File>,
@@ -30,21 +30,23 @@ pub(crate) struct Recovery {
 
 impl Home {
     pub fn recovery(&self) -> Recovery {
-        Recovery { path: fresh_snapshot_in(&self.data.join("recovery")), lock: None }
+        Recovery { path: fresh_snapshot_in(&self.recovery_folder()), lock: None }
     }
 
-    /// Oldest first.
+    /// Lists the orphans, oldest first.
     pub(super) fn orphans(&self) -> Vec<Orphan> {
         let describe = |path: PathBuf| {
             let Header { about, generation, .. } = Reader::open(&path).ok()?.header;
-            let age = path.metadata().and_then(|file| file.modified()).ok()?.elapsed().unwrap_or_default();
+            let modified = path.metadata().ok()?.modified().ok()?;
+            let age = modified.elapsed().unwrap_or_default();
             Some(Orphan { path, name: about.name, generation, age })
         };
-        snapshots_in(&self.data.join("recovery"))
-            .into_iter()
-            .filter(|path| !is_owned(path))
-            .filter_map(describe)
-            .collect()
+        let snapshots = snapshots_in(&self.recovery_folder());
+        snapshots.into_iter().filter(|path| !is_owned(path)).filter_map(describe).collect()
+    }
+
+    fn recovery_folder(&self) -> PathBuf {
+        self.data.join("recovery")
     }
 }
 
@@ -53,19 +55,22 @@ fn lock_of(snapshot: &Path) -> PathBuf {
 }
 
 fn is_owned(snapshot: &Path) -> bool {
-    File::open(lock_of(snapshot)).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    let Ok(lock) = File::open(lock_of(snapshot)) else { return false };
+    matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))
 }
 
 impl Recovery {
-    /// Failing to remove one only means that it is offered again.
+    /// Failing to remove a snapshot only means that it is offered again.
     pub fn discard(snapshot: &Path) {
-        _ = (fs::remove_file(snapshot), fs::remove_file(lock_of(snapshot)));
+        _ = fs::remove_file(snapshot);
+        _ = fs::remove_file(lock_of(snapshot));
     }
 
     pub fn write(&mut self, checkpoint: Checkpoint, about: About) -> Result<()> {
         self.claim()?;
         let Checkpoint { rule, topology, generation, strips } = checkpoint;
-        write_snapshot(&self.path, &Header::new(about, &rule, topology, generation, None), strips)
+        let header = Header::new(about, &rule, topology, generation, None);
+        write_snapshot(&self.path, &header, strips)
     }
 
     /// Makes an orphan this window's own.
@@ -79,11 +84,15 @@ impl Recovery {
     /// Makes what has been written an orphan, and returns it. Later work goes to another file.
     pub fn release(&mut self) -> Option<PathBuf> {
         let next = fresh_snapshot_in(self.path.parent()?);
-        self.lock.take().map(|_| std::mem::replace(&mut self.path, next))
+        let lock = self.lock.take()?;
+        let orphan = std::mem::replace(&mut self.path, next);
+        drop(lock);
+        Some(orphan)
     }
 
     pub fn clear(&mut self) {
-        if self.lock.take().is_some() {
+        if let Some(lock) = self.lock.take() {
+            drop(lock);
             Self::discard(&self.path);
         }
     }
@@ -92,9 +101,10 @@ impl Recovery {
         if self.lock.is_none() {
             let path = lock_of(&self.path);
             make_folder_for(&path)?;
-            let lock = self.lock.insert(File::create(&path).map_err(|cause| cannot_write(&path, &cause))?);
+            let lock = File::create(&path).map_err(|cause| cannot_write(&path, &cause))?;
             // Where a file system has no locks, the worst is an offer of work that is still open.
             _ = lock.try_lock();
+            self.lock = Some(lock);
         }
         Ok(())
     }

@@ -41,15 +41,15 @@ pub(crate) struct Settings {
     pub colouring: Colouring,
     pub show_lines: bool,
     pub show_graph: bool,
-    /// Generations a second, or 0 for as many as there can be.
+    /// The speed is in generations a second, and 0 asks for as many as there can be.
     pub speed: u32,
     pub tool: Tool,
     pub brush: u16,
     pub tab: Tab,
-    /// In points, when it is not maximised.
+    /// The window has this size in points when it is not maximised.
     pub window: [u16; 2],
     pub maximised: bool,
-    /// Newest first.
+    /// The recent files are listed newest first.
     pub recent: Vec<PathBuf>,
     #[serde(flatten)]
     pub tron: Lineup,

@@ -12,18 +12,18 @@ use crate::error::{Error, Result};
 
 const VERSION: i64 = 1;
 
-/// What is where the settings belong.
+/// Says what was found where the settings belong.
 enum Stored {
-    Sound(Table, Settings),
-    /// A damaged file was, and has been moved. The text says so.
+    Valid(Table, Settings),
+    /// The file was damaged and has been moved, as this notice tells the user.
     SetAside(String),
 }
 
 impl Home {
-    /// With a notice if the file could not be used.
+    /// Returns the settings, with a notice if the file could not be used.
     pub fn load_settings(&self) -> (Settings, Option<String>) {
         match read(&self.settings_path()) {
-            Ok(Stored::Sound(_, settings)) => (settings, None),
+            Ok(Stored::Valid(_, settings)) => (settings, None),
             Ok(Stored::SetAside(notice)) => (Settings::default(), Some(notice)),
             Err(error) => (Settings::default(), Some(format!("The default settings are in use: {error}"))),
         }
@@ -34,16 +34,21 @@ impl Home {
     pub(super) fn save_settings(&self, old: &Settings, new: &Settings) -> Result<Option<String>> {
         let path = self.settings_path();
         let (mut table, notice) = match read(&path)? {
-            Stored::Sound(table, _) => (table, None),
+            Stored::Valid(table, _) => (table, None),
             Stored::SetAside(notice) => (Table::new(), Some(notice)),
         };
         let as_table =
             |settings| Table::try_from(settings).map_err(|cause| cannot_write(&path, &io::Error::other(cause)));
         let old = as_table(old)?;
-        table.extend(as_table(new)?.into_iter().filter(|(key, value)| old.get(key) != Some(value)));
+        for (key, value) in as_table(new)? {
+            if old.get(&key) != Some(&value) {
+                table.insert(key, value);
+            }
+        }
         table.insert("version".into(), VERSION.into());
         make_folder_for(&path)?;
-        write_atomically(&path, |file| Ok(write!(file, "{table}")?)).map(|()| notice)
+        write_atomically(&path, |file| Ok(write!(file, "{table}")?))?;
+        Ok(notice)
     }
 
     fn settings_path(&self) -> PathBuf {
@@ -51,7 +56,7 @@ impl Home {
     }
 }
 
-/// Fails for a file that must be left as it is.
+/// Reading fails only for a file that must be left as it is.
 fn read(path: &Path) -> Result<Stored> {
     let bytes = match fs::read(path) {
         Ok(bytes) => bytes,
@@ -59,13 +64,26 @@ fn read(path: &Path) -> Result<Stored> {
         Err(cause) => return Err(Error::File(format!("cannot read {}: {cause}", path.display()))),
     };
     let table = toml::from_slice::<Table>(&bytes);
-    if table.as_ref().ok().and_then(|table| table.get("version")).and_then(Value::as_integer) > Some(VERSION) {
+    if table.as_ref().is_ok_and(is_from_newer_version) {
         return Err(Error::File(format!("{} is from a newer Lifescope, and is left as it is", path.display())));
     }
-    let cause = match table.and_then(|table| Ok(Stored::Sound(table.clone(), table.try_into()?))) {
-        Ok(sound) => return Ok(sound),
-        Err(cause) => cause,
-    };
+    match table.and_then(with_settings) {
+        Ok(valid) => Ok(valid),
+        Err(cause) => set_aside(path, &cause),
+    }
+}
+
+fn is_from_newer_version(table: &Table) -> bool {
+    table.get("version").and_then(Value::as_integer).is_some_and(|version| version > VERSION)
+}
+
+fn with_settings(table: Table) -> Result<Stored, toml::de::Error> {
+    let settings = table.clone().try_into()?;
+    Ok(Stored::Valid(table, settings))
+}
+
+/// Moves a damaged file to a name that is free, so that the user can still mend it.
+fn set_aside(path: &Path, cause: &toml::de::Error) -> Result<Stored> {
     let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.toml")));
     let aside = names.find(|name| !name.exists()).expect("the numbers do not end");
     fs::rename(path, &aside).map_err(|cause| cannot_write(&aside, &cause))?;

@@ -17,31 +17,43 @@ use crate::palette::{Colour, Palette};
 
 const SHADER: &str = include_str!("../../shaders/canvas.wgsl");
 
-/// How the user wants cells to look.
+/// Every tenth grid line is heavy. The shader has the same constant.
+const CELLS_PER_HEAVY_LINE: i64 = 10;
+/// Grid lines show once a cell is more than this many pixels wide.
+const ZOOM_FOR_LINES: f64 = 4.0;
+/// An edge of the grid is drawn at most this many pixels away, where single precision is still exact enough.
+const FARTHEST_EDGE: f64 = 1e5;
+/// The least brightness of a sample with anything alive grows by this with each level, so that sparse cells still show.
+const FAINTEST_PER_LEVEL: f32 = 0.09;
+const MAX_FAINTEST: f32 = 0.3;
+/// Activity is drawn this much brighter than its density when a sample is more than one cell.
+const ZOOMED_OUT_ACTIVITY_GAIN: f32 = 1.8;
+
+/// Says how the user wants cells to look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Appearance {
     pub palette: Palette,
     pub colouring: Colouring,
-    /// Whether grid lines show close up.
+    /// If this is set, grid lines show close up.
     pub lines: bool,
 }
 
-/// All in one frame.
+/// All of these pictures cover the same frame.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Pictures {
     pub cells: Option<Arc<Picture>>,
     pub activity: Option<Arc<Picture>>,
-    /// That of an [`Afterimage`](crate::grid::Afterimage).
+    /// This is the memory of an [`Afterimage`](crate::grid::Afterimage).
     pub memory: Option<Arc<Picture>>,
 }
 
-/// What to draw. The pictures may have been made for an earlier camera.
+/// A scene is what to draw. Its pictures may have been made for an earlier camera.
 pub(crate) struct Scene<'a> {
     pub pictures: &'a Pictures,
     pub camera: Camera,
     pub extent: Rect,
     pub appearance: Appearance,
-    /// Of the rule.
+    /// The rule has this many states.
     pub states: u16,
 }
 
@@ -70,11 +82,13 @@ impl View {
         let Scene { camera, extent, appearance: Appearance { palette, .. }, .. } = *scene;
         let colour = |Colour([red, green, blue]): Colour| [red, green, blue, 255].map(|part| f32::from(part) / 255.0);
         // Everything is counted from the canvas in double precision first, so nothing far out blurs.
-        let edge = |cell: Point| camera.cells_to(cell).map(|cells| (cells * camera.zoom()).clamp(-1e5, 1e5) as f32);
-        let ([left, top], [right, bottom]) = (edge(extent.corner()), edge(Point::new(extent.right, extent.bottom)));
+        let to_pixels = |cells: f64| (cells * camera.zoom()).clamp(-FARTHEST_EDGE, FARTHEST_EDGE) as f32;
+        let [left, top] = camera.cells_to(extent.corner()).map(to_pixels);
+        let [right, bottom] = camera.cells_to(Point::new(extent.right, extent.bottom)).map(to_pixels);
         let cells_since = |cell: Point| camera.cells_to(cell).map(|cells| -cells);
         let corner = camera.cell_at([0.0; 2]);
-        let heavy_line = Point::new(corner.x - corner.x.rem_euclid(10), corner.y - corner.y.rem_euclid(10));
+        let round_down = |coordinate: i64| coordinate - coordinate.rem_euclid(CELLS_PER_HEAVY_LINE);
+        let heavy_line = Point::new(round_down(corner.x), round_down(corner.y));
         let mut view = Self {
             live: colour(palette.live),
             dead: colour(palette.dead),
@@ -92,14 +106,14 @@ impl View {
             view.first_sample = cells_since(frame.cells().corner()).map(|cells| (cells / cells_per_sample) as f32);
             view.samples = [frame.samples.width() as f32, frame.samples.height() as f32];
             view.samples_per_pixel = (1.0 / (camera.zoom() * cells_per_sample)) as f32;
-            view.faintest = (0.09 * frame.level as f32).min(0.3);
-            view.activity_gain = if frame.level == 0 { 1.0 } else { 1.8 };
+            view.faintest = (FAINTEST_PER_LEVEL * frame.level as f32).min(MAX_FAINTEST);
+            view.activity_gain = if frame.level == 0 { 1.0 } else { ZOOMED_OUT_ACTIVITY_GAIN };
         }
         view
     }
 }
 
-/// A texture that follows a picture, and does not shrink while there is one.
+/// The texture follows a picture, and does not shrink while there is one.
 struct PictureTexture {
     texture: Texture,
     shown: Option<Arc<Picture>>,
@@ -112,23 +126,28 @@ impl PictureTexture {
     }
 
     fn show(&mut self, gpu: &Gpu, picture: Option<&Arc<Picture>>) {
-        if picture.is_none() && self.shown.is_some() {
-            *self = Self::new(gpu, [1, 1]);
+        let Some(picture) = picture else {
+            if self.shown.is_some() {
+                *self = Self::new(gpu, [1, 1]);
+            }
+            return;
+        };
+        if self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, picture)) {
+            return;
         }
-        let is_new = |picture: &&Arc<Picture>| !self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, picture));
-        let Some(picture) = picture.filter(is_new) else { return };
-        let (width, height) = (picture.frame.samples.width() as u32, picture.frame.samples.height() as u32);
+        let width = picture.frame.samples.width() as u32;
+        let height = picture.frame.samples.height() as u32;
         if width > self.texture.width() || height > self.texture.height() {
             *self = Self::new(gpu, [width.max(self.texture.width()), height.max(self.texture.height())]);
         }
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width), ..Default::default() };
-        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let size = wgpu::Extent3d { width, height, depth_or_array_textures: 1 };
         gpu.queue.write_texture(self.texture.as_image_copy(), &picture.densities, layout, size);
         self.shown = Some(picture.clone());
     }
 }
 
-/// The values of the shader's `override` constants.
+/// These are the values of the shader's `override` constants.
 type Switches = [(&'static str, u8); 7];
 
 /// Draws one scene per frame.
@@ -138,7 +157,7 @@ pub(crate) struct Painter {
     pipelines: HashMap<Switches, RenderPipeline>,
     view: Buffer,
     sampler: wgpu::Sampler,
-    layers: [PictureTexture; 3],
+    textures: [PictureTexture; 3],
     prepared: Option<(RenderPipeline, BindGroup)>,
 }
 
@@ -150,32 +169,41 @@ impl Painter {
             pipelines: HashMap::new(),
             view: gpu.zeroed::<View>(1, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
             sampler: gpu.device.create_sampler(&Default::default()),
-            layers: [(); 3].map(|()| PictureTexture::new(gpu, [1, 1])),
+            textures: [(); 3].map(|()| PictureTexture::new(gpu, [1, 1])),
             prepared: None,
         }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene) {
-        let Scene { pictures, appearance, camera, .. } = *scene;
-        for (layer, picture) in self.layers.iter_mut().zip([&pictures.cells, &pictures.activity, &pictures.memory]) {
-            layer.show(gpu, picture.as_ref());
+        let Pictures { cells, activity, memory } = scene.pictures;
+        for (texture, picture) in self.textures.iter_mut().zip([cells, activity, memory]) {
+            texture.show(gpu, picture.as_ref());
         }
         gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::new(scene)));
-        let views = self.layers.each_ref().map(|layer| layer.texture.create_view(&Default::default()));
+        let views = self.textures.each_ref().map(|picture| picture.texture.create_view(&Default::default()));
         let resources = [self.view.as_entire_binding(), BindingResource::Sampler(&self.sampler)];
         let resources = resources.into_iter().chain(views.iter().map(BindingResource::TextureView));
-        let switches = [
-            ("ZOOMED_OUT", pictures.cells.as_ref().is_some_and(|picture| picture.frame.level > 0).into()),
-            ("HEXAGONAL", camera.is_hexagonal().into()),
-            ("MANY_STATES", (scene.states > 2).into()),
-            ("COLOURING", if pictures.memory.is_some() { appearance.colouring as u8 } else { 0 }),
-            ("SHOW_LINES", (appearance.lines && camera.zoom() > 4.0).into()),
-            ("SHOW_ACTIVITY", pictures.activity.is_some().into()),
-            ("TARGET_IS_SRGB", self.format.is_srgb().into()),
-        ];
+        let switches = self.switches_for(scene);
         let pipeline =
             self.pipelines.entry(switches).or_insert_with(|| compile(gpu, &self.shader, self.format, switches));
-        self.prepared = Some((pipeline.clone(), gpu.bind(&pipeline.get_bind_group_layout(0), resources)));
+        let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), resources);
+        self.prepared = Some((pipeline.clone(), bindings));
+    }
+
+    fn switches_for(&self, scene: &Scene) -> Switches {
+        let Scene { pictures, appearance, camera, .. } = *scene;
+        let is_zoomed_out = pictures.cells.as_ref().is_some_and(|picture| picture.frame.level > 0);
+        let colouring = if pictures.memory.is_some() { appearance.colouring as u8 } else { 0 };
+        let shows_lines = appearance.lines && camera.zoom() > ZOOM_FOR_LINES;
+        [
+            ("ZOOMED_OUT", is_zoomed_out.into()),
+            ("HEXAGONAL", camera.is_hexagonal().into()),
+            ("MANY_STATES", (scene.states > 2).into()),
+            ("COLOURING", colouring),
+            ("SHOW_LINES", shows_lines.into()),
+            ("SHOW_ACTIVITY", pictures.activity.is_some().into()),
+            ("TARGET_IS_SRGB", self.format.is_srgb().into()),
+        ]
     }
 
     /// Fills the pass's viewport, which must be the size of the scene's camera.

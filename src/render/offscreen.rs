@@ -8,6 +8,8 @@ use super::{Painter, Scene, begin_pass};
 use crate::error::Result;
 use crate::gpu::Gpu;
 
+const BYTES_PER_PIXEL: u32 = 4;
+
 pub(crate) struct Offscreen {
     gpu: Arc<Gpu>,
     painter: Painter,
@@ -24,11 +26,11 @@ impl Offscreen {
         Self { painter: Painter::new(&gpu, format), target, gpu }
     }
 
-    /// Rows of red, green and blue. The scene's camera has this size.
+    /// Returns rows of red, green and blue. The scene's camera must have the size of the target.
     pub fn draw(&mut self, scene: &Scene) -> Result<Vec<u8>> {
         let Self { gpu, painter, target } = self;
         painter.prepare(gpu, scene);
-        let row_bytes = (4 * target.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let row_bytes = (BYTES_PER_PIXEL * target.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let usage = BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
         let buffer = gpu.zeroed::<u8>((row_bytes * target.height()) as usize, usage);
         let mut encoder = gpu.encoder();
@@ -40,7 +42,8 @@ impl Offscreen {
             target.size(),
         );
         let pixels: Vec<[u8; 4]> = pollster::block_on(gpu.read(encoder, &buffer))?;
-        let pixels = pixels.chunks(row_bytes as usize / 4).flat_map(|row| &row[..target.width() as usize]);
+        let padded_rows = pixels.chunks((row_bytes / BYTES_PER_PIXEL) as usize);
+        let pixels = padded_rows.flat_map(|row| &row[..target.width() as usize]);
         Ok(Vec::from_iter(pixels.map(|&[red, green, blue, _]| [red, green, blue])).into_flattened())
     }
 }

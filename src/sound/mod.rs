@@ -13,10 +13,10 @@ use output::Output;
 use synthesis::Mixer;
 pub(crate) use synthesis::Sound;
 
-/// Mono samples a second.
+/// The sound is mono, with this many samples a second.
 const RATE: usize = 22_050;
 
-/// Dropping it lets go of the audio device.
+/// Dropping the speaker lets go of the audio device.
 pub(crate) struct Speaker {
     mixer: Arc<Mutex<Mixer>>,
     _output: Option<Output>,
@@ -26,10 +26,8 @@ impl Speaker {
     pub fn open() -> Self {
         let mixer = Arc::new(Mutex::new(Mixer::default()));
         let shared = mixer.clone();
-        Self {
-            mixer,
-            _output: Output::open(move |samples| shared.lock().unwrap_or_else(PoisonError::into_inner).fill(samples)),
-        }
+        let fill = move |samples: &mut [f32]| shared.lock().unwrap_or_else(PoisonError::into_inner).fill(samples);
+        Self { mixer, _output: Output::open(fill) }
     }
 
     pub fn play(&self, sound: Sound) {

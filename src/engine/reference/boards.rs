@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::grid::{Point, Rect, Topology};
 use crate::rule::{Rule, Square};
 
-/// In the order of the bits of a [`Square`].
+/// These offsets are in the order of the bits of a [`Square`].
 const SQUARE: [(i64, i64); 9] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 pub(super) trait Board: Send {
@@ -14,19 +14,19 @@ pub(super) trait Board: Send {
 
     fn set(&mut self, cell: Point, state: u8);
 
-    /// The cells in any state but 0.
+    /// Lists the cells in any state but 0.
     fn live(&self) -> Box<dyn Iterator<Item = (Point, u8)> + '_>;
 
-    /// About the bytes that a step would take with `more` cells alive than now.
+    /// Estimates the bytes that a step would take with `more` cells alive than now.
     fn memory(&self, more: u128) -> u128;
 }
 
-/// The cell next to `cell`, or `None` beyond a dead edge.
+/// Returns the cell next to `cell`, or `None` beyond a dead edge.
 fn neighbour(topology: Topology, cell: Point, (dx, dy): (i64, i64)) -> Option<Point> {
     topology.wrapped(Point::new(cell.x + dx, cell.y + dy))
 }
 
-/// Every cell of a bounded grid, row by row.
+/// Holds every cell of a bounded grid, row by row.
 pub(super) struct Array {
     topology: Topology,
     cells: Vec<u8>,
@@ -41,16 +41,25 @@ impl Array {
         let grid: Rect = self.topology.extent();
         ((cell.y - grid.top) * grid.width() + (cell.x - grid.left)) as usize
     }
+
+    /// Tells which of the nine cells around and at `cell` are alive.
+    fn square_around(&self, cell: Point) -> Square {
+        let mut square = 0;
+        for (bit, offset) in SQUARE.into_iter().enumerate() {
+            let is_alive =
+                neighbour(self.topology, cell, offset).is_some_and(|other| self.cells[self.index(other)] == 1);
+            square |= Square::from(is_alive) << bit;
+        }
+        square
+    }
 }
 
 impl Board for Array {
     fn step(&mut self, rule: &Rule, generation: u64) -> usize {
         let mut next = Vec::with_capacity(self.cells.len());
         for cell in self.topology.extent().points() {
-            let is_alive =
-                |offset| neighbour(self.topology, cell, offset).is_some_and(|other| self.cells[self.index(other)] == 1);
-            let square = (0..9).map(|bit| Square::from(is_alive(SQUARE[bit])) << bit).sum();
-            next.push(rule.next_state(self.cells[self.index(cell)], square, generation));
+            let state = self.cells[self.index(cell)];
+            next.push(rule.next_state(state, self.square_around(cell), generation));
         }
         self.cells = next;
         self.cells.len()
@@ -62,7 +71,8 @@ impl Board for Array {
     }
 
     fn live(&self) -> Box<dyn Iterator<Item = (Point, u8)> + '_> {
-        Box::new(self.topology.extent().points().zip(self.cells.iter().copied()).filter(|&(_, state)| state != 0))
+        let cells = self.topology.extent().points().zip(self.cells.iter().copied());
+        Box::new(cells.filter(|&(_, state)| state != 0))
     }
 
     fn memory(&self, _more: u128) -> u128 {
@@ -70,7 +80,7 @@ impl Board for Array {
     }
 }
 
-/// The live cells alone, for the open plane and for grids too large to walk.
+/// Holds the live cells alone, for the open plane and for grids too large to walk.
 pub(super) struct Set {
     topology: Topology,
     live: FxHashMap<Point, u8>,
@@ -85,6 +95,7 @@ impl Set {
 impl Board for Set {
     fn step(&mut self, rule: &Rule, generation: u64) -> usize {
         let mut squares: FxHashMap<Point, Square> = self.live.keys().map(|&cell| (cell, 0)).collect();
+        // Each cell in state 1 sets its bit in the square of every cell that can see it.
         for (&cell, _) in self.live.iter().filter(|&(_, &state)| state == 1) {
             for (bit, (dx, dy)) in SQUARE.into_iter().enumerate() {
                 if let Some(other) = neighbour(self.topology, cell, (-dx, -dy)) {
