@@ -77,7 +77,7 @@ fn is_from_newer_version(table: &Table) -> bool {
     table.get("version").and_then(Value::as_integer).is_some_and(|version| version > VERSION)
 }
 
-fn with_settings(table: Table) -> Result<Stored, toml::de::Error> {
+fn with_settings(table: Table) -> std::result::Result<Stored, toml::de::Error> {
     let settings = table.clone().try_into()?;
     Ok(Stored::Valid(table, settings))
 }

@@ -141,7 +141,7 @@ impl PictureTexture {
             *self = Self::new(gpu, [width.max(self.texture.width()), height.max(self.texture.height())]);
         }
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width), ..Default::default() };
-        let size = wgpu::Extent3d { width, height, depth_or_array_textures: 1 };
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         gpu.queue.write_texture(self.texture.as_image_copy(), &picture.densities, layout, size);
         self.shown = Some(picture.clone());
     }

@@ -18,7 +18,7 @@ pub(crate) use game::{Game, Phase};
 pub(crate) use garden::Threat;
 pub(crate) use layout::page_frame;
 pub(crate) use rider::{Direction, Pilot, Rider};
-pub(crate) use round::{Round, RoundEvent};
+pub(crate) use round::RoundEvent;
 
 use crate::grid::{Point, Rect};
 

@@ -1,4 +1,6 @@
 use super::Direction::{Down, Left, Right, Up};
+use super::bot::Terrain;
+use super::round::Round;
 use super::*;
 use crate::engine::{Backend, Layer};
 use crate::grid::{Picture, Topology};

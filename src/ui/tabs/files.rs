@@ -8,7 +8,7 @@ use crate::ui::Actions;
 use crate::ui::widgets::{Emit, choice, field, note, section, with_key_names};
 
 /// The slider rounds the threshold to hundredths, so a smaller change than this is not the user's.
-const LEAST_THRESHOLD_CHANGE: f32 = 0.004;
+const LEAST_THRESHOLD_CHANGE: f64 = 0.004;
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     let begin = |purpose: Purpose| Action::Choose(Choosing::Begin(purpose));
