@@ -1,11 +1,11 @@
 //! Numbers as people read and type them. Imports nothing of the crate.
 
-/// Writes `1234567` as `1,234,567`.
-pub(crate) fn grouped(number: impl Into<i128>) -> String {
-    let number: i128 = number.into();
-    let digits = number.unsigned_abs().to_string();
+/// Writes a whole number such as `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: impl std::fmt::Display) -> String {
+    let text = number.to_string();
+    let digits = text.trim_start_matches('-');
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    let sign = if number < 0 { "-" } else { "" };
+    let sign = &text[..text.len() - digits.len()];
     format!("{sign}{}", Vec::from_iter(groups).join(","))
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn metric(mut value: f64) -> String {
     format!("{value:.decimals$}{}", prefixes[0])
 }
 
-/// Reads a whole number, also as `1,000,000`, `1_000_000` or `1e6`.
+/// Reads a whole number, also as `1,000,000`, `1_000_000`, `1e6` or `2^20`.
 pub(crate) fn parse_whole<T: TryFrom<i128>>(text: &str) -> Result<T, String> {
     let number = without_separators(text.trim()).and_then(|digits| parse_with_exponent(&digits));
     let number = number.ok_or_else(|| format!("'{text}' is not a whole number"))?;
@@ -48,6 +48,11 @@ fn without_separators(text: &str) -> Option<String> {
 }
 
 fn parse_with_exponent(text: &str) -> Option<i128> {
+    if let Some((base, exponent)) = text.split_once('^') {
+        let base: i128 = base.trim().parse().ok()?;
+        // A minus sign belongs to the power, as it does on paper.
+        return Some(base.signum() * base.saturating_abs().saturating_pow(exponent.trim().parse().ok()?));
+    }
     let (base, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let base: i128 = base.parse().ok()?;
     let scale = 10i128.saturating_pow(exponent.parse().ok()?);
@@ -67,7 +72,8 @@ mod tests {
     #[test]
     fn whole_numbers_are_read_or_refused() {
         assert_eq!([" 1,000 ", "1_000", "1e3"].map(parse_whole::<u64>), [Ok(1000), Ok(1000), Ok(1000)]);
-        for text in ["", "1,5", "1.5", "-1", "1e20", "1e999", "ten"] {
+        assert_eq!(["2^40", "-2^2", "10^3"].map(parse_whole::<i64>), [Ok(1 << 40), Ok(-4), Ok(1000)]);
+        for text in ["", "2^64", "2^999", "2^-1", "2^", "1,5", "1.5", "-1", "1e20", "1e999", "ten"] {
             assert!(parse_whole::<u64>(text).is_err(), "{text}");
         }
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::atomic_file::{WriteResult, write_atomically};
 use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result, Watch};
-use crate::grid::{Edges, Rect, Soup, Topology};
+use crate::grid::{Contents, Edges, Rect, Soup, Topology};
 use crate::pattern::{About, Halftone, Header, Preset, Reader, Target};
 use crate::rule::Rule;
 
@@ -169,14 +169,14 @@ impl Source {
         universe.set_generation(reader.header.generation);
         reader.halftone = self.halftone;
         let mut chunks = 0;
-        let about = reader.read_cells(topology, &rule, &mut |cells, share| {
+        let about = reader.read_cells(topology, &rule, &mut |contents, share| {
             chunks += 1;
             // A file this long probably fills its grid, and growing step by step would copy it.
             if let Some(grid) = topology.grid().filter(|_| chunks == 2) {
                 universe.expect(grid)?;
             }
             watch(share)?;
-            universe.insert(&cells)
+            universe.add(&contents, watch)
         })?;
         Ok((universe, about))
     }
@@ -227,7 +227,11 @@ pub(crate) fn write_cells(
     out: &mut dyn Write,
     watch: Watch,
 ) -> WriteResult {
-    let strips = universe.strips();
+    if let Some(tree) = universe.tree().filter(|_| target.holds_trees()) {
+        return target.write(out, header, std::iter::once(tree.copied_within(u16::MAX, u64::MAX).map(Contents::from)));
+    }
+    let strips = universe.strips()?;
     let count = strips.len() as f64;
-    target.write(out, header, strips.enumerate().map(|(index, strip)| watch(index as f64 / count).and(strip)))
+    let watched = strips.enumerate().map(|(index, strip)| watch(index as f64 / count).and(strip));
+    target.write(out, header, watched.map(|strip| strip.map(Contents::from)))
 }

@@ -8,9 +8,10 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 
 use super::{App, Handler, Mailbox, Screen, file_dialog, platform};
 use crate::engine::gpu::Variant;
-use crate::engine::{Backend, EngineKind, SharedGpu};
+use crate::engine::{Backend, EngineChoice, SharedGpu};
 use crate::error::Error;
 use crate::gpu::is_software;
+use crate::grid::Edges;
 use crate::home::{FileReply, FileRequest, FileWorker, Home};
 use crate::palette::Colour;
 use crate::panics::catch_panic;
@@ -27,8 +28,7 @@ pub(crate) struct Launch {
     pub dead: Option<Colour>,
     /// If it is to open on a game.
     pub game: Option<GameWishes>,
-    /// Without one, the window starts on the GPU unless that is a software adapter.
-    pub engine: Option<EngineKind>,
+    pub engine: EngineChoice,
     pub variant: Option<Variant>,
     pub adapter: Option<String>,
     pub threads: Option<NonZeroUsize>,
@@ -113,9 +113,9 @@ impl Launch {
         let info = adapter.get_info();
         let variant = self.variant;
         let gpu = SharedGpu::new(move || Ok(Backend::on_adapter(&adapter)?.with_variant(variant)));
-        let engines = Engines { gpu, threads: self.threads, max_memory: self.max_memory };
         let prefers_cpu = is_software(&info) && self.variant.is_none();
-        let engine = self.engine.unwrap_or(if prefers_cpu { EngineKind::Cpu } else { EngineKind::Gpu });
+        let engines = Engines { gpu, prefers_cpu, threads: self.threads, max_memory: self.max_memory };
+        let engine = self.engine;
         let (sender, inbox) = mpsc::channel();
         let mailbox = Mailbox { sender, waker };
         let replies = mailbox.clone();
@@ -138,7 +138,7 @@ impl Launch {
         let mut state = State { settings, desktop, halftone: self.source.halftone, ..State::default() };
         let is_bare = self.source.content == Content::Empty;
         let fit = !is_bare || self.source.size.is_some();
-        let source = if is_bare { opening_soup(self.source, info.device_type) } else { self.source };
+        let source = if is_bare { opening_soup(self.source, info.device_type, engine) } else { self.source };
         if let Content::Soup { density, seed } = source.content {
             state.forms.density = density;
             state.forms.seed = seed.to_string();
@@ -169,12 +169,13 @@ impl Launch {
 }
 
 /// A fresh soup of a size that the adapter steps with ease.
-fn opening_soup(source: Source, adapter: wgpu::DeviceType) -> Source {
+fn opening_soup(source: Source, adapter: wgpu::DeviceType, engine: EngineChoice) -> Source {
     let side = match adapter {
         wgpu::DeviceType::Cpu => 512,
         wgpu::DeviceType::DiscreteGpu => 2048,
         _ => 1024,
     };
     let content = Content::Soup { density: 0.5, seed: fastrand::u64(..1_000_000) };
-    Source { content, size: source.size.or(Some([side, side])), ..source }
+    let edges = source.edges.or((engine == EngineChoice::HashLife).then_some(Edges::Open));
+    Source { content, size: source.size.or(Some([side, side])), edges, ..source }
 }

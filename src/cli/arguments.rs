@@ -32,9 +32,9 @@ pub(super) struct WindowArguments {
     pub source: SourceArguments,
     #[command(flatten)]
     pub colours: Colours,
-    /// The engine to start on [default: gpu, or cpu if the adapter is a software one]
-    #[arg(long, value_enum)]
-    pub engine: Option<WindowEngine>,
+    /// The engine to start on
+    #[arg(long, value_enum, default_value = "auto")]
+    pub engine: EngineChoice,
     #[command(flatten)]
     pub resources: Resources,
 }
@@ -84,7 +84,7 @@ pub(super) enum Command {
 pub(super) struct RunArguments {
     #[command(flatten)]
     pub source: SourceArguments,
-    /// How many further generations; 0 just converts
+    /// How many further generations, such as 1000, 1e12 or 2^40; 0 just converts
     #[arg(short, long, value_name = "N", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
     #[arg(required_unless_present = "until_stable")]
     pub generations: Option<u64>,
@@ -236,7 +236,7 @@ pub(super) struct Hardware {
     /// Run the GPU engine as on a card of this make, whatever the adapter is
     #[arg(long, value_enum)]
     pub vendor: Option<VendorChoice>,
-    /// Threads of the CPU engine [default: all cores]
+    /// Threads of the CPU engine and of HashLife [default: all cores]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
     pub threads: Option<NonZeroUsize>,
 }
@@ -248,12 +248,6 @@ pub(super) struct Resources {
     /// The most memory for cells, such as 512M or 8G [default: 3/4 of the machine's, or all of a discrete card's]
     #[arg(long, value_name = "BYTES", value_parser = parse_bytes)]
     pub max_memory: Option<u64>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum WindowEngine {
-    Gpu,
-    Cpu,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::arguments::content_at;
-use super::output::{bounds_as_json, bounds_as_text, labelled, print, warn_of};
+use super::output::{bounds_as_json, bounds_as_text, json_line, labelled, print, warn_of};
 use super::progress::with_progress;
 use crate::engine::Census;
 use crate::error::{Result, Watch, invalid};
-use crate::grid::Cells;
+use crate::grid::Contents;
 use crate::numbers::grouped;
 use crate::pattern::{About, Format, Reader};
 
@@ -32,9 +32,8 @@ pub(super) fn info(file: PathBuf, as_json: bool) -> Result<()> {
             "states": rule.states(),
             "generation": generation,
             "bounds": bounds_as_json(census.bounds),
-            "population": census.population,
         });
-        return print(&format!("{info}\n"));
+        return print(&json_line(info, census));
     }
     let lines = [
         ("format", format.map(String::from)),
@@ -43,7 +42,7 @@ pub(super) fn info(file: PathBuf, as_json: bool) -> Result<()> {
         ("rule", Some(rule_and_grid)),
         ("generation", Some(grouped(generation))),
         ("bounds", Some(bounds_as_text(census.bounds))),
-        ("population", Some(grouped(census.population))),
+        ("population", Some(grouped(census.exact_population))),
     ];
     print(&labelled(&Vec::from_iter(lines.into_iter().filter_map(|(label, value)| Some((label, value?))))))
 }
@@ -54,10 +53,10 @@ fn count_cells(reader: Reader, watch: Watch) -> Result<(Census, About)> {
     let topology = reader.topology()?;
     let may_repeat_cells = reader.header.about.format.is_some_and(Format::may_repeat_cells);
     let mut census = Census::default();
-    let mut kept = Cells::new();
+    let mut kept = Contents::default();
     let about = reader.read_cells(topology, &rule, &mut |cells, share| {
         if may_repeat_cells {
-            kept.absorb(cells);
+            kept.absorb(cells)?;
         } else {
             census = census.merge(Census::of(&cells));
         }

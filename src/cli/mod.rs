@@ -16,12 +16,12 @@ mod values;
 
 use std::process::ExitCode;
 
-use arguments::{Command, TronArguments, WindowArguments, WindowEngine};
+use arguments::{Command, TronArguments, WindowArguments};
 use output::{print, warn};
 
 use crate::app::{self, GameWishes, Launch, WindowError};
+use crate::engine::EngineChoice;
 use crate::engine::gpu::{Variant, step_shader};
-use crate::engine::{EngineChoice, EngineKind};
 use crate::error::{Error, Result};
 use crate::gpu;
 use crate::tron::Arena;
@@ -62,7 +62,7 @@ fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
         game,
         live: colours.live_color,
         dead: colours.dead_color,
-        engine: engine.map(|engine| if engine == WindowEngine::Cpu { EngineKind::Cpu } else { EngineKind::Gpu }),
+        engine,
         variant: resources.hardware.options().variant,
         adapter: resources.hardware.adapter.clone(),
         threads: resources.hardware.threads,

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use crate::engine::Census;
 use crate::error::{Error, Result};
 use crate::grid::Rect;
 
@@ -53,4 +54,16 @@ pub(super) fn bounds_as_json(bounds: Option<Rect>) -> Value {
         Some(bounds) => json!({"x": bounds.left, "y": bounds.top, "width": bounds.width(), "height": bounds.height()}),
         None => Value::Null,
     }
+}
+
+/// Returns a JSON object with these fields and the population, which may be too large for a `Value`.
+pub(super) fn json_line(fields: Value, census: Census) -> String {
+    #[derive(serde::Serialize)]
+    struct Line {
+        #[serde(flatten)]
+        fields: Value,
+        population: u128,
+    }
+    let line = Line { fields, population: census.exact_population };
+    serde_json::to_string(&line).expect("the fields are an object") + "\n"
 }

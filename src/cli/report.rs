@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::output::{bounds_as_json, bounds_as_text, labelled};
+use super::output::{bounds_as_json, bounds_as_text, json_line, labelled};
 use crate::engine::{Census, Universe};
 use crate::measure::{Behaviour, Verdict};
 use crate::numbers::{grouped, metric};
@@ -26,25 +26,25 @@ pub(super) struct RunReport<'a> {
 }
 
 impl RunReport<'_> {
-    pub fn as_json(&self, digest: u64) -> String {
+    /// There is no digest if the cells are too many for one.
+    pub fn as_json(&self, digest: Option<u64>) -> String {
         let backend = self.universe.backend();
         let mut result = json!({
             "generation": self.universe.generation(),
-            "population": self.census.population,
             "bounds": bounds_as_json(self.census.bounds),
             "rule": self.universe.rule_and_grid(),
             "engine": backend.kind().name(),
             "adapter": backend.device().map(|_| backend.hardware()),
             "seconds": self.time.as_secs_f64(),
             "cells_per_second": self.cells_per_second(),
-            "digest": format!("{digest:016x}"),
+            "digest": digest.map(|digest| format!("{digest:016x}")),
         });
         match self.search {
             Search::NotAskedFor => {}
             Search::FoundNothing => result["stable"] = Value::Null,
             Search::Found(verdict) => result["stable"] = verdict_as_json(verdict),
         }
-        format!("{result}\n")
+        json_line(result, self.census)
     }
 
     pub fn as_text(&self) -> String {
@@ -52,7 +52,7 @@ impl RunReport<'_> {
         let rate = metric(self.cells_per_second());
         let mut lines = vec![
             ("generation", grouped(self.universe.generation())),
-            ("population", grouped(self.census.population)),
+            ("population", grouped(self.census.exact_population)),
             ("bounds", bounds_as_text(self.census.bounds)),
             ("rule", format!("{}, {}", self.universe.rule(), self.universe.topology())),
             ("engine", format!("{} on {}", backend.kind().name(), backend.hardware())),

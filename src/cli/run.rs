@@ -48,7 +48,7 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     let ending = searched.and(stepped).and(simulator.finish());
     warn_of(&simulator.take_notices());
 
-    // After a signal, a closed pipe or the memory limit the cells are whole, so the generation reached is delivered.
+    // After a signal, a closed pipe or a limit, the cells are whole, so the generation reached is delivered.
     if !matches!(ending, Ok(()) | Err(Error::TooLarge(_) | Error::Cancelled | Error::OutputClosed)) {
         return ending;
     }
@@ -62,11 +62,14 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
         warn(&format!("Interrupted at generation {}{}.", simulator.generation(), whereabouts.unwrap_or_default()));
     }
     if !has_lost_its_reader {
-        let digest = if json { Some(simulator.digest()?) } else { None };
+        let digest = match json.then(|| simulator.digest()) {
+            None | Some(Err(Error::TooLarge(_))) => None,
+            Some(digest) => Some(digest?),
+        };
         let census = simulator.census()?;
         warn_of(&simulator.take_notices());
         let report = RunReport { universe: simulator.universe(), census, time: simulator.stepping_time(), search };
-        report_stream.write(&digest.map_or_else(|| report.as_text(), |digest| report.as_json(digest)))?;
+        report_stream.write(&if json { report.as_json(digest) } else { report.as_text() })?;
     }
     ending
 }

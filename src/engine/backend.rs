@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::AnyEngine;
 use super::cpu::{CpuOptions, CpuStore};
 use super::gpu::{GpuStore, TuningFile, Variant};
+use super::hashlife::{HashLife, HashLifeOptions};
 use super::machine::{default_memory_limit, processor_name};
 use super::reference::Reference;
 use super::tiled::{Tiled, TiledOptions};
@@ -19,6 +20,7 @@ use crate::rule::{Effort, Rule};
 pub(crate) enum EngineKind {
     Gpu,
     Cpu,
+    HashLife,
     Reference,
 }
 
@@ -27,6 +29,7 @@ impl EngineKind {
         match self {
             Self::Gpu => "gpu",
             Self::Cpu => "cpu",
+            Self::HashLife => "hashlife",
             Self::Reference => "reference",
         }
     }
@@ -35,7 +38,8 @@ impl EngineKind {
 #[derive(Clone)]
 enum Choice {
     Gpu(Arc<Gpu>, Variant),
-    Cpu(CpuOptions),
+    Cpu,
+    HashLife,
     Reference,
 }
 
@@ -43,6 +47,9 @@ enum Choice {
 #[derive(Clone)]
 pub struct Backend {
     choice: Choice,
+    /// A universe may change to this engine by itself. Of the two, one is HashLife.
+    alternative: Option<Choice>,
+    cpu: CpuOptions,
     max_memory: Option<u64>,
     sleeps: bool,
     /// How hard to look for circuits before the first generation.
@@ -63,7 +70,12 @@ impl Backend {
 
     /// The bit-sliced engine on all cores, with the widest vectors that the processor has.
     pub fn cpu() -> Self {
-        Self::on_cpu(CpuOptions::default())
+        Self::with(Choice::Cpu)
+    }
+
+    /// HashLife on all cores, for patterns that repeat themselves in space or time. It runs only the open plane.
+    pub fn hashlife() -> Self {
+        Self::with(Choice::HashLife)
     }
 
     /// The plain, slow stepper that the others are tested against.
@@ -71,12 +83,10 @@ impl Backend {
         Self::with(Choice::Reference)
     }
 
-    /// Sets the number of threads of the CPU engine. Other engines ignore it.
+    /// Sets the number of threads of the CPU engine and of HashLife. Other engines ignore it.
     #[must_use]
     pub fn with_threads(mut self, threads: NonZeroUsize) -> Self {
-        if let Choice::Cpu(options) = &mut self.choice {
-            options.threads = threads;
-        }
+        self.cpu.threads = threads;
         self
     }
 
@@ -118,8 +128,46 @@ impl Backend {
         Self { clock, ..self }
     }
 
-    pub(crate) fn on_cpu(options: CpuOptions) -> Self {
-        Self::with(Choice::Cpu(options))
+    #[cfg(test)]
+    pub(crate) fn with_cpu_options(self, cpu: CpuOptions) -> Self {
+        Self { cpu, ..self }
+    }
+
+    /// Lets a universe on this dense engine change to HashLife and back, whenever that is quicker.
+    pub(crate) fn automatic(self) -> Self {
+        Self { alternative: Some(Choice::HashLife), ..self }
+    }
+
+    pub(crate) fn is_automatic(&self) -> bool {
+        self.alternative.is_some()
+    }
+
+    /// Returns the backend on which the two engines of an automatic one have changed places.
+    pub(super) fn swapped(&self) -> Option<Self> {
+        let choice = self.alternative.clone()?;
+        Some(Self { choice, alternative: Some(self.choice.clone()), ..self.clone() })
+    }
+
+    pub(super) fn pinned(&self) -> Self {
+        Self { alternative: None, ..self.clone() }
+    }
+
+    /// Makes the CPU the alternative to HashLife, in place of a GPU that has failed.
+    pub(super) fn give_up_alternative_gpu(&mut self) {
+        if let Some(alternative @ Choice::Gpu(..)) = &mut self.alternative {
+            *alternative = Choice::Cpu;
+        }
+    }
+
+    /// Tells whether a universe is on a GPU, or may move to one by itself.
+    pub(crate) fn may_use_a_gpu(&self) -> bool {
+        matches!(self.choice, Choice::Gpu(..)) || matches!(self.alternative, Some(Choice::Gpu(..)))
+    }
+
+    /// Returns the most bytes that the engine may take for cells.
+    pub(super) fn memory_limit(&self) -> u64 {
+        let adapter = self.device().map(|gpu| gpu.info.device_type);
+        self.max_memory.unwrap_or_else(|| default_memory_limit(adapter))
     }
 
     /// Applies whichever limits the user has set.
@@ -152,7 +200,8 @@ impl Backend {
     pub(crate) fn kind(&self) -> EngineKind {
         match self.choice {
             Choice::Gpu(..) => EngineKind::Gpu,
-            Choice::Cpu(_) => EngineKind::Cpu,
+            Choice::Cpu => EngineKind::Cpu,
+            Choice::HashLife => EngineKind::HashLife,
             Choice::Reference => EngineKind::Reference,
         }
     }
@@ -175,23 +224,40 @@ impl Backend {
     }
 
     pub(super) async fn build(&self, topology: Topology, rule: &Rule) -> Result<AnyEngine> {
-        let adapter = self.device().map(|gpu| gpu.info.device_type);
-        let memory = self.max_memory.unwrap_or_else(|| default_memory_limit(adapter));
+        let memory = self.memory_limit();
         let options = TiledOptions { max_memory: memory, sleeps: self.sleeps, clock: self.clock.clone() };
         Ok(match &self.choice {
             Choice::Gpu(gpu, variant) => {
                 let store = GpuStore::new(gpu.clone(), *variant, rule, self.first_effort).await?;
                 AnyEngine::Gpu(Box::new(Tiled::new(store, topology, rule, options).await?))
             }
-            Choice::Cpu(cpu) => {
-                let store = CpuStore::new(*cpu, rule, self.first_effort)?;
+            Choice::Cpu => {
+                let store = CpuStore::new(self.cpu, rule, self.first_effort)?;
                 AnyEngine::Cpu(Box::new(Tiled::new(store, topology, rule, options).await?))
+            }
+            Choice::HashLife => {
+                let options = HashLifeOptions {
+                    cpu: self.cpu,
+                    max_memory: memory,
+                    has_memory_limit: self.has_memory_limit(),
+                    effort: self.first_effort,
+                    clock: options.clock,
+                };
+                AnyEngine::HashLife(Box::new(HashLife::new(topology, rule, options)?))
             }
             Choice::Reference => AnyEngine::Reference(Box::new(Reference::new(topology, rule, memory, options.clock))),
         })
     }
 
     fn with(choice: Choice) -> Self {
-        Self { choice, max_memory: None, sleeps: true, first_effort: Effort::Quick, clock: Clock::system() }
+        Self {
+            choice,
+            alternative: None,
+            cpu: CpuOptions::default(),
+            max_memory: None,
+            sleeps: true,
+            first_effort: Effort::Quick,
+            clock: Clock::system(),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Backend, Universe};
 use crate::error::{Result, Watch};
-use crate::grid::{Cells, Topology};
+use crate::grid::{Contents, Topology};
 use crate::rule::Rule;
 
 /// A universe with more than this gets no checkpoints.
@@ -14,37 +14,51 @@ pub(crate) struct Checkpoint {
     pub rule: Rule,
     pub topology: Topology,
     pub generation: u64,
-    /// The strips run from top to bottom, and share no row.
-    pub strips: Vec<Cells>,
+    /// These are one tree, or strips that run from top to bottom and share no row.
+    pub parts: Vec<Contents>,
 }
 
 impl Checkpoint {
     /// Gives `None` if the copy would be too large.
     pub fn take(universe: &mut Universe) -> Result<Option<Self>> {
-        if universe.packed_size() > MAX_CHECKPOINT_BYTES {
-            return Ok(None);
-        }
-        let strips = universe.strips().collect::<Result<_>>()?;
+        let parts = match universe.tree().map(|tree| tree.copied_within(u16::MAX, MAX_CHECKPOINT_BYTES)) {
+            Some(Ok(tree)) => vec![tree.into()],
+            None if universe.packed_size() <= MAX_CHECKPOINT_BYTES => {
+                universe.strips()?.map(|strip| strip.map(Contents::from)).collect::<Result<_>>()?
+            }
+            _ => return Ok(None),
+        };
         Ok(Some(Self {
             rule: universe.rule().clone(),
             topology: universe.topology(),
             generation: universe.generation(),
-            strips,
+            parts,
         }))
     }
 
     pub fn restore(&self, backend: &Backend, watch: Watch) -> Result<Universe> {
         let mut universe = Universe::new(backend, self.topology, &self.rule)?;
         universe.set_generation(self.generation);
-        for (index, strip) in self.strips.iter().enumerate() {
-            watch(index as f64 / self.strips.len() as f64)?;
-            universe.insert(strip)?;
+        for (index, part) in self.parts.iter().enumerate() {
+            let count = self.parts.len() as f64;
+            watch(index as f64 / count)?;
+            universe.add(part, &mut |share| watch((index as f64 + share) / count))?;
         }
         Ok(universe)
     }
 
+    /// Restores it in place of `universe`. From a tree, HashLife keeps the futures that it has worked out.
+    pub fn restore_over(&self, universe: &mut Universe, watch: Watch) -> Result<()> {
+        match &self.parts[..] {
+            [Contents::Tree(tree)] if universe.tree().is_some() && *universe.rule() == self.rule => {
+                universe.rewind_to(tree, self.generation)
+            }
+            _ => self.restore(universe.backend(), watch).map(|restored| *universe = restored),
+        }
+    }
+
     pub fn bytes(&self) -> u64 {
-        self.strips.iter().map(Cells::bytes).sum()
+        self.parts.iter().map(Contents::bytes).sum()
     }
 }
 
@@ -72,11 +86,15 @@ impl Cadence {
     /// Counts `work`, and tells whether a checkpoint is now worth its cost.
     pub fn is_due_after(&mut self, work: Duration, universe: &Universe) -> bool {
         self.work += work;
-        if self.work < self.wanted.max(Self::LEAST_WORK) {
+        // In the middle of a step there is no new generation to keep.
+        if self.work < self.wanted.max(Self::LEAST_WORK) || universe.progress().underway > 0.0 {
             return false;
         }
-        let guess = Duration::from_secs_f64(universe.packed_size() as f64 / Self::BYTES_PER_SECOND);
-        self.wanted = guess * Self::WORK_PER_CHECKPOINT;
+        // What a tree costs is known only from copying it.
+        if universe.tree().is_none() {
+            let guess = Duration::from_secs_f64(universe.packed_size() as f64 / Self::BYTES_PER_SECOND);
+            self.wanted = guess * Self::WORK_PER_CHECKPOINT;
+        }
         self.work >= self.wanted
     }
 

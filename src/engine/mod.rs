@@ -5,7 +5,9 @@
 mod backend;
 mod checkpoint;
 pub(crate) mod cpu;
+mod expansion;
 pub(crate) mod gpu;
+mod hashlife;
 mod machine;
 mod options;
 mod payoff;
@@ -14,6 +16,7 @@ mod progress;
 mod reference;
 mod shared_gpu;
 mod supervisor;
+mod switching;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tiled;
@@ -31,29 +34,40 @@ pub(crate) use shared_gpu::SharedGpu;
 pub(crate) use supervisor::{Replayable, Supervisor};
 pub use universe::Universe;
 
+use std::time::Duration;
+
 use crate::error::{Result, Watch};
-use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup};
+use crate::grid::{Cells, Contents, Frame, Picture, Point, Rect, Soup};
 use crate::rule::Rule;
+
+/// Better circuits take seconds to find, so they are looked for once a rule has been stepped for this long.
+const TIME_ON_PLAIN_CIRCUITS: Duration = Duration::from_millis(300);
 
 /// How many cells are alive, and where.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Census {
-    /// The number of cells in any state but 0.
+    /// The number of cells in any state but 0, or `u64::MAX` if there are more.
     pub population: u64,
+    /// The same number, however large it is.
+    pub exact_population: u128,
     /// The smallest rectangle around them, or `None` if there are none.
     pub bounds: Option<Rect>,
 }
 
 impl Census {
-    pub(crate) fn of(cells: &Cells) -> Self {
-        Self { population: cells.population(), bounds: cells.bounds() }
+    pub(crate) fn new(population: u128, bounds: Option<Rect>) -> Self {
+        Self { population: population.try_into().unwrap_or(u64::MAX), exact_population: population, bounds }
+    }
+
+    pub(crate) fn of(contents: &Contents) -> Self {
+        Self::new(contents.population(), contents.bounds())
     }
 
     /// The census of both together, which have no cell in common.
     pub(crate) fn merge(self, other: Self) -> Self {
         let bounds = [self.bounds, other.bounds].into_iter().flatten().reduce(Rect::union);
-        Self { population: self.population + other.population, bounds }
+        Self::new(self.exact_population + other.exact_population, bounds)
     }
 }
 
@@ -117,8 +131,9 @@ pub(crate) trait Engine {
 
     async fn read(&mut self, area: Rect) -> Result<Cells>;
 
-    /// Areas that hold all live cells between them, from top to bottom, and share no row.
-    fn strips(&self) -> Vec<Rect>;
+    /// Areas that hold all live cells between them, from top to bottom, and share no row. It fails if
+    /// they are too many to read.
+    fn strips(&self) -> Result<Vec<Rect>>;
 
     /// About the bytes that all cells take once they are read.
     fn packed_size(&self) -> u64;
@@ -139,6 +154,7 @@ pub(crate) trait Engine {
 enum AnyEngine {
     Gpu(Box<tiled::Tiled<gpu::GpuStore>>),
     Cpu(Box<tiled::Tiled<cpu::CpuStore>>),
+    HashLife(Box<hashlife::HashLife>),
     Reference(Box<reference::Reference>),
 }
 
@@ -148,6 +164,7 @@ macro_rules! with_engine {
         match $any {
             $crate::engine::AnyEngine::Gpu($engine) => $expression,
             $crate::engine::AnyEngine::Cpu($engine) => $expression,
+            $crate::engine::AnyEngine::HashLife($engine) => $expression,
             $crate::engine::AnyEngine::Reference($engine) => $expression,
         }
     };

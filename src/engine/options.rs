@@ -11,7 +11,7 @@ use crate::error::Result;
 #[cfg_attr(feature = "app", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum EngineChoice {
-    /// A hardware GPU for work that pays for opening it, and else the CPU.
+    /// Whichever is fastest as the pattern evolves: HashLife, the CPU, or a hardware GPU.
     #[default]
     Auto,
     /// The compute shader, even on a software adapter.
@@ -20,6 +20,9 @@ pub enum EngineChoice {
     Cpu,
     /// The plain, slow stepper that the others are tested against.
     Reference,
+    /// For patterns that repeat themselves in space or time, on the open plane.
+    #[cfg_attr(feature = "app", value(name = "hashlife"))]
+    HashLife,
 }
 
 /// The hardware that a [`Simulator`](crate::Simulator) may use. Start from the default, and set what matters.
@@ -31,7 +34,7 @@ pub struct EngineOptions {
     /// A graphics adapter, by its index in [`adapters`](crate::adapters) or a part of its name. With
     /// one, [`EngineChoice::Auto`] means the GPU.
     pub adapter: Option<String>,
-    /// The threads of the CPU engine. The default is one for each core.
+    /// The threads of the CPU engine and of HashLife. The default is one for each core.
     pub threads: Option<NonZeroUsize>,
     /// The most bytes for cells. The default is that of [`Backend::with_max_memory`].
     pub max_memory: Option<u64>,
@@ -54,6 +57,7 @@ impl EngineOptions {
             EngineChoice::Auto if !self.names_a_gpu() => Backend::auto(),
             EngineChoice::Auto | EngineChoice::Gpu => Backend::gpu(self.adapter.as_deref())?.with_variant(self.variant),
             EngineChoice::Cpu => Backend::cpu(),
+            EngineChoice::HashLife => Backend::hashlife(),
             EngineChoice::Reference => Backend::reference(),
         }))
     }

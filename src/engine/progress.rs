@@ -10,11 +10,13 @@ pub(crate) struct Leg {
     /// The call returns after about this long, even short of the goal.
     pub budget: Duration,
     pub sampling: Option<Sampling>,
+    /// Whether seeing generations go by matters more than reaching the goal.
+    pub is_watched: bool,
 }
 
 impl Leg {
     pub fn new(goal: u64, budget: Duration) -> Self {
-        Self { goal, budget, sampling: None }
+        Self { goal, budget, sampling: None, is_watched: false }
     }
 
     /// The next generation after `generation` that a pass must end on.
@@ -53,8 +55,16 @@ impl Sampling {
 pub struct Sample {
     /// The generation that was counted.
     pub generation: u64,
-    /// The number of cells in any state but 0.
+    /// The number of cells in any state but 0, or `u64::MAX` if there are more.
     pub population: u64,
+    /// The same number, however large it is.
+    pub exact_population: u128,
+}
+
+impl Sample {
+    pub(crate) fn new(generation: u64, population: u128) -> Self {
+        Self { generation, population: population.try_into().unwrap_or(u64::MAX), exact_population: population }
+    }
 }
 
 /// An engine's running totals.
@@ -64,6 +74,8 @@ pub(crate) struct Progress {
     pub generation: u64,
     /// The latest generation that the hardware is known to have finished.
     pub confirmed: u64,
+    /// The step that is under way has done the work of about this many more generations.
+    pub underway: f64,
     /// Cell updates really computed: sleeping and empty regions do not count.
     pub updates: u128,
     /// How many times the engine has worked out what is awake.
@@ -79,5 +91,11 @@ impl Progress {
     pub fn arrive_at(&mut self, generation: u64) {
         self.generation = generation;
         self.confirmed = generation;
+        self.underway = 0.0;
+    }
+
+    /// Returns how many generations lie behind since `start`, with those of the step under way.
+    pub fn done_since(&self, start: u64) -> f64 {
+        self.generation.saturating_sub(start) as f64 + self.underway
     }
 }

@@ -1,4 +1,4 @@
-//! Chooses the engine, moves a universe between engines, and rescues it from a GPU that has failed.
+//! Chooses the first engine, moves a universe to a card, and rescues it from a GPU that has failed.
 //!
 //! The window and the library's `Simulator` each have one. They differ only in how they remember
 //! their past, which they offer as a [`Replayable`].
@@ -36,15 +36,17 @@ impl Supervisor {
     /// Also returns the backend to start on. Only a soup, of `soup_cells`, is known beforehand to pay
     /// for a card. Under `auto`, anything else starts on the CPU.
     pub fn for_options(options: &EngineOptions, soup_cells: Option<u128>) -> Result<(Self, Backend)> {
-        let cpu = options.backend(EngineChoice::Cpu)?;
+        let switches = options.engine == EngineChoice::Auto && !options.names_a_gpu();
+        let allowed = |backend: Backend| if switches { backend.automatic() } else { backend };
+        let cpu = allowed(options.backend(EngineChoice::Cpu)?);
         let threads = options.threads.unwrap_or(CpuOptions::default().threads).get();
         let is_large_soup =
             soup_cells.is_some_and(|cells| card_pays_for_soup(cells, options.expected_generations, threads));
-        if options.engine != EngineChoice::Auto || options.names_a_gpu() || is_large_soup {
-            return Ok((Self::new(cpu, None), options.backend(options.engine)?));
+        if !switches || is_large_soup {
+            return Ok((Self::new(cpu, None), allowed(options.backend(options.engine)?)));
         }
         let options = options.clone();
-        let open_card = move || Backend::card().map(|card| options.limit(card));
+        let open_card = move || Backend::card().map(|card| options.limit(card).automatic());
         Ok((Self::new(cpu.clone(), Some(Box::new(open_card))), cpu))
     }
 
@@ -61,8 +63,8 @@ impl Supervisor {
         time: Duration,
         remaining: u64,
     ) -> Option<Universe> {
-        let open_card =
-            self.open_card.take_if(|_| card_pays_for_rest(done, time, remaining, universe.packed_size()))?;
+        let pays = || universe.stays_dense() && card_pays_for_rest(done, time, remaining, universe.packed_size());
+        let open_card = self.open_card.take_if(|_| pays())?;
         universe.transferred(&open_card()?, universe.topology(), &mut |_| Ok(())).ok()
     }
 
@@ -73,13 +75,14 @@ impl Supervisor {
         let Some(has_failed) = universe.backend().device().map(|gpu| gpu.check().is_err()) else { return Err(error) };
         // A limit that the user has set holds for the CPU as well.
         let has_outgrown_the_card = matches!(error, Error::TooLarge(_)) && was_stepping && !self.cpu.has_memory_limit();
+        let cpu = if universe.backend().is_automatic() { self.cpu.clone().automatic() } else { self.cpu.pinned() };
         if has_failed {
-            work.replay_on(&self.cpu, watch).map_err(|cause| match cause {
+            work.replay_on(&cpu, watch).map_err(|cause| match cause {
                 Error::Cancelled => cause,
                 _ => Error::Gpu(format!("{error}. The CPU engine could not take over: {cause}")),
             })?;
         } else if has_outgrown_the_card {
-            *universe = universe.transferred(&self.cpu, universe.topology(), watch).map_err(|_| error.clone())?;
+            *universe = universe.transferred(&cpu, universe.topology(), watch).map_err(|_| error.clone())?;
         } else {
             return Err(error);
         }

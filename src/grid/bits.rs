@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{Bitmap, Point, Rect, bit_span};
+use super::{Bitmap, Mirror, Point, Rect, bit_span};
 
 const SIDE: i64 = 64;
 
@@ -174,19 +174,14 @@ impl Bits {
         moved
     }
 
-    /// Takes x to -1 - x.
-    pub fn mirrored_left_right(&self) -> Self {
-        self.rearranged(|(row, column)| (row, !column), |rows| *rows = rows.map(u64::reverse_bits))
-    }
-
-    /// Takes y to -1 - y.
-    pub fn mirrored_up_down(&self) -> Self {
-        self.rearranged(|(row, column)| (!row, column), |rows| rows.reverse())
-    }
-
-    /// Swaps x and y.
-    pub fn transposed(&self) -> Self {
-        self.rearranged(|(row, column)| (column, row), transpose)
+    pub fn mirrored(&self, mirror: Mirror) -> Self {
+        match mirror {
+            Mirror::LeftRight => {
+                self.rearranged(|(row, column)| (row, !column), |rows| *rows = rows.map(u64::reverse_bits))
+            }
+            Mirror::UpDown => self.rearranged(|(row, column)| (!row, column), |rows| rows.reverse()),
+            Mirror::Diagonal => self.rearranged(|(row, column)| (column, row), transpose),
+        }
     }
 
     /// Moves each block to the key that `place` gives, and applies `change` to its rows.

@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Bits, Point, Rect, digest_term, set_bits};
+use super::{Bits, Mirror, Point, Rect, digest_term, set_bits};
+
+/// One plane of a block takes about this much memory.
+pub(super) const BYTES_PER_BLOCK: u64 = 576;
 
 /// Cells side by side that have one state, which is not 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,9 +147,12 @@ impl Cells {
         self.mapped(|plane| plane.moved(dx, dy))
     }
 
+    pub(crate) fn mirrored(&self, mirror: Mirror) -> Self {
+        self.mapped(|plane| plane.mirrored(mirror))
+    }
+
     /// About the memory that they take.
     pub(crate) fn bytes(&self) -> u64 {
-        const BYTES_PER_BLOCK: u64 = 576;
         BYTES_PER_BLOCK * self.block_count() as u64
     }
 

@@ -1,6 +1,6 @@
-//! A rectangle of cells taken out of a universe, which can be turned and flipped.
+//! Turns, and the symmetries that they give to a rectangle of cells.
 
-use super::{Bits, Cells, Point, Rect};
+use super::{Bits, Cells, Mirror, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Turn {
@@ -11,6 +11,16 @@ pub(crate) enum Turn {
 }
 
 impl Turn {
+    /// Lists the mirrors that make this turn, one after the other.
+    pub fn mirrors(self) -> &'static [Mirror] {
+        match self {
+            Self::LeftRight => &[Mirror::LeftRight],
+            Self::UpDown => &[Mirror::UpDown],
+            Self::Clockwise => &[Mirror::Diagonal, Mirror::LeftRight],
+            Self::Anticlockwise => &[Mirror::Diagonal, Mirror::UpDown],
+        }
+    }
+
     /// Returns where `area` lies after being turned about its middle.
     pub fn area_after(self, area: Rect) -> Rect {
         let width = area.width();
@@ -36,29 +46,14 @@ impl Clip {
         Self { cells: cells.moved(-area.left, -area.top), width: area.width(), height: area.height() }
     }
 
-    /// Makes a clip with no margin, or returns `None` if there are no cells.
-    pub fn around(cells: &Cells) -> Option<Self> {
-        cells.bounds().map(|bounds| Self::new(cells, bounds))
+    pub(super) fn turned(&self, turn: Turn) -> Self {
+        let [first, rest @ ..] = turn.mirrors() else { return self.clone() };
+        rest.iter().fold(self.mirrored(*first), |clip, &mirror| clip.mirrored(mirror))
     }
 
-    pub fn area_at(&self, corner: Point) -> Rect {
-        Rect::new(corner.x, corner.y, self.width, self.height)
-    }
-
-    pub fn turned(&self, turn: Turn) -> Self {
-        let Self { cells, width, height } = self;
-        match turn {
-            Turn::LeftRight => {
-                Self { cells: cells.mapped(|plane| plane.mirrored_left_right().moved(*width, 0)), ..*self }
-            }
-            Turn::UpDown => Self { cells: cells.mapped(|plane| plane.mirrored_up_down().moved(0, *height)), ..*self },
-            Turn::Clockwise => self.transposed().turned(Turn::LeftRight),
-            Turn::Anticlockwise => self.transposed().turned(Turn::UpDown),
-        }
-    }
-
-    fn transposed(&self) -> Self {
-        Self { cells: self.cells.mapped(Bits::transposed), width: self.height, height: self.width }
+    fn mirrored(&self, mirror: Mirror) -> Self {
+        let area = mirror.image_of(Rect::new(0, 0, self.width, self.height));
+        Self::new(&self.cells.mirrored(mirror), area)
     }
 
     /// Repeats one part all over, which keeps the density. The clip must be square if `symmetry` needs it.
@@ -90,7 +85,7 @@ impl Clip {
             }
             Symmetry::Eightfold => {
                 let triangle = (0..half_height).map(|y| Rect::new(0, y, y + 1, 1));
-                let quarter = self.repeated(triangle, 1, Self::transposed);
+                let quarter = self.repeated(triangle, 1, |clip| clip.mirrored(Mirror::Diagonal));
                 quarter.symmetrised(Symmetry::TwoMirrors)
             }
         }

@@ -1,4 +1,4 @@
-//! Points and rectangles of cells.
+//! Points and rectangles of cells, and their mirror images.
 
 /// Cells lie within this distance of the origin, so that differences and sums cannot overflow.
 pub(crate) const MAX_COORDINATE: i64 = 1 << 60;
@@ -131,5 +131,26 @@ impl Rect {
     /// Lists every point inside, row by row.
     pub(crate) fn points(self) -> impl Iterator<Item = Point> {
         (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Point { x, y }))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mirror {
+    /// This takes x to -1 - x.
+    LeftRight,
+    /// This takes y to -1 - y.
+    UpDown,
+    /// This swaps x and y.
+    Diagonal,
+}
+
+impl Mirror {
+    pub fn image_of(self, area: Rect) -> Rect {
+        let Rect { left, top, right, bottom } = area;
+        match self {
+            Self::LeftRight => Rect { left: -right, right: -left, ..area },
+            Self::UpDown => Rect { top: -bottom, bottom: -top, ..area },
+            Self::Diagonal => Rect { left: top, top: left, right: bottom, bottom: right },
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A few rectangles that show a pattern well enough for a thumbnail, or to follow the pointer.
 
-use super::{Cells, Frame, Picture, Rect, Tally};
+use super::{Cells, Contents, Frame, Picture, Rect, Tally};
 
 /// A pattern with this many runs or more is sketched by squares of several cells.
 const MAX_RUNS: usize = 20_000;
@@ -11,6 +11,16 @@ const COARSE_SIDE: u64 = 160;
 pub(crate) struct Sketch(pub Vec<Rect>);
 
 impl Sketch {
+    pub fn of(contents: &Contents) -> Self {
+        match contents {
+            Contents::Blocks(cells) => Self::of_cells(cells),
+            Contents::Tree(tree) => match tree.bounds() {
+                Some(bounds) => Self::of_picture(&tree.picture(coarse_frame(bounds)), bounds),
+                None => Self::default(),
+            },
+        }
+    }
+
     pub fn of_cells(cells: &Cells) -> Self {
         let runs = cells.runs().take(MAX_RUNS).map(|run| Rect::new(run.start.x, run.start.y, run.length, 1));
         let exact = Self(runs.collect());
@@ -18,9 +28,7 @@ impl Sketch {
             return exact;
         }
         let Some(bounds) = cells.bounds() else { return exact };
-        let longer_side = bounds.width().max(bounds.height()) as u64;
-        let level = longer_side.div_ceil(COARSE_SIDE).next_power_of_two().ilog2();
-        let mut tally = Tally::new(Frame::covering(bounds, level));
+        let mut tally = Tally::new(coarse_frame(bounds));
         for bitmap in cells.positions().bitmaps() {
             tally.add(bitmap);
         }
@@ -54,4 +62,9 @@ impl Sketch {
     pub fn bounds(&self) -> Option<Rect> {
         self.0.iter().copied().reduce(Rect::union)
     }
+}
+
+fn coarse_frame(bounds: Rect) -> Frame {
+    let longer_side = bounds.width().max(bounds.height()) as u64;
+    Frame::covering(bounds, longer_side.div_ceil(COARSE_SIDE).next_power_of_two().ilog2())
 }

@@ -58,12 +58,13 @@ impl Soup {
         cells >> (x & 31) & 1 == 1
     }
 
-    pub(crate) fn cells(&self) -> Cells {
+    pub(crate) fn cells_within(&self, area: Rect) -> Cells {
+        let Some(area) = area.intersection(self.area) else { return Cells::new() };
         let mut cells = Bits::default();
-        for Point { x, y } in self.area.in_units_of(512, 64).points() {
+        for Point { x, y } in area.in_units_of(512, 64).points() {
             let corner = Point::new(512 * x, 64 * y);
             let rows: [_; 64] = std::array::from_fn(|row| self.row_at(Point::new(corner.x, corner.y + row as i64)));
-            cells.insert_bitmap(Bitmap { corner, words_per_row: 8, words: rows.as_flattened() }, self.area);
+            cells.insert_bitmap(Bitmap { corner, words_per_row: 8, words: rows.as_flattened() }, area);
         }
         cells.into()
     }

@@ -5,13 +5,13 @@ use crate::testing::*;
 
 fn random_clip(seed: u64, width: i64, height: i64) -> Clip {
     let soup = Soup::new(Rect::new(-77, 13, width, height), 0.3, seed).unwrap();
-    Clip::new(&soup.cells(), soup.area())
+    Clip::new(&soup.cells_within(Rect::EVERYTHING), soup.area())
 }
 
 #[test]
 fn a_soup_as_cells_is_the_soup_that_engines_make() {
     let soup = Soup::new(Rect::new(-77, 13, 600, 70), 0.3, 1).unwrap();
-    assert_eq!(soup.cells(), soup.area().points().filter(|&cell| soup.is_alive(cell)).collect());
+    assert_eq!(soup.cells_within(Rect::EVERYTHING), soup.area().points().filter(|&cell| soup.is_alive(cell)).collect());
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub(crate) use settings::{Settings, Tab, Tool};
 
 use crate::atomic_file::{cannot_write, write_atomically};
 use crate::error::{Error, Result};
-use crate::grid::Cells;
+use crate::grid::Contents;
 use crate::pattern::{Header, Target};
 
 const SNAPSHOT_EXTENSION: &str = "lifescope";
@@ -72,8 +72,8 @@ fn snapshots_in(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn write_snapshot(path: &Path, header: &Header, strips: impl IntoIterator<Item = Cells>) -> Result<()> {
+fn write_snapshot(path: &Path, header: &Header, parts: impl IntoIterator<Item = Contents>) -> Result<()> {
     make_folder_for(path)?;
     let target = Target::for_path(path)?;
-    write_atomically(path, |file| target.write(file, header, strips.into_iter().map(Ok)))
+    write_atomically(path, |file| target.write(file, header, parts.into_iter().map(Ok)))
 }

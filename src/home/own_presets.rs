@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::{Home, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
 use crate::atomic_file::cannot_write;
 use crate::error::Result;
-use crate::grid::{Cells, Sketch, Topology};
-use crate::pattern::{About, Header, Pattern, Reader};
+use crate::grid::{Contents, Sketch, Topology};
+use crate::pattern::{About, Header, Reader};
 use crate::rule::Rule;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub(crate) struct NewPreset {
     pub name: String,
     pub rule: Rule,
     pub generation: u64,
-    pub cells: Cells,
+    pub cells: Contents,
 }
 
 impl Home {
@@ -31,7 +31,7 @@ impl Home {
     pub(super) fn presets(&self) -> Vec<Result<OwnPreset>> {
         let describe = |path: PathBuf| {
             let NewPreset { name, rule, cells, .. } = read(&path)?;
-            Ok(OwnPreset { path, name, rule, thumbnail: Sketch::of_cells(&cells) })
+            Ok(OwnPreset { path, name, rule, thumbnail: Sketch::of(&cells) })
         };
         snapshots_in(&self.presets_folder()).into_iter().map(describe).collect()
     }
@@ -61,13 +61,10 @@ impl Home {
 fn read(path: &Path) -> Result<NewPreset> {
     let reader = Reader::open(path)?;
     let name = reader.header.about.name.clone().unwrap_or_else(|| "Unnamed".into());
-    let pattern = Pattern::collect(reader)?;
-    Ok(NewPreset {
-        name,
-        rule: pattern.rule().clone(),
-        generation: pattern.generation(),
-        cells: pattern.cells().clone(),
-    })
+    let rule = reader.rule()?;
+    let generation = reader.header.generation;
+    let (cells, _) = reader.read_all()?;
+    Ok(NewPreset { name, rule, generation, cells })
 }
 
 fn write(path: &Path, NewPreset { name, rule, generation, cells }: NewPreset) -> Result<()> {

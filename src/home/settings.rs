@@ -42,7 +42,9 @@ pub(crate) struct Settings {
     pub show_lines: bool,
     pub show_graph: bool,
     /// The speed is in generations a second, and 0 asks for as many as there can be.
-    pub speed: u32,
+    pub speed: u64,
+    /// Whether the speed rises by itself, in place of staying as it is set.
+    pub accelerates: bool,
     pub tool: Tool,
     pub brush: u16,
     pub tab: Tab,
@@ -66,6 +68,7 @@ impl Default for Settings {
             show_lines: true,
             show_graph: false,
             speed: 30,
+            accelerates: false,
             tool: Tool::Brush,
             brush: 1,
             tab: Tab::Patterns,

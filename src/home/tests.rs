@@ -34,6 +34,7 @@ fn settings_of_version_1_open_whole() {
         show_lines: false,
         show_graph: true,
         speed: 0,
+        accelerates: false,
         tool: Tool::Rectangle,
         brush: 9,
         tab: Tab::Measure,
@@ -87,7 +88,12 @@ fn presets_of_any_name_are_kept_renamed_and_deleted() {
     };
     let (cells, rule) = (cells_at("x = 0, y = 0, rule = /2/3\nAB!", 0, 0), "/2/3".parse::<Rule>().unwrap());
     let new = |name: &str| {
-        FileRequest::AddPreset(NewPreset { name: name.into(), rule: rule.clone(), generation: 0, cells: cells.clone() })
+        FileRequest::AddPreset(NewPreset {
+            name: name.into(),
+            rule: rule.clone(),
+            generation: 0,
+            cells: cells.clone().into(),
+        })
     };
     let first = after(new("../../a: \"b\"")).remove(0);
     assert_eq!((&first.name[..], &first.rule), ("../../a: \"b\"", &rule));

@@ -11,7 +11,7 @@ pub(crate) const CSV_HEADER: &str = "generation,population";
 /// A sample is shown as a line of CSV.
 impl fmt::Display for Sample {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{},{}", self.generation, self.population)
+        write!(out, "{},{}", self.generation, self.exact_population)
     }
 }
 

@@ -145,7 +145,7 @@ fn keeps_its_population(universe: &mut Universe, period: u64, watch: Watch) -> R
 fn placeless_digest(universe: &mut Universe) -> Result<u64> {
     let Some(bounds) = universe.census()?.bounds else { return Ok(0) };
     universe
-        .strips()
+        .strips()?
         .try_fold(0, |sum: u64, strip| Ok(sum.wrapping_add(strip?.moved(-bounds.left, -bounds.top).digest())))
 }
 

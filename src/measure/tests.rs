@@ -81,7 +81,7 @@ fn a_forecast_counts_across_a_seam_and_comes_true() {
 fn a_long_curve_stays_small_and_even() {
     let mut curve = Curve::default();
     while curve.next_due() < 1_000_000_000 {
-        curve.offer(Sample { generation: curve.next_due(), population: 1 });
+        curve.offer(Sample::new(curve.next_due(), 1));
     }
     let samples = curve.samples();
     assert!((1000..=2048).contains(&samples.len()) && samples[0].generation == 0);

@@ -3,7 +3,8 @@
 use super::fault::{Fault, Parsed, malformed};
 use super::input::BytesRead;
 use crate::error::Result;
-use crate::grid::{Cells, Point, Rect, Run, Topology, bit_span};
+use crate::grid::tree::{Centred, Forest, Memory, Tree};
+use crate::grid::{Cells, Contents, Point, Rect, Run, Topology, bit_span};
 
 /// Cells are passed on when they fill this many blocks of 64×64, which is 8 MiB.
 const CHUNK_BLOCKS: usize = 1 << 14;
@@ -12,7 +13,7 @@ const CHUNK_BLOCKS: usize = 1 << 14;
 const FREE_BLOCKS: u64 = 1 << 19;
 
 /// Takes each chunk of cells, with the share of the file read so far.
-pub(crate) type Sink<'a> = &'a mut dyn FnMut(Cells, f64) -> Result<()>;
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Contents, f64) -> Result<()>;
 
 /// Says how the greys of a picture become cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,12 +74,17 @@ impl Canvas<'_> {
         state < self.states.count()
     }
 
-    pub fn run_of_state(&mut self, start: Point, length: i64, state: u32) -> Parsed<()> {
+    /// Returns the state that a file's `state` stands for.
+    pub fn own_state(&self, state: u32) -> Parsed<u8> {
         if !self.has_state(state) {
             return Err(malformed!("{state} is a state that the rule does not have"));
         }
-        let state = if matches!(self.states, States::Annotated(_)) { state % 2 } else { state };
-        if state == 0 { Ok(()) } else { self.put(start, length, state as u8) }
+        Ok(if matches!(self.states, States::Annotated(_)) { state % 2 } else { state } as u8)
+    }
+
+    pub fn run_of_state(&mut self, start: Point, length: i64, state: u32) -> Parsed<()> {
+        let state = self.own_state(state)?;
+        if state == 0 { Ok(()) } else { self.put(start, length, state) }
     }
 
     #[inline]
@@ -135,14 +141,30 @@ impl Canvas<'_> {
 
     /// Takes cells that are packed and placed already.
     pub fn add(&mut self, cells: Cells) -> Parsed<()> {
-        if let Some(bounds) = cells.bounds() {
-            self.topology.check_fits(bounds).map_err(|error| malformed!("{error}"))?;
-        }
-        if !cells.fits_states(self.states.count() as u16) {
-            return Err(malformed!("some cells are in a state that the rule does not have"));
-        }
+        self.check_takes(cells.bounds(), cells.fits_states(self.states.count() as u16))?;
         self.cells.absorb(cells);
         self.pass_on_if_full()
+    }
+
+    /// Returns a forest for the rule's states. A file's nodes bound its size, so it needs no limit.
+    pub fn new_forest(&self) -> Forest {
+        let states = if let States::Own(count) = self.states { count } else { 2 };
+        Forest::new(states.next_power_of_two().ilog2() as usize, Memory::UNLIMITED)
+    }
+
+    /// Takes all of the cells, as a branch around the plane's middle.
+    pub fn add_tree(&mut self, forest: Forest, branch: Centred) -> Parsed<()> {
+        let tree = Tree::with_root(forest, branch).map_err(Fault::Sink)?;
+        let tree = tree.ok_or_else(|| malformed!("a cell lies more than 2^60 from the origin"))?;
+        self.check_takes(tree.bounds(), tree.fits_states(self.states.count() as u16).map_err(Fault::Sink)?)?;
+        (self.sink)(tree.into(), 1.0).map_err(Fault::Sink)
+    }
+
+    fn check_takes(&self, bounds: Option<Rect>, fits_states: bool) -> Parsed<()> {
+        if let Some(bounds) = bounds {
+            self.topology.check_fits(bounds).map_err(|error| malformed!("{error}"))?;
+        }
+        if fits_states { Ok(()) } else { Err(malformed!("some cells are in a state that the rule does not have")) }
     }
 
     /// A reader calls this between rows, so that a chunk ends with a whole row of blocks.
@@ -159,6 +181,6 @@ impl Canvas<'_> {
         self.flush();
         let share = (self.bytes_read.get() as f64 / self.length.max(1) as f64).min(1.0);
         let chunk = std::mem::take(&mut self.cells);
-        (self.sink)(chunk, share).map_err(Fault::Sink)
+        (self.sink)(chunk.into(), share).map_err(Fault::Sink)
     }
 }

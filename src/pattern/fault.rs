@@ -3,6 +3,7 @@
 use std::io;
 
 use crate::error::{Error, invalid};
+use crate::grid::tree::Full;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
@@ -24,6 +25,12 @@ impl Fault {
             Self::Input(cause) => Error::File(format!("cannot read {name}: {cause}")),
             Self::Sink(error) => error,
         }
+    }
+}
+
+impl From<Full> for Fault {
+    fn from(_: Full) -> Self {
+        Self::Sink(Error::TooLarge("the pattern's tree needs more memory than there is".into()))
     }
 }
 

@@ -17,12 +17,9 @@ pub(crate) use formats::{Format, Halftone, Target};
 pub(crate) use presets::{PRESETS, Preset};
 pub(crate) use reader::Reader;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grid::{Cells, Point, Rect, Topology};
 use crate::rule::Rule;
-
-/// The most blocks of 64×64 cells in a [`Pattern`].
-const MAX_HELD_BLOCKS: usize = 1 << 22;
 
 /// What there is to tell of a pattern in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -115,6 +112,8 @@ pub(crate) fn parse_rule_and_grid(text: &str) -> Result<(Rule, Option<Topology>)
 }
 
 /// A pattern held in memory, with the rule and the grid that its file names.
+///
+/// Its cells are laid out flat, in at most 2 GiB. A [`Simulator`](crate::Simulator) opens larger trees.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     cells: Cells,
@@ -169,14 +168,8 @@ impl Pattern {
         let rule = reader.rule()?;
         let topology = reader.topology()?;
         let generation = reader.header.generation;
-        let mut cells = Cells::new();
-        let about = reader.read_cells(topology, &rule, &mut |chunk, _| {
-            cells.absorb(chunk);
-            if cells.block_count() > MAX_HELD_BLOCKS {
-                return Err(Error::TooLarge("the pattern takes more than 2 GiB".into()));
-            }
-            Ok(())
-        })?;
+        let (contents, about) = reader.read_all()?;
+        let cells = contents.into_cells()?;
         Ok(Self { cells, rule, topology, generation, notices: about.notices })
     }
 }

@@ -11,7 +11,7 @@ use super::input::{BytesRead, unpack};
 use super::lines::Lines;
 use super::{About, Format, Halftone, Header};
 use crate::error::{Result, invalid};
-use crate::grid::{Cells, Topology};
+use crate::grid::{Cells, Contents, Topology};
 use crate::rule::Rule;
 
 /// Each of these endings gives a two-state rule more states for bookkeeping, and this many in all.
@@ -66,6 +66,15 @@ impl<'a> Reader<'a> {
 
     pub fn topology(&self) -> Result<Topology> {
         self.header.topology().map_err(|error| invalid!("{}: {error}", self.name))
+    }
+
+    /// Reads all cells at once, on the file's own grid and under its own rule.
+    pub fn read_all(self) -> Result<(Contents, About)> {
+        let rule = self.rule()?;
+        let topology = self.topology()?;
+        let mut contents = Contents::default();
+        let about = self.read_cells(topology, &rule, &mut |part, _| contents.absorb(part))?;
+        Ok((contents, about))
     }
 
     /// Places the cells on `topology`. A cell outside it, or in a state that `rule` lacks, is an error.

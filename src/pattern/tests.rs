@@ -178,7 +178,10 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
 
 fn written(name: &str, header: &Header, cells: &Cells) -> Vec<u8> {
     let mut file = Vec::new();
-    Target::for_path(Path::new(name)).unwrap().write(&mut file, header, [Ok(cells.clone())].into_iter()).unwrap();
+    Target::for_path(Path::new(name))
+        .unwrap()
+        .write(&mut file, header, [Ok(cells.clone().into())].into_iter())
+        .unwrap();
     file
 }
 

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::Stencil;
 use crate::engine::Universe;
 use crate::error::{Result, invalid};
-use crate::grid::{Cells, Clip, Topology};
+use crate::grid::{Contents, Topology};
 use crate::numbers::grouped;
-use crate::pattern::{About, Header, Pattern, Target};
+use crate::pattern::{About, Header, Target};
 use crate::rule::Rule;
 use crate::source::Content;
 
 /// Text for more cells than this would stall the desktop.
-const MAX_POPULATION_AS_TEXT: u64 = 5_000_000;
+const MAX_POPULATION_AS_TEXT: u128 = 5_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Copied {
@@ -30,17 +30,20 @@ pub(crate) struct PickedUp {
     pub notices: Vec<String>,
 }
 
-pub(super) fn copy(cells: &Cells, universe: &Universe) -> Result<Copied> {
-    let clip = Clip::around(cells).ok_or_else(|| invalid!("there are no cells to copy"))?;
-    if cells.population() > MAX_POPULATION_AS_TEXT {
-        let count = grouped(cells.population());
-        let digest = cells.digest();
-        let text = format!("#C {count} cells ({digest:016x}), too many for text: paste them where they were copied.\n");
-        return Ok(Copied { text, stencil: Some(Stencil::new(clip)) });
+pub(super) fn copy(contents: &Contents, universe: &Universe) -> Result<Copied> {
+    let stencil = Stencil::around(contents)?.ok_or_else(|| invalid!("there are no cells to copy"))?;
+    if contents.population() > MAX_POPULATION_AS_TEXT || matches!(contents, Contents::Tree(_)) {
+        let count = grouped(contents.population());
+        // The mark tells this copy from any other of the same size.
+        let mark = fastrand::u64(..);
+        let text = format!("#C {count} cells ({mark:016x}), too many for text: paste them where they were copied.\n");
+        return Ok(Copied { text, stencil: Some(stencil) });
     }
-    let header = Header::new(About::default(), universe.rule(), Topology::OPEN, universe.phase(), clip.cells.bounds());
+    let header =
+        Header::new(About::default(), universe.rule(), Topology::OPEN, universe.phase(), stencil.contents.bounds());
     let mut text = Vec::new();
-    let written = Target::RLE.write(&mut text, &Header { position: None, ..header }, [Ok(clip.cells)].into_iter());
+    let parts = [Ok(stencil.contents.clone())].into_iter();
+    let written = Target::RLE.write(&mut text, &Header { position: None, ..header }, parts);
     written.map_err(|error| invalid!("cannot copy: {error}"))?;
     Ok(Copied { text: String::from_utf8_lossy(&text).into(), stencil: None })
 }
@@ -50,7 +53,7 @@ pub(super) fn pick_up(content: &Content) -> Result<PickedUp> {
     let mut reader = content.reader()?.ok_or_else(|| invalid!("there is nothing to stamp"))?;
     let rule = reader.header.rule.is_some().then(|| reader.rule()).transpose()?;
     reader.header.rule = rule.as_ref().map(Rule::to_string);
-    let pattern = Pattern::collect(reader)?;
-    let clip = Clip::around(pattern.cells()).ok_or_else(|| invalid!("the pattern has no cells"))?;
-    Ok(PickedUp { stencil: Stencil::new(clip), rule, notices: pattern.notices().into() })
+    let (contents, about) = reader.read_all()?;
+    let stencil = Stencil::around(&contents)?.ok_or_else(|| invalid!("the pattern has no cells"))?;
+    Ok(PickedUp { stencil, rule, notices: about.notices })
 }

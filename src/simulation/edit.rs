@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::{Ink, Universe};
 use crate::error::{Error, Result, invalid};
-use crate::grid::{Bits, Brush, Cells, Clip, Point, Rect, Sketch, Soup, Symmetry, Turn};
+use crate::grid::{Bits, Brush, Cells, Clip, Contents, Point, Rect, Sketch, Soup, Symmetry, Turn};
 use crate::numbers::grouped;
 
 /// The most cells that one edit works on: a square 46,340 on a side.
@@ -13,13 +13,31 @@ const MAX_CELLS: u128 = 1 << 31;
 /// Cells to stamp, and how to show them until then.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Stencil {
-    pub clip: Clip,
+    /// The cells' positions count from the stencil's top-left corner.
+    pub contents: Contents,
+    pub width: i64,
+    pub height: i64,
     pub sketch: Sketch,
 }
 
 impl Stencil {
-    pub fn new(clip: Clip) -> Arc<Self> {
-        Arc::new(Self { sketch: Sketch::of_cells(&clip.cells), clip })
+    /// Makes a stencil with no margin, or returns `None` if there are no cells.
+    pub fn around(contents: &Contents) -> Result<Option<Arc<Self>>> {
+        let Some(bounds) = contents.bounds() else { return Ok(None) };
+        Ok(Some(Self::new(contents.moved(bounds.corner(), Point::default())?, bounds)))
+    }
+
+    pub fn area_at(&self, corner: Point) -> Rect {
+        Rect::new(corner.x, corner.y, self.width, self.height)
+    }
+
+    pub fn turned(&self, turn: Turn) -> Result<Arc<Self>> {
+        let area = self.area_at(Point::default());
+        Ok(Self::new(self.contents.turned(turn, area, Point::default())?, turn.area_after(area)))
+    }
+
+    fn new(contents: Contents, size: Rect) -> Arc<Self> {
+        Arc::new(Self { sketch: Sketch::of(&contents), contents, width: size.width(), height: size.height() })
     }
 }
 
@@ -82,26 +100,33 @@ impl Edit {
             Self::Rectangle { brush, from, to, ink } => {
                 draw(universe, &Rect::path_around(from, to), ink, |from, to| brush.stroke(from, to))
             }
-            Self::Stamp { ref stencil, at } => universe.insert(&stencil.clip.cells.moved(at.x, at.y)),
-            Self::Clear(area) => replace(universe, area, |_| Cells::new()),
+            Self::Stamp { ref stencil, at } => {
+                universe.add(&stencil.contents.moved(Point::default(), at)?, &mut |_| Ok(()))
+            }
+            Self::Clear(area) => {
+                check_selection(universe, area)?;
+                universe.clear(area)
+            }
             Self::Invert(area) => {
                 check_size(area.area())?;
                 let mut all = Bits::default();
                 all.insert_area(area);
-                replace(universe, area, |old| all.without(old.positions()).into())
+                replace(
+                    universe,
+                    area,
+                    |old| Ok(Cells::from(all.without(old.clone().into_cells()?.positions())).into()),
+                )
             }
             Self::Fill(soup, symmetry) => {
                 let area = soup.area();
                 check_size(area.area())?;
-                replace(universe, area, |_| {
-                    Clip::new(&soup.cells(), area).symmetrised(symmetry).cells.moved(area.left, area.top)
-                })
+                let clip = Clip::new(&soup.cells_within(area), area).symmetrised(symmetry);
+                replace(universe, area, |_| Ok(clip.cells.moved(area.left, area.top).into()))
             }
             Self::Turn(area, turn) => {
-                let Rect { left, top, .. } = turn.area_after(area);
-                replace(universe, area, |old| Clip::new(old, area).turned(turn).cells.moved(left, top))
+                replace(universe, area, |old| old.turned(turn, area, turn.area_after(area).corner()))
             }
-            Self::Move { area, to } => replace(universe, area, |old| old.moved(to.x - area.left, to.y - area.top)),
+            Self::Move { area, to } => replace(universe, area, |old| old.moved(area.corner(), to)),
         }
     }
 }
@@ -113,19 +138,22 @@ fn check_size(cells: u128) -> Result<()> {
     Ok(())
 }
 
+/// A tree can be worked on at any size.
+fn check_selection(universe: &Universe, area: Rect) -> Result<()> {
+    if universe.tree().is_some() { Ok(()) } else { check_size(area.area().min(8 * u128::from(universe.packed_size()))) }
+}
+
 /// The cells of a selection, unless they are too many to hold.
-pub(super) fn read_selection(universe: &mut Universe, area: Rect) -> Result<Cells> {
-    check_size(area.area().min(8 * u128::from(universe.packed_size())))?;
-    universe.read(area)
+pub(super) fn read_selection(universe: &mut Universe, area: Rect) -> Result<Contents> {
+    check_selection(universe, area)?;
+    universe.contents_within(area)
 }
 
 /// Takes the cells out of `area`, and puts in what `change` makes of them, there or elsewhere.
-fn replace(universe: &mut Universe, area: Rect, change: impl FnOnce(&Cells) -> Cells) -> Result<()> {
+fn replace(universe: &mut Universe, area: Rect, change: impl FnOnce(&Contents) -> Result<Contents>) -> Result<()> {
     let old = read_selection(universe, area)?;
-    let new = change(&old);
-    // Only adding can be refused, so it comes first.
-    universe.insert(&new)?;
-    universe.paint(&old.positions().without(new.positions()).into(), Ink::Dead)
+    let new = change(&old)?;
+    universe.replace(area, old, new)
 }
 
 /// Paints what `segment` gives for each leg of `path`, as far as it lies in the universe.

@@ -88,7 +88,7 @@ impl Moment {
     pub fn with(&self, change: Revision) -> Self {
         let previous = self.tip.ancestry().find(|event| event.generation <= self.generation).unwrap_or(&self.tip);
         let added =
-            if let Revision::Edit(Edit::Stamp { stencil, .. }) = &change { stencil.clip.cells.bytes() } else { 0 };
+            if let Revision::Edit(Edit::Stamp { stencil, .. }) = &change { stencil.contents.bytes() } else { 0 };
         Self::at(Arc::new(Event {
             start: previous.start.clone(),
             generation: self.generation,

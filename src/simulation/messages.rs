@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Copied, Edit, PickedUp};
-use crate::engine::{Census, EngineKind, Sample};
+use crate::engine::{Census, EngineChoice, EngineKind, Sample};
 use crate::export::Film;
 use crate::grid::{Colouring, Frame, Picture, Rect, Topology};
 use crate::home::NewPreset;
@@ -17,8 +17,10 @@ use crate::source::{Content, Source};
 /// How many generations are stepped in a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Speed {
-    PerSecond(u32),
+    PerSecond(u64),
     Unlimited,
+    /// The speed starts low, and doubles for as long as the engine keeps up.
+    Accelerating,
 }
 
 /// The pictures that the window wants.
@@ -55,7 +57,7 @@ pub(crate) enum Command {
     Undo,
     Redo,
     Reshape(Topology),
-    SwitchEngine(EngineKind),
+    SwitchEngine(EngineChoice),
     SetRule(Rule),
     Edit(Edit),
     /// Makes an edit that is undone together with the one before.
@@ -101,6 +103,8 @@ pub(crate) struct Setup {
     /// The file that the pattern was last saved to.
     pub path: Option<PathBuf>,
     pub engine: EngineKind,
+    /// Whether the engine may change by itself.
+    pub is_automatic: bool,
     pub hardware: String,
 }
 
@@ -112,6 +116,7 @@ impl Default for Setup {
             about: About::default(),
             path: None,
             engine: EngineKind::Gpu,
+            is_automatic: true,
             hardware: String::new(),
         }
     }

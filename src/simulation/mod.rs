@@ -30,7 +30,7 @@ use outbox::{Flags, Outbox};
 use session::Session;
 use worker::Worker;
 
-use crate::engine::{Backend, EngineKind, SharedGpu};
+use crate::engine::{Backend, EngineChoice, SharedGpu};
 use crate::error::Result;
 use crate::home::Home;
 use crate::source::Source;
@@ -39,16 +39,21 @@ use crate::source::Source;
 #[derive(Clone)]
 pub(crate) struct Engines {
     pub gpu: SharedGpu,
+    /// Whether the CPU is the better dense engine, as it is beside a software adapter.
+    pub prefers_cpu: bool,
     pub threads: Option<NonZeroUsize>,
     pub max_memory: Option<u64>,
 }
 
 impl Engines {
-    pub fn backend(&self, kind: EngineKind) -> Result<Backend> {
-        let backend = match kind {
-            EngineKind::Gpu => self.gpu.backend()?,
-            EngineKind::Cpu => Backend::cpu(),
-            EngineKind::Reference => Backend::reference(),
+    pub fn backend(&self, choice: EngineChoice) -> Result<Backend> {
+        let backend = match choice {
+            EngineChoice::Auto if self.prefers_cpu => Backend::cpu().automatic(),
+            EngineChoice::Auto => self.gpu.backend()?.automatic(),
+            EngineChoice::Gpu => self.gpu.backend()?,
+            EngineChoice::Cpu => Backend::cpu(),
+            EngineChoice::HashLife => Backend::hashlife(),
+            EngineChoice::Reference => Backend::reference(),
         };
         Ok(backend.limited(self.threads, self.max_memory))
     }
@@ -65,7 +70,7 @@ impl Simulation {
     /// Starts with an empty plane, and keeps work for recovery in `home`. `reply` is called from other threads.
     pub fn start(
         engines: Engines,
-        engine: EngineKind,
+        engine: EngineChoice,
         home: Option<&Home>,
         reply: impl Fn(Reply) + Send + Sync + 'static,
     ) -> Result<Self> {

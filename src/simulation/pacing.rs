@@ -9,40 +9,68 @@ pub(super) const FRAME: Duration = Duration::from_micros(16_667);
 /// Hands out generations by the clock, whatever the frame rate.
 pub(super) struct Pacer {
     speed: Speed,
-    /// The time up to which generations have been handed out.
-    paid_until: Instant,
+    /// The generations a second for now.
+    rate: f64,
+    /// When the rate was last set.
+    rate_since: Instant,
+    /// These generations were due at `last_taken`, and have not been handed out.
+    owed: f64,
+    last_taken: Instant,
 }
 
 impl Pacer {
     /// A run that cannot keep up forgets what it owes beyond this.
     const MAX_DEBT: Duration = Duration::from_millis(250);
+    /// Even HashLife is held to this, so that a glider does not reach the edge of the plane in a blink.
+    const UNLIMITED_RATE: f64 = (1u64 << 46) as f64;
+    const FIRST_RISING_RATE: f64 = 16.0;
+    const LAST_RISING_RATE: f64 = (1u64 << 56) as f64;
+    const TIME_TO_DOUBLE: Duration = Duration::from_millis(500);
+    /// From this rate on, steps are powers of two, whose results HashLife can use again.
+    const POWERS_OF_TWO_FROM: f64 = (1u64 << 17) as f64;
 
     pub fn new(speed: Speed, now: Instant) -> Self {
-        Self { speed, paid_until: now }
+        let rate = match speed {
+            Speed::PerSecond(rate) => rate as f64,
+            Speed::Unlimited => Self::UNLIMITED_RATE,
+            Speed::Accelerating => Self::FIRST_RISING_RATE,
+        };
+        Self { speed, rate, rate_since: now, owed: 0.0, last_taken: now }
+    }
+
+    pub fn is_unlimited(&self) -> bool {
+        self.speed == Speed::Unlimited
     }
 
     /// The generations due by `now`. Larger numbers are whole strides, which are cheapest.
     pub fn take(&mut self, now: Instant, stride: u64) -> u64 {
-        let Speed::PerSecond(rate) = self.speed else { return stride << 16 };
-        let each = Duration::from_secs(1) / rate;
-        let oldest = now.checked_sub(Self::MAX_DEBT.max(each * (stride as u32 + 1)));
-        self.paid_until = self.paid_until.max(oldest.unwrap_or(self.paid_until));
-        let due = now.saturating_duration_since(self.paid_until).div_duration_f64(each) as u64;
-        let due = if due >= stride || Self::is_fast(rate, stride) { due - due % stride } else { due };
-        self.paid_until += each * due as u32;
+        let most_owed = f64::max(self.rate * Self::MAX_DEBT.as_secs_f64(), (stride + 1) as f64);
+        self.owed = most_owed.min(self.owed + self.rate * now.saturating_duration_since(self.last_taken).as_secs_f64());
+        self.last_taken = now;
+        let due = match self.owed as u64 / stride {
+            0 if self.is_fast(stride) => 0,
+            0 => self.owed as u64,
+            strides if self.rate >= Self::POWERS_OF_TWO_FROM => stride << strides.ilog2(),
+            strides => stride * strides,
+        };
+        self.owed -= due as f64;
+        if self.speed == Speed::Accelerating && now - self.rate_since >= Self::TIME_TO_DOUBLE {
+            self.rate = Self::LAST_RISING_RATE.min(2.0 * self.rate);
+            self.rate_since = now;
+        }
         due
     }
 
     /// When to ask again.
     pub fn next_due(&self, stride: u64) -> Instant {
-        let Speed::PerSecond(rate) = self.speed else { return self.paid_until };
-        let least = if Self::is_fast(rate, stride) { stride as u32 } else { 1 };
-        self.paid_until + (Duration::from_secs(1) / rate * least).max(FRAME)
+        let least = if self.is_fast(stride) { stride } else { 1 };
+        let wait = (least as f64 - self.owed).max(0.0) / self.rate;
+        self.last_taken + Duration::from_secs_f64(wait).max(FRAME)
     }
 
     /// Whether whole strides come often enough to look smooth.
-    fn is_fast(rate: u32, stride: u64) -> bool {
-        u64::from(rate) >= 30 * stride
+    fn is_fast(&self, stride: u64) -> bool {
+        self.rate >= (30 * stride) as f64
     }
 }
 

@@ -91,6 +91,10 @@ impl Reporter {
         self.minimap.mark_stale();
     }
 
+    pub fn mark_status_stale(&mut self) {
+        self.status.mark_stale();
+    }
+
     /// To be called when the user is waiting to see a change.
     pub fn hurry_canvas(&mut self) {
         self.canvas.hurry(Instant::now());
@@ -211,7 +215,7 @@ impl Reporter {
     fn send_figures(&mut self, generation: u64, census: Census, session: &mut Session) {
         // Samples of earlier generations may still be on their way, and the curve takes them only in order.
         if generation <= session.universe().progress().confirmed {
-            session.curve.offer(Sample { generation, population: census.population });
+            session.curve.offer(Sample::new(generation, census.exact_population));
         }
         if self.view.graph {
             self.outbox.send(Reply::Curve(session.curve.samples().into()));

@@ -51,6 +51,7 @@ impl Session {
             about: self.start().about.clone(),
             path,
             engine: universe.backend().kind(),
+            is_automatic: universe.backend().is_automatic(),
             hardware: universe.backend().hardware(),
         }
     }

@@ -81,13 +81,15 @@ impl Timeline {
             let now = self.universe.generation();
             let can_go_on_from_here = backend.is_none() && Arc::ptr_eq(event, &self.applied) && now <= latest;
             let present = can_go_on_from_here.then_some(now);
-            let backend = backend.unwrap_or(self.universe.backend());
             match self.checkpoints.latest(event, latest) {
-                Some(checkpoint) if present < Some(checkpoint.generation) => {
-                    self.universe = checkpoint.restore(backend, watch)?
-                }
+                Some(checkpoint) if present < Some(checkpoint.generation) => match backend {
+                    Some(backend) => self.universe = checkpoint.restore(backend, watch)?,
+                    None => checkpoint.restore_over(&mut self.universe, watch)?,
+                },
                 _ if present.is_some() => {}
-                _ if event.change.is_none() => self.universe = event.start.source.load(backend, watch)?.0,
+                _ if event.change.is_none() => {
+                    self.universe = event.start.source.load(backend.unwrap_or(self.universe.backend()), watch)?.0
+                }
                 _ => {
                     latest = latest.min(event.generation);
                     upcoming.push(event.clone());
@@ -107,8 +109,8 @@ impl Timeline {
         let from = self.universe.generation();
         self.catch_up(watch)?;
         while self.universe.generation() < generation {
-            watch((self.universe.generation() - from) as f64 / (generation - from) as f64)?;
-            self.advance_toward(Leg::new(generation, Universe::SLICE / 4))?;
+            watch(self.universe.progress().done_since(from) / (generation - from) as f64)?;
+            self.advance_toward(Leg::new(generation, Universe::SLICE / 2))?;
         }
         Ok(())
     }

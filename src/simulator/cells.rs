@@ -71,8 +71,7 @@ impl Simulator {
 
     /// Kills every cell within `area`.
     pub fn clear(&mut self, area: Rect) -> Result<()> {
-        let cells = self.read(area)?;
-        self.alter(Alteration::Paint(cells, Ink::Dead))
+        self.alter(Alteration::Clear(area))
     }
 
     /// Changes the rule from the next generation on. Cells in a state that it lacks are dead at once.

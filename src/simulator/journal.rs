@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::engine::{Backend, Cadence, Checkpoint, Ink, Replayable, Universe};
 use crate::error::{Result, Watch, invalid};
-use crate::grid::Cells;
+use crate::grid::{Cells, Rect};
 use crate::pattern::About;
 use crate::rule::Rule;
 use crate::source::{Content, Source};
@@ -12,6 +12,7 @@ use crate::source::{Content, Source};
 /// Something that is done to a universe between two generations.
 pub(super) enum Alteration {
     Paint(Cells, Ink),
+    Clear(Rect),
     SetRule(Rule),
 }
 
@@ -19,6 +20,7 @@ impl Alteration {
     pub fn apply(&self, universe: &mut Universe) -> Result<()> {
         match self {
             Self::Paint(cells, ink) => universe.paint(cells, *ink),
+            Self::Clear(area) => universe.clear(*area),
             Self::SetRule(rule) => universe.set_rule(rule),
         }
     }
@@ -52,19 +54,19 @@ impl Journal {
         }
         let (universe, about) = source.load(backend, watch)?;
         let mut journal = Self { universe, origin, alterations: Vec::new(), cadence: Cadence::default() };
-        if journal.is_on_a_gpu() && matches!(source.content, Content::File(_) | Content::Stdin) {
+        if journal.may_need_rescue() && matches!(source.content, Content::File(_) | Content::Stdin) {
             journal.take_checkpoint()?;
         }
         Ok((journal, about))
     }
 
-    pub fn is_on_a_gpu(&self) -> bool {
-        self.universe.backend().device().is_some()
+    fn may_need_rescue(&self) -> bool {
+        self.universe.backend().may_use_a_gpu()
     }
 
     /// To be called when `alteration` has just been applied.
     pub fn note(&mut self, alteration: Alteration) {
-        if self.is_on_a_gpu() {
+        if self.may_need_rescue() {
             self.alterations.push((self.universe.generation(), alteration));
         } else {
             // The CPU needs no rescue, and a move to a card takes a checkpoint.
@@ -75,7 +77,7 @@ impl Journal {
 
     /// Counts `work`, and tells whether a checkpoint is now worth its cost.
     pub fn wants_checkpoint_after(&mut self, work: Duration) -> bool {
-        self.is_on_a_gpu() && self.cadence.is_due_after(work, &self.universe)
+        self.may_need_rescue() && self.cadence.is_due_after(work, &self.universe)
     }
 
     /// If the universe is too large for one, the journal stays as it is.

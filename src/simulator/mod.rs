@@ -29,7 +29,7 @@ pub type OnProgress<'a> = &'a mut dyn FnMut(f64) -> ControlFlow<()>;
 
 /// Cells that evolve under a rule, on whichever engine suits them.
 ///
-/// Unlike a [`Universe`], it loads and saves files, moves to a graphics card once that pays, and carries
+/// Unlike a [`Universe`], it loads and saves files, moves between HashLife, the CPU and a graphics card as that pays, and carries
 /// on with the CPU if the card fails. Every call returns when its work is finished.
 pub struct Simulator {
     journal: Journal,
@@ -117,7 +117,7 @@ impl Simulator {
         self.universe().topology()
     }
 
-    /// The engine in use, which is `gpu`, `cpu` or `reference`.
+    /// The engine in use, which is `gpu`, `cpu`, `hashlife` or `reference`.
     pub fn engine(&self) -> &'static str {
         self.universe().backend().kind().name()
     }
@@ -133,6 +133,8 @@ impl Simulator {
     }
 
     /// A hash of the positions and states of the live cells, the same on every engine. It is not cryptographic.
+    ///
+    /// It fails with [`Error::TooLarge`] for a tree of more cells than any engine but HashLife could hold.
     pub fn digest(&mut self) -> Result<u64> {
         self.supervised(Universe::digest)
     }

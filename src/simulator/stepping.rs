@@ -13,7 +13,7 @@ impl Simulator {
         self.step_watched(generations, &mut |_| Ok(()))
     }
 
-    /// Does the same as [`step`](Self::step), and calls `on_progress` about ten times a second. If it is
+    /// Does the same as [`step`](Self::step), and calls `on_progress` about twenty times a second. If it is
     /// cancelled, it stops at a whole generation.
     pub fn step_with_progress(&mut self, generations: u64, on_progress: OnProgress) -> Result<()> {
         self.step_watched(generations, &mut watching(on_progress))
@@ -86,13 +86,12 @@ impl Simulator {
     }
 
     fn share_of(&self, generations: u64, leg: Leg) -> f64 {
-        let done = generations.saturating_sub(leg.goal - self.generation());
-        done as f64 / generations as f64
+        self.universe().progress().done_since(leg.goal - generations) / generations as f64
     }
 
     fn sample(&mut self) -> Result<Sample> {
-        let population = self.census()?.population;
-        Ok(Sample { generation: self.generation(), population })
+        let population = self.census()?.exact_population;
+        Ok(Sample::new(self.generation(), population))
     }
 
     /// This may leave work in flight.

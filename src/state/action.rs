@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{FileQuestion, Forms, Purpose};
 use crate::bench::Report;
-use crate::engine::EngineKind;
+use crate::engine::EngineChoice;
 use crate::grid::{Pixel, Point, Rect, Symmetry, Turn};
 use crate::home::{FileReply, FileRequest, Settings, Tool};
 use crate::pattern::Halftone;
@@ -24,7 +24,7 @@ pub(crate) enum Action {
     Scrub(u64),
     Undo,
     Redo,
-    /// Picks the speed at this index of [`SPEEDS`](super::SPEEDS).
+    /// Picks the speed at this place among those on offer.
     SetSpeed(usize),
     Faster,
     Slower,
@@ -53,7 +53,7 @@ pub(crate) enum Action {
         alive: bool,
         neighbours: u32,
     },
-    SetEngine(EngineKind),
+    SetEngine(EngineChoice),
     GoToGeneration,
     GoToPosition,
     FindActivity,

@@ -63,7 +63,7 @@ impl Update<'_> {
                 self.make(Edit::Fill(soup, symmetry), Command::Edit);
             }
             Editing::Turn(turn) => match &mut painting.ghost {
-                Some(ghost) => *ghost = Stencil::new(ghost.clip.turned(turn)),
+                Some(ghost) => *ghost = ghost.turned(turn)?,
                 None => self.relocate(Edit::Turn(selection?, turn), turn.area_after(selection?))?,
             },
             Editing::ReadClipboard => self.effects.push(Effect::ReadClipboard),

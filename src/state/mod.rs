@@ -32,12 +32,39 @@ use crate::measure::Outlook;
 use crate::pattern::Halftone;
 use crate::render::{Appearance, Pictures};
 use crate::rule::Rule;
-use crate::simulation::{Copied, Setup, Status, Task, View};
+use crate::simulation::{Copied, Setup, Speed, Status, Task, View};
 use crate::source::DEFAULT_SIZE;
 use crate::tron::Game;
 
-/// The speeds on offer are in generations a second. 0 means as fast as possible.
-pub(crate) const SPEEDS: [u32; 14] = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 0];
+/// The steady speeds on offer are in generations a second. Two more follow them: unlimited, and accelerating.
+const RATES: [u64; 25] = [
+    1,
+    2,
+    5,
+    10,
+    20,
+    30,
+    60,
+    120,
+    300,
+    1000,
+    3000,
+    10_000,
+    100_000,
+    1 << 18,
+    1 << 20,
+    1 << 22,
+    1 << 24,
+    1 << 26,
+    1 << 28,
+    1 << 30,
+    1 << 32,
+    1 << 35,
+    1 << 38,
+    1 << 41,
+    1 << 44,
+];
+pub(crate) const SPEED_COUNT: usize = RATES.len() + 2;
 
 /// The minimap is this many pixels a side, and has at most as many samples.
 pub(crate) const MINIMAP_SIDE: f64 = 160.0;
@@ -155,10 +182,22 @@ impl State {
         Brush::new(self.settings.brush.into())
     }
 
-    /// Returns the index in [`SPEEDS`] of the chosen speed.
+    /// Returns the place of the chosen speed among those on offer.
     pub fn speed_index(&self) -> usize {
+        match self.speed() {
+            Speed::PerSecond(wanted) => RATES.partition_point(|&rate| rate < wanted),
+            Speed::Unlimited => RATES.len(),
+            Speed::Accelerating => RATES.len() + 1,
+        }
+    }
+
+    pub fn speed(&self) -> Speed {
         let wanted = self.settings.speed;
-        SPEEDS.iter().position(|&speed| speed >= wanted && wanted > 0).unwrap_or(SPEEDS.len() - 1)
+        match RATES.into_iter().find(|&rate| rate >= wanted && wanted > 0) {
+            _ if self.settings.accelerates => Speed::Accelerating,
+            Some(rate) => Speed::PerSecond(rate),
+            None => Speed::Unlimited,
+        }
     }
 
     pub fn appearance(&self) -> Appearance {

@@ -83,7 +83,7 @@ impl Painting {
 
     /// Where a stencil's corner is when it is held by its middle at `cell`.
     pub fn corner_of(stencil: &Stencil, cell: Point) -> Point {
-        Point::new(cell.x - stencil.clip.width / 2, cell.y - stencil.clip.height / 2)
+        Point::new(cell.x - stencil.width / 2, cell.y - stencil.height / 2)
     }
 
     /// A picture has arrived that shows this many edits in all.

@@ -1,6 +1,6 @@
 use super::*;
 use crate::engine::{Census, Ink};
-use crate::grid::{Clip, Point, Turn};
+use crate::grid::{Point, Turn};
 use crate::home::{FileReply, FileRequest, Found, Tool};
 use crate::simulation::{Command, Edit, Reply, Stencil};
 use crate::testing::{cells_at, torus};
@@ -98,7 +98,7 @@ fn no_amount_of_zooming_or_panning_asks_for_more_than_a_screenful() {
 #[test]
 fn the_view_follows_a_pattern_and_flies_to_activity() {
     let (mut state, far) = (sized(), Rect::new(1_000_000_000, 70, 3, 3));
-    let census = Census { population: 5, bounds: Some(Rect::new(5000, 5000, 3, 3)) };
+    let census = Census::new(5, Some(Rect::new(5000, 5000, 3, 3)));
     update(&mut state, Action::Navigate(Navigation::KeepFitted(true)));
     update(&mut state, Action::Reply(Reply::Status(Status { census, ..Status::default() })));
     assert!(state.viewport.camera.visible().encloses(census.bounds.unwrap()) && state.minimap().is_none());
@@ -154,7 +154,7 @@ fn a_selection_follows_its_cells_unless_they_would_leave_the_grid() {
 #[test]
 fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
     let (mut state, seeds) = (sized(), "seeds".parse::<Rule>().unwrap());
-    let stencil = |rle| Stencil::new(Clip::around(&cells_at(rle, 0, 0)).unwrap());
+    let stencil = |rle| Stencil::around(&cells_at(rle, 0, 0).into()).unwrap().unwrap();
     let picked_up = Action::Reply(Reply::PickedUp(crate::simulation::PickedUp {
         stencil: stencil("3o$o!"),
         rule: Some(seeds.clone()),

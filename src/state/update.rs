@@ -1,12 +1,12 @@
 //! The one function that changes the state. The other `impl Update` blocks hold parts of it.
 
-use super::{Action, Effect, Navigation, Notice, Pointer, SPEEDS, State};
+use super::{Action, Effect, Navigation, Notice, Pointer, RATES, State};
 use crate::grid::{Edges, Point, Rect, Topology};
 use crate::home::FileRequest;
 use crate::numbers::parse_whole;
 use crate::pattern::{Format, parse_rule_and_grid};
 use crate::rule::Rule;
-use crate::simulation::{Command, Speed, View};
+use crate::simulation::{Command, View};
 use crate::source::{Content, DEFAULT_SIZE, Source};
 
 /// A big step advances this many generations.
@@ -102,7 +102,7 @@ impl Update<'_> {
                 let rule = state.setup.rule.toggled(alive, neighbours)?;
                 self.set_rule(rule);
             }
-            Action::SetEngine(kind) => self.replace(Command::SwitchEngine(kind)),
+            Action::SetEngine(choice) => self.replace(Command::SwitchEngine(choice)),
             Action::GoToGeneration => self.travel(Command::GoTo(parse_whole(&self.state.forms.generation)?)),
             Action::Scrub(generation) => self.travel(Command::GoTo(generation)),
             Action::StepBack => self.travel(Command::StepBack),
@@ -144,10 +144,7 @@ impl Update<'_> {
 
     pub fn run(&mut self, running: bool) {
         self.state.running = running;
-        let speed = match SPEEDS[self.state.speed_index()] {
-            0 => Speed::Unlimited,
-            rate => Speed::PerSecond(rate),
-        };
+        let speed = self.state.speed();
         self.command(Command::Run(running.then_some(speed)));
     }
 
@@ -167,7 +164,8 @@ impl Update<'_> {
     }
 
     fn set_speed(&mut self, index: usize) {
-        self.state.settings.speed = SPEEDS[index.min(SPEEDS.len() - 1)];
+        self.state.settings.speed = RATES.get(index).copied().unwrap_or(0);
+        self.state.settings.accelerates = index > RATES.len();
         if self.state.running {
             self.run(true);
         }

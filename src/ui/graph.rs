@@ -19,7 +19,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
             ui.button("Export CSV").emits(actions, Action::Choose(Choosing::Begin(Purpose::Curve)));
         });
     });
-    let points = Vec::from_iter(state.curve.iter().map(|sample| [sample.generation as f64, sample.population as f64]));
+    let points =
+        Vec::from_iter(state.curve.iter().map(|sample| [sample.generation as f64, sample.exact_population as f64]));
     let label = |value: f64| match value {
         _ if value < 0.0 || value.fract() != 0.0 => String::new(),
         ..1e6 => grouped(value as u64),

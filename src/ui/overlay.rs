@@ -52,7 +52,7 @@ pub(super) fn show(painter: &Painter, placement: Placement, state: &State) {
             let middle = placement.camera.cell_at(placement.camera.size().map(|side| side / 2.0));
             let corner = Painting::corner_of(ghost, cell.unwrap_or(middle));
             overlay.sketch(&ghost.sketch, corner);
-            overlay.outline(overlay.corners(ghost.clip.area_at(corner)).into());
+            overlay.outline(overlay.corners(ghost.area_at(corner)).into());
         }
         (None, Some(cell)) if !matches!(state.settings.tool, Tool::Select | Tool::Pan) => {
             overlay.brush(state.brush(), cell)

@@ -26,7 +26,7 @@ const SYMMETRIES: [(Symmetry, &str); 6] = [
 
 pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) {
     let painting = &state.painting;
-    let ghost = painting.ghost.as_ref().map(|ghost| ghost.clip.area_at(Default::default()));
+    let ghost = painting.ghost.as_ref().map(|ghost| ghost.area_at(Default::default()));
     let Some(area) = ghost.or(painting.selection) else { return };
     let bar = Area::new(Id::unique("selection")).order(Order::Foreground).pivot(Align2::LEFT_BOTTOM);
     bar.fixed_pos(canvas.left_bottom() + vec2(10.0, -10.0)).show(ui.ctx(), |ui| {

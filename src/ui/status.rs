@@ -19,13 +19,19 @@ pub(super) fn show(ui: &mut Ui, state: &State) {
     ui.spacing_mut().interact_size.y = 20.0;
     ui.horizontal(|ui| {
         figure(ui, "Generation", &grouped(status.generation), 140.0);
-        figure(ui, "Population", &grouped(status.census.population), 150.0);
+        figure(ui, "Population", &grouped(status.census.exact_population), 150.0);
         figure(ui, "Gen/s", &metric(status.generations_per_second), 92.0);
         figure(ui, "Cells/s", &metric(status.updates_per_second), 104.0);
         figure(ui, "Zoom", &zoom, 90.0);
         figure(ui, "Cursor", &cursor.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)), 130.0);
-        let engine = if state.setup.engine == EngineKind::Gpu { "GPU" } else { "CPU" };
-        let text = RichText::new(format!("{engine} engine on {}", state.setup.hardware)).small().color(style::MUTED);
+        let engine = match state.setup.engine {
+            EngineKind::Gpu => "GPU engine",
+            EngineKind::Cpu => "CPU engine",
+            EngineKind::HashLife => "HashLife",
+            EngineKind::Reference => "Reference engine",
+        };
+        let how = if state.setup.is_automatic { "Auto: " } else { "" };
+        let text = RichText::new(format!("{how}{engine} on {}", state.setup.hardware)).small().color(style::MUTED);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(Label::new(text).truncate()));
     });
 }

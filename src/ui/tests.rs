@@ -4,7 +4,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::*;
 use crate::bench::{Plan, Report};
-use crate::engine::EngineKind;
+use crate::engine::EngineChoice;
 use crate::grid::{Point, Rect};
 use crate::palette::THEMES;
 use crate::pattern::Preset;
@@ -124,7 +124,7 @@ fn the_other_panels_do_their_jobs() {
     click(&mut window, "Grid");
     click(&mut window, "Wrap");
     assert_eq!(click(&mut window, "Apply"), [Command::Reshape(crate::testing::torus(1024, 1024))]);
-    assert_eq!(click(&mut window, "CPU"), [Command::SwitchEngine(EngineKind::Cpu)]);
+    assert_eq!(click(&mut window, "CPU"), [Command::SwitchEngine(EngineChoice::Cpu)]);
     let fill = click(&mut window, "Fill");
     assert!(
         matches!(&fill[..], [Command::Refill { content, .. }] if *content == Content::Soup { density: 0.5, seed: 0 })

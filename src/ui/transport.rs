@@ -5,7 +5,8 @@ use egui::{Align2, Button, FontId, Rect, Shape, Slider, Stroke, Ui, vec2};
 use super::widgets::{Emit, labelled_slider, tile, with_key_names};
 use super::{Actions, style};
 use crate::numbers::grouped;
-use crate::state::{Action, Navigation, SPEEDS, State};
+use crate::simulation::Speed;
+use crate::state::{Action, Navigation, SPEED_COUNT, State};
 
 /// The timeline takes at least this width, with its label and the button after it.
 const TIMELINE_WIDTH: f32 = 220.0;
@@ -24,8 +25,13 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         ui.button("Fit").on_hover_text("Show the whole pattern (F)").emits(actions, Action::Navigate(Navigation::Fit));
 
         let mut speed = state.speed_index();
-        let rate = if SPEEDS[speed] == 0 { "max".into() } else { format!("{}/s", grouped(SPEEDS[speed])) };
-        if labelled_slider(ui, "Speed", Slider::new(&mut speed, 0..=SPEEDS.len() - 1), &rate, 64.0) {
+        let rate = match state.speed() {
+            Speed::PerSecond(rate) if rate > 2 && rate.is_power_of_two() => format!("2^{}/s", rate.ilog2()),
+            Speed::PerSecond(rate) => format!("{}/s", grouped(rate)),
+            Speed::Unlimited => "max".into(),
+            Speed::Accelerating => "rising".into(),
+        };
+        if labelled_slider(ui, "Speed", Slider::new(&mut speed, 0..=SPEED_COUNT - 1), &rate, 64.0) {
             actions.push(Action::SetSpeed(speed));
         }
         timeline(ui, state, actions);

@@ -42,14 +42,17 @@ fn read_and_write(file: &[u8]) -> error::Result<()> {
     let (rule, topology, about) = (reader.rule()?, reader.topology()?, reader.header.about.clone());
     let mut cells = grid::Cells::new();
     reader.read_cells(topology, &rule, &mut |chunk, _| {
-        cells.absorb(chunk);
+        if matches!(&chunk, grid::Contents::Tree(tree) if tree.summary().blocks > 100.0) {
+            return Err(error::Error::Cancelled);
+        }
+        cells.absorb(chunk.into_cells()?);
         if cells.block_count() > 100 { Err(error::Error::Cancelled) } else { Ok(()) }
     })?;
     let position = cells.bounds().map(|bounds| bounds.corner());
     let header = Header { about, rule: Some(format!("{rule}{}", topology.suffix())), position, ..Header::default() };
     for name in ["a.rle", "a.mc"] {
         let mut written = Vec::new();
-        Target::for_path(Path::new(name))?.write(&mut written, &header, [Ok(cells.clone())].into_iter()).unwrap();
+        Target::for_path(Path::new(name))?.write(&mut written, &header, [Ok(cells.clone().into())].into_iter()).unwrap();
         assert_eq!(pattern::Pattern::parse(written).unwrap().cells(), &cells);
     }
     Ok(())

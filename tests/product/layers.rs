@@ -75,7 +75,11 @@ impl Visit<'_> for Module {
             attribute.parse_args::<syn::Ident>().is_ok_and(|condition| condition == "test")
         };
         if !item.attrs.iter().any(is_for_tests) {
-            self.children.extend(item.content.is_none().then(|| item.ident.to_string()));
+            let mut files = Vec::from_iter(item.attrs.iter().filter_map(file_named_by));
+            if files.is_empty() && item.content.is_none() {
+                files.push(item.ident.to_string());
+            }
+            self.children.extend(files);
             visit::visit_item_mod(self, item);
         }
     }
@@ -99,6 +103,12 @@ impl Visit<'_> for Module {
             call.parse_body_with(syn::punctuated::Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated);
         arguments.iter().flatten().for_each(|argument| self.visit_expr(argument));
     }
+}
+
+/// The stem of the file in an attribute such as `#[cfg_attr(unix, path = "piped.rs")]`.
+fn file_named_by(attribute: &syn::Attribute) -> Option<String> {
+    let tokens = attribute.meta.require_list().ok()?.tokens.to_string();
+    Some(tokens.strip_suffix(".rs\"")?.rsplit_once('"')?.1.to_owned())
 }
 
 /// `source_of` gives the text of the module at a path.

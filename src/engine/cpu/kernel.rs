@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::interpreter::Interpreter;
 use super::lanes::{Lanes, RowLogic, line_of};
-use super::plane::{Plane, ROWS_PER_TURN};
+use super::plane::Plane;
 use super::row::Row;
 use super::simd::Isa;
 #[cfg(target_arch = "x86_64")]
@@ -17,6 +17,8 @@ use crate::rule::{Basis, BestProgram, Effort, LineSums, Program, Rule, Sum, conw
 pub(super) struct Kernel {
     pub isa: Isa,
     code: Code,
+    /// Assembled code steps this many rows in one turn of its loop. The number is even.
+    rows_per_turn: usize,
     /// The code was made from this program. Life's code needs none.
     source: Option<BestProgram>,
 }
@@ -33,9 +35,10 @@ enum Code {
 
 impl Code {
     /// Returns `None` if the program cannot be assembled and has three-input gates, which the interpreter lacks.
-    fn for_program(isa: Isa, program: &Program) -> Option<Self> {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only the assembler has turns"))]
+    fn for_program(isa: Isa, program: &Program, rows_per_turn: usize) -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
-        if let Some(code) = MachineCode::assemble(isa, program) {
+        if let Some(code) = MachineCode::assemble(isa, program, rows_per_turn) {
             return Some(Self::Assembled(code));
         }
         let has_two_input_gates = isa.basis() == Basis::TwoInput || program.basis == Basis::TwoInput;
@@ -48,16 +51,20 @@ impl Code {
 }
 
 impl Kernel {
-    pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
+    pub fn new(isa: Isa, rule: &Rule, effort: Effort, rows_per_turn: usize) -> Self {
         if *rule == Rule::LIFE {
-            return Self { isa, code: Code::Conway, source: None };
+            return Self { isa, code: Code::Conway, rows_per_turn, source: None };
         }
         let with_gates = |basis: Basis| {
             let source = BestProgram::new(rule, basis, effort);
-            let code = Code::for_program(isa, &source.program)?;
-            Some(Self { isa, code, source: Some(source) })
+            let code = Code::for_program(isa, &source.program, rows_per_turn)?;
+            Some(Self { isa, code, rows_per_turn, source: Some(source) })
         };
         with_gates(isa.basis()).or_else(|| with_gates(Basis::TwoInput)).expect("two-input gates can be interpreted")
+    }
+
+    pub fn is_life(&self) -> bool {
+        matches!(self.code, Code::Conway)
     }
 
     /// Takes better circuits if they have been found, and returns whether it did.
@@ -66,7 +73,7 @@ impl Kernel {
         if !source.improve() {
             return false;
         }
-        let Some(code) = Code::for_program(self.isa, &source.program) else { return false };
+        let Some(code) = Code::for_program(self.isa, &source.program, self.rows_per_turn) else { return false };
         self.code = code;
         true
     }
@@ -81,7 +88,7 @@ impl Kernel {
         rows: Range<usize>,
         generation: u64,
     ) -> Range<usize> {
-        let rows_at_once = if matches!(self.code, Code::Conway) { 2 } else { ROWS_PER_TURN };
+        let rows_at_once = if self.is_life() { 2 } else { self.rows_per_turn };
         let rows = rows.start..rows.start + rows.len().next_multiple_of(rows_at_once);
         let phase = |count: usize| generation as usize & (count - 1);
         match &self.code {
@@ -96,7 +103,7 @@ impl Kernel {
 
 /// Takes in two rows at a time, and gives out the two that end one row higher.
 #[inline(always)]
-fn step_life<L: RowLogic<PARTS>, const PARTS: usize>(mut lanes: L, rows: &mut [Row]) {
+pub(super) fn step_life<L: RowLogic<PARTS>, const PARTS: usize>(mut lanes: L, rows: &mut [Row]) {
     // Each pair of rows leaves the next pair its sums, and the cells of the lower one.
     let mut held = [[bytemuck::Zeroable::zeroed(); 5]; PARTS];
     let vectors: &mut [[L::Wire; PARTS]] = bytemuck::cast_slice_mut(rows);

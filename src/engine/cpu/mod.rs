@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod assembler;
+mod block;
 mod interpreter;
 mod kernel;
 mod lanes;
@@ -16,11 +17,14 @@ mod trace;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+pub(super) use block::{BlockScratch, BlockStepper};
 use kernel::Kernel;
+use plane::ROWS_PER_TURN;
 use rayon::prelude::*;
 use row::{HALO, PAYLOAD, Row};
 use side::{Rows, Side};
 pub(crate) use simd::Isa;
+pub(super) use simd::advise_large_pages;
 use strip::Strip;
 
 use super::tiled::{
@@ -63,7 +67,7 @@ impl CpuStore {
         let threads = options.threads.get();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Error::TooLarge(format!("cannot start {threads} threads: {error}")))?;
-        let kernel = Kernel::new(options.isa, rule, effort);
+        let kernel = Kernel::new(options.isa, rule, effort, ROWS_PER_TURN);
         let planes = rule.planes();
         Ok(Self {
             current: Side::new(planes),
@@ -155,7 +159,7 @@ impl Store for CpuStore {
     }
 
     fn set_rule(&mut self, rule: &Rule) {
-        self.kernel = Kernel::new(self.kernel.isa, rule, Effort::Quick);
+        self.kernel = Kernel::new(self.kernel.isa, rule, Effort::Quick, ROWS_PER_TURN);
     }
 
     fn improve_circuits(&mut self) -> bool {

@@ -3,7 +3,7 @@
 use super::row::{HALO, Row};
 use crate::engine::tiled::TILE_HEIGHT;
 
-/// One turn of an assembled loop steps this many rows. The other kernels step rows in pairs.
+/// For tiles, one turn of an assembled loop steps this many rows. The other kernels step rows in pairs.
 pub(super) const ROWS_PER_TURN: usize = 8;
 /// A plane holds a tile, its halo above and below, and room for the last turn to overshoot.
 pub(super) const SCRATCH_ROWS: usize = (TILE_HEIGHT + 2 * HALO) as usize + ROWS_PER_TURN;

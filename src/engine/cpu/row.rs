@@ -8,7 +8,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Range};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::grid::bit_span;
+use crate::grid::{bit_span, deinterleave, interleave};
 
 /// This many cells of a row belong to its tile. The rest is room for the halo while stepping.
 pub(super) const PAYLOAD: i64 = 464;
@@ -35,12 +35,12 @@ impl Row {
     /// Converts from the plain layout, which has words of 64 consecutive cells.
     #[inline]
     pub fn from_plain(words: [u64; 8]) -> Self {
-        Self(transpose_bytes(words.map(transpose_bits)))
+        Self(interleave(words))
     }
 
     #[inline]
     pub fn to_plain(self) -> [u64; 8] {
-        transpose_bytes(self.0).map(transpose_bits)
+        deinterleave(self.0)
     }
 
     #[inline(always)]
@@ -101,29 +101,6 @@ impl Shift {
         }
         shifted
     }
-}
-
-/// Transposes a word as 8×8 bits.
-#[inline(always)]
-fn transpose_bits(mut word: u64) -> u64 {
-    for (distance, mask) in [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)] {
-        let swapped = (word ^ word >> distance) & mask;
-        word ^= swapped | swapped << distance;
-    }
-    word
-}
-
-/// Transposes eight words as 8×8 bytes.
-#[inline(always)]
-fn transpose_bytes(mut words: [u64; 8]) -> [u64; 8] {
-    for (distance, mask) in [(1, 0x00ff_00ff_00ff_00ff), (2, 0x0000_ffff_0000_ffff), (4, 0x0000_0000_ffff_ffff)] {
-        for low in (0..8).filter(|index| index & distance == 0) {
-            let swapped = (words[low] >> (8 * distance) ^ words[low + distance]) & mask;
-            words[low] ^= swapped << (8 * distance);
-            words[low + distance] ^= swapped;
-        }
-    }
-    words
 }
 
 macro_rules! word_by_word {

@@ -63,8 +63,8 @@ impl Engine for Reference {
             let generation = self.progress.generation + 1;
             self.progress.arrive_at(generation);
             if leg.wants_sample_of(generation) {
-                let population = self.board.live().count() as u64;
-                self.progress.samples.push(Sample { generation, population });
+                let population = self.board.live().count() as u128;
+                self.progress.samples.push(Sample::new(generation, population));
             }
             if self.clock.since(started) >= leg.budget {
                 break;
@@ -90,8 +90,8 @@ impl Engine for Reference {
         Ok(Cells::from_runs(inside.map(|(start, state)| Run { start, length: 1, state })))
     }
 
-    fn strips(&self) -> Vec<Rect> {
-        vec![Rect::EVERYTHING]
+    fn strips(&self) -> Result<Vec<Rect>> {
+        Ok(vec![Rect::EVERYTHING])
     }
 
     fn packed_size(&self) -> u64 {
@@ -99,7 +99,7 @@ impl Engine for Reference {
     }
 
     fn census(&mut self) -> Pending<Census> {
-        let alone = |(cell, _): (Point, u8)| Census { population: 1, bounds: Some(Rect::new(cell.x, cell.y, 1, 1)) };
+        let alone = |(cell, _): (Point, u8)| Census::new(1, Some(Rect::new(cell.x, cell.y, 1, 1)));
         ready(self.board.live().map(alone).fold(Census::default(), Census::merge))
     }
 

@@ -15,8 +15,9 @@ use crate::testing::*;
 
 /// Every instruction set that this processor has.
 fn cpu_backends() -> Vec<Backend> {
-    let backend =
-        |(isa, threads): (Isa, usize)| Backend::on_cpu(CpuOptions { isa, threads: threads.try_into().unwrap() });
+    let backend = |(isa, threads): (Isa, usize)| {
+        Backend::cpu().with_cpu_options(CpuOptions { isa, threads: threads.try_into().unwrap() })
+    };
     Isa::available().into_iter().zip([3, 1, 2]).map(backend).collect()
 }
 

@@ -128,7 +128,7 @@ impl<S: Store> Tiled<S> {
         let generation = stop - (stop - self.progress.generation) % self.stride;
         if leg.wants_sample_of(generation) {
             let population = self.census().await?.population;
-            self.progress.samples.push(Sample { generation, population });
+            self.progress.samples.push(Sample::new(generation, population.into()));
         }
         self.progress.arrive_at(generation);
         Ok(())
@@ -249,7 +249,7 @@ impl<S: Store> Tiled<S> {
         if let Some(counts) = batch.counts {
             let sleeping = counts.sleeping.await?.population;
             for (generation, awake) in counts.generations.into_iter().zip(findings.populations) {
-                self.progress.samples.push(Sample { generation, population: sleeping + awake });
+                self.progress.samples.push(Sample::new(generation, (sleeping + awake).into()));
             }
         }
         if let Some(round) = batch.ended_round {

@@ -18,7 +18,7 @@ impl TileCensus {
     fn placed_at(self, corner: Point) -> Census {
         let [left, top, right, bottom] = self.bounds.map(i64::from);
         let bounds = (self.population > 0).then(|| Rect { left, top, right, bottom }.moved(corner.x, corner.y));
-        Census { population: self.population.into(), bounds }
+        Census::new(self.population.into(), bounds)
     }
 }
 

@@ -33,7 +33,7 @@ use round::{Round, Times};
 use schedule::Schedule;
 pub(crate) use store::{Batch, DigestPart, Findings, Job, Outcome, Properties, Reading, Store};
 
-use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress};
+use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, TIME_ON_PLAIN_CIRCUITS};
 use crate::clock::Clock;
 use crate::error::{Result, Watch};
 use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
@@ -41,9 +41,6 @@ use crate::rule::Rule;
 
 /// Tiles move to and from a store this many words at a time.
 const TRANSFER_WORDS: usize = 1 << 19;
-
-/// Better circuits take seconds to find, so they are looked for once a rule has been stepped for this long.
-const TIME_ON_PLAIN_CIRCUITS: Duration = Duration::from_millis(300);
 
 pub(crate) struct TiledOptions {
     pub max_memory: u64,
@@ -203,13 +200,13 @@ impl<S: Store> Engine for Tiled<S> {
         self.read_cells(area).await
     }
 
-    fn strips(&self) -> Vec<Rect> {
+    fn strips(&self) -> Result<Vec<Rect>> {
         let mut strips: BTreeMap<i64, Rect> = BTreeMap::new();
         for slot in self.tiles.occupied_within(Rect::EVERYTHING) {
             let area = self.tiles.area(slot);
             strips.entry(area.top).and_modify(|strip| *strip = strip.union(area)).or_insert(area);
         }
-        strips.into_values().collect()
+        Ok(strips.into_values().collect())
     }
 
     fn packed_size(&self) -> u64 {

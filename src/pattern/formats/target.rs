@@ -2,13 +2,15 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use flate2::write::GzEncoder;
 
 use super::{Format, Runs, life, macrocell, plaintext, rle, snapshot};
 use crate::atomic_file::WriteResult;
 use crate::error::{Result, invalid};
-use crate::grid::{Cells, Point};
+use crate::grid::tree::{Blend, Memory, Tree};
+use crate::grid::{Contents, Point};
 use crate::pattern::Header;
 use crate::rule::Rule;
 
@@ -53,6 +55,10 @@ impl Target {
         Ok(())
     }
 
+    pub fn holds_trees(&self) -> bool {
+        matches!(self.format, Format::Macrocell | Format::Snapshot)
+    }
+
     /// A warning about what in `header` this format has no place for.
     pub fn losses(&self, header: &Header) -> Option<String> {
         let is_plaintext = self.format == Format::Plaintext;
@@ -66,18 +72,18 @@ impl Target {
             .then(|| format!("The {} format does not keep the {}.", self.format.name(), lost.join(", the ")))
     }
 
-    /// `strips` run from top to bottom, and the header's position and size are their bounds.
+    /// `parts` are one tree, or strips from top to bottom. The header's position and size are their bounds.
     pub fn write(
         &self,
         out: &mut dyn Write,
         header: &Header,
-        strips: impl Iterator<Item = Result<Cells>>,
+        parts: impl Iterator<Item = Result<Contents>>,
     ) -> WriteResult {
         if !self.is_compressed {
-            return self.write_plain(out, header, strips);
+            return self.write_plain(out, header, parts);
         }
         let mut compressed = std::io::BufWriter::new(GzEncoder::new(out, flate2::Compression::default()));
-        self.write_plain(&mut compressed, header, strips)?;
+        self.write_plain(&mut compressed, header, parts)?;
         compressed.into_inner().map_err(|error| error.into_error())?.finish()?;
         Ok(())
     }
@@ -86,16 +92,28 @@ impl Target {
         &self,
         out: &mut dyn Write,
         header: &Header,
-        mut strips: impl Iterator<Item = Result<Cells>>,
+        mut parts: impl Iterator<Item = Result<Contents>>,
     ) -> WriteResult {
         let write = match self.format {
-            Format::Snapshot => return snapshot::write(out, header, strips),
+            Format::Snapshot => return snapshot::write(out, header, parts),
+            Format::Macrocell => return Ok(macrocell::write(out, header, &*as_tree(header, parts)?)?),
             Format::Plaintext => plaintext::write,
             Format::Life106 => life::write,
-            Format::Macrocell => macrocell::write,
             _ => rle::write,
         };
-        let runs: Runs = &mut |visit| strips.try_for_each(|strip| Ok(strip?.runs().try_for_each(&mut *visit)?));
+        let runs: Runs =
+            &mut |visit| parts.try_for_each(|part| Ok(part?.into_cells()?.runs().try_for_each(&mut *visit)?));
         write(out, header, runs)
     }
+}
+
+fn as_tree(header: &Header, parts: impl Iterator<Item = Result<Contents>>) -> Result<Arc<Tree>> {
+    let mut tree = Tree::new(header.rule()?.planes(), Memory::UNLIMITED);
+    for part in parts {
+        match part? {
+            Contents::Blocks(cells) => tree.blend_cells(&cells, Blend::Add)?,
+            Contents::Tree(whole) => return Ok(whole),
+        }
+    }
+    Ok(Arc::new(tree))
 }

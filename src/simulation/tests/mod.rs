@@ -8,7 +8,7 @@ use super::pacing::Pacer;
 use super::*;
 use crate::engine::Ink;
 use crate::error::Error;
-use crate::grid::{Brush, Cells, Clip, Point, Rect};
+use crate::grid::{Brush, Cells, Point, Rect};
 use crate::source::Content;
 use crate::testing::*;
 
@@ -17,7 +17,10 @@ fn soup(side: u64) -> Source {
 }
 
 fn stamp(cells: &Cells) -> Edit {
-    Edit::Stamp { stencil: Stencil::new(Clip::around(cells).unwrap()), at: cells.bounds().unwrap().corner() }
+    Edit::Stamp {
+        stencil: Stencil::around(&cells.clone().into()).unwrap().unwrap(),
+        at: cells.bounds().unwrap().corner(),
+    }
 }
 
 #[test]

@@ -152,11 +152,11 @@ fn a_long_stroke_is_forgotten_without_overflowing_the_stack() {
 #[test]
 fn what_is_copied_is_picked_up_again_at_any_size() {
     let mut session = Session::new(soup(3400), &Backend::cpu(), &mut |_| Ok(())).unwrap();
-    let text = clipboard::copy(&cells_at(GLIDER, 70, -9), session.universe()).unwrap().text;
+    let text = clipboard::copy(&cells_at(GLIDER, 70, -9).into(), session.universe()).unwrap().text;
     assert_eq!(text, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
     let pasted = Content::Bytes { name: String::new(), bytes: text.replace("S23", "S23:T2,2").into_bytes().into() };
-    assert_eq!(clipboard::pick_up(&pasted).unwrap().stencil.clip.cells, cells_at(GLIDER, 0, 0));
-    let cells = all_cells(session.universe());
+    assert_eq!(clipboard::pick_up(&pasted).unwrap().stencil.contents, cells_at(GLIDER, 0, 0).into());
+    let cells = all_cells(session.universe()).into();
     let copied = clipboard::copy(&cells, session.universe()).unwrap();
-    assert!(copied.text.len() < 200 && Some(&copied.stencil.unwrap().clip) == Clip::around(&cells).as_ref());
+    assert!(copied.text.len() < 200 && copied.stencil == Stencil::around(&cells).unwrap());
 }

@@ -12,11 +12,11 @@ impl Running {
     /// On the GPU, if there is one.
     fn start(gpu: Option<Backend>, home: Option<&Home>) -> Self {
         let ((sender, replies), engine) =
-            (mpsc::channel(), if gpu.is_some() { EngineKind::Gpu } else { EngineKind::Cpu });
+            (mpsc::channel(), if gpu.is_some() { EngineChoice::Gpu } else { EngineChoice::Cpu });
         // After the one that is given, any device will do.
         let given = std::sync::Mutex::new(gpu);
         let open = move || given.lock().unwrap().take().map_or_else(|| Backend::gpu(None), Ok);
-        let engines = Engines { gpu: SharedGpu::new(open), threads: None, max_memory: None };
+        let engines = Engines { gpu: SharedGpu::new(open), prefers_cpu: true, threads: None, max_memory: None };
         Self {
             simulation: Simulation::start(engines, engine, home, move |reply| _ = sender.send(reply)).unwrap(),
             replies,
@@ -143,7 +143,7 @@ fn a_device_destroyed_in_mid_run_loses_nothing() {
     let resumed = next();
     assert!(resumed > 50);
     wait_until("the run went on", || next() > resumed);
-    assert_eq!(running.send([Command::SwitchEngine(EngineKind::Gpu), Command::GoTo(5206)]).population_at(5206), 633);
+    assert_eq!(running.send([Command::SwitchEngine(EngineChoice::Gpu), Command::GoTo(5206)]).population_at(5206), 633);
 }
 
 #[test]
@@ -151,12 +151,12 @@ fn a_device_destroyed_in_mid_run_loses_nothing() {
 fn the_thread_switches_engines_jumps_and_can_be_stopped() {
     let running = Running::start(Some(gpu_backend()), None);
     let midway = running.send([load("r-pentomino"), Command::Step(500)]).population_at(500);
-    assert_eq!(running.send([Command::SwitchEngine(EngineKind::Cpu)]).population_at(500), midway);
+    assert_eq!(running.send([Command::SwitchEngine(EngineChoice::Cpu)]).population_at(500), midway);
     assert_eq!(running.send([Command::GoTo(1103)]).population_at(1103), 116);
     assert_eq!(running.send([Command::GoTo(500)]).population_at(500), midway);
 
     // Neither of these would end by itself.
-    running.send([Command::SwitchEngine(EngineKind::Gpu), Command::Load { source: soup(16384), fit: true }]);
+    running.send([Command::SwitchEngine(EngineChoice::Gpu), Command::Load { source: soup(16384), fit: true }]);
     for stop in [&(|| running.simulation.cancel()) as &dyn Fn(), &|| _ = running.send([Command::Run(None)])] {
         running.send([Command::GoTo(u64::MAX / 2)]);
         running.until(|reply| {

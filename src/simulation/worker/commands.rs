@@ -33,7 +33,7 @@ impl Worker {
             Command::SetRule(rule) => {
                 self.revise("Changing the rule", |session, watch| session.change(Revision::Rule(rule), watch))?
             }
-            Command::SwitchEngine(kind) => self.switch_engine(kind)?,
+            Command::SwitchEngine(choice) => self.switch_engine(choice)?,
             Command::Edit(edit) => self.edit(edit, Session::change)?,
             Command::Extend(edit) => self.edit(edit, Session::extend)?,
             Command::StepBack => self.step_back()?,

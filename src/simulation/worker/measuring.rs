@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Worker;
-use crate::engine::{EngineKind, Layer, Sample, Universe};
+use crate::engine::{EngineChoice, Layer, Sample, Universe};
 use crate::error::Result;
 use crate::grid::{Rect, Topology};
 use crate::measure::{Verdict, identify};
@@ -39,12 +39,12 @@ impl Worker {
     /// Follows a copy: of a selection alone on the open plane, or else of the whole universe.
     fn identify(&mut self, area: Option<Rect>, limit: u64, populations: &mut Vec<u64>) -> Result<Option<Verdict>> {
         let universe = self.session.universe();
-        let cpu = self.engines.backend(EngineKind::Cpu)?;
+        let cpu = self.engines.backend(EngineChoice::Cpu)?.automatic();
         let verdict = self.outbox.task("Looking for a repetition", |watch| {
             let Some(area) = area else { return identify(universe, &cpu, limit, populations, watch) };
             let mut alone = Universe::new(&cpu, Topology::OPEN, universe.rule())?;
             alone.set_generation(universe.generation());
-            alone.insert(&read_selection(universe, area)?)?;
+            alone.add(&read_selection(universe, area)?, watch)?;
             identify(&mut alone, &cpu, limit, populations, watch)
         })?;
         let reached = self.generation() + limit.min(populations.len().saturating_sub(1) as u64);
@@ -59,7 +59,7 @@ impl Worker {
         self.session.curve.forget_from(self.generation());
         // With these, the run need not pause for the graph.
         for (generation, population) in (self.generation()..=verdict.since).zip(populations) {
-            self.session.curve.offer(Sample { generation, population });
+            self.session.curve.offer(Sample::new(generation, population.into()));
         }
         self.jump_to(verdict.since);
         Ok(())

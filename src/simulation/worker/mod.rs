@@ -15,12 +15,14 @@ use super::outbox::Outbox;
 use super::pacing::Pacer;
 use super::reporter::Reporter;
 use super::{Command, Engines, Reply, Session, Speed, Task};
-use crate::engine::{EngineKind, Leg, Sample, Supervisor};
+use crate::engine::{EngineChoice, Leg, Sample, Sampling, Supervisor};
 use crate::error::{Error, Result};
 use crate::grid::Point;
 
 /// The longest that a command waits behind stepping.
 const SLICE: Duration = Duration::from_millis(10);
+/// On HashLife, the graph gets about this many samples of a jump.
+const SAMPLES_IN_A_JUMP: u64 = 256;
 
 pub(super) struct Worker {
     session: Session,
@@ -146,7 +148,8 @@ impl Worker {
     fn report_and_step(&mut self) -> Result<()> {
         let requests = self.reporter.ask_for_what_is_due(&mut self.session)?;
         if let Some(from) = self.jump_from.filter(|_| requests.has_status) {
-            let share = self.generation().saturating_sub(from) as f64 / self.goal.saturating_sub(from).max(1) as f64;
+            let share =
+                self.session.universe().progress().done_since(from) / self.goal.saturating_sub(from).max(1) as f64;
             self.outbox.send(Reply::Task(Some(Task { label: "Stepping", share })));
         }
         self.keep_safe(Backup::write_if_due)?;
@@ -174,14 +177,23 @@ impl Worker {
         if let Some(pacer) =
             self.pacer.as_mut().filter(|pacer| before >= self.goal && pacer.next_due(stride) <= started)
         {
-            self.goal = self.session.universe().goal_after(pacer.take(started, stride))?;
+            let room = u64::MAX - before;
+            // At the last generation of all, asking for one more gives the reason to stop.
+            self.goal = self.session.universe().goal_after(pacer.take(started, stride).min(room.max(1)))?;
         }
-        let grid_and_rule = |session: &mut Session| (session.universe().topology(), session.universe().rule().clone());
-        let old_grid_and_rule = grid_and_rule(&mut self.session);
+        let setting = |session: &mut Session| {
+            let universe = session.universe();
+            (universe.topology(), universe.rule().clone(), universe.backend().kind())
+        };
+        let old_setting = setting(&mut self.session);
         let stepped = self.step_for_a_slice(started);
-        // Stepping on from the past makes its changes again.
-        if grid_and_rule(&mut self.session) != old_grid_and_rule {
+        // Stepping on from the past makes its changes again, and the engine may change by itself.
+        if setting(&mut self.session) != old_setting {
             self.outbox.send(Reply::Setup(self.session.setup()));
+        }
+        if self.generation() == before && self.jump_from.is_some() {
+            // The progress within a long step goes with the status.
+            self.reporter.mark_status_stale();
         }
         if self.generation() != before {
             self.changed(started.elapsed());
@@ -199,14 +211,15 @@ impl Worker {
     /// While the graph shows, this counts every generation that it wants.
     fn step_for_a_slice(&mut self, started: Instant) -> Result<()> {
         while self.generation() < self.goal && started.elapsed() < SLICE {
-            let mut leg = Leg::new(self.goal, SLICE);
+            let is_watched = self.pacer.as_ref().is_some_and(Pacer::is_unlimited);
+            let mut leg = Leg { is_watched, ..Leg::new(self.goal, SLICE) };
             if self.reporter.view().graph {
                 let generation = self.generation();
                 if self.session.curve.next_due() <= generation && !self.session.universe().has_work_in_flight() {
-                    let population = self.session.universe().census()?.population;
-                    self.session.curve.offer(Sample { generation, population });
+                    let population = self.session.universe().census()?.exact_population;
+                    self.session.curve.offer(Sample::new(generation, population));
                 }
-                leg.sampling = Some(self.session.curve.sampling());
+                leg.sampling = self.graph_sampling();
             }
             let stepped = self.session.timeline.advance_toward(leg);
             self.take_samples();
@@ -217,6 +230,16 @@ impl Worker {
             }
         }
         Ok(())
+    }
+
+    /// Stopping for every sample would take the speed from HashLife. A run gives the graph one for each slice
+    /// anyway, and a jump is cut into a few equal parts.
+    fn graph_sampling(&self) -> Option<Sampling> {
+        if self.session.timeline.universe.tree().is_none() {
+            return Some(self.session.curve.sampling());
+        }
+        let every = ((self.goal - self.jump_from?) / SAMPLES_IN_A_JUMP).next_power_of_two();
+        Some(Sampling { first: self.goal % every, every })
     }
 
     /// Tells what went wrong. If it was the GPU, the work first moves to the CPU.
@@ -236,7 +259,7 @@ impl Worker {
         if self.session.universe().backend().device().is_none() {
             return Err(error);
         }
-        let supervisor = Supervisor::new(self.engines.backend(EngineKind::Cpu)?, None);
+        let supervisor = Supervisor::new(self.engines.backend(EngineChoice::Cpu)?, None);
         let rescued =
             self.outbox.task("Recovering", |watch| supervisor.rescue(&mut self.session, error, was_stepping, watch));
         if self.session.universe().backend().device().is_none() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Worker;
-use crate::engine::EngineKind;
+use crate::engine::EngineChoice;
 use crate::error::{Result, Watch};
 use crate::grid::Topology;
 use crate::simulation::history::Revision;
@@ -19,8 +19,8 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn switch_engine(&mut self, kind: EngineKind) -> Result<()> {
-        let backend = self.engines.backend(kind)?;
+    pub(super) fn switch_engine(&mut self, choice: EngineChoice) -> Result<()> {
+        let backend = self.engines.backend(choice)?;
         self.revise("Moving the cells", |session, watch| session.switch_engine(&backend, watch))
     }
 

@@ -5,15 +5,15 @@ use std::sync::atomic::Ordering;
 
 use super::Worker;
 use crate::atomic_file::write_atomically;
-use crate::engine::{EngineKind, Sample};
+use crate::engine::{EngineChoice, Sample};
 use crate::error::{Result, invalid};
 use crate::export::Film;
-use crate::grid::{Clip, Rect};
+use crate::grid::Rect;
 use crate::home::NewPreset;
 use crate::measure::CSV_HEADER;
 use crate::simulation::backup::Backup;
 use crate::simulation::edit::read_selection;
-use crate::simulation::{Reply, clipboard};
+use crate::simulation::{Reply, Stencil, clipboard};
 
 /// A preset is read whenever the window opens, so its size is limited.
 const MAX_PRESET_BYTES: u64 = 16 << 20;
@@ -35,7 +35,7 @@ impl Worker {
     }
 
     pub(super) fn record(&mut self, film: Film, path: PathBuf) -> Result<()> {
-        let drawing_backend = self.engines.backend(EngineKind::Gpu)?;
+        let drawing_backend = self.engines.backend(EngineChoice::Gpu)?;
         let universe = self.session.universe();
         self.outbox.lasting_task("Recording", |watch| match film.frames {
             1 => film.record(universe, &drawing_backend, &path, watch),
@@ -47,9 +47,9 @@ impl Worker {
 
     pub(super) fn keep(&mut self, area: Rect, name: String) -> Result<()> {
         let universe = self.session.universe();
-        let clip =
-            Clip::around(&read_selection(universe, area)?).ok_or_else(|| invalid!("there are no cells to keep"))?;
-        if clip.cells.bytes() > MAX_PRESET_BYTES {
+        let stencil = Stencil::around(&read_selection(universe, area)?)?;
+        let cells = stencil.ok_or_else(|| invalid!("there are no cells to keep"))?.contents.clone();
+        if cells.bytes() > MAX_PRESET_BYTES {
             return Err(invalid!(
                 "a preset can take {} MiB, and this is more: save it as a file",
                 MAX_PRESET_BYTES >> 20
@@ -57,13 +57,12 @@ impl Worker {
         }
         let rule = universe.rule().clone();
         let generation = universe.phase();
-        self.outbox.send(Reply::Kept(NewPreset { name, rule, generation, cells: clip.cells }));
+        self.outbox.send(Reply::Kept(NewPreset { name, rule, generation, cells }));
         Ok(())
     }
 
     pub(super) fn save_curve(&mut self, path: &Path) -> Result<()> {
-        let present =
-            Sample { generation: self.generation(), population: self.session.universe().census()?.population };
+        let present = Sample::new(self.generation(), self.session.universe().census()?.exact_population);
         let samples = self.session.curve.samples();
         let present = samples.last().is_none_or(|last| last.generation < present.generation).then_some(present);
         write_atomically(path, |file| {

@@ -2,7 +2,7 @@
 
 use egui::{Slider, Ui};
 
-use crate::engine::EngineKind;
+use crate::engine::{EngineChoice, EngineKind};
 use crate::grid::Edges;
 use crate::state::{Action, Forms, State};
 use crate::ui::Actions;
@@ -48,8 +48,20 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     });
 
     section(ui, "Engine");
-    let engines = [(EngineKind::Gpu, "GPU"), (EngineKind::Cpu, "CPU")];
-    if let Some(engine) = choice(ui, state.setup.engine, &engines) {
+    let engines = [
+        (EngineChoice::Auto, "Auto"),
+        (EngineChoice::Gpu, "GPU"),
+        (EngineChoice::Cpu, "CPU"),
+        (EngineChoice::HashLife, "HashLife"),
+    ];
+    let chosen = match state.setup.engine {
+        _ if state.setup.is_automatic => EngineChoice::Auto,
+        EngineKind::Gpu => EngineChoice::Gpu,
+        EngineKind::Cpu => EngineChoice::Cpu,
+        EngineKind::HashLife => EngineChoice::HashLife,
+        EngineKind::Reference => EngineChoice::Reference,
+    };
+    if let Some(engine) = choice(ui, chosen, &engines) {
         actions.push(Action::SetEngine(engine));
     }
     note(ui, &state.setup.hardware);

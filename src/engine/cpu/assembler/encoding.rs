@@ -1,6 +1,5 @@
 //! The bytes of the few AVX2 (VEX) and AVX-512 (EVEX) instructions that a kernel needs.
 
-use crate::engine::cpu::plane::ROWS_PER_TURN;
 use crate::engine::cpu::trace::{Address, Base, Operation};
 use crate::rule::{AND, OR, XOR};
 
@@ -80,14 +79,14 @@ impl Emitter {
     }
 
     /// Makes everything so far the body of a loop over the rows, and ends the function.
-    pub fn close_loop(mut self) -> Vec<u8> {
+    pub fn close_loop(mut self, rows_per_turn: usize) -> Vec<u8> {
         const ADD_TO_RDI: [u8; 3] = [0x48, 0x81, 0xc7];
         const COMPARE_RDI_WITH_RSI: [u8; 3] = [0x48, 0x39, 0xf7];
         const JUMP_IF_BELOW: [u8; 2] = [0x0f, 0x82];
         const VZEROUPPER: [u8; 3] = [0xc5, 0xf8, 0x77];
         const RETURN: u8 = 0xc3;
 
-        let bytes_per_turn = 64 * ROWS_PER_TURN as u32;
+        let bytes_per_turn = 64 * rows_per_turn as u32;
         self.bytes.extend(ADD_TO_RDI);
         self.bytes.extend(bytes_per_turn.to_le_bytes());
         self.bytes.extend(COMPARE_RDI_WITH_RSI);

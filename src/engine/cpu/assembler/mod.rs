@@ -12,7 +12,6 @@ mod tests;
 use encoding::Emitter;
 pub(super) use encoding::Width;
 
-use super::plane::ROWS_PER_TURN;
 use super::trace::Trace;
 use crate::rule::{Circuit, Program};
 
@@ -23,6 +22,7 @@ pub(super) const WORKSPACE_ROWS: usize = 128;
 pub(super) struct Assembly {
     bytes: Vec<u8>,
     planes: usize,
+    rows_per_turn: usize,
     held_rows: usize,
 }
 
@@ -35,6 +35,10 @@ impl Assembly {
         self.planes
     }
 
+    pub fn rows_per_turn(&self) -> usize {
+        self.rows_per_turn
+    }
+
     pub fn held_rows(&self) -> usize {
         self.held_rows
     }
@@ -42,13 +46,18 @@ impl Assembly {
 
 /// Assembles a function for each of the program's fates, or returns `None` if the workspace is too
 /// small. The result may only be run on a processor that has vectors of this width.
-pub(super) fn assemble_for(width: Width, program: &Program) -> Option<Vec<Assembly>> {
+pub(super) fn assemble_for(width: Width, program: &Program, rows_per_turn: usize) -> Option<Vec<Assembly>> {
     let record = if width == Width::Zmm { Trace::<1>::record } else { Trace::<2>::record };
     let assemble = |fate: &Circuit| {
-        let body = record(program, fate, ROWS_PER_TURN);
+        let body = record(program, fate, rows_per_turn);
         let mut emitter = Emitter::new(width);
         registers::allocate(&body, &mut emitter)?;
-        Some(Assembly { bytes: emitter.close_loop(), planes: body.planes, held_rows: body.held_rows })
+        Some(Assembly {
+            bytes: emitter.close_loop(rows_per_turn),
+            planes: body.planes,
+            rows_per_turn,
+            held_rows: body.held_rows,
+        })
     };
     program.fates.iter().map(assemble).collect()
 }

@@ -6,6 +6,7 @@ use std::array::from_fn;
 use iced_x86::{Code, Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Register};
 
 use super::*;
+use crate::engine::cpu::plane::ROWS_PER_TURN;
 use crate::engine::cpu::plane::SCRATCH_ROWS;
 use crate::engine::cpu::row::Row;
 use crate::rule::{Basis, Effort, Rule, compile};
@@ -154,7 +155,9 @@ fn the_machine_code_of_both_widths_stays_in_bounds_and_steps_as_the_rule_says() 
         let states = Vec::from_iter((0..ROWS).map(|_| from_fn(&mut state)));
         for (width, basis) in [(Width::Ymm, Basis::TwoInput), (Width::Zmm, Basis::ThreeInput)] {
             for effort in [Effort::Quick, Effort::Thorough] {
-                for (generation, assembly) in (0..).zip(assemble_for(width, &compile(&rule, basis, effort)).unwrap()) {
+                for (generation, assembly) in
+                    (0..).zip(assemble_for(width, &compile(&rule, basis, effort), ROWS_PER_TURN).unwrap())
+                {
                     for (y, row) in run(&assembly, width, &states).iter().enumerate() {
                         let wrong = (0..510).find(|&x| row[x] != expected(&rule, generation, &states, x, y));
                         assert_eq!(wrong, None, "{rule}, {width:?}, {effort:?}, row {y}");

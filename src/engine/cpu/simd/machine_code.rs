@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Isa;
 use crate::engine::cpu::assembler::{Assembly, WORKSPACE_ROWS, Width, assemble_for};
-use crate::engine::cpu::plane::{Plane, ROWS_PER_TURN, SCRATCH_ROWS};
+use crate::engine::cpu::plane::{Plane, SCRATCH_ROWS};
 use crate::engine::cpu::row::Row;
 use crate::rule::Program;
 
@@ -13,19 +13,20 @@ use crate::rule::Program;
 pub(in crate::engine::cpu) struct MachineCode {
     memory: memmap2::Mmap,
     planes: usize,
+    rows_per_turn: usize,
     held_rows: usize,
 }
 
 impl MachineCode {
     /// Makes a kernel for each of the program's fates. Returns `None` if the instruction set has no
     /// assembler, if the workspace is too small, or if the system does not allow executable memory.
-    pub fn assemble(isa: Isa, program: &Program) -> Option<Vec<Self>> {
+    pub fn assemble(isa: Isa, program: &Program, rows_per_turn: usize) -> Option<Vec<Self>> {
         let width = match isa {
             Isa::Avx512(_) => Width::Zmm,
             Isa::Avx2(_) => Width::Ymm,
             Isa::Portable => return None,
         };
-        let assemblies = assemble_for(width, program)?;
+        let assemblies = assemble_for(width, program, rows_per_turn)?;
         assemblies.into_iter().map(Self::load).collect()
     }
 
@@ -34,14 +35,19 @@ impl MachineCode {
         let mut writable = memmap2::MmapMut::map_anon(assembly.bytes().len()).ok()?;
         writable.copy_from_slice(assembly.bytes());
         let memory = writable.make_exec().ok()?;
-        Some(Self { memory, planes: assembly.planes(), held_rows: assembly.held_rows() })
+        Some(Self {
+            memory,
+            planes: assembly.planes(),
+            rows_per_turn: assembly.rows_per_turn(),
+            held_rows: assembly.held_rows(),
+        })
     }
 
     /// Steps `rows` of every plane by one generation, in place.
     #[inline(always)]
     pub fn run(&self, planes: &mut [Plane], rows: Range<usize>) {
         type Function = unsafe extern "sysv64" fn(start: *mut Row, end: *mut Row, workspace: *mut Row);
-        assert!(!rows.is_empty() && rows.len().is_multiple_of(ROWS_PER_TURN));
+        assert!(!rows.is_empty() && rows.len().is_multiple_of(self.rows_per_turn));
         assert!(planes.len() == self.planes && rows.end <= SCRATCH_ROWS);
         let mut workspace = [MaybeUninit::<Row>::uninit(); WORKSPACE_ROWS];
         workspace[..self.held_rows].fill(MaybeUninit::new(Row::EMPTY));

@@ -20,6 +20,8 @@ mod portable;
 pub(super) use machine_code::MachineCode;
 pub(super) use portable::Portable;
 
+use std::ops::Range;
+
 use super::lanes::VectorCode;
 use super::row::Row;
 use crate::rule::Basis;
@@ -96,5 +98,16 @@ pub(super) fn prefetch(_row: &Row) {
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(_row).cast());
+    }
+}
+
+/// Asks for large pages at these addresses, which are far quicker to fault in, and to read at random.
+pub(in crate::engine) fn advise_large_pages(_addresses: Range<usize>) {
+    #[cfg(target_os = "linux")]
+    if _addresses.len() >= 4 << 20 {
+        use rustix::mm::{Advice, madvise};
+        let start = _addresses.start - _addresses.start % rustix::param::page_size();
+        // SAFETY: this advice changes no memory's contents, wherever it points, and may be refused without harm.
+        _ = unsafe { madvise(std::ptr::without_provenance_mut(start), _addresses.end - start, Advice::LinuxHugepage) };
     }
 }

@@ -1,6 +1,9 @@
-//! Snapshots (`.lifescope`): packed blocks, for universes that text is too slow for.
+//! Snapshots (`.lifescope`): packed blocks or a tree, for universes that text is too slow for.
 //!
-//! `docs/formats.md` gives the layout. Users keep these files, so version 1 must always open.
+//! `docs/formats.md` gives the layout. Users keep these files, so every version must always open.
+
+mod blocks;
+mod nodes;
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 
@@ -11,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::Body;
 use crate::atomic_file::WriteResult;
 use crate::error::Result;
-use crate::grid::{Bitmap, Bits, Cells, Point, Rect};
+use crate::grid::{Contents, Point};
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Fault, Parsed, malformed};
 use crate::pattern::input::Input;
@@ -19,7 +22,9 @@ use crate::pattern::lines::Lines;
 use crate::pattern::{About, Header};
 
 pub(super) const SIGNATURE: &[u8; 12] = b"\x89LIFESCOPE\r\n";
-const VERSION: u32 = 1;
+/// Blocks are still written as the first version, so that older programs can open them.
+const BLOCKS_VERSION: u32 = 1;
+const TREE_VERSION: u32 = 2;
 const MAX_DESCRIPTION: u64 = 1 << 26;
 const BUFFER: usize = 1 << 16;
 /// A state is a byte, and a block has a plane for each bit of it that is used.
@@ -38,7 +43,7 @@ fn damaged(cause: impl std::fmt::Display) -> Fault {
     malformed!("the snapshot is cut off or damaged ({cause})")
 }
 
-fn read_bytes<const N: usize>(input: &mut impl Read) -> Parsed<[u8; N]> {
+fn read_bytes<const N: usize>(input: &mut dyn Read) -> Parsed<[u8; N]> {
     let mut bytes = [0; N];
     input.read_exact(&mut bytes).map(|()| bytes).map_err(damaged)
 }
@@ -46,9 +51,11 @@ fn read_bytes<const N: usize>(input: &mut impl Read) -> Parsed<[u8; N]> {
 pub(super) fn read_header(input: &mut Input) -> Parsed<(Header, Body)> {
     read_bytes::<{ SIGNATURE.len() }>(input)?;
     let version = u32::from_le_bytes(read_bytes(input)?);
-    if version != VERSION {
-        return Err(malformed!("this snapshot has version {version}, and needs a newer Lifescope"));
-    }
+    let read_cells = match version {
+        BLOCKS_VERSION => blocks::read,
+        TREE_VERSION => nodes::read,
+        _ => return Err(malformed!("this snapshot has version {version}, and needs a newer Lifescope")),
+    };
     let description = serde_json::from_reader(BufReader::new(GzDecoder::new(input).take(MAX_DESCRIPTION)));
     let Description { rule, generation, name, author, comments } = description.map_err(damaged)?;
     let mut about = About { name, author, comments, ..About::default() };
@@ -56,38 +63,29 @@ pub(super) fn read_header(input: &mut Input) -> Parsed<(Header, Body)> {
         *text = text.replace(char::is_control, " ");
     }
     let header = Header { about, rule, generation, position: Some(Point::default()), size: [0; 2] };
-    Ok((header, Box::new(read_blocks)))
+    let body = move |lines: &mut Lines, canvas: &mut Canvas| {
+        let input = &mut BufReader::with_capacity(BUFFER, GzDecoder::new(lines.rest()));
+        read_cells(input, canvas)
+    };
+    Ok((header, Box::new(body)))
 }
 
-fn read_blocks(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
-    let input = &mut BufReader::with_capacity(BUFFER, GzDecoder::new(lines.rest()));
-    while let [plane_count @ 1..=MAX_PLANES] = read_bytes(input)? {
-        let x = i64::from_le_bytes(read_bytes(input)?);
-        let y = i64::from_le_bytes(read_bytes(input)?);
-        let corner = Point::new(x, y);
-        if !Rect::EVERYTHING.contains(corner) {
-            return Err(damaged("a block lies off the plane"));
-        }
-        let planes = (0..plane_count).map(|_| read_plane(input, corner)).collect::<Parsed<_>>()?;
-        canvas.add(Cells::from_planes(planes))?;
-    }
-    // Reading on to the end verifies the checksum.
+/// Reading on to the end verifies the checksum.
+fn check_at_end(input: &mut dyn Read) -> Parsed<()> {
     let is_at_end = input.read(&mut [0]).map_err(damaged)? == 0;
-    if is_at_end { Ok(()) } else { Err(damaged("a block is malformed")) }
+    if is_at_end { Ok(()) } else { Err(damaged("a record is malformed")) }
 }
 
-/// Reads one bit of each cell in a block of 64×64.
-fn read_plane(input: &mut impl Read, corner: Point) -> Parsed<Bits> {
-    let bytes = read_bytes(input)?;
-    let words = bytemuck::cast::<[u8; 512], [u64; 64]>(bytes).map(u64::from_le);
-    let mut plane = Bits::default();
-    plane.insert_bitmap(Bitmap { corner, words_per_row: 1, words: &words }, Rect::EVERYTHING);
-    Ok(plane)
-}
-
-pub(super) fn write(out: &mut dyn Write, header: &Header, strips: impl Iterator<Item = Result<Cells>>) -> WriteResult {
+/// `parts` are one tree, or strips of blocks.
+pub(super) fn write(
+    out: &mut dyn Write,
+    header: &Header,
+    parts: impl Iterator<Item = Result<Contents>>,
+) -> WriteResult {
+    let mut parts = parts.peekable();
+    let tree = if let Some(Ok(Contents::Tree(tree))) = parts.peek() { Some(tree.clone()) } else { None };
     out.write_all(SIGNATURE)?;
-    out.write_all(&VERSION.to_le_bytes())?;
+    out.write_all(&if tree.is_some() { TREE_VERSION } else { BLOCKS_VERSION }.to_le_bytes())?;
     let About { name, author, comments, .. } = header.about.clone();
     let description = Description { rule: header.rule.clone(), generation: header.generation, name, author, comments };
     let mut member = GzEncoder::new(out, Compression::default());
@@ -95,20 +93,15 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, strips: impl Iterator<
 
     let out = member.finish()?;
     let mut member = BufWriter::with_capacity(BUFFER, GzEncoder::new(out, Compression::fast()));
-    let count = header.rule().map_or(MAX_PLANES.into(), |rule| rule.planes());
-    for strip in strips {
-        let strip = strip?;
-        let planes = Vec::from_iter((0..count).map(|plane| strip.plane(plane)));
-        for Bitmap { corner, .. } in strip.positions().bitmaps() {
-            member.write_all(&[count as u8])?;
-            member.write_all([corner.x, corner.y].map(i64::to_le_bytes).as_flattened())?;
-            for plane in &planes {
-                let rows = plane.block_at(corner).map(u64::to_le_bytes);
-                member.write_all(rows.as_flattened())?;
-            }
+    if let Some(tree) = tree {
+        nodes::write(&mut member, &tree)?;
+    } else {
+        let planes = header.rule().map_or(MAX_PLANES.into(), |rule| rule.planes());
+        for strip in parts {
+            blocks::write(&mut member, &strip?.into_cells()?, planes)?;
         }
     }
-    // A block with no planes marks the end.
+    // A record that begins with 0 marks the end.
     member.write_all(&[0])?;
     member.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
     Ok(())

@@ -2,13 +2,19 @@
 //!
 //! The engines wait by `await`. This is the blocking front over them.
 
+mod moving;
+mod stepping;
+
 use std::time::Duration;
 
 use pollster::block_on;
 
-use super::{AnyEngine, Backend, Census, Engine, Ink, Layer, Leg, Pending, Progress, Sample, ready, with_engine};
+use super::switching::Switching;
+use super::{
+    AnyEngine, Backend, Census, Engine, EngineKind, Ink, Layer, Pending, Progress, Sample, ready, with_engine,
+};
 use crate::clock::Clock;
-use crate::error::{Result, Watch, invalid};
+use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
 use crate::rule::Rule;
 
@@ -20,16 +26,21 @@ pub struct Universe {
     backend: Backend,
     topology: Topology,
     rule: Rule,
+    /// Up to this generation, no cell can have left the plane.
+    inside_until: u64,
+    switching: Switching,
 }
 
 impl Universe {
-    /// Work is handed to an engine in slices this long, far below any driver's watchdog.
-    pub(crate) const SLICE: Duration = Duration::from_millis(100);
+    /// Work is handed to an engine in slices this long, far below any driver's watchdog. Between two, it can be cancelled.
+    pub(crate) const SLICE: Duration = Duration::from_millis(50);
 
-    /// An empty universe at generation 0. Fails if a bounded grid cannot fit in memory.
+    /// An empty universe at generation 0. Fails if a bounded grid cannot fit in memory, or the engine does not run it.
     pub fn new(backend: &Backend, topology: Topology, rule: &Rule) -> Result<Self> {
+        let is_beyond_hashlife = backend.kind() == EngineKind::HashLife && topology.grid().is_some();
+        let backend = backend.swapped().filter(|_| is_beyond_hashlife).unwrap_or_else(|| backend.clone());
         let engine = block_on(backend.build(topology, rule))?;
-        Ok(Self { engine, backend: backend.clone(), topology, rule: rule.clone() })
+        Ok(Self { engine, backend, topology, rule: rule.clone(), inside_until: u64::MAX, switching: Switching::new() })
     }
 
     /// The shape of the universe.
@@ -63,12 +74,6 @@ impl Universe {
         self.fill_watched(soup, &mut |_| Ok(()))
     }
 
-    /// Steps exactly this many generations. If memory runs out it stops at a whole one, which
-    /// [`generation`](Self::generation) gives and which can still be read.
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_watched(generations, &mut |_| Ok(()))
-    }
-
     /// The live cells within `area`.
     pub fn read(&mut self, area: Rect) -> Result<Cells> {
         match area.intersection(self.topology.extent()) {
@@ -83,6 +88,8 @@ impl Universe {
     }
 
     /// A hash of the positions and states of the live cells, the same on every engine. Not cryptographic.
+    ///
+    /// On HashLife it fails with [`Error::TooLarge`] for more cells than the other engines could hold.
     pub fn digest(&mut self) -> Result<u64> {
         with_engine!(&mut self.engine, engine => block_on(engine.digest()))
     }
@@ -111,8 +118,12 @@ impl Universe {
         Ok(())
     }
 
-    /// For a universe that has not been stepped yet.
+    /// There must be no work in flight.
     pub(crate) fn set_generation(&mut self, generation: u64) {
+        // The bounds are looked at again before the next step.
+        if self.topology.grid().is_none() {
+            self.inside_until = 0;
+        }
         self.progress_mut().arrive_at(generation);
     }
 
@@ -128,36 +139,6 @@ impl Universe {
 
     pub(crate) fn stride(&self) -> u64 {
         with_engine!(&self.engine, engine => engine.stride())
-    }
-
-    pub(crate) fn goal_after(&self, generations: u64) -> Result<u64> {
-        let now = self.generation();
-        now.checked_add(generations).ok_or_else(|| invalid!("{generations} more than generation {now} is past 2^64"))
-    }
-
-    pub(crate) fn warm_up(&mut self, generations: u64) -> Result<()> {
-        with_engine!(&mut self.engine, engine => block_on(engine.warm_up(generations)))
-    }
-
-    pub(crate) fn advance_watched(&mut self, generations: u64, watch: Watch) -> Result<()> {
-        let goal = self.goal_after(generations)?;
-        while self.generation() < goal {
-            watch(1.0 - (goal - self.generation()) as f64 / generations as f64)?;
-            self.advance_toward(Leg::new(goal, Self::SLICE))?;
-        }
-        Ok(())
-    }
-
-    /// Steps for about the leg's budget, which on a huge grid may not finish a generation. Short of
-    /// the goal, work is left in flight, so that a card stays busy until the next call.
-    pub(crate) fn advance_toward(&mut self, leg: Leg) -> Result<()> {
-        with_engine!(&mut self.engine, engine => block_on(engine.advance(leg)))?;
-        if self.generation() >= leg.goal { self.finish() } else { Ok(()) }
-    }
-
-    /// Waits for the work in flight.
-    pub(crate) fn finish(&mut self) -> Result<()> {
-        with_engine!(&mut self.engine, engine => block_on(engine.finish()))
     }
 
     pub(crate) fn has_work_in_flight(&self) -> bool {
@@ -181,13 +162,15 @@ impl Universe {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.topology.check_fits(bounds)?;
         if ink == Ink::Live && !cells.fits_states(self.rule.states()) {
-            return Err(invalid!("some of the cells are in a state that the rule {} does not have", self.rule));
+            return Err(self.lacks_states());
         }
+        self.note_cells_within(bounds);
         with_engine!(&mut self.engine, engine => block_on(engine.paint(cells, ink)))
     }
 
     pub(crate) fn fill_watched(&mut self, soup: &Soup, watch: Watch) -> Result<()> {
         self.topology.check_fits(soup.area())?;
+        self.note_cells_within(soup.area());
         with_engine!(&mut self.engine, engine => block_on(engine.fill(soup, watch)))
     }
 
@@ -214,39 +197,7 @@ impl Universe {
         block_on(self.ask_for_picture(frame, layer)?)
     }
 
-    /// All live cells from top to bottom, a strip of whole rows at a time, so that a huge grid is
-    /// never held twice.
-    pub(crate) fn strips(&mut self) -> impl ExactSizeIterator<Item = Result<Cells>> {
-        self.strip_areas().into_iter().map(|strip| self.read(strip))
-    }
-
-    fn strip_areas(&self) -> Vec<Rect> {
-        with_engine!(&self.engine, engine => engine.strips())
-    }
-
-    pub(crate) fn packed_size(&self) -> u64 {
-        with_engine!(&self.engine, engine => engine.packed_size())
-    }
-
-    pub(crate) fn copied(&mut self, watch: Watch) -> Result<Self> {
-        self.transferred(&self.backend.clone(), self.topology, watch)
-    }
-
-    /// The same cells, as far as they fit, on another engine or in another shape.
-    pub(crate) fn transferred(&mut self, backend: &Backend, topology: Topology, watch: Watch) -> Result<Self> {
-        self.copied_into(Self::new(backend, topology, &self.rule)?, watch)
-    }
-
-    fn copied_into(&mut self, mut other: Self, watch: Watch) -> Result<Self> {
-        self.finish()?;
-        *other.progress_mut() = self.progress().clone();
-        let strips = self.strip_areas();
-        for (index, strip) in strips.iter().enumerate() {
-            watch(index as f64 / strips.len() as f64)?;
-            if let Some(strip) = strip.intersection(other.topology.extent()) {
-                other.insert(&self.read(strip)?.within_states(other.rule.states()))?;
-            }
-        }
-        Ok(other)
+    fn lacks_states(&self) -> Error {
+        invalid!("some of the cells are in a state that the rule {} does not have", self.rule)
     }
 }

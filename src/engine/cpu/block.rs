@@ -1,0 +1,161 @@
+//! Steps the four leaves of a tree's block, and gives the leaf in their middle. This is HashLife's smallest step.
+//!
+//! The 64×64 cells are folded into eight rows of 512, so that the tiles' kernel steps them with full vectors:
+//! cell (x, y) is cell `64 * (y / 8) + x` of row `y % 8`. Wrong cells creep in from the folds and the edges, as
+//! they would from the edges alone, and reach the middle only after 16 generations.
+
+use std::array::from_fn;
+
+use super::kernel::{Kernel, step_life};
+use super::lanes::{RowLogic, VectorCode};
+use super::plane::{Plane, SCRATCH_ROWS};
+use super::row::{Row, Shift};
+use super::simd::Isa;
+use crate::grid::tree::{FIELDS, FIRST_FIELD, Forest, LEAF_SIDE, LEAF_WORDS, Node};
+use crate::rule::{Effort, Rule};
+
+/// The most generations that a block can be stepped by.
+const MAX_GENERATIONS: usize = LEAF_SIDE / 2;
+const FOLDED_ROWS: usize = 8;
+/// The kernel looks at the two rows above each row.
+const HALO_ROWS: usize = 2;
+const ROWS: usize = HALO_ROWS + FOLDED_ROWS;
+
+/// A plane of a leaf is two rows of the kernel.
+type LeafRows = [Row; 2];
+
+pub(in crate::engine) struct BlockStepper(Kernel);
+
+/// The memory in which one thread steps blocks.
+pub(in crate::engine) struct BlockScratch {
+    planes: Vec<Plane>,
+    middle: Vec<LeafRows>,
+}
+
+impl BlockStepper {
+    pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
+        Self(Kernel::new(isa, rule, effort, ROWS))
+    }
+
+    /// Takes better circuits if they have been found, and returns whether it did.
+    pub fn improve(&mut self) -> bool {
+        self.0.improve()
+    }
+
+    pub fn scratch(&self, planes: usize) -> BlockScratch {
+        // Life is stepped in registers.
+        let stepped_planes = if self.0.is_life() { 0 } else { planes };
+        BlockScratch { planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes], middle: vec![[Row::EMPTY; 2]; planes] }
+    }
+
+    /// Returns the words of the middle leaf, up to 16 `generations` after the generation `first`.
+    #[inline]
+    pub fn step<'a>(
+        &self,
+        forest: &Forest,
+        leaves: [Node; 4],
+        first: u64,
+        generations: usize,
+        scratch: &'a mut BlockScratch,
+    ) -> &'a [u64] {
+        self.0.isa.run(StepBlock { kernel: &self.0, forest, leaves, first, generations, scratch });
+        bytemuck::cast_slice(&scratch.middle)
+    }
+}
+
+struct StepBlock<'a> {
+    kernel: &'a Kernel,
+    forest: &'a Forest,
+    leaves: [Node; 4],
+    first: u64,
+    generations: usize,
+    scratch: &'a mut BlockScratch,
+}
+
+impl VectorCode for StepBlock<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) {
+        let Self { kernel, forest, leaves, first, generations, scratch } = self;
+        if kernel.is_life() {
+            let mut rows = [Row::EMPTY; ROWS];
+            fold(lanes, forest, leaves, 0, &mut rows);
+            for _ in 0..generations {
+                fill_halo(&mut rows);
+                step_life(lanes, &mut rows);
+            }
+            scratch.middle[0] = middle_of(lanes, &rows, generations);
+            return;
+        }
+        for (index, plane) in scratch.planes.iter_mut().enumerate() {
+            fold(lanes, forest, leaves, index, plane);
+        }
+        for generation in first..first + generations as u64 {
+            for plane in &mut scratch.planes {
+                fill_halo(plane);
+            }
+            kernel.step(lanes, &mut scratch.planes, 0..ROWS, generation);
+        }
+        for (middle, plane) in scratch.middle.iter_mut().zip(&scratch.planes) {
+            *middle = middle_of(lanes, plane, generations);
+        }
+    }
+}
+
+/// Each leaf goes to one field of every word, and each of its own fields to one row.
+#[inline(always)]
+fn fold<const PARTS: usize>(
+    lanes: impl RowLogic<PARTS>,
+    forest: &Forest,
+    leaves: [Node; 4],
+    plane: usize,
+    rows: &mut [Row],
+) {
+    let rows = &mut rows[HALO_ROWS..ROWS];
+    rows.fill(Row::EMPTY);
+    for (leaf, leaf_field) in leaves.into_iter().zip(FIELDS) {
+        let halves: LeafRows = bytemuck::cast::<[u64; LEAF_WORDS], _>(forest.plane(leaf, plane));
+        for (index, row) in rows.iter_mut().enumerate() {
+            *row = lanes.either(*row, moved_field(lanes, halves[index / 4], FIELDS[index % 4], leaf_field));
+        }
+    }
+}
+
+/// The rows above the first are the last two, one fold further left.
+#[inline(always)]
+fn fill_halo(rows: &mut [Row]) {
+    for halo in 0..HALO_ROWS {
+        rows[halo] = rows[FOLDED_ROWS + halo].starting_at::<-64>();
+    }
+}
+
+#[inline(always)]
+fn middle_of<const PARTS: usize>(lanes: impl RowLogic<PARTS>, rows: &[Row], generations: usize) -> LeafRows {
+    let rows = &rows[HALO_ROWS..ROWS];
+    let mut middle = [Row::EMPTY; 2];
+    // The kernel drifts, so the middle has moved to the left and down.
+    let left = MAX_GENERATIONS - generations;
+    let top = MAX_GENERATIONS + generations;
+    let shifted: [Row; FOLDED_ROWS] = if generations == MAX_GENERATIONS {
+        from_fn(|index| rows[index].starting_at::<{ 64 * 4 }>())
+    } else {
+        from_fn(|index| {
+            let y = top + index;
+            Shift::new((64 * (y / FOLDED_ROWS) + left) as i64).apply(&rows[y % FOLDED_ROWS])
+        })
+    };
+    for (index, row) in shifted.into_iter().enumerate() {
+        middle[index / 4] = lanes.either(middle[index / 4], moved_field(lanes, row, 0, FIELDS[index % 4]));
+    }
+    middle
+}
+
+/// Moves one field of every word to another, and clears the rest.
+#[inline(always)]
+fn moved_field<const PARTS: usize>(lanes: impl RowLogic<PARTS>, mut row: Row, from: u32, to: u32) -> Row {
+    for word in &mut row.0 {
+        *word = *word >> from << to;
+    }
+    lanes.both(row, Row([FIRST_FIELD << to; 8]))
+}

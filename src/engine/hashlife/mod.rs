@@ -1,0 +1,187 @@
+//! HashLife: the universe is a tree in which equal squares are one node, and each node remembers its future.
+//!
+//! Only [`BlockStepper`] knows the rule. Everything here works for any rule under which a change spreads by
+//! one cell a generation and empty space stays empty.
+
+mod activity;
+mod room;
+mod step_size;
+mod stepping;
+mod successor;
+
+use std::time::Duration;
+
+use room::Room;
+use step_size::StepSize;
+use stepping::{Helpers, Step};
+
+use super::cpu::{BlockStepper, CpuOptions, Isa, advise_large_pages};
+use super::expansion::{check_expandable, check_has_digest};
+use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, TIME_ON_PLAIN_CIRCUITS, ready};
+use crate::clock::Clock;
+use crate::error::{Error, Result, Watch, invalid};
+use crate::grid::tree::{Blend, Keep, Memory, Tree};
+use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
+use crate::rule::{Effort, Rule};
+
+/// A soup is made in squares of this side, each of which takes 2 MiB.
+const SOUP_SIDE: i64 = 4096;
+
+pub(super) struct HashLifeOptions {
+    pub cpu: CpuOptions,
+    pub max_memory: u64,
+    /// Whether the user has set `max_memory`, so that all of it is meant to be used.
+    pub has_memory_limit: bool,
+    pub effort: Effort,
+    pub clock: Clock,
+}
+
+pub(super) struct HashLife {
+    tree: Tree,
+    progress: Progress,
+    max_memory: u64,
+
+    isa: Isa,
+    stepper: BlockStepper,
+    /// Whether the rule steps even and odd generations differently.
+    alternates: bool,
+    time_under_rule: Duration,
+
+    step: Option<Step>,
+    step_size: StepSize,
+    room: Room,
+    helpers: Helpers,
+    clock: Clock,
+}
+
+impl HashLife {
+    /// Fails, and says why, unless it can run this topology.
+    fn check_runs(topology: Topology) -> Result<()> {
+        if topology.grid().is_none() {
+            return Ok(());
+        }
+        Err(invalid!(
+            "HashLife runs only on the open plane, and not on a {topology}: a square's future there depends on where \
+             the edges are. Choose open edges, or another engine."
+        ))
+    }
+
+    pub fn new(topology: Topology, rule: &Rule, options: HashLifeOptions) -> Result<Self> {
+        Self::check_runs(topology)?;
+        let HashLifeOptions { cpu, max_memory, has_memory_limit, effort, clock } = options;
+        Ok(Self {
+            tree: Tree::new(rule.planes(), Memory { limit: max_memory, advise: advise_large_pages }),
+            progress: Progress::default(),
+            max_memory,
+            isa: cpu.isa,
+            stepper: BlockStepper::new(cpu.isa, rule, effort),
+            alternates: rule.alternates(),
+            time_under_rule: Duration::ZERO,
+            step: None,
+            step_size: StepSize::new(),
+            room: Room::new(max_memory, has_memory_limit),
+            helpers: Helpers::new(cpu.threads.get() - 1),
+            clock,
+        })
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub fn tree_mut(&mut self) -> &mut Tree {
+        &mut self.tree
+    }
+}
+
+impl Engine for HashLife {
+    fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    fn progress_mut(&mut self) -> &mut Progress {
+        &mut self.progress
+    }
+
+    fn set_rule(&mut self, rule: &Rule) {
+        self.stepper = BlockStepper::new(self.isa, rule, Effort::Quick);
+        self.alternates = rule.alternates();
+        self.time_under_rule = Duration::ZERO;
+        self.step_size = StepSize::new();
+        self.tree.forest.forget_memos();
+    }
+
+    async fn advance(&mut self, leg: Leg) -> Result<()> {
+        if self.time_under_rule >= TIME_ON_PLAIN_CIRCUITS && self.stepper.improve() {
+            self.progress.improvements += 1;
+        }
+        let started = self.clock.now();
+        let stepped = self.step_toward(leg);
+        self.time_under_rule += self.clock.since(started);
+        stepped
+    }
+
+    async fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
+        self.tree.blend_cells(cells, if ink == Ink::Live { Blend::Add } else { Blend::Remove })
+    }
+
+    async fn fill(&mut self, soup: &Soup, watch: Watch<'_>) -> Result<()> {
+        let area = soup.area();
+        if soup.chance() == 0 {
+            return self.tree.crop(area, Keep::Outside);
+        }
+        // No two leaves of a soup are alike, unless it is nearly empty or nearly full.
+        if area.area() / 8 > self.max_memory.into() {
+            let mebibytes = self.max_memory >> 20;
+            return Err(Error::TooLarge(format!(
+                "{}x{} cells are too many for {mebibytes} MiB",
+                area.width(),
+                area.height()
+            )));
+        }
+        self.tree.crop(area, Keep::Outside)?;
+        let squares = area.in_units_of(SOUP_SIDE, SOUP_SIDE);
+        for (index, Point { x, y }) in squares.points().enumerate() {
+            watch(index as f64 / squares.area() as f64)?;
+            let square = Rect::new(x * SOUP_SIDE, y * SOUP_SIDE, SOUP_SIDE, SOUP_SIDE);
+            self.tree.blend_cells(&soup.cells_within(square), Blend::Add)?;
+        }
+        Ok(())
+    }
+
+    async fn read(&mut self, area: Rect) -> Result<Cells> {
+        self.tree.with_only(area, |tree| {
+            check_expandable(tree)?;
+            Ok(tree.cells_within(area))
+        })?
+    }
+
+    fn strips(&self) -> Result<Vec<Rect>> {
+        check_expandable(&self.tree)?;
+        Ok(self.tree.strips())
+    }
+
+    fn packed_size(&self) -> u64 {
+        self.tree.bytes_as_cells()
+    }
+
+    fn census(&mut self) -> Pending<Census> {
+        ready(Census::new(self.tree.summary().population, self.tree.bounds()))
+    }
+
+    async fn digest(&mut self) -> Result<u64> {
+        check_has_digest(&self.tree)?;
+        Ok(self.tree.digest())
+    }
+
+    async fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Pending<Picture>> {
+        Ok(ready(match layer {
+            Layer::Cells => self.tree.picture(frame),
+            Layer::Activity => self.with_activity(|tree| Ok(tree.picture(frame)))?,
+        }))
+    }
+
+    async fn next_activity(&mut self, after: Option<Point>) -> Result<Option<Rect>> {
+        self.with_activity(|tree| activity::next_square(tree, after))
+    }
+}

@@ -1,0 +1,149 @@
+//! Decides when a universe on `auto` tries its other engine. Times are passed in, and no cell is seen here.
+//!
+//! The two engines are tried differently. A dense engine shows its speed within milliseconds, so it is probed
+//! on a copy. HashLife starts slowly and may then gain without limit, so the universe moves to it for a trial,
+//! whose work is kept. The time between tries doubles, which keeps their cost to a small share of a run.
+
+use std::time::Duration;
+
+use super::expansion::SMALL_BYTES;
+
+/// The speed of an engine is first judged after this much stepping.
+const FIRST_STINT: Duration = Duration::from_millis(16);
+/// HashLife gets at least this share of the time that a dense engine has had since the last trial.
+const TRIAL_SHARE_OF_STINT: f64 = 0.05;
+/// It gets up to as much as the dense engine had, so long as that is within this share of the time still needed.
+const TRIAL_SHARE_OF_REST: f64 = 0.03;
+const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
+/// A probe may take this share of the time that HashLife has had since the last one.
+const PROBE_SHARE: f64 = 0.05;
+/// Cells change their form at about this rate, counted as blocks.
+const BYTES_MOVED_PER_SECOND: f64 = 4e8;
+/// A dense engine makes tiles and takes its first passes over them at about this rate.
+const TILE_BYTES_PROBED_PER_SECOND: f64 = 1e9;
+/// No dense engine steps anything that moves faster than this.
+const BEYOND_DENSE_ENGINES: f64 = 1e8;
+/// HashLife is left only for an engine that is this much faster, since it tends to gain with time.
+const MARGIN: f64 = 1.25;
+/// HashLife needs several times the memory of a soup to step it.
+const TREE_BYTES_PER_PACKED_BYTE: f64 = 8.0;
+
+/// What it would take to move a universe.
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    pub packed_bytes: f64,
+    /// The other engine may take this much memory.
+    pub limit: f64,
+}
+
+pub(super) struct Switching {
+    /// The stepping since the last try.
+    stint: Duration,
+    /// The speed is judged when the stint is this long.
+    due: Duration,
+    /// The generations in the second half of the stint, and their time.
+    recent_generations: f64,
+    recent_time: Duration,
+    /// The next stint on the dense engine is this long.
+    dense_stint: Duration,
+    /// During a trial of HashLife, this is the speed that the dense engine had.
+    rate_to_beat: Option<f64>,
+    /// The generation at which an engine last ran out of memory.
+    pub ran_out_at: Option<u64>,
+}
+
+impl Switching {
+    pub fn new() -> Self {
+        Self {
+            stint: Duration::ZERO,
+            due: FIRST_STINT,
+            recent_generations: 0.0,
+            recent_time: Duration::ZERO,
+            dense_stint: FIRST_STINT,
+            rate_to_beat: None,
+            ran_out_at: None,
+        }
+    }
+
+    /// Returns how long the next call may step before there is something to note.
+    pub fn budget(&self) -> Duration {
+        let next = if self.stint < self.due / 2 { self.due / 2 } else { self.due };
+        next.saturating_sub(self.stint).max(SHORTEST_TRIAL / 2)
+    }
+
+    pub fn note_stepping(&mut self, generations: f64, time: Duration) {
+        if self.stint < self.due / 2 {
+            self.recent_generations = 0.0;
+            self.recent_time = Duration::ZERO;
+        }
+        self.stint += time;
+        self.recent_generations += generations;
+        self.recent_time += time;
+    }
+
+    /// Gives the recent generations a second, if it is time to judge them.
+    pub fn rate_if_due(&self) -> Option<f64> {
+        (self.stint >= self.due).then(|| self.recent_generations / self.recent_time.as_secs_f64())
+    }
+
+    /// Tells whether a dense engine has kept the universe for long enough to be worth improving on.
+    pub fn has_stayed_dense(&self) -> bool {
+        self.dense_stint.max(self.stint) >= 8 * FIRST_STINT
+    }
+
+    /// Decides whether to leave a dense engine of this `rate` for a trial. `remaining` is 0 if no goal is known.
+    pub fn begins_trial(&mut self, rate: f64, remaining: u64, sizes: Sizes) -> bool {
+        let stint = self.stint.as_secs_f64();
+        let rest = remaining as f64 / rate.max(1e-9);
+        let trial = (TRIAL_SHARE_OF_REST * rest).clamp(TRIAL_SHARE_OF_STINT * stint, stint);
+        let there_and_back = 2.0 * sizes.packed_bytes / BYTES_MOVED_PER_SECOND;
+        let is_nearly_done = remaining > 0 && rest < stint / 2.0;
+        let fits = sizes.packed_bytes * TREE_BYTES_PER_PACKED_BYTE <= sizes.limit;
+        if trial < SHORTEST_TRIAL.as_secs_f64().max(2.0 * there_and_back) || is_nearly_done || !fits {
+            self.due = self.stint * 3 / 2;
+            return false;
+        }
+        self.dense_stint = 2 * self.stint;
+        self.rate_to_beat = Some(rate);
+        self.begin_stint(Duration::from_secs_f64(trial - there_and_back));
+        true
+    }
+
+    /// Decides whether to probe the dense engine, when HashLife has this `rate` and takes `tree_bytes`. If so, it
+    /// returns for how long to step the copy.
+    pub fn probe_time(&mut self, rate: f64, tree_bytes: f64, tile_bytes: f64, sizes: Sizes) -> Option<Duration> {
+        let cost = sizes.packed_bytes / BYTES_MOVED_PER_SECOND + tile_bytes / TILE_BYTES_PROBED_PER_SECOND;
+        let probe = Duration::from_secs_f64(cost.clamp(0.001, 3600.0));
+        let is_worth_it = match self.rate_to_beat.take() {
+            Some(dense_rate) if MARGIN * rate < dense_rate => true,
+            Some(_) => false,
+            None => {
+                let fits = tile_bytes <= sizes.limit.min(SMALL_BYTES.max(tree_bytes));
+                fits && rate < BEYOND_DENSE_ENGINES && 2 * probe <= self.stint.mul_f64(PROBE_SHARE)
+            }
+        };
+        if !is_worth_it {
+            self.due = self.stint * 3 / 2;
+        }
+        is_worth_it.then_some(probe / 2)
+    }
+
+    /// Decides whether the dense engine, whose probe showed `dense_rate`, takes over from HashLife.
+    pub fn prefers_dense(&mut self, rate: f64, dense_rate: f64) -> bool {
+        let is_faster = dense_rate > MARGIN * rate;
+        self.dense_stint = self.dense_stint.max(self.stint);
+        self.begin_stint(if is_faster { self.dense_stint } else { 2 * self.stint });
+        is_faster
+    }
+
+    /// To be called when a trial could not begin.
+    pub fn stay_dense(&mut self) {
+        self.rate_to_beat = None;
+        self.begin_stint(self.dense_stint);
+    }
+
+    fn begin_stint(&mut self, due: Duration) {
+        self.stint = Duration::ZERO;
+        self.due = due;
+    }
+}

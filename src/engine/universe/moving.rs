@@ -1,0 +1,162 @@
+//! Moves cells into a universe, out of it, and between engines, as blocks or as a tree.
+
+use super::Universe;
+use crate::engine::expansion::{check_expandable, check_fits_tiles, is_wasteful_as_tiles};
+use crate::engine::{AnyEngine, Backend, Engine, EngineKind, Ink, Progress, with_engine};
+use crate::error::{Result, Watch};
+use crate::grid::tree::{Keep, Tree};
+use crate::grid::{Cells, Contents, Rect, Topology};
+
+impl Universe {
+    /// The cells as HashLife holds them, if it does.
+    pub(crate) fn tree(&self) -> Option<&Tree> {
+        if let AnyEngine::HashLife(engine) = &self.engine { Some(engine.tree()) } else { None }
+    }
+
+    fn tree_mut(&mut self) -> Option<&mut Tree> {
+        if let AnyEngine::HashLife(engine) = &mut self.engine { Some(engine.tree_mut()) } else { None }
+    }
+
+    /// Brings `contents` to life, as [`insert`](Self::insert) does. On `auto`, what would waste memory as tiles
+    /// first moves the universe to HashLife.
+    pub(crate) fn add(&mut self, contents: &Contents, watch: Watch) -> Result<()> {
+        self.prepare_for(contents, watch)?;
+        match contents {
+            Contents::Blocks(cells) => self.insert(cells),
+            Contents::Tree(tree) => self.add_tree(tree, None, watch),
+        }
+    }
+
+    /// The cells within `area`. They come as a tree if HashLife has them and they are many.
+    pub(crate) fn contents_within(&mut self, area: Rect) -> Result<Contents> {
+        match self.tree_mut() {
+            Some(tree) => tree.with_only(area, Contents::of_tree)?,
+            None => Ok(self.read(area)?.into()),
+        }
+    }
+
+    /// Takes `old` out of `area`, where it is all that lives, and puts in `new`, there or elsewhere. If `new`
+    /// is refused, nothing has changed.
+    pub(crate) fn replace(&mut self, area: Rect, old: Contents, new: Contents) -> Result<()> {
+        let watch: Watch = &mut |_| Ok(());
+        self.prepare_for(&new, watch)?;
+        match (new, old) {
+            (Contents::Tree(new), _) if self.tree().is_some() => self.add_tree(&new, Some(area), watch),
+            (new, old) => {
+                let new = new.into_cells()?;
+                // Only adding can be refused, so it comes first.
+                self.insert(&new)?;
+                match self.tree_mut() {
+                    Some(tree) if matches!(old, Contents::Tree(_)) => {
+                        tree.crop(area, Keep::Outside)?;
+                        self.insert(&new)
+                    }
+                    _ => self.paint(&old.into_cells()?.positions().without(new.positions()).into(), Ink::Dead),
+                }
+            }
+        }
+    }
+
+    /// Kills every cell within `area`.
+    pub(crate) fn clear(&mut self, area: Rect) -> Result<()> {
+        match self.tree_mut() {
+            Some(tree) => tree.crop(area, Keep::Outside),
+            None => {
+                let cells = self.read(area)?;
+                self.paint(&cells, Ink::Dead)
+            }
+        }
+    }
+
+    /// Makes HashLife hold `tree` in this generation. It keeps the futures that it has worked out.
+    pub(in crate::engine) fn rewind_to(&mut self, tree: &Tree, generation: u64) -> Result<()> {
+        self.add_tree(tree, Some(Tree::AREA), &mut |_| Ok(()))?;
+        self.set_generation(generation);
+        Ok(())
+    }
+
+    /// All live cells from top to bottom, a strip of whole rows at a time, so that a huge grid is
+    /// never held twice. It fails if they are a tree that is too large to expand.
+    pub(crate) fn strips(&mut self) -> Result<impl ExactSizeIterator<Item = Result<Cells>>> {
+        let areas = with_engine!(&self.engine, engine => engine.strips())?;
+        Ok(areas.into_iter().map(|strip| self.read(strip)))
+    }
+
+    /// About the bytes that all cells take as blocks.
+    pub(crate) fn packed_size(&self) -> u64 {
+        with_engine!(&self.engine, engine => engine.packed_size())
+    }
+
+    pub(crate) fn copied(&mut self, watch: Watch) -> Result<Self> {
+        self.transferred(&self.backend.clone(), self.topology, watch)
+    }
+
+    /// The same cells, as far as they fit, on another engine or in another shape.
+    pub(crate) fn transferred(&mut self, backend: &Backend, topology: Topology, watch: Watch) -> Result<Self> {
+        self.copied_into(Self::new(backend, topology, &self.rule)?, watch)
+    }
+
+    pub(super) fn copied_into(&mut self, mut other: Self, watch: Watch) -> Result<Self> {
+        self.finish()?;
+        *other.progress_mut() = Progress { underway: 0.0, ..self.progress().clone() };
+        let extent = other.topology.extent();
+        let states = other.rule.states();
+        if let Some(tree) = self.tree_mut() {
+            let part = tree.with_only(extent, |tree| tree.copied_within(states, u64::MAX))??;
+            other.add(&part.into(), watch)?;
+            return Ok(other);
+        }
+        let strips = with_engine!(&self.engine, engine => engine.strips())?;
+        for (index, strip) in strips.iter().enumerate() {
+            watch(index as f64 / strips.len() as f64)?;
+            if let Some(strip) = strip.intersection(extent) {
+                other.insert(&self.read(strip)?.within_states(states))?;
+            }
+        }
+        Ok(other)
+    }
+
+    /// Moves a universe on `auto` to its other engine.
+    pub(super) fn switch_engine(&mut self, watch: Watch) -> Result<()> {
+        if let Some(other) = self.backend.swapped() {
+            let copy = self.transferred(&other.pinned(), self.topology, watch)?;
+            self.adopt_engine_of(copy, &other);
+        }
+        Ok(())
+    }
+
+    pub(super) fn adopt_engine_of(&mut self, copy: Self, backend: &Backend) {
+        self.engine = copy.engine;
+        self.backend = backend.clone();
+    }
+
+    fn prepare_for(&mut self, contents: &Contents, watch: Watch) -> Result<()> {
+        let wants_a_tree = self.may_switch() && self.tree().is_none() && is_wasteful_as_tiles(contents);
+        if wants_a_tree { self.switch_engine(watch) } else { Ok(()) }
+    }
+
+    /// On HashLife, the cells within `replaced` go.
+    fn add_tree(&mut self, added: &Tree, replaced: Option<Rect>, watch: Watch) -> Result<()> {
+        let states = self.rule.states();
+        if !added.fits_states(states)? {
+            return Err(self.lacks_states());
+        }
+        if let Some(bounds) = added.bounds() {
+            self.topology.check_fits(bounds)?;
+            self.note_cells_within(bounds);
+        }
+        if let Some(tree) = self.tree_mut() {
+            return tree.overlay(replaced, added, states);
+        }
+        check_expandable(added)?;
+        if self.backend.kind() != EngineKind::Reference {
+            check_fits_tiles(added, self.backend.memory_limit())?;
+        }
+        let strips = added.strips();
+        for (index, strip) in strips.iter().enumerate() {
+            watch(index as f64 / strips.len() as f64)?;
+            self.insert(&added.cells_within(*strip))?;
+        }
+        Ok(())
+    }
+}
