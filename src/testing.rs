@@ -1,6 +1,6 @@
 //! What the unit tests of several modules share.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
@@ -27,8 +27,13 @@ pub fn gpu_backend() -> Backend {
 
 /// A clock that has gone on by a second whenever it is read.
 pub fn racing_clock() -> Clock {
-    let readings = AtomicU64::new(0);
-    Clock::new(move || Duration::from_secs(readings.fetch_add(1, Ordering::Relaxed)))
+    ticking_clock(Duration::from_secs(1))
+}
+
+/// A clock that has gone on by `tick` whenever it is read.
+pub fn ticking_clock(tick: Duration) -> Clock {
+    let readings = AtomicU32::new(0);
+    Clock::new(move || tick * readings.fetch_add(1, Ordering::Relaxed))
 }
 
 /// No test measures time. This only ends one that would otherwise wait for ever.
@@ -115,3 +120,9 @@ macro_rules! rust_layout {
     ($name:ty: $($field:ident),*) => { vec![$(std::mem::offset_of!($name, $field),)* size_of::<$name>()] };
 }
 pub(crate) use rust_layout;
+
+/// A macrocell file of a square of 2^`level` cells on a side, in which every 8×8 cells hold one blinker.
+pub fn field_of_blinkers(level: u32) -> String {
+    let branches = (4..=level).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    format!("[M2]\n$$..***$\n{}", String::from_iter(branches))
+}

@@ -147,3 +147,52 @@ impl Switching {
         self.due = due;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives generations a second, from the generation reached.
+    type Rate = fn(f64) -> f64;
+
+    /// Runs to `goal` with two made-up engines, and returns the seconds taken.
+    fn seconds_on_auto(dense: Rate, hashlife: Rate, goal: f64) -> f64 {
+        let sizes = Sizes { packed_bytes: 1e5, limit: 1e9 };
+        let mut switching = Switching::new();
+        let (mut generation, mut seconds, mut is_on_hashlife) = (0.0, 0.0, false);
+        while generation < goal {
+            match switching.rate_if_due() {
+                Some(rate) if !is_on_hashlife => {
+                    is_on_hashlife = switching.begins_trial(rate, (goal - generation) as u64, sizes);
+                }
+                Some(rate) => {
+                    if let Some(time) = switching.probe_time(rate, 1e7, 1e6, sizes) {
+                        seconds += 4.0 * time.as_secs_f64();
+                        is_on_hashlife = !switching.prefers_dense(rate, dense(generation));
+                    }
+                }
+                None => {}
+            }
+            let time = switching.budget().min(Duration::from_millis(50));
+            let generations = if is_on_hashlife { hashlife } else { dense }(generation) * time.as_secs_f64();
+            switching.note_stepping(generations, time);
+            generation += generations;
+            seconds += time.as_secs_f64();
+        }
+        seconds
+    }
+
+    #[test]
+    fn trying_the_slower_engine_costs_little() {
+        assert!(seconds_on_auto(|_| 1e4, |_| 1e2, 1e5) < 1.15 * 10.0);
+        assert!(seconds_on_auto(|_| 1e2, |_| 1e4, 1e5) < 1.15 * 10.0);
+    }
+
+    #[test]
+    fn it_follows_a_pattern_that_changes_character() {
+        let settles = |generation| if generation < 1e5 { 1e2 } else { 1e9 };
+        assert!(seconds_on_auto(|_| 1e4, settles, 1e9) < 3.0 * 11.0);
+        let explodes = |generation| if generation < 1e9 { 1e9 } else { 1e2 };
+        assert!(seconds_on_auto(|_| 1e4, explodes, 1e9 + 1e5) < 1.3 * 11.0);
+    }
+}

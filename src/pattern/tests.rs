@@ -245,6 +245,22 @@ fn a_snapshot_of_version_1_opens_whole_and_any_damage_is_noticed() {
         (about.name.unwrap(), about.author.unwrap(), about.comments),
         ("Café".into(), "Lifescope".into(), vec!["A fixture.".into()])
     );
+    check_that_damage_is_noticed(file);
+}
+
+#[test]
+fn a_snapshot_of_version_2_opens_whole_and_any_damage_is_noticed() {
+    let file = include_bytes!("../../tests/fixtures/snapshot-2.lifescope");
+    assert_eq!(file[12], 2);
+    let pattern = Pattern::parse(file).unwrap();
+    assert_eq!(pattern.cells(), &cells_at("x = 0, y = 0, rule = 345/2/4\nABC70.A$C1000000$BA!", -66, -1));
+    assert_eq!((pattern.rule(), pattern.generation()), (&"345/2/4".parse().unwrap(), 1 << 40));
+    assert_eq!(Reader::from_bytes("", file).unwrap().header.about.name.unwrap(), "Café");
+    check_that_damage_is_noticed(file);
+}
+
+fn check_that_damage_is_noticed(file: &[u8]) {
+    let pattern = Pattern::parse(file).unwrap();
     for at in 16..file.len() {
         assert!(Pattern::parse(&file[..at]).unwrap_err().to_string().contains("cut off or damaged"), "cut at {at}");
         let mut damaged = file.to_vec();
@@ -255,7 +271,7 @@ fn a_snapshot_of_version_1_opens_whole_and_any_damage_is_noticed() {
             "byte {at}"
         );
     }
-    let newer = [&file[..12], &[2], &file[13..]].concat();
+    let newer = [&file[..12], &[3], &file[13..]].concat();
     assert!(Pattern::parse(newer).unwrap_err().to_string().contains("newer Lifescope"));
 }
 
@@ -287,8 +303,7 @@ fn cut_off_gzip_and_bombs_are_refused() {
         assert!(Pattern::parse([&start[..], &blanks].concat()).unwrap_err().to_string().contains("expands"));
     }
 
-    let tree = String::from_iter((4..=45).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)));
-    assert!(Pattern::parse(format!("[M2]\n*$\n{tree}")).unwrap_err().to_string().contains("too large to expand"));
+    assert!(Pattern::parse(field_of_blinkers(45)).unwrap_err().to_string().contains("too large to expand"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use super::*;
 use crate::clock::Clock;
-use crate::engine::{EngineChoice, Leg};
+use crate::engine::EngineChoice;
 use crate::grid::{Point, Rect};
 use crate::testing::{GLIDER, cells_at, gpu_backend, racing_clock};
 
@@ -21,10 +21,9 @@ fn a_run_moves_to_a_card_only_if_that_pays() {
     for (clock, engine) in [(Clock::stopped(), "cpu"), (racing_clock(), "gpu")] {
         let cpu = Backend::cpu().with_clock(clock);
         let mut simulator = start(&cpu, Supervisor::new(cpu.clone(), Some(Box::new(|| Some(gpu_backend())))));
-        simulator.step_a_slice(Leg::new(240, Universe::SLICE)).unwrap();
-        simulator.step(240 - simulator.generation()).unwrap();
+        simulator.step(1200).unwrap();
         let mut expected = on_cpu();
-        expected.step(240).unwrap();
+        expected.step(1200).unwrap();
         assert_eq!((simulator.engine(), simulator.digest()), (engine, expected.digest()));
     }
 }

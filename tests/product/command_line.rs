@@ -26,7 +26,7 @@ fn check_known_faults(engine: &str) {
 
 #[test]
 fn known_faults_are_absent_on_the_cpu() {
-    ["cpu", "reference"].into_iter().for_each(check_known_faults);
+    ["auto", "cpu", "reference"].into_iter().for_each(check_known_faults);
 }
 
 #[test]

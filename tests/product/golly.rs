@@ -200,7 +200,7 @@ fn guns_puffers_breeders_and_spacefillers_evolve_alike() {
         ["Guns/golly-ticker.rle", "Puffers/puffer-train.rle", "Breeders/breeder.lif", "Breeders/spacefiller.rle"]
     {
         bgolly(folder.path(), &format!("-q -q -m 0 -o start.rle {COLLECTION}/{file}"));
-        compare(folder.path(), 1201, &["cpu", "gpu", "gpu --vendor nvidia"], file);
+        compare(folder.path(), 1201, &["auto", "hashlife", "cpu", "gpu", "gpu --vendor nvidia"], file);
     }
 }
 
@@ -216,6 +216,29 @@ fn a_large_soup_evolves_alike_on_the_kernel_for_cards() {
         run(&format!("start.rle -g 301 --engine {engine} -o end.rle"));
         let found = Pattern::open(folder.path().join("end.rle")).unwrap();
         assert!(from_corner(found.cells()).eq(from_corner(expected.cells())), "{engine}");
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly and its patterns"]
+fn hashlife_jumps_to_the_same_tree_as_gollys() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| json(lifescope(&format!("run {arguments}")).current_dir(&folder), "");
+    for (algorithm, file, generations) in [
+        ("HashLife", "Life/Signal-Circuitry/Turing-Machine-3-state.rle", 1_000_000_000_000u64),
+        ("HashLife", "HashLife/metapixel-galaxy.mc.gz", 35_329),
+        ("HashLife", "HashLife/gotts-dots.mc", 4_000_001),
+        ("Generations", "Generations/Sawfish.rle", 1001),
+    ] {
+        // Golly steps what we have written, and we read what it writes.
+        run(&format!("{COLLECTION}/../{file} -g 0 -o start.mc"));
+        bgolly(folder.path(), &format!("-a {algorithm} -q -q -m {generations} -o golly.mc start.mc"));
+        let expected = run("golly.mc -g 0");
+        assert!(expected["digest"].is_string());
+        for engine in ["auto", "hashlife --threads 1", "hashlife --threads 3 --max-memory 16M"] {
+            let found = run(&format!("{COLLECTION}/../{file} -g {generations} --engine {engine}"));
+            assert_eq!(found["digest"], expected["digest"], "{file} on {engine}");
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod layers;
 #[cfg(target_os = "linux")]
 mod lost_device;
 mod published;
+mod trees;
 #[cfg(target_os = "linux")]
 mod window;
 

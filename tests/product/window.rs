@@ -182,6 +182,28 @@ fn a_painted_glider_flies() {
 }
 
 #[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn a_huge_tree_is_erased_brought_back_stepped_and_saved() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, trees::field_of_blinkers(30)).unwrap();
+    let mut desktop = Desktop::open(&file.path().display().to_string());
+    desktop.wait_until_idle();
+    let field = desktop.colours();
+    desktop.xdotool("key ctrl+a sleep 0.5 key Delete sleep 0.5 key Escape");
+    desktop.wait_until("it was erased", |desktop| desktop.colours().iter().all(|&colour| colour == [0x10; 3]));
+    desktop.xdotool("key ctrl+z Tab");
+    desktop.wait_until("it was back", |desktop| desktop.colours() == field);
+
+    desktop.xdotool("key ctrl+shift+s");
+    desktop.wait_until_idle();
+    desktop.xdotool("key ctrl+a type a.mc");
+    desktop.xdotool("key Return");
+    desktop.wait_until("it was saved", |desktop| desktop.folder.path().join("a.mc").exists());
+    let info = json(lifescope("info a.mc").current_dir(&desktop.folder), "");
+    assert_eq!([&info["generation"], &info["population"]], [100, 3u64 << 54]);
+}
+
+#[test]
 #[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
 fn a_paste_is_turned_stepped_undone_copied_back_and_saved() {
     let mut desktop = Desktop::open(EMPTY_PLANE);

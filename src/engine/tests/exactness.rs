@@ -20,6 +20,11 @@ on_both_engines!(
 const WIDTHS: [u64; 17] = [2, 7, 12, 16, 24, 32, 64, 104, 112, 128, 208, 224, 464, 512, 832, 928, 1664];
 const HEIGHTS: [u64; 9] = [2, 8, 12, 16, 24, 64, 256, 512, 1024];
 
+/// HashLife gets the open plane in place of the torus.
+fn topology_for(backend: &Backend, width: u64, height: u64) -> Topology {
+    if backend.kind() == EngineKind::HashLife { Topology::OPEN } else { torus(width, height) }
+}
+
 fn random_case(backend: &Backend, seed: u64, rule: &Rule) {
     let mut random = Rng::with_seed(seed);
     let (width, height) = loop {
@@ -77,8 +82,8 @@ fn random_rules_of_every_family_match_on_the_gpu() {
     }
 }
 
-fn a_change_of_rule_keeps_the_states_that_both_have(backend: &Backend) {
-    let mut twins = Twins::new(backend, torus(130, 600), &Rule::LIFE, "changing rules");
+pub(super) fn a_change_of_rule_keeps_the_states_that_both_have(backend: &Backend) {
+    let mut twins = Twins::new(backend, topology_for(backend, 130, 600), &Rule::LIFE, "changing rules");
     let soup = Soup::new(Rect::new(-60, -20, 120, 40), 0.3, 1).unwrap();
     twins.both(|universe| universe.fill(&soup));
     for (rule, states) in [("345/2/4", 4), ("/2/3", 3), ("2/234/7", 7), ("B3/S23", 2)] {
@@ -136,7 +141,7 @@ fn every_state_of_a_rule_with_many_ages_rightly() {
     }
 }
 
-fn soups_match_at_any_density_and_place(backend: &Backend) {
+pub(super) fn soups_match_at_any_density_and_place(backend: &Backend) {
     let mut twins = Twins::new(backend, Topology::OPEN, &Rule::LIFE, "soups");
     for (index, density) in [1.0, 0.5, 0.01, 0.0, 0.37].into_iter().enumerate() {
         let area =
@@ -145,25 +150,25 @@ fn soups_match_at_any_density_and_place(backend: &Backend) {
     }
 }
 
-fn better_circuits_take_over_in_mid_run(backend: &Backend) {
+pub(super) fn better_circuits_take_over_in_mid_run(backend: &Backend) {
     // The rule is this test's own, so that no better circuits are known for it yet.
     static RULES: AtomicU64 = AtomicU64::new(0);
     let rule: Rule =
-        format!("B3-{}/S2-i34q", ["a", "c", "e", "i", "j", "k"][RULES.fetch_add(1, Ordering::Relaxed) as usize])
+        format!("B3-{}/S2-i34q", ["a", "c", "e", "i", "j", "k", "n"][RULES.fetch_add(1, Ordering::Relaxed) as usize])
             .parse()
             .unwrap();
-    let mut twins = Twins::new(&backend.clone().with_clock(racing_clock()), torus(130, 40), &rule, "better circuits");
-    twins.both(|universe| universe.fill(&Soup::new(universe.topology().extent(), 0.4, 1)?));
+    let mut twins = Twins::new(&backend.clone().with_clock(racing_clock()), topology_for(backend, 130, 40), &rule, "better circuits");
+    twins.both(|universe| universe.fill(&Soup::new(Rect::centred(130, 40), 0.4, 1)?));
     wait_until("better circuits were taken", || {
         twins.both(|universe| universe.advance(12));
         twins.fast.progress().improvements > 0
     });
     twins.both(|universe| {
-        universe.fill(&Soup::new(universe.topology().extent(), 0.4, 2)?).and_then(|()| universe.advance(24))
+        universe.fill(&Soup::new(Rect::centred(130, 40), 0.4, 2)?).and_then(|()| universe.advance(24))
     });
 }
 
-fn pictures_match(backend: &Backend) {
+pub(super) fn pictures_match(backend: &Backend) {
     let mut twins = Twins::new(backend, Topology::OPEN, &Rule::LIFE, "pictures");
     twins.both(|universe| {
         universe.fill(&Soup::new(Rect::new(-301, -290, 777, 90), 0.3, 1)?)?;
@@ -189,7 +194,7 @@ fn gliders_cross_every_tile_edge_and_corner(backend: &Backend) {
     twins.both(|universe| universe.insert(&cells_at(GLIDER, 4440, 4440)).and_then(|()| universe.advance(600)));
 }
 
-fn growth_at_light_speed_is_never_clipped(backend: &Backend) {
+pub(super) fn growth_at_light_speed_is_never_clipped(backend: &Backend) {
     let mut twins = Twins::new(backend, Topology::OPEN, &"B2/S".parse().unwrap(), "seeds");
     twins.both(|universe| universe.insert(&cells_at("2o$2o!", 0, 0)).and_then(|()| universe.advance(270)));
     assert_eq!(twins.fast.census().unwrap().bounds, Some(Rect::new(-270, -270, 542, 542)));

@@ -9,7 +9,7 @@ on_both_engines!(
     the_memory_limit_stops_at_a_whole_generation,
     an_oversized_grid_is_refused_with_one_that_fits,
     distance_costs_no_memory,
-    the_plane_ends_in_a_dead_edge,
+    a_run_stops_when_a_cell_reaches_the_edge_of_the_plane,
     far_corners_of_large_grids_work
 );
 
@@ -45,10 +45,15 @@ fn distance_costs_no_memory(backend: &Backend) {
     assert_eq!(all_cells(&mut universe), cells.iter().map(|cell| Point::new(cell.x + 5000, cell.y + 5000)).collect());
 }
 
-fn the_plane_ends_in_a_dead_edge(backend: &Backend) {
+pub(super) fn a_run_stops_when_a_cell_reaches_the_edge_of_the_plane(backend: &Backend) {
     let mut twins = Twins::new(backend, Topology::OPEN, &Rule::LIFE, "the last column");
     twins.both(|universe| universe.insert(&cells_at(GLIDER, Rect::EVERYTHING.right - 6, 0)));
-    twins.both(|universe| universe.advance(48));
+    twins.both(|universe| {
+        assert!(matches!(universe.advance(48), Err(Error::TooLarge(text)) if text.contains("edge of the plane")));
+        Ok(())
+    });
+    assert_eq!(twins.fast.generation(), twins.reference.generation());
+    assert_eq!(twins.fast.census().unwrap().bounds.unwrap().right, Rect::EVERYTHING.right);
 }
 
 fn far_corners_of_large_grids_work(backend: &Backend) {

@@ -1,6 +1,8 @@
-//! The fast engines against the reference. Each check runs once on the CPU and once on the GPU.
+//! The fast engines against the reference. A check of the dense engines runs once on the CPU and once on the GPU.
 
+mod automatic;
 mod exactness;
+mod hashlife;
 mod limits;
 mod planning;
 mod sleeping;

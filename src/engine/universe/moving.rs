@@ -117,7 +117,7 @@ impl Universe {
     }
 
     /// Moves a universe on `auto` to its other engine.
-    pub(super) fn switch_engine(&mut self, watch: Watch) -> Result<()> {
+    pub(in crate::engine) fn switch_engine(&mut self, watch: Watch) -> Result<()> {
         if let Some(other) = self.backend.swapped() {
             let copy = self.transferred(&other.pinned(), self.topology, watch)?;
             self.adopt_engine_of(copy, &other);

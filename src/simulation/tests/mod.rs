@@ -30,6 +30,16 @@ fn speed_goes_by_the_clock_at_any_frame_rate() {
         let mut pacer = Pacer::new(Speed::PerSecond(rate), start);
         let taken: u64 =
             (1..=14_000 / frame).map(|index| pacer.take(start + Duration::from_millis(index * frame), 12)).sum();
-        assert!(taken.abs_diff(14 * u64::from(rate)) < 12.min(rate.into()), "{taken} at {rate} a second");
+        assert!(taken.abs_diff(14 * rate) < 12.min(rate), "{taken} at {rate} a second");
     }
+}
+
+#[test]
+fn a_rising_speed_doubles_and_keeps_to_powers_of_two() {
+    let start = Instant::now();
+    let mut pacer = Pacer::new(Speed::Accelerating, start);
+    let steps = Vec::from_iter((1..=1000).map(|frame| pacer.take(start + Duration::from_millis(20 * frame), 1)));
+    let per_second = |second: usize| steps[50 * second..][..50].iter().sum::<u64>();
+    assert!((3..=5).contains(&(per_second(19) / per_second(18))) && per_second(0) < 30);
+    assert!(steps[500..].iter().all(|step| step.is_power_of_two()));
 }

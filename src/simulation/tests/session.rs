@@ -1,5 +1,5 @@
 use super::*;
-use crate::grid::{Soup, Symmetry, Turn};
+use crate::grid::{Edges, Soup, Symmetry, Turn};
 
 fn run(session: &mut Session, generations: u64) {
     let goal = session.universe().generation() + generations;
@@ -58,7 +58,18 @@ fn cancelled_work_leaves_cells_and_files_as_they_were() {
 
 #[test]
 fn selections_are_cleared_inverted_turned_and_moved() {
-    let mut session = Session::new(soup(20), &Backend::cpu(), &mut |_| Ok(())).unwrap();
+    check_selections(soup(20).with_edges(Edges::Open), &Backend::hashlife());
+    let mut session = check_selections(soup(20), &Backend::cpu());
+    let before = everything(&mut session);
+    let off_the_grid = Edit::Move { area: Rect::new(0, 0, 3, 3), to: Point::new(9, 0) };
+    for refused in [off_the_grid, Edit::Invert(Rect::EVERYTHING)] {
+        assert!(session.change(Revision::Edit(refused), &mut |_| Ok(())).is_err());
+        assert_eq!(everything(&mut session), before);
+    }
+}
+
+fn check_selections(source: Source, backend: &Backend) -> Session {
+    let mut session = Session::new(source, backend, &mut |_| Ok(())).unwrap();
     let (area, brush) = (Rect::new(0, 0, 3, 3), Brush::new(1));
     for (change, expected) in [
         (Edit::Clear(Rect::EVERYTHING), Cells::new()),
@@ -75,10 +86,37 @@ fn selections_are_cleared_inverted_turned_and_moved() {
         edit(&mut session, change);
         assert_eq!(all_cells(session.universe()), expected);
     }
-    let before = everything(&mut session);
-    for refused in [Edit::Move { area, to: Point::new(9, 0) }, Edit::Invert(Rect::EVERYTHING)] {
-        assert!(session.change(Revision::Edit(refused), &mut |_| Ok(())).is_err());
-        assert_eq!(everything(&mut session), before);
+    session
+}
+
+#[test]
+fn a_huge_tree_is_edited_pasted_stepped_and_undone() {
+    let watch = &mut |_| Ok(());
+    let backend = Backend::cpu().with_clock(racing_clock()).automatic();
+    let mut session = Session::new(Source::bytes(field_of_blinkers(40)), &backend, watch).unwrap();
+    let census = |session: &mut Session| session.universe().census().unwrap();
+    let start = census(&mut session);
+    assert_eq!(start.exact_population, 3 << 74);
+
+    let side = 1 << 39;
+    let quarter = Rect::new(0, 1, side, side);
+    let copied = clipboard::copy(&session.universe().contents_within(quarter).unwrap(), session.universe()).unwrap();
+    let far = Point::new(3 * side + 1, 5);
+    let mut seen = vec![start];
+    for (change, quarters) in [
+        (Edit::Stamp { stencil: copied.stencil.unwrap(), at: far }, 5),
+        (Edit::Turn(Rect::new(far.x, far.y, side, side), Turn::Clockwise), 5),
+        (Edit::Move { area: quarter, to: Point::new(-9, 7 * side) }, 5),
+        (Edit::Clear(quarter.moved(-side, -side)), 4),
+    ] {
+        edit(&mut session, change);
+        seen.push(census(&mut session));
+        run(&mut session, 1 << 30);
+        assert_eq!((census(&mut session).exact_population, census(&mut session)), (quarters * (3 << 72), seen[seen.len() - 1]));
+    }
+    for expected in seen.into_iter().rev().skip(1) {
+        session.undo(watch).and_then(|()| session.undo(watch)).unwrap();
+        assert_eq!(census(&mut session), expected);
     }
 }
 
@@ -86,7 +124,11 @@ fn selections_are_cleared_inverted_turned_and_moved() {
 fn everything_is_undone_and_redone_in_order() {
     for seed in 0..8 {
         let (watch, mut random) = (&mut |_| Ok(()), fastrand::Rng::with_seed(seed));
-        let mut session = Session::new(soup(40), &Backend::cpu(), watch).unwrap();
+        // Half of the histories begin on HashLife, and have checkpoints all along.
+        let mut session = match seed % 2 {
+            0 => Session::new(soup(40), &Backend::cpu(), watch).unwrap(),
+            _ => Session::new(soup(40).with_edges(Edges::Open), &Backend::hashlife().with_clock(racing_clock()), watch).unwrap(),
+        };
         let mut states = vec![everything(&mut session)];
         for _ in 0..30 {
             let (brush, at) = (Brush::new(7), Point::new(random.i64(-9..9), random.i64(-9..9)));
@@ -94,7 +136,7 @@ fn everything_is_undone_and_redone_in_order() {
                 0 => edit(&mut session, Edit::Toggle { brush, at }),
                 1 => edit(&mut session, Edit::Spray { brush, from: at, to: Point::default(), ink: Ink::Live, seed }),
                 2 => edit(&mut session, Edit::Turn(Rect::spanning(at, Point::default()), Turn::Clockwise)),
-                3 => session.change(Revision::Reshape(torus(random.u64(30..60), 40)), watch).unwrap(),
+                3 if seed % 2 == 0 => session.change(Revision::Reshape(torus(random.u64(30..60), 40)), watch).unwrap(),
                 4 => session
                     .change(
                         Revision::Rule(random.choice(["345/2/4", "B013/S25", "life"]).unwrap().parse().unwrap()),
