@@ -29,7 +29,7 @@ pub(in crate::engine) struct BlockStepper(Kernel);
 /// The memory in which one thread steps blocks.
 pub(in crate::engine) struct BlockScratch {
     planes: Vec<Plane>,
-    middle: Vec<LeafRows>,
+    middles: Vec<LeafRows>,
 }
 
 impl BlockStepper {
@@ -45,21 +45,28 @@ impl BlockStepper {
     pub fn scratch(&self, planes: usize) -> BlockScratch {
         // Life is stepped in registers.
         let stepped_planes = if self.0.is_life() { 0 } else { planes };
-        BlockScratch { planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes], middle: vec![[Row::EMPTY; 2]; planes] }
+        BlockScratch { planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes], middles: Vec::new() }
     }
 
-    /// Returns the words of the middle leaf, up to 16 `generations` after the generation `first`.
+    /// Returns the words of the middle leaf of each block, up to 16 `generations` after the generation `first`.
     #[inline]
-    pub fn step<'a>(
+    pub fn step_all<'a>(
         &self,
         forest: &Forest,
-        leaves: [Node; 4],
+        blocks: &[[Node; 4]],
         first: u64,
         generations: usize,
         scratch: &'a mut BlockScratch,
     ) -> &'a [u64] {
-        self.0.isa.run(StepBlock { kernel: &self.0, forest, leaves, first, generations, scratch });
-        bytemuck::cast_slice(&scratch.middle)
+        scratch.middles.clear();
+        for &leaves in blocks {
+            if leaves == [Node::EMPTY; 4] {
+                scratch.middles.extend(std::iter::repeat_n([Row::EMPTY; 2], forest.planes()));
+            } else {
+                self.0.isa.run(StepBlock { kernel: &self.0, forest, leaves, first, generations, scratch });
+            }
+        }
+        bytemuck::cast_slice(&scratch.middles)
     }
 }
 
@@ -85,7 +92,7 @@ impl VectorCode for StepBlock<'_> {
                 fill_halo(&mut rows);
                 step_life(lanes, &mut rows);
             }
-            scratch.middle[0] = middle_of(lanes, &rows, generations);
+            scratch.middles.push(middle_of(lanes, &rows, generations));
             return;
         }
         for (index, plane) in scratch.planes.iter_mut().enumerate() {
@@ -97,8 +104,8 @@ impl VectorCode for StepBlock<'_> {
             }
             kernel.step(lanes, &mut scratch.planes, 0..ROWS, generation);
         }
-        for (middle, plane) in scratch.middle.iter_mut().zip(&scratch.planes) {
-            *middle = middle_of(lanes, plane, generations);
+        for plane in &scratch.planes {
+            scratch.middles.push(middle_of(lanes, plane, generations));
         }
     }
 }

@@ -4,6 +4,7 @@
 //! one cell a generation and empty space stays empty.
 
 mod activity;
+mod descent;
 mod room;
 mod step_size;
 mod stepping;

@@ -5,8 +5,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::HashLife;
+use super::descent::{Descent, Interruption, Outcome};
 use super::room::OutOfRoom;
-use super::successor::{Descent, Interruption, Outcome};
+use super::successor;
 use crate::engine::{Leg, Sample};
 use crate::error::Result;
 use crate::grid::tree::{BLOCK_LEVEL, Centred, Full, Node, ROOT_LEVEL, out_of_memory};
@@ -166,10 +167,12 @@ impl Helpers {
     }
 
     fn run(&self, descent: &Descent) -> Vec<Outcome> {
-        let Some(pool) = self.pool.as_ref().filter(|_| descent.is_shared) else { return vec![descent.run(0)] };
+        let Some(pool) = self.pool.as_ref().filter(|_| descent.is_shared) else {
+            return vec![successor::descend(descent, 0)];
+        };
         let outcomes = Mutex::new(Vec::new());
         let run = |thread: usize| {
-            let outcome = descent.run(thread);
+            let outcome = successor::descend(descent, thread);
             outcomes.lock().unwrap_or_else(PoisonError::into_inner).push(outcome);
         };
         pool.in_place_scope(|scope| {

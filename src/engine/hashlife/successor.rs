@@ -1,5 +1,8 @@
 //! HashLife's recursion. The successor of a branch is its middle half, some generations later.
 //!
+//! Nearly all of the time goes to waiting for memory. So the recursion takes a cohort of branches through each
+//! stage together, and the processor waits for all of them at once.
+//!
 //! Every thread descends from the same branch. It marks the parts that it takes on, and leaves those that others
 //! have marked until last. If they are still not done then, it joins in. So no thread ever waits.
 //!
@@ -7,84 +10,39 @@
 //! memo, so the next descent is soon where this one stopped. In between, no node is borrowed, and the forest can
 //! grow or be collected.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::array::from_fn;
+use std::sync::atomic::Ordering;
 
-use crate::clock::Clock;
-use crate::engine::cpu::{BlockScratch, BlockStepper};
-use crate::grid::tree::{BLOCK_LEVEL, Builder, Centred, Forest, Full, Memo, Node};
+use super::descent::{Descended, Descent, Interruption, Outcome};
+use crate::engine::cpu::BlockScratch;
+use crate::grid::tree::{BLOCK_LEVEL, Builder, Forest, MAX_JOINS, Memo, Node};
 
 /// This is the memo of a branch that some thread is working on.
 const TAKEN: Memo = Memo { node: Node::EMPTY, tag: u32::MAX };
-/// A thread finishes this many successors between two looks at the clock.
-const SUCCESSORS_PER_LOOK: u32 = 64;
+/// A thread finishes about this many successors between two looks at the clock.
+const SUCCESSORS_PER_LOOK: usize = 64;
+/// Each branch of a cohort has five parts to be made at once.
+const MAX_COHORT: usize = MAX_JOINS / 5;
 
-/// Why a descent ended without its successor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Interruption {
-    Full(Full),
-    Paused,
-}
-
-type Descended<T> = Result<T, Interruption>;
-
-/// What all threads of one descent have in common.
-pub(super) struct Descent<'a> {
-    pub forest: &'a Forest,
-    pub stepper: &'a BlockStepper,
-    pub from: Centred,
-    /// The step is 2 to this power, which is at most a quarter of the side of `from`.
-    pub exponent: u32,
-    /// This is 1 if the rule steps odd generations differently, and the step begins with one.
-    pub phase: u64,
-    pub is_shared: bool,
-    pub clock: &'a Clock,
-    pub deadline: Duration,
-    /// The first thread to return sets this.
-    pub is_over: AtomicBool,
-}
-
-/// What one thread has to tell of a descent.
-pub(super) struct Outcome {
-    pub successor: Descended<Node>,
-    /// After an interruption, a collection must keep these, or work would be lost.
-    pub in_use: Vec<Node>,
-    /// After an interruption, about this share of the step is done.
-    pub share: f64,
-    pub updates: u64,
-}
-
-impl Descent<'_> {
-    /// Each thread calls this, with its own number.
-    pub fn run(&self, thread: usize) -> Outcome {
-        let mut worker = Worker {
-            descent: self,
-            forest: self.forest,
-            builder: self.forest.builder(),
-            scratch: self.stepper.scratch(self.forest.planes()),
-            goes_backward: thread % 2 == 1,
-            until_look: SUCCESSORS_PER_LOOK,
-            in_use: Vec::new(),
-            share: 0.0,
-            blocks: 0,
-        };
-        let successor = worker.successors([self.from.node], self.from.level).map(|[successor]| successor);
-        self.is_over.store(true, Ordering::Relaxed);
-        let updates = worker.blocks << (2 * (BLOCK_LEVEL - 1) + self.exponent_at(BLOCK_LEVEL));
-        Outcome { successor, in_use: worker.in_use, share: worker.share, updates }
-    }
-
-    /// A branch can be stepped by a quarter of its side at most.
-    #[inline(always)]
-    fn exponent_at(&self, level: u32) -> u32 {
-        self.exponent.min(level - 2)
-    }
-
-    /// A memo's tag says which successor it holds, so that a change of step needs no sweep.
-    #[inline(always)]
-    fn tag_at(&self, level: u32) -> u32 {
-        1 + 2 * self.exponent_at(level) + self.phase as u32
-    }
+/// Does one thread's share of a descent. Each thread has its own number.
+pub(super) fn descend(descent: &Descent, thread: usize) -> Outcome {
+    let mut worker = Worker {
+        descent,
+        forest: descent.forest,
+        builder: descent.forest.builder(),
+        scratch: descent.stepper.scratch(descent.forest.planes()),
+        goes_backward: thread % 2 == 1,
+        since_look: 0,
+        in_use: Vec::new(),
+        share: 0.0,
+        blocks: 0,
+    };
+    let mut cohorts = Vec::from_iter((BLOCK_LEVEL..=descent.from.level).map(|_| Cohort::default()));
+    let mut successors = Vec::new();
+    let found = worker.find_successors(&[descent.from.node], descent.from.level, &mut successors, &mut cohorts);
+    descent.is_over.store(true, Ordering::Relaxed);
+    let updates = worker.blocks << (2 * (BLOCK_LEVEL - 1) + descent.exponent_at(BLOCK_LEVEL));
+    Outcome { successor: found.map(|()| successors[0]), in_use: worker.in_use, share: worker.share, updates }
 }
 
 struct Worker<'a> {
@@ -94,157 +52,238 @@ struct Worker<'a> {
     scratch: BlockScratch,
     /// Threads that begin at opposite corners have the fewest parts in common.
     goes_backward: bool,
-    until_look: u32,
+    since_look: usize,
     in_use: Vec<Node>,
     share: f64,
     /// This many blocks have been stepped.
     blocks: u64,
 }
 
-/// The overlapping parts of a branch whose successors it needs. They are empty until they have been made.
+/// Branches of one level whose successors are computed together. Each level has one, whose memory is used again.
 #[derive(Default)]
-struct Parts {
-    first_half: [Node; 9],
-    second_half: [Node; 4],
+struct Cohort {
+    branches: Vec<Node>,
+    /// Each branch has nine overlapping parts, whose successors take it through the first half of its step.
+    first_parts: Vec<Node>,
+    /// Those successors make four overlapping parts for the second half.
+    second_parts: Vec<Node>,
+    /// These are about to be joined.
+    fours: Vec<[Node; 4]>,
+    /// This is what the latest stage has made.
+    made: Vec<Node>,
 }
 
 impl Worker<'_> {
-    /// Looks up the successors of branches of one level, and computes those that are missing.
+    /// Looks up the successors of branches of one level, and computes those that are missing. `cohorts` has one
+    /// for this level, and then one for each level below.
     #[inline(always)]
-    fn successors<const N: usize>(&mut self, branches: [Node; N], level: u32) -> Descended<[Node; N]> {
+    fn find_successors(
+        &mut self,
+        branches: &[Node],
+        level: u32,
+        successors: &mut Vec<Node>,
+        cohorts: &mut [Cohort],
+    ) -> Descended<()> {
         let tag = self.descent.tag_at(level);
-        let mut successors = [Node::EMPTY; N];
-        // Bit `i` stands for the first try at branch `i`, and bit `16 + i` for the second.
-        let mut missing: u32 = 0;
-        for index in 0..N {
-            let memo = self.forest.memo(branches[index]);
-            successors[index] = memo.node;
-            let place = if self.goes_backward { N - 1 - index } else { index };
-            missing |= u32::from((memo.tag != tag) & !branches[index].is_empty()) << place;
-        }
-        while missing != 0 {
-            let bit = missing.trailing_zeros() as usize;
-            missing &= missing - 1;
-            let index = if self.goes_backward { N - 1 - bit % 16 } else { bit % 16 };
-            let branch = branches[index];
+        let mut missing = [0u8; 9 * MAX_COHORT];
+        let mut count = 0;
+        successors.clear();
+        successors.extend(branches.iter().enumerate().map(|(index, &branch)| {
             let memo = self.forest.memo(branch);
-            if memo.tag == tag {
-                successors[index] = memo.node;
-            } else if self.descent.is_shared && bit < 16 && !self.take(branch, memo) {
-                missing |= 1 << (16 + bit);
-            } else {
-                successors[index] = self.compute(branch, level)?;
-            }
+            // Writing every index, and counting only some, needs no jump that could be mispredicted.
+            missing[count] = index as u8;
+            count += usize::from((memo.tag != tag) & !branch.is_empty());
+            memo.node
+        }));
+        if count == 0 {
+            return Ok(());
         }
-        Ok(successors)
+        let missing = &mut missing[..count];
+        if self.goes_backward {
+            missing.reverse();
+        }
+        let missing_branches = missing.iter().map(|&index| branches[usize::from(index)]);
+        self.compute_in_cohorts(missing_branches.clone(), level, true, cohorts)?;
+        if self.descent.is_shared {
+            self.compute_in_cohorts(missing_branches, level, false, cohorts)?;
+        }
+        for index in missing.iter().map(|&index| usize::from(index)) {
+            successors[index] = self.forest.memo(branches[index]).node;
+        }
+        Ok(())
+    }
+
+    /// Passing over what has been taken also keeps a branch from being in one cohort twice.
+    #[inline(always)]
+    fn compute_in_cohorts(
+        &mut self,
+        mut branches: impl Iterator<Item = Node>,
+        level: u32,
+        passes_over_taken: bool,
+        cohorts: &mut [Cohort],
+    ) -> Descended<()> {
+        let tag = self.descent.tag_at(level);
+        let (cohort, below) = cohorts.split_first_mut().expect("every level has a cohort");
+        loop {
+            cohort.branches.clear();
+            while cohort.branches.len() < MAX_COHORT
+                && let Some(branch) = branches.next()
+            {
+                let memo = self.forest.memo(branch);
+                if memo.tag != tag && (!passes_over_taken || self.take(branch, memo)) {
+                    cohort.branches.push(branch);
+                }
+            }
+            if cohort.branches.is_empty() {
+                return Ok(());
+            }
+            self.compute(cohort, level, below)?;
+        }
     }
 
     #[inline(always)]
     fn take(&self, branch: Node, memo: Memo) -> bool {
-        memo != TAKEN && self.forest.exchange_memo(branch, memo, TAKEN)
+        if memo == TAKEN {
+            return false;
+        }
+        if self.descent.is_shared {
+            return self.forest.exchange_memo(branch, memo, TAKEN);
+        }
+        self.forest.set_memo(branch, TAKEN);
+        true
     }
 
-    fn compute(&mut self, branch: Node, level: u32) -> Descended<Node> {
-        let mut parts = Parts::default();
-        let computed = if level == BLOCK_LEVEL {
-            self.blocks += 1;
-            self.step_block(self.forest.quarters(branch), 1 << self.descent.exponent_at(level))
-        } else {
-            self.compute_from_parts(branch, level, &mut parts)
-        };
-        let Ok(node) = computed else {
-            self.abandon(branch, level, &parts);
+    /// Puts the successor of each branch of a cohort into its memo.
+    fn compute(&mut self, cohort: &mut Cohort, level: u32, below: &mut [Cohort]) -> Descended<()> {
+        cohort.first_parts.clear();
+        cohort.second_parts.clear();
+        let computed =
+            if level == BLOCK_LEVEL { self.step_blocks(cohort) } else { self.step_by_parts(cohort, level, below) };
+        if computed.is_err() {
+            self.abandon(cohort, level, below);
             return computed;
-        };
-        self.forest.set_memo(branch, Memo { node, tag: self.descent.tag_at(level) });
-        self.until_look -= 1;
-        if self.until_look == 0 && self.should_pause() {
-            return Err(Interruption::Paused);
         }
-        Ok(node)
+        let tag = self.descent.tag_at(level);
+        for (&branch, &node) in cohort.branches.iter().zip(&cohort.made) {
+            self.forest.set_memo(branch, Memo { node, tag });
+        }
+        self.since_look += cohort.branches.len();
+        cohort.branches.clear();
+        if self.since_look >= SUCCESSORS_PER_LOOK && self.should_pause() { Err(Interruption::Paused) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn compute_from_parts(&mut self, branch: Node, level: u32, parts: &mut Parts) -> Descended<Node> {
-        let [nw, ne, sw, se] = self.forest.quarters(branch);
-        let [a, b, c, d] = [nw, ne, sw, se].map(|quarter| self.forest.quarters(quarter));
-        let [north, west, middle, east, south] = self.join_all([
-            [a[1], b[0], a[3], b[2]],
-            [a[2], a[3], c[0], c[1]],
-            [a[3], b[2], c[1], d[0]],
-            [b[2], b[3], d[0], d[1]],
-            [c[1], d[0], c[3], d[2]],
-        ])?;
-        parts.first_half = [nw, north, ne, west, middle, east, sw, south, se];
-        let [nw, north, ne, west, middle, east, sw, south, se] = self.successors(parts.first_half, level - 1)?;
-        let fours = [
-            [nw, north, west, middle],
-            [north, ne, middle, east],
-            [west, middle, sw, south],
-            [middle, east, south, se],
-        ];
+    fn step_by_parts(&mut self, cohort: &mut Cohort, level: u32, below: &mut [Cohort]) -> Descended<()> {
+        self.make_first_parts(cohort)?;
+        self.find_successors(&cohort.first_parts, level - 1, &mut cohort.made, below)?;
 
-        let needs_second_half = self.descent.exponent >= level - 2;
-        let quarters = if needs_second_half {
-            parts.second_half = self.join_all(fours)?;
-            self.successors(parts.second_half, level - 1)?
+        cohort.fours.clear();
+        for &[nw, north, ne, west, middle, east, sw, south, se] in cohort.made.as_chunks().0 {
+            cohort.fours.extend([
+                [nw, north, west, middle],
+                [north, ne, middle, east],
+                [west, middle, sw, south],
+                [middle, east, south, se],
+            ]);
+        }
+        if self.descent.needs_second_half(level) {
+            self.join_all(&cohort.fours, &mut cohort.made)?;
+            std::mem::swap(&mut cohort.second_parts, &mut cohort.made);
+            self.find_successors(&cohort.second_parts, level - 1, &mut cohort.made, below)?;
         } else {
-            self.middles(fours, level - 2)?
-        };
-        self.builder.join(quarters).map_err(Interruption::Full)
+            self.make_middles(cohort, level - 2)?;
+        }
+
+        cohort.fours.clear();
+        cohort.fours.extend_from_slice(cohort.made.as_chunks().0);
+        self.join_all(&cohort.fours, &mut cohort.made)
     }
 
-    /// Returns the middle of each four nodes of `level`, as it is.
-    fn middles(&mut self, fours: [[Node; 4]; 4], level: u32) -> Descended<[Node; 4]> {
-        if level >= BLOCK_LEVEL {
-            let innermost = |four: [Node; 4]| std::array::from_fn(|index| self.forest.quarters(four[index])[3 - index]);
-            return self.join_all(fours.map(innermost));
+    /// Four of a branch's nine parts are its quarters, and the other five lie across their borders.
+    #[inline(always)]
+    fn make_first_parts(&mut self, cohort: &mut Cohort) -> Descended<()> {
+        cohort.fours.clear();
+        for &branch in &cohort.branches {
+            let [nw, ne, sw, se] = self.forest.quarters(branch).map(|quarter| self.forest.quarters(quarter));
+            cohort.fours.extend([
+                [nw[1], ne[0], nw[3], ne[2]],
+                [nw[2], nw[3], sw[0], sw[1]],
+                [nw[3], ne[2], sw[1], se[0]],
+                [ne[2], ne[3], se[0], se[1]],
+                [sw[1], se[0], sw[3], se[2]],
+            ]);
         }
-        let mut middles = [Node::EMPTY; 4];
-        for (middle, leaves) in middles.iter_mut().zip(fours).filter(|(_, leaves)| *leaves != [Node::EMPTY; 4]) {
-            *middle = self.step_block(leaves, 0)?;
+        self.join_all(&cohort.fours, &mut cohort.made)?;
+        for (&branch, &[north, west, middle, east, south]) in cohort.branches.iter().zip(cohort.made.as_chunks().0) {
+            let [nw, ne, sw, se] = self.forest.quarters(branch);
+            cohort.first_parts.extend([nw, north, ne, west, middle, east, sw, south, se]);
         }
-        Ok(middles)
+        Ok(())
+    }
+
+    /// Makes the middle of each four nodes of `level`, as it is.
+    fn make_middles(&mut self, cohort: &mut Cohort, level: u32) -> Descended<()> {
+        if level < BLOCK_LEVEL {
+            return self.step_fours(cohort, 0);
+        }
+        for four in &mut cohort.fours {
+            *four = from_fn(|index| self.forest.quarters(four[index])[3 - index]);
+        }
+        self.join_all(&cohort.fours, &mut cohort.made)
+    }
+
+    fn step_blocks(&mut self, cohort: &mut Cohort) -> Descended<()> {
+        self.blocks += cohort.branches.len() as u64;
+        cohort.fours.clear();
+        cohort.fours.extend(cohort.branches.iter().map(|&block| self.forest.quarters(block)));
+        self.step_fours(cohort, 1 << self.descent.exponent_at(BLOCK_LEVEL))
+    }
+
+    /// Makes the leaf in the middle of each four leaves, some generations later.
+    #[inline(never)]
+    fn step_fours(&mut self, cohort: &mut Cohort, generations: usize) -> Descended<()> {
+        let Descent { stepper, phase, .. } = *self.descent;
+        self.forest.fetch_leaves(cohort.fours.as_flattened());
+        let words = stepper.step_all(self.forest, &cohort.fours, phase, generations, &mut self.scratch);
+        self.builder.leaves(words, &mut cohort.made).map_err(Interruption::Full)
     }
 
     #[inline(always)]
-    fn join_all<const N: usize>(&mut self, fours: [[Node; 4]; N]) -> Descended<[Node; N]> {
-        self.builder.join_all(fours).map_err(Interruption::Full)
-    }
-
-    #[inline(never)]
-    fn step_block(&mut self, leaves: [Node; 4], generations: usize) -> Descended<Node> {
-        let middle = self.descent.stepper.step(self.forest, leaves, self.descent.phase, generations, &mut self.scratch);
-        self.builder.leaf(middle).map_err(Interruption::Full)
+    fn join_all(&mut self, fours: &[[Node; 4]], branches: &mut Vec<Node>) -> Descended<()> {
+        self.builder.join_all(fours, branches).map_err(Interruption::Full)
     }
 
     #[cold]
     fn should_pause(&mut self) -> bool {
-        self.until_look = SUCCESSORS_PER_LOOK;
+        self.since_look = 0;
         self.descent.is_over.load(Ordering::Relaxed) || self.descent.clock.now() >= self.descent.deadline
     }
 
-    /// Notes what an interrupted branch still needs, and how far it had got.
+    /// Notes what an interrupted cohort still needs, and how far it had got.
     #[cold]
-    fn abandon(&mut self, branch: Node, level: u32, parts: &Parts) {
-        self.forest.exchange_memo(branch, TAKEN, Memo::default());
-        self.in_use.push(branch);
-        if level == BLOCK_LEVEL {
-            return;
+    fn abandon(&mut self, cohort: &Cohort, level: u32, below: &[Cohort]) {
+        for &branch in &cohort.branches {
+            self.forest.exchange_memo(branch, TAKEN, Memo::default());
         }
+        self.in_use.extend(&cohort.branches);
+        let Some(cohort_below) = below.first() else { return };
         let tag = self.descent.tag_at(level - 1);
-        let mut share_of = |parts: &[Node], share_of_one: f64| {
-            let memos = parts.iter().filter(|part| !part.is_empty()).map(|&part| self.forest.memo(part));
-            let count = memos.clone().count();
-            let finished = Vec::from_iter(memos.filter(|memo| memo.tag == tag).map(|memo| memo.node));
-            self.in_use.extend(parts.iter().chain(&finished));
-            (count > 0).then(|| f64::min((finished.len() as f64 + share_of_one) / count as f64, 1.0))
+        let mut share_of = |parts: &[Node]| {
+            let parts = Vec::from_iter(parts.iter().copied().filter(|part| !part.is_empty()));
+            let mut finished = 0.0;
+            for &part in &parts {
+                let memo = self.forest.memo(part);
+                if memo.tag == tag {
+                    self.in_use.push(memo.node);
+                    finished += 1.0;
+                } else if cohort_below.branches.contains(&part) {
+                    finished += self.share;
+                }
+            }
+            self.in_use.extend(&parts);
+            finished / parts.len().max(1) as f64
         };
-        let first_half = share_of(&parts.first_half, self.share).unwrap_or(0.0);
-        self.share = match share_of(&parts.second_half, self.share) {
-            Some(second_half) => (1.0 + second_half) / 2.0,
-            None if self.descent.exponent >= level - 2 => first_half / 2.0,
-            None => first_half,
-        };
+        let halves = if self.descent.needs_second_half(level) { 2.0 } else { 1.0 };
+        self.share = (share_of(&cohort.first_parts) + share_of(&cohort.second_parts)) / halves;
     }
 }

@@ -115,8 +115,8 @@ fn when_collecting_does_not_help_the_last_whole_generation_survives() {
 
 #[test]
 fn a_step_shows_progress_and_can_be_cancelled_in_the_middle() {
-    let mut twins = Twins::new(&with_threads(2), Topology::OPEN, &Rule::LIFE, "cancelled");
-    twins.both(|universe| universe.fill(&Soup::new(Rect::centred(1500, 1500), 0.4, 1)?));
+    let mut twins = Twins::new(&with_threads(1).with_clock(racing_clock()), Topology::OPEN, &Rule::LIFE, "cancelled");
+    twins.both(|universe| universe.fill(&Soup::new(Rect::centred(700, 700), 0.4, 1)?));
     let mut shares = Vec::new();
     let mut cancel_at_a_half = |share| {
         shares.push(share);

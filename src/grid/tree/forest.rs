@@ -1,7 +1,7 @@
 //! The nodes of quadtrees, in which equal squares are one node.
 
 use std::array::from_fn;
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -10,9 +10,12 @@ use rustc_hash::FxHashMap;
 
 use super::leaf::{LEAF_WORDS, LeafPlane, LeafRows, plane_from_rows, rows_of};
 use super::table::{Advice, Claim, Table, hash};
+use crate::grid::set_bits;
 
 /// A branch's key is its four quarters, two to a word.
 const BRANCH_WORDS: usize = 2;
+/// This many branches can be made at once.
+pub(crate) const MAX_JOINS: usize = 64;
 const LEAF_FLAG: u32 = 1 << 31;
 
 /// A square of cells, 2^level on a side: a leaf, or a branch of four quarters. Whoever holds a node knows
@@ -145,6 +148,17 @@ impl Forest {
         from_fn(|index| words[index].load(Relaxed))
     }
 
+    /// Reads a little of each leaf, so that the processor fetches them all at once.
+    #[inline(always)]
+    pub fn fetch_leaves(&self, leaves: &[Node]) {
+        let mut all = 0;
+        for leaf in leaves {
+            let words = self.leaves.record(leaf.number(), self.leaves.key_words());
+            all |= words[0].load(Relaxed) | words[LEAF_WORDS / 2].load(Relaxed) | words[LEAF_WORDS - 1].load(Relaxed);
+        }
+        black_box(all);
+    }
+
     /// Returns the cells of a leaf that are in any state but 0.
     pub(super) fn live_plane(&self, leaf: Node) -> LeafPlane {
         let mut live = self.plane(leaf, 0);
@@ -216,36 +230,56 @@ impl Builder<'_> {
         self.forest.branches.find_or_add(&key, hash(&key), &mut self.branches).map(Node).ok_or(Full::Branches)
     }
 
-    /// Makes several branches. Most exist already and are the first that a search meets. Those are found
-    /// without a jump that could be mispredicted, so that the processor waits for all of them at once.
-    #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, quarters: [[Node; 4]; N]) -> Result<[Node; N], Full> {
+    /// Makes a branch of each four, of which there are [`MAX_JOINS`] at most. Most exist already and are the first
+    /// that a search meets. Those are found without a jump that could be mispredicted, so that the processor waits for
+    /// all of them at once.
+    pub fn join_all(&mut self, fours: &[[Node; 4]], branches: &mut Vec<Node>) -> Result<(), Full> {
         let table = &self.forest.branches;
-        let mut branches = [Node::EMPTY; N];
-        let mut unfound: u32 = 0;
-        for index in 0..N {
-            let key = key_of(quarters[index]);
+        branches.clear();
+        branches.extend(fours.iter().map(|&four| {
+            let key = key_of(four);
             let hash = hash(&key);
             let candidate = table.candidate(table.first_entry(hash), hash);
-            let number = select_unpredictable(key == [0; BRANCH_WORDS], 0, candidate);
-            branches[index] = Node(number);
-            unfound |= u32::from(!table.has_key(number, &key)) << index;
+            Node(select_unpredictable(key == [0; BRANCH_WORDS], 0, candidate))
+        }));
+        let mut unfound: u64 = 0;
+        for (index, (&four, branch)) in fours.iter().zip(&*branches).enumerate() {
+            unfound |= u64::from(!table.has_key(branch.0, &key_of(four))) << index;
         }
-        while unfound != 0 {
-            let index = unfound.trailing_zeros() as usize;
-            unfound &= unfound - 1;
-            branches[index] = self.join(quarters[index])?;
+        for index in set_bits(unfound) {
+            branches[index as usize] = self.join(fours[index as usize])?;
         }
-        Ok(branches)
+        Ok(())
+    }
+
+    /// Makes a leaf of each run of words, of which there are [`MAX_JOINS`] at most.
+    pub fn leaves(&mut self, words: &[u64], leaves: &mut Vec<Node>) -> Result<(), Full> {
+        let table = &self.forest.leaves;
+        let keys = words.chunks_exact(table.key_words());
+        let mut hashes = [0; MAX_JOINS];
+        leaves.clear();
+        leaves.extend(keys.clone().zip(&mut hashes).map(|(key, hashed)| {
+            *hashed = hash(key);
+            Node(table.candidate(table.first_entry(*hashed), *hashed))
+        }));
+        self.forest.fetch_leaves(leaves);
+        for ((leaf, key), hash) in leaves.iter_mut().zip(keys).zip(hashes) {
+            *leaf = self.leaf_with_hash(key, hash)?;
+        }
+        Ok(())
     }
 
     /// `words` are the planes, one after the other.
-    #[inline(always)]
     pub fn leaf(&mut self, words: &[u64]) -> Result<Node, Full> {
+        self.leaf_with_hash(words, hash(words))
+    }
+
+    #[inline(always)]
+    fn leaf_with_hash(&mut self, words: &[u64], hash: u64) -> Result<Node, Full> {
         if words.iter().fold(0, |all, word| all | word) == 0 {
             return Ok(Node::EMPTY);
         }
-        let number = self.forest.leaves.find_or_add(words, hash(words), &mut self.leaves).ok_or(Full::Leaves)?;
+        let number = self.forest.leaves.find_or_add(words, hash, &mut self.leaves).ok_or(Full::Leaves)?;
         Ok(Node(number | LEAF_FLAG))
     }
 }

@@ -18,7 +18,7 @@ mod upkeep;
 use std::{fmt, io};
 
 pub(crate) use editing::{Blend, Keep};
-pub(crate) use forest::{Builder, Forest, Full, Memo, Memory, Node, Summary};
+pub(crate) use forest::{Builder, Forest, Full, MAX_JOINS, Memo, Memory, Node, Summary};
 pub(crate) use leaf::{FIELDS, FIRST_FIELD, LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, LeafRows};
 pub(crate) use listing::NodeWriter;
 pub(crate) use square::{BLOCK_LEVEL, Centred, ROOT_LEVEL};

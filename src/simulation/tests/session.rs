@@ -112,7 +112,10 @@ fn a_huge_tree_is_edited_pasted_stepped_and_undone() {
         edit(&mut session, change);
         seen.push(census(&mut session));
         run(&mut session, 1 << 30);
-        assert_eq!((census(&mut session).exact_population, census(&mut session)), (quarters * (3 << 72), seen[seen.len() - 1]));
+        assert_eq!(
+            (census(&mut session).exact_population, census(&mut session)),
+            (quarters * (3 << 72), seen[seen.len() - 1])
+        );
     }
     for expected in seen.into_iter().rev().skip(1) {
         session.undo(watch).and_then(|()| session.undo(watch)).unwrap();
@@ -127,7 +130,8 @@ fn everything_is_undone_and_redone_in_order() {
         // Half of the histories begin on HashLife, and have checkpoints all along.
         let mut session = match seed % 2 {
             0 => Session::new(soup(40), &Backend::cpu(), watch).unwrap(),
-            _ => Session::new(soup(40).with_edges(Edges::Open), &Backend::hashlife().with_clock(racing_clock()), watch).unwrap(),
+            _ => Session::new(soup(40).with_edges(Edges::Open), &Backend::hashlife().with_clock(racing_clock()), watch)
+                .unwrap(),
         };
         let mut states = vec![everything(&mut session)];
         for _ in 0..30 {
@@ -143,7 +147,7 @@ fn everything_is_undone_and_redone_in_order() {
                         watch,
                     )
                     .unwrap(),
-                5 => session.refill(Content::Soup { density: 0.3, seed: random.u64(..) }, [0; 2], watch).unwrap(),
+                5 => session.refill(Content::Soup { density: 0.3, seed: random.u64(..) }, [40; 2], watch).unwrap(),
                 6 => session.reset(watch).unwrap(),
                 _ => run(&mut session, random.u64(1..40)),
             }
