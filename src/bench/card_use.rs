@@ -67,7 +67,7 @@ impl Workload {
         let mut engine = Tiled::new(card, topology, &Rule::LIFE, options).await?;
         engine.fill(&Soup::new(topology.extent(), 0.5, SEED)?, &mut |_| Ok(())).await?;
 
-        let slice = if self.pictures_per_second > 0 { WINDOW_SLICE } else { Universe::SLICE };
+        let slice = if self.pictures_per_second > 0 { WINDOW_SLICE } else { Leg::SLICE };
         let frame = Frame::covering(topology.extent(), (self.side / PICTURE_SIDE).ilog2());
         let started = clock.now();
         let mut pictures = 0;

@@ -9,7 +9,7 @@ use super::output::{print, warn, warn_of};
 use super::progress::{catch_interrupts, with_lasting_progress, with_progress};
 use super::report::{RunReport, Search};
 use crate::atomic_file::{WriteError, write_atomically};
-use crate::engine::{Backend, Leg, Universe};
+use crate::engine::{Backend, Leg};
 use crate::error::{Error, Result, Watch};
 use crate::measure::CSV_HEADER;
 use crate::pattern::Target;
@@ -107,7 +107,7 @@ pub(super) fn demonstrate(source: Source, backend: &Backend) -> Result<()> {
     with_progress("Stepping", |watch| {
         while started.elapsed() < DEMONSTRATION {
             let goal = universe.goal_after(1024 * universe.stride())?;
-            universe.advance_toward(Leg::new(goal, Universe::SLICE))?;
+            universe.advance_toward(Leg::new(goal, Leg::SLICE))?;
             watch(started.elapsed().div_duration_f64(DEMONSTRATION))?;
         }
         universe.finish()

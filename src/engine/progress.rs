@@ -15,6 +15,9 @@ pub(crate) struct Leg {
 }
 
 impl Leg {
+    /// Work is handed to an engine in slices this long, far below any driver's watchdog. Between two, it can be cancelled.
+    pub const SLICE: Duration = Duration::from_millis(50);
+
     pub fn new(goal: u64, budget: Duration) -> Self {
         Self { goal, budget, sampling: None, is_watched: false }
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, PollType, SubmissionIndex};
 
-use super::readback::{Readback, StagingPool};
+use super::staging::StagingPool;
 use crate::error::{Error, Result};
 use crate::panics::catch_panic;
 
@@ -191,11 +191,6 @@ impl Gpu {
         self.queue.on_submitted_work_done(move || _ = sender.send(()));
         self.poll(PollType::wait_indefinitely())?;
         done.await.map_err(|error| self.fail(error))
-    }
-
-    /// Submits `encoder`, and returns what is then in `buffer`.
-    pub async fn read<T: Pod>(self: &Arc<Self>, encoder: CommandEncoder, buffer: &Buffer) -> Result<Vec<T>> {
-        Readback::ask(self, encoder, &[buffer]).collect(bytemuck::pod_collect_to_vec).await
     }
 
     fn error(&self, cause: impl std::fmt::Display) -> Error {

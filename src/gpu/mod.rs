@@ -4,6 +4,7 @@ mod adapters;
 mod checked_queue;
 mod device;
 mod readback;
+mod staging;
 mod wgsl;
 
 pub(crate) use adapters::{API_GROUPS, all_adapters, choose_adapter, describe, find_adapter, is_software, start_apis};

@@ -1,41 +1,13 @@
 //! Brings buffers back from a device: asked for now, and collected later.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use bytemuck::Pod;
 use futures_channel::oneshot;
-use wgpu::{Buffer, BufferAsyncError, BufferUsages, CommandEncoder, SubmissionIndex};
+use wgpu::{Buffer, BufferAsyncError, CommandEncoder, SubmissionIndex};
 
 use super::Gpu;
 use crate::error::Result;
-
-const SMALLEST_STAGING_BUFFER: u64 = 1 << 12;
-/// The most memory that is kept in staging buffers while they are not in use.
-const MAX_SPARE_BYTES: u64 = 48 << 20;
-
-/// Staging buffers that wait to be used again, the most recently used last.
-#[derive(Default)]
-pub(super) struct StagingPool(Mutex<Vec<Buffer>>);
-
-impl StagingPool {
-    fn take(&self, gpu: &Gpu, bytes: u64) -> Buffer {
-        // Few sizes make it likely that one is spare. A buffer too large to keep gets its exact size.
-        let rounded = bytes.max(SMALLEST_STAGING_BUFFER).next_power_of_two();
-        let size = if rounded <= MAX_SPARE_BYTES { rounded } else { bytes };
-        let mut spare = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        match spare.iter().rposition(|buffer| buffer.size() == size) {
-            Some(index) => spare.remove(index),
-            None => gpu.zeroed::<u8>(size as usize, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
-        }
-    }
-
-    fn give_back(&self, buffer: Buffer) {
-        let mut spare = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        spare.push(buffer);
-        while spare.iter().map(Buffer::size).sum::<u64>() > MAX_SPARE_BYTES {
-            spare.remove(0);
-        }
-    }
-}
 
 /// Bytes that are on their way from the device.
 pub(crate) struct Readback {
@@ -49,7 +21,7 @@ pub(crate) struct Readback {
 impl Readback {
     /// Submits `encoder`, and asks for what will then be in `buffers`, one after another.
     pub fn ask(gpu: &Arc<Gpu>, mut encoder: CommandEncoder, buffers: &[&Buffer]) -> Self {
-        let staging = gpu.staging.take(gpu, buffers.iter().map(|buffer| buffer.size()).sum());
+        let staging = gpu.staging.take(&gpu.device, buffers.iter().map(|buffer| buffer.size()).sum());
         let mut bytes = 0;
         for buffer in buffers {
             encoder.copy_buffer_to_buffer(buffer, 0, &staging, bytes, buffer.size());
@@ -73,5 +45,12 @@ impl Readback {
         staging.unmap();
         gpu.staging.give_back(staging);
         Ok(decoded)
+    }
+}
+
+impl Gpu {
+    /// Submits `encoder`, and returns what is then in `buffer`.
+    pub async fn read<T: Pod>(self: &Arc<Self>, encoder: CommandEncoder, buffer: &Buffer) -> Result<Vec<T>> {
+        Readback::ask(self, encoder, &[buffer]).collect(bytemuck::pod_collect_to_vec).await
     }
 }

@@ -94,7 +94,7 @@ pub(super) fn populations(engines: &mut SideBySide) -> Checked {
     for every in [1, 7, 12] {
         engines.check_answers(&format!("the population of every {every} generations"), |universe| {
             let first = universe.generation();
-            let leg = Leg { sampling: Some(Sampling { first, every }), ..Leg::new(first + 120, Universe::SLICE) };
+            let leg = Leg { sampling: Some(Sampling { first, every }), ..Leg::new(first + 120, Leg::SLICE) };
             while universe.generation() < leg.goal {
                 universe.advance_toward(leg)?;
             }

@@ -110,7 +110,7 @@ impl Timeline {
         self.catch_up(watch)?;
         while self.universe.generation() < generation {
             watch(self.universe.progress().done_since(from) / (generation - from) as f64)?;
-            self.advance_toward(Leg::new(generation, Universe::SLICE / 2))?;
+            self.advance_toward(Leg::new(generation, Leg::SLICE / 2))?;
         }
         Ok(())
     }

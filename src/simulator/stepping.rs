@@ -36,7 +36,7 @@ impl Simulator {
     }
 
     pub(crate) fn step_watched(&mut self, generations: u64, watch: Watch) -> Result<()> {
-        let leg = Leg::new(self.universe().goal_after(generations)?, Universe::SLICE);
+        let leg = Leg::new(self.universe().goal_after(generations)?, Leg::SLICE);
         let mut stepped = Ok(());
         while stepped.is_ok() && self.generation() < leg.goal {
             stepped = watch(self.share_of(generations, leg)).and_then(|()| self.step_a_slice(leg));
@@ -57,7 +57,7 @@ impl Simulator {
             return Err(invalid!("samples must be at least one generation apart").into());
         }
         let sampling = Some(Sampling { first: self.generation(), every });
-        let leg = Leg { sampling, ..Leg::new(self.universe().goal_after(generations)?, Universe::SLICE) };
+        let leg = Leg { sampling, ..Leg::new(self.universe().goal_after(generations)?, Leg::SLICE) };
         let mut last_reported = self.generation();
         report(self.sample()?)?;
         let mut stepped = Ok(());

@@ -3,22 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::update::{Applied, Update};
-use super::{Choosing, Effect};
+use super::{Choosing, Effect, FileQuestion, Purpose};
 use crate::error::Result;
 use crate::home::{Entry, FileRequest, Found};
 
 /// A proposed file name takes at most this many characters from the pattern's name.
 const MAX_STEM_LENGTH: usize = 60;
-
-/// What a file is being chosen for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    Open,
-    Save,
-    Curve,
-    Picture,
-    Film,
-}
 
 /// What the desktop does for the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,38 +17,6 @@ pub(crate) struct Desktop {
     pub takes_drops: bool,
     /// Without a dialog from the desktop, the window shows a chooser of its own.
     pub has_file_dialog: bool,
-}
-
-/// What the desktop's file dialog is to ask.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct FileQuestion {
-    pub purpose: Purpose,
-    pub folder: PathBuf,
-    /// The dialog proposes this file name.
-    pub name: String,
-}
-
-impl Purpose {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Open => "Open a pattern or a picture",
-            Self::Save => "Save the pattern",
-            Self::Curve => "Export the population",
-            Self::Picture => "Export a picture",
-            Self::Film => "Record a film",
-        }
-    }
-
-    /// Lists the extensions that a new file can have. The first is the default.
-    pub fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Open => &[],
-            Self::Save => &["rle", "lifescope", "mc", "cells", "lif"],
-            Self::Curve => &["csv"],
-            Self::Picture => &["png"],
-            Self::Film => &["gif", "mp4", "png"],
-        }
-    }
 }
 
 /// The window's own file chooser has this state while it is open.

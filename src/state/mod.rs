@@ -7,6 +7,7 @@ mod choosing;
 mod comparing;
 mod editing;
 mod exporting;
+mod file_question;
 mod files;
 mod navigation;
 mod painting;
@@ -19,7 +20,8 @@ mod update;
 use std::path::PathBuf;
 
 pub(crate) use action::{Action, Button, Choosing, Comparing, Editing, Effect, Navigation, Playing, Pointer};
-pub(crate) use choosing::{Chooser, Desktop, FileQuestion, Purpose};
+pub(crate) use choosing::{Chooser, Desktop};
+pub(crate) use file_question::{FileQuestion, Purpose};
 pub(crate) use navigation::Viewport;
 pub(crate) use painting::{Drag, Painting};
 pub(crate) use update::{BIG_STEP, update};

@@ -157,7 +157,12 @@ pub(super) fn better_circuits_take_over_in_mid_run(backend: &Backend) {
         format!("B3-{}/S2-i34q", ["a", "c", "e", "i", "j", "k", "n"][RULES.fetch_add(1, Ordering::Relaxed) as usize])
             .parse()
             .unwrap();
-    let mut twins = Twins::new(&backend.clone().with_clock(racing_clock()), topology_for(backend, 130, 40), &rule, "better circuits");
+    let mut twins = Twins::new(
+        &backend.clone().with_clock(racing_clock()),
+        topology_for(backend, 130, 40),
+        &rule,
+        "better circuits",
+    );
     twins.both(|universe| universe.fill(&Soup::new(Rect::centred(130, 40), 0.4, 1)?));
     wait_until("better circuits were taken", || {
         twins.both(|universe| universe.advance(12));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::pace::effort;
 use super::round::Round;
 use super::{Batch, Findings, Job, Outcome, Store, Tiled};
-use crate::engine::{Census, Engine, Leg, Pending, Sample, Universe};
+use crate::engine::{Census, Engine, Leg, Pending, Sample};
 use crate::error::{Error, Result};
 
 /// A card gets nothing of a batch until all its passes have been recorded, so they are limited.
@@ -83,7 +83,7 @@ impl<S: Store> Tiled<S> {
         let mut first_job = 0;
         while first_job < jobs.len() {
             self.store.warm_up(&self.tiles, generation, stride).await?;
-            let range = first_job..jobs.len().min(first_job + self.jobs_within(Universe::SLICE));
+            let range = first_job..jobs.len().min(first_job + self.jobs_within(Leg::SLICE));
             first_job = range.end;
             let batch = Batch { jobs: &jobs, range, passes: 1, generation, stride, compares, counted_passes: &[] };
             let completes_the_pass = batch.completes_a_pass();

@@ -2,25 +2,8 @@
 
 use std::sync::mpsc;
 
-use super::{Job, Slot, Store, Tiled};
+use super::{Job, Slot, Store, TileCensus, Tiled};
 use crate::engine::{Census, Pending, ready};
-use crate::grid::{Point, Rect};
-
-/// A [`Census`] of one tile, counted from its corner, small enough to keep for each.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct TileCensus {
-    pub population: u32,
-    /// The left, top, right and bottom of the live cells.
-    pub bounds: [u16; 4],
-}
-
-impl TileCensus {
-    fn placed_at(self, corner: Point) -> Census {
-        let [left, top, right, bottom] = self.bounds.map(i64::from);
-        let bounds = (self.population > 0).then(|| Rect { left, top, right, bottom }.moved(corner.x, corner.y));
-        Census::new(self.population.into(), bounds)
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Entry {

@@ -24,14 +24,13 @@ use std::time::Duration;
 pub(crate) use bands::{BAND_HEIGHT, Bands, ChangedBands};
 use batches::InFlight;
 use census::CensusCache;
-pub(crate) use census::TileCensus;
 use directory::Direction;
 pub(crate) use directory::{Directory, Slot, VOID};
 pub(crate) use lattice::{Lattice, Rim, TILE_HEIGHT};
 use pace::{RoundLength, Throughput};
 use round::{Round, Times};
 use schedule::Schedule;
-pub(crate) use store::{Batch, DigestPart, Findings, Job, Outcome, Properties, Reading, Store};
+pub(crate) use store::{Batch, DigestPart, Findings, Job, Outcome, Properties, Reading, Store, TileCensus};
 
 use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, TIME_ON_PLAIN_CIRCUITS};
 use crate::clock::Clock;

@@ -2,10 +2,10 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Bands, ChangedBands, Directory, Slot, TILE_HEIGHT, TileCensus};
-use crate::engine::{Ink, Layer, Pending, ready};
+use super::{Bands, ChangedBands, Directory, Slot, TILE_HEIGHT};
+use crate::engine::{Census, Ink, Layer, Pending, ready};
 use crate::error::Result;
-use crate::grid::{Frame, Soup};
+use crate::grid::{Frame, Point, Rect, Soup};
 use crate::rule::Rule;
 
 /// What the tiled engine needs to know of a store.
@@ -92,6 +92,22 @@ pub(crate) struct Findings {
     pub outcomes: Vec<Outcome>,
     /// One for each counted pass.
     pub populations: Vec<u64>,
+}
+
+/// A [`Census`] of one tile, counted from its corner, small enough to keep for each.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TileCensus {
+    pub population: u32,
+    /// The left, top, right and bottom of the live cells.
+    pub bounds: [u16; 4],
+}
+
+impl TileCensus {
+    pub(super) fn placed_at(self, corner: Point) -> Census {
+        let [left, top, right, bottom] = self.bounds.map(i64::from);
+        let bounds = (self.population > 0).then(|| Rect { left, top, right, bottom }.moved(corner.x, corner.y));
+        Census::new(self.population.into(), bounds)
+    }
 }
 
 /// Which bit to read of each cell.

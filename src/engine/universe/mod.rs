@@ -5,8 +5,6 @@
 mod moving;
 mod stepping;
 
-use std::time::Duration;
-
 use pollster::block_on;
 
 use super::switching::Switching;
@@ -32,9 +30,6 @@ pub struct Universe {
 }
 
 impl Universe {
-    /// Work is handed to an engine in slices this long, far below any driver's watchdog. Between two, it can be cancelled.
-    pub(crate) const SLICE: Duration = Duration::from_millis(50);
-
     /// An empty universe at generation 0. Fails if a bounded grid cannot fit in memory, or the engine does not run it.
     pub fn new(backend: &Backend, topology: Topology, rule: &Rule) -> Result<Self> {
         let is_beyond_hashlife = backend.kind() == EngineKind::HashLife && topology.grid().is_some();

@@ -36,7 +36,7 @@ impl Universe {
         let goal = self.goal_after(generations)?;
         while self.generation() < goal {
             watch(self.progress().done_since(start) / generations as f64)?;
-            self.advance_toward(Leg::new(goal, Self::SLICE))?;
+            self.advance_toward(Leg::new(goal, Leg::SLICE))?;
         }
         Ok(())
     }
