@@ -5,6 +5,7 @@
 
 mod activity;
 mod descent;
+mod helpers;
 mod room;
 mod step_size;
 mod stepping;
@@ -12,9 +13,10 @@ mod successor;
 
 use std::time::Duration;
 
+use helpers::Helpers;
 use room::Room;
 use step_size::StepSize;
-use stepping::{Helpers, Step};
+use stepping::Step;
 
 use super::cpu::{BlockStepper, CpuOptions, Isa, advise_large_pages};
 use super::expansion::{check_expandable, check_has_digest};

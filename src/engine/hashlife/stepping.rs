@@ -1,11 +1,10 @@
 //! Takes a universe to its goal in steps that are powers of two, on as many threads as pay.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::HashLife;
-use super::descent::{Descent, Interruption, Outcome};
+use super::descent::{Descent, Interruption};
 use super::room::OutOfRoom;
 use super::successor;
 use crate::engine::{Leg, Sample};
@@ -80,7 +79,7 @@ impl HashLife {
 
     /// Works until something interrupts, and returns the new root if the step is done.
     fn work_on(&mut self, step: &mut Step, deadline: Duration) -> std::result::Result<Option<Node>, OutOfRoom> {
-        if !self.tree.forest.do_upkeep(|| self.clock.now() >= deadline) {
+        if !self.do_upkeep(step, deadline) {
             return Ok(None);
         }
         self.room.review_collection(&self.tree.forest, step.collections)?;
@@ -96,6 +95,20 @@ impl HashLife {
         }
     }
 
+    /// Returns whether the forest is ready for new nodes.
+    fn do_upkeep(&mut self, step: &Step, deadline: Duration) -> bool {
+        let should_pause = || self.clock.now() >= deadline;
+        let forest = &mut self.tree.forest;
+        if !forest.collect(should_pause) {
+            return false;
+        }
+        if !forest.is_indexed() {
+            let is_shared = step.time >= TIME_ALONE && self.helpers.are_at_hand();
+            self.helpers.run(is_shared, |_| forest.index(should_pause));
+        }
+        forest.is_indexed()
+    }
+
     fn descend(
         &mut self,
         step: &Step,
@@ -104,7 +117,7 @@ impl HashLife {
     ) -> std::result::Result<Node, Interruption> {
         let from = self.padded(step).map_err(Interruption::Full)?;
         let is_shared = step.time >= TIME_ALONE && self.helpers.are_at_hand();
-        let is_alone_for_now = step.time < TIME_ALONE && self.helpers.count > 0;
+        let is_alone_for_now = step.time < TIME_ALONE && self.helpers.count() > 0;
         let descent = Descent {
             forest: &self.tree.forest,
             stepper: &self.stepper,
@@ -117,7 +130,7 @@ impl HashLife {
             is_over: AtomicBool::new(false),
         };
         let mut successor = Err(Interruption::Paused);
-        for outcome in self.helpers.run(&descent) {
+        for outcome in self.helpers.run(is_shared, |thread| successor::descend(&descent, thread)) {
             self.progress.updates += u128::from(outcome.updates);
             self.progress.underway = self.progress.underway.max(outcome.share * (1u64 << step.exponent) as f64);
             in_use.extend(outcome.in_use);
@@ -143,42 +156,5 @@ impl HashLife {
     fn as_root(&mut self, branch: Centred) -> std::result::Result<Node, Full> {
         let forest = &mut self.tree.forest;
         Ok(branch.shrunk(forest)?.grown_to(ROOT_LEVEL, forest)?.node)
-    }
-}
-
-/// The threads besides the caller's. They are started when they are first needed.
-pub(super) struct Helpers {
-    count: usize,
-    pool: Option<rayon::ThreadPool>,
-}
-
-impl Helpers {
-    pub fn new(count: usize) -> Self {
-        Self { count, pool: None }
-    }
-
-    /// If the system will not start them, the caller works alone.
-    fn are_at_hand(&mut self) -> bool {
-        if self.count > 0 && self.pool.is_none() {
-            self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.count).build().ok();
-            self.count = self.pool.as_ref().map_or(0, rayon::ThreadPool::current_num_threads);
-        }
-        self.pool.is_some()
-    }
-
-    fn run(&self, descent: &Descent) -> Vec<Outcome> {
-        let Some(pool) = self.pool.as_ref().filter(|_| descent.is_shared) else {
-            return vec![successor::descend(descent, 0)];
-        };
-        let outcomes = Mutex::new(Vec::new());
-        let run = |thread: usize| {
-            let outcome = successor::descend(descent, thread);
-            outcomes.lock().unwrap_or_else(PoisonError::into_inner).push(outcome);
-        };
-        pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, helper| run(1 + helper.index()));
-            run(0);
-        });
-        outcomes.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }

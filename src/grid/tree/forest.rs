@@ -193,7 +193,7 @@ impl Forest {
 
     /// Each thread that makes nodes needs one. There must be no upkeep left to do.
     pub fn builder(&self) -> Builder<'_> {
-        debug_assert!(self.marking.is_none() && self.branches.is_indexed() && self.leaves.is_indexed());
+        debug_assert!(self.marking.is_none() && self.is_indexed());
         Builder { forest: self, branches: Claim::default(), leaves: Claim::default() }
     }
 

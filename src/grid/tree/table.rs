@@ -11,6 +11,8 @@ use crate::grid::set_bits;
 
 /// Records are handed out in groups, each of which has one word that tells which are occupied.
 const GROUP: usize = 64;
+/// This many groups of records are indexed between two chances to pause.
+const GROUPS_PER_TURN: usize = 16;
 /// A record's number leaves the highest bit of a `u32` free.
 const MAX_RECORDS: usize = 1 << 30;
 /// The index has at most this many entries in eight slots, since longer searches are mispredicted.
@@ -31,7 +33,7 @@ pub(super) struct Table<const EXTRA: usize> {
     /// An entry is a record's number. The high bits, which no number needs, repeat some of its hash.
     index: Vec<AtomicU32>,
     /// The index is complete once this has reached the number of groups.
-    indexed_groups: usize,
+    indexed_groups: AtomicUsize,
     advise: Advice,
 }
 
@@ -61,7 +63,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
             occupied: vec![AtomicU64::new(1)],
             next_group: AtomicUsize::new(0),
             index: bytemuck::zeroed_vec(index_slots_for(GROUP)),
-            indexed_groups: 1,
+            indexed_groups: AtomicUsize::new(1),
             advise,
         }
     }
@@ -164,12 +166,12 @@ impl<const EXTRA: usize> Table<EXTRA> {
         if index_slots_for(capacity) > self.index.len() && !self.replace_index(index_slots_for(capacity)) {
             return false;
         }
+        if self.is_indexed() {
+            self.indexed_groups = AtomicUsize::new(capacity / GROUP);
+        }
         self.records.resize_with(capacity * record_words, AtomicU64::default);
         self.occupied.resize_with(capacity / GROUP, AtomicU64::default);
         self.next_group.fetch_min(groups, Relaxed);
-        if self.indexed_groups == groups {
-            self.indexed_groups = self.occupied.len();
-        }
         true
     }
 
@@ -186,43 +188,50 @@ impl<const EXTRA: usize> Table<EXTRA> {
         self.next_group = AtomicUsize::new(0);
         if !self.replace_index(self.index.len()) {
             self.index.fill_with(AtomicU32::default);
-            self.indexed_groups = 0;
+            self.indexed_groups = AtomicUsize::new(0);
         }
     }
 
     pub fn is_indexed(&self) -> bool {
-        self.indexed_groups == self.occupied.len()
+        self.indexed_groups.load(Relaxed) >= self.occupied.len()
     }
 
-    /// Puts the records of the next group into an index that is not complete, and lists them.
-    pub fn index_a_group(&mut self) -> impl Iterator<Item = u32> + use<EXTRA> {
-        let first = (GROUP * self.indexed_groups) as u32;
-        let mut occupied = *self.occupied[self.indexed_groups].get_mut();
-        if first == 0 {
-            occupied &= !1;
-        }
-        self.indexed_groups += 1;
-        let numbers = move || set_bits(occupied).map(move |bit| first + bit as u32);
-
+    /// Puts some more records into an index that is not complete, and shows each one to `visit`. Many threads can
+    /// do this at once, so long as none adds a record.
+    pub fn index_for_a_turn(&self, mut visit: impl FnMut(u32)) {
+        let first_group = self.indexed_groups.fetch_add(GROUPS_PER_TURN, Relaxed);
+        let end = (first_group + GROUPS_PER_TURN).min(self.occupied.len());
         let mut key = vec![0; self.key_words];
-        let mut hashes = [0; GROUP];
-        for (number, hashed) in numbers().zip(&mut hashes) {
-            for (word, held) in key.iter_mut().zip(self.record(number, self.key_words)) {
-                *word = held.load(Relaxed);
+        for group in first_group..end {
+            let record_zero = u64::from(group == 0);
+            let occupied = self.occupied[group].load(Relaxed) & !record_zero;
+            let numbers = || set_bits(occupied).map(|bit| (GROUP * group) as u32 + bit as u32);
+
+            let mut hashes = [0; GROUP];
+            for (number, hashed) in numbers().zip(&mut hashes) {
+                for (word, held) in key.iter_mut().zip(self.record(number, self.key_words)) {
+                    *word = held.load(Relaxed);
+                }
+                *hashed = hash(&key);
             }
-            *hashed = hash(&key);
+            // This only fetches the slots, all at once.
+            std::hint::black_box(hashes.iter().fold(0, |all, &hash| all | self.first_entry(hash)));
+            for (number, hash) in numbers().zip(hashes) {
+                self.add_to_index(number, hash);
+                visit(number);
+            }
         }
-        // This only fetches the slots, all at once.
-        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all | self.first_entry(hash)));
+    }
+
+    fn add_to_index(&self, number: u32, hash: u64) {
         let last_slot = self.index.len() - 1;
-        for (number, hash) in numbers().zip(hashes) {
-            let mut slot = hash as usize & last_slot;
-            while *self.index[slot].get_mut() != 0 {
-                slot = (slot + 1) & last_slot;
-            }
-            *self.index[slot].get_mut() = number | self.hash_bits(hash);
+        let entry = number | self.hash_bits(hash);
+        let mut slot = hash as usize & last_slot;
+        while self.index[slot].load(Relaxed) != 0
+            || self.index[slot].compare_exchange(0, entry, Relaxed, Relaxed).is_err()
+        {
+            slot = (slot + 1) & last_slot;
         }
-        numbers()
     }
 
     #[inline(always)]
@@ -276,7 +285,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
         let Ok(index) = bytemuck::try_zeroed_vec(slots) else { return false };
         self.index = index;
         (self.advise)(addresses_of(&self.index));
-        self.indexed_groups = 0;
+        self.indexed_groups = AtomicUsize::new(0);
         true
     }
 }

@@ -9,8 +9,6 @@ use super::leaf::LeafRows;
 
 /// This many branches are marked between two chances to pause.
 const BRANCHES_PER_TURN: usize = 1024;
-/// This many groups of records are indexed between two chances to pause.
-const GROUPS_PER_TURN: usize = 8;
 
 impl Forest {
     /// Finds or makes a branch, and grows if need be.
@@ -43,23 +41,38 @@ impl Forest {
         self.marking = Some(marking);
     }
 
-    /// Goes on with any collection, and with any index that is being made. Returns whether all is done.
-    pub fn do_upkeep(&mut self, mut should_pause: impl FnMut() -> bool) -> bool {
-        while self.has_upkeep() {
-            if let Some(marking) = self.marking.take() {
-                self.mark_for_a_turn(marking);
+    /// Goes on with any collection. Returns whether it is done, which leaves the indexes to be made.
+    pub fn collect(&mut self, should_pause: impl Fn() -> bool) -> bool {
+        while let Some(marking) = self.marking.take() {
+            self.mark_for_a_turn(marking);
+            if should_pause() {
+                break;
+            }
+        }
+        self.marking.is_none()
+    }
+
+    /// Goes on with any index that is being made. Many threads can share this work.
+    pub fn index(&self, should_pause: impl Fn() -> bool) {
+        while !self.is_indexed() {
+            if self.leaves.is_indexed() {
+                self.branches.index_for_a_turn(|number| self.wipe_memo_if_freed(Node::branch(number)));
             } else {
-                self.index_for_a_turn();
+                self.leaves.index_for_a_turn(drop);
             }
             if should_pause() {
                 break;
             }
         }
-        !self.has_upkeep()
+    }
+
+    pub fn is_indexed(&self) -> bool {
+        self.branches.is_indexed() && self.leaves.is_indexed()
     }
 
     pub fn finish_upkeep(&mut self) {
-        self.do_upkeep(|| false);
+        self.collect(|| false);
+        self.index(|| false);
     }
 
     /// Returns the share of the room for one kind of node that is taken.
@@ -89,10 +102,6 @@ impl Forest {
         }
     }
 
-    fn has_upkeep(&self) -> bool {
-        self.marking.is_some() || !self.branches.is_indexed() || !self.leaves.is_indexed()
-    }
-
     fn mark_for_a_turn(&mut self, mut marking: Marking) {
         for _ in 0..BRANCHES_PER_TURN {
             let Some(branch) = marking.waiting.pop() else { return self.free_unmarked(marking) };
@@ -111,19 +120,6 @@ impl Forest {
         self.leaves.keep_only(marking.leaves);
         let summaries = self.summaries.get_mut().unwrap_or_else(PoisonError::into_inner);
         summaries.of_branches.retain(|branch, _| self.branches.is_occupied(branch.number()));
-    }
-
-    fn index_for_a_turn(&mut self) {
-        for _ in 0..GROUPS_PER_TURN {
-            if !self.leaves.is_indexed() {
-                _ = self.leaves.index_a_group();
-            }
-            if !self.branches.is_indexed() {
-                for number in self.branches.index_a_group() {
-                    self.wipe_memo_if_freed(Node::branch(number));
-                }
-            }
-        }
     }
 
     fn wipe_memo_if_freed(&self, branch: Node) {
