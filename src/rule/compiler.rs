@@ -54,8 +54,6 @@ enum Improvement {
 
 impl BestProgram {
     pub fn new(rule: &Rule, basis: Basis, effort: Effort) -> Self {
-        // One circuit on counts takes under a tenth of a second even when it is searched for thoroughly.
-        let effort = if rule.counts_all_eight() && !rule.alternates() { Effort::Thorough } else { effort };
         if let Some(program) = find_kept(rule, basis, Effort::Thorough) {
             return Self { program, rule: rule.clone(), search: Improvement::Over };
         }

@@ -19,6 +19,8 @@ const MAX_RECORDS: usize = 1 << 30;
 const LOAD_IN_EIGHTHS: usize = 4;
 /// Growing writes to the new memory, and more than this would take a time that could be noticed.
 const MAX_GROWTH_BYTES: usize = 16 << 20;
+/// An index of up to this size is cleared in place, since the allocator would keep its memory if it were freed.
+const MAX_CLEARED_BYTES: usize = 32 << 20;
 
 /// Tells the system that these addresses will be read at random.
 pub(crate) type Advice = fn(Range<usize>);
@@ -186,7 +188,9 @@ impl<const EXTRA: usize> Table<EXTRA> {
     pub fn keep_only(&mut self, marks: Vec<u64>) {
         self.occupied = marks.into_iter().map(AtomicU64::new).collect();
         self.next_group = AtomicUsize::new(0);
-        if !self.replace_index(self.index.len()) {
+        // Clearing a large index would take a time that could be noticed, and the system hands out cleared pages.
+        let is_large = size_of_val(&self.index[..]) > MAX_CLEARED_BYTES;
+        if !(is_large && self.replace_index(self.index.len())) {
             self.index.fill_with(AtomicU32::default);
             self.indexed_groups = AtomicUsize::new(0);
         }

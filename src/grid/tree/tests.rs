@@ -153,23 +153,38 @@ fn edits_reuse_the_memory_of_old_roots_and_fail_without_a_trace() {
 }
 
 #[test]
-fn threads_that_add_the_same_keys_get_the_same_numbers() {
+fn threads_that_add_and_index_the_same_keys_get_the_same_numbers() {
     const KEYS: u64 = 50_000;
     let mut table = Table::<1>::new(2, drop);
     while table.capacity() < 2 * KEYS as usize {
         assert!(table.grow(u64::MAX));
     }
     while !table.is_indexed() {
-        _ = table.index_a_group();
+        table.index_for_a_turn(drop);
     }
-    let add_all = || {
+    let add_all = |table: &Table<1>| {
         let mut claim = Claim::default();
         let keys = (1..=KEYS).map(|key| [key, 0]);
         let numbers = Vec::from_iter(keys.map(|key| table.find_or_add(&key, hash(&key), &mut claim).unwrap()));
         table.release(&claim);
         numbers
     };
-    let found = std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(add_all)).map(|thread| thread.join().unwrap()));
+    let found = std::thread::scope(|scope| {
+        [(); 4].map(|()| scope.spawn(|| add_all(&table))).map(|thread| thread.join().unwrap())
+    });
     assert!(found.iter().all(|numbers| *numbers == found[0]));
     assert_eq!(table.len() as u64, 1 + KEYS);
+
+    table.keep_only(Vec::from_iter(
+        (0..table.capacity() as u32)
+            .step_by(64)
+            .map(|first| (0..64).fold(0, |marks, bit| marks | u64::from(table.is_occupied(first + bit)) << bit)),
+    ));
+    let index_all = || {
+        while !table.is_indexed() {
+            table.index_for_a_turn(drop);
+        }
+    };
+    std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(index_all)).map(|thread| thread.join().unwrap()));
+    assert_eq!(add_all(&table), found[0]);
 }

@@ -11,8 +11,7 @@ use super::search::Search;
 use super::{Basis, Circuit, Effort, Gate, Logic, conway};
 use crate::rule::table::{CENTRE, FULL, Table, first_of};
 
-/// Several short walks do better than a long one. These come within a gate or two of a far longer
-/// search, and are quick enough for a live edit.
+/// Several short walks do better than a long one. These come within a gate or two of a far longer search.
 const WALKS: u64 = 8;
 const QUICK_WALKS: u64 = 2;
 const MOVES: usize = 5000;
