@@ -59,6 +59,7 @@ struct App {
     screen: Screen,
     last_frame: Instant,
     was_animated: bool,
+    postponed_events: Vec<egui::Event>,
     has_quit: bool,
 }
 
@@ -104,6 +105,8 @@ impl App {
         }
         let seconds = self.advance_clock();
         let (mut input, context) = self.screen.take_input();
+        input.events.splice(..0, self.postponed_events.drain(..));
+        self.postponed_events = ui::take_events_for_next_frame(&mut input);
         // Keys take effect before the panels are laid out, so this frame already shows them.
         for action in ui::take_shortcuts(&mut input, &context, &self.state) {
             self.dispatch(action);
@@ -127,7 +130,7 @@ impl App {
             Err(error) => self.note_lost_screen(&error),
         };
         self.was_animated = self.state.is_animated();
-        let is_urgent = is_outdated || self.was_animated;
+        let is_urgent = is_outdated || self.was_animated || !self.postponed_events.is_empty();
         Ok(Instant::now().checked_add(if is_urgent { Duration::ZERO } else { delay }))
     }
 

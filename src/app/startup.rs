@@ -152,6 +152,7 @@ impl Launch {
             file_worker,
             speaker: None,
             was_animated: false,
+            postponed_events: Vec::new(),
             has_quit: false,
             engines,
             mailbox,

@@ -10,6 +10,18 @@ use crate::state::{Action, Choosing, Editing, Navigation, Purpose, State};
 /// An arrow key pans by this many pixels.
 const PAN_STEP: f64 = 64.0;
 
+/// A frame handles its keys before its clicks. So that a slow frame does not change their order, this takes away
+/// the first key that follows a click, and all after it, for the next frame.
+pub(crate) fn take_events_for_next_frame(input: &mut RawInput) -> Vec<Event> {
+    let is_click = |event: &Event| matches!(event, Event::PointerButton { .. });
+    let is_key = |event: &Event| {
+        matches!(event, Event::Key { .. } | Event::Text(_) | Event::Copy | Event::Cut | Event::Paste(_))
+    };
+    let mut from_first_click = input.events.iter().enumerate().skip_while(|(_, event)| !is_click(event));
+    let late_key = from_first_click.find(|(_, event)| is_key(event)).map(|(index, _)| index);
+    late_key.map_or_else(Vec::new, |index| input.events.split_off(index))
+}
+
 /// Takes shortcuts out of the input before egui sees them, as it would use Tab, Space and the
 /// arrows for its own ends. A widget with the focus keeps all keys; Shift+Tab gives it to one.
 pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &State) -> Vec<Action> {

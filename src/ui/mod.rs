@@ -26,7 +26,7 @@ mod transport;
 mod widgets;
 
 use egui::{CentralPanel, Color32, Frame, Margin, Panel, Ui};
-pub(crate) use keys::take_shortcuts;
+pub(crate) use keys::{take_events_for_next_frame, take_shortcuts};
 pub(crate) use painters::Painters;
 pub(crate) use style::install_style;
 

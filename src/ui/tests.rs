@@ -227,6 +227,22 @@ fn the_keys_are_gollys() {
 }
 
 #[test]
+fn a_key_that_follows_a_click_waits_for_the_next_frame() {
+    let click = Event::PointerButton {
+        pos: Pos2::ZERO,
+        button: PointerButton::Primary,
+        pressed: true,
+        modifiers: Modifiers::NONE,
+    };
+    let key = Event::Text("r".into());
+    let events = [&key, &click, &click, &key, &click].map(Event::clone);
+    let mut input = egui::RawInput { events: events.to_vec(), ..Default::default() };
+    assert_eq!(take_events_for_next_frame(&mut input), events[3..]);
+    assert_eq!(take_events_for_next_frame(&mut input), []);
+    assert_eq!(input.events, events[..3]);
+}
+
+#[test]
 fn on_a_russian_layout_shortcuts_go_by_the_place_of_the_key() {
     let shortcuts = |key: Key, text: &str| {
         let press =

@@ -266,11 +266,11 @@ fn tron_is_steered_by_real_keys_and_gives_the_universe_back() {
     fs::write(&player, "#!/bin/sh\nexec /bin/cat >heard\n").unwrap();
     fs::set_permissions(&player, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     desktop.wait_until("the rider showed", |desktop| desktop.colours().contains(&[0xff, 0, 0xff]));
-    // Reversing is ignored, and both turns are taken from the start: a square up, and then 32 to the right wall.
+    // Reversing is ignored, and both turns are taken from the start: a square up, and then 59 to the right wall.
     // That beats the first round too, in case it has ended unsteered.
     desktop.xdotool("key r Left Up Right");
     desktop.wait_until("the score was kept", |_| {
-        fs::read_to_string(&settings).is_ok_and(|text| text == "best_classic = 33\nversion = 1\n")
+        fs::read_to_string(&settings).is_ok_and(|text| text == "best_classic = 60\nversion = 1\n")
     });
     desktop.wait_until("the crash was heard", |_| {
         fs::read(&heard).is_ok_and(|samples| samples.iter().any(|&byte| byte != 0))
