@@ -72,7 +72,7 @@ pub fn all_cells(universe: &mut Universe) -> Cells {
     universe.read(Rect::EVERYTHING).unwrap()
 }
 
-pub const RULE_FAMILIES: u64 = 10;
+pub const RULE_FAMILIES: u64 = 11;
 
 /// Each of [`RULE_FAMILIES`] consecutive seeds gives a rule of another family.
 pub fn random_rule(seed: u64) -> Rule {
@@ -96,7 +96,8 @@ pub fn random_rule(seed: u64) -> Rule {
         6 => format!("MAP{}", map(pick(&[86, 86, 22, 6]).into())),
         7 => format!("{survival}/{birth}/{}", pick(&[3, 4])),
         8 => format!("{}/{}/{}H", hexagonal.1, hexagonal.0, pick(&[5, 8, 9, 25, 200, 256])),
-        _ => format!("{}/{}/{}", hensel(), hensel(), pick(&[3, 4, 7])),
+        9 => format!("{}/{}/{}", hensel(), hensel(), pick(&[3, 4, 7])),
+        _ => format!("W{}", 2 * random.borrow_mut().u8(..128)),
     };
     text.parse().unwrap()
 }

@@ -48,7 +48,7 @@ impl Neighbourhood {
 /// What becomes of a cell, given the 3×3 square around it.
 ///
 /// Parsed from any of Golly's spellings of a Life-like (`B3/S23`, `B2/S34H`), isotropic
-/// (`B2-a/S12`), `MAP` or Generations (`345/2/4`) rule, or from a name such as `HighLife`.
+/// (`B2-a/S12`), `MAP`, Wolfram (`W30`) or Generations (`345/2/4`) rule, or from a name such as `HighLife`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
     /// For each square, this says whether its centre is born or survives.

@@ -27,6 +27,8 @@ fn every_spelling_reads_as_golly_reads_it() {
         (&["23/3/2", "Conway", LIFE_AS_MAP, &format!("{LIFE_AS_MAP}==")], "B3/S23"),
         (&[&format!("{LIFE_AS_MAP}/7")], "23/3/7"),
         (&["MAPA/////", "MAPA////w=="], "MAPA////w"),
+        (&["W30", "w30", "W030", " W 30 "], "W30"),
+        (&["W0"], "B/S012345678"),
     ] {
         for text in texts {
             assert_eq!(text.parse::<Rule>().unwrap().to_string(), expected, "{text}");
@@ -41,6 +43,33 @@ fn every_spelling_reads_as_golly_reads_it() {
 fn writing_then_reading_changes_no_rule() {
     for rule in (0..30 * RULE_FAMILIES).map(random_rule) {
         assert_eq!(rule.to_string().parse(), Ok(rule));
+    }
+}
+
+#[test]
+fn a_wolfram_rule_gives_birth_by_the_row_above_and_keeps_its_number() {
+    for number in (2..=254).step_by(2) {
+        let text = format!("W{number}");
+        let rule: Rule = text.parse().unwrap();
+        assert_eq!(rule.to_string(), text);
+        for (state, square, generation) in cases(&rule) {
+            let cells = bits(square, 9);
+            let is_born = number >> (4 * cells[0] + 2 * cells[1] + cells[2]) & 1 == 1;
+            assert_eq!(rule.next_state(state, square, generation), u8::from(state == 1 || is_born), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_table_that_golly_would_not_read_as_a_wolfram_rule_stays_a_map() {
+    let born_below = |north: bool| Table::from_fn(|square| square & CENTRE != 0 || (square & 0b010 != 0) == north);
+    for (table, neighbourhood, states) in [
+        (born_below(false), Neighbourhood::Moore, 2),
+        (born_below(true), Neighbourhood::Hexagonal, 2),
+        (born_below(true), Neighbourhood::Moore, 3),
+    ] {
+        let text = Rule::new(table, neighbourhood, states).unwrap().to_string();
+        assert!(text.starts_with("MAP"), "{text}");
     }
 }
 
@@ -65,7 +94,11 @@ fn what_cannot_be_run_is_refused_by_name() {
         ("MAPAR*XAA", "'*'"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("5,34,45,34,58", "Larger than Life"),
-        ("W110", "Wolfram"),
+        ("W31", "must be even"),
+        ("W255", "must be even"),
+        ("W256", "from 0 to 254"),
+        ("W99999999999999999999", "from 0 to 254"),
+        ("W30/3", "followed only by"),
         ("B4/S345L", "triangular"),
         ("B2o/S2m34H", "non-totalistic hexagonal"),
     ] {

@@ -16,7 +16,7 @@ const RANDOM_MAP: &str = "MAPI7Hb93kLz0aWp1xRt5UvwEq7Hb93kLz0aWp1xRt5UvwZm4Yc8Nd
 type Exercise = fn(&mut SideBySide) -> Checked;
 
 /// What is done, under which rule and on which grid, with the kernel that the adapter normally gets.
-const ON_THE_USUAL_KERNEL: [(&str, Exercise, &str); 31] = [
+const ON_THE_USUAL_KERNEL: [(&str, Exercise, &str); 32] = [
     ("the open plane", uneven_steps, "B3/S23"),
     ("a torus", uneven_steps, "B3/S23:T228,520"),
     ("dead edges", whole_passes, "B3/S23:P230,520"),
@@ -37,6 +37,7 @@ const ON_THE_USUAL_KERNEL: [(&str, Exercise, &str); 31] = [
     ("a hexagonal rule", whole_passes, "B2/S34H:T228,40"),
     ("a von Neumann rule", whole_passes, "B2/S013V"),
     ("an isotropic rule", whole_passes, "B3/S2-i34q:T228,40"),
+    ("a Wolfram rule", whole_passes, "W30"),
     ("3 states", whole_passes, "/2/3"),
     ("4 states", uneven_steps, "345/2/4:P130,40"),
     ("8 states", whole_passes, "345/2/8:T228,40"),

@@ -136,6 +136,21 @@ fn every_hensel_letter_means_to_golly_what_it_means_to_us() {
 }
 
 #[test]
+#[ignore = "needs bgolly"]
+fn wolfram_rules_evolve_and_are_written_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    for rule in ["W30", "W110", "W2", "W254", "W30:T200,100", "W110:T21,20", "W90:P21,20"] {
+        fs::write(folder.path().join("start.rle"), format!("x = 4, y = 2, rule = {rule}\n2obo$bo!\n")).unwrap();
+        compare(folder.path(), 120, &["reference", "cpu", "auto"], rule);
+        bgolly(folder.path(), "-q -q -m 0 -o golly.rle end.rle");
+        for file in ["end.rle", "golly.rle"] {
+            let text = fs::read_to_string(folder.path().join(file)).unwrap();
+            assert!(text.contains(&format!("rule = {rule}\n")), "{file}: {text}");
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs bgolly and a graphics adapter"]
 fn generations_rules_evolve_alike() {
     let folder = tempfile::tempdir().unwrap();

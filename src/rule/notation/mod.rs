@@ -2,6 +2,7 @@
 
 mod hensel;
 mod map;
+mod wolfram;
 
 use std::fmt;
 
@@ -13,9 +14,13 @@ type Parsed<T> = Result<T, String>;
 
 pub(super) fn parse(text: &str) -> Parsed<Rule> {
     let text = text.replace(char::is_whitespace, "");
-    let (table, neighbourhood, states) = match text.strip_prefix("MAP") {
-        Some(digits) => map::parse(digits)?,
-        None => parse_counts(&text.to_ascii_lowercase())?,
+    let lower_case = text.to_ascii_lowercase();
+    let (table, neighbourhood, states) = if let Some(digits) = text.strip_prefix("MAP") {
+        map::parse(digits)?
+    } else if let Some(digits) = wolfram::strip_prefix(&lower_case) {
+        wolfram::parse(digits)?
+    } else {
+        parse_counts(&lower_case)?
     };
     Rule::new(table, neighbourhood, states).map_err(|error| error.to_string())
 }
@@ -26,8 +31,6 @@ fn foreign_family(text: &str) -> Option<&'static str> {
     let is_counts = text.contains(['/', '_']) && split(text.trim_end_matches(['e', 'v', 'l', 'h'])).is_some();
     if text.contains(',') && (starts_number("r") || starts_number("")) {
         Some("a Larger than Life rule")
-    } else if starts_number("w") && text[1..].bytes().all(|digit| digit.is_ascii_digit()) {
-        Some("a one-dimensional Wolfram rule")
     } else if is_counts && text.trim_end_matches(['e', 'v']).ends_with('l') {
         Some("a triangular rule")
     } else if is_counts && text.ends_with('h') && text.contains(['o', 'm', 'p']) {
@@ -105,7 +108,10 @@ impl fmt::Display for Rule {
         match (birth.zip(survival), self.states) {
             (Some((birth, survival)), 2) => write!(out, "B{birth}/S{survival}{suffix}"),
             (Some((birth, survival)), states) => write!(out, "{survival}/{birth}/{states}{suffix}"),
-            (None, 2) => write!(out, "MAP{}", map::write(self)),
+            (None, 2) => match wolfram::number_of(self) {
+                Some(number) => write!(out, "W{number}"),
+                None => write!(out, "MAP{}", map::write(self)),
+            },
             (None, states) => write!(out, "MAP{}/{states}", map::write(self)),
         }
     }

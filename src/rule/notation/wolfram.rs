@@ -1,0 +1,40 @@
+//! Wolfram's one-dimensional rules, such as `W30`. Each row produces the row below, and live cells stay alive.
+
+use super::Parsed;
+use crate::rule::table::{CENTRE, Square, Table};
+use crate::rule::{Neighbourhood, Rule};
+
+/// Returns which bit of a rule's number decides whether the centre of `square` is born.
+fn bit_of(square: Square) -> usize {
+    let [north_west, north, north_east] = [0, 1, 2].map(|cell| square >> cell & 1);
+    4 * north_west + 2 * north + north_east
+}
+
+fn table_of(number: u8) -> Table {
+    Table::from_fn(|square| square & CENTRE != 0 || number >> bit_of(square) & 1 == 1)
+}
+
+/// Returns what follows the `w` of a lower-case rule, if that begins with a digit. Other words may name a rule table.
+pub(super) fn strip_prefix(text: &str) -> Option<&str> {
+    text.strip_prefix('w').filter(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
+}
+
+/// Reads what follows `W`.
+pub(super) fn parse(digits: &str) -> Parsed<(Table, Neighbourhood, u16)> {
+    let number: u8 = digits.parse().map_err(|_| "W must be followed only by an even number from 0 to 254")?;
+    if number % 2 == 1 {
+        return Err("a Wolfram rule's number must be even, because an odd one brings empty space to life".into());
+    }
+    Ok((table_of(number), Neighbourhood::Moore, 2))
+}
+
+/// Returns the number that follows `W`, if the rule has one.
+pub(super) fn number_of(rule: &Rule) -> Option<u8> {
+    if rule.neighbourhood != Neighbourhood::Moore || rule.states != 2 {
+        return None;
+    }
+    // The first eight squares have live cells only in their top row.
+    let births = (0..8).filter(|&square| rule.table.get(square));
+    let number: u8 = births.map(|square| 1 << bit_of(square)).sum();
+    (number.is_multiple_of(2) && rule.table == table_of(number)).then_some(number)
+}
