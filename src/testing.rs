@@ -97,7 +97,8 @@ pub fn random_rule(seed: u64) -> Rule {
         7 => format!("{survival}/{birth}/{}", pick(&[3, 4])),
         8 => format!("{}/{}/{}H", hexagonal.1, hexagonal.0, pick(&[5, 8, 9, 25, 200, 256])),
         9 => format!("{}/{}/{}", hensel(), hensel(), pick(&[3, 4, 7])),
-        _ => format!("W{}", 2 * random.borrow_mut().u8(..128)),
+        10 => format!("W{}", 2 * random.borrow_mut().u8(..128)),
+        RULE_FAMILIES.. => unreachable!("a remainder is less than its divisor"),
     };
     text.parse().unwrap()
 }

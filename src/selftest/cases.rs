@@ -16,7 +16,7 @@ const RANDOM_MAP: &str = "MAPI7Hb93kLz0aWp1xRt5UvwEq7Hb93kLz0aWp1xRt5UvwZm4Yc8Nd
 type Exercise = fn(&mut SideBySide) -> Checked;
 
 /// What is done, under which rule and on which grid, with the kernel that the adapter normally gets.
-const ON_THE_USUAL_KERNEL: [(&str, Exercise, &str); 32] = [
+const ON_THE_USUAL_KERNEL: &[(&str, Exercise, &str)] = &[
     ("the open plane", uneven_steps, "B3/S23"),
     ("a torus", uneven_steps, "B3/S23:T228,520"),
     ("dead edges", whole_passes, "B3/S23:P230,520"),
@@ -81,7 +81,7 @@ pub(super) fn all(usual: &Backend) -> Vec<Case> {
     let mut add = |subject: &str, exercise: Exercise, rule: &str, backend: &Backend| {
         cases.push(Case { subject: subject.into(), exercise, rule: rule.into(), backend: backend.clone() });
     };
-    for (subject, exercise, rule) in ON_THE_USUAL_KERNEL {
+    for &(subject, exercise, rule) in ON_THE_USUAL_KERNEL {
         add(subject, exercise, rule, usual);
     }
     add("a random table", whole_passes, &format!("{RANDOM_MAP}:T228,40"), usual);

@@ -1,6 +1,6 @@
 //! `MAP` strings: a rule's whole table in base 64.
 
-use super::{Parsed, parse_states};
+use super::{Parsed, Parts, parse_states};
 use crate::rule::table::{Square, Table};
 use crate::rule::{Neighbourhood, Rule};
 
@@ -25,7 +25,7 @@ fn entry_of(square: Square, order: &[usize]) -> usize {
 }
 
 /// Reads what follows `MAP`.
-pub(super) fn parse(text: &str) -> Parsed<(Table, Neighbourhood, u16)> {
+pub(super) fn parse(text: &str) -> Parsed<Parts> {
     // A slash is a digit too, so only the length tells where the number of states begins.
     let fitting = LENGTHS.into_iter().find_map(|(length, neighbourhood)| {
         let (digits, rest) = text.split_at_checked(length)?;
@@ -46,7 +46,7 @@ pub(super) fn parse(text: &str) -> Parsed<(Table, Neighbourhood, u16)> {
         let entry = entry_of(square, order);
         values[entry / 6] >> (5 - entry % 6) & 1 == 1
     });
-    Ok((table, neighbourhood, states))
+    Ok(Parts { table, neighbourhood, states })
 }
 
 /// Writes the digits that follow `MAP`.

@@ -1,4 +1,4 @@
-//! Rules as text. What is read is a superset of what Golly reads, and what is written is a subset.
+//! Rules as text. Golly can read every rule that is written here, and more spellings are read here than there.
 
 mod hensel;
 mod map;
@@ -12,13 +12,22 @@ use super::{Neighbourhood, Rule};
 /// The error says why a text is no rule, as the end of a sentence.
 type Parsed<T> = Result<T, String>;
 
+/// What a notation gives, before it has been checked to be a rule.
+struct Parts {
+    table: Table,
+    neighbourhood: Neighbourhood,
+    states: u16,
+}
+
 pub(super) fn parse(text: &str) -> Parsed<Rule> {
     let text = text.replace(char::is_whitespace, "");
     let lower_case = text.to_ascii_lowercase();
-    let (table, neighbourhood, states) = if let Some(digits) = text.strip_prefix("MAP") {
+    let Parts { table, neighbourhood, states } = if let Some(digits) = text.strip_prefix("MAP") {
         map::parse(digits)?
     } else if let Some(digits) = wolfram::strip_prefix(&lower_case) {
         wolfram::parse(digits)?
+    } else if let Some(family) = refused_family(&lower_case) {
+        return Err(format!("it is {family}"));
     } else {
         parse_counts(&lower_case)?
     };
@@ -26,7 +35,7 @@ pub(super) fn parse(text: &str) -> Parsed<Rule> {
 }
 
 /// Names the family of a lower-case rule, if it is one that no engine here runs.
-fn foreign_family(text: &str) -> Option<&'static str> {
+fn refused_family(text: &str) -> Option<&'static str> {
     let starts_number = |prefix: &str| text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
     let is_counts = text.contains(['/', '_']) && split(text.trim_end_matches(['e', 'v', 'l', 'h'])).is_some();
     if text.contains(',') && (starts_number("r") || starts_number("")) {
@@ -40,10 +49,7 @@ fn foreign_family(text: &str) -> Option<&'static str> {
     }
 }
 
-fn parse_counts(text: &str) -> Parsed<(Table, Neighbourhood, u16)> {
-    if let Some(family) = foreign_family(text) {
-        return Err(format!("it is {family}"));
-    }
+fn parse_counts(text: &str) -> Parsed<Parts> {
     let (text, neighbourhood) = match text.as_bytes().last() {
         Some(b'h') => (&text[..text.len() - 1], Neighbourhood::Hexagonal),
         Some(b'v') => (&text[..text.len() - 1], Neighbourhood::VonNeumann),
@@ -57,7 +63,7 @@ which was not found: rule tables are not supported",
     let survival = hensel::parse(survival, neighbourhood)?;
     let table = Table::from_fn(|square| if square & CENTRE == 0 { birth.get(square) } else { survival.get(square) });
     let states = states.map_or(Ok(2), parse_states)?;
-    Ok((table, neighbourhood, states))
+    Ok(Parts { table, neighbourhood, states })
 }
 
 /// Splits a rule into birth, survival and the number of states, and drops the letters that mark them.
@@ -96,6 +102,8 @@ fn parse_states(text: &str) -> Parsed<u16> {
     states.ok_or_else(|| format!("the number of states must be from 2 to {}", Rule::MAX_STATES))
 }
 
+/// A rule does not remember its spelling. It is written in the first notation that can say it: by counts and Hensel's
+/// letters, by Wolfram's number, or as a `MAP`.
 impl fmt::Display for Rule {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let birth = hensel::write(&self.table, 0, self.neighbourhood);

@@ -1,6 +1,6 @@
 //! Wolfram's one-dimensional rules, such as `W30`. Each row produces the row below, and live cells stay alive.
 
-use super::Parsed;
+use super::{Parsed, Parts};
 use crate::rule::table::{CENTRE, Square, Table};
 use crate::rule::{Neighbourhood, Rule};
 
@@ -20,12 +20,12 @@ pub(super) fn strip_prefix(text: &str) -> Option<&str> {
 }
 
 /// Reads what follows `W`.
-pub(super) fn parse(digits: &str) -> Parsed<(Table, Neighbourhood, u16)> {
+pub(super) fn parse(digits: &str) -> Parsed<Parts> {
     let number: u8 = digits.parse().map_err(|_| "W must be followed only by an even number from 0 to 254")?;
     if number % 2 == 1 {
         return Err("a Wolfram rule's number must be even, because an odd one brings empty space to life".into());
     }
-    Ok((table_of(number), Neighbourhood::Moore, 2))
+    Ok(Parts { table: table_of(number), neighbourhood: Neighbourhood::Moore, states: 2 })
 }
 
 /// Returns the number that follows `W`, if the rule has one.
