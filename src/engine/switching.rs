@@ -12,8 +12,13 @@ use super::expansion::SMALL_BYTES;
 const FIRST_STINT: Duration = Duration::from_millis(16);
 /// HashLife gets at least this share of the time that a dense engine has had since the last trial.
 const TRIAL_SHARE_OF_STINT: f64 = 0.05;
-/// It gets up to as much as the dense engine had, so long as that is within this share of the time still needed.
-const TRIAL_SHARE_OF_REST: f64 = 0.03;
+const ACTIVE_TRIAL: TrialLimits = TrialLimits { share_of_rest: 0.015, stints: 1.0 };
+/// What is mostly asleep nearly always suits HashLife, which needs a while to show it.
+const QUIET_TRIAL: TrialLimits = TrialLimits { share_of_rest: 0.2, stints: 4.0 };
+/// A universe is quiet if a generation updates less than this share of its cells.
+const QUIET_SHARE: f64 = 0.18;
+/// For the limit of a trial, a stint counts as at least this many times as long as moving there and back.
+const STINT_PER_MOVE: f64 = 4.0;
 const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
 /// A probe may take this share of the time that HashLife has had since the last one.
 const PROBE_SHARE: f64 = 0.05;
@@ -28,6 +33,14 @@ const MARGIN: f64 = 1.25;
 /// HashLife needs several times the memory of a soup to step it.
 const TREE_BYTES_PER_PACKED_BYTE: f64 = 8.0;
 
+/// A trial gets more than its least, up to the lower of these two.
+struct TrialLimits {
+    /// This is a share of the time that the dense engine would still need.
+    share_of_rest: f64,
+    /// This is a multiple of the time that the dense engine has had since the last trial.
+    stints: f64,
+}
+
 /// What it would take to move a universe.
 #[derive(Clone, Copy)]
 pub(super) struct Sizes {
@@ -36,14 +49,28 @@ pub(super) struct Sizes {
     pub limit: f64,
 }
 
+/// What some calls to an engine have done.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stepped {
+    pub generations: f64,
+    pub updates: f64,
+    pub time: Duration,
+}
+
+impl Stepped {
+    /// Returns the generations a second.
+    pub fn rate(self) -> f64 {
+        self.generations / self.time.as_secs_f64().max(1e-9)
+    }
+}
+
 pub(super) struct Switching {
     /// The stepping since the last try.
     stint: Duration,
     /// The speed is judged when the stint is this long.
     due: Duration,
-    /// The generations in the second half of the stint, and their time.
-    recent_generations: f64,
-    recent_time: Duration,
+    /// This is the second half of the stint.
+    recent: Stepped,
     /// The next stint on the dense engine is this long.
     dense_stint: Duration,
     /// During a trial of HashLife, this is the speed that the dense engine had.
@@ -57,8 +84,7 @@ impl Switching {
         Self {
             stint: Duration::ZERO,
             due: FIRST_STINT,
-            recent_generations: 0.0,
-            recent_time: Duration::ZERO,
+            recent: Stepped::default(),
             dense_stint: FIRST_STINT,
             rate_to_beat: None,
             ran_out_at: None,
@@ -71,19 +97,19 @@ impl Switching {
         next.saturating_sub(self.stint).max(SHORTEST_TRIAL / 2)
     }
 
-    pub fn note_stepping(&mut self, generations: f64, time: Duration) {
+    pub fn note_stepping(&mut self, stepped: Stepped) {
         if self.stint < self.due / 2 {
-            self.recent_generations = 0.0;
-            self.recent_time = Duration::ZERO;
+            self.recent = Stepped::default();
         }
-        self.stint += time;
-        self.recent_generations += generations;
-        self.recent_time += time;
+        self.stint += stepped.time;
+        self.recent.generations += stepped.generations;
+        self.recent.updates += stepped.updates;
+        self.recent.time += stepped.time;
     }
 
     /// Gives the recent generations a second, if it is time to judge them.
     pub fn rate_if_due(&self) -> Option<f64> {
-        (self.stint >= self.due).then(|| self.recent_generations / self.recent_time.as_secs_f64())
+        (self.stint >= self.due).then(|| self.recent.rate())
     }
 
     /// Tells whether a dense engine has kept the universe for long enough to be worth improving on.
@@ -95,15 +121,19 @@ impl Switching {
     pub fn begins_trial(&mut self, rate: f64, remaining: u64, sizes: Sizes) -> bool {
         let stint = self.stint.as_secs_f64();
         let rest = remaining as f64 / rate.max(1e-9);
-        let trial = (TRIAL_SHARE_OF_REST * rest).clamp(TRIAL_SHARE_OF_STINT * stint, stint);
         let there_and_back = 2.0 * sizes.packed_bytes / BYTES_MOVED_PER_SECOND;
+        let cells = 8.0 * sizes.packed_bytes;
+        let is_quiet = self.recent.updates < QUIET_SHARE * cells * self.recent.generations;
+        let limits = if is_quiet { QUIET_TRIAL } else { ACTIVE_TRIAL };
+        let longest = limits.stints * stint.max(STINT_PER_MOVE * there_and_back);
+        let trial = (limits.share_of_rest * rest).clamp(TRIAL_SHARE_OF_STINT * stint, longest);
         let is_nearly_done = remaining > 0 && rest < stint / 2.0;
         let fits = sizes.packed_bytes * TREE_BYTES_PER_PACKED_BYTE <= sizes.limit;
         if trial < SHORTEST_TRIAL.as_secs_f64().max(2.0 * there_and_back) || is_nearly_done || !fits {
             self.due = self.stint * 3 / 2;
             return false;
         }
-        self.dense_stint = 2 * self.stint;
+        self.dense_stint = Duration::from_secs_f64(2.0 * stint.max(trial));
         self.rate_to_beat = Some(rate);
         self.begin_stint(Duration::from_secs_f64(trial - there_and_back));
         true
@@ -175,7 +205,7 @@ mod tests {
             }
             let time = switching.budget().min(Duration::from_millis(50));
             let generations = if is_on_hashlife { hashlife } else { dense }(generation) * time.as_secs_f64();
-            switching.note_stepping(generations, time);
+            switching.note_stepping(Stepped { generations, updates: 8.0 * sizes.packed_bytes * generations, time });
             generation += generations;
             seconds += time.as_secs_f64();
         }
@@ -186,6 +216,16 @@ mod tests {
     fn trying_the_slower_engine_costs_little() {
         assert!(seconds_on_auto(|_| 1e4, |_| 1e2, 1e5) < 1.15 * 10.0);
         assert!(seconds_on_auto(|_| 1e2, |_| 1e4, 1e5) < 1.15 * 10.0);
+    }
+
+    #[test]
+    fn a_large_universe_is_tried_at_once_only_if_it_has_far_to_go_or_is_quiet() {
+        let sizes = Sizes { packed_bytes: 1e8, limit: 1e10 };
+        for (remaining, awake, is_tried) in [(1 << 40, 8e8, true), (10_000, 8e8, false), (10_000, 8e6, true)] {
+            let mut switching = Switching::new();
+            switching.note_stepping(Stepped { generations: 16.0, updates: 16.0 * awake, time: FIRST_STINT });
+            assert_eq!(switching.begins_trial(1000.0, remaining, sizes), is_tried);
+        }
     }
 
     #[test]

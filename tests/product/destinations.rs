@@ -1,6 +1,7 @@
 //! Where output goes, and that nothing is lost on the way.
 
 use std::fs;
+#[cfg(target_os = "linux")]
 use std::io::Read;
 use std::path::Path;
 

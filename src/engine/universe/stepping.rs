@@ -6,7 +6,7 @@ use pollster::block_on;
 
 use super::Universe;
 use crate::engine::expansion::bytes_as_tiles;
-use crate::engine::switching::Sizes;
+use crate::engine::switching::{Sizes, Stepped};
 use crate::engine::{Backend, Engine, Leg, with_engine};
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{MAX_COORDINATE, Rect};
@@ -96,22 +96,23 @@ impl Universe {
             self.try_other_engine(&other, leg, rate)?;
         }
         match self.timed(Leg { budget: leg.budget.min(self.switching.budget()), ..leg }) {
-            Ok((_, time)) if time < NO_TIME && self.generation() >= leg.goal => {}
-            Ok((generations, time)) => self.switching.note_stepping(generations, time),
+            Ok(stepped) if stepped.time < NO_TIME && self.generation() >= leg.goal => {}
+            Ok(stepped) => self.switching.note_stepping(stepped),
             Err(error @ Error::TooLarge(_)) => self.move_for_room().ok_or(error)?,
             Err(error) => return Err(error),
         }
         Ok(())
     }
 
-    /// Returns the generations stepped, and their time.
-    fn timed(&mut self, leg: Leg) -> Result<(f64, Duration)> {
+    fn timed(&mut self, leg: Leg) -> Result<Stepped> {
         let start = self.generation();
         let done_before = self.progress().done_since(start);
+        let updates_before = self.progress().updates;
         let started = self.backend.clock().now();
         self.advance_engine(leg)?;
         let generations = self.progress().done_since(start) - done_before;
-        Ok((generations.max(0.0), self.backend.clock().since(started)))
+        let updates = self.progress().updates.saturating_sub(updates_before) as f64;
+        Ok(Stepped { generations: generations.max(0.0), updates, time: self.backend.clock().since(started) })
     }
 
     /// The other engine may have room where this one has none, unless it has run out in this generation too.
@@ -154,11 +155,11 @@ impl Universe {
         let mut copy = self.transferred(&backend.pinned(), self.topology, &mut |_| Ok(()))?;
         copy.warm_up(copy.stride())?;
         // At first everything is awake, so the second call tells more.
-        let (mut generations, mut time) = copy.timed(leg)?;
+        let mut stepped = copy.timed(leg)?;
         if copy.generation() < leg.goal {
-            (generations, time) = copy.timed(leg)?;
+            stepped = copy.timed(leg)?;
         }
-        Ok((copy, generations / time.as_secs_f64().max(1e-9)))
+        Ok((copy, stepped.rate()))
     }
 }
 
