@@ -9,6 +9,8 @@ use crate::grid::Rect;
 
 /// So few summaries are always worth keeping.
 const SPARE_SUMMARIES: usize = 1 << 16;
+/// A lone object hangs from a long chain of branches with one quarter each, of which few need a summary.
+const LINKS_PER_SUMMARY: u32 = 4;
 
 /// Gives the summaries of a root's nodes, and works out those that are missing.
 pub(super) struct Summariser<'a> {
@@ -49,7 +51,10 @@ impl<'a> Summariser<'a> {
             blocks: if level == BLOCK_LEVEL { 1.0 } else { parts.iter().map(|part| part.blocks).sum() },
             tiles: if level == TILE_LEVEL { 1.0 } else { parts.iter().map(|part| part.tiles).sum() },
         };
-        self.known.of_branches.insert(node, summary);
+        let is_link = parts.iter().filter(|part| part.population > 0).count() == 1;
+        if !is_link || level.is_multiple_of(LINKS_PER_SUMMARY) {
+            self.known.of_branches.insert(node, summary);
+        }
         summary
     }
 }
