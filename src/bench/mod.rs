@@ -87,6 +87,8 @@ struct EngineContender {
 
 impl Contender for EngineContender {
     fn restart(&mut self, generations: u64) -> Result<()> {
+        // Under a rule whose background flashes, the generation decides how the soup goes on.
+        self.universe.set_generation(0);
         self.universe.fill(&self.soup)?;
         self.universe.warm_up(generations)
     }

@@ -14,6 +14,15 @@ fn an_engine_that_disagrees_fails_the_run() {
 }
 
 #[test]
+fn a_restart_forgets_whether_the_background_was_lit() {
+    let plan = Plan { rule: "B013/S25".parse().unwrap(), ..Plan::new(Err(Error::Cancelled)) };
+    let mut contender = plan.contender(Rung::Cpu, [100, 60]).unwrap().unwrap();
+    let [first, second] = [(); 2]
+        .map(|()| contender.restart(5).and_then(|()| contender.advance(5)).and_then(|()| contender.digest()).unwrap());
+    assert_eq!(first, second);
+}
+
+#[test]
 fn a_run_can_be_cancelled() {
     let mut calls = 0..;
     let mut watch = |_| if calls.next() < Some(3) { Ok(()) } else { Err(Error::Cancelled) };
