@@ -171,6 +171,18 @@ fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
 }
 
 #[test]
+fn opening_on_a_game_fits_the_pattern_to_the_editors_canvas() {
+    let resize = |side| Action::Navigate(Navigation::Resize([side, side]));
+    let game = [Action::Reply(Reply::Surveyed { pattern: None, seed: 1 }), resize(900.0), Action::Play(Playing::Leave)];
+    let [after_game, without_game] = [game.to_vec(), vec![]].map(|between| {
+        let mut state = State::default();
+        commands(&mut state, [Action::Reply(Reply::Fit)].into_iter().chain(between).chain([resize(500.0)]));
+        state.viewport.camera
+    });
+    assert_eq!(after_game, without_game);
+}
+
+#[test]
 fn a_game_sounds_keeps_its_best_score_and_leaves_the_universe_alone() {
     let mut state = sized();
     state.settings.tron.bots = 0;

@@ -238,6 +238,12 @@ impl Update<'_> {
     }
 
     pub fn navigate(&mut self, navigation: Navigation) {
+        // A game has a larger canvas, so a fit that is waiting must go on waiting for the editor's.
+        if let Navigation::Resize(size) = navigation
+            && self.state.game.is_some()
+        {
+            return self.state.viewport.camera.resize(size);
+        }
         let topology = self.state.setup.topology;
         let bounds = self.state.status.census.bounds;
         let pattern = bounds.and_then(|bounds| bounds.grown(FIT_MARGIN).intersection(topology.extent()));
