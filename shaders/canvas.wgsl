@@ -5,6 +5,8 @@ struct View {
     live: vec4f,
     dead: vec4f,
     lines: vec4f,
+    // A second hue that goes with the live colour.
+    ember: vec4f,
     // The universe's left, top, right and bottom edge, in pixels along the rows and columns.
     extent: vec4f,
     // The canvas, in pixels.
@@ -19,7 +21,7 @@ struct View {
     faintest: f32,
     // How much brighter activity is drawn than its density.
     activity_gain: f32,
-    states: f32,
+    state_colours: array<vec4f, 256>,
 }
 
 // Each combination is a pipeline of its own, since a software adapter pays for both sides of a branch.
@@ -102,23 +104,18 @@ fn line_strength(pixel: vec2f) -> f32 {
     return select(select(0.0, 0.5, any(on_line)), 1.0, any(heavy)) * smoothstep(4.0, 10.0, view.pixels_per_cell);
 }
 
-// A second hue that goes with the live colour. For a grey, which has none, it is a warm one.
-fn ember() -> vec3f {
-    let away_from_green = select(view.live.gbr, view.live.brg, view.live.r < view.live.b);
-    let turned = mix(view.live.rgb, away_from_green, 0.8);
-    return mix(vec3f(1.0, 0.5, 0.2), turned, saturate(4.0 * distance(turned, view.live.rgb)));
+fn state_tint(state: u32) -> vec3f {
+    return view.state_colours[state].rgb - view.dead.rgb;
 }
 
-// What the cells under a pixel add to the background. Dying ones take another hue, and fade.
+// What the cells under a pixel add to the background.
 fn cell_tint(under: Footprint) -> vec3f {
     if !MANY_STATES || ZOOMED_OUT {
         return (view.live.rgb - view.dead.rgb) * brightness(cells, under);
     }
-    let states = round(256.0 - 255.0 * gather(cells, under));
-    let age = (states - 2.0) / (view.states - 2.0);
-    let glow = select(vec4f(), mix(vec4f(0.65), vec4f(0.08), age), (states > vec4f(1.0)) & (states < vec4f(256.0)));
-    return (view.live.rgb - view.dead.rgb) * dot(vec4f(states == vec4f(1.0)), under.shares)
-        + (ember() - view.dead.rgb) * dot(glow, under.shares);
+    let states = (256u - vec4u(round(255.0 * gather(cells, under)))) % 256u;
+    let tints = mat4x3f(state_tint(states.x), state_tint(states.y), state_tint(states.z), state_tint(states.w));
+    return tints * under.shares;
 }
 
 // The tint of the cells, as their past changes it.
@@ -128,10 +125,10 @@ fn remembered_tint(tint: vec3f, under: Footprint) -> vec3f {
     let amount = brightness(cells, under);
     if COLOURING == AGE {
         let age = dot(saturate(log2(max(255.0 * past, vec4f(1.0))) / 7.0), under.shares) / max(dot(sign(past), under.shares), 1e-6);
-        return mix(tint, 0.7 * amount * (ember() - view.dead.rgb), age);
+        return mix(tint, 0.7 * amount * (view.ember.rgb - view.dead.rgb), age);
     }
     if COLOURING == TRAILS {
-        return tint + 0.5 * (1.0 - amount) * dot(past * past, under.shares) * (ember() - view.dead.rgb);
+        return tint + 0.5 * (1.0 - amount) * dot(past * past, under.shares) * (view.ember.rgb - view.dead.rgb);
     }
     // Zoomed out, it is the net gain or loss of each sample that shows.
     let change = select(sign(now) - sign(past), 2.0 * (now - past), ZOOMED_OUT);

@@ -1,4 +1,4 @@
-// Finds the rows of a tile, and puts the cells of its neighbours in the halo, for step.wgsl.
+// Finds the rows of a tile, and puts the cells of its neighbours in the halo.
 
 // Whether the edges are dead.
 const WALLS = false;
@@ -9,8 +9,8 @@ const IRREGULAR = false;
 // Whether both rows of every pair lie in the same row of tiles.
 const PAIRS_STAY_TOGETHER = false;
 
-// One row, as each bit of its states.
-alias Planes = array<Row, PLANES>;
+// No kernel looks further above a tile than this, even if the grid is one row high.
+const MOST_LAPS = 32;
 
 // All that a thread needs to know of its tile, worked out before the loop.
 struct Tile {
@@ -55,7 +55,7 @@ fn tile_of(job: u32) -> Tile {
 fn places_of_row(tile: Tile, y: i32) -> vec3u {
     var places = select(select(tile.level, tile.below, y >= tile.rows.y), tile.above, y < tile.rows.x);
     if IRREGULAR && tile.rim.y && tile.rim.w {
-        let laps = (y - tile.rows.x + DEPTH * params.seam.y) / params.seam.y - DEPTH;
+        let laps = (y - tile.rows.x + MOST_LAPS * params.seam.y) / params.seam.y - MOST_LAPS;
         places -= rows_down((laps - sign(laps)) * params.seam.y);
     }
     return places + rows_down(y);
@@ -99,8 +99,13 @@ fn halo(tile: Tile, west: Row, east: Row) -> Row {
     return from_west | from_east;
 }
 
-fn load_planes(place: u32, y: i32) -> Planes {
+fn load_plane_with_halo(tile: Tile, places: vec3u, plane: u32) -> Row {
+    let beside = halo(tile, load(in_plane(places.x, plane), 0), load(in_plane(places.z, plane), 0));
+    return load(in_plane(places.y, plane), 0) | beside;
+}
+
+fn load_with_halo(tile: Tile, places: vec3u) -> Planes {
     var planes = Planes();
-    planes[PLANE] = load(in_plane(place, PLANE), y); // unroll PLANE
+    planes[PLANE] = load_plane_with_halo(tile, places, PLANE); // unroll PLANE
     return planes;
 }

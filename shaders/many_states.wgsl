@@ -16,7 +16,7 @@ struct Total {
 }
 
 fn add_bit(total: ptr<function, Total>, plane: u32, amount: u32) {
-    let bit = Row(select(0u, ~0u, ((amount >> plane) & 1u) == 1u));
+    let bit = all_if_set(amount, plane);
     let cells = (*total).planes[plane];
     let carry = (*total).carry;
     (*total).planes[plane] = cells ^ bit ^ carry;

@@ -5,7 +5,8 @@
 // a generation older and one row higher. Cells go wrong from the rim of the halo inward, one a
 // generation, and never reach the tile. There is no shared memory, barrier or subgroup operation.
 //
-// It is followed by these. The choices are files because dead branches take as long to compile as live ones.
+// It comes after strips.wgsl, and is followed by these. The choices are files because dead
+// branches take as long to compile as live ones.
 // - halo.wgsl, and load_in_turn.wgsl or load_ahead.wgsl, for `start_loading` and `next_pair`;
 // - few_states.wgsl or many_states.wgsl, for `States`, `into_pipeline` and `out_of_pipeline`;
 // - nine_cells.wgsl, or line_sums.wgsl with shared_sums.wgsl or separate_sums.wgsl, for `fates`;
@@ -14,29 +15,11 @@
 
 const DEPTH = 6;
 const STAGE = 0;
-const WORKGROUP_SIZE = 64;
 // Whether the first turns are unrolled without the stages that no real row has reached yet. That
 // saves work on short strips, and takes four times as long to compile.
 const UNROLL_WARM_UP = true;
 // Whether the first stage steps an odd generation, for a rule under which those differ.
 const STARTS_ODD = false;
-
-// A dispatch is at most this many workgroups high, and goes on in further layers.
-const GROUPS_PER_LAYER = 32768u;
-
-struct Params {
-    // The distance from the last tile's corner to the first one's, where a torus is joined.
-    seam: vec2i,
-    // Where the universe begins in its first tile and ends in its last.
-    first_cell: vec2i,
-    end_cell: vec2i,
-    first_job: u32,
-    end_job: u32,
-    rows_per_thread: i32,
-    laps: i32,
-}
-
-@group(0) @binding(0) var<uniform> params: Params;
 
 // Two rows, the upper one first.
 alias Pair = array<States, 2>;
@@ -52,8 +35,7 @@ struct Kept {
 alias Held = array<Kept, DEPTH>;
 
 fn store_inside(tile: Tile, y: i32, states: States) {
-    let planes = out_of_pipeline(tile.level.y, y, states);
-    store(in_plane(tile.level.y, PLANE), y, planes[PLANE] & tile.columns); // unroll PLANE
+    store_planes(tile.level.y, y, out_of_pipeline(tile.level.y, y, states), tile.columns);
 }
 
 // Kills what was born beyond a dead edge. The pair begins at row y.
@@ -94,15 +76,13 @@ fn take_turn(tile: Tile, wanted: vec2i, turn: i32, warming_up: bool, held: ptr<f
     }
 }
 
-// The threads of a workgroup take the same part of consecutive jobs, so they read adjacent texels.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn step(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
-    let job = params.first_job + (group.z * GROUPS_PER_LAYER + group.y) * u32(WORKGROUP_SIZE) + thread;
+    let job = job_of(thread, group);
     if job >= params.end_job {
         return;
     }
-    let first_row = jobs[job].first_row + i32(group.x) * params.rows_per_thread;
-    let wanted = vec2i(first_row, min(first_row + params.rows_per_thread, jobs[job].end_row));
+    let wanted = rows_of(job, group);
     if wanted.x >= wanted.y {
         return;
     }

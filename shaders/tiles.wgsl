@@ -67,7 +67,12 @@ fn total(values: vec4u) -> u32 {
     return values.x + values.y + values.z + values.w;
 }
 
-// All kernels but the step give a thread one band of one tile: x and z count tiles, y bands.
+// The kernels that do not step give a thread one band of one tile: x and z count tiles, y bands.
 fn tile_index(id: vec3u) -> u32 {
     return id.x + (id.z << 18u);
+}
+
+// Those that step are at most 2^15 workgroups high, and go on in further layers.
+fn group_index(group: vec3u) -> u32 {
+    return group.y + (group.z << 15u);
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result, invalid};
 
 /// A colour is red, green and blue in sRGB.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Colour(pub [u8; 3]);
 
@@ -15,6 +15,12 @@ impl Colour {
     pub const fn hex(value: u32) -> Self {
         let [_, red, green, blue] = value.to_be_bytes();
         Self([red, green, blue])
+    }
+
+    /// Returns the colour that is `share` of the way to `other`.
+    pub fn mixed(self, other: Self, share: f32) -> Self {
+        let mix = |part: usize| f32::from(self.0[part]) * (1.0 - share) + f32::from(other.0[part]) * share;
+        Self([0, 1, 2].map(|part| mix(part).round() as u8))
     }
 
     /// Returns the square of the distance between two colours.
@@ -79,6 +85,16 @@ impl Palette {
             Some(&(_, palette)) => Ok(palette),
             None => Err(invalid!("the themes are {}", THEMES.map(|(name, _)| name).join(", "))),
         }
+    }
+
+    /// Returns a second hue that goes with the live colour. For a grey, which has none, it is a warm one.
+    pub fn ember(&self) -> Colour {
+        const WARM: Colour = Colour::hex(0xff8033);
+        let Colour([red, green, blue]) = self.live;
+        let away_from_green = Colour(if red < blue { [blue, red, green] } else { [green, blue, red] });
+        let turned = self.live.mixed(away_from_green, 0.8);
+        let difference = (turned.distance(self.live) as f32).sqrt() / 255.0;
+        WARM.mixed(turned, (4.0 * difference).min(1.0))
     }
 
     /// Replaces the colours of cells and background. A new background gets grid lines that suit it.

@@ -11,7 +11,7 @@ use crate::atomic_file::{WriteResult, write_atomically};
 use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result, Watch};
 use crate::grid::{Contents, Edges, Rect, Soup, Topology};
-use crate::pattern::{About, Halftone, Header, Preset, Reader, Target};
+use crate::pattern::{About, Halftone, Header, Preset, ReadOptions, Reader, RuleLibrary, Target, patterns_in_archive};
 use crate::rule::Rule;
 
 /// A soup or a bounded grid has this size if none is given.
@@ -37,18 +37,18 @@ pub(crate) enum Content {
 
 impl Content {
     /// There is no reader for an empty grid or a soup.
-    pub fn reader(&self) -> Result<Option<Reader<'_>>> {
+    pub fn reader(&self, options: &ReadOptions) -> Result<Option<Reader<'_>>> {
         Ok(Some(match self {
             Self::Empty | Self::Soup { .. } => return Ok(None),
             Self::Preset(preset) => preset.reader(),
-            Self::File(path) => Reader::open(path)?,
-            Self::Stdin => Reader::new("standard input".into(), std::io::stdin().lock(), 0)?,
-            Self::Bytes { name, bytes } => Reader::from_bytes(name, bytes)?,
+            Self::File(path) => Reader::open_with(path, options)?,
+            Self::Stdin => Reader::new("standard input".into(), std::io::stdin().lock(), 0, options)?,
+            Self::Bytes { name, bytes } => Reader::new(name.clone(), &bytes[..], bytes.len() as u64, options)?,
         }))
     }
 
     /// The content in a form that can be loaded again, whatever becomes of a file of up to `kept_size` bytes.
-    pub fn kept(self, kept_size: u64) -> Result<Self> {
+    fn kept(self, kept_size: u64) -> Result<Self> {
         /// A pipe or a device has no length to check beforehand.
         const MAX_STREAM: u64 = 1 << 28;
         let (name, input): (String, io::Result<Box<dyn Read>>) = match &self {
@@ -71,13 +71,18 @@ impl Content {
 }
 
 /// Where cells come from, and whatever is wanted otherwise than they say.
+///
+/// A rule file that a pattern needs is looked for within its file, beside it, in the folders given, in the user's own
+/// folder, and in those of an installed Golly.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Source {
     pub(crate) content: Content,
     pub(crate) size: Option<[u64; 2]>,
     pub(crate) edges: Option<Edges>,
+    /// This gives what the size and the edges cannot say, such as a shift, for as long as they agree with it.
+    pub(crate) grid: Option<Topology>,
     pub(crate) rule: Option<Rule>,
-    pub(crate) halftone: Halftone,
+    pub(crate) reading: ReadOptions,
 }
 
 impl Source {
@@ -86,7 +91,7 @@ impl Source {
         Self::default().with_edges(Edges::Open)
     }
 
-    /// A pattern file or a picture. Its format is recognised by its content.
+    /// A pattern file, a zip file or a picture. Its format is recognised by its content.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         Self::new(Content::File(path.into()))
     }
@@ -118,6 +123,33 @@ impl Source {
         Self { edges: Some(edges), ..self }
     }
 
+    /// Sets the whole shape of the grid.
+    #[must_use]
+    pub fn with_topology(self, topology: Topology) -> Self {
+        Self { size: topology.size(), edges: Some(topology.edges()), grid: Some(topology), ..self }
+    }
+
+    /// Adds a folder in which to look for rule files.
+    #[must_use]
+    pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.reading.rules.folders.push(folder.into());
+        self
+    }
+
+    /// Keeps the states of a History or Super pattern. Otherwise it opens under its plain rule, with odd states alive.
+    #[must_use]
+    pub fn with_history(mut self) -> Self {
+        self.reading.keeps_history = true;
+        self
+    }
+
+    /// Chooses among the patterns of a zip file.
+    #[must_use]
+    pub fn with_entry(mut self, name: impl Into<String>) -> Self {
+        self.reading.entry = Some(name.into());
+        self
+    }
+
     /// Sets a rule in place of the file's.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
@@ -126,18 +158,46 @@ impl Source {
 
     /// Makes the pixels of a picture alive where they are darker than `brightness`, from 0 to 1.
     #[must_use]
-    pub fn with_threshold(self, brightness: f64) -> Self {
-        Self { halftone: Halftone::Threshold(brightness), ..self }
+    pub fn with_threshold(mut self, brightness: f64) -> Self {
+        self.reading.halftone = Halftone::Threshold(brightness);
+        self
     }
 
     /// Turns the greys of a picture into densities.
     #[must_use]
-    pub fn with_dithering(self) -> Self {
-        Self { halftone: Halftone::Dither, ..self }
+    pub fn with_dithering(mut self) -> Self {
+        self.reading.halftone = Halftone::Dither;
+        self
     }
 
     pub(crate) fn new(content: Content) -> Self {
         Self { content, ..Self::default() }
+    }
+
+    /// Returns the places in which its rule is looked for.
+    pub(crate) fn rules(&self) -> RuleLibrary {
+        let rules = &self.reading.rules;
+        if let Content::File(path) = &self.content { rules.for_pattern_at(path) } else { rules.clone() }
+    }
+
+    /// Makes it one that can be loaded again, whatever becomes of a file of up to `kept_size` bytes.
+    pub(crate) fn kept(mut self, kept_size: u64) -> Result<Self> {
+        self.reading.rules = self.rules();
+        Ok(Self { content: self.content.kept(kept_size)?, ..self })
+    }
+
+    /// Lists the patterns to choose from, if it is a zip file of several and none has been chosen.
+    pub(crate) fn choices(&self) -> Option<Vec<String>> {
+        let Content::File(path) = &self.content else { return None };
+        let is_open_to_choice = self.reading.entry.is_none() && path.is_file();
+        is_open_to_choice.then(|| patterns_in_archive(path)).filter(|patterns| patterns.len() > 1)
+    }
+
+    pub(crate) fn reader(&self) -> Result<Option<Reader<'_>>> {
+        // To ask for a table such as LifeHistory is to ask for its states.
+        let wants_a_table = self.rule.as_ref().is_some_and(|rule| rule.as_table().is_some());
+        let keeps_history = self.reading.keeps_history || wants_a_table;
+        self.content.reader(&ReadOptions { keeps_history, ..self.reading.clone() })
     }
 
     /// How many cells it fills, if it is a soup.
@@ -149,9 +209,10 @@ impl Source {
     /// Fails if it names a file that cannot be read or does not begin like a pattern.
     pub(crate) fn check(&self) -> Result<()> {
         match &self.content {
+            _ if self.choices().is_some() => Ok(()),
             // A pipe can be read only once.
             Content::File(path) if path.is_file() || path.is_dir() || !path.exists() => {
-                let reader = Reader::open(path)?;
+                let Some(reader) = self.reader()? else { return Ok(()) };
                 self.rule.clone().map_or_else(|| reader.rule(), Ok)?;
                 self.topology_for(&reader).map(drop)
             }
@@ -160,14 +221,13 @@ impl Source {
     }
 
     pub(crate) fn load(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
-        let Some(mut reader) = self.content.reader()? else {
+        let Some(reader) = self.reader()? else {
             return Ok((self.generate(backend, watch)?, About::default()));
         };
         let rule = self.rule.clone().map_or_else(|| reader.rule(), Ok)?;
         let topology = self.topology_for(&reader)?;
         let mut universe = Universe::new(backend, topology, &rule)?;
         universe.set_generation(reader.header.generation);
-        reader.halftone = self.halftone;
         let mut chunks = 0;
         let about = reader.read_cells(topology, &rule, &mut |contents, share| {
             chunks += 1;
@@ -183,24 +243,41 @@ impl Source {
 
     fn generate(&self, backend: &Backend, watch: Watch) -> Result<Universe> {
         let [width, height] = self.size.unwrap_or(DEFAULT_SIZE);
-        let topology = Topology::new(width, height, self.edges.unwrap_or(Edges::Wrap))?;
+        // Along an endless axis, the size is only that of the soup.
+        let endless = self.grid.filter(|grid| grid.size().is_none() && self.edges == Some(grid.edges()));
+        let topology = match endless.or(self.grid.filter(|&grid| self.agrees_with(grid))) {
+            Some(grid) => grid,
+            None => Topology::new(width, height, self.edges.unwrap_or(Edges::Wrap))?,
+        };
         let mut universe = Universe::new(backend, topology, self.rule.as_ref().unwrap_or(&Rule::LIFE))?;
         if let Content::Soup { density, seed } = self.content {
-            let area: Rect = Topology::new(width, height, Edges::Dead)?.extent();
+            let [across, down] = topology.sides();
+            let area: Rect = Topology::new(across.unwrap_or(width), down.unwrap_or(height), Edges::Dead)?.extent();
             universe.fill_watched(&Soup::new(area, density, seed)?, watch)?;
         }
         Ok(universe)
     }
 
     fn topology_for(&self, reader: &Reader) -> Result<Topology> {
-        // The grid that a file names may be one that we do not run, which is no matter if it is overridden.
+        // The grid that a file names may be faulty, which is no matter if it is overridden.
         let overridden = self.edges == Some(Edges::Open) || (self.edges.is_some() && self.size.is_some());
-        let own = if overridden { Topology::OPEN } else { reader.topology()? };
+        let own = match self.grid {
+            Some(grid) => grid,
+            None if overridden => reader.topology().unwrap_or(Topology::OPEN),
+            None => reader.topology()?,
+        };
+        if self.agrees_with(own) {
+            return Ok(own);
+        }
         let default_edges = if own == Topology::OPEN && self.size.is_some() { Edges::Wrap } else { own.edges() };
         let edges = self.edges.unwrap_or(default_edges);
         let roomy = [0, 1].map(|axis| DEFAULT_SIZE[axis].max(reader.header.size[axis].saturating_mul(2)));
-        let [width, height] = self.size.or(own.size()).unwrap_or(roomy);
+        let [width, height] = self.size.unwrap_or([0, 1].map(|axis| own.sides()[axis].unwrap_or(roomy[axis])));
         Topology::new(width, height, edges)
+    }
+
+    fn agrees_with(&self, grid: Topology) -> bool {
+        self.edges.is_none_or(|edges| edges == grid.edges()) && self.size.is_none_or(|size| Some(size) == grid.size())
     }
 }
 

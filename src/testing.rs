@@ -10,7 +10,7 @@ use crate::engine::{Backend, Universe};
 use crate::gpu::Gpu;
 use crate::grid::{Cells, Edges, Point, Rect, Run, Topology};
 use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::rule::{Rule, SquareRule};
 
 pub const GLIDER: &str = "bo$2bo$3o!";
 
@@ -101,6 +101,67 @@ pub fn random_rule(seed: u64) -> Rule {
         RULE_FAMILIES.. => unreachable!("a remainder is less than its divisor"),
     };
     text.parse().unwrap()
+}
+
+pub fn square_rule(rule: &Rule) -> SquareRule {
+    rule.as_square().unwrap().clone()
+}
+
+/// Larger than Life rules that suit a soup of 30%, with every neighbourhood and every width of sums.
+pub const RANGE_RULES: [&str; 24] = [
+    "R5,C0,M1,S34..58,B34..45,NM",
+    "R1,C0,M0,S2..3,B3..3,NM",
+    "R10,C21,M1,S100..212,B100..170,NM",
+    "R16,C2,S250-330,400-1088,B300-340",
+    "R17,C3,S300-380,B340-390",
+    "R2,C2,S0,2,4,6,8,10,12,B1,3,5,7,9,11",
+    "R2,C2,S3-9,B0-6",
+    "R2,C2,S3-9,24,B0-6",
+    "R6,C0,M1,S20..30,B20..28,NN",
+    "R3,C2,S3-9,B0-6,NN",
+    "R7,C4,M0,S40..60,B45..58,NC",
+    "R4,C2,S10-16,B12-15,N2",
+    "R4,C2,S8-13,B10-13,NB",
+    "R4,C2,S8-13,B10-13,ND",
+    "R9,C2,S8-12,B9-12,N+",
+    "R9,C2,S8-12,B9-12,NX",
+    "R5,C2,S8-13,B10-13,N*",
+    "R5,C2,S8-13,B10-13,N#",
+    "R4,C2,S12-20,B16-20,NH",
+    "R6,C2,S8-12,B9-12,NA",
+    "R6,C2,S3-6,B4-6,N3",
+    "R16,C2,S20000-26000,B23000-26000,NG",
+    "R2,C2,S7-12,B9-12,NL",
+    "R1,C3,S2-9,B5-8,NW0102830400058106FF,021",
+];
+
+/// A rule table of random transitions. The seeds go through the neighbourhoods and some numbers of states.
+pub fn random_table(seed: u64) -> Rule {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (neighbourhood, neighbours, symmetries) = [
+        ("Moore", 8, "rotate4"),
+        ("vonNeumann", 4, "none"),
+        ("hexagonal", 6, "rotate3"),
+        ("oneDimensional", 2, "none"),
+    ][seed as usize % 4];
+    let states: u16 = [2, 3, 7, 40, 256][seed as usize % 5];
+    let all = Vec::from_iter((0..states).map(|state| state.to_string())).join(",");
+    let mut text = format!(
+        "@RULE Random{seed}\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetries}\n"
+    );
+    for input in 0..=neighbours {
+        text += &format!("var any{input}={{{all}}}\n");
+    }
+    // Few states are used, so that the transitions meet, and the last among them, so that every plane is.
+    let state = |random: &mut fastrand::Rng| random.choice([0, 1, 1, states / 2, states - 1]).unwrap().to_string();
+    for _ in 0..12 {
+        let mut fields = Vec::from_iter((0..=neighbours).map(|input| format!("any{input}")));
+        fields[0] = state(&mut random);
+        fields[random.usize(1..=neighbours)] = state(&mut random);
+        fields[random.usize(1..=neighbours)] = random.choice([1, states - 1]).unwrap().to_string();
+        text += &format!("{},{}\n", fields.join(","), state(&mut random));
+    }
+    Rule::from_file_text(&text).unwrap()
 }
 
 /// Checks WGSL without a device, and returns the offset of each member of its struct `name`.

@@ -15,6 +15,7 @@ use crate::grid::Edges;
 use crate::home::{FileReply, FileRequest, FileWorker, Home};
 use crate::palette::Colour;
 use crate::panics::catch_panic;
+use crate::pattern::ReadOptions;
 use crate::signals;
 use crate::simulation::{Command, Engines, Reply, Simulation};
 use crate::source::{Content, Source};
@@ -135,7 +136,8 @@ impl Launch {
         // winit delivers no dropped files under Wayland.
         let desktop =
             Desktop { takes_drops: !platform::is_wayland(event_loop), has_file_dialog: file_dialog::is_available() };
-        let mut state = State { settings, desktop, halftone: self.source.halftone, ..State::default() };
+        let reading = ReadOptions { entry: None, ..self.source.reading.clone() };
+        let mut state = State { settings, desktop, reading, ..State::default() };
         let is_bare = self.source.content == Content::Empty;
         let fit = !is_bare || self.source.size.is_some();
         let source = if is_bare { opening_soup(self.source, info.device_type, engine) } else { self.source };
@@ -143,7 +145,7 @@ impl Launch {
             state.forms.density = density;
             state.forms.seed = seed.to_string();
         }
-        simulation.send(Command::Load { source, fit });
+        simulation.send(Command::Load { source: Box::new(source), fit });
 
         let mut app = App {
             state,

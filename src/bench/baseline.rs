@@ -9,7 +9,7 @@ use super::Contender;
 use crate::error::Result;
 use crate::gpu::{Gpu, Wgsl};
 use crate::grid::{Cells, Rect, Soup};
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::{Neighbourhood, SquareRule};
 
 /// One submission holds about this many cell updates, which keeps it far below a driver's watchdog.
 const UPDATES_PER_SUBMISSION: u64 = 1 << 28;
@@ -32,14 +32,14 @@ pub(super) struct Baseline {
 }
 
 /// Tells whether the shader can run a rule: it only counts, among eight neighbours of two states.
-pub(super) fn runs(rule: &Rule) -> bool {
+pub(super) fn runs(rule: &SquareRule) -> bool {
     rule.neighbourhood() == Neighbourhood::Moore
         && rule.states() == 2
         && rule.is_totalistic()
         && rule.lives(false, 0) == Some(false)
 }
 
-pub(super) fn source(rule: &Rule) -> String {
+pub(super) fn source(rule: &SquareRule) -> String {
     let mask = |alive: bool| {
         let bits: u32 = rule.counts(alive, Some(true)).map(|count| 1 << count).sum();
         format!("{bits}u")
@@ -51,7 +51,7 @@ pub(super) fn source(rule: &Rule) -> String {
 }
 
 impl Baseline {
-    pub fn new(gpu: Arc<Gpu>, soup: &Soup, rule: &Rule) -> Self {
+    pub fn new(gpu: Arc<Gpu>, soup: &Soup, rule: &SquareRule) -> Self {
         let area = soup.area();
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
         let usage = usage | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;

@@ -141,14 +141,14 @@ impl Plan {
                 return Ok(None);
             }
             (Rung::GpuBaseline | Rung::Gpu, Err(_)) => return Ok(None),
-            (Rung::GpuBaseline, _) if !baseline::runs(&self.rule) => return Ok(None),
             (Rung::GpuBaseline, Ok(backend)) => {
+                let Some(rule) = self.rule.as_square().filter(|rule| baseline::runs(rule)) else { return Ok(None) };
                 let Some(gpu) = backend.device() else { return Ok(None) };
                 let longest_side = gpu.device.limits().max_texture_dimension_2d;
                 if width.max(height) > longest_side.into() {
                     return Ok(None);
                 }
-                return Ok(Some(Box::new(Baseline::new(gpu.clone(), &soup, &self.rule))));
+                return Ok(Some(Box::new(Baseline::new(gpu.clone(), &soup, rule))));
             }
             (Rung::Gpu, Ok(backend)) => backend.clone(),
             (Rung::Reference, _) => Backend::reference(),

@@ -15,7 +15,7 @@ use crate::engine::tiled::{
 use crate::engine::{Ink, Layer, Pending, ready};
 use crate::error::{Result, invalid};
 use crate::grid::{Frame, Picture, Rect, Soup};
-use crate::rule::Rule;
+use crate::rule::SquareRule;
 
 const UPDATES_PER_SECOND: f64 = 38e12;
 const ROUND_TRIP: Duration = Duration::from_micros(300);
@@ -145,7 +145,7 @@ impl Store for SimulatedCard {
         Ok(limit)
     }
 
-    fn set_rule(&mut self, _rule: &Rule) {}
+    fn set_rule(&mut self, _rule: &SquareRule) {}
 
     fn stride_for(&self, remaining: u64) -> u64 {
         if remaining >= VARIANT.depth.into() { VARIANT.depth.into() } else { 1 }

@@ -31,7 +31,7 @@ fn a_run_can_be_cancelled() {
 
 #[test]
 fn the_baseline_shader_validates() {
-    assert!(wgsl_layout(&baseline::source(&Rule::LIFE), "Params").is_empty());
+    assert!(wgsl_layout(&baseline::source(&crate::rule::SquareRule::LIFE), "Params").is_empty());
 }
 
 #[test]

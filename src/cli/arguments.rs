@@ -3,17 +3,16 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use super::values::{parse_bytes, parse_count, parse_pixels, parse_share, parse_size, parse_threads};
+use super::source_arguments::{Reading, SourceArguments};
+use super::values::{find_rule, parse_bytes, parse_count, parse_pixels, parse_size, parse_threads};
 use crate::engine::EngineChoice;
 use crate::engine::gpu::Vendor;
-use crate::grid::{Colouring, Edges, Topology};
+use crate::grid::Colouring;
 use crate::numbers::parse_whole;
 use crate::palette::{Colour, Palette};
-use crate::pattern::{Halftone, Preset, parse_rule_and_grid};
 use crate::rule::Rule;
-use crate::source::{Content, Source};
 use crate::tron::{Arena, Lineup, Skill};
 
 /// A fast Game of Life simulator. With no command, opens the window.
@@ -51,6 +50,8 @@ pub(super) enum Command {
     Info {
         /// A pattern file, or - for standard input
         file: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
         /// Print it as one JSON object
         #[arg(long)]
         json: bool,
@@ -71,7 +72,7 @@ pub(super) enum Command {
     /// Print the WGSL step kernel that a discrete card gets
     Shader {
         /// The rule to compile
-        #[arg(long, default_value = "B3/S23")]
+        #[arg(long, default_value = "B3/S23", value_parser = find_rule)]
         rule: Rule,
         /// The maker of the card
         #[arg(long, value_enum, default_value = "amd")]
@@ -182,7 +183,7 @@ pub(super) struct BenchArguments {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Vec<[u64; 2]>,
     /// The rule to time
-    #[arg(long, default_value = "B3/S23")]
+    #[arg(long, default_value = "B3/S23", value_parser = find_rule)]
     pub rule: Rule,
     /// Print the results as one JSON object
     #[arg(long)]
@@ -195,37 +196,6 @@ pub(super) struct BenchArguments {
     pub tune: bool,
     #[command(flatten)]
     pub hardware: Hardware,
-}
-
-#[derive(Args)]
-#[command(group = ArgGroup::new("content").args(["file", "preset", "soup"]))]
-pub(super) struct SourceArguments {
-    /// A pattern file, or - for standard input
-    file: Option<PathBuf>,
-    /// A built-in pattern, such as glider or acorn
-    #[arg(long, value_name = "NAME", value_parser = Preset::find)]
-    preset: Option<&'static Preset>,
-    /// Random cells, such as 0.5 or 50%
-    #[arg(long, value_name = "DENSITY", value_parser = parse_share, allow_negative_numbers = true)]
-    soup: Option<f64>,
-    /// Which soup [default: 0]
-    #[arg(long, value_name = "N", requires = "soup", conflicts_with_all = ["file", "preset"], value_parser = parse_whole::<u64>)]
-    seed: Option<u64>,
-    /// The grid, or with open edges the soup's extent [default for a soup: 1024x1024]
-    #[arg(long, value_name = "WxH", value_parser = parse_size)]
-    size: Option<[u64; 2]>,
-    /// What lies beyond the grid [default: the file's; else wrap for a soup or with --size; else open]
-    #[arg(long, value_enum)]
-    edges: Option<EdgesChoice>,
-    /// Such as B36/S23, B2-a/S12, 345/2/4 or HighLife [default: the file's, else Life]
-    #[arg(long, value_parser = parse_rule_and_grid)]
-    rule: Option<(Rule, Option<Topology>)>,
-    /// In a picture, pixels darker than this are alive [default: 0.5]
-    #[arg(long, value_name = "BRIGHTNESS", requires = "file", value_parser = parse_share)]
-    threshold: Option<f64>,
-    /// Dither a picture, so that its greys become densities
-    #[arg(long, requires = "file", conflicts_with = "threshold")]
-    dither: bool,
 }
 
 #[derive(Args)]
@@ -265,43 +235,4 @@ impl From<VendorChoice> for Vendor {
             VendorChoice::Other => Self::Other,
         }
     }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum EdgesChoice {
-    Wrap,
-    Dead,
-    Open,
-}
-
-impl SourceArguments {
-    pub fn is_given(&self) -> bool {
-        self.file.is_some() || self.preset.is_some() || self.soup.is_some()
-    }
-
-    pub fn into_source(self) -> Source {
-        let content = match (self.file, self.preset, self.soup) {
-            (Some(path), ..) => content_at(path),
-            (_, Some(preset), _) => Content::Preset(preset),
-            (.., Some(density)) => Content::Soup { density, seed: self.seed.unwrap_or(0) },
-            _ => Content::Empty,
-        };
-        let edges = self.edges.map(|edges| match edges {
-            EdgesChoice::Wrap => Edges::Wrap,
-            EdgesChoice::Dead => Edges::Dead,
-            EdgesChoice::Open => Edges::Open,
-        });
-        let (rule, suffix) = self.rule.unzip();
-        // The rule may name a grid, which the other options override.
-        let grid = suffix.flatten().filter(|topology| topology.grid().is_some());
-        let size = self.size.or(grid.and_then(|grid| grid.size()));
-        let edges = edges.or(grid.map(|grid| grid.edges()));
-        let halftone =
-            if self.dither { Halftone::Dither } else { self.threshold.map(Halftone::Threshold).unwrap_or_default() };
-        Source { content, size, edges, rule, halftone }
-    }
-}
-
-pub(super) fn content_at(path: PathBuf) -> Content {
-    if path.as_os_str() == "-" { Content::Stdin } else { Content::File(path) }
 }

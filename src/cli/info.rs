@@ -4,18 +4,18 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::arguments::content_at;
 use super::output::{bounds_as_json, bounds_as_text, json_line, labelled, print, warn_of};
 use super::progress::with_progress;
+use super::source_arguments::content_at;
 use crate::engine::Census;
 use crate::error::{Result, Watch, invalid};
 use crate::grid::Contents;
 use crate::numbers::grouped;
-use crate::pattern::{About, Format, Reader};
+use crate::pattern::{About, Format, ReadOptions, Reader};
 
-pub(super) fn info(file: PathBuf, as_json: bool) -> Result<()> {
+pub(super) fn info(file: PathBuf, options: &ReadOptions, as_json: bool) -> Result<()> {
     let content = content_at(file);
-    let reader = content.reader()?.ok_or_else(|| invalid!("there is no file to read"))?;
+    let reader = content.reader(options)?.ok_or_else(|| invalid!("there is no file to read"))?;
     let rule = reader.rule()?;
     let rule_and_grid = format!("{rule}{}", reader.topology()?.suffix());
     let generation = reader.header.generation;

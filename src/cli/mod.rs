@@ -11,6 +11,7 @@ mod render;
 mod report;
 mod run;
 mod selftest;
+mod source_arguments;
 mod usage;
 mod values;
 
@@ -36,7 +37,7 @@ pub fn main() -> ExitCode {
             let arena = arena.or(arguments.source.is_given().then_some(Arena::Devour));
             window(arguments, Some(GameWishes { arena, players, bots, skill, seed: game_seed }))
         }
-        Some(Command::Info { file, json }) => info::info(file, json),
+        Some(Command::Info { file, reading, json }) => info::info(file, &reading.into(), json),
         Some(Command::Bench(arguments)) => bench::bench(arguments),
         Some(Command::Selftest { adapter, json }) => selftest::selftest(adapter.as_deref(), json),
         Some(Command::Adapters) => adapters(),
@@ -56,7 +57,7 @@ pub fn main() -> ExitCode {
 fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
     let WindowArguments { source, colours, engine, resources } = arguments;
     let is_bare = !source.is_given() && game.is_none();
-    let source = source.into_source();
+    let source = source.into_source().with_history();
     let launch = Launch {
         source: source.clone(),
         game,

@@ -43,7 +43,11 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
     let mut camera = Camera::default();
     camera.resize(pixels.map(|side| side as f64));
     let palette = theme.recoloured(colours.live_color, colours.dead_color);
-    let appearance = Appearance { palette, colouring: color_mode, lines: false };
+    // Colours that are asked for come before a rule's own.
+    let chosen = [(0, colours.dead_color), (1, colours.live_color)]
+        .into_iter()
+        .filter_map(|(state, colour)| Some((state, colour?)));
+    let appearance = Appearance { palette, colouring: color_mode, lines: false, chosen: chosen.collect() };
     let film = Film { camera, appearance, frames, step };
     with_progress("Recording", |watch| simulator.record_and_end(film, &drawing_backend, &output, watch))
 }

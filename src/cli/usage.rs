@@ -7,6 +7,7 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::Arguments;
 use super::output::warn;
+use crate::error::Error;
 
 /// Ends the program if the arguments are wrong or ask for help.
 pub(super) fn parse_arguments() -> Arguments {
@@ -17,6 +18,15 @@ pub(super) fn parse_arguments() -> Arguments {
             Err(error) => error,
         },
     };
+    exit_with(&error)
+}
+
+/// Ends the program over an option whose value could only be checked once the others were known.
+pub(super) fn refuse(option: &str, cause: &Error) -> ! {
+    exit_with(&Arguments::command().error(ErrorKind::ValueValidation, format!("invalid value for '{option}': {cause}")))
+}
+
+fn exit_with(error: &clap::Error) -> ! {
     // clap repeats a wrong argument as it is, and a terminal would obey any control characters in it.
     if error.use_stderr() && std::env::args_os().any(|argument| argument.to_string_lossy().contains(char::is_control)) {
         warn(error.to_string().trim_end());

@@ -1,10 +1,13 @@
 //! Reads the values of options.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use crate::export::MAX_SIDE;
 use crate::grid::{Edges, Topology};
 use crate::numbers::parse_whole;
+use crate::pattern::{RuleLibrary, split_off_grid};
+use crate::rule::Rule;
 
 const MAX_THREADS: usize = 1024;
 const LEAST_MEMORY: f64 = 1024.0 * 1024.0;
@@ -15,6 +18,19 @@ pub(super) fn parse_size(text: &str) -> Parsed<[u64; 2]> {
     let (width, height) = text.split_once(['x', 'X', '×']).ok_or("expected WIDTHxHEIGHT, such as 1024x768")?;
     let size = [parse_whole(width)?, parse_whole(height)?];
     Topology::new(size[0], size[1], Edges::Wrap).map(|_| size).map_err(|error| error.to_string())
+}
+
+pub(super) fn parse_folder(text: &str) -> Parsed<PathBuf> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder".into())
+}
+
+pub(super) fn find_rule(text: &str) -> crate::Result<Rule> {
+    RuleLibrary::default().find(text)
+}
+
+/// The rule is left as text, since other options say where to look for it.
+pub(super) fn parse_rule_name(text: &str) -> crate::Result<(String, Option<Topology>)> {
+    split_off_grid(text).map(|(rule, grid)| (rule.to_owned(), grid))
 }
 
 pub(super) fn parse_share(text: &str) -> Parsed<f64> {

@@ -73,7 +73,8 @@ impl Backend {
         Self::with(Choice::Cpu)
     }
 
-    /// HashLife on all cores, for patterns that repeat themselves in space or time. It runs only the open plane.
+    /// HashLife on all cores, for patterns that repeat themselves in space or time. It runs only the open plane,
+    /// and no Larger than Life rule.
     pub fn hashlife() -> Self {
         Self::with(Choice::HashLife)
     }
@@ -226,14 +227,16 @@ impl Backend {
     pub(super) async fn build(&self, topology: Topology, rule: &Rule) -> Result<AnyEngine> {
         let memory = self.memory_limit();
         let options = TiledOptions { max_memory: memory, sleeps: self.sleeps, clock: self.clock.clone() };
+        // The tiles know nothing of twisted edges, for which the universe fills a border.
+        let tiled = if topology.is_twisted() { topology.with_border() } else { topology };
         Ok(match &self.choice {
             Choice::Gpu(gpu, variant) => {
                 let store = GpuStore::new(gpu.clone(), *variant, rule, self.first_effort).await?;
-                AnyEngine::Gpu(Box::new(Tiled::new(store, topology, rule, options).await?))
+                AnyEngine::Gpu(Box::new(Tiled::new(store, tiled, rule, options).await?))
             }
             Choice::Cpu => {
                 let store = CpuStore::new(self.cpu, rule, self.first_effort)?;
-                AnyEngine::Cpu(Box::new(Tiled::new(store, topology, rule, options).await?))
+                AnyEngine::Cpu(Box::new(Tiled::new(store, tiled, rule, options).await?))
             }
             Choice::HashLife => {
                 let options = HashLifeOptions {
@@ -245,7 +248,7 @@ impl Backend {
                 };
                 AnyEngine::HashLife(Box::new(HashLife::new(topology, rule, options)?))
             }
-            Choice::Reference => AnyEngine::Reference(Box::new(Reference::new(topology, rule, memory, options.clock))),
+            Choice::Reference => AnyEngine::Reference(Box::new(Reference::new(topology, rule, memory, options.clock)?)),
         })
     }
 

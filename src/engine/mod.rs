@@ -30,6 +30,7 @@ pub use options::{EngineChoice, EngineOptions, adapters};
 pub(crate) use pending::{Pending, ready};
 pub use progress::Sample;
 pub(crate) use progress::{Leg, Progress, Sampling};
+pub(crate) use reference::Surroundings;
 pub(crate) use shared_gpu::SharedGpu;
 pub(crate) use supervisor::{Replayable, Supervisor};
 pub use universe::Universe;
@@ -38,7 +39,7 @@ use std::time::Duration;
 
 use crate::error::{Result, Watch};
 use crate::grid::{Cells, Contents, Frame, Picture, Point, Rect, Soup};
-use crate::rule::Rule;
+use crate::rule::SquareRule;
 
 /// Better circuits take seconds to find, so they are looked for once a rule has been stepped for this long.
 const TIME_ON_PLAIN_CIRCUITS: Duration = Duration::from_millis(300);
@@ -96,8 +97,8 @@ pub(crate) trait Engine {
 
     fn progress_mut(&mut self) -> &mut Progress;
 
-    /// The rule has as many planes as the last, and every state that a cell is in.
-    fn set_rule(&mut self, rule: &Rule);
+    /// The last rule was of the same family and had as many planes. This one has every state that a cell is in.
+    fn set_rule(&mut self, rule: &SquareRule);
 
     /// Does ahead of time what the first `advance` by `generations` would spend on compiling.
     async fn warm_up(&mut self, _generations: u64) -> Result<()> {

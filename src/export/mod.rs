@@ -17,7 +17,7 @@ use crate::render::{Appearance, Offscreen, Pictures, Scene};
 /// A side of a frame is at most this many pixels long.
 pub(crate) const MAX_SIDE: u64 = 8192;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Film {
     /// The camera's size is that of a frame.
     pub camera: Camera,
@@ -62,7 +62,7 @@ impl Film {
         let mut offscreen = Offscreen::new(gpu.clone(), size);
         let mut afterimage = None;
         let extent = universe.topology().extent();
-        let states = universe.rule().states();
+        let rule = &universe.rule().clone();
         let draw = |frame: u32| {
             self.advance(universe, frame, watch)?;
             let cells = match camera.frame(extent) {
@@ -75,7 +75,7 @@ impl Film {
             }
             let memory = afterimage.as_ref().map(|afterimage| afterimage.memory.clone());
             let pictures = &Pictures { cells, activity: None, memory };
-            offscreen.draw(&Scene { pictures, camera, extent, appearance: self.appearance, states })
+            offscreen.draw(&Scene { pictures, camera, extent, appearance: &self.appearance, rule })
         };
         medium.write(path, size, (0..self.frames).map(draw))
     }

@@ -139,6 +139,12 @@ impl Cells {
         })
     }
 
+    /// Returns the same cells, all in `state`.
+    pub(crate) fn in_state(&self, state: u8) -> Self {
+        let plane = |bit: u32| if state >> bit & 1 == 1 { self.positions().clone() } else { Bits::default() };
+        Self::from_planes((0..u8::BITS - state.leading_zeros()).map(plane).collect())
+    }
+
     pub(crate) fn cropped(&self, area: Rect) -> Self {
         self.mapped(|plane| plane.cropped(area))
     }

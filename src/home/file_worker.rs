@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::{Found, Home, NewPreset, Orphan, OwnPreset, Recovery, Settings, browsing};
+use super::{Found, Home, InstalledRule, NewPreset, Orphan, OwnPreset, Recovery, Settings, browsing};
 use crate::error::Result;
 
 /// Dragging a slider changes the settings in every frame. They are written this long after.
@@ -18,6 +18,7 @@ pub(crate) enum FileRequest {
     AddPreset(NewPreset),
     RenamePreset(PathBuf, String),
     DeletePreset(PathBuf),
+    InstallRule(PathBuf),
     ListOrphans,
     DiscardOrphan(PathBuf),
     LookUp { folder: PathBuf, typed: PathBuf, extension: Option<&'static str> },
@@ -26,6 +27,7 @@ pub(crate) enum FileRequest {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FileReply {
     Presets(Vec<OwnPreset>),
+    Installed(InstalledRule),
     Orphans(Vec<Orphan>),
     LookedUp(Result<Found>),
     Notice(String),
@@ -120,6 +122,7 @@ impl<R: Fn(FileReply)> FileThread<R> {
                 self.reply(FileReply::Notice(format!("The preset is now in {}.", new_path.display())));
                 self.list_presets(&home);
             }
+            FileRequest::InstallRule(file) => self.reply(FileReply::Installed(home?.install_rule(&file)?)),
             FileRequest::ListOrphans => self.reply(FileReply::Orphans(home?.orphans())),
             FileRequest::DiscardOrphan(path) => Recovery::discard(&path),
             FileRequest::LookUp { folder, typed, extension } => {

@@ -1,10 +1,11 @@
-//! What is kept in the user's folders: settings, their own presets, and work to recover.
+//! What is kept in the user's folders: settings, their own presets and rules, and work to recover.
 //!
 //! May import `pattern` and `engine`. Knows nothing of the state, winit or egui.
 
 mod browsing;
 mod file_worker;
 mod own_presets;
+mod own_rules;
 mod recovery;
 mod settings;
 mod settings_file;
@@ -19,13 +20,14 @@ use std::time::SystemTime;
 pub(crate) use browsing::{Entry, Found};
 pub(crate) use file_worker::{FileReply, FileRequest, FileWorker};
 pub(crate) use own_presets::{NewPreset, OwnPreset};
+pub(crate) use own_rules::InstalledRule;
 pub(crate) use recovery::{Orphan, Recovery};
-pub(crate) use settings::{Settings, Tab, Tool};
+pub(crate) use settings::{Settings, StateColour, Tab, Tool};
 
 use crate::atomic_file::{cannot_write, write_atomically};
 use crate::error::{Error, Result};
 use crate::grid::Contents;
-use crate::pattern::{Header, Target};
+use crate::pattern::{Header, Target, own_rule_folder};
 
 const SNAPSHOT_EXTENSION: &str = "lifescope";
 
@@ -33,6 +35,7 @@ const SNAPSHOT_EXTENSION: &str = "lifescope";
 pub(crate) struct Home {
     config: PathBuf,
     data: PathBuf,
+    rules: PathBuf,
 }
 
 impl Home {
@@ -41,12 +44,13 @@ impl Home {
         let no_home = || Error::File("there is no home folder to keep settings in".into());
         let config = dirs::config_dir().ok_or_else(no_home)?;
         let data = dirs::data_dir().ok_or_else(no_home)?;
-        Ok(Self { config: config.join("lifescope"), data: data.join("lifescope") })
+        let rules = own_rule_folder().ok_or_else(no_home)?;
+        Ok(Self { config: config.join("lifescope"), data: data.join("lifescope"), rules })
     }
 
     #[cfg(test)]
     pub fn within(folder: &Path) -> Self {
-        Self { config: folder.join("config"), data: folder.join("data") }
+        Self { config: folder.join("config"), data: folder.join("data"), rules: folder.join("rules") }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::grid::Colouring;
-use crate::palette::Palette;
+use crate::palette::{Colour, Palette};
 use crate::tron::{BestScores, Lineup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,12 +32,21 @@ pub(crate) enum Tab {
     Compare,
 }
 
+/// A colour that the user has chosen for one state of one rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StateColour {
+    pub rule: String,
+    pub state: u8,
+    pub colour: Colour,
+}
+
 /// The names of the fields are the keys of the file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
     #[serde(flatten)]
     pub palette: Palette,
+    pub state_colours: Vec<StateColour>,
     pub colouring: Colouring,
     pub show_lines: bool,
     pub show_graph: bool,
@@ -64,6 +73,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             palette: Palette::default(),
+            state_colours: Vec::new(),
             colouring: Colouring::Flat,
             show_lines: true,
             show_graph: false,

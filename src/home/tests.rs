@@ -26,6 +26,7 @@ fn settings_of_version_1_open_whole() {
         .into_iter()
         .for_each(|(arena, score)| best.record(arena, score));
     let expected = Settings {
+        state_colours: Vec::new(),
         tron: Lineup { arena: Arena::Living, players: 2, bots: 3, skill: Skill::Hard },
         best,
         muted: true,

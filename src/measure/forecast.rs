@@ -1,9 +1,11 @@
 //! Each cell's number of neighbours, and what the next generation does with it.
 
-use crate::engine::Universe;
+use std::collections::BTreeMap;
+
+use crate::engine::{Surroundings, Universe};
 use crate::error::Result;
 use crate::grid::{Cells, Point, Rect};
-use crate::rule::Square;
+use crate::rule::{Family, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -16,34 +18,70 @@ pub(crate) enum Fate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Outlook {
     pub cell: Point,
-    pub neighbours: u32,
+    pub neighbours: i64,
     pub fate: Fate,
 }
 
-/// Gives the outlook of the cells in a small `area` that are alive or have a live neighbour.
+/// Adding up more cells than this for one picture would hold the window up.
+const MAX_CELLS_ADDED: u128 = 1 << 22;
+
+/// Gives the outlook of the cells in a small `area` that are alive or have a live neighbour. It gives none if the
+/// rule's range is too large for the area.
 pub(crate) fn forecast(universe: &mut Universe, area: Rect) -> Result<Vec<Outlook>> {
     let topology = universe.topology();
-    let [width, height] = topology.size().unwrap_or_default().map(|side| side as i64);
-    let mut cells = Cells::new();
-    // On a torus, neighbours may lie at the far side.
-    let all_laps = if topology.grid().is_some() { Rect::centred(3, 3) } else { Rect::centred(1, 1) };
-    for laps in all_laps.points() {
-        cells.absorb(universe.read(area.grown(1).moved(laps.x * width, laps.y * height))?);
+    let reach = universe.rule().reach();
+    let neighbourhood = Rect::new(0, 0, 1, 1).grown(reach);
+    let Some(area) = area.intersection(topology.extent()) else { return Ok(Vec::new()) };
+    if area.area() * neighbourhood.area() > MAX_CELLS_ADDED {
+        return Ok(Vec::new());
     }
+    let cells = read_around(universe, area.grown(reach))?;
     let rule = universe.rule();
+    let is_alive = |state: u8| if rule.as_table().is_some() { state != 0 } else { state == 1 };
     let outlook = |cell: Point| {
-        let around = Rect::new(cell.x - 1, cell.y - 1, 3, 3).points();
-        let is_alive = |other: Point| topology.wrapped(other).is_some_and(|other| cells.state(other) == 1);
-        let square: Square = around.enumerate().map(|(bit, other)| Square::from(is_alive(other)) << bit).sum();
-        let state = cells.state(cell);
-        let neighbours = (square & rule.neighbourhood().cells()).count_ones();
-        let fate = match (state == 1, rule.next_state(state, square, universe.generation()) == 1) {
+        let surroundings = Surroundings { topology, cell, state_of: |other: Point| cells.state(other) };
+        let was_alive = is_alive(cells.state(cell));
+        let neighbours = neighbours(rule, &surroundings, was_alive);
+        let fate = match (was_alive, is_alive(surroundings.next_state(rule, universe.generation()))) {
             (false, false) => Fate::StaysDead,
             (false, true) => Fate::IsBorn,
             (true, true) => Fate::Survives,
             (true, false) => Fate::Dies,
         };
-        (neighbours > 0 || state == 1).then_some(Outlook { cell, neighbours, fate })
+        (neighbours != 0 || was_alive).then_some(Outlook { cell, neighbours, fate })
     };
-    Ok(area.intersection(topology.extent()).into_iter().flat_map(Rect::points).filter_map(outlook).collect())
+    Ok(area.points().filter_map(outlook).collect())
+}
+
+/// Reads the cells of `area`, and those at other edges that stand for what lies outside the universe.
+fn read_around(universe: &mut Universe, area: Rect) -> Result<Cells> {
+    let topology = universe.topology();
+    // They are read by blocks of 64×64, since joined edges may bring them from anywhere.
+    let mut joined: BTreeMap<(i64, i64), Rect> = BTreeMap::new();
+    for cell in area.points().filter_map(|cell| topology.wrapped(cell)) {
+        let part = Rect::spanning(cell, cell);
+        joined.entry((cell.x >> 6, cell.y >> 6)).and_modify(|held| *held = held.union(part)).or_insert(part);
+    }
+    let mut cells = Cells::new();
+    for part in joined.into_values() {
+        cells.absorb(universe.read(part)?);
+    }
+    Ok(cells)
+}
+
+/// Returns the number that the rule goes by. For a table, which goes by none, it is the neighbours that are not empty.
+fn neighbours(rule: &Rule, surroundings: &Surroundings<impl Fn(Point) -> u8>, is_alive: bool) -> i64 {
+    match rule.family() {
+        Family::Square(rule) => (surroundings.square() & rule.neighbourhood().cells()).count_ones().into(),
+        Family::Range(rule) => rule.count(is_alive, surroundings.sum(rule)),
+        Family::Table(rule) => {
+            let is_neighbour = |&&(dx, dy): &&(i64, i64)| (dx, dy) != (0, 0) && !(rule.is_hexagonal && dx == -dy);
+            rule.tree
+                .inputs()
+                .iter()
+                .filter(is_neighbour)
+                .filter(|&&(dx, dy)| surroundings.state_at(dx, dy) != 0)
+                .count() as i64
+        }
+    }
 }

@@ -7,7 +7,7 @@ use super::verdict::greatest_common_divisor;
 use super::{Behaviour, Verdict};
 use crate::engine::{Backend, Universe};
 use crate::error::{Result, Watch};
-use crate::grid::{Edges, Rect};
+use crate::grid::{Edges, Rect, Topology};
 
 /// The most generations that are followed.
 const MAX_GENERATIONS: u64 = 1 << 24;
@@ -81,8 +81,7 @@ fn follow(
             && (age - old.age).is_multiple_of(beat)
             && populations[old.age] == census.population
             && (old.bounds.width(), old.bounds.height()) == (bounds.width(), bounds.height())
-            // Between walls, whatever moves will not go on so.
-            && (old.bounds == bounds || topology.edges() != Edges::Dead)
+            && (old.bounds == bounds || can_go_on(topology, old.bounds, bounds))
             && placeless_digest(universe)? == old.placeless_digest
         {
             let period = age - old.age;
@@ -110,6 +109,15 @@ fn follow(
         }
     }
     Ok(None)
+}
+
+/// Tells whether what has moved like this will do so for ever. A wall would stop it, and a twist would turn it.
+fn can_go_on(topology: Topology, from: Rect, to: Rect) -> bool {
+    if topology.edges() != Edges::Dead {
+        return !topology.is_twisted();
+    }
+    let [width, height] = topology.sides();
+    (width.is_none() || from.left == to.left) && (height.is_none() || from.top == to.top)
 }
 
 /// Runs a copy at full speed for as long as a slow spaceship takes to cross the pattern, in case

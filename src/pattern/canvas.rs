@@ -1,10 +1,13 @@
 //! Where a format's reader puts cells. It enforces the limits and passes them on in chunks.
 
+use std::cell::Cell;
+
 use super::fault::{Fault, Parsed, malformed};
 use super::input::BytesRead;
 use crate::error::Result;
 use crate::grid::tree::{Centred, Forest, Memory, Tree};
 use crate::grid::{Cells, Contents, Point, Rect, Run, Topology, bit_span};
+use crate::rule::Bookkeeping;
 
 /// Cells are passed on when they fill this many blocks of 64×64, which is 8 MiB.
 const CHUNK_BLOCKS: usize = 1 << 14;
@@ -50,6 +53,7 @@ pub(super) struct Canvas<'a> {
     pub corner: Point,
     pub states: States,
     pub halftone: Halftone,
+    pub has_dropped_a_wall: Cell<bool>,
     /// This becomes true when the first run is painted.
     pub has_cells: bool,
     /// These tell the user of anything doubtful in how the cells were read.
@@ -79,7 +83,11 @@ impl Canvas<'_> {
         if !self.has_state(state) {
             return Err(malformed!("{state} is a state that the rule does not have"));
         }
-        Ok(if matches!(self.states, States::Annotated(_)) { state % 2 } else { state } as u8)
+        let States::Annotated(_) = self.states else { return Ok(state as u8) };
+        if state == u32::from(Bookkeeping::WALL) {
+            self.has_dropped_a_wall.set(true);
+        }
+        Ok(state as u8 % 2)
     }
 
     pub fn run_of_state(&mut self, start: Point, length: i64, state: u32) -> Parsed<()> {

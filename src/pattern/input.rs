@@ -100,3 +100,18 @@ pub(super) fn as_text(mut input: Input) -> io::Result<Input> {
     let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input);
     Ok(Box::new(BufReader::with_capacity(BUFFER, decoder)))
 }
+
+/// Reads all of `input`, and fails as soon as that is more than `limit` bytes.
+pub(super) fn read_at_most(input: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if input.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::other(format!("it passes the limit of {} MiB", limit >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// Reads a text of at most `limit` bytes.
+pub(super) fn whole_text(input: impl Read, limit: u64) -> io::Result<String> {
+    let bytes = read_at_most(as_text(Box::new(buffered(input)?))?, limit)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

@@ -118,6 +118,17 @@ impl<'a> Lines<'a> {
         &mut self.input
     }
 
+    /// Shows `look` up to `limit` bytes of what has not been read, which are then still to be read.
+    pub fn look_ahead<T>(&mut self, limit: u64, look: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
+        let mut ahead = Vec::new();
+        self.input.by_ref().take(limit).read_to_end(&mut ahead)?;
+        // The line feed of a Windows line ending is a part of the current line.
+        let seen = look(ahead.strip_prefix(b"\n").filter(|_| self.ending == Some(b'\r')).unwrap_or(&ahead));
+        let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
+        self.input = Box::new(io::Cursor::new(ahead).chain(rest));
+        Ok(seen)
+    }
+
     /// Makes the next advance stay on this line.
     pub fn repeat(&mut self) {
         self.repeat = true;

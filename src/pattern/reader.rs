@@ -1,29 +1,46 @@
 //! Reads a pattern in two stages: its header, and then its cells a chunk at a time.
 
+use std::cell::{Cell, OnceCell};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
+use super::archive::{Archive, ZIP_SIGNATURE};
 use super::canvas::{Canvas, Sink, States};
 use super::fault::Fault;
 use super::formats::{self, Body};
-use super::input::{BytesRead, unpack};
+use super::history::drop_bookkeeping;
+use super::input::{BytesRead, Input, unpack};
 use super::lines::Lines;
-use super::{About, Format, Halftone, Header};
+use super::{About, Format, Halftone, Header, RuleLibrary};
 use crate::error::{Result, invalid};
 use crate::grid::{Cells, Contents, Topology};
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleFile};
 
-/// Each of these endings gives a two-state rule more states for bookkeeping, and this many in all.
-const ANNOTATIONS: [(&str, u32); 2] = [("history", 7), ("super", 26)];
+const WALLS_DROPPED: &str = "The pattern has a wall, so it may now evolve differently. --history keeps it.";
+
+/// What the user has asked of reading.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ReadOptions {
+    pub halftone: Halftone,
+    pub rules: RuleLibrary,
+    /// Whether a History or Super pattern keeps its states. A snapshot always does.
+    pub keeps_history: bool,
+    /// This is the pattern to take from a zip file.
+    pub entry: Option<String>,
+}
 
 pub(crate) struct Reader<'a> {
     pub header: Header,
-    pub halftone: Halftone,
+    options: ReadOptions,
     name: String,
     length: u64,
     bytes_read: BytesRead,
     is_compressed: bool,
+    /// The pattern came from this zip file.
+    archive: Option<Archive>,
+    /// The rule is kept once it has been found, since a table takes time to compile.
+    rule: OnceCell<Result<Rule>>,
     annotated_states: Option<u32>,
     lines: Lines<'a>,
     body: Body,
@@ -31,37 +48,94 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_with(path, &ReadOptions::default())
+    }
+
+    pub fn open_with(path: &Path, options: &ReadOptions) -> Result<Self> {
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| Fault::Input(error).at(&name, 0))?;
         let length = file.metadata().map_or(0, |metadata| metadata.len());
-        Self::new(name, file, length)
+        Self::new(name, file, length, &ReadOptions { rules: options.rules.for_pattern_at(path), ..options.clone() })
     }
 
     pub fn from_bytes(name: &str, bytes: &'a [u8]) -> Result<Self> {
-        Self::new(name.to_owned(), bytes, bytes.len() as u64)
+        Self::new(name.to_owned(), bytes, bytes.len() as u64, &ReadOptions::default())
     }
 
     /// `length` is only for telling progress, and is 0 if unknown.
-    pub fn new(name: String, file: impl Read + 'a, length: u64) -> Result<Self> {
+    pub fn new(name: String, file: impl Read + 'a, length: u64, options: &ReadOptions) -> Result<Self> {
+        Self::within(None, name, file, length, options)
+    }
+
+    fn within(
+        archive: Option<Archive>,
+        name: String,
+        file: impl Read + 'a,
+        length: u64,
+        options: &ReadOptions,
+    ) -> Result<Self> {
         let bytes_read = BytesRead::default();
-        let (input, is_compressed) = unpack(file, &bytes_read).map_err(|error| Fault::Input(error).at(&name, 0))?;
+        let (mut input, is_compressed) = unpack(file, &bytes_read).map_err(|error| Fault::Input(error).at(&name, 0))?;
+        if archive.is_none() && is_archive(&mut input) {
+            return Self::from_archive(Archive::read(&name, input)?, options);
+        }
+        if let Some(entry) = options.entry.as_ref().filter(|_| archive.is_none()) {
+            return Err(invalid!("{name} is not a zip file, so it has no entry '{entry}'"));
+        }
         let (mut header, body, lines) = formats::open(input).map_err(|(fault, line)| fault.at(&name, line))?;
-        let annotated_states = drop_annotation(&mut header);
+        let keeps_history = options.keeps_history || header.about.format == Some(Format::Snapshot);
+        let annotated_states = if keeps_history { None } else { drop_bookkeeping(&mut header) };
+        header.enlarge_grid_for_range();
+        let rule_name = header.rule_and_suffix().0.trim();
+        header.about.carries_rule =
+            header.carried_rule.is_some() || archive.as_ref().is_some_and(|zip| zip.has_rule(rule_name));
+        let options = options.clone();
+        let rule = OnceCell::new();
         Ok(Self {
             header,
-            halftone: Halftone::default(),
+            options,
             name,
             length,
             bytes_read,
             is_compressed,
+            archive,
+            rule,
             annotated_states,
             lines,
             body,
         })
     }
 
+    fn from_archive(archive: Archive, options: &ReadOptions) -> Result<Self> {
+        let (name, contents) = archive.pattern(options.entry.as_deref())?;
+        let has_script = archive.script().is_some();
+        let length = contents.len() as u64;
+        let mut reader = Self::within(Some(archive), name, Cursor::new(contents), length, options)?;
+        if has_script {
+            reader.header.about.notices.push("The zip file also holds a script for Golly, which is not run.".into());
+        }
+        Ok(reader)
+    }
+
     pub fn rule(&self) -> Result<Rule> {
-        self.header.rule().map_err(|error| invalid!("{}: {error}", self.name))
+        self.rule.get_or_init(|| self.find_rule()).clone()
+    }
+
+    fn find_rule(&self) -> Result<Rule> {
+        if let Some(rule) = &self.header.known_rule {
+            return Ok(rule.clone());
+        }
+        let name = self.header.rule_and_suffix().0.trim();
+        let carried =
+            self.header.carried_rule.as_ref().map(|rule| RuleFile::parse(&self.name, &rule.text, rule.first_line));
+        match carried.filter(|file| file.name() == Some(name) && file.has_behaviour()) {
+            Some(file) => file.compile(),
+            None => self
+                .options
+                .rules
+                .find_with(self.archive.as_ref(), name)
+                .map_err(|error| invalid!("{}: {error}", self.name)),
+        }
     }
 
     pub fn topology(&self) -> Result<Topology> {
@@ -70,8 +144,12 @@ impl<'a> Reader<'a> {
 
     /// Reads all cells at once, on the file's own grid and under its own rule.
     pub fn read_all(self) -> Result<(Contents, About)> {
-        let rule = self.rule()?;
         let topology = self.topology()?;
+        self.read_all_on(topology)
+    }
+
+    pub fn read_all_on(self, topology: Topology) -> Result<(Contents, About)> {
+        let rule = self.rule()?;
         let mut contents = Contents::default();
         let about = self.read_cells(topology, &rule, &mut |part, _| contents.absorb(part))?;
         Ok((contents, about))
@@ -80,15 +158,17 @@ impl<'a> Reader<'a> {
     /// Places the cells on `topology`. A cell outside it, or in a state that `rule` lacks, is an error.
     /// Returns what there is to tell of the pattern, with any notices that reading it gave.
     pub fn read_cells(self, topology: Topology, rule: &Rule, sink: Sink) -> Result<About> {
-        let Self { header, halftone, name, length, bytes_read, is_compressed, annotated_states, mut lines, body } =
-            self;
+        let Self {
+            header, options, name, length, bytes_read, is_compressed, annotated_states, mut lines, body, ..
+        } = self;
         let states = annotated_states.map_or(States::Own(rule.states().into()), States::Annotated);
         let corner = header.corner(topology);
         let mut canvas = Canvas {
             topology,
             corner,
             states,
-            halftone,
+            halftone: options.halftone,
+            has_dropped_a_wall: Cell::new(false),
             has_cells: false,
             notices: Vec::new(),
             cells: Cells::new(),
@@ -97,10 +177,10 @@ impl<'a> Reader<'a> {
             length,
             sink,
         };
-        let is_text = header.about.format.is_some_and(Format::is_text);
+        let may_hold_another = header.about.format.is_some_and(Format::is_text) && header.carried_rule.is_none();
         let read_to_end = || {
             body(&mut lines, &mut canvas)?;
-            if is_text && let Some(line) = formats::find_another_pattern(&mut lines)? {
+            if may_hold_another && let Some(line) = formats::find_another_pattern(&mut lines)? {
                 canvas.notices.push(format!("Only the first pattern is opened. Another begins on line {line}."));
             }
             // The checksum of a gzip file comes last, so the rest is read to verify it.
@@ -112,33 +192,22 @@ impl<'a> Reader<'a> {
         read_to_end().map_err(|fault| fault.at(&name, lines.number))?;
         let mut about = header.about;
         about.notices.append(&mut canvas.notices);
+        if canvas.has_dropped_a_wall.get() {
+            about.notices.push(WALLS_DROPPED.into());
+        }
         Ok(about)
     }
 }
 
-/// If the rule is one such as LifeHistory, makes it the plain one, says so, and returns its number of states.
-fn drop_annotation(header: &mut Header) -> Option<u32> {
-    let (written, suffix) = header.rule_and_suffix();
-    let (rule, states) = ANNOTATIONS.into_iter().find_map(|(ending, states)| {
-        let rule = two_state_rule_before(ending, written)?;
-        Some((rule, states))
-    })?;
-    let name = rule.named().map_or_else(|| rule.to_string(), |named| named.name.into());
-    let written = written.trim();
-    let notice =
-        format!("This {written} pattern is opened as {name}: odd states are alive, and marks and walls are dropped.");
-    header.rule = Some(format!("{rule}:{suffix}"));
-    header.about.notices.push(notice);
-    Some(states)
+/// Lists the patterns in a zip file. Any other file has none.
+pub(crate) fn patterns_in_archive(path: &Path) -> Vec<String> {
+    let file = File::open(path).and_then(|file| unpack(file, &BytesRead::default()));
+    let Ok((mut input, _)) = file else { return Vec::new() };
+    let archive = is_archive(&mut input).then(|| Archive::read("", input).ok()).flatten();
+    archive.iter().flat_map(Archive::patterns).map(String::from).collect()
 }
 
-/// Returns the rule that `written` names before `ending`, if it ends so and that rule has two states.
-fn two_state_rule_before(ending: &str, written: &str) -> Option<Rule> {
-    let plain_length = written.trim_end().len().checked_sub(ending.len())?;
-    let (plain, rest) = written.split_at_checked(plain_length)?;
-    if !rest.trim().eq_ignore_ascii_case(ending) {
-        return None;
-    }
-    let rule: Rule = plain.parse().ok()?;
-    (rule.states() == 2).then_some(rule)
+/// An input that cannot be read fails again, with its name, when it is read in earnest.
+fn is_archive(input: &mut Input) -> bool {
+    input.fill_buf().is_ok_and(|start| start.starts_with(ZIP_SIGNATURE))
 }

@@ -1,7 +1,7 @@
 use super::presets::Behaviour;
 use super::*;
-use crate::engine::Backend;
-use crate::grid::Run;
+use crate::engine::{Backend, Universe};
+use crate::grid::{Point, Run};
 use crate::testing::*;
 
 fn read(text: impl AsRef<[u8]>) -> Vec<(i64, i64)> {
@@ -200,8 +200,14 @@ fn writing_then_reading_changes_nothing() {
         let about =
             About { name: Some("Ünï! 3o$".into()), author: Some("x = 1".into()), comments, ..About::default() };
         let position = cells.bounds().map(|bounds| bounds.corner());
-        let header =
-            Header { about, rule: Some("B36/S23".into()), generation: random.u64(1..), position, size: [3, 4] };
+        let header = Header {
+            about,
+            rule: Some("B36/S23".into()),
+            generation: random.u64(1..),
+            position,
+            size: [3, 4],
+            ..Header::default()
+        };
         let file = written(name, &header, &cells);
         let found = Reader::from_bytes("", &file).unwrap().header;
         assert_eq!(About { format: None, ..found.about }, header.about, "seed {seed}");
@@ -319,8 +325,9 @@ fn pictures_are_read_by_threshold_or_dithered() {
         (Halftone::Threshold(0.1), [4, 0, 0, 0]),
         (Halftone::Dither, [4, 3, 1, 0]),
     ] {
-        let mut reader = Reader::from_bytes("", file.get_ref()).unwrap();
-        reader.halftone = halftone;
+        let reader =
+            Reader::new(String::new(), &file.get_ref()[..], 0, &ReadOptions { halftone, ..ReadOptions::default() })
+                .unwrap();
         let cells = Pattern::collect(reader).unwrap().cells;
         let fourths =
             [0, 1, 2, 3].map(|quarter| (cells.iter().filter(|cell| cell.x / 16 == quarter).count() + 64) / 128);
@@ -364,7 +371,8 @@ fn presets_do_what_they_say() {
     assert!(PRESETS.len() >= 24);
     for preset in PRESETS {
         let (start, name) = (preset.cells(), preset.name);
-        let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, &start);
+        let mut universe = Universe::new(&Backend::cpu(), Topology::OPEN, &preset.reader().rule().unwrap()).unwrap();
+        universe.insert(&start).unwrap();
         let mut after = |generations: u64| universe.advance(generations).map(|()| all_cells(&mut universe)).unwrap();
         match preset.behaviour {
             Behaviour::Still => assert_eq!(after(1), start, "{name}"),
@@ -387,7 +395,7 @@ fn presets_do_what_they_say() {
                 assert!(counts[0] != counts[6] && (1..55).all(|at| counts[at] == counts[at + 6]), "{name}: {counts:?}");
             }
             Behaviour::Growth { period, gain } => {
-                let first = after(10_000).population();
+                let first = after(12_000).population();
                 assert_eq!(
                     [after(period), after(period)].map(|cells| cells.population() - first),
                     [gain, 2 * gain],

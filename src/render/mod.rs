@@ -1,5 +1,6 @@
 //! Turns a picture of densities into pixels. Knows nothing of engines, winit or egui.
 
+mod appearance;
 mod offscreen;
 #[cfg(test)]
 mod tests;
@@ -7,13 +8,15 @@ mod tests;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) use appearance::Appearance;
 use bytemuck::{Pod, Zeroable};
 pub(crate) use offscreen::Offscreen;
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, RenderPipeline, Texture, TextureFormat, TextureUsages};
 
 use crate::gpu::Gpu;
-use crate::grid::{Camera, Colouring, Picture, Point, Rect};
-use crate::palette::{Colour, Palette};
+use crate::grid::{Camera, Picture, Point, Rect};
+use crate::palette::Colour;
+use crate::rule::Rule;
 
 const SHADER: &str = include_str!("../../shaders/canvas.wgsl");
 
@@ -29,15 +32,6 @@ const MAX_FAINTEST: f32 = 0.3;
 /// Activity is drawn this much brighter than its density when a sample is more than one cell.
 const ZOOMED_OUT_ACTIVITY_GAIN: f32 = 1.8;
 
-/// Says how the user wants cells to look.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Appearance {
-    pub palette: Palette,
-    pub colouring: Colouring,
-    /// If this is set, grid lines show close up.
-    pub lines: bool,
-}
-
 /// All of these pictures cover the same frame.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Pictures {
@@ -52,18 +46,18 @@ pub(crate) struct Scene<'a> {
     pub pictures: &'a Pictures,
     pub camera: Camera,
     pub extent: Rect,
-    pub appearance: Appearance,
-    /// The rule has this many states.
-    pub states: u16,
+    pub appearance: &'a Appearance,
+    pub rule: &'a Rule,
 }
 
 /// Mirrors `View` in the shader.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct View {
     live: [f32; 4],
     dead: [f32; 4],
     lines: [f32; 4],
+    ember: [f32; 4],
     extent: [f32; 4],
     size: [f32; 2],
     first_sample: [f32; 2],
@@ -73,13 +67,13 @@ struct View {
     pixels_per_cell: f32,
     faintest: f32,
     activity_gain: f32,
-    states: f32,
-    padding: [f32; 3],
+    state_colours: [[f32; 4]; 256],
 }
 
 impl View {
     fn new(scene: &Scene) -> Self {
-        let Scene { camera, extent, appearance: Appearance { palette, .. }, .. } = *scene;
+        let Scene { camera, extent, appearance, rule, .. } = *scene;
+        let palette = appearance.palette_for(rule);
         let colour = |Colour([red, green, blue]): Colour| [red, green, blue, 255].map(|part| f32::from(part) / 255.0);
         // Everything is counted from the canvas in double precision first, so nothing far out blurs.
         let to_pixels = |cells: f64| (cells * camera.zoom()).clamp(-FARTHEST_EDGE, FARTHEST_EDGE) as f32;
@@ -93,14 +87,17 @@ impl View {
             live: colour(palette.live),
             dead: colour(palette.dead),
             lines: colour(palette.lines),
+            ember: colour(palette.ember()),
             extent: [left, top, right, bottom],
             size: camera.size().map(|side| side as f32),
             first_cell: cells_since(heavy_line).map(|cells| cells as f32),
             samples_per_pixel: 1.0,
             pixels_per_cell: camera.zoom() as f32,
-            states: scene.states.into(),
-            ..Self::default()
+            ..Self::zeroed()
         };
+        for state in 0..rule.states() {
+            view.state_colours[usize::from(state)] = colour(appearance.colour_of(rule, state as u8));
+        }
         if let Some(frame) = scene.pictures.cells.as_ref().map(|picture| picture.frame) {
             let cells_per_sample = (1u64 << frame.level) as f64;
             view.first_sample = cells_since(frame.cells().corner()).map(|cells| (cells / cells_per_sample) as f32);
@@ -191,14 +188,14 @@ impl Painter {
     }
 
     fn switches_for(&self, scene: &Scene) -> Switches {
-        let Scene { pictures, appearance, camera, .. } = *scene;
+        let Scene { pictures, appearance, camera, rule, .. } = *scene;
         let is_zoomed_out = pictures.cells.as_ref().is_some_and(|picture| picture.frame.level > 0);
         let colouring = if pictures.memory.is_some() { appearance.colouring as u8 } else { 0 };
         let shows_lines = appearance.lines && camera.zoom() > ZOOM_FOR_LINES;
         [
             ("ZOOMED_OUT", is_zoomed_out.into()),
             ("HEXAGONAL", camera.is_hexagonal().into()),
-            ("MANY_STATES", (scene.states > 2).into()),
+            ("MANY_STATES", (rule.states() > 2 || rule.as_table().is_some()).into()),
             ("COLOURING", colouring),
             ("SHOW_LINES", shows_lines.into()),
             ("SHOW_ACTIVITY", pictures.activity.is_some().into()),

@@ -1,6 +1,7 @@
 use super::*;
 use crate::engine::{Backend, Layer, Universe};
 use crate::grid::{Cells, Soup, Topology};
+use crate::palette::Palette;
 use crate::testing::*;
 
 const SIDE: usize = 128;
@@ -23,12 +24,12 @@ fn render(
     lines: bool,
     format: TextureFormat,
 ) -> Vec<[u8; 3]> {
-    let (extent, states) = (universe.topology().extent(), universe.rule().states());
+    let (extent, rule) = (universe.topology().extent(), &universe.rule().clone());
     let cells = Some(Arc::new(universe.picture(camera.frame(extent).unwrap(), Layer::Cells).unwrap()));
     let (pictures, appearance) =
-        (&Pictures { cells, ..Pictures::default() }, Appearance { palette, colouring: Colouring::Flat, lines });
+        (&Pictures { cells, ..Pictures::default() }, &Appearance { palette, lines, ..Appearance::default() });
     let mut offscreen = Offscreen::with_format(gpu(), [SIDE as u32; 2], format);
-    offscreen.draw(&Scene { pictures, camera, extent, appearance, states }).unwrap().as_chunks().0.into()
+    offscreen.draw(&Scene { pictures, camera, extent, appearance, rule }).unwrap().as_chunks().0.into()
 }
 
 fn greys(universe: &mut Universe, camera: Camera) -> Vec<u8> {
@@ -41,7 +42,7 @@ fn plane(cells: &Cells) -> Universe {
 
 #[test]
 fn the_shader_lays_its_view_out_as_rust_does() {
-    let layout = rust_layout!(View: live, dead, lines, extent, size, first_sample, first_cell, samples, samples_per_pixel, pixels_per_cell, faintest, activity_gain, states);
+    let layout = rust_layout!(View: live, dead, lines, ember, extent, size, first_sample, first_cell, samples, samples_per_pixel, pixels_per_cell, faintest, activity_gain, state_colours);
     assert_eq!(wgsl_layout(SHADER, "View"), layout);
 }
 

@@ -4,13 +4,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use super::circuit::{Basis, Effort};
-use super::{Program, Rule};
+use super::{Program, SquareRule};
 
 /// This many results are kept, since every new universe asks again.
 const KEPT_PROGRAMS: usize = 32;
 
 struct KeptProgram {
-    rule: Rule,
+    rule: SquareRule,
     effort: Effort,
     program: Program,
 }
@@ -21,14 +21,14 @@ fn kept() -> MutexGuard<'static, Vec<KeptProgram>> {
     KEPT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn find_kept(rule: &Rule, basis: Basis, effort: Effort) -> Option<Program> {
+fn find_kept(rule: &SquareRule, basis: Basis, effort: Effort) -> Option<Program> {
     let kept = kept();
     let found = kept.iter().find(|kept| kept.rule == *rule && kept.program.basis == basis && kept.effort == effort);
     found.map(|kept| kept.program.clone())
 }
 
 /// Finds the rule's circuits. The search is repeatable, and a thorough one may take seconds.
-pub(crate) fn compile(rule: &Rule, basis: Basis, effort: Effort) -> Program {
+pub(crate) fn compile(rule: &SquareRule, basis: Basis, effort: Effort) -> Program {
     if let Some(program) = find_kept(rule, basis, effort) {
         return program;
     }
@@ -42,7 +42,7 @@ pub(crate) fn compile(rule: &Rule, basis: Basis, effort: Effort) -> Program {
 /// The best program that an engine has for its rule so far.
 pub(crate) struct BestProgram {
     pub program: Program,
-    rule: Rule,
+    rule: SquareRule,
     search: Improvement,
 }
 
@@ -53,7 +53,7 @@ enum Improvement {
 }
 
 impl BestProgram {
-    pub fn new(rule: &Rule, basis: Basis, effort: Effort) -> Self {
+    pub fn new(rule: &SquareRule, basis: Basis, effort: Effort) -> Self {
         if let Some(program) = find_kept(rule, basis, Effort::Thorough) {
             return Self { program, rule: rule.clone(), search: Improvement::Over };
         }

@@ -1,15 +1,20 @@
-//! Rules, and their translation into boolean circuits. Knows nothing of grids, files, wgpu or egui.
+//! Rules in their three families, and what each is compiled to. Knows nothing of grids, folders, wgpu or egui.
 
 mod circuit;
 mod compiler;
 mod named;
 mod notation;
 mod program;
+mod range;
+mod square;
 mod table;
 #[cfg(test)]
 mod tests;
+mod truth_table;
 
+use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 pub(crate) use circuit::{AND, AND_NOT, Basis, Circuit, Effort, LineSums, Logic, OR, Sum, XOR, conway};
 pub(crate) use compiler::BestProgram;
@@ -17,132 +22,100 @@ pub(crate) use compiler::BestProgram;
 pub(crate) use compiler::compile;
 pub(crate) use named::{NAMED_RULES, NamedRule};
 pub(crate) use program::{Inputs, Program};
-pub(crate) use table::{CENTRE, Square};
-use table::{FULL, Table};
+pub(crate) use range::{Counts, Direction, RangeRule, Sums};
+pub(crate) use square::{Neighbourhood, SquareRule};
+pub(crate) use table::{Bookkeeping, DecisionTree, RuleFile, TableRule};
+pub(crate) use truth_table::Square;
 
 use crate::error::{Error, Result, invalid};
 
-/// Which of the eight cells around a cell are its neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Neighbourhood {
-    Moore,
-    /// All are neighbours but the north-east and south-west ones.
-    Hexagonal,
-    VonNeumann,
-}
-
-impl Neighbourhood {
-    pub fn cells(self) -> Square {
-        match self {
-            Self::Moore => 0b111_101_111,
-            Self::Hexagonal => 0b110_101_011,
-            Self::VonNeumann => 0b010_101_010,
-        }
-    }
-
-    pub fn size(self) -> u32 {
-        self.cells().count_ones()
-    }
-}
-
-/// What becomes of a cell, given the 3×3 square around it.
+/// What becomes of a cell, given the cells around it.
 ///
-/// Parsed from any of Golly's spellings of a Life-like (`B3/S23`, `B2/S34H`), isotropic
-/// (`B2-a/S12`), `MAP`, Wolfram (`W30`) or Generations (`345/2/4`) rule, or from a name such as `HighLife`.
+/// Parsed from any of Golly's spellings of a Life-like (`B3/S23`, `B2/S34H`), isotropic (`B2-a/S12`), `MAP`, Wolfram
+/// (`W30`), Generations (`345/2/4`), Larger than Life (`R5,C0,M1,S34..58,B34..45,NM`), History or Super rule, or from
+/// a name such as `HighLife` or `WireWorld`. [`Rule::from_file_text`] reads a rule file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Rule {
-    /// For each square, this says whether its centre is born or survives.
-    table: Table,
-    neighbourhood: Neighbourhood,
-    states: u16,
+pub struct Rule(Family);
+
+/// Each family has kernels of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Family {
+    Square(SquareRule),
+    Range(Arc<RangeRule>),
+    Table(Arc<TableRule>),
 }
 
 impl Rule {
     /// Conway's Life, B3/S23.
-    pub const LIFE: Self = Self { table: Table::LIFE, neighbourhood: Neighbourhood::Moore, states: 2 };
+    pub const LIFE: Self = Self(Family::Square(SquareRule::LIFE));
 
     pub(crate) const MAX_STATES: u16 = 256;
 
-    /// How many states a cell can have. State 0 is dead, 1 is alive, and any others are dying.
+    /// Reads the text of a `.rule` file, whose `@RULE` line gives the name.
+    pub fn from_file_text(text: &str) -> Result<Self> {
+        RuleFile::parse("the rule file", text, 1).compile()
+    }
+
+    /// How many states a cell can have. State 0 is empty. Unless the rule is a table, 1 is alive and any others are dying.
     pub fn states(&self) -> u16 {
-        self.states
+        match &self.0 {
+            Family::Square(rule) => rule.states(),
+            Family::Range(rule) => rule.states(),
+            Family::Table(rule) => rule.tree.states(),
+        }
+    }
+
+    pub(crate) fn family(&self) -> &Family {
+        &self.0
+    }
+
+    pub(crate) fn as_square(&self) -> Option<&SquareRule> {
+        if let Family::Square(rule) = &self.0 { Some(rule) } else { None }
+    }
+
+    pub(crate) fn as_range(&self) -> Option<&RangeRule> {
+        if let Family::Range(rule) = &self.0 { Some(rule) } else { None }
+    }
+
+    pub(crate) fn as_table(&self) -> Option<&TableRule> {
+        if let Family::Table(rule) = &self.0 { Some(rule) } else { None }
+    }
+
+    /// Returns the text of a rule file that defines the rule, unless it needs none.
+    pub(crate) fn definition(&self) -> Option<&str> {
+        self.as_table()?.definition.as_deref()
     }
 
     /// Returns how many bits a state takes.
     pub(crate) fn planes(&self) -> usize {
-        self.states.next_power_of_two().ilog2() as usize
+        planes_for(self.states())
     }
 
-    /// Keeps the births and survivals, and cuts dying short if it takes more than `states` states.
-    pub(crate) fn with_at_most(&self, states: u16) -> Self {
-        Self { states: self.states.min(states), ..self.clone() }
+    /// Returns how many cells a change can spread in one generation.
+    pub(crate) fn reach(&self) -> i64 {
+        self.as_range().map_or(1, RangeRule::reach)
+    }
+
+    /// Returns the shortest side that a bounded grid may have.
+    pub(crate) fn least_side(&self) -> u64 {
+        self.as_range().map_or(1, |rule| 2 * rule.reach() as u64)
     }
 
     pub(crate) fn is_hexagonal(&self) -> bool {
-        self.neighbourhood == Neighbourhood::Hexagonal
-    }
-
-    pub(crate) fn neighbourhood(&self) -> Neighbourhood {
-        self.neighbourhood
-    }
-
-    /// Returns the state that follows `generation` for a cell in `state`, if the cells in `square` are in state 1.
-    ///
-    /// Under a B0 rule the endless background lives too, and as in Golly, state 1 then means
-    /// differing from it.
-    #[inline]
-    pub(crate) fn next_state(&self, state: u8, square: Square, generation: u64) -> u8 {
-        let background_now = self.background(generation);
-        let background_next = self.background(generation.wrapping_add(1));
-        let living_cells = if background_now { square ^ FULL } else { square };
-        let lives = self.table.get(living_cells) != background_next;
-        match state {
-            0 => lives.into(),
-            1 if lives => 1,
-            _ if u16::from(state) + 1 == self.states => 0,
-            _ => state + 1,
+        match &self.0 {
+            Family::Square(rule) => rule.neighbourhood() == Neighbourhood::Hexagonal,
+            Family::Range(rule) => rule.is_hexagonal(),
+            Family::Table(rule) => rule.is_hexagonal,
         }
     }
 
     /// Returns whether the background flashes, which makes even and odd generations step differently.
     pub(crate) fn alternates(&self) -> bool {
-        self.background(0) != self.background(1)
-    }
-
-    /// Returns whether the rule goes by the number of neighbours and not by where they are.
-    pub(crate) fn is_totalistic(&self) -> bool {
-        self.table.is_totalistic(self.neighbourhood.cells())
-    }
-
-    /// Returns whether the rule goes by the count of all eight cells around. Its circuits are then quick to find.
-    fn counts_all_eight(&self) -> bool {
-        self.table.is_totalistic(Neighbourhood::Moore.cells())
-    }
-
-    /// Returns whether a cell with this many neighbours lives next, or `None` if that depends on which they are.
-    pub(crate) fn lives(&self, alive: bool, neighbours: u32) -> Option<bool> {
-        let squares = self.squares_with(alive, neighbours);
-        let living = squares & self.table;
-        if living == squares {
-            Some(true)
-        } else if living == Table::default() {
-            Some(false)
-        } else {
-            None
+        match &self.0 {
+            Family::Square(rule) => rule.alternates(),
+            Family::Range(rule) => rule.alternates(),
+            Family::Table(_) => false,
         }
-    }
-
-    /// Lists the numbers of neighbours for which [`lives`](Self::lives) gives `outcome`.
-    pub(crate) fn counts(&self, alive: bool, outcome: Option<bool>) -> impl Iterator<Item = u32> {
-        (0..=self.neighbourhood.size()).filter(move |&neighbours| self.lives(alive, neighbours) == outcome)
-    }
-
-    /// Returns this rule with the outcome for one number of neighbours reversed.
-    pub(crate) fn toggled(&self, alive: bool, neighbours: u32) -> Result<Self> {
-        let squares = self.squares_with(alive, neighbours);
-        let lived = self.lives(alive, neighbours) == Some(true);
-        let table = if lived { self.table & !squares } else { self.table | squares };
-        Self::new(table, self.neighbourhood, self.states)
     }
 
     /// Finds this rule among those that have a name.
@@ -150,22 +123,25 @@ impl Rule {
         NAMED_RULES.iter().find(|named| named.rule == *self)
     }
 
-    fn new(table: Table, neighbourhood: Neighbourhood, states: u16) -> Result<Self> {
-        if states > 2 && table.get(0) {
-            return Err(invalid!("a Generations rule cannot have B0 (birth with no neighbours)"));
+    /// Tells whether a rule file may define the rule called `text`. None takes the place of a notation, or of a
+    /// name that has the fast kernels of the 3×3 square.
+    pub(crate) fn is_table_name(text: &str) -> bool {
+        match named::find(text) {
+            Some(named) => named.rule.as_square().is_none(),
+            None => notation::is_name(text) && !range::is_notation(text) && Bookkeeping::split(text).is_none(),
         }
-        Ok(Self { table, neighbourhood, states })
     }
+}
 
-    /// Returns whether the endless background is alive in `generation`.
-    #[inline]
-    fn background(&self, generation: u64) -> bool {
-        self.table.get(0) && (self.table.get(FULL) || generation % 2 == 1)
+impl From<SquareRule> for Rule {
+    fn from(rule: SquareRule) -> Self {
+        Self(Family::Square(rule))
     }
+}
 
-    fn squares_with(&self, alive: bool, neighbours: u32) -> Table {
-        let cells = self.neighbourhood.cells();
-        Table::from_fn(|square| (square & CENTRE != 0) == alive && (square & cells).count_ones() == neighbours)
+impl From<TableRule> for Rule {
+    fn from(rule: TableRule) -> Self {
+        Self(Family::Table(Arc::new(rule)))
     }
 }
 
@@ -176,9 +152,50 @@ impl FromStr for Rule {
         if let Some(named) = named::find(text.trim()) {
             return Ok(named.rule.clone());
         }
-        notation::parse(text).map_err(|cause| {
+        parse(text.trim()).map_err(|cause| {
             let excerpt = String::from_iter(text.trim().chars().take(100));
             invalid!("the rule '{}' cannot be run: {cause}", excerpt.escape_debug())
         })
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Family::Square(rule) => rule.fmt(out),
+            Family::Range(rule) => rule.fmt(out),
+            Family::Table(rule) => out.write_str(&rule.name),
+        }
+    }
+}
+
+/// The error says why a text is no rule, as the end of a sentence.
+type Parsed<T> = std::result::Result<T, String>;
+
+/// Reads any rule but one of the named ones.
+fn parse(text: &str) -> Parsed<Rule> {
+    if let Some(rule) = table::find_built_in(text) {
+        Ok(rule)
+    } else if let Some((plain, bookkeeping)) = Bookkeeping::split(text) {
+        bookkeeping.added_to(&plain)
+    } else if range::is_notation(text) {
+        Ok(Rule(Family::Range(Arc::new(range::parse(text)?))))
+    } else {
+        Ok(notation::parse(text)?.into())
+    }
+}
+
+fn planes_for(states: u16) -> usize {
+    states.next_power_of_two().ilog2() as usize
+}
+
+/// Returns the next state of a cell that `lives` or does not. A cell that fails to survive passes through all `states`.
+#[inline]
+fn aged(state: u8, lives: bool, states: u16) -> u8 {
+    match state {
+        0 => lives.into(),
+        1 if lives => 1,
+        _ if u16::from(state) + 1 == states => 0,
+        _ => state + 1,
     }
 }

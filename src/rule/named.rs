@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Rule, notation};
+use super::Rule;
 use crate::names;
 
 #[derive(Debug, PartialEq)]
@@ -54,24 +54,44 @@ const GENERATIONS: &[Entry] = &[
     ("Fireworks", "2/13/21", 0.001, "Every spark bursts into rings."),
 ];
 
+const LARGER_THAN_LIFE: &[Entry] = &[
+    ("Bosco", "R5,C0,M1,S34..58,B34..45,NM", 0.5, "Kellie Evans's rule, in which round bugs roam."),
+    ("Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5, "Every cell follows the vote of 81, and borders straighten."),
+    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.3, "Blobs grow into a lattice."),
+    ("Globe", "R8,C0,M0,S163..223,B74..252,NM", 0.25, "Seething discs that spread."),
+];
+
+const TABLES: &[Entry] = &[
+    ("WireWorld", "WireWorld", 0.0, "Brian Silverman's electrons, which run along the wires that you draw."),
+    ("Langton's Ant", "Langtons-Ant", 0.0, "An ant turns at every cell and flips it, and at last builds a highway."),
+];
+
 pub(crate) static NAMED_RULES: LazyLock<Vec<NamedRule>> = LazyLock::new(|| {
-    let families = [("Life-like", LIFE_LIKE), ("Other neighbourhoods", OTHER_NEIGHBOURS), ("Generations", GENERATIONS)];
+    let families = [
+        ("Life-like", LIFE_LIKE),
+        ("Other neighbourhoods", OTHER_NEIGHBOURS),
+        ("Generations", GENERATIONS),
+        ("Larger than Life", LARGER_THAN_LIFE),
+        ("Rule tables", TABLES),
+    ];
     let mut named = Vec::new();
     for (family, entries) in families {
         for &(name, text, density, character) in entries {
-            let rule = notation::parse(text).expect("named rules are tested");
+            let rule = super::parse(text).expect("named rules are tested");
             named.push(NamedRule { name, rule, family, density, character });
         }
     }
     named
 });
 
-const NICKNAMES: [(&str, &str); 5] = [
+const NICKNAMES: [(&str, &str); 7] = [
     ("conway", "Life"),
     ("conwayslife", "Life"),
     ("move", "Morley"),
     ("lwod", "Life without Death"),
     ("brain", "Brian's Brain"),
+    ("boscosrule", "Bosco"),
+    ("bugs", "Bosco"),
 ];
 
 pub(super) fn find(name: &str) -> Option<&'static NamedRule> {

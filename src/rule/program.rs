@@ -3,9 +3,9 @@
 //! A cell's state is held in binary, one bit in each of several planes. A step finds the cells in
 //! state 1, decides each cell's fate from those, and then ages the states.
 
-use super::Rule;
+use super::SquareRule;
 use super::circuit::{Basis, Circuit, Effort, Goal, arrangement, counting, line_sums, synthesis};
-use super::table::{CENTRE, Table};
+use super::truth_table::{CENTRE, TruthTable};
 
 /// A fate, the circuit that decides whether a cell lives, reads one of these kinds of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub(super) fn search(rule: &Rule, basis: Basis, effort: Effort) -> Self {
+    pub(super) fn search(rule: &SquareRule, basis: Basis, effort: Effort) -> Self {
         let last_phase = u64::from(rule.alternates());
         Self {
             basis,
@@ -55,8 +55,8 @@ impl Program {
     }
 }
 
-fn compile_fate(rule: &Rule, generation: u64, basis: Basis, effort: Effort) -> Circuit {
-    let table = Table::from_fn(|square| {
+fn compile_fate(rule: &SquareRule, generation: u64, basis: Basis, effort: Effort) -> Circuit {
+    let table = TruthTable::from_fn(|square| {
         let state = u8::from(square & CENTRE != 0);
         rule.next_state(state, square, generation) == 1
     });
@@ -69,12 +69,12 @@ fn compile_fate(rule: &Rule, generation: u64, basis: Basis, effort: Effort) -> C
     }
 }
 
-fn compile_is_alive(rule: &Rule, basis: Basis) -> Circuit {
+fn compile_is_alive(rule: &SquareRule, basis: Basis) -> Circuit {
     let goal = goal_for_states(rule, |case| state_in(rule, case) == 1);
     synthesis::compile(rule.planes(), &[goal], basis)
 }
 
-fn compile_ageing(rule: &Rule, basis: Basis) -> Circuit {
+fn compile_ageing(rule: &SquareRule, basis: Basis) -> Circuit {
     let planes = rule.planes();
     let next_state = |case: usize| {
         let lives = case >> planes & 1;
@@ -90,12 +90,12 @@ fn compile_ageing(rule: &Rule, basis: Basis) -> Circuit {
 }
 
 /// Asks for `value` only in the cases whose state the rule has, which leaves the others free.
-fn goal_for_states(rule: &Rule, value: impl Fn(usize) -> bool) -> Goal<Table> {
-    let possible = Table::from_fn(|case| state_in(rule, case) < usize::from(rule.states));
-    Goal::new(Table::from_fn(value), possible)
+fn goal_for_states(rule: &SquareRule, value: impl Fn(usize) -> bool) -> Goal<TruthTable> {
+    let possible = TruthTable::from_fn(|case| state_in(rule, case) < usize::from(rule.states));
+    Goal::new(TruthTable::from_fn(value), possible)
 }
 
 /// The first inputs of a circuit on states are the planes, so the state is in a case's lowest bits.
-fn state_in(rule: &Rule, case: usize) -> usize {
+fn state_in(rule: &SquareRule, case: usize) -> usize {
     case % (1 << rule.planes())
 }

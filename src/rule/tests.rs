@@ -1,5 +1,6 @@
+use super::truth_table::{CENTRE, TruthTable};
 use super::*;
-use crate::testing::{RULE_FAMILIES, random_rule};
+use crate::testing::{RULE_FAMILIES, random_rule, square_rule};
 
 const LIFE_AS_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
 
@@ -50,7 +51,7 @@ fn writing_then_reading_changes_no_rule() {
 fn a_wolfram_rule_gives_birth_by_the_row_above_and_keeps_its_number() {
     for number in (2..=254).step_by(2) {
         let text = format!("W{number}");
-        let rule: Rule = text.parse().unwrap();
+        let rule = square_rule(&text.parse().unwrap());
         assert_eq!(rule.to_string(), text);
         for (state, square, generation) in cases(&rule) {
             let cells = bits(square, 9);
@@ -62,13 +63,13 @@ fn a_wolfram_rule_gives_birth_by_the_row_above_and_keeps_its_number() {
 
 #[test]
 fn a_table_that_golly_would_not_read_as_a_wolfram_rule_stays_a_map() {
-    let born_below = |north: bool| Table::from_fn(|square| square & CENTRE != 0 || (square & 0b010 != 0) == north);
+    let born_below = |north: bool| TruthTable::from_fn(|square| square & CENTRE != 0 || (square & 0b010 != 0) == north);
     for (table, neighbourhood, states) in [
         (born_below(false), Neighbourhood::Moore, 2),
         (born_below(true), Neighbourhood::Hexagonal, 2),
         (born_below(true), Neighbourhood::Moore, 3),
     ] {
-        let text = Rule::new(table, neighbourhood, states).unwrap().to_string();
+        let text = SquareRule::new(table, neighbourhood, states).unwrap().to_string();
         assert!(text.starts_with("MAP"), "{text}");
     }
 }
@@ -80,7 +81,6 @@ fn what_cannot_be_run_is_refused_by_name() {
         ("23", "not a notation"),
         ("B3/B3", "not a notation"),
         ("é/ü", "not a notation"),
-        ("WireWorld", "rule tables"),
         ("SMOSMOSMOSMOS_Rule", "needs a rule file"),
         ("Bugs_Smooth", "needs a rule file"),
         ("B9/S23", "cannot have 9"),
@@ -92,8 +92,12 @@ fn what_cannot_be_run_is_refused_by_name() {
         ("23/03/3", "cannot have B0"),
         ("MAPARYX", "86, 22 or 6"),
         ("MAPAR*XAA", "'*'"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("5,34,45,34,58", "Larger than Life"),
+        ("R501,C0,M1,S34..58,B34..45,NM", "from 1 to 500"),
+        ("R251,C2,S1,B1,NL", "at most 250"),
+        ("R51,C2,S1,B1,NG", "at most 50"),
+        ("R5,C257,S1,B1", "from 0 to 256"),
+        ("R1,C2,S9,B1", "from 0 to 8"),
+        ("5,34,45,34", "five numbers"),
         ("W31", "must be even"),
         ("W255", "must be even"),
         ("W256", "from 0 to 254"),
@@ -119,6 +123,7 @@ fn bits(value: usize, count: usize) -> Vec<u8> {
 fn circuits_equal_their_rules_on_all_512_neighbourhoods() {
     let fixed = ["B3/S23", "B/S", "B/S012345678", "B012345678/S012345678", "B8/S8", "B/SH", "B1c/S", "23/3/256"];
     for rule in fixed.map(|text| text.parse().unwrap()).into_iter().chain((0..RULE_FAMILIES).map(random_rule)) {
+        let rule = square_rule(&rule);
         for basis in [Basis::TwoInput, Basis::Fused, Basis::ThreeInput] {
             let program = compile(&rule, basis, Effort::Thorough);
             for (state, square, generation) in cases(&rule) {
@@ -146,7 +151,7 @@ fn circuits_equal_their_rules_on_all_512_neighbourhoods() {
 }
 
 /// Every state, with every square that agrees with it, in an even and an odd generation.
-fn cases(rule: &Rule) -> impl Iterator<Item = (u8, Square, u64)> {
+fn cases(rule: &SquareRule) -> impl Iterator<Item = (u8, Square, u64)> {
     let all =
         (0..rule.states()).flat_map(|state| (0..1024).map(move |case| (state as u8, case % 512, case as u64 / 512)));
     all.filter(|&(state, square, _)| (state == 1) == (square & CENTRE != 0))

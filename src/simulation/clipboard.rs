@@ -7,7 +7,7 @@ use crate::engine::Universe;
 use crate::error::{Result, invalid};
 use crate::grid::{Contents, Topology};
 use crate::numbers::grouped;
-use crate::pattern::{About, Header, Target};
+use crate::pattern::{About, Header, ReadOptions, Target};
 use crate::rule::Rule;
 use crate::source::Content;
 
@@ -49,11 +49,13 @@ pub(super) fn copy(contents: &Contents, universe: &Universe) -> Result<Copied> {
 }
 
 /// Any grid that the pattern names is of no account.
-pub(super) fn pick_up(content: &Content) -> Result<PickedUp> {
-    let mut reader = content.reader()?.ok_or_else(|| invalid!("there is nothing to stamp"))?;
+pub(super) fn pick_up(content: &Content, options: ReadOptions, universe: &mut Universe) -> Result<PickedUp> {
+    // Among cells under a plain rule, only the live cells of a History pattern can be stamped.
+    let keeps_history = universe.rule().as_table().is_some() || universe.census()?.population == 0;
+    let reader = content.reader(&ReadOptions { keeps_history, ..options })?;
+    let reader = reader.ok_or_else(|| invalid!("there is nothing to stamp"))?;
     let rule = reader.header.rule.is_some().then(|| reader.rule()).transpose()?;
-    reader.header.rule = rule.as_ref().map(Rule::to_string);
-    let (contents, about) = reader.read_all()?;
+    let (contents, about) = reader.read_all_on(Topology::OPEN)?;
     let stencil = Stencil::around(&contents)?.ok_or_else(|| invalid!("the pattern has no cells"))?;
     Ok(PickedUp { stencil, rule, notices: about.notices })
 }

@@ -41,24 +41,26 @@ impl Stencil {
     }
 }
 
+/// Drawing in state 0 erases.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
     Stroke {
         brush: Brush,
         from: Point,
         to: Point,
-        ink: Ink,
+        state: u8,
     },
-    /// Gives the brush's cells the opposite of the state at its centre.
+    /// Gives the brush's cells the state, or erases them if the one at its centre has it already.
     Toggle {
         brush: Brush,
         at: Point,
+        state: u8,
     },
     Spray {
         brush: Brush,
         from: Point,
         to: Point,
-        ink: Ink,
+        state: u8,
         seed: u64,
     },
     /// The outline between two opposite corners.
@@ -66,7 +68,7 @@ pub(crate) enum Edit {
         brush: Brush,
         from: Point,
         to: Point,
-        ink: Ink,
+        state: u8,
     },
     /// Adds the cells, with the stencil's corner at `at`.
     Stamp {
@@ -87,18 +89,18 @@ impl Edit {
     /// If it fails, nothing has changed.
     pub(super) fn apply(&self, universe: &mut Universe) -> Result<()> {
         match *self {
-            Self::Stroke { brush, from, to, ink } => {
-                draw(universe, &[from, to], ink, |from, to| brush.stroke(from, to))
+            Self::Stroke { brush, from, to, state } => {
+                draw(universe, &[from, to], state, |from, to| brush.stroke(from, to))
             }
-            Self::Toggle { brush, at } => {
-                let ink = if universe.read(Rect::spanning(at, at))?.contains(at) { Ink::Dead } else { Ink::Live };
-                Self::Stroke { brush, from: at, to: at, ink }.apply(universe)
+            Self::Toggle { brush, at, state } => {
+                let state = if universe.read(Rect::spanning(at, at))?.state(at) == state { 0 } else { state };
+                Self::Stroke { brush, from: at, to: at, state }.apply(universe)
             }
-            Self::Spray { brush, from, to, ink, seed } => {
-                draw(universe, &[from, to], ink, |from, to| brush.spray(from, to, seed))
+            Self::Spray { brush, from, to, state, seed } => {
+                draw(universe, &[from, to], state, |from, to| brush.spray(from, to, seed))
             }
-            Self::Rectangle { brush, from, to, ink } => {
-                draw(universe, &Rect::path_around(from, to), ink, |from, to| brush.stroke(from, to))
+            Self::Rectangle { brush, from, to, state } => {
+                draw(universe, &Rect::path_around(from, to), state, |from, to| brush.stroke(from, to))
             }
             Self::Stamp { ref stencil, at } => {
                 universe.add(&stencil.contents.moved(Point::default(), at)?, &mut |_| Ok(()))
@@ -157,7 +159,7 @@ fn replace(universe: &mut Universe, area: Rect, change: impl FnOnce(&Contents) -
 }
 
 /// Paints what `segment` gives for each leg of `path`, as far as it lies in the universe.
-fn draw(universe: &mut Universe, path: &[Point], ink: Ink, segment: impl Fn(Point, Point) -> Cells) -> Result<()> {
+fn draw(universe: &mut Universe, path: &[Point], state: u8, segment: impl Fn(Point, Point) -> Cells) -> Result<()> {
     let mut cells = Cells::new();
     for leg in path.windows(2) {
         if leg[0].x.abs_diff(leg[1].x).max(leg[0].y.abs_diff(leg[1].y)) > Brush::MAX_STROKE {
@@ -165,5 +167,6 @@ fn draw(universe: &mut Universe, path: &[Point], ink: Ink, segment: impl Fn(Poin
         }
         cells.absorb(segment(leg[0], leg[1]));
     }
-    universe.paint(&cells.cropped(universe.topology().extent()), ink)
+    let cells = cells.cropped(universe.topology().extent());
+    if state == 0 { universe.paint(&cells, Ink::Dead) } else { universe.insert(&cells.in_state(state)) }
 }

@@ -39,10 +39,10 @@ pub(crate) struct View {
 pub(crate) enum Command {
     /// Replaces the universe. `fit` comes back in the reply.
     Load {
-        source: Source,
+        source: Box<Source>,
         fit: bool,
     },
-    /// Replaces the cells only. On the open plane, a soup is `soup_size`.
+    /// Replaces the cells only. Along an endless axis, a soup is `soup_size`.
     Refill {
         content: Content,
         soup_size: [u64; 2],
@@ -59,6 +59,8 @@ pub(crate) enum Command {
     Reshape(Topology),
     SwitchEngine(EngineChoice),
     SetRule(Rule),
+    /// Sets the rule of this name, for which it may have to find a file.
+    FindRule(String),
     Edit(Edit),
     /// Makes an edit that is undone together with the one before.
     Extend(Edit),
@@ -142,6 +144,13 @@ pub(crate) struct Status {
     pub span: Span,
 }
 
+/// A zip file that has not been opened, since it has several patterns.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ArchiveChoice {
+    pub source: Source,
+    pub patterns: Vec<String>,
+}
+
 /// Work that takes a while, and can be cancelled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Task {
@@ -177,6 +186,7 @@ pub(crate) enum Reply {
     Copied(Copied),
     PickedUp(PickedUp),
     Kept(NewPreset),
+    Archive(Box<ArchiveChoice>),
     /// A file has been opened, and this is its absolute path.
     Opened(PathBuf),
     Exported(PathBuf),

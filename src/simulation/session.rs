@@ -9,6 +9,7 @@ use super::{Setup, Span};
 use crate::engine::{Backend, Replayable, Universe};
 use crate::error::{Result, Watch, invalid};
 use crate::measure::Curve;
+use crate::pattern::{ReadOptions, RuleLibrary};
 use crate::source::{Content, Source, save};
 
 /// A file up to this size is kept in memory, so that going back does not depend on it.
@@ -91,9 +92,14 @@ impl Session {
     pub fn refill(&mut self, content: Content, soup_size: [u64; 2], watch: Watch) -> Result<()> {
         let topology = self.universe().topology();
         let rule = Some(self.universe().rule().clone());
-        let size = topology.size().or(Some(soup_size));
-        let edges = Some(topology.edges());
-        self.load(Source { content, size, edges, rule, ..Source::default() }, false, watch)
+        let source = Source { content, rule, reading: self.reading(), ..Source::default() }.with_topology(topology);
+        self.load(Source { size: source.size.or(Some(soup_size)), ..source }, false, watch)
+    }
+
+    /// Returns how to read anything that joins the present pattern, so that it finds the same rules.
+    pub fn reading(&self) -> ReadOptions {
+        let rules = RuleLibrary { known: Some(self.timeline.universe.rule().clone()), ..self.start().source.rules() };
+        ReadOptions { rules, ..ReadOptions::default() }
     }
 
     /// Makes the present a moment that Undo comes back to.
@@ -193,8 +199,8 @@ impl Session {
         // A file too large to keep in memory was the start, so the history now begins with what was saved.
         let is_saved_to = |old: &Path| old.canonicalize().ok() == path.canonicalize().ok();
         if matches!(&start.source.content, Content::File(old) if is_saved_to(old)) {
-            *self =
-                Self::new(Source::new(Content::File(path.into())), self.timeline.universe.backend(), &mut |_| Ok(()))?;
+            let source = Source { reading: self.reading(), ..Source::file(path) }.with_history();
+            *self = Self::new(source, self.timeline.universe.backend(), &mut |_| Ok(()))?;
         }
         self.saved = Some((Arc::downgrade(self.timeline.applied()), Arc::downgrade(self.start()), path.into()));
         Ok(warning)
@@ -228,8 +234,12 @@ impl Replayable for Session {
 
 fn begin(source: Source, recovered: bool, backend: &Backend, watch: Watch) -> Result<(Universe, Arc<Event>)> {
     let kept_size = if recovered { u32::MAX.into() } else { MAX_KEPT_FILE };
-    let source = Source { content: source.content.kept(kept_size)?, ..source };
+    let mut source = source.kept(kept_size)?;
     let (universe, about) = source.load(backend, watch)?;
+    // Going back must not depend on a rule file either.
+    if universe.rule().as_table().is_some() {
+        source.rule = Some(universe.rule().clone());
+    }
     let start = Start { source, about, generation: universe.generation(), is_recovered: recovered };
     Ok((universe, Event::first(start)))
 }

@@ -30,7 +30,7 @@ impl Alteration {
 enum Origin {
     /// A file must not have changed since it was loaded.
     Source {
-        source: Source,
+        source: Box<Source>,
         modified: Option<SystemTime>,
     },
     Checkpoint(Checkpoint),
@@ -50,7 +50,7 @@ impl Journal {
     pub fn load(source: &Source, backend: &Backend, watch: Watch) -> Result<(Self, About)> {
         let mut origin = Origin::Unknown;
         if can_be_loaded_again(source) {
-            origin = Origin::Source { source: source.clone(), modified: modified(source) };
+            origin = Origin::Source { source: Box::new(source.clone()), modified: modified(source) };
         }
         let (universe, about) = source.load(backend, watch)?;
         let mut journal = Self { universe, origin, alterations: Vec::new(), cadence: Cadence::default() };

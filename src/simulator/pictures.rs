@@ -7,7 +7,7 @@ use super::cells::check_region;
 use crate::engine::{Backend, EngineChoice, Layer};
 use crate::error::{Result, Watch, invalid};
 use crate::export::{Film, MAX_SIDE};
-use crate::grid::{Camera, Colouring, Frame, Rect};
+use crate::grid::{Camera, Frame, Rect};
 use crate::palette::Palette;
 use crate::render::Appearance;
 
@@ -79,8 +79,7 @@ impl Simulator {
         }
         let mut camera = Camera::default();
         camera.resize(options.pixels.map(f64::from));
-        let appearance =
-            Appearance { palette: Palette::theme(&options.theme)?, colouring: Colouring::default(), lines: false };
+        let appearance = Appearance { palette: Palette::theme(&options.theme)?, ..Appearance::default() };
         let mut film = Film { camera, appearance, frames: options.frames, step: options.step };
         let drawing_backend = self.options.backend(EngineChoice::Gpu)?;
         self.supervised(|universe| {

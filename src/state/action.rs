@@ -36,6 +36,8 @@ pub(crate) enum Action {
     ApplyGrid,
     Load(Content),
     Open(PathBuf),
+    /// Opens this pattern of the zip file that is on offer, or none.
+    OpenEntry(Option<String>),
     /// Saves the pattern where it was last saved, or else asks where.
     Save,
     Choose(Choosing),

@@ -19,7 +19,13 @@ impl Update<'_> {
         let state = &mut *self.state;
         let camera = &state.viewport.camera;
         let picture = state.pictures.canvas.cells.as_deref();
-        let context = PointerContext { tool: state.settings.tool, brush: state.brush(), camera, picture };
+        let context = PointerContext {
+            tool: state.settings.tool,
+            brush: state.brush(),
+            state: state.forms.painted_state,
+            camera,
+            picture,
+        };
         match state.painting.handle(event, &context) {
             Some(Gesture::Edit(edit @ Edit::Move { area, to })) => {
                 self.relocate(edit, Rect::new(to.x, to.y, area.width(), area.height()))?;

@@ -4,18 +4,39 @@ use std::path::PathBuf;
 
 use super::update::{Applied, Update};
 use super::{Choosing, Effect, Playing, Purpose};
-use crate::home::{FileReply, FileRequest};
-use crate::pattern::Target;
+use crate::home::{FileReply, FileRequest, InstalledRule};
+use crate::pattern::{Target, is_rule_file};
 use crate::simulation::Command;
 use crate::source::{Content, Source};
 
 const MAX_RECENT: usize = 8;
 
 impl Update<'_> {
+    /// A rule file is installed, and its rule is taken.
     pub fn open(&mut self, path: PathBuf) {
         self.run(false);
-        let source = Source { halftone: self.state.halftone, ..Source::new(Content::File(path)) };
-        self.replace(Command::Load { source, fit: true });
+        if is_rule_file(&path) {
+            self.request_file_work(FileRequest::InstallRule(path));
+        } else {
+            self.load(Content::File(path));
+        }
+    }
+
+    pub fn load(&mut self, content: Content) {
+        let source = Source { reading: self.state.reading.clone(), ..Source::new(content) };
+        self.replace(Command::Load { source: Box::new(source.with_history()), fit: true });
+    }
+
+    pub fn open_entry(&mut self, entry: Option<String>) {
+        if let Some((archive, entry)) = self.state.archive.take().zip(entry) {
+            self.replace(Command::Load { source: Box::new(archive.source.with_entry(entry)), fit: true });
+        }
+    }
+
+    fn take_installed_rule(&mut self, InstalledRule { rule, path, set_aside }: InstalledRule) {
+        let older = set_aside.map(|older| format!(" The older one is kept as {}.", older.display()));
+        self.inform(format!("Installed {rule} as {}.{}", path.display(), older.unwrap_or_default()));
+        self.set_rule(rule);
     }
 
     pub fn save(&mut self) -> Applied {
@@ -58,6 +79,7 @@ impl Update<'_> {
     pub fn receive_file_reply(&mut self, reply: FileReply) -> Applied {
         match reply {
             FileReply::Presets(presets) => self.state.own_presets = presets,
+            FileReply::Installed(installed) => self.take_installed_rule(installed),
             FileReply::Orphans(orphans) => self.state.orphans = orphans,
             FileReply::LookedUp(found) => self.receive_look_up(found),
             FileReply::Notice(text) => self.inform(text),

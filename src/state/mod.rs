@@ -31,10 +31,10 @@ use crate::engine::Sample;
 use crate::grid::{Brush, Camera, Edges, Rect};
 use crate::home::{Orphan, OwnPreset, Settings};
 use crate::measure::Outlook;
-use crate::pattern::Halftone;
+use crate::pattern::ReadOptions;
 use crate::render::{Appearance, Pictures};
 use crate::rule::Rule;
-use crate::simulation::{Copied, Setup, Speed, Status, Task, View};
+use crate::simulation::{ArchiveChoice, Copied, Setup, Speed, Status, Task, View};
 use crate::source::DEFAULT_SIZE;
 use crate::tron::Game;
 
@@ -81,6 +81,7 @@ pub(crate) struct Forms {
     pub position: [String; 2],
     pub generation: String,
     pub rule: String,
+    pub painted_state: u8,
     pub file_name: String,
     pub frames: String,
     pub step: String,
@@ -102,6 +103,7 @@ impl Default for Forms {
             position: ["0".into(), "0".into()],
             generation: "1000".into(),
             rule: Rule::LIFE.to_string(),
+            painted_state: 1,
             file_name: String::new(),
             frames: "100".into(),
             step: "1".into(),
@@ -155,7 +157,10 @@ pub(crate) struct State {
     pub comparison: Comparison,
     /// The last copy is kept here if the clipboard could not hold it.
     pub copied: Option<Copied>,
-    pub halftone: Halftone,
+    /// Files are opened with these.
+    pub reading: ReadOptions,
+    /// A zip file has several patterns, of which the user is to choose one.
+    pub archive: Option<ArchiveChoice>,
     pub desktop: Desktop,
     /// While the desktop's file dialog is open, this is its purpose.
     pub asking_for: Option<Purpose>,
@@ -204,7 +209,10 @@ impl State {
 
     pub fn appearance(&self) -> Appearance {
         let Settings { palette, colouring, show_lines, .. } = self.settings;
-        Appearance { palette, colouring, lines: show_lines }
+        let rule = self.setup.rule.to_string();
+        let for_this_rule = self.settings.state_colours.iter().filter(|chosen| chosen.rule == rule);
+        let chosen = for_this_rule.map(|chosen| (chosen.state, chosen.colour)).collect();
+        Appearance { palette, colouring, lines: show_lines, chosen }
     }
 
     /// The world is everything there is to see: the grid, or on the open plane the pattern.

@@ -4,27 +4,26 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Button, Navigation, Pointer};
-use crate::engine::Ink;
 use crate::grid::{Brush, Camera, Picture, Pixel, Point, Rect, Sketch};
 use crate::home::Tool;
 use crate::simulation::{Edit, Stencil};
 
-/// What a held button is doing. `from` is where it went down, and `to` where the pointer is.
+/// What a held button is doing, and in what state it paints. `from` is where it went down, and `to` where the pointer is.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Drag {
     /// The left button is down and has not left this cell, so it may yet be a click.
     Click(Point),
-    Stroke(Point, Ink),
-    Spray(Point, Ink),
+    Stroke(Point, u8),
+    Spray(Point, u8),
     Line {
         from: Point,
         to: Point,
-        ink: Ink,
+        state: u8,
     },
     Rectangle {
         from: Point,
         to: Point,
-        ink: Ink,
+        state: u8,
     },
     Select {
         from: Point,
@@ -54,6 +53,8 @@ pub(super) enum Gesture {
 pub(super) struct PointerContext<'a> {
     pub tool: Tool,
     pub brush: Brush,
+    /// The left button paints this state.
+    pub state: u8,
     pub camera: &'a Camera,
     pub picture: Option<&'a Picture>,
 }
@@ -119,7 +120,7 @@ impl Painting {
             }
             Pointer::Released(button) => {
                 let (_, drag) = self.drag.take_if(|(held, _)| *held == button)?;
-                drag.release(context.brush)
+                drag.release(context)
             }
             Pointer::Left => {
                 self.pointer = None;
@@ -132,7 +133,7 @@ impl Painting {
     fn press(&mut self, button: Button, pixel: Pixel, context: &PointerContext) -> (Drag, Option<Edit>) {
         let cell = context.camera.cell_at(pixel);
         let brush = context.brush;
-        let ink = if button == Button::Left { Ink::Live } else { Ink::Dead };
+        let state = if button == Button::Left { context.state } else { 0 };
         // A drag begins and ends in the same cell until the pointer moves.
         let from = cell;
         let to = cell;
@@ -146,12 +147,12 @@ impl Painting {
                 (Drag::Spent, None)
             }
             (Button::Left, _, Tool::Brush) => (Drag::Click(cell), None),
-            (.., Tool::Brush) => (Drag::Stroke(cell, ink), Some(Edit::Stroke { brush, from, to, ink })),
+            (.., Tool::Brush) => (Drag::Stroke(cell, state), Some(Edit::Stroke { brush, from, to, state })),
             (.., Tool::Spray) => {
-                (Drag::Spray(cell, ink), Some(Edit::Spray { brush, from, to, ink, seed: self.spray_seed() }))
+                (Drag::Spray(cell, state), Some(Edit::Spray { brush, from, to, state, seed: self.spray_seed() }))
             }
-            (.., Tool::Line) => (Drag::Line { from, to, ink }, None),
-            (.., Tool::Rectangle) => (Drag::Rectangle { from, to, ink }, None),
+            (.., Tool::Line) => (Drag::Line { from, to, state }, None),
+            (.., Tool::Rectangle) => (Drag::Rectangle { from, to, state }, None),
             (.., Tool::Select) => match self.selection.filter(|area| area.contains(cell)) {
                 Some(area) => {
                     let sketch = context.picture.map(|picture| Sketch::of_picture(picture, area)).unwrap_or_default();
@@ -175,16 +176,16 @@ impl Drag {
         match self {
             Self::Click(last) | Self::Stroke(last, _) | Self::Spray(last, _) if *last == cell => None,
             &mut Self::Click(from) => {
-                *self = Self::Stroke(cell, Ink::Live);
-                Some(Gesture::Edit(Edit::Stroke { brush, from, to: cell, ink: Ink::Live }))
+                *self = Self::Stroke(cell, context.state);
+                Some(Gesture::Edit(Edit::Stroke { brush, from, to: cell, state: context.state }))
             }
-            Self::Stroke(last, ink) => {
-                let edit = Edit::Stroke { brush, from: *last, to: cell, ink: *ink };
+            Self::Stroke(last, state) => {
+                let edit = Edit::Stroke { brush, from: *last, to: cell, state: *state };
                 *last = cell;
                 Some(Gesture::Extend(edit))
             }
-            Self::Spray(last, ink) => {
-                let edit = Edit::Spray { brush, from: *last, to: cell, ink: *ink, seed };
+            Self::Spray(last, state) => {
+                let edit = Edit::Spray { brush, from: *last, to: cell, state: *state, seed };
                 *last = cell;
                 Some(Gesture::Extend(edit))
             }
@@ -202,10 +203,10 @@ impl Drag {
         }
     }
 
-    fn release(self, brush: Brush) -> Option<Gesture> {
+    fn release(self, &PointerContext { brush, state, .. }: &PointerContext) -> Option<Gesture> {
         Some(match self {
             Self::Select { from, to } => Gesture::Select((from != to).then(|| Rect::spanning(from, to))),
-            Self::Click(at) => Gesture::Edit(Edit::Toggle { brush, at }),
+            Self::Click(at) => Gesture::Edit(Edit::Toggle { brush, at, state }),
             _ => Gesture::Edit(self.edit(brush)?),
         })
     }
@@ -213,8 +214,8 @@ impl Drag {
     /// What letting go of a line, a rectangle or a selection would do.
     pub fn edit(&self, brush: Brush) -> Option<Edit> {
         match *self {
-            Self::Line { from, to, ink } => Some(Edit::Stroke { brush, from, to, ink }),
-            Self::Rectangle { from, to, ink } => Some(Edit::Rectangle { brush, from, to, ink }),
+            Self::Line { from, to, state } => Some(Edit::Stroke { brush, from, to, state }),
+            Self::Rectangle { from, to, state } => Some(Edit::Rectangle { brush, from, to, state }),
             Self::Move { from, to, area, .. } if from != to => {
                 Some(Edit::Move { area, to: area.moved(to.x - from.x, to.y - from.y).corner() })
             }

@@ -49,6 +49,7 @@ impl Update<'_> {
                 self.add_notices(&picked_up.notices);
             }
             Reply::Kept(preset) => self.request_file_work(FileRequest::AddPreset(preset)),
+            Reply::Archive(choice) => state.archive = Some(*choice),
             Reply::Opened(path) => self.remember(path),
             Reply::Exported(path) => self.inform(format!("Wrote {}.", path.display())),
             Reply::Saved { path, warning } => {

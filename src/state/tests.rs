@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::{Census, Ink};
+use crate::engine::Census;
 use crate::grid::{Point, Turn};
 use crate::home::{FileReply, FileRequest, Found, Tool};
 use crate::simulation::{Command, Edit, Reply, Stencil};
@@ -32,12 +32,15 @@ fn a_click_toggles_a_left_drag_paints_and_a_right_drag_erases() {
     for from in [Point::new(0, 0), Point::new(16_777_217, -16_777_219)] {
         let (mut state, brush, to) = (sized(), Brush::new(1), Point::new(from.x + 40, from.y + 13));
         update(&mut state, Action::Navigate(Navigation::CentreOn(from)));
-        let stroke = |to, ink| Command::Edit(Edit::Stroke { brush, from, to, ink });
-        assert_eq!(drag(&mut state, Button::Left, from, from), [Command::Edit(Edit::Toggle { brush, at: from })]);
-        assert_eq!(drag(&mut state, Button::Left, from, to), [stroke(to, Ink::Live)]);
+        let stroke = |to, ink| Command::Edit(Edit::Stroke { brush, from, to, state: ink });
+        assert_eq!(
+            drag(&mut state, Button::Left, from, from),
+            [Command::Edit(Edit::Toggle { brush, at: from, state: 1 })]
+        );
+        assert_eq!(drag(&mut state, Button::Left, from, to), [stroke(to, 1)]);
         assert_eq!(
             drag(&mut state, Button::Right, from, to),
-            [stroke(from, Ink::Dead), Command::Extend(Edit::Stroke { brush, from, to, ink: Ink::Dead })]
+            [stroke(from, 0), Command::Extend(Edit::Stroke { brush, from, to, state: 0 })]
         );
         let pixel = state.viewport.camera.pixel_of(to);
         assert_eq!(drag(&mut state, Button::Middle, from, to), []);
@@ -119,13 +122,13 @@ fn a_bad_form_gives_a_notice_and_changes_nothing() {
 
 #[test]
 fn each_tool_makes_its_edit_when_it_should() {
-    let (mut state, brush, from, to, ink) = (sized(), Brush::new(1), Point::new(9, 9), Point::new(2, 20), Ink::Live);
+    let (mut state, brush, from, to, ink) = (sized(), Brush::new(1), Point::new(9, 9), Point::new(2, 20), 1);
     let mut with = |tool| {
         update(&mut state, Action::SetTool(tool));
         drag(&mut state, Button::Left, from, to)
     };
-    assert_eq!(with(Tool::Line), [Command::Edit(Edit::Stroke { brush, from, to, ink })]);
-    assert_eq!(with(Tool::Rectangle), [Command::Edit(Edit::Rectangle { brush, from, to, ink })]);
+    assert_eq!(with(Tool::Line), [Command::Edit(Edit::Stroke { brush, from, to, state: ink })]);
+    assert_eq!(with(Tool::Rectangle), [Command::Edit(Edit::Rectangle { brush, from, to, state: ink })]);
     let sprayed = with(Tool::Spray);
     assert!(
         matches!(sprayed[..], [Command::Edit(Edit::Spray { seed: a, .. }), Command::Extend(Edit::Spray { seed: b, .. })] if a != b)

@@ -1,13 +1,13 @@
 //! The one function that changes the state. The other `impl Update` blocks hold parts of it.
 
 use super::{Action, Effect, Navigation, Notice, Pointer, RATES, State};
-use crate::grid::{Edges, Point, Rect, Topology};
+use crate::grid::{Point, Rect, Topology};
 use crate::home::FileRequest;
 use crate::numbers::parse_whole;
-use crate::pattern::{Format, parse_rule_and_grid};
+use crate::pattern::{Format, RuleLibrary, split_off_grid};
 use crate::rule::Rule;
 use crate::simulation::{Command, View};
-use crate::source::{Content, DEFAULT_SIZE, Source};
+use crate::source::{Content, DEFAULT_SIZE};
 
 /// A big step advances this many generations.
 pub(crate) const BIG_STEP: u64 = 100;
@@ -72,12 +72,13 @@ impl Update<'_> {
                 self.fill()?;
             }
             Action::ApplyGrid => self.apply_grid()?,
-            Action::Load(content) => self.replace(Command::Load { source: Source::new(content), fit: true }),
+            Action::Load(content) => self.load(content),
             Action::Open(path) => self.open(path),
+            Action::OpenEntry(entry) => self.open_entry(entry),
             Action::Save => self.save()?,
             Action::Choose(event) => self.choose(event)?,
             Action::SetHalftone(halftone) => {
-                state.halftone = halftone;
+                state.reading.halftone = halftone;
                 if state.setup.about.format == Some(Format::Picture) {
                     self.replace(Command::Redraw(halftone));
                 }
@@ -86,21 +87,16 @@ impl Update<'_> {
             Action::Recover(restore) => self.recover(restore),
             Action::PutOffRecovery => state.orphans.clear(),
             Action::SetRule(rule) => self.set_rule(rule),
-            Action::ApplyRule => {
-                let (rule, grid) = parse_rule_and_grid(&state.forms.rule)?;
-                self.set_rule(rule);
-                if let Some(grid) = grid {
-                    self.replace(Command::Reshape(grid));
-                }
-            }
+            Action::ApplyRule => self.apply_rule()?,
             Action::ShowOffRule(named) => {
                 state.forms.density = named.density;
                 self.fill()?;
                 self.run(true);
             }
             Action::ToggleRule { alive, neighbours } => {
-                let rule = state.setup.rule.toggled(alive, neighbours)?;
-                self.set_rule(rule);
+                let rule = state.setup.rule.as_square().ok_or("this rule does not go by a count of neighbours")?;
+                let toggled = rule.toggled(alive, neighbours)?;
+                self.set_rule(toggled.into());
             }
             Action::SetEngine(choice) => self.replace(Command::SwitchEngine(choice)),
             Action::GoToGeneration => self.travel(Command::GoTo(parse_whole(&self.state.forms.generation)?)),
@@ -171,6 +167,20 @@ impl Update<'_> {
         }
     }
 
+    fn apply_rule(&mut self) -> Applied {
+        let text = self.state.forms.rule.clone();
+        let (name, grid) = split_off_grid(&text)?;
+        if RuleLibrary::may_need_a_file(name) {
+            self.replace(Command::FindRule(name.to_owned()));
+        } else {
+            self.set_rule(name.parse()?);
+        }
+        if let Some(grid) = grid {
+            self.replace(Command::Reshape(grid));
+        }
+        Ok(())
+    }
+
     pub fn set_rule(&mut self, rule: Rule) {
         self.state.forms.rule = rule.to_string();
         self.show_rule(rule.clone());
@@ -180,6 +190,9 @@ impl Update<'_> {
     pub fn show_rule(&mut self, rule: Rule) {
         self.state.viewport.camera.set_hexagonal(rule.is_hexagonal());
         if rule != self.state.setup.rule {
+            if u16::from(self.state.forms.painted_state) >= rule.states() {
+                self.state.forms.painted_state = 1;
+            }
             self.state.forms.rule = rule.to_string();
             self.state.setup.rule = rule;
         }
@@ -226,7 +239,7 @@ impl Update<'_> {
     }
 
     fn refill(&mut self, content: Content) -> Applied {
-        let is_open_soup = self.state.setup.topology.edges() == Edges::Open && content != Content::Empty;
+        let is_open_soup = self.state.setup.topology.grid().is_none() && content != Content::Empty;
         let soup_size = if is_open_soup { self.size_in_form()? } else { DEFAULT_SIZE };
         self.replace(Command::Refill { content, soup_size, fit: is_open_soup });
         Ok(())

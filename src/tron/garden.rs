@@ -9,7 +9,7 @@ use super::layout::density_at;
 use super::rider::Rider;
 use super::{BOARD, Squares};
 use crate::grid::{Frame, Picture, Point, Rect};
-use crate::rule::{Rule, Square};
+use crate::rule::{Square, SquareRule};
 
 const MOVES_PER_GENERATION: u32 = 5;
 /// A new garden runs this many generations, so that what is settled is known as such.
@@ -145,7 +145,7 @@ impl Garden {
             let is_alive = |other: Point| fertile(other).is_some_and(|history| history.is_alive(NEXT));
             let neighbours: Square =
                 around(square).enumerate().map(|(bit, other)| Square::from(is_alive(other)) << bit).sum();
-            let next = Rule::LIFE.next_state(history.is_alive(NEXT).into(), neighbours, 0);
+            let next = SquareRule::LIFE.next_state(history.is_alive(NEXT).into(), neighbours, 0);
             History(history.0 << 1 | next)
         });
     }

@@ -33,7 +33,11 @@ pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &St
     }
     if state.game.is_some() {
         take_game_keys(input, &mut actions);
-    } else if !context.egui_wants_keyboard_input() && !egui::Popup::is_any_open(context) && state.chooser.is_none() {
+    } else if !context.egui_wants_keyboard_input()
+        && !egui::Popup::is_any_open(context)
+        && state.chooser.is_none()
+        && state.archive.is_none()
+    {
         take_editor_keys(input, state, &mut actions);
     }
     actions

@@ -2,6 +2,7 @@
 //!
 //! May import `state`, `render` and the layers below them. Knows nothing of winit or the simulation thread.
 
+mod archive;
 mod board_camera;
 mod canvas;
 mod chooser;
@@ -15,6 +16,7 @@ mod overlay;
 mod painters;
 mod placement;
 mod selection;
+mod states;
 mod status;
 mod style;
 mod surface;
@@ -51,6 +53,11 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     Panel::top("toolbar")
         .frame(frame(style::PANEL, 12, 5))
         .show(ui, |ui| toolbar::show(ui, state, &mut settings, actions));
+    if states::is_needed(&state.setup.rule) {
+        Panel::top("states")
+            .frame(frame(style::PANEL, 12, 5))
+            .show(ui, |ui| states::show(ui, state, &mut forms, &mut settings));
+    }
     Panel::bottom("transport").frame(frame(style::PANEL, 12, 8)).show(ui, |ui| transport::show(ui, state, actions));
     if state.settings.show_graph {
         Panel::bottom("graph")
@@ -63,6 +70,9 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     }
     if let Some(chooser) = &state.chooser {
         chooser::show(ui.ctx(), state, chooser, &mut forms.file_name, actions);
+    }
+    if let Some(archive) = &state.archive {
+        archive::show(ui.ctx(), archive, actions);
     }
     let mut edits = Vec::new();
     if forms != state.forms {

@@ -4,7 +4,6 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke};
 
 use super::placement::Placement;
 use super::style;
-use crate::engine::Ink;
 use crate::grid::{Brush, Point, Rect, Sketch};
 use crate::home::Tool;
 use crate::measure::{Fate, Outlook};
@@ -118,13 +117,12 @@ impl Overlay<'_> {
     }
 
     fn edit(&self, edit: &Edit) {
-        let (brush, ink, path) = match *edit {
-            Edit::Stroke { brush, from, to, ink } => (brush, ink, vec![from, to]),
-            Edit::Rectangle { brush, from, to, ink } => (brush, ink, Rect::path_around(from, to).into()),
+        let (brush, state, path) = match *edit {
+            Edit::Stroke { brush, from, to, state } => (brush, state, vec![from, to]),
+            Edit::Rectangle { brush, from, to, state } => (brush, state, Rect::path_around(from, to).into()),
             _ => return,
         };
-        let palette = self.state.settings.palette;
-        let colour = style::colour(if ink == Ink::Live { palette.live } else { palette.dead });
+        let colour = style::colour(self.state.appearance().colour_of(&self.state.setup.rule, state));
         let width = 0.8 * brush.diameter() as f32 * self.placement.points_per_cell();
         let stroke = Stroke::new(width.max(2.0), colour);
         for leg in path.windows(2) {

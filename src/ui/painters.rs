@@ -3,6 +3,7 @@
 use super::board_camera::board_camera;
 use crate::gpu::Gpu;
 use crate::render::{Appearance, Painter, Pictures, Scene};
+use crate::rule::Rule;
 use crate::state::State;
 use crate::tron::Arena;
 
@@ -21,17 +22,17 @@ impl Painters {
         if let Some(game) = &state.game {
             let (camera, extent) = board_camera(state, game);
             let pictures = &Pictures { cells: game.picture.clone(), ..Pictures::default() };
-            let appearance = Appearance { lines: game.lineup.arena != Arena::Devour, ..state.appearance() };
-            return self.canvas.prepare(gpu, &Scene { pictures, camera, extent, appearance, states: 2 });
+            let lines = game.lineup.arena != Arena::Devour;
+            let appearance = &Appearance { palette: state.settings.palette, lines, ..Appearance::default() };
+            return self.canvas.prepare(gpu, &Scene { pictures, camera, extent, appearance, rule: &Rule::LIFE });
         }
         let extent = state.setup.topology.extent();
-        let states = state.setup.rule.states();
-        let appearance = state.appearance();
-        let scene =
-            Scene { pictures: &state.pictures.canvas, camera: state.viewport.camera, extent, appearance, states };
+        let rule = &state.setup.rule;
+        let appearance = &state.appearance();
+        let scene = Scene { pictures: &state.pictures.canvas, camera: state.viewport.camera, extent, appearance, rule };
         self.canvas.prepare(gpu, &scene);
         if let Some(camera) = state.minimap() {
-            let appearance = Appearance { lines: false, ..appearance };
+            let appearance = &Appearance { lines: false, ..appearance.clone() };
             self.minimap.prepare(gpu, &Scene { pictures: &state.pictures.minimap, camera, appearance, ..scene });
         }
     }

@@ -54,7 +54,7 @@ fn the_transport_and_the_gallery_send_their_commands() {
     assert_eq!(click(&mut window, "Step"), [Command::Step(1)]);
     assert_eq!(click(&mut window, "Reset"), [Command::Run(None), Command::Reset]);
     let source = Source::new(Content::Preset(Preset::find("acorn").unwrap()));
-    assert_eq!(click(&mut window, "Acorn"), [Command::Load { source, fit: true }]);
+    assert_eq!(click(&mut window, "Acorn"), [Command::Load { source: Box::new(source), fit: true }]);
 }
 
 #[test]

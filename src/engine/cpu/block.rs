@@ -11,8 +11,9 @@ use super::lanes::{RowLogic, VectorCode};
 use super::plane::{Plane, SCRATCH_ROWS};
 use super::row::{Row, Shift};
 use super::simd::Isa;
-use crate::grid::tree::{FIELDS, FIRST_FIELD, Forest, LEAF_SIDE, LEAF_WORDS, Node};
-use crate::rule::{Effort, Rule};
+use super::table::{Sheet, TableKernel};
+use crate::grid::tree::{FIELDS, FIRST_FIELD, Forest, LEAF_SIDE, LEAF_WORDS, Node, plane_from_rows};
+use crate::rule::{Effort, Family, Rule};
 
 /// The most generations that a block can be stepped by.
 const MAX_GENERATIONS: usize = LEAF_SIDE / 2;
@@ -24,28 +25,43 @@ const ROWS: usize = HALO_ROWS + FOLDED_ROWS;
 /// A plane of a leaf is two rows of the kernel.
 type LeafRows = [Row; 2];
 
-pub(in crate::engine) struct BlockStepper(Kernel);
+pub(in crate::engine) struct BlockStepper(Method);
+
+enum Method {
+    Circuits(Box<Kernel>),
+    Table(TableKernel),
+}
 
 /// The memory in which one thread steps blocks.
 pub(in crate::engine) struct BlockScratch {
     planes: Vec<Plane>,
+    sheet: Sheet<1>,
     middles: Vec<LeafRows>,
 }
 
 impl BlockStepper {
+    /// The rule is none of Larger than Life.
     pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
-        Self(Kernel::new(isa, rule, effort, ROWS))
+        Self(match rule.family() {
+            Family::Square(rule) => Method::Circuits(Box::new(Kernel::new(isa, rule, effort, ROWS))),
+            Family::Table(rule) => Method::Table(TableKernel { isa, rule: rule.clone() }),
+            Family::Range(_) => unreachable!("HashLife refuses such a rule"),
+        })
     }
 
     /// Takes better circuits if they have been found, and returns whether it did.
     pub fn improve(&mut self) -> bool {
-        self.0.improve()
+        if let Method::Circuits(kernel) = &mut self.0 { kernel.improve() } else { false }
     }
 
     pub fn scratch(&self, planes: usize) -> BlockScratch {
         // Life is stepped in registers.
-        let stepped_planes = if self.0.is_life() { 0 } else { planes };
-        BlockScratch { planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes], middles: Vec::new() }
+        let stepped_planes = if matches!(&self.0, Method::Circuits(kernel) if !kernel.is_life()) { planes } else { 0 };
+        BlockScratch {
+            planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes],
+            sheet: Sheet::default(),
+            middles: Vec::new(),
+        }
     }
 
     /// Returns the words of the middle leaf of each block, up to 16 `generations` after the generation `first`.
@@ -62,8 +78,17 @@ impl BlockStepper {
         for &leaves in blocks {
             if leaves == [Node::EMPTY; 4] {
                 scratch.middles.extend(std::iter::repeat_n([Row::EMPTY; 2], forest.planes()));
-            } else {
-                self.0.isa.run(StepBlock { kernel: &self.0, forest, leaves, first, generations, scratch });
+                continue;
+            }
+            match &self.0 {
+                Method::Circuits(kernel) => {
+                    kernel.isa.run(StepBlock { kernel, forest, leaves, first, generations, scratch })
+                }
+                Method::Table(kernel) => {
+                    let middle = kernel.step_block(forest, leaves, generations, &mut scratch.sheet);
+                    let planes = middle[..forest.planes()].iter().map(plane_from_rows);
+                    scratch.middles.extend(planes.map(bytemuck::cast::<_, LeafRows>));
+                }
             }
         }
         bytemuck::cast_slice(&scratch.middles)

@@ -12,7 +12,7 @@ use super::row::Row;
 use super::simd::Isa;
 #[cfg(target_arch = "x86_64")]
 use super::simd::MachineCode;
-use crate::rule::{Basis, BestProgram, Effort, LineSums, Program, Rule, Sum, conway};
+use crate::rule::{Basis, BestProgram, Effort, LineSums, Program, SquareRule, Sum, conway};
 
 pub(super) struct Kernel {
     pub isa: Isa,
@@ -51,8 +51,8 @@ impl Code {
 }
 
 impl Kernel {
-    pub fn new(isa: Isa, rule: &Rule, effort: Effort, rows_per_turn: usize) -> Self {
-        if *rule == Rule::LIFE {
+    pub fn new(isa: Isa, rule: &SquareRule, effort: Effort, rows_per_turn: usize) -> Self {
+        if *rule == SquareRule::LIFE {
             return Self { isa, code: Code::Conway, rows_per_turn, source: None };
         }
         let with_gates = |basis: Basis| {

@@ -3,29 +3,31 @@
 #[cfg(target_arch = "x86_64")]
 mod assembler;
 mod block;
+mod comparing;
 mod interpreter;
 mod kernel;
 mod lanes;
 mod plane;
+mod range;
 mod row;
 mod side;
 mod simd;
+mod stepper;
 mod strip;
 mod survey;
+mod table;
 mod trace;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 pub(super) use block::{BlockScratch, BlockStepper};
-use kernel::Kernel;
-use plane::ROWS_PER_TURN;
 use rayon::prelude::*;
 use row::{HALO, PAYLOAD, Row};
 use side::{Rows, Side};
 pub(crate) use simd::Isa;
 pub(super) use simd::advise_large_pages;
-use strip::Strip;
+use stepper::{Pass, Stepper, Task};
 
 use super::tiled::{
     Batch, DigestPart, Directory, Findings, Job, Outcome, Properties, Reading, Slot, Store, TILE_HEIGHT, TileCensus,
@@ -33,7 +35,7 @@ use super::tiled::{
 use super::{Ink, Pending, ready};
 use crate::error::{Error, Result};
 use crate::grid::{Point, Soup};
-use crate::rule::{Effort, Rule};
+use crate::rule::{Effort, Rule, SquareRule};
 
 /// With fewer bands than this in a pass, waking other threads takes longer than the work.
 const PARALLEL_BANDS: u64 = 256;
@@ -56,7 +58,8 @@ pub(super) struct CpuStore {
     current: Side,
     next: Side,
     planes: usize,
-    kernel: Kernel,
+    isa: Isa,
+    stepper: Stepper,
     pool: Arc<rayon::ThreadPool>,
     /// Each job records here what the pass under way has found.
     outcomes: Vec<Outcome>,
@@ -67,44 +70,40 @@ impl CpuStore {
         let threads = options.threads.get();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Error::TooLarge(format!("cannot start {threads} threads: {error}")))?;
-        let kernel = Kernel::new(options.isa, rule, effort, ROWS_PER_TURN);
         let planes = rule.planes();
         Ok(Self {
             current: Side::new(planes),
             next: Side::new(planes),
             planes,
-            kernel,
+            isa: options.isa,
+            stepper: Stepper::new(options.isa, rule, effort),
             pool: Arc::new(pool),
             outcomes: Vec::new(),
         })
     }
 
     /// Runs the batch's passes, and returns the populations that the batch asks for.
-    fn step_passes(&mut self, tiles: &Directory, batch: &Batch, parallel: bool) -> Vec<u64> {
+    fn step_passes(&mut self, tiles: &Directory, batch: &Batch, is_parallel: bool) -> Vec<u64> {
         let jobs = &batch.jobs[batch.range.clone()];
         let mut populations = Vec::new();
-        for pass in 1..=batch.passes {
-            let source = &self.current;
-            let kernel = &self.kernel;
+        for number in 1..=batch.passes {
+            let pass = Pass {
+                tiles,
+                source: &self.current,
+                generation: batch.generation + (number - 1) * batch.stride,
+                stride: batch.stride as i64,
+                compares: batch.compares && number == batch.passes,
+                is_parallel,
+            };
             let targets = self.next.pick(jobs.iter().map(|job| job.slot));
             let outcomes = &mut self.outcomes[batch.range.clone()];
-            let compares = batch.compares && pass == batch.passes;
-            let generation = batch.generation + (pass - 1) * batch.stride;
-            let step = |((job, target), outcome): ((&Job, &mut [Rows]), &mut Outcome)| {
-                let strip = Strip::new(tiles, source, job.slot, batch.stride as i64);
-                *outcome = strip.step(kernel, generation, job.bands, target, compares);
-            };
-            if parallel {
-                jobs.par_iter().zip(targets).zip(outcomes).for_each(step);
-            } else {
-                for work in jobs.iter().zip(targets).zip(outcomes) {
-                    step(work);
-                }
-            }
+            outcomes.fill(Outcome::default());
+            let tasks = jobs.iter().zip(targets).zip(outcomes);
+            self.stepper.step(&pass, tasks.map(|((&job, target), outcome)| Task { job, target, outcome }).collect());
             if batch.completes_a_pass() {
                 self.swap_sides();
             }
-            if batch.counted_passes.binary_search(&pass).is_ok() {
+            if batch.counted_passes.binary_search(&number).is_ok() {
                 let slots = Vec::from_iter(batch.jobs.iter().map(|job| job.slot));
                 let counts = self.count(tiles, &slots);
                 populations.push(counts.iter().map(|tile| u64::from(tile.population)).sum());
@@ -132,12 +131,12 @@ impl Store for CpuStore {
     fn properties(&self) -> Properties {
         Properties {
             tile_width: PAYLOAD,
-            stride: HALO as u64,
+            stride: self.stepper.stride(),
             edge_width: HALO,
             // Planning costs little beside a pass, so nothing is gained by waking a wider margin.
             round_lengths: HALO as u64..=HALO as u64,
             works_beside_host: false,
-            parallel_jobs: 8 * self.pool.current_num_threads(),
+            parallel_jobs: self.stepper.jobs_at_once().max(8) * self.pool.current_num_threads(),
             planes: self.planes,
             bytes_per_tile: (2 * self.planes * size_of::<Rows>()) as u64,
             max_slots: Slot::MAX as usize,
@@ -158,16 +157,16 @@ impl Store for CpuStore {
         Ok(self.next.capacity().min(limit))
     }
 
-    fn set_rule(&mut self, rule: &Rule) {
-        self.kernel = Kernel::new(self.kernel.isa, rule, Effort::Quick, ROWS_PER_TURN);
+    fn set_rule(&mut self, rule: &SquareRule) {
+        self.stepper = Stepper::new(self.isa, &rule.clone().into(), Effort::Quick);
     }
 
     fn improve_circuits(&mut self) -> bool {
-        self.kernel.improve()
+        self.stepper.improve()
     }
 
     fn stride_for(&self, remaining: u64) -> u64 {
-        remaining.min(HALO as u64)
+        remaining.min(self.stepper.stride())
     }
 
     fn set_jobs(&mut self, _tiles: &Directory, _jobs: &[Job]) {}

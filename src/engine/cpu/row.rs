@@ -71,20 +71,20 @@ impl Row {
     }
 }
 
-/// A shift does what [`Row::starting_at`] does, for any offset from -504 to 496. It is prepared once for many rows.
+/// A shift does what [`Row::starting_at`] does, for any offset. It is prepared once for many rows.
 #[derive(Clone, Copy)]
 pub(super) struct Shift {
     first_word: usize,
-    down: [u64; 8],
-    up: [u64; 8],
+    down: [u32; 8],
+    up: [u32; 8],
 }
 
 impl Shift {
     #[inline(always)]
     pub fn new(offset: i64) -> Self {
         let bits = |word: usize| (offset + word as i64) >> 3;
-        let down = from_fn(|word| bits(word).max(0) as u64);
-        let up = from_fn(|word| (-bits(word)).max(0) as u64);
+        let down = from_fn(|word| bits(word).max(0) as u32);
+        let up = from_fn(|word| (-bits(word)).max(0) as u32);
         Self { first_word: (offset & 7) as usize, down, up }
     }
 
@@ -97,7 +97,7 @@ impl Shift {
             }
         }
         for (index, word) in shifted.0.iter_mut().enumerate() {
-            *word = *word >> self.down[index] << self.up[index];
+            *word = word.unbounded_shr(self.down[index]).unbounded_shl(self.up[index]);
         }
         shifted
     }

@@ -6,19 +6,22 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
+use super::comparing::compare;
 use super::kernel::Kernel;
 use super::lanes::{RowLogic, VectorCode};
 use super::plane::Plane;
 use super::row::{HALO, PAYLOAD, Row, Shift};
-use super::side::{Rows, Side};
+use super::side::Rows;
 use super::simd::prefetch;
-use crate::engine::tiled::{BAND_HEIGHT, Bands, Directory, Outcome, Rim, Slot, TILE_HEIGHT};
+use super::stepper::{Pass, Task};
+use crate::engine::tiled::{Bands, Rim, Slot, TILE_HEIGHT};
 use crate::grid::{Edges, Rect};
 
 /// A strip is a tile together with the eight tiles around it, from which its halo comes.
 pub(super) struct Strip<'a> {
     around: [[&'a [Rows]; 3]; 3],
-    valid: Rect,
+    /// These cells of the tile belong to the universe.
+    pub valid: Rect,
     rim: Rim,
     stride: i64,
     /// This many rows lie between this tile's corner and those of the tiles above and below.
@@ -33,7 +36,8 @@ pub(super) struct Strip<'a> {
 }
 
 impl<'a> Strip<'a> {
-    pub fn new(tiles: &Directory, source: &'a Side, slot: Slot, stride: i64) -> Self {
+    pub fn new(pass: &Pass<'a>, slot: Slot) -> Self {
+        let Pass { tiles, source, stride, .. } = *pass;
         let tile = &tiles[slot];
         let lattice = &tiles.lattice;
         let rim = lattice.rim(tile.key);
@@ -58,18 +62,39 @@ impl<'a> Strip<'a> {
         }
     }
 
-    /// Steps `bands` on from `generation` into `target`. The outcome is filled in only if `compares` is set.
-    pub fn step(&self, kernel: &Kernel, generation: u64, bands: Bands, target: &mut [Rows], compares: bool) -> Outcome {
+    /// Does a task under a rule that has been compiled to circuits.
+    pub fn step(&self, kernel: &Kernel, pass: &Pass, task: Task) {
         thread_local!(static SCRATCH: RefCell<Vec<Plane>> = const { RefCell::new(Vec::new()) });
         SCRATCH.with_borrow_mut(|scratch| {
-            scratch.resize_with(target.len(), || [Row::EMPTY; _]);
-            kernel.isa.run(Pass { strip: self, kernel, scratch, generation, bands, target, compares })
-        })
+            scratch.resize_with(task.target.len(), || [Row::EMPTY; _]);
+            kernel.isa.run(StepStrip { strip: self, kernel, scratch, pass, task });
+        });
+    }
+
+    /// Returns the tile's planes as they are before the pass.
+    pub fn old_planes(&self) -> &[Rows] {
+        self.around[1][1]
+    }
+
+    /// Lists the stretches of rows that are both in `bands` and in the universe.
+    pub fn runs(&self, bands: Bands) -> impl Iterator<Item = Range<i64>> {
+        bands.runs().map(|run| run.start.max(self.valid.top)..run.end.min(self.valid.bottom))
+    }
+
+    /// Returns the cells of the tile and its halo that are not beyond a dead edge.
+    pub fn within_walls(&self) -> Rect {
+        let margin = |is_edge: bool| if self.walled && is_edge { 0 } else { HALO };
+        Rect {
+            left: self.valid.left - margin(self.rim.west),
+            top: self.valid.top - margin(self.rim.north),
+            right: self.valid.right + margin(self.rim.east),
+            bottom: self.valid.bottom + margin(self.rim.south),
+        }
     }
 
     /// Fills `rows` from row `top` on. Cell x of the tile lands at x + [`HALO`].
     #[inline(always)]
-    fn gather<const PARTS: usize>(
+    pub fn gather<const PARTS: usize>(
         &self,
         lanes: impl RowLogic<PARTS>,
         plane: usize,
@@ -156,38 +181,6 @@ impl<'a> Strip<'a> {
             }
         }
     }
-
-    /// Records in `outcome` which bands of `rows` hold cells, and which have changed.
-    #[inline(always)]
-    fn compare<const PARTS: usize>(
-        &self,
-        lanes: impl RowLogic<PARTS>,
-        rows: Range<i64>,
-        [old, new]: [&Rows; 2],
-        outcome: &mut Outcome,
-    ) {
-        let Rect { left, right, .. } = self.valid;
-        let near_west = Row::span(left, left + HALO);
-        let near_east = Row::span(right - HALO, right);
-        let [old, new] = [old, new].map(|rows| rows.as_chunks::<{ BAND_HEIGHT as usize }>().0);
-        let first_band = (rows.start / BAND_HEIGHT) as usize;
-        let last_band = ((rows.end - 1) / BAND_HEIGHT) as usize;
-        for band in first_band..=last_band {
-            let mut changed = Row::EMPTY;
-            let mut alive = Row::EMPTY;
-            for (&old, &new) in old[band].iter().zip(&new[band]) {
-                changed = lanes.either(changed, lanes.difference(old, new));
-                alive = lanes.either(alive, new);
-            }
-            let mark = |cells: Row| Bands(u64::from(!cells.is_empty()) << band);
-            outcome.occupied |= mark(alive);
-            if !changed.is_empty() {
-                outcome.changed.anywhere |= Bands(1 << band);
-                outcome.changed.west |= mark(lanes.both(changed, near_west));
-                outcome.changed.east |= mark(lanes.both(changed, near_east));
-            }
-        }
-    }
 }
 
 /// Moves a neighbour's row to where it belongs, which is at `OFFSET`, unless it lies across a seam.
@@ -203,27 +196,23 @@ fn place<const OFFSET: i64>(row: &Row, seam: &[Shift]) -> Row {
     placed
 }
 
-/// A pass over one tile holds the arguments of [`Strip::step`], to be run with any instruction set.
-struct Pass<'a> {
+/// This holds the arguments of [`Strip::step`], to be run with any instruction set.
+struct StepStrip<'a> {
     strip: &'a Strip<'a>,
     kernel: &'a Kernel,
     scratch: &'a mut [Plane],
-    generation: u64,
-    bands: Bands,
-    target: &'a mut [Rows],
-    compares: bool,
+    pass: &'a Pass<'a>,
+    task: Task<'a>,
 }
 
-impl VectorCode for Pass<'_> {
-    type Output = Outcome;
+impl VectorCode for StepStrip<'_> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) -> Outcome {
-        let Self { strip, kernel, scratch, generation: first_generation, bands, target, compares } = self;
+    fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) {
+        let Self { strip, kernel, scratch, pass, task: Task { job, target, outcome } } = self;
         let stride = strip.stride as usize;
-        let mut outcome = Outcome::default();
-        for run in bands.runs() {
-            let run = run.start.max(strip.valid.top)..run.end.min(strip.valid.bottom);
+        for run in strip.runs(job.bands) {
             let top = run.start - strip.stride;
             let total = (run.end - run.start) as usize + 2 * stride;
             for (plane, rows) in scratch.iter_mut().enumerate() {
@@ -244,7 +233,7 @@ impl VectorCode for Pass<'_> {
                     break;
                 }
                 live.end = total.min(live.end + 2);
-                let rows = kernel.step(lanes, scratch, live.clone(), first_generation + generation as u64 - 1);
+                let rows = kernel.step(lanes, scratch, live.clone(), pass.generation + generation as u64 - 1);
                 if strip.walled {
                     let drift = generation as i64;
                     let first_column = drift - HALO;
@@ -256,14 +245,13 @@ impl VectorCode for Pass<'_> {
                 }
             }
 
-            for ((stepped, old), new) in scratch.iter().zip(strip.around[1][1]).zip(&mut *target) {
+            for ((stepped, old), new) in scratch.iter().zip(strip.old_planes()).zip(&mut *target) {
                 strip.scatter(lanes, &stepped[2 * stride..total], run.start, new);
-                if compares {
-                    strip.compare(lanes, run.clone(), [old, new], &mut outcome);
+                if pass.compares {
+                    compare(lanes, strip.valid, run.clone(), [old, new], outcome);
                 }
             }
         }
-        outcome
     }
 }
 

@@ -3,39 +3,30 @@
 use std::fmt::Write;
 
 use super::formulas::spell;
-use crate::rule::{Basis, BestProgram, Circuit, Effort, Program, Rule};
+use crate::rule::{Basis, BestProgram, Circuit, Effort, Program, SquareRule};
 
 const LIFE_FOR_NVIDIA: &str = include_str!("../../../shaders/life_nvidia.wgsl");
 
 /// The most states that the pipeline carries. `many_states.wgsl` fits the rest into these.
-const PIPELINE_STATES: u16 = 8;
+pub(super) const PIPELINE_STATES: u16 = 8;
 
-/// A rule as the kernels need it.
-pub(super) struct KernelRule {
-    pub states: u16,
-    /// The planes that are stored, which may be more than the program has.
-    pub planes: usize,
+/// The circuits of a rule on the 3×3 square, which may have fewer states than the rule.
+pub(super) struct Circuits {
     pub best: BestProgram,
     /// Whether cells are born and survive as in Life.
     has_lifes_fate: bool,
 }
 
-impl KernelRule {
-    pub fn new(rule: &Rule, basis: Basis, effort: Effort) -> Self {
+impl Circuits {
+    pub fn new(rule: &SquareRule, basis: Basis, effort: Effort) -> Self {
         Self {
-            states: rule.states(),
-            planes: rule.planes(),
             best: BestProgram::new(&rule.with_at_most(PIPELINE_STATES), basis, effort),
-            has_lifes_fate: rule.with_at_most(2) == Rule::LIFE,
+            has_lifes_fate: rule.with_at_most(2) == SquareRule::LIFE,
         }
     }
 
     pub fn program(&self) -> &Program {
         &self.best.program
-    }
-
-    pub fn has_many_states(&self) -> bool {
-        self.states > PIPELINE_STATES
     }
 
     /// The functions `is_alive`, `fate` and `aged`, as `step.wgsl` describes them.

@@ -2,9 +2,12 @@
 
 mod circuits;
 mod formulas;
+mod kernel_rule;
 mod kernels;
 mod records;
 mod shaders;
+mod sheets;
+mod step_shaders;
 mod stepping;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -15,7 +18,7 @@ mod variant;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use circuits::KernelRule;
+use kernel_rule::KernelRule;
 use kernels::{Dispatch, Kernels};
 use records::{DigestItem, EditItem, EditParams, JobRecord, SurveyItem, SurveyParams};
 use shaders::Kernel;
@@ -31,7 +34,7 @@ use super::{Ink, Layer, Pending};
 use crate::error::{Error, Result};
 use crate::gpu::{CheckedQueue, Gpu};
 use crate::grid::{Frame, Soup};
-use crate::rule::{Effort, Rule};
+use crate::rule::{Effort, Rule, SquareRule};
 
 /// Finer pictures take fewer bytes as raw cells than as counts.
 const COARSE_LEVEL: u32 = 3;
@@ -47,6 +50,8 @@ pub(super) struct GpuStore {
     /// Which texture of each pair holds the current generation.
     side: usize,
     jobs: UploadedJobs,
+    /// Running sums are worked out here, if the rule needs any.
+    sheets: Buffer,
 }
 
 /// The properties of a store of this variant, on a device with room for any number of tiles.
@@ -72,19 +77,22 @@ impl GpuStore {
         if textures.capacity() == 0 {
             return Err(Error::TooLarge(format!("{} has no free memory", gpu.info.name)));
         }
+        let rule = KernelRule::new(rule, variant.basis, effort);
+        let variant = rule.with_room(variant);
         Ok(Self {
             variant,
             queue: CheckedQueue::new(gpu.clone()),
-            kernels: Kernels::new(gpu.clone(), variant, KernelRule::new(rule, variant.basis, effort), &textures),
+            kernels: Kernels::new(gpu.clone(), variant, rule, &textures),
             textures,
             side: 0,
             jobs: UploadedJobs::new(&gpu, &[JobRecord::default()]),
+            sheets: gpu.zeroed::<i32>(1, BufferUsages::STORAGE),
             gpu,
         })
     }
 
     fn depth(&self) -> u32 {
-        self.variant.depth_for(self.kernels.rule.program())
+        self.kernels.rule.stride(self.variant)
     }
 
     /// Runs an editing kernel, and copies its result back so that both sides agree.
@@ -92,8 +100,8 @@ impl GpuStore {
         let item_buffer = self.gpu.upload(items, BufferUsages::STORAGE);
         let arguments = self.kernels.arguments(params, &item_buffer, bitmaps.as_entire_buffer_binding());
         let record = |pass: &mut wgpu::ComputePass| {
-            self.kernels.record(pass, Dispatch::over_bands(kernel, &arguments, items.len()), self.side);
-            self.kernels.record(pass, Dispatch::over_bands(Kernel::Copy, &arguments, items.len()), 1 - self.side);
+            self.kernels.record(pass, &Dispatch::over_bands(kernel, &arguments, items.len()), self.side);
+            self.kernels.record(pass, &Dispatch::over_bands(Kernel::Copy, &arguments, items.len()), 1 - self.side);
         };
         Box::pin(self.queue.submit(record, &[], |_| ()).collect())
     }
@@ -110,7 +118,7 @@ impl GpuStore {
         let results = self.gpu.zeroed::<T>(count, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let arguments = self.kernels.arguments(params, &item_buffer, results.as_entire_buffer_binding());
         let dispatch = Dispatch::over_bands(kernel, &arguments, items.len());
-        let record = |pass: &mut wgpu::ComputePass| self.kernels.record(pass, dispatch, self.side);
+        let record = |pass: &mut wgpu::ComputePass| self.kernels.record(pass, &dispatch, self.side);
         Box::pin(self.queue.submit(record, &[&results], bytemuck::pod_collect_to_vec::<u8, T>).collect())
     }
 
@@ -146,7 +154,7 @@ impl Store for GpuStore {
         Ok(self.textures.capacity().min(limit))
     }
 
-    fn set_rule(&mut self, rule: &Rule) {
+    fn set_rule(&mut self, rule: &SquareRule) {
         self.kernels.set_rule(rule);
     }
 
@@ -172,7 +180,7 @@ impl Store for GpuStore {
     }
 
     fn step(&mut self, tiles: &Directory, batch: Batch) -> Pending<Findings> {
-        self.submit_batch(&tiles.lattice, &batch)
+        self.submit_batch(tiles, &batch)
     }
 
     fn swap_sides(&mut self) {

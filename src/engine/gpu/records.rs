@@ -25,6 +25,18 @@ pub(super) struct StepParams {
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
+pub(super) struct PartRecord {
+    pub place: u32,
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
+    pub corner: i32,
+    pub sheet_width: i32,
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct EditParams {
     pub seed: [u32; 2],
     pub chance: u32,

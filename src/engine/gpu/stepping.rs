@@ -1,13 +1,17 @@
 //! Uploads the list of jobs, and records batches of passes over it.
 
 use std::num::NonZeroU64;
+use std::ops::Range;
 
 use wgpu::{BindGroup, Buffer, BufferBinding, BufferUsages};
 
 use super::GpuStore;
+use super::kernel_rule::Method;
 use super::kernels::Dispatch;
 use super::records::{JobRecord, StepParams};
-use super::shaders::{Kernel, StepKind};
+use super::shaders::Kernel;
+use super::sheets::SheetPlan;
+use super::step_shaders::StepKind;
 use crate::engine::Pending;
 use crate::engine::tiled::{Bands, Batch, ChangedBands, Directory, Findings, Job, Lattice, Outcome, Rim};
 use crate::error::Result;
@@ -30,6 +34,8 @@ pub(super) struct UploadedJobs {
     at_rim: bool,
     /// The arguments of the last batch, which the next one most likely has too.
     last_arguments: Option<(StepParams, BindGroup)>,
+    /// This takes their place under a rule that needs running sums. It is for this range of jobs.
+    last_sheets: Option<(Range<usize>, SheetPlan)>,
 }
 
 impl UploadedJobs {
@@ -41,6 +47,7 @@ impl UploadedJobs {
             rows: heights().map(u64::from).sum(),
             at_rim: records.iter().any(|record| record.rim != 0),
             last_arguments: None,
+            last_sheets: None,
         }
     }
 }
@@ -64,43 +71,32 @@ impl GpuStore {
 
     /// Some drivers compile at the first dispatch, so this makes one that has no rows to work on.
     pub(super) async fn compile_passes(&mut self, lattice: &Lattice, generation: u64, stride: u64) -> Result<()> {
-        let [first_pass, second_pass] = self.step_kernels(lattice, generation, stride);
-        for kernel in [first_pass, second_pass, Kernel::Compare] {
+        for kernel in self.step_kernels(lattice, generation, stride).into_iter().flatten().chain([Kernel::Compare]) {
             if !self.kernels.is_compiled(kernel) {
                 let no_rows = self.gpu.zeroed::<JobRecord>(1, BufferUsages::STORAGE);
                 let unused = self.kernels.unused.as_entire_buffer_binding();
                 let arguments = self.kernels.arguments(self.step_params(lattice), &no_rows, unused);
                 let dispatch = Dispatch::over_strips(kernel, &arguments, 1, 1);
-                self.queue.submit(|pass| self.kernels.record(pass, dispatch, self.side), &[], |_| ()).collect().await?;
+                self.queue
+                    .submit(|pass| self.kernels.record(pass, &dispatch, self.side), &[], |_| ())
+                    .collect()
+                    .await?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn submit_batch(&mut self, lattice: &Lattice, batch: &Batch) -> Pending<Findings> {
+    pub(super) fn submit_batch(&mut self, tiles: &Directory, batch: &Batch) -> Pending<Findings> {
         let job_count = batch.jobs.len();
-        let rows_per_thread =
-            self.variant.rows_per_thread(self.jobs.rows * batch.range.len() as u64 / job_count as u64);
-        let strips = self.jobs.tallest.div_ceil(rows_per_thread);
-        let groups_of_jobs = (batch.range.len() as u32).div_ceil(self.variant.workgroup_size);
-        let step_kernels = self.step_kernels(lattice, batch.generation, batch.stride);
-        let step_arguments = self.step_arguments(StepParams {
-            first_job: batch.range.start as u32,
-            end_job: batch.range.end as u32,
-            rows_per_thread,
-            ..self.step_params(lattice)
-        });
-
+        let steps = self.step_dispatches(tiles, batch);
         let compared_jobs = if batch.compares && batch.completes_a_pass() { job_count } else { 0 };
         let masks = self.results::<Masks>(compared_jobs, compared_jobs);
         let counters = self.results::<Counters>(batch.counted_passes.len(), 1);
         let record = |pass: &mut wgpu::ComputePass| {
-            for (number, &kernel) in (1..=batch.passes).zip(step_kernels.iter().cycle()) {
-                self.kernels.record(
-                    pass,
-                    Dispatch::over_strips(kernel, &step_arguments, strips, groups_of_jobs),
-                    self.side,
-                );
+            for (number, dispatches) in (1..=batch.passes).zip(steps.iter().cycle()) {
+                for dispatch in dispatches {
+                    self.kernels.record(pass, dispatch, self.side);
+                }
                 if batch.completes_a_pass() {
                     self.side = 1 - self.side;
                 }
@@ -109,15 +105,41 @@ impl GpuStore {
                 {
                     let mut dispatch = Dispatch::over_bands(Kernel::Population, arguments, job_count);
                     dispatch.data_offset = (index * size_of::<Counters>()) as u32;
-                    self.kernels.record(pass, dispatch, self.side);
+                    self.kernels.record(pass, &dispatch, self.side);
                 }
             }
             if let Some((_, arguments)) = &masks {
-                self.kernels.record(pass, Dispatch::over_bands(Kernel::Compare, arguments, job_count), self.side);
+                self.kernels.record(pass, &Dispatch::over_bands(Kernel::Compare, arguments, job_count), self.side);
             }
         };
         let buffers = Vec::from_iter(masks.iter().chain(&counters).map(|(buffer, _)| buffer));
         Box::pin(self.queue.submit(record, &buffers, move |bytes| decode_findings(bytes, compared_jobs)).collect())
+    }
+
+    /// The dispatches of the first and the second pass, which then take turns.
+    fn step_dispatches(&mut self, tiles: &Directory, batch: &Batch) -> [Vec<Dispatch>; 2] {
+        let kernels = self.step_kernels(&tiles.lattice, batch.generation, batch.stride);
+        if let Method::RunningSums(sums, _) = &self.kernels.rule.method {
+            let plan = match self.jobs.last_sheets.take() {
+                Some((range, plan)) if range == batch.range => plan,
+                _ => self.plan_sheets(tiles, &batch.jobs[batch.range.clone()], sums.margin),
+            };
+            let dispatches = kernels.map(|kernels| plan.dispatches(&kernels));
+            self.jobs.last_sheets = Some((batch.range.clone(), plan));
+            return dispatches;
+        }
+        let rows = self.jobs.rows * batch.range.len() as u64 / batch.jobs.len() as u64;
+        let rows_per_thread = self.variant.rows_per_thread(rows);
+        let strips = self.jobs.tallest.div_ceil(rows_per_thread);
+        let groups_of_jobs = (batch.range.len() as u32).div_ceil(self.variant.workgroup_size);
+        let arguments = self.step_arguments(StepParams {
+            first_job: batch.range.start as u32,
+            end_job: batch.range.end as u32,
+            rows_per_thread,
+            ..self.step_params(&tiles.lattice)
+        });
+        let dispatch = |kernel: Kernel| Dispatch::over_strips(kernel, &arguments, strips, groups_of_jobs);
+        kernels.map(|kernels| kernels.into_iter().map(dispatch).collect())
     }
 
     /// A buffer for `count` results of a kernel over the jobs, and arguments that show it `visible` at a time.
@@ -132,12 +154,13 @@ impl GpuStore {
         Some((buffer, arguments))
     }
 
-    /// The kernels of the first and the second pass, which then take turns.
-    fn step_kernels(&self, lattice: &Lattice, generation: u64, stride: u64) -> [Kernel; 2] {
+    /// The kernels of the first and the second pass.
+    fn step_kernels(&self, lattice: &Lattice, generation: u64, stride: u64) -> [Vec<Kernel>; 2] {
         let kind = StepKind::new(self.variant, lattice, stride as u32, self.jobs.at_rim);
-        let alternates = self.kernels.rule.program().fates.len() > 1;
-        [generation, generation.wrapping_add(stride)]
-            .map(|generation| Kernel::Step(StepKind { starts_odd: alternates && generation % 2 == 1, ..kind }))
+        let rule = &self.kernels.rule;
+        [generation, generation.wrapping_add(stride)].map(|generation| {
+            Kernel::of_a_pass(rule, StepKind { starts_odd: rule.alternates && generation % 2 == 1, ..kind })
+        })
     }
 
     fn step_params(&self, lattice: &Lattice) -> StepParams {

@@ -1,5 +1,5 @@
-use super::records::StepParams;
-use super::shaders::StepKind;
+use super::records::{PartRecord, StepParams};
+use super::step_shaders::StepKind;
 use super::*;
 use crate::testing::{rust_layout, wgsl_layout};
 
@@ -20,7 +20,7 @@ pub(crate) fn every_kernel_source() -> Vec<String> {
         for (variant, pieces) in variants.into_iter().zip([1, 1, 3, 1, 2]) {
             let rule = KernelRule::new(&rule.parse().unwrap(), variant.basis, Effort::Quick);
             let mut kernels = Vec::new();
-            for (depth, bits) in [variant.depth_for(rule.program()), 1].into_iter().zip(&mut switches) {
+            for (depth, bits) in [rule.stride(variant), 1].into_iter().zip(&mut switches) {
                 kernels.push(Kernel::Step(StepKind {
                     depth,
                     starts_odd: bits % 3 == 0,
@@ -35,6 +35,20 @@ pub(crate) fn every_kernel_source() -> Vec<String> {
             }
             sources.extend(kernels.into_iter().map(|kernel| kernel.source(variant, pieces, &rule)));
         }
+    }
+    let others =
+        ["WireWorld", "JvN29", "Bosco", "R16,C9,S,B300-340", "R2,C2,S3-9,B0-6", "R3,C2,S3-9,B0-6,NN", "R20,C3,S1,B1"];
+    for (index, rule) in others.into_iter().enumerate() {
+        let rule = KernelRule::new(&rule.parse().unwrap(), nvidia.basis, Effort::Quick);
+        let kind = StepKind {
+            depth: 1,
+            starts_odd: index % 2 == 0,
+            walls: index % 3 == 0,
+            irregular: index == 1,
+            ..StepKind::default()
+        };
+        let source = |kernel: Kernel| kernel.source(rule.with_room(nvidia), 1 + index % 2, &rule);
+        sources.extend(Kernel::of_a_pass(&rule, kind).into_iter().map(source));
     }
     sources
 }
@@ -53,7 +67,7 @@ fn kernel_after(kernel: &Kernel) -> Option<Kernel> {
         Kernel::Census => Kernel::Sample(Layer::Cells),
         Kernel::Sample(Layer::Cells) => Kernel::Sample(Layer::Activity),
         Kernel::Sample(Layer::Activity) => Kernel::Digest,
-        Kernel::Digest | Kernel::Step(_) => return None,
+        Kernel::Digest | Kernel::Step(_) | Kernel::Gather | Kernel::RunAlong(_) | Kernel::Decide { .. } => return None,
     })
 }
 
@@ -102,6 +116,13 @@ fn every_kernel_validates_and_lays_its_structs_out_as_rust_does() {
             .into_iter()
             .for_each(|kernel| check(kernel, &survey));
     }
+}
+
+#[test]
+fn the_parts_of_sheets_are_laid_out_as_rust_does() {
+    let rule = KernelRule::new(&"R3,C2,S3-9,B6,NN".parse().unwrap(), Variant::SOFTWARE.basis, Effort::Quick);
+    let layout = wgsl_layout(&Kernel::Gather.source(Variant::SOFTWARE, 1, &rule), "Part");
+    assert_eq!(layout, rust_layout!(PartRecord: place, left, top, right, bottom, corner, sheet_width));
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub(crate) enum Vendor {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Variant {
-    /// The most generations in a dispatch, which is one of [`Self::DEPTHS`].
+    /// The most generations in a dispatch, which is one of [`Self::DEPTHS`]. The halo is as many cells wide.
     pub depth: u32,
     /// About how many threads the hardware runs at once.
     pub threads: u32,

@@ -25,7 +25,7 @@ use crate::clock::Clock;
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::tree::{Blend, Keep, Memory, Tree};
 use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
-use crate::rule::{Effort, Rule};
+use crate::rule::{Effort, Rule, SquareRule};
 
 /// A soup is made in squares of this side, each of which takes 2 MiB.
 const SOUP_SIDE: i64 = 4096;
@@ -58,19 +58,25 @@ pub(super) struct HashLife {
 }
 
 impl HashLife {
-    /// Fails, and says why, unless it can run this topology.
-    fn check_runs(topology: Topology) -> Result<()> {
-        if topology.grid().is_none() {
-            return Ok(());
+    /// Fails, and says why, unless it can run this rule on this topology.
+    pub fn check_runs(topology: Topology, rule: &Rule) -> Result<()> {
+        if topology != Topology::OPEN {
+            return Err(invalid!(
+                "HashLife runs only on the open plane, and not on a {topology}: a square's future there depends on \
+                 where the edges are. Choose open edges, or another engine."
+            ));
         }
-        Err(invalid!(
-            "HashLife runs only on the open plane, and not on a {topology}: a square's future there depends on where \
-             the edges are. Choose open edges, or another engine."
-        ))
+        if rule.as_range().is_some() {
+            return Err(invalid!(
+                "HashLife runs no Larger than Life rule, such as {rule}: it needs a change to spread by only one \
+                 cell a generation. Choose another engine."
+            ));
+        }
+        Ok(())
     }
 
     pub fn new(topology: Topology, rule: &Rule, options: HashLifeOptions) -> Result<Self> {
-        Self::check_runs(topology)?;
+        Self::check_runs(topology, rule)?;
         let HashLifeOptions { cpu, max_memory, has_memory_limit, effort, clock } = options;
         Ok(Self {
             tree: Tree::new(rule.planes(), Memory { limit: max_memory, advise: advise_large_pages }),
@@ -106,8 +112,8 @@ impl Engine for HashLife {
         &mut self.progress
     }
 
-    fn set_rule(&mut self, rule: &Rule) {
-        self.stepper = BlockStepper::new(self.isa, rule, Effort::Quick);
+    fn set_rule(&mut self, rule: &SquareRule) {
+        self.stepper = BlockStepper::new(self.isa, &rule.clone().into(), Effort::Quick);
         self.alternates = rule.alternates();
         self.time_under_rule = Duration::ZERO;
         self.step_size = StepSize::new();

@@ -1,12 +1,10 @@
-//! The stepping that every other engine is checked against: look at each cell's neighbours.
+//! The two ways in which the reference keeps its cells, and finds those that need deciding.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::surroundings::{SQUARE, Surroundings};
 use crate::grid::{Point, Rect, Topology};
-use crate::rule::{Rule, Square};
-
-/// These offsets are in the order of the bits of a [`Square`].
-const SQUARE: [(i64, i64); 9] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+use crate::rule::{Rule, Square, SquareRule};
 
 pub(super) trait Board: Send {
     /// Steps on from `generation`, and returns how many cells it decided.
@@ -19,11 +17,6 @@ pub(super) trait Board: Send {
 
     /// Estimates the bytes that a step would take with `more` cells alive than now.
     fn memory(&self, more: u128) -> u128;
-}
-
-/// Returns the cell next to `cell`, or `None` beyond a dead edge.
-fn neighbour(topology: Topology, cell: Point, (dx, dy): (i64, i64)) -> Option<Point> {
-    topology.wrapped(Point::new(cell.x + dx, cell.y + dy))
 }
 
 /// Holds every cell of a bounded grid, row by row.
@@ -41,25 +34,14 @@ impl Array {
         let grid: Rect = self.topology.extent();
         ((cell.y - grid.top) * grid.width() + (cell.x - grid.left)) as usize
     }
-
-    /// Tells which of the nine cells around and at `cell` are alive.
-    fn square_around(&self, cell: Point) -> Square {
-        let mut square = 0;
-        for (bit, offset) in SQUARE.into_iter().enumerate() {
-            let is_alive =
-                neighbour(self.topology, cell, offset).is_some_and(|other| self.cells[self.index(other)] == 1);
-            square |= Square::from(is_alive) << bit;
-        }
-        square
-    }
 }
 
 impl Board for Array {
     fn step(&mut self, rule: &Rule, generation: u64) -> usize {
         let mut next = Vec::with_capacity(self.cells.len());
+        let state_of = |cell: Point| self.cells[self.index(cell)];
         for cell in self.topology.extent().points() {
-            let state = self.cells[self.index(cell)];
-            next.push(rule.next_state(state, self.square_around(cell), generation));
+            next.push(Surroundings { topology: self.topology, cell, state_of }.next_state(rule, generation));
         }
         self.cells = next;
         self.cells.len()
@@ -80,7 +62,7 @@ impl Board for Array {
     }
 }
 
-/// Holds the live cells alone, for the open plane and for grids too large to walk.
+/// Holds the live cells alone, for the open plane and for grids too large to walk. Its edges are not twisted.
 pub(super) struct Set {
     topology: Topology,
     live: FxHashMap<Point, u8>,
@@ -90,23 +72,47 @@ impl Set {
     pub fn new(topology: Topology) -> Self {
         Self { topology, live: FxHashMap::default() }
     }
-}
 
-impl Board for Set {
-    fn step(&mut self, rule: &Rule, generation: u64) -> usize {
+    fn state(&self, cell: Point) -> u8 {
+        self.live.get(&cell).copied().unwrap_or(0)
+    }
+
+    /// Each cell in state 1 sets its bit in the square of every cell that can see it.
+    fn decide_by_squares(&self, rule: &SquareRule, generation: u64) -> Vec<(Point, u8)> {
         let mut squares: FxHashMap<Point, Square> = self.live.keys().map(|&cell| (cell, 0)).collect();
-        // Each cell in state 1 sets its bit in the square of every cell that can see it.
         for (&cell, _) in self.live.iter().filter(|&(_, &state)| state == 1) {
             for (bit, (dx, dy)) in SQUARE.into_iter().enumerate() {
-                if let Some(other) = neighbour(self.topology, cell, (-dx, -dy)) {
+                if let Some(other) = self.topology.wrapped(Point::new(cell.x - dx, cell.y - dy)) {
                     *squares.entry(other).or_default() |= 1 << bit;
                 }
             }
         }
-        let state = |cell: &Point| self.live.get(cell).copied().unwrap_or(0);
-        let next = squares.iter().map(|(cell, &square)| (*cell, rule.next_state(state(cell), square, generation)));
-        self.live = next.filter(|&(_, state)| state != 0).collect();
-        squares.len()
+        let decide = |(cell, square): (Point, Square)| (cell, rule.next_state(self.state(cell), square, generation));
+        squares.into_iter().map(decide).collect()
+    }
+
+    /// Looks around every cell that is within the rule's reach of a live one.
+    fn decide_within_reach(&self, rule: &Rule, generation: u64) -> Vec<(Point, u8)> {
+        let mut reached = FxHashSet::default();
+        for &cell in self.live.keys() {
+            let around = Rect::spanning(cell, cell).grown(rule.reach());
+            reached.extend(around.points().filter_map(|other| self.topology.wrapped(other)));
+        }
+        let state_of = |cell: Point| self.state(cell);
+        let decide =
+            |cell: Point| Surroundings { topology: self.topology, cell, state_of }.next_state(rule, generation);
+        reached.into_iter().map(|cell| (cell, decide(cell))).collect()
+    }
+}
+
+impl Board for Set {
+    fn step(&mut self, rule: &Rule, generation: u64) -> usize {
+        let decided = match rule.as_square() {
+            Some(rule) => self.decide_by_squares(rule, generation),
+            None => self.decide_within_reach(rule, generation),
+        };
+        self.live = decided.iter().copied().filter(|&(_, state)| state != 0).collect();
+        decided.len()
     }
 
     fn set(&mut self, cell: Point, state: u8) {

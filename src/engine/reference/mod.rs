@@ -1,14 +1,16 @@
 //! The reference engine: everything done one cell at a time, sharing no stepping with the others.
 
 mod boards;
+mod surroundings;
 
 use boards::{Array, Board, Set};
+pub(crate) use surroundings::Surroundings;
 
 use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, Sample, ready};
 use crate::clock::Clock;
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{Cells, Frame, Picture, Point, Rect, Run, Soup, Tally, Topology};
-use crate::rule::Rule;
+use crate::rule::{Rule, SquareRule};
 
 const MAX_ARRAY_CELLS: u128 = 1 << 26;
 
@@ -21,11 +23,15 @@ pub(super) struct Reference {
 }
 
 impl Reference {
-    pub fn new(topology: Topology, rule: &Rule, max_memory: u64, clock: Clock) -> Self {
+    pub fn new(topology: Topology, rule: &Rule, max_memory: u64, clock: Clock) -> Result<Self> {
         let is_small = topology.extent().area() <= MAX_ARRAY_CELLS;
+        if topology.is_twisted() && !is_small {
+            let cause = format!("the reference engine runs a twisted grid of at most {MAX_ARRAY_CELLS} cells");
+            return Err(Error::TooLarge(cause));
+        }
         let board: Box<dyn Board> =
             if is_small { Box::new(Array::new(topology)) } else { Box::new(Set::new(topology)) };
-        Self { board, rule: rule.clone(), max_memory, clock, progress: Progress::default() }
+        Ok(Self { board, rule: rule.clone(), max_memory, clock, progress: Progress::default() })
     }
 
     fn check_room(&self, more_cells: u128) -> Result<()> {
@@ -51,8 +57,8 @@ impl Engine for Reference {
         &mut self.progress
     }
 
-    fn set_rule(&mut self, rule: &Rule) {
-        self.rule = rule.clone();
+    fn set_rule(&mut self, rule: &SquareRule) {
+        self.rule = rule.clone().into();
     }
 
     async fn advance(&mut self, leg: Leg) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod automatic;
 mod exactness;
+mod families;
 mod hashlife;
 mod limits;
 mod planning;
@@ -13,6 +14,7 @@ use super::cpu::{CpuOptions, Isa};
 use super::gpu::{Variant, Vendor};
 use super::*;
 use crate::grid::Topology;
+use crate::rule::Rule;
 use crate::testing::*;
 
 /// Every instruction set that this processor has.

@@ -4,6 +4,8 @@
 //! both about half full at least. Whatever can reach a tile within a pass then lies in its eight
 //! neighbours. Tile corners are multiples of 8, so bytes and small samples never straddle two.
 
+use std::ops::Range;
+
 use crate::grid::{Edges, Point, Rect, Topology};
 
 pub(crate) const TILE_HEIGHT: i64 = 512;
@@ -27,6 +29,16 @@ pub(crate) struct Rim {
     pub north: bool,
     pub east: bool,
     pub south: bool,
+}
+
+/// Consecutive columns, or rows, that lie in one column or row of tiles.
+#[derive(Clone)]
+pub(super) struct Span {
+    pub key: i64,
+    /// These are counted from the tile's corner.
+    pub cells: Range<i64>,
+    /// The tile's corner is seen here, which on a torus may be some laps from where it is.
+    pub corner: i64,
 }
 
 impl Lattice {
@@ -80,6 +92,34 @@ impl Lattice {
             }
             _ => None,
         }
+    }
+
+    /// Cuts the columns and the rows of `area` where they pass from one tile to another, however often they go around
+    /// a torus. Beyond a dead edge they lie in tiles that do not exist, or where a tile is kept dead.
+    pub(super) fn spans(&self, area: Rect) -> [Vec<Span>; 2] {
+        let Self { extent, origin, .. } = *self;
+        [
+            self.spans_along(area.left..area.right, extent.left..extent.right, origin.x, self.tile_width),
+            self.spans_along(area.top..area.bottom, extent.top..extent.bottom, origin.y, TILE_HEIGHT),
+        ]
+    }
+
+    fn spans_along(&self, mut wanted: Range<i64>, grid: Range<i64>, origin: i64, tile: i64) -> Vec<Span> {
+        let mut spans = Vec::new();
+        while !wanted.is_empty() {
+            let mut cell = wanted.start;
+            let mut length = wanted.end - wanted.start;
+            if self.edges == Edges::Wrap {
+                cell = grid.start + (cell - grid.start).rem_euclid(grid.end - grid.start);
+                length = length.min(grid.end - cell);
+            }
+            let first = (cell - origin).rem_euclid(tile);
+            let cells = first..tile.min(first + length);
+            let corner = wanted.start - first;
+            wanted.start = corner + cells.end;
+            spans.push(Span { key: (cell - origin).div_euclid(tile), cells, corner });
+        }
+        spans
     }
 
     pub fn rim(&self, key: Point) -> Rim {

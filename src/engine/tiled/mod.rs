@@ -11,6 +11,7 @@ mod editing;
 mod lattice;
 mod pace;
 mod reading;
+mod regions;
 mod room;
 mod round;
 mod schedule;
@@ -28,6 +29,7 @@ use directory::Direction;
 pub(crate) use directory::{Directory, Slot, VOID};
 pub(crate) use lattice::{Lattice, Rim, TILE_HEIGHT};
 use pace::{RoundLength, Throughput};
+pub(crate) use regions::{Region, TilePart, areas_of, most_tiles_in_region, parts_of};
 use round::{Round, Times};
 use schedule::Schedule;
 pub(crate) use store::{Batch, DigestPart, Findings, Job, Outcome, Properties, Reading, Store, TileCensus};
@@ -36,7 +38,7 @@ use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, TIME_ON_PLAIN_CI
 use crate::clock::Clock;
 use crate::error::{Result, Watch};
 use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
-use crate::rule::Rule;
+use crate::rule::{Rule, SquareRule};
 
 /// Tiles move to and from a store this many words at a time.
 const TRANSFER_WORDS: usize = 1 << 19;
@@ -62,6 +64,8 @@ pub(crate) struct Tiled<S> {
     sleeps: bool,
     /// Whether the rule steps even and odd generations differently.
     alternates: bool,
+    /// A change spreads by at most this many cells a generation.
+    reach: i64,
     schedule: Schedule,
     /// The list that the store was last told of.
     announced_jobs: Arc<[Job]>,
@@ -99,6 +103,7 @@ impl<S: Store> Tiled<S> {
             progress: Progress::default(),
             sleeps: options.sleeps || topology.grid().is_none(),
             alternates: rule.alternates(),
+            reach: rule.reach(),
             schedule: Schedule::default(),
             announced_jobs: Arc::default(),
             times: Times::default(),
@@ -110,7 +115,7 @@ impl<S: Store> Tiled<S> {
             clock: options.clock,
             time_under_rule: Duration::ZERO,
             throughput: Throughput::default(),
-            round_length: RoundLength::new(properties.round_lengths.clone()),
+            round_length: RoundLength::new(properties.round_lengths_for(rule.reach())),
             planning_started: None,
             properties,
         };
@@ -147,7 +152,7 @@ impl<S: Store> Engine for Tiled<S> {
         &mut self.progress
     }
 
-    fn set_rule(&mut self, rule: &Rule) {
+    fn set_rule(&mut self, rule: &SquareRule) {
         self.store.set_rule(rule);
         self.alternates = rule.alternates();
         self.time_under_rule = Duration::ZERO;

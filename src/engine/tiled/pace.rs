@@ -76,7 +76,7 @@ impl RoundLength {
         let at_present_length = measured * self.generations as f64 / generations as f64;
         let host = (self.trip.unwrap_or_default() + self.planning).as_secs_f64();
         if at_present_length <= Self::TOO_SHORT * host {
-            self.generations += self.generations / 2;
+            self.generations += (self.generations / 2).max(1);
         } else if at_present_length > Self::TOO_LONG * host {
             self.generations -= self.generations / 5;
         }

@@ -80,7 +80,7 @@ impl<S: Store> Tiled<S> {
         // Counting from the last comparison keeps the record fresh however often rounds are abandoned.
         let end = (compared + length).max(submitted + self.stride);
         let safe_until = end.max(submitted + self.properties.stride);
-        let reach = (safe_until - recorded) as i64;
+        let reach = (safe_until - recorded) as i64 * self.reach;
         let record_holds = recorded > alike_since;
 
         if !self.sleeps {

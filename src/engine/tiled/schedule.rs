@@ -1,7 +1,8 @@
 //! Decides which rows must be stepped and which may sleep.
 //!
-//! If nothing within n cells of a cell changed in a pass, the cell cannot change in the next n
-//! generations, and both sides of the store already hold its future. So the list of jobs holds what
+//! If nothing within n cells of a cell changed in a pass, the cell cannot change before a change
+//! can have spread that far, and both sides of the store already hold its future.
+//! So the list of jobs holds what
 //! lies within reach of the changes on record, and is stepped no further than that reach.
 //!
 //! The record may be old, since a card runs ahead of what the host has heard. An older record only

@@ -1,6 +1,6 @@
 //! Finds the rows that changes can reach, creating tiles on the way.
 //!
-//! A change moves one cell a generation in any direction, so it can reach a square. That square is
+//! A change moves as fast in any direction, so it can reach a square. That square is
 //! swept out in two moves, first up and down and then sideways, however many tiles wide it is.
 
 use super::{Bands, ChangedBands, Direction, Directory, Slot};

@@ -6,19 +6,19 @@ use super::{Bands, ChangedBands, Directory, Slot, TILE_HEIGHT};
 use crate::engine::{Census, Ink, Layer, Pending, ready};
 use crate::error::Result;
 use crate::grid::{Frame, Point, Rect, Soup};
-use crate::rule::Rule;
+use crate::rule::SquareRule;
 
 /// What the tiled engine needs to know of a store.
 #[derive(Clone)]
 pub(crate) struct Properties {
     /// The cells across a tile, which are a multiple of 8.
     pub tile_width: i64,
-    /// The generations in a full pass. They are even, and a multiple of 6 so that periods 2 and 3
-    /// look unchanged.
+    /// The generations in a full pass. They are a multiple of 6, so that periods 2 and 3 look unchanged,
+    /// unless the kernel steps only one at a time.
     pub stride: u64,
     /// An outcome tells apart the changes that are within this many cells of either side of a tile.
     pub edge_width: i64,
-    /// The generations that a round may have. Both ends are multiples of `stride`.
+    /// The generations that a round may have, if a change spreads by one cell in each. Both ends are multiples of `stride`.
     pub round_lengths: RangeInclusive<u64>,
     /// Whether the store has hardware of its own, which works while the host goes on.
     pub works_beside_host: bool,
@@ -34,6 +34,12 @@ pub(crate) struct Properties {
 impl Properties {
     pub fn words_per_row(&self) -> usize {
         (self.tile_width as usize).div_ceil(64)
+    }
+
+    /// Returns the round lengths in which a change spreads about as far under a rule with this `reach`.
+    pub fn round_lengths_for(&self, reach: i64) -> RangeInclusive<u64> {
+        let shortened = |generations: &u64| (generations / reach as u64).max(1);
+        shortened(self.round_lengths.start())..=shortened(self.round_lengths.end())
     }
 
     /// The length of a tile as a plain bitmap.
@@ -140,7 +146,7 @@ pub(crate) trait Store {
     async fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize>;
 
     /// The rule has as many planes as the last. The stride may change.
-    fn set_rule(&mut self, rule: &Rule);
+    fn set_rule(&mut self, rule: &SquareRule);
 
     /// Looks for better circuits for the rule, without waiting for them. Returns whether it has
     /// taken new ones, with which the stride may change.

@@ -2,11 +2,13 @@
 //!
 //! The engines wait by `await`. This is the blocking front over them.
 
+mod border;
 mod moving;
 mod stepping;
 
 use pollster::block_on;
 
+use super::hashlife::HashLife;
 use super::switching::Switching;
 use super::{
     AnyEngine, Backend, Census, Engine, EngineKind, Ink, Layer, Pending, Progress, Sample, ready, with_engine,
@@ -32,7 +34,9 @@ pub struct Universe {
 impl Universe {
     /// An empty universe at generation 0. Fails if a bounded grid cannot fit in memory, or the engine does not run it.
     pub fn new(backend: &Backend, topology: Topology, rule: &Rule) -> Result<Self> {
-        let is_beyond_hashlife = backend.kind() == EngineKind::HashLife && topology.grid().is_some();
+        check_rule_suits_grid(rule, topology)?;
+        let is_beyond_hashlife =
+            backend.kind() == EngineKind::HashLife && HashLife::check_runs(topology, rule).is_err();
         let backend = backend.swapped().filter(|_| is_beyond_hashlife).unwrap_or_else(|| backend.clone());
         let engine = block_on(backend.build(topology, rule))?;
         Ok(Self { engine, backend, topology, rule: rule.clone(), inside_until: u64::MAX, switching: Switching::new() })
@@ -104,8 +108,9 @@ impl Universe {
     }
 
     pub(crate) fn set_rule_watched(&mut self, rule: &Rule, watch: Watch) -> Result<()> {
-        if rule.planes() == self.rule.planes() && rule.states() >= self.rule.states() {
-            with_engine!(&mut self.engine, engine => engine.set_rule(rule));
+        let keeps_the_cells = rule.planes() == self.rule.planes() && rule.states() >= self.rule.states();
+        if let Some(square_rule) = rule.as_square().filter(|_| keeps_the_cells && self.rule.as_square().is_some()) {
+            with_engine!(&mut self.engine, engine => engine.set_rule(square_rule));
             self.rule = rule.clone();
         } else {
             *self = self.copied_into(Self::new(&self.backend, self.topology, rule)?, watch)?;
@@ -195,4 +200,20 @@ impl Universe {
     fn lacks_states(&self) -> Error {
         invalid!("some of the cells are in a state that the rule {} does not have", self.rule)
     }
+}
+
+/// Refuses the grids that Golly has no Larger than Life on, since no file could say what was meant.
+fn check_rule_suits_grid(rule: &Rule, topology: Topology) -> Result<()> {
+    if rule.as_range().is_none() || topology == Topology::OPEN {
+        return Ok(());
+    }
+    let least = rule.least_side();
+    let is_large_enough = topology.size().is_some_and(|size| size.iter().all(|&side| side >= least));
+    if topology.is_twisted() || !is_large_enough {
+        return Err(invalid!(
+            "the rule {rule} cannot run on a {topology}: it needs the open plane, or a plain torus or a grid with dead \
+             edges of at least {least}x{least}"
+        ));
+    }
+    Ok(())
 }

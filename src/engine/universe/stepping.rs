@@ -7,9 +7,9 @@ use pollster::block_on;
 use super::Universe;
 use crate::engine::expansion::bytes_as_tiles;
 use crate::engine::switching::{Sizes, Stepped};
-use crate::engine::{Backend, Engine, Leg, with_engine};
+use crate::engine::{Backend, Engine, EngineKind, Leg, with_engine};
 use crate::error::{Error, Result, Watch, invalid};
-use crate::grid::{MAX_COORDINATE, Rect};
+use crate::grid::{MAX_COORDINATE, Rect, Topology};
 
 /// A goal that is reached as quickly as this leaves nothing for another engine to gain.
 const NO_TIME: Duration = Duration::from_millis(2);
@@ -59,32 +59,43 @@ impl Universe {
     }
 
     pub(super) fn may_switch(&self) -> bool {
-        self.backend.is_automatic() && self.topology.grid().is_none()
+        self.backend.is_automatic() && self.topology == Topology::OPEN && self.rule.as_range().is_none()
     }
 
     /// To be called before cells are put within `area`.
     pub(super) fn note_cells_within(&mut self, area: Rect) {
         if self.topology.grid().is_none() {
-            self.inside_until = self.inside_until.min(self.generation().saturating_add(distance_to_the_edge(area)));
+            self.inside_until =
+                self.inside_until.min(self.generation().saturating_add(self.generations_to_the_edge(area)));
         }
     }
 
-    /// A change spreads by one cell a generation at most, so the bounds seldom need looking at.
+    /// A change spreads no faster than the rule reaches, so the bounds seldom need looking at.
     fn goal_short_of_the_edge(&mut self, goal: u64) -> Result<u64> {
         let generation = self.generation();
         if generation >= self.inside_until && goal > generation {
-            let distance = self.census()?.bounds.map_or(u64::MAX, distance_to_the_edge);
-            if distance == 0 {
+            let remaining = self.census()?.bounds.map_or(u64::MAX, |bounds| self.generations_to_the_edge(bounds));
+            if remaining == 0 {
                 return Err(Error::TooLarge(format!(
                     "stopped at generation {generation}: a cell has reached the edge of the plane, 2^60 from the origin"
                 )));
             }
-            self.inside_until = generation.saturating_add(distance);
+            self.inside_until = generation.saturating_add(remaining);
         }
         Ok(goal.min(self.inside_until))
     }
 
+    /// Returns for how many generations cells within `area` are sure to stay on the plane.
+    fn generations_to_the_edge(&self, area: Rect) -> u64 {
+        let furthest = [-area.left, -area.top, area.right, area.bottom].into_iter().fold(0, i64::max);
+        ((MAX_COORDINATE - furthest).max(0) / self.rule.reach()) as u64
+    }
+
     fn advance_engine(&mut self, leg: Leg) -> Result<()> {
+        // The reference looks across twisted edges by itself.
+        if self.topology.is_twisted() && self.backend.kind() != EngineKind::Reference {
+            return self.advance_with_border(leg);
+        }
         with_engine!(&mut self.engine, engine => block_on(engine.advance(leg)))?;
         if self.generation() >= leg.goal { self.finish() } else { Ok(()) }
     }
@@ -161,10 +172,4 @@ impl Universe {
         }
         Ok((copy, stepped.rate()))
     }
-}
-
-/// Returns how many dead cells lie between `area` and the nearest edge of the plane.
-fn distance_to_the_edge(area: Rect) -> u64 {
-    let furthest = [-area.left, -area.top, area.right, area.bottom].into_iter().fold(0, i64::max);
-    (MAX_COORDINATE - furthest).max(0) as u64
 }

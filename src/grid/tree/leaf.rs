@@ -20,7 +20,7 @@ pub(crate) type LeafRows = [u32; LEAF_SIDE];
 
 pub(super) type LeafPlane = [u64; LEAF_WORDS];
 
-pub(super) fn plane_from_rows(rows: &LeafRows) -> LeafPlane {
+pub(crate) fn plane_from_rows(rows: &LeafRows) -> LeafPlane {
     let halves = [0, 1].map(|half| {
         let row_pair = |pair: usize| {
             let y = first_row_of(half, pair);

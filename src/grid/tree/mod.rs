@@ -19,7 +19,7 @@ use std::{fmt, io};
 
 pub(crate) use editing::{Blend, Keep};
 pub(crate) use forest::{Builder, Forest, Full, MAX_JOINS, Memo, Memory, Node, Summary};
-pub(crate) use leaf::{FIELDS, FIRST_FIELD, LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, LeafRows};
+pub(crate) use leaf::{FIELDS, FIRST_FIELD, LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, LeafRows, plane_from_rows};
 pub(crate) use listing::NodeWriter;
 pub(crate) use square::{BLOCK_LEVEL, Centred, ROOT_LEVEL};
 use square::{ROW_OFFSET, Square};

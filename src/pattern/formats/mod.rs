@@ -18,6 +18,7 @@ use std::io;
 pub(super) use beginning::find_another_pattern;
 pub(crate) use target::Target;
 
+use super::archive::ZIP_SIGNATURE;
 use super::canvas::Canvas;
 pub(crate) use super::canvas::Halftone;
 use super::fault::{Fault, Parsed, malformed};
@@ -78,8 +79,14 @@ type Runs<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Run) -> io::Result<()>) -> Writ
 pub(super) fn open(mut input: Input) -> Result<(Header, Body, Lines), (Fault, u64)> {
     let before_any_line = |error: io::Error| (Fault::Input(error), 0);
     let start = input.fill_buf().map_err(before_any_line)?;
-    if start.starts_with(b"PK\x03\x04") {
-        return Err((malformed!("this is a zip archive: unpack it, and open a pattern from inside"), 0));
+    if start.starts_with(ZIP_SIGNATURE) {
+        return Err((malformed!("this is a zip file inside another: unpack it first"), 0));
+    }
+    if start.starts_with(b"@RULE") {
+        return Err((
+            malformed!("this is a rule file, not a pattern: name its rule, or open it in the window to install it"),
+            0,
+        ));
     }
     if picture::is_picture(start) {
         return open_binary(input, Format::Picture, picture::read_header);

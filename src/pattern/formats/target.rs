@@ -62,9 +62,14 @@ impl Target {
     /// A warning about what in `header` this format has no place for.
     pub fn losses(&self, header: &Header) -> Option<String> {
         let is_plaintext = self.format == Format::Plaintext;
+        let keeps_rule_files = matches!(self.format, Format::Rle | Format::Snapshot);
         let losses = [
             (is_plaintext && plaintext::corner(header) != Point::default(), "position"),
             (is_plaintext && header.rule.as_ref().is_some_and(|rule| rule != "B3/S23"), "rule and grid"),
+            (
+                !keeps_rule_files && header.about.carries_rule && header.definition().is_some(),
+                "rule file that came with the pattern",
+            ),
             ((is_plaintext || self.format == Format::Life106) && header.generation > 0, "generation"),
         ];
         let lost = Vec::from_iter(losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)));

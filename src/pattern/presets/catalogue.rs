@@ -159,6 +159,13 @@ pub(crate) static PRESETS: &[Preset] = &[
         rle: "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!",
     },
     Preset {
+        name: "WireWorld",
+        behaviour: Oscillator { period: 10 },
+        remark: "Two clocks send electrons at two diodes, of which one lets them through.",
+        finder: "Brian Silverman, 1987",
+        rle: "x = 24, y = 7, rule = WireWorld\n.BA2C7.2C$C4.8C.10C$.4C7.2C2$.BA2C7.2C$C4.7C.11C$.4C7.2C!",
+    },
+    Preset {
         name: "Ten-cell growth",
         behaviour: Growth { period: 288, gain: 32 },
         remark: "The fewest cells that grow for ever, laying blocks.",
@@ -178,6 +185,13 @@ pub(crate) static PRESETS: &[Preset] = &[
         remark: "A single row that launches two block layers.",
         finder: "Paul Callahan, 1998",
         rle: "8ob5o3b3o6b7ob5o!",
+    },
+    Preset {
+        name: "Langton's ant",
+        behaviour: Growth { period: 104, gain: 12 },
+        remark: "An ant turns right on empty cells and left on marked ones, and after 10,000 steps builds a road.",
+        finder: "Christopher Langton, 1986",
+        rle: "x = 1, y = 1, rule = Langtons-Ant\nB!",
     },
     Preset {
         name: "Block",

@@ -104,15 +104,22 @@ impl Preset {
     }
 
     pub fn cells(&self) -> Cells {
-        Pattern::parse(self.rle).expect("presets are tested").cells
+        Pattern::collect(self.bare_reader()).expect("presets are tested").cells
     }
 
     pub fn reader(&self) -> Reader<'static> {
-        let mut reader = Reader::from_bytes(self.name, self.rle.as_bytes()).expect("presets are tested");
+        let mut reader = self.bare_reader();
         let bounds = self.cells().bounds().expect("presets are not empty");
         reader.header.size = [bounds.width() as u64, bounds.height() as u64];
         reader.header.about =
             About { name: Some(self.name.into()), comments: vec![self.description()], ..About::default() };
+        reader
+    }
+
+    fn bare_reader(&self) -> Reader<'static> {
+        let mut reader = Reader::from_bytes(self.name, self.rle.as_bytes()).expect("presets are tested");
+        // No file of the same name takes the place of a preset's rule.
+        reader.header.known_rule = reader.header.rule().ok();
         reader
     }
 }

@@ -11,7 +11,7 @@ use super::search::Search;
 use super::synthesis::synthesise;
 use super::{Basis, Circuit, Gate, Goal, Logic, counting};
 use crate::rule::Neighbourhood;
-use crate::rule::table::{CENTRE, FULL, Square, Table};
+use crate::rule::truth_table::{CENTRE, FULL, Square, TruthTable};
 
 const ATTEMPTS: u64 = 32;
 /// Each round takes this many circuits, and spends this effort on each, counted as moves times gates.
@@ -22,10 +22,10 @@ const EDGES: [usize; 4] = [1, 5, 7, 3];
 const CORNERS: [usize; 4] = [2, 8, 6, 0];
 
 /// Builds a plain circuit on the nine cells of a square, in one attempt.
-pub(in crate::rule) fn compile_quickly(table: Table, neighbourhood: Neighbourhood, basis: Basis) -> Circuit {
+pub(in crate::rule) fn compile_quickly(table: TruthTable, neighbourhood: Neighbourhood, basis: Basis) -> Circuit {
     let mut offered = Circuit::new(basis, 9);
     offered.count(&cells(neighbourhood.cells()));
-    synthesise(offered, Table::inputs(9), &[Goal::new(table, !Table::default())], 0)
+    synthesise(offered, TruthTable::inputs(9), &[Goal::new(table, !TruthTable::default())], 0)
 }
 
 /// Lists the inputs that stand for these cells of the square.
@@ -34,14 +34,14 @@ fn cells(square: Square) -> Vec<usize> {
 }
 
 /// Finds a small circuit on the nine cells of a square.
-pub(in crate::rule) fn compile(table: Table, neighbourhood: Neighbourhood, basis: Basis) -> Circuit {
+pub(in crate::rule) fn compile(table: TruthTable, neighbourhood: Neighbourhood, basis: Basis) -> Circuit {
     let nearest = counting::nearest(&table, basis);
     let attempts = (0..ATTEMPTS).into_par_iter().map(|seed| attempt(table, neighbourhood, &nearest, seed));
     shrink(attempts.collect())
 }
 
 /// Synthesises a circuit from a starting point that `seed` picks. `nearest` is that of the nearest totalistic rule.
-fn attempt(table: Table, neighbourhood: Neighbourhood, nearest: &Circuit, seed: u64) -> Circuit {
+fn attempt(table: TruthTable, neighbourhood: Neighbourhood, nearest: &Circuit, seed: u64) -> Circuit {
     let all = neighbourhood.cells();
     let edges = Neighbourhood::VonNeumann.cells();
     let mut offered = Circuit::new(nearest.basis, 9);
@@ -65,7 +65,7 @@ fn attempt(table: Table, neighbourhood: Neighbourhood, nearest: &Circuit, seed: 
             }
         }
     }
-    synthesise(offered, Table::inputs(9), &[Goal::new(table, !Table::default())], seed)
+    synthesise(offered, TruthTable::inputs(9), &[Goal::new(table, !TruthTable::default())], seed)
 }
 
 /// Shrinks the most promising of some equivalent circuits, and returns the smallest result.
@@ -73,8 +73,8 @@ fn shrink(mut circuits: Vec<Circuit>) -> Circuit {
     // The cases are shuffled, so that any one word of the cases is a fair sample.
     let mut cases = Vec::from_iter(0..=FULL);
     Rng::with_seed(0).shuffle(&mut cases);
-    let inputs = (0..9).map(|cell| Table::from_fn(|case| cases[case] >> cell & 1 == 1)).collect();
-    let search = Search { inputs, possible: !Table::default(), shared_inputs: 0 };
+    let inputs = (0..9).map(|cell| TruthTable::from_fn(|case| cases[case] >> cell & 1 == 1)).collect();
+    let search = Search { inputs, possible: !TruthTable::default(), shared_inputs: 0 };
     for (entrants, effort) in ROUNDS {
         circuits.sort_by_key(Circuit::size);
         let walk = |circuit: &Circuit| {
@@ -88,7 +88,7 @@ fn shrink(mut circuits: Vec<Circuit>) -> Circuit {
 
 /// Decides from properties that no rotation or reflection changes, if those are enough. An isotropic
 /// rule then has only 102 cases to get right, and not 512.
-fn from_invariants(table: Table, basis: Basis, seed: u64) -> Option<Circuit> {
+fn from_invariants(table: TruthTable, basis: Basis, seed: u64) -> Option<Circuit> {
     let mut circuit = Circuit::new(basis, 9);
     let centre = 4;
     let mut wires = vec![centre];
@@ -96,7 +96,7 @@ fn from_invariants(table: Table, basis: Basis, seed: u64) -> Option<Circuit> {
     wires.extend(circuit.ring_properties(CORNERS));
     let mut relations = circuit.relations();
     Rng::with_seed(seed).shuffle(&mut relations);
-    let truths = circuit.simulate(Table::inputs(9));
+    let truths = circuit.simulate(TruthTable::inputs(9));
     // Relations are added one at a time, until the properties are enough to tell every fate.
     let mut properties = Vec::from_iter(wires.iter().map(|&wire| truths[wire]));
     let mut relations = relations.into_iter();
@@ -114,11 +114,11 @@ fn from_invariants(table: Table, basis: Basis, seed: u64) -> Option<Circuit> {
 }
 
 /// Picks one square for each combination of `properties`, unless two with the same have different fates.
-fn examples(table: Table, properties: &[Table]) -> Option<Table> {
+fn examples(table: TruthTable, properties: &[TruthTable]) -> Option<TruthTable> {
     let key = |square: Square| properties.iter().fold(0u32, |key, property| key << 1 | u32::from(property.get(square)));
     let examples: FxHashMap<u32, Square> = (0..=FULL).map(|square| (key(square), square)).collect();
     let is_decided = (0..=FULL).all(|square| table.get(square) == table.get(examples[&key(square)]));
-    is_decided.then(|| Table::from_fn(|square| examples[&key(square)] == square))
+    is_decided.then(|| TruthTable::from_fn(|square| examples[&key(square)] == square))
 }
 
 impl Circuit {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::line_sums::{INPUTS, LineSums, SHARED_INPUTS};
 use super::search::Search;
 use super::{Basis, Circuit, Effort, Gate, Logic, conway};
-use crate::rule::table::{CENTRE, FULL, Table, first_of};
+use crate::rule::truth_table::{CENTRE, FULL, TruthTable, first_of};
 
 /// Several short walks do better than a long one. These come within a gate or two of a far longer search.
 const WALKS: u64 = 8;
@@ -17,10 +17,10 @@ const QUICK_WALKS: u64 = 2;
 const MOVES: usize = 5000;
 
 /// Finds a small circuit for a totalistic `table` in which nothing comes of nothing.
-pub(in crate::rule) fn compile(table: &Table, basis: Basis, effort: Effort) -> Circuit {
+pub(in crate::rule) fn compile(table: &TruthTable, basis: Basis, effort: Effort) -> Circuit {
     let mut circuit = Circuit::new(basis, INPUTS);
     let inputs = LineSums { shared: [[0, 1], [2, 3]], outer: [4, 5], centre: 6 };
-    if *table == Table::LIFE {
+    if *table == TruthTable::LIFE {
         circuit.outputs = vec![conway(&mut circuit, inputs)];
         return circuit;
     }
@@ -40,13 +40,13 @@ pub(in crate::rule) fn compile(table: &Table, basis: Basis, effort: Effort) -> C
 }
 
 /// Builds a circuit on nine cells for the totalistic rule that differs least from `table`.
-pub(super) fn nearest(table: &Table, basis: Basis) -> Circuit {
+pub(super) fn nearest(table: &TruthTable, basis: Basis) -> Circuit {
     let class = |square: usize| 9 * usize::from(square & CENTRE != 0) + (square & !CENTRE).count_ones() as usize;
     let mut votes = [0; 18];
     for square in 0..=FULL {
         votes[class(square)] += if table.get(square) { 1 } else { -1 };
     }
-    let majority = Table::from_fn(|square| votes[class(square)] > 0);
+    let majority = TruthTable::from_fn(|square| votes[class(square)] > 0);
     let on_sums = compile(&majority, basis, Effort::Thorough);
     let mut circuit = Circuit::new(basis, 9);
     let [top, middle, bottom] = [0, 3, 6].map(|first| circuit.add(first, first + 1, first + 2));
@@ -56,7 +56,7 @@ pub(super) fn nearest(table: &Table, basis: Basis) -> Circuit {
 }
 
 /// Builds the obvious circuit, which adds up all nine cells and then tests for each total that gives life.
-fn count_and_compare(circuit: &mut Circuit, table: &Table, inputs: LineSums<usize>) -> usize {
+fn count_and_compare(circuit: &mut Circuit, table: &TruthTable, inputs: LineSums<usize>) -> usize {
     let LineSums { shared: [first, second], outer, centre } = inputs;
     let [pair_ones, carry] = circuit.half_add(first[0], second[0]);
     let [pair_twos, pair_fours] = circuit.add(first[1], second[1], carry);

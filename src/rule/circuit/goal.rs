@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::{AND, AND_NOT, Gate, OR, XOR};
-use crate::rule::table::Table;
+use crate::rule::truth_table::TruthTable;
 
 /// A truth table holds a wire's value in many cases at once, with a bit for each.
 pub(in crate::rule) trait Truth:
@@ -25,7 +25,7 @@ impl Truth for u128 {
     }
 }
 
-impl Truth for Table {
+impl Truth for TruthTable {
     fn word(&self, index: usize) -> u64 {
         self.0[index]
     }

@@ -10,19 +10,19 @@ use fastrand::Rng;
 use super::goal::{Demand, Goal, pairs, quarters};
 use super::recipes::{self, Recipe};
 use super::{Basis, Circuit, Gate};
-use crate::rule::table::{FULL, Table};
+use crate::rule::truth_table::{FULL, TruthTable};
 
 /// Besides the inputs, a new gate may read this many of the latest wires.
 const REACH: usize = 56;
 
 /// Returns the best of a few attempts at a circuit with an output for each goal.
-pub(in crate::rule) fn compile(inputs: usize, goals: &[Goal<Table>], basis: Basis) -> Circuit {
-    let attempts = (0..16).map(|seed| synthesise(Circuit::new(basis, inputs), Table::inputs(inputs), goals, seed));
+pub(in crate::rule) fn compile(inputs: usize, goals: &[Goal<TruthTable>], basis: Basis) -> Circuit {
+    let attempts = (0..16).map(|seed| synthesise(Circuit::new(basis, inputs), TruthTable::inputs(inputs), goals, seed));
     attempts.min_by_key(Circuit::size).expect("there is an attempt")
 }
 
 /// Makes one randomised attempt. Those of the `offered` gates that it does not use drop out.
-pub(super) fn synthesise(offered: Circuit, inputs: Vec<Table>, goals: &[Goal<Table>], seed: u64) -> Circuit {
+pub(super) fn synthesise(offered: Circuit, inputs: Vec<TruthTable>, goals: &[Goal<TruthTable>], seed: u64) -> Circuit {
     let mut random = Rng::with_seed(seed);
     let least_bits_per_gate = if offered.basis == Basis::ThreeInput { 7.0 } else { 4.0 };
     let bits_per_gate = least_bits_per_gate * (1.0 + random.f32());
@@ -34,7 +34,7 @@ pub(super) fn synthesise(offered: Circuit, inputs: Vec<Table>, goals: &[Goal<Tab
 }
 
 /// Estimates how hard a goal is, as the bits that it takes to say which of its cases are ones.
-fn difficulty(goal: Goal<Table>) -> f32 {
+fn difficulty(goal: Goal<TruthTable>) -> f32 {
     let weight = |count: u32| count as f32 * (count.max(1) as f32).log2();
     let ones = goal.ones.count();
     let zeros = goal.zeros.count();
@@ -44,7 +44,7 @@ fn difficulty(goal: Goal<Table>) -> f32 {
 struct Builder {
     circuit: Circuit,
     /// Every wire has its truth table here.
-    truths: Vec<Table>,
+    truths: Vec<TruthTable>,
     /// A gate must lessen the difficulty by this much to be worth having.
     bits_per_gate: f32,
     /// The further the balance is above 1, the more an even split is preferred.
@@ -54,7 +54,7 @@ struct Builder {
 
 impl Builder {
     /// Returns a wire that meets `goal`, and adds the gates that it needs.
-    fn build(&mut self, goal: Goal<Table>) -> usize {
+    fn build(&mut self, goal: Goal<TruthTable>) -> usize {
         if let Some(wire) = self.truths.iter().position(|&truth| goal.is_met_by(truth)) {
             return wire;
         }
@@ -68,13 +68,14 @@ impl Builder {
     }
 
     /// Looks for three wires from which one recipe meets the goal.
-    fn fit(&mut self, goal: Goal<Table>) -> Option<usize> {
+    fn fit(&mut self, goal: Goal<TruthTable>) -> Option<usize> {
         // Nearly every triple already fails on a sample of the cases, which fits in one word.
         let mut cases = Vec::from_iter(0..=FULL);
         self.random.shuffle(&mut cases);
-        let pick = |among: Table| cases.iter().copied().filter(move |&case| among.get(case)).take(32);
+        let pick = |among: TruthTable| cases.iter().copied().filter(move |&case| among.get(case)).take(32);
         let sample = Vec::from_iter(pick(goal.ones).chain(pick(goal.zeros)));
-        let sampled = |truth: &Table| sample.iter().fold(0u64, |bits, &case| bits << 1 | u64::from(truth.get(case)));
+        let sampled =
+            |truth: &TruthTable| sample.iter().fold(0u64, |bits, &case| bits << 1 | u64::from(truth.get(case)));
         let sampled_goal = Goal { ones: sampled(&goal.ones), zeros: sampled(&goal.zeros) };
         let sampled_truths = Vec::from_iter(self.truths.iter().map(sampled));
 
@@ -101,7 +102,7 @@ impl Builder {
     }
 
     /// Finds two wires that settle enough cases by themselves, and builds only the rest.
-    fn peel(&mut self, goal: Goal<Table>) -> Option<usize> {
+    fn peel(&mut self, goal: Goal<TruthTable>) -> Option<usize> {
         let whole = difficulty(goal);
         let mut best = None;
         let mut best_gain = 0.0;
@@ -127,7 +128,7 @@ impl Builder {
     }
 
     /// Builds the goal for the cases in which some wire is 1 and for those in which it is 0, and joins the two.
-    fn split(&mut self, goal: Goal<Table>) -> usize {
+    fn split(&mut self, goal: Goal<TruthTable>) -> usize {
         let selector = self.choose_selector(goal);
         let mut halves = halves_of(goal, self.truths[selector]);
         self.random.shuffle(&mut halves);
@@ -144,14 +145,14 @@ impl Builder {
     }
 
     /// Picks the wire that splits the goal into the easiest halves.
-    fn choose_selector(&mut self, goal: Goal<Table>) -> usize {
+    fn choose_selector(&mut self, goal: Goal<TruthTable>) -> usize {
         let mut best = 0;
         let mut best_cost = f32::INFINITY;
         for wire in self.sources() {
             let halves = halves_of(goal, self.truths[wire]);
             let cost: f32 = halves.iter().map(|&half| difficulty(half).powf(self.balance)).sum();
             let cost = cost * (1.0 + 0.03 * self.random.f32());
-            if cost < best_cost && halves.iter().all(|half| half.cases() != Table::default()) {
+            if cost < best_cost && halves.iter().all(|half| half.cases() != TruthTable::default()) {
                 best = wire;
                 best_cost = cost;
             }
@@ -181,20 +182,20 @@ impl Builder {
 }
 
 /// Divides a goal into the cases in which `selector` is 1 and those in which it is 0.
-fn halves_of(goal: Goal<Table>, selector: Table) -> [Goal<Table>; 2] {
+fn halves_of(goal: Goal<TruthTable>, selector: TruthTable) -> [Goal<TruthTable>; 2] {
     [goal.within(selector), goal.within(!selector)]
 }
 
 /// Returns what a gate must be to settle all the cases that `a` and `b` decide by themselves, and
 /// the goal that is left. In the cases that are left, the gate passes its third input on.
 #[inline]
-fn settle(goal: Goal<Table>, a: Table, b: Table) -> (Demand, Goal<Table>) {
+fn settle(goal: Goal<TruthTable>, a: TruthTable, b: TruthTable) -> (Demand, Goal<TruthTable>) {
     let mut demand = Demand::default();
-    let mut open = Table::default();
+    let mut open = TruthTable::default();
     for (row, quarter) in [0, 2, 4, 6].into_iter().zip(quarters(a, b)) {
         let part = goal.within(quarter);
-        let has_ones = part.ones != Table::default();
-        let has_zeros = part.zeros != Table::default();
+        let has_ones = part.ones != TruthTable::default();
+        let has_zeros = part.zeros != TruthTable::default();
         match (has_ones, has_zeros) {
             (true, true) => {
                 demand.table |= 0b10 << row;

@@ -2,7 +2,7 @@
 
 use super::Parsed;
 use crate::rule::Neighbourhood;
-use crate::rule::table::{CENTRE, FULL, Square, Table};
+use crate::rule::truth_table::{CENTRE, FULL, Square, TruthTable};
 
 const NW: Square = 1;
 const N: Square = 1 << 1;
@@ -31,7 +31,7 @@ const EXAMPLES: [&[(char, Square)]; 4] = [
 ];
 
 /// Lists each letter of a count, with the squares that it stands for.
-fn letters(count: u32, neighbourhood: Neighbourhood) -> Vec<(char, Table)> {
+fn letters(count: u32, neighbourhood: Neighbourhood) -> Vec<(char, TruthTable)> {
     if neighbourhood != Neighbourhood::Moore || count.is_multiple_of(8) {
         return Vec::new();
     }
@@ -41,7 +41,7 @@ fn letters(count: u32, neighbourhood: Neighbourhood) -> Vec<(char, Table)> {
 }
 
 /// Returns the rotations and reflections of `neighbours`, with either centre.
-fn images_of(neighbours: Square) -> Table {
+fn images_of(neighbours: Square) -> TruthTable {
     // These give the place that each cell of a square moves to.
     const ROTATION: [usize; 9] = [2, 5, 8, 1, 4, 7, 0, 3, 6];
     const REFLECTION: [usize; 9] = [2, 1, 0, 5, 4, 3, 8, 7, 6];
@@ -53,16 +53,16 @@ fn images_of(neighbours: Square) -> Table {
         images.push(moved(rotated, REFLECTION));
         rotated = moved(rotated, ROTATION);
     }
-    Table::from_fn(|square| images.contains(&(square & !CENTRE)))
+    TruthTable::from_fn(|square| images.contains(&(square & !CENTRE)))
 }
 
-fn with_count(count: u32, neighbourhood: Neighbourhood) -> Table {
-    Table::from_fn(|square| (square & neighbourhood.cells()).count_ones() == count)
+fn with_count(count: u32, neighbourhood: Neighbourhood) -> TruthTable {
+    TruthTable::from_fn(|square| (square & neighbourhood.cells()).count_ones() == count)
 }
 
 /// Returns the squares that a list selects. It must begin with a digit. As in Golly, the letters of a
 /// repeated count are pooled.
-pub(super) fn parse(list: &str, neighbourhood: Neighbourhood) -> Parsed<Table> {
+pub(super) fn parse(list: &str, neighbourhood: Neighbourhood) -> Parsed<TruthTable> {
     let mut modifiers: [Option<String>; 9] = Default::default();
     let mut count = 0;
     let mut follows_digit = false;
@@ -81,7 +81,7 @@ pub(super) fn parse(list: &str, neighbourhood: Neighbourhood) -> Parsed<Table> {
             of_this_count.push(symbol);
         }
     }
-    let mut selected = Table::default();
+    let mut selected = TruthTable::default();
     for (count, modifiers) in (0..).zip(modifiers) {
         if let Some(modifiers) = modifiers {
             selected = selected | select(count, &modifiers, neighbourhood)?;
@@ -91,10 +91,10 @@ pub(super) fn parse(list: &str, neighbourhood: Neighbourhood) -> Parsed<Table> {
 }
 
 /// Returns the squares that one count selects, given the letters and minus signs that follow it.
-fn select(count: u32, modifiers: &str, neighbourhood: Neighbourhood) -> Parsed<Table> {
+fn select(count: u32, modifiers: &str, neighbourhood: Neighbourhood) -> Parsed<TruthTable> {
     let all = with_count(count, neighbourhood);
     let letters = letters(count, neighbourhood);
-    let mut named = Table::default();
+    let mut named = TruthTable::default();
     for symbol in modifiers.chars().filter(|&symbol| symbol != '-') {
         let Some(&(_, squares)) = letters.iter().find(|&&(letter, _)| letter == symbol) else {
             let known = String::from_iter(letters.iter().map(|&(letter, _)| letter));
@@ -108,24 +108,24 @@ fn select(count: u32, modifiers: &str, neighbourhood: Neighbourhood) -> Parsed<T
 }
 
 /// Writes the shortest list for the squares with this `centre`, if a list can describe them.
-pub(super) fn write(table: &Table, centre: Square, neighbourhood: Neighbourhood) -> Option<String> {
-    let table = Table::from_fn(|square| table.get(square & !CENTRE | centre));
+pub(super) fn write(table: &TruthTable, centre: Square, neighbourhood: Neighbourhood) -> Option<String> {
+    let table = TruthTable::from_fn(|square| table.get(square & !CENTRE | centre));
     (0..=neighbourhood.size()).map(|count| write_count(table, count, neighbourhood)).collect()
 }
 
 /// Writes the part of a list that is about one count, if letters can describe it.
-fn write_count(table: Table, count: u32, neighbourhood: Neighbourhood) -> Option<String> {
+fn write_count(table: TruthTable, count: u32, neighbourhood: Neighbourhood) -> Option<String> {
     let all = with_count(count, neighbourhood);
     let selected = table & all;
     if selected == all {
         return Some(count.to_string());
     }
-    if selected == Table::default() {
+    if selected == TruthTable::default() {
         return Some(String::new());
     }
     let (present, absent): (Vec<_>, Vec<_>) =
         letters(count, neighbourhood).into_iter().partition(|&(_, squares)| table & squares == squares);
-    let covered = present.iter().fold(Table::default(), |covered, &(_, squares)| covered | squares);
+    let covered = present.iter().fold(TruthTable::default(), |covered, &(_, squares)| covered | squares);
     if covered != selected {
         return None;
     }

@@ -1,8 +1,8 @@
 //! `MAP` strings: a rule's whole table in base 64.
 
 use super::{Parsed, Parts, parse_states};
-use crate::rule::table::{Square, Table};
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::truth_table::{Square, TruthTable};
+use crate::rule::{Neighbourhood, SquareRule};
 
 const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 /// Each neighbourhood takes this many digits. The longest must be tried first.
@@ -41,7 +41,7 @@ pub(super) fn parse(text: &str) -> Parsed<Parts> {
     let values = digits.chars().map(value).collect::<Parsed<Vec<_>>>()?;
     let states = parse_states(states)?;
     let order = order(neighbourhood, states);
-    let table = Table::from_fn(|square| {
+    let table = TruthTable::from_fn(|square| {
         // A digit holds six entries, with the first in its highest bit.
         let entry = entry_of(square, order);
         values[entry / 6] >> (5 - entry % 6) & 1 == 1
@@ -50,7 +50,7 @@ pub(super) fn parse(text: &str) -> Parsed<Parts> {
 }
 
 /// Writes the digits that follow `MAP`.
-pub(super) fn write(rule: &Rule) -> String {
+pub(super) fn write(rule: &SquareRule) -> String {
     let order = order(rule.neighbourhood, rule.states);
     let mut values = vec![0; (1usize << order.len()).div_ceil(6)];
     for square in (0..512).filter(|&square| rule.table.get(square)) {

@@ -1,4 +1,4 @@
-//! Rules as text. Golly can read every rule that is written here, and more spellings are read here than there.
+//! Rules of the 3×3 square as text. Golly can read every rule that is written here, and more spellings are read here than there.
 
 mod hensel;
 mod map;
@@ -6,20 +6,17 @@ mod wolfram;
 
 use std::fmt;
 
-use super::table::{CENTRE, Table};
-use super::{Neighbourhood, Rule};
-
-/// The error says why a text is no rule, as the end of a sentence.
-type Parsed<T> = Result<T, String>;
+use super::truth_table::{CENTRE, TruthTable};
+use super::{Neighbourhood, Parsed, Rule, SquareRule};
 
 /// What a notation gives, before it has been checked to be a rule.
 struct Parts {
-    table: Table,
+    table: TruthTable,
     neighbourhood: Neighbourhood,
     states: u16,
 }
 
-pub(super) fn parse(text: &str) -> Parsed<Rule> {
+pub(super) fn parse(text: &str) -> Parsed<SquareRule> {
     let text = text.replace(char::is_whitespace, "");
     let lower_case = text.to_ascii_lowercase();
     let Parts { table, neighbourhood, states } = if let Some(digits) = text.strip_prefix("MAP") {
@@ -31,16 +28,18 @@ pub(super) fn parse(text: &str) -> Parsed<Rule> {
     } else {
         parse_counts(&lower_case)?
     };
-    Rule::new(table, neighbourhood, states).map_err(|error| error.to_string())
+    SquareRule::new(table, neighbourhood, states).map_err(|error| error.to_string())
+}
+
+/// Tells whether `text` is none of these notations, and not even a faulty one.
+pub(super) fn is_name(text: &str) -> bool {
+    !text.contains('/') && parse(text).is_err()
 }
 
 /// Names the family of a lower-case rule, if it is one that no engine here runs.
 fn refused_family(text: &str) -> Option<&'static str> {
-    let starts_number = |prefix: &str| text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
     let is_counts = text.contains(['/', '_']) && split(text.trim_end_matches(['e', 'v', 'l', 'h'])).is_some();
-    if text.contains(',') && (starts_number("r") || starts_number("")) {
-        Some("a Larger than Life rule")
-    } else if is_counts && text.trim_end_matches(['e', 'v']).ends_with('l') {
+    if is_counts && text.trim_end_matches(['e', 'v']).ends_with('l') {
         Some("a triangular rule")
     } else if is_counts && text.ends_with('h') && text.contains(['o', 'm', 'p']) {
         Some("a non-totalistic hexagonal rule")
@@ -55,13 +54,12 @@ fn parse_counts(text: &str) -> Parsed<Parts> {
         Some(b'v') => (&text[..text.len() - 1], Neighbourhood::VonNeumann),
         _ => (text, Neighbourhood::Moore),
     };
-    let (birth, survival, states) = split(text).ok_or(
-        "it is not a notation such as B3/S23 or the name of a known rule, so it needs a rule file, \
-which was not found: rule tables are not supported",
-    )?;
+    let (birth, survival, states) = split(text)
+        .ok_or("it is not a notation such as B3/S23 or the name of a known rule, so it needs a rule file")?;
     let birth = hensel::parse(birth, neighbourhood)?;
     let survival = hensel::parse(survival, neighbourhood)?;
-    let table = Table::from_fn(|square| if square & CENTRE == 0 { birth.get(square) } else { survival.get(square) });
+    let table =
+        TruthTable::from_fn(|square| if square & CENTRE == 0 { birth.get(square) } else { survival.get(square) });
     let states = states.map_or(Ok(2), parse_states)?;
     Ok(Parts { table, neighbourhood, states })
 }
@@ -104,7 +102,7 @@ fn parse_states(text: &str) -> Parsed<u16> {
 
 /// A rule does not remember its spelling. It is written in the first notation that can say it: by counts and Hensel's
 /// letters, by Wolfram's number, or as a `MAP`.
-impl fmt::Display for Rule {
+impl fmt::Display for SquareRule {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let birth = hensel::write(&self.table, 0, self.neighbourhood);
         let survival = hensel::write(&self.table, CENTRE, self.neighbourhood);

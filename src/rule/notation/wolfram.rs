@@ -1,8 +1,8 @@
 //! Wolfram's one-dimensional rules, such as `W30`. Each row produces the row below, and live cells stay alive.
 
 use super::{Parsed, Parts};
-use crate::rule::table::{CENTRE, Square, Table};
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::truth_table::{CENTRE, Square, TruthTable};
+use crate::rule::{Neighbourhood, SquareRule};
 
 /// Returns which bit of a rule's number decides whether the centre of `square` is born.
 fn bit_of(square: Square) -> usize {
@@ -10,8 +10,8 @@ fn bit_of(square: Square) -> usize {
     4 * north_west + 2 * north + north_east
 }
 
-fn table_of(number: u8) -> Table {
-    Table::from_fn(|square| square & CENTRE != 0 || number >> bit_of(square) & 1 == 1)
+fn table_of(number: u8) -> TruthTable {
+    TruthTable::from_fn(|square| square & CENTRE != 0 || number >> bit_of(square) & 1 == 1)
 }
 
 /// Returns what follows the `w` of a lower-case rule, if that begins with a digit. Other words may name a rule table.
@@ -29,7 +29,7 @@ pub(super) fn parse(digits: &str) -> Parsed<Parts> {
 }
 
 /// Returns the number that follows `W`, if the rule has one.
-pub(super) fn number_of(rule: &Rule) -> Option<u8> {
+pub(super) fn number_of(rule: &SquareRule) -> Option<u8> {
     if rule.neighbourhood != Neighbourhood::Moore || rule.states != 2 {
         return None;
     }

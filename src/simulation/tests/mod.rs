@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use super::history::Revision;
 use super::pacing::Pacer;
 use super::*;
-use crate::engine::Ink;
 use crate::error::Error;
 use crate::grid::{Brush, Cells, Point, Rect};
 use crate::source::Content;

@@ -22,10 +22,10 @@ fn reset_restores_the_start_with_the_edits_made_there() {
     let whole = all_cells(session.universe());
     session.change(Revision::Reshape(torus(60, 200)), watch).unwrap();
     assert_eq!(all_cells(session.universe()), whole.cropped(torus(60, 200).extent()));
-    edit(&mut session, Edit::Stroke { brush, from: Point::new(-90, 0), to: Point::new(0, 70), ink: Ink::Live });
+    edit(&mut session, Edit::Stroke { brush, from: Point::new(-90, 0), to: Point::new(0, 70), state: 1 });
     let start = all_cells(session.universe());
     run(&mut session, 30);
-    edit(&mut session, Edit::Toggle { brush, at: Point::default() });
+    edit(&mut session, Edit::Toggle { brush, at: Point::default(), state: 1 });
     session.reset(watch).unwrap();
     assert_eq!((all_cells(session.universe()), session.universe().generation()), (start, 0));
 }
@@ -37,7 +37,7 @@ fn reset_keeps_what_was_drawn_in_a_grid_enlarged_later() {
     run(&mut session, 1);
     session.change(Revision::Reshape(torus(1000, 1000)), watch).unwrap();
     session.reset(watch).unwrap();
-    edit(&mut session, Edit::Toggle { brush: Brush::new(1), at });
+    edit(&mut session, Edit::Toggle { brush: Brush::new(1), at, state: 1 });
     session.reset(watch).unwrap();
     assert!(all_cells(session.universe()).contains(at));
 }
@@ -79,7 +79,7 @@ fn check_selections(source: Source, backend: &Backend) -> Session {
         (Edit::Move { area, to: Point::new(1, 0) }, cells_at("b2o$bo$2bo!", 1, 0)),
         (Edit::Fill(Soup::new(area.grown(1), 0.0, 1).unwrap(), Symmetry::Mirror), Cells::new()),
         (
-            Edit::Rectangle { brush, from: Point::new(3, 2), to: Point::new(0, 0), ink: Ink::Live },
+            Edit::Rectangle { brush, from: Point::new(3, 2), to: Point::new(0, 0), state: 1 },
             cells_at("4o$o2bo$4o!", 0, 0),
         ),
     ] {
@@ -137,8 +137,8 @@ fn everything_is_undone_and_redone_in_order() {
         for _ in 0..30 {
             let (brush, at) = (Brush::new(7), Point::new(random.i64(-9..9), random.i64(-9..9)));
             match random.u8(..9) {
-                0 => edit(&mut session, Edit::Toggle { brush, at }),
-                1 => edit(&mut session, Edit::Spray { brush, from: at, to: Point::default(), ink: Ink::Live, seed }),
+                0 => edit(&mut session, Edit::Toggle { brush, at, state: 1 }),
+                1 => edit(&mut session, Edit::Spray { brush, from: at, to: Point::default(), state: 1, seed }),
                 2 => edit(&mut session, Edit::Turn(Rect::spanning(at, Point::default()), Turn::Clockwise)),
                 3 if seed % 2 == 0 => session.change(Revision::Reshape(torus(random.u64(30..60), 40)), watch).unwrap(),
                 4 => session
@@ -174,7 +174,7 @@ fn any_generation_comes_back_with_its_edits_and_without_a_replay_from_the_start(
     // By this clock, that is long enough for many checkpoints.
     for _ in 0..40 {
         run(&mut session, 101);
-        edit(&mut session, Edit::Toggle { brush: Brush::new(9), at: Point::new(seen.len() as i64 % 200, 0) });
+        edit(&mut session, Edit::Toggle { brush: Brush::new(9), at: Point::new(seen.len() as i64 % 200, 0), state: 1 });
         seen.push((session.universe().generation(), session.universe().digest()));
     }
     let (updates, last) = (session.universe().updates(), seen.len() - 1);
@@ -201,7 +201,10 @@ fn what_is_copied_is_picked_up_again_at_any_size() {
     let text = clipboard::copy(&cells_at(GLIDER, 70, -9).into(), session.universe()).unwrap().text;
     assert_eq!(text, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
     let pasted = Content::Bytes { name: String::new(), bytes: text.replace("S23", "S23:T2,2").into_bytes().into() };
-    assert_eq!(clipboard::pick_up(&pasted).unwrap().stencil.contents, cells_at(GLIDER, 0, 0).into());
+    assert_eq!(
+        clipboard::pick_up(&pasted, session.reading(), session.universe()).unwrap().stencil.contents,
+        cells_at(GLIDER, 0, 0).into()
+    );
     let cells = all_cells(session.universe()).into();
     let copied = clipboard::copy(&cells, session.universe()).unwrap();
     assert!(copied.text.len() < 200 && copied.stencil == Stencil::around(&cells).unwrap());

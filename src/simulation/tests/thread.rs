@@ -45,14 +45,16 @@ impl Running {
 }
 
 fn load(preset: &str) -> Command {
-    Command::Load { source: Source::new(Content::Preset(Preset::find(preset).unwrap())), fit: true }
+    Command::Load { source: Box::new(Source::new(Content::Preset(Preset::find(preset).unwrap()))), fit: true }
 }
 
 #[test]
 fn closing_finishes_a_save() {
     let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
     let path = folder.path().join("kept.rle");
-    running.send([Command::Load { source: soup(1500), fit: true }]).until(|reply| (reply == Reply::Fit).then_some(()));
+    running
+        .send([Command::Load { source: Box::new(soup(1500)), fit: true }])
+        .until(|reply| (reply == Reply::Fit).then_some(()));
     running.send([Command::Save(path.clone())]);
     drop(running);
     assert_eq!(Pattern::open(path).unwrap().topology(), torus(1500, 1500));
@@ -156,7 +158,8 @@ fn the_thread_switches_engines_jumps_and_can_be_stopped() {
     assert_eq!(running.send([Command::GoTo(500)]).population_at(500), midway);
 
     // Neither of these would end by itself.
-    running.send([Command::SwitchEngine(EngineChoice::Gpu), Command::Load { source: soup(16384), fit: true }]);
+    running
+        .send([Command::SwitchEngine(EngineChoice::Gpu), Command::Load { source: Box::new(soup(16384)), fit: true }]);
     for stop in [&(|| running.simulation.cancel()) as &dyn Fn(), &|| _ = running.send([Command::Run(None)])] {
         running.send([Command::GoTo(u64::MAX / 2)]);
         running.until(|reply| {

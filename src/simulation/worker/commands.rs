@@ -3,7 +3,6 @@
 use super::Worker;
 use crate::error::Result;
 use crate::simulation::backup::Backup;
-use crate::simulation::history::Revision;
 use crate::simulation::{Command, Reply, Session, clipboard};
 
 impl Worker {
@@ -18,7 +17,7 @@ impl Worker {
             _ = self.keep_safe(Backup::flush);
         }
         match command {
-            Command::Load { source, fit } => self.open_and_remember(source, fit)?,
+            Command::Load { source, fit } => self.open_and_remember(*source, fit)?,
             Command::Refill { content, soup_size, fit } => {
                 self.load(fit, |session, watch| session.refill(content, soup_size, watch))?
             }
@@ -29,10 +28,8 @@ impl Worker {
             Command::Undo => self.travel("Undoing", Session::undo)?,
             Command::Redo => self.travel("Redoing", Session::redo)?,
             Command::Reshape(topology) => self.reshape(topology)?,
-            Command::SetRule(rule) if rule == *self.session.universe().rule() => {}
-            Command::SetRule(rule) => {
-                self.revise("Changing the rule", |session, watch| session.change(Revision::Rule(rule), watch))?
-            }
+            Command::SetRule(rule) => self.set_rule(rule)?,
+            Command::FindRule(name) => self.set_rule(self.session.reading().rules.find(&name)?)?,
             Command::SwitchEngine(choice) => self.switch_engine(choice)?,
             Command::Edit(edit) => self.edit(edit, Session::change)?,
             Command::Extend(edit) => self.edit(edit, Session::extend)?,
@@ -48,7 +45,10 @@ impl Worker {
             Command::Settle => self.settle()?,
             Command::Survey { seed } => self.survey(seed)?,
 
-            Command::PickUp(content) => self.outbox.send(Reply::PickedUp(clipboard::pick_up(&content)?)),
+            Command::PickUp(content) => {
+                let picked_up = clipboard::pick_up(&content, self.session.reading(), self.session.universe())?;
+                self.outbox.send(Reply::PickedUp(picked_up));
+            }
             Command::Copy(area) => self.copy(area)?,
             Command::Keep { area, name } => self.keep(area, name)?,
             Command::Save(path) => self.save(path)?,

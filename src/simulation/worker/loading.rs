@@ -5,12 +5,16 @@ use std::path::Path;
 use super::Worker;
 use crate::error::{Result, Watch};
 use crate::pattern::Halftone;
-use crate::simulation::{Reply, Session};
+use crate::simulation::{ArchiveChoice, Reply, Session};
 use crate::source::{Content, Source};
 
 impl Worker {
     /// A file that opens is reported to the window, for its list of recent ones.
     pub(super) fn open_and_remember(&mut self, source: Source, fit: bool) -> Result<()> {
+        if let Some(patterns) = source.choices() {
+            self.outbox.send(Reply::Archive(Box::new(ArchiveChoice { source, patterns })));
+            return Ok(());
+        }
         let path = if let Content::File(path) = &source.content { dunce::canonicalize(path).ok() } else { None };
         self.open(source, false, fit)?;
         if let Some(path) = path.filter(|path| path.is_file()) {
@@ -22,13 +26,13 @@ impl Worker {
     pub(super) fn redraw(&mut self, halftone: Halftone) -> Result<()> {
         let topology = self.session.universe().topology();
         let rule = Some(self.session.universe().rule().clone());
-        let content = self.session.start().source.content.clone();
-        let source = Source { content, size: topology.size(), edges: Some(topology.edges()), rule, halftone };
+        let mut source = Source { rule, ..self.session.start().source.clone() }.with_topology(topology);
+        source.reading.halftone = halftone;
         self.load(false, |session, watch| session.load(source, false, watch))
     }
 
     pub(super) fn recover(&mut self, path: &Path) -> Result<()> {
-        self.open(Source::file(path), true, true)?;
+        self.open(Source { reading: self.session.reading(), ..Source::file(path) }, true, true)?;
         self.keep_safe(|backup, _| backup.adopt(path))
     }
 

@@ -7,6 +7,7 @@ use super::Worker;
 use crate::engine::EngineChoice;
 use crate::error::{Result, Watch};
 use crate::grid::Topology;
+use crate::rule::Rule;
 use crate::simulation::history::Revision;
 use crate::simulation::{Edit, Reply, Session};
 
@@ -17,6 +18,13 @@ impl Worker {
         }
         self.outbox.send(Reply::Fit);
         Ok(())
+    }
+
+    pub(super) fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule == *self.session.universe().rule() {
+            return Ok(());
+        }
+        self.revise("Changing the rule", |session, watch| session.change(Revision::Rule(rule), watch))
     }
 
     pub(super) fn switch_engine(&mut self, choice: EngineChoice) -> Result<()> {

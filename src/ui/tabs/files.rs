@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     }
 
     section(ui, "Cells from a picture");
-    halftone(ui, state.halftone, actions);
+    halftone(ui, state.reading.halftone, actions);
 
     section(ui, "Export what is in view");
     ui.horizontal(|ui| {

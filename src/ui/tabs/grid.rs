@@ -28,8 +28,12 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     });
 
     section(ui, "Size and edges");
-    let edges = choice(ui, forms.edges, &[(Edges::Wrap, "Wrap"), (Edges::Dead, "Dead"), (Edges::Open, "Open")]);
-    forms.edges = edges.unwrap_or(forms.edges);
+    let plain = [(Edges::Wrap, "Wrap"), (Edges::Dead, "Dead"), (Edges::Open, "Open")];
+    let twisted =
+        [(Edges::KleinBottle, "Klein bottle"), (Edges::CrossSurface, "Cross-surface"), (Edges::Sphere, "Sphere")];
+    for choices in [plain, twisted] {
+        forms.edges = choice(ui, forms.edges, &choices).unwrap_or(forms.edges);
+    }
     let [width, height] = &mut forms.size;
     let entered = field_pair(ui, ("Width", width), ("Height", height), 80.0);
     note(
@@ -38,6 +42,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
             Edges::Wrap => "Opposite edges are joined. Cells that fit are kept.",
             Edges::Dead => "Nothing lives outside. Cells that fit are kept.",
             Edges::Open => "An endless plane. The size is that of a random fill.",
+            Edges::KleinBottle => "Opposite edges are joined, the left and the right in reverse.",
+            Edges::CrossSurface => "Opposite edges are joined, both pairs in reverse.",
+            Edges::Sphere => "The top is joined to the left edge, and the bottom to the right. It must be square.",
         },
     );
     ui.horizontal(|ui| {

@@ -1,17 +1,28 @@
 //! The rule as text and in plain words, its toggles, and the named rules.
 
+use egui::cache::{ComputerMut, FrameCache};
 use egui::{Button, Stroke, Ui, vec2};
 
-use crate::pattern::parse_rule_and_grid;
-use crate::rule::{NAMED_RULES, Neighbourhood, Rule};
+use crate::pattern::{RuleLibrary, split_off_grid};
+use crate::rule::{Family, NAMED_RULES, Neighbourhood, Rule, SquareRule};
 use crate::state::{Action, Forms, State};
 use crate::ui::widgets::{Emit, field, note, percent, section, share_of_row};
 use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     let rule = &state.setup.rule;
-    ui.heading(rule.named().map_or("Your own rule", |named| named.name));
+    let own_name = rule.as_table().map_or("Your own rule", |table| &table.name);
+    ui.heading(rule.named().map_or(own_name, |named| named.name));
     editor(ui, &mut forms.rule, actions);
+    match rule.family() {
+        Family::Square(rule) => explain_and_toggle(ui, rule, actions),
+        Family::Range(rule) => _ = ui.label(rule.description()),
+        Family::Table(_) => _ = ui.label(format!("A table gives each cell one of {} states.", rule.states())),
+    }
+    gallery(ui, rule, actions);
+}
+
+fn explain_and_toggle(ui: &mut Ui, rule: &SquareRule, actions: &mut Actions) {
     for (title, sentence) in in_words(rule) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(5.0, 0.0);
@@ -24,7 +35,6 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
         section(ui, &format!("{title} neighbours"));
         toggles(ui, rule, alive, title, actions);
     }
-    gallery(ui, rule, actions);
 }
 
 fn editor(ui: &mut Ui, text: &mut String, actions: &mut Actions) {
@@ -33,12 +43,25 @@ fn editor(ui: &mut Ui, text: &mut String, actions: &mut Actions) {
         ui.button("Use").clicked() || entered
     });
     let is_submitted = row.inner;
-    match parse_rule_and_grid(text) {
-        Ok(_) if is_submitted => actions.push(Action::ApplyRule),
-        Ok(_) => {}
-        Err(error) => {
-            ui.colored_label(style::ERROR, error.to_string());
-        }
+    match ui.memory_mut(|memory| memory.caches.cache::<FrameCache<Option<String>, Faults>>().get(text.as_str()).clone())
+    {
+        Some(fault) => _ = ui.colored_label(style::ERROR, fault),
+        None if is_submitted => actions.push(Action::ApplyRule),
+        None => {}
+    }
+}
+
+/// Finds what is wrong with a rule as it is typed. Some rules take too long to compile for that to be done in each frame.
+#[derive(Default)]
+struct Faults;
+
+impl ComputerMut<&str, Option<String>> for Faults {
+    fn compute(&mut self, text: &str) -> Option<String> {
+        // Whether a name has a file is only found out when it is used.
+        let check = |(name, _): (&str, _)| {
+            if RuleLibrary::may_need_a_file(name) { Ok(()) } else { name.parse::<Rule>().map(drop) }
+        };
+        split_off_grid(text).and_then(check).err().map(|error| error.to_string())
     }
 }
 
@@ -57,14 +80,16 @@ fn gallery(ui: &mut Ui, rule: &Rule, actions: &mut Actions) {
             // The current rule is described below its own row, so that it shows wherever the list is scrolled to.
             for named in row.iter().filter(|named| named.rule == *rule) {
                 note(ui, named.character);
-                let percent = percent(named.density);
-                ui.button(format!("Run a {percent}% soup")).emits(actions, Action::ShowOffRule(named));
+                if named.density > 0.0 {
+                    let percent = percent(named.density);
+                    ui.button(format!("Run a {percent}% soup")).emits(actions, Action::ShowOffRule(named));
+                }
             }
         }
     }
 }
 
-fn toggles(ui: &mut Ui, rule: &Rule, alive: bool, title: &str, actions: &mut Actions) {
+fn toggles(ui: &mut Ui, rule: &SquareRule, alive: bool, title: &str, actions: &mut Actions) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 4.0;
@@ -88,7 +113,7 @@ fn toggles(ui: &mut Ui, rule: &Rule, alive: bool, title: &str, actions: &mut Act
 }
 
 /// Words the four rules of Life as they read under `rule`, and whatever else sets it apart.
-fn in_words(rule: &Rule) -> Vec<(&'static str, String)> {
+fn in_words(rule: &SquareRule) -> Vec<(&'static str, String)> {
     let counts = |alive: bool, outcome: Option<bool>| Vec::from_iter(rule.counts(alive, outcome));
     let births = counts(false, Some(true));
     let survivals = counts(true, Some(true));

@@ -9,8 +9,8 @@ use super::*;
 use crate::engine::cpu::plane::ROWS_PER_TURN;
 use crate::engine::cpu::plane::SCRATCH_ROWS;
 use crate::engine::cpu::row::Row;
-use crate::rule::{Basis, Effort, Rule, compile};
-use crate::testing::{RULE_FAMILIES, random_rule};
+use crate::rule::{Basis, Effort, SquareRule, compile};
+use crate::testing::{RULE_FAMILIES, random_rule, square_rule};
 
 type Vector = [u64; 8];
 
@@ -140,7 +140,7 @@ fn run(assembly: &Assembly, width: Width, states: &[[u8; 512]]) -> Vec<[u8; 512]
 }
 
 /// The kernel drifts: the new cell (x, y) is the fate of the old cell (x + 1, y - 1).
-fn expected(rule: &Rule, generation: u64, states: &[[u8; 512]], x: usize, y: usize) -> u8 {
+fn expected(rule: &SquareRule, generation: u64, states: &[[u8; 512]], x: usize, y: usize) -> u8 {
     let state = |column: usize, row: usize| (y + row).checked_sub(2).map_or(0, |y| states[y][x + column]);
     let square = (0..9).map(|cell| usize::from(state(cell % 3, cell / 3) == 1) << cell).sum();
     rule.next_state(state(1, 1), square, generation)
@@ -149,7 +149,7 @@ fn expected(rule: &Rule, generation: u64, states: &[[u8; 512]], x: usize, y: usi
 #[test]
 fn the_machine_code_of_both_widths_stays_in_bounds_and_steps_as_the_rule_says() {
     for seed in 0..RULE_FAMILIES {
-        let rule = random_rule(seed);
+        let rule = square_rule(&random_rule(seed));
         let mut random = fastrand::Rng::with_seed(seed);
         let mut state = |_| if random.bool() { random.u8(..2) } else { random.u16(..rule.states()) as u8 };
         let states = Vec::from_iter((0..ROWS).map(|_| from_fn(&mut state)));

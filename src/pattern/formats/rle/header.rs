@@ -1,11 +1,12 @@
 //! The comments and the `x = 3, y = 3, rule = B3/S23` line before the cells.
 
 use super::body::{body_from, is_plainly_cells};
+use super::carried_rule::find_carried_rule;
 use crate::grid::{MAX_COORDINATE, Point};
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::formats::Body;
 use crate::pattern::lines::{Lines, excerpt};
-use crate::pattern::{Header, parse_rule_and_grid};
+use crate::pattern::{Header, RuleLibrary, parse_rule_and_grid};
 
 /// A rule has at most this many words, as in `B2 / S345 / 4`.
 const MAX_WORDS_IN_RULE: usize = 8;
@@ -47,6 +48,9 @@ pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body
     let line = lines.text();
     let cells = if is_header(&line) { read_sizes_and_rule(&line, &mut header)? } else { &line };
     let body = body_from(cells, header.size[1]);
+    if RuleLibrary::may_need_a_file(header.rule_and_suffix().0) {
+        header.carried_rule = find_carried_rule(lines)?;
+    }
     Ok((header, body))
 }
 

@@ -16,7 +16,11 @@ pub(in crate::pattern) fn write(out: &mut dyn Write, header: &Header, runs: Runs
     let has_many_states = header.has_many_states();
     let mut body = Encoder { out, line: Vec::new(), has_many_states, left: corner.x, at: corner, live: 0, state: 1 };
     runs(&mut |run| body.run(run))?;
-    Ok(body.finish()?)
+    body.finish()?;
+    if let Some(definition) = header.definition().filter(|_| header.about.carries_rule) {
+        write!(out, "\n{definition}")?;
+    }
+    Ok(())
 }
 
 fn write_header(out: &mut dyn Write, header: &Header, corner: Point) -> io::Result<()> {

@@ -19,7 +19,7 @@ use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Fault, Parsed, malformed};
 use crate::pattern::input::Input;
 use crate::pattern::lines::Lines;
-use crate::pattern::{About, Header};
+use crate::pattern::{About, CarriedRule, Header};
 
 pub(super) const SIGNATURE: &[u8; 12] = b"\x89LIFESCOPE\r\n";
 /// Blocks are still written as the first version, so that older programs can open them.
@@ -37,6 +37,8 @@ struct Description {
     name: Option<String>,
     author: Option<String>,
     comments: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rule_file: Option<String>,
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Fault {
@@ -57,12 +59,14 @@ pub(super) fn read_header(input: &mut Input) -> Parsed<(Header, Body)> {
         _ => return Err(malformed!("this snapshot has version {version}, and needs a newer Lifescope")),
     };
     let description = serde_json::from_reader(BufReader::new(GzDecoder::new(input).take(MAX_DESCRIPTION)));
-    let Description { rule, generation, name, author, comments } = description.map_err(damaged)?;
+    let Description { rule, generation, name, author, comments, rule_file } = description.map_err(damaged)?;
     let mut about = About { name, author, comments, ..About::default() };
     for text in about.name.iter_mut().chain(&mut about.author).chain(&mut about.comments) {
         *text = text.replace(char::is_control, " ");
     }
-    let header = Header { about, rule, generation, position: Some(Point::default()), size: [0; 2] };
+    let carried_rule = rule_file.map(|text| CarriedRule { text, first_line: 1 });
+    let header =
+        Header { about, rule, carried_rule, generation, position: Some(Point::default()), ..Header::default() };
     let body = move |lines: &mut Lines, canvas: &mut Canvas| {
         let input = &mut BufReader::with_capacity(BUFFER, GzDecoder::new(lines.rest()));
         read_cells(input, canvas)
@@ -87,7 +91,9 @@ pub(super) fn write(
     out.write_all(SIGNATURE)?;
     out.write_all(&if tree.is_some() { TREE_VERSION } else { BLOCKS_VERSION }.to_le_bytes())?;
     let About { name, author, comments, .. } = header.about.clone();
-    let description = Description { rule: header.rule.clone(), generation: header.generation, name, author, comments };
+    let rule_file = header.definition().map(String::from);
+    let description =
+        Description { rule: header.rule.clone(), generation: header.generation, name, author, comments, rule_file };
     let mut member = GzEncoder::new(out, Compression::default());
     member.write_all(&serde_json::to_vec(&description).map_err(io::Error::from)?)?;
 

@@ -9,9 +9,9 @@ pub(crate) const CENTRE: Square = 1 << 4;
 pub(super) const FULL: Square = 511;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Table(pub [u64; 8]);
+pub(super) struct TruthTable(pub [u64; 8]);
 
-impl Table {
+impl TruthTable {
     pub const LIFE: Self = {
         let mut words = [0; 8];
         let mut square = 0;
@@ -56,7 +56,7 @@ pub(super) fn first_of(cells: Square, count: u32) -> Square {
 
 macro_rules! word_by_word {
     ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Table {
+        impl $operator for TruthTable {
             type Output = Self;
 
             #[inline]
@@ -68,7 +68,7 @@ macro_rules! word_by_word {
 }
 word_by_word!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl Not for Table {
+impl Not for TruthTable {
     type Output = Self;
 
     #[inline]

@@ -1,0 +1,30 @@
+// Shares the jobs out for a kernel in which each thread walks down a strip of one tile.
+//
+// The threads of a workgroup take the same rows of consecutive jobs, so they read adjacent texels.
+
+const WORKGROUP_SIZE = 64;
+
+struct Params {
+    // The distance from the last tile's corner to the first one's, where a torus is joined.
+    seam: vec2i,
+    // Where the universe begins in its first tile and ends in its last.
+    first_cell: vec2i,
+    end_cell: vec2i,
+    first_job: u32,
+    end_job: u32,
+    rows_per_thread: i32,
+    laps: i32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+
+// The last workgroup may have threads whose job is not below `params.end_job`.
+fn job_of(thread: u32, group: vec3u) -> u32 {
+    return params.first_job + group_index(group) * u32(WORKGROUP_SIZE) + thread;
+}
+
+// The thread's first row, and the one after its last. A short job leaves some threads none.
+fn rows_of(job: u32, group: vec3u) -> vec2i {
+    let first_row = jobs[job].first_row + i32(group.x) * params.rows_per_thread;
+    return vec2i(first_row, min(first_row + params.rows_per_thread, jobs[job].end_row));
+}

@@ -1,0 +1,83 @@
+// Steps one generation under a rule table. It comes after strips.wgsl and halo.wgsl.
+//
+// A thread walks down part of a tile. A few gates find the cells that may change, and only those
+// are looked up in the rule's decision tree, four at a time.
+
+// The cells that the tree asks for, in order, by how far they are to the right and below.
+const OFFSETS = array(vec2i(0, -1), vec2i(-1, 0), vec2i(1, 0), vec2i(0, 1), vec2i(0, 0));
+const INPUT = 0;
+const HAS_CORNERS = false;
+// Whether an empty cell can ever change.
+const HAS_BIRTHS = true;
+// A cell stays as it is among these states. Each block has a first state, and a number of free bits.
+const QUIET = array(vec2u(0u, 0u));
+const BLOCK = 0;
+const ROOT = 0u;
+
+// A node has an entry for each state: where the next node begins, or after the last input, the next state.
+@group(0) @binding(3) var<storage, read> tree: array<u32>;
+
+// A row, and those above and below it.
+alias Rows = array<Planes, 3>;
+
+// The cells that are in no quiet state.
+fn stirred(planes: Planes) -> Row {
+    var quiet = Row();
+    quiet |= in_states(planes, QUIET[BLOCK].x, QUIET[BLOCK].y); // unroll BLOCK
+    return ~quiet;
+}
+
+fn may_change(rows: Rows) -> Row {
+    let level = stirred(rows[1]);
+    let upright = stirred(rows[0]) | level | stirred(rows[2]);
+    let across = select(level, upright, HAS_CORNERS);
+    let changeable = select(~in_states(rows[1], 0u, 0u), Row(~0u), HAS_BIRTHS);
+    return (upright | shifted(across, 1) | shifted(across, -1)) & changeable;
+}
+
+// The states `dx` to the right of four cells, which are at these bits of their components.
+fn states_at(planes: Planes, dx: i32, bits: vec4u) -> vec4u {
+    var states = vec4u();
+    states |= ((shifted(planes[PLANE], dx) >> bits) & vec4u(1u)) << vec4u(PLANE); // unroll PLANE
+    return states;
+}
+
+fn entries_at(indices: vec4u) -> vec4u {
+    return vec4u(tree[indices.x], tree[indices.y], tree[indices.z], tree[indices.w]);
+}
+
+fn next_row(rows: Rows, columns: Row) -> Planes {
+    var next = rows[1];
+    var left = may_change(rows) & columns;
+    while !is_empty(left) {
+        // Each component takes its first cell. One that has none left looks any cell up, to no effect.
+        let cells = left & (Row() - left);
+        let bits = firstTrailingBit(left) & vec4u(31u);
+        var entries = vec4u(ROOT);
+        entries = entries_at(entries + states_at(rows[1 + OFFSETS[INPUT].y], OFFSETS[INPUT].x, bits)); // unroll INPUT
+        next[PLANE] ^= (next[PLANE] ^ ((entries >> vec4u(PLANE)) << bits)) & cells; // unroll PLANE
+        left ^= cells;
+    }
+    return next;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn step(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
+    let job = job_of(thread, group);
+    if job >= params.end_job {
+        return;
+    }
+    let wanted = rows_of(job, group);
+    if wanted.x >= wanted.y {
+        return;
+    }
+    let tile = tile_of(job);
+    var above = load_with_halo(tile, places_of_row(tile, wanted.x - 1));
+    var level = load_with_halo(tile, places_of_row(tile, wanted.x));
+    for (var y = wanted.x; y < wanted.y; y++) {
+        let below = load_with_halo(tile, places_of_row(tile, y + 1));
+        store_planes(tile.level.y, y, next_row(Rows(above, level, below), tile.columns), tile.columns);
+        above = level;
+        level = below;
+    }
+}

@@ -1,0 +1,115 @@
+//! The options that say where cells come from, which several commands share.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, ValueEnum};
+
+use super::usage;
+use super::values::{parse_folder, parse_rule_name, parse_share, parse_size};
+use crate::grid::{Edges, Topology};
+use crate::numbers::parse_whole;
+use crate::pattern::{Halftone, Preset, ReadOptions, RuleLibrary};
+use crate::source::{Content, Source};
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("content").args(["file", "preset", "soup"]))]
+pub(super) struct SourceArguments {
+    /// A pattern file, or - for standard input
+    file: Option<PathBuf>,
+    /// A built-in pattern, such as glider or acorn
+    #[arg(long, value_name = "NAME", value_parser = Preset::find)]
+    preset: Option<&'static Preset>,
+    /// Random cells, such as 0.5 or 50%
+    #[arg(long, value_name = "DENSITY", value_parser = parse_share, allow_negative_numbers = true)]
+    soup: Option<f64>,
+    /// Which soup [default: 0]
+    #[arg(long, value_name = "N", requires = "soup", conflicts_with_all = ["file", "preset"], value_parser = parse_whole::<u64>)]
+    seed: Option<u64>,
+    /// The grid, or with open edges the soup's extent [default for a soup: 1024x1024]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u64; 2]>,
+    /// What lies beyond the grid [default: the file's; else wrap for a soup or with --size; else open]
+    #[arg(long, value_enum)]
+    edges: Option<EdgesChoice>,
+    /// Such as B36/S23, B2-a/S12, 345/2/4, HighLife, R5,C0,M1,S34..58,B34..45,NM or a rule file's name [default: the file's, else Life]
+    #[arg(long, value_parser = parse_rule_name)]
+    rule: Option<(String, Option<Topology>)>,
+    /// In a picture, pixels darker than this are alive [default: 0.5]
+    #[arg(long, value_name = "BRIGHTNESS", requires = "file", value_parser = parse_share)]
+    threshold: Option<f64>,
+    /// Dither a picture, so that its greys become densities
+    #[arg(long, requires = "file", conflicts_with = "threshold")]
+    dither: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct Reading {
+    /// A folder of rule files; may be repeated [also searched: the pattern's folder, your own and Golly's]
+    #[arg(long, value_name = "DIR", value_parser = parse_folder)]
+    rules: Vec<PathBuf>,
+    /// Keep the states of a History or Super pattern, as the window does
+    #[arg(long)]
+    history: bool,
+    /// Which pattern to take from a zip file of several
+    #[arg(long, value_name = "NAME", requires = "file")]
+    entry: Option<String>,
+}
+
+impl From<Reading> for ReadOptions {
+    fn from(Reading { rules, history, entry }: Reading) -> Self {
+        let rules = RuleLibrary { folders: rules, ..RuleLibrary::default() };
+        Self { rules, keeps_history: history, entry, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EdgesChoice {
+    Wrap,
+    Dead,
+    Open,
+    KleinBottle,
+    CrossSurface,
+    Sphere,
+}
+
+impl SourceArguments {
+    pub fn is_given(&self) -> bool {
+        self.file.is_some() || self.preset.is_some() || self.soup.is_some()
+    }
+
+    /// Ends the program if the rule is not to be found.
+    pub fn into_source(self) -> Source {
+        let content = match (self.file, self.preset, self.soup) {
+            (Some(path), ..) => content_at(path),
+            (_, Some(preset), _) => Content::Preset(preset),
+            (.., Some(density)) => Content::Soup { density, seed: self.seed.unwrap_or(0) },
+            _ => Content::Empty,
+        };
+        let edges = self.edges.map(|edges| match edges {
+            EdgesChoice::Wrap => Edges::Wrap,
+            EdgesChoice::Dead => Edges::Dead,
+            EdgesChoice::Open => Edges::Open,
+            EdgesChoice::KleinBottle => Edges::KleinBottle,
+            EdgesChoice::CrossSurface => Edges::CrossSurface,
+            EdgesChoice::Sphere => Edges::Sphere,
+        });
+        let (rule, suffix) = self.rule.unzip();
+        // The rule may name a grid, which the other options override.
+        let grid = suffix.flatten().filter(|&topology| topology != Topology::OPEN);
+        let size = self.size.or(grid.and_then(|grid| grid.size()));
+        let edges = edges.or(grid.map(|grid| grid.edges()));
+        let halftone =
+            if self.dither { Halftone::Dither } else { self.threshold.map(Halftone::Threshold).unwrap_or_default() };
+        let mut source =
+            Source { content, size, edges, grid, rule: None, reading: ReadOptions { halftone, ..self.reading.into() } };
+        source.rule =
+            rule.map(|name| source.rules().find(&name).unwrap_or_else(|error| usage::refuse("--rule", &error)));
+        source
+    }
+}
+
+pub(super) fn content_at(path: PathBuf) -> Content {
+    if path.as_os_str() == "-" { Content::Stdin } else { Content::File(path) }
+}

@@ -1,0 +1,89 @@
+//! Hands the tiles of a pass to the kernel of the rule's family, on one thread or on all.
+
+use rayon::prelude::*;
+
+use super::kernel::Kernel;
+use super::plane::ROWS_PER_TURN;
+use super::range::RangeKernel;
+use super::row::{HALO, PAYLOAD};
+use super::side::{Rows, Side};
+use super::simd::Isa;
+use super::strip::Strip;
+use super::table::TableKernel;
+use crate::engine::tiled::{Directory, Job, Outcome, Region, most_tiles_in_region};
+use crate::rule::{Effort, Family, Rule};
+
+/// What all tasks of a pass have in common.
+pub(super) struct Pass<'a> {
+    pub tiles: &'a Directory,
+    pub source: &'a Side,
+    /// This is the generation that `source` holds.
+    pub generation: u64,
+    pub stride: i64,
+    /// Whether to fill in the outcomes.
+    pub compares: bool,
+    pub is_parallel: bool,
+}
+
+/// A job, and where its results go.
+pub(super) struct Task<'a> {
+    pub job: Job,
+    pub target: &'a mut [Rows],
+    pub outcome: &'a mut Outcome,
+}
+
+pub(super) enum Stepper {
+    Circuits(Kernel),
+    Table(TableKernel),
+    Range(RangeKernel),
+}
+
+impl Stepper {
+    pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
+        match rule.family() {
+            Family::Square(rule) => Self::Circuits(Kernel::new(isa, rule, effort, ROWS_PER_TURN)),
+            Family::Table(rule) => Self::Table(TableKernel { isa, rule: rule.clone() }),
+            Family::Range(rule) => Self::Range(RangeKernel::new(isa, rule)),
+        }
+    }
+
+    /// Returns the generations in a full pass.
+    pub fn stride(&self) -> u64 {
+        if let Self::Range(_) = self { 1 } else { HALO as u64 }
+    }
+
+    /// Returns how many jobs one thread takes at a time, at most.
+    pub fn jobs_at_once(&self) -> usize {
+        let Self::Range(kernel) = self else { return 1 };
+        let [across, down] = most_tiles_in_region(PAYLOAD, kernel.margin());
+        (across * down) as usize
+    }
+
+    /// Takes better circuits if they have been found, and returns whether it did.
+    pub fn improve(&mut self) -> bool {
+        if let Self::Circuits(kernel) = self { kernel.improve() } else { false }
+    }
+
+    pub fn step(&self, pass: &Pass, tasks: Vec<Task>) {
+        match self {
+            Self::Circuits(kernel) => {
+                pass.for_each(tasks, |task| Strip::new(pass, task.job.slot).step(kernel, pass, task))
+            }
+            Self::Table(kernel) => pass.for_each(tasks, |task| kernel.step_tile(pass, task)),
+            Self::Range(kernel) => {
+                let regions = Region::group(pass.tiles, tasks, |task| task.job, kernel.margin());
+                pass.for_each(regions, |region| kernel.step_region(pass, region));
+            }
+        }
+    }
+}
+
+impl Pass<'_> {
+    fn for_each<T: Send>(&self, work: Vec<T>, step: impl Fn(T) + Send + Sync) {
+        if self.is_parallel {
+            work.into_par_iter().for_each(step);
+        } else {
+            work.into_iter().for_each(step);
+        }
+    }
+}

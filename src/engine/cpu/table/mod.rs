@@ -1,0 +1,170 @@
+//! Steps tiles and HashLife's blocks under a rule table, by copying their cells to a [`Sheet`] and back.
+
+mod sheet;
+
+use std::array::from_fn;
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(super) use sheet::Sheet;
+use sheet::{MAX_PLANES, Planes};
+
+use super::comparing::compare;
+use super::lanes::{RowLogic, VectorCode};
+use super::row::{HALO, Row};
+use super::side::Rows;
+use super::simd::Isa;
+use super::stepper::{Pass, Task};
+use super::strip::Strip;
+use crate::grid::Rect;
+use crate::grid::tree::{Forest, LEAF_SIDE, LeafRows, Node};
+use crate::rule::{DecisionTree, TableRule};
+
+pub(super) struct TableKernel {
+    pub isa: Isa,
+    pub rule: Arc<TableRule>,
+}
+
+impl TableKernel {
+    pub fn step_tile(&self, pass: &Pass, task: Task) {
+        thread_local!(static SCRATCH: RefCell<TileScratch> = RefCell::default());
+        let strip = &Strip::new(pass, task.job.slot);
+        SCRATCH.with_borrow_mut(|scratch| self.isa.run(StepTile { tree: &self.rule.tree, strip, pass, task, scratch }));
+    }
+
+    /// Returns each plane of the leaf in the middle of these four, up to 16 `generations` later.
+    pub fn step_block(
+        &self,
+        forest: &Forest,
+        leaves: [Node; 4],
+        generations: usize,
+        sheet: &mut Sheet<1>,
+    ) -> [LeafRows; MAX_PLANES] {
+        self.isa.run(StepBlock { tree: &self.rule.tree, forest, leaves, generations, sheet })
+    }
+}
+
+#[derive(Default)]
+struct TileScratch {
+    /// Each plane has rows of the tile here, with their halo.
+    gathered: [Vec<Row>; MAX_PLANES],
+    sheet: Sheet<8>,
+}
+
+/// This holds the arguments of [`TableKernel::step_tile`], to be run with any instruction set.
+struct StepTile<'a> {
+    tree: &'a DecisionTree,
+    strip: &'a Strip<'a>,
+    pass: &'a Pass<'a>,
+    task: Task<'a>,
+    scratch: &'a mut TileScratch,
+}
+
+impl VectorCode for StepTile<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: RowLogic<PARTS>, const PARTS: usize>(mut self, lanes: L) {
+        let strip = self.strip;
+        for run in strip.runs(self.task.job.bands) {
+            let top = run.start - self.pass.stride;
+            self.load(lanes, top..run.end + self.pass.stride);
+            let wanted = Rect { top: run.start, bottom: run.end, ..strip.valid }.moved(HALO, -top);
+            let within_walls = strip.within_walls().moved(HALO, -top);
+            self.scratch.sheet.step(self.tree, self.pass.stride, wanted, within_walls);
+            for y in run.clone() {
+                self.store((y - top) as usize, y as usize);
+            }
+            if self.pass.compares {
+                for (old, new) in strip.old_planes().iter().zip(&*self.task.target) {
+                    compare(lanes, strip.valid, run.clone(), [old, new], self.task.outcome);
+                }
+            }
+        }
+    }
+}
+
+impl StepTile<'_> {
+    /// Fills the sheet with these rows of the tile. Cell x lands at x + [`HALO`].
+    #[inline(always)]
+    fn load<const PARTS: usize>(&mut self, lanes: impl RowLogic<PARTS>, rows: Range<i64>) {
+        let TileScratch { gathered, sheet } = self.scratch;
+        let gathered = &mut gathered[..self.task.target.len()];
+        let height = (rows.end - rows.start) as usize;
+        for (index, plane) in gathered.iter_mut().enumerate() {
+            plane.resize(height, Row::EMPTY);
+            self.strip.gather(lanes, index, rows.start, plane);
+        }
+        sheet.clear();
+        for y in 0..height {
+            let mut planes = [[0; 8]; MAX_PLANES];
+            for (words, plane) in planes.iter_mut().zip(&*gathered) {
+                if !plane[y].is_empty() {
+                    *words = plane[y].to_plain();
+                }
+            }
+            sheet.push_row(self.tree, &planes[..gathered.len()]);
+        }
+    }
+
+    /// Writes row `y` of the tile.
+    #[inline(always)]
+    fn store(&mut self, sheet_row: usize, y: usize) {
+        let sheet = &self.scratch.sheet;
+        let target: &mut [Rows] = self.task.target;
+        if !sheet.has_changed(sheet_row) {
+            for (new, old) in target.iter_mut().zip(self.strip.old_planes()) {
+                new[y] = old[y];
+            }
+            return;
+        }
+        let words: [Planes; 8] = from_fn(|word| sheet.planes_at(64 * word, sheet_row));
+        let inside = Row::span(self.strip.valid.left, self.strip.valid.right);
+        for (plane, rows) in target.iter_mut().enumerate() {
+            rows[y] = Row::from_plain(from_fn(|word| words[word][plane])).starting_at::<HALO>() & inside;
+        }
+    }
+}
+
+/// This holds the arguments of [`TableKernel::step_block`], to be run with any instruction set.
+struct StepBlock<'a> {
+    tree: &'a DecisionTree,
+    forest: &'a Forest,
+    leaves: [Node; 4],
+    generations: usize,
+    sheet: &'a mut Sheet<1>,
+}
+
+impl VectorCode for StepBlock<'_> {
+    type Output = [LeafRows; MAX_PLANES];
+
+    #[inline(always)]
+    fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, _lanes: L) -> Self::Output {
+        const SIDE: i64 = LEAF_SIDE as i64;
+        let Self { tree, forest, leaves, generations, sheet } = self;
+        sheet.clear();
+        for &[west, east] in leaves.as_chunks().0 {
+            let mut rows = [[[0]; MAX_PLANES]; LEAF_SIDE];
+            for plane in 0..forest.planes() {
+                let halves = forest.rows(west, plane).into_iter().zip(forest.rows(east, plane));
+                for (row, (west, east)) in rows.iter_mut().zip(halves) {
+                    row[plane] = [u64::from(west) | u64::from(east) << SIDE];
+                }
+            }
+            for row in &rows {
+                sheet.push_row(tree, &row[..forest.planes()]);
+            }
+        }
+        let middle = Rect::new(SIDE / 2, SIDE / 2, SIDE, SIDE);
+        sheet.step(tree, generations as i64, middle, Rect::EVERYTHING);
+
+        let mut stepped = [[0; LEAF_SIDE]; MAX_PLANES];
+        for y in 0..LEAF_SIDE {
+            for (rows, cells) in stepped.iter_mut().zip(sheet.planes_at(0, LEAF_SIDE / 2 + y)) {
+                rows[y] = (cells >> (SIDE / 2)) as u32;
+            }
+        }
+        stepped
+    }
+}

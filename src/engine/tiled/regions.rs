@@ -1,0 +1,96 @@
+//! Groups jobs for a rule that looks further than a tile's halo, and finds the tiles that it looks into.
+//!
+//! Running sums must begin a margin before the cells that they are wanted for. Jobs are stepped together in regions
+//! several margins wide, so that the margin's share of the work stays small whatever the range.
+
+use std::collections::BTreeMap;
+
+use super::{Directory, Job, Slot, TILE_HEIGHT, VOID};
+use crate::grid::{Point, Rect};
+
+/// A region is about this many margins wide and high.
+const MARGINS_PER_SIDE: i64 = 8;
+/// However small the margin, a region may be this wide.
+const LEAST_SIDE: i64 = 448;
+
+/// Jobs whose tiles lie close together.
+pub(crate) struct Region<T> {
+    pub tasks: Vec<T>,
+    /// These hold all cells of the tasks' jobs. They run from top to bottom, and share no row.
+    pub areas: Vec<Rect>,
+}
+
+impl<T> Region<T> {
+    /// A task is whatever a store keeps for one job.
+    pub fn group(tiles: &Directory, tasks: Vec<T>, job_of: impl Fn(&T) -> Job, margin: i64) -> Vec<Self> {
+        let [across, down] = most_tiles_in_region(tiles.lattice.tile_width, margin);
+        let mut groups: BTreeMap<(i64, i64), Vec<T>> = BTreeMap::new();
+        for task in tasks {
+            let key = tiles[job_of(&task).slot].key;
+            groups.entry((key.y.div_euclid(down), key.x.div_euclid(across))).or_default().push(task);
+        }
+        let region = |tasks: Vec<T>| {
+            let areas = tasks.iter().flat_map(|task| areas_of(tiles, job_of(task)));
+            Self { areas: joined(areas.collect(), margin), tasks }
+        };
+        groups.into_values().map(region).collect()
+    }
+}
+
+/// Returns how many tiles a region may have across and down.
+pub(crate) fn most_tiles_in_region(tile_width: i64, margin: i64) -> [i64; 2] {
+    let side = (MARGINS_PER_SIDE * margin).max(LEAST_SIDE);
+    [tile_width, TILE_HEIGHT].map(|tile| (side / tile).max(1))
+}
+
+/// Lists the cells of each stretch of rows in a job.
+pub(crate) fn areas_of(tiles: &Directory, job: Job) -> impl Iterator<Item = Rect> {
+    let tile = tiles.area(job.slot);
+    let extent = tiles.lattice.extent;
+    let stretches =
+        job.bands.runs().map(move |rows| Rect { top: tile.top + rows.start, bottom: tile.top + rows.end, ..tile });
+    stretches.filter_map(move |stretch| stretch.intersection(extent))
+}
+
+/// Joins areas that have so few rows between them that starting afresh would take longer.
+fn joined(mut areas: Vec<Rect>, margin: i64) -> Vec<Rect> {
+    areas.sort_by_key(|area| area.top);
+    let mut joined: Vec<Rect> = Vec::new();
+    for area in areas {
+        match joined.last_mut() {
+            Some(last) if area.top <= last.bottom + 2 * margin => *last = last.union(area),
+            _ => joined.push(area),
+        }
+    }
+    joined
+}
+
+/// The part of an area that one tile provides.
+pub(crate) struct TilePart {
+    /// Where there is no tile, this is [`VOID`].
+    pub slot: Slot,
+    /// These cells are counted from the tile's corner.
+    pub part: Rect,
+    /// This is where the area sees the tile's corner, counted from its own.
+    pub corner: Point,
+}
+
+/// Cuts `area`, which may stick out of the universe, into the parts that lie in one tile each. They come row by row.
+pub(crate) fn parts_of(tiles: &Directory, area: Rect) -> Vec<Vec<TilePart>> {
+    let [columns, rows] = tiles.lattice.spans(area);
+    let mut parts = Vec::new();
+    for row in rows {
+        let in_row = columns.iter().map(|column| TilePart {
+            slot: tiles.get(Point::new(column.key, row.key)).unwrap_or(VOID),
+            part: Rect {
+                left: column.cells.start,
+                top: row.cells.start,
+                right: column.cells.end,
+                bottom: row.cells.end,
+            },
+            corner: Point::new(column.corner - area.left, row.corner - area.top),
+        });
+        parts.push(in_row.collect());
+    }
+    parts
+}

@@ -1,0 +1,44 @@
+//! Installs rule files in the user's own folder, where every pattern finds them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Home, make_folder_for};
+use crate::atomic_file::{cannot_write, write_atomically};
+use crate::error::{Result, invalid};
+use crate::pattern::{RuleLibrary, read_rule_file};
+use crate::rule::Rule;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct InstalledRule {
+    pub rule: Rule,
+    pub path: PathBuf,
+    /// Another rule had the same name, and has been moved here.
+    pub set_aside: Option<PathBuf>,
+}
+
+impl Home {
+    /// A file that does not compile is not installed.
+    pub(super) fn install_rule(&self, file: &Path) -> Result<InstalledRule> {
+        let (rule, text) = read_rule_file(file)?;
+        if !RuleLibrary::may_need_a_file(&rule.to_string()) {
+            return Err(invalid!(
+                "{}: {rule} already means a rule that needs no file, so give it another name",
+                file.display()
+            ));
+        }
+        let path = self.rules.join(format!("{rule}.rule"));
+        make_folder_for(&path)?;
+        let is_taken = fs::read(&path).is_ok_and(|old| old != text.as_bytes());
+        let set_aside = is_taken.then(|| copy_aside(&path)).transpose()?;
+        write_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
+        Ok(InstalledRule { rule, path, set_aside })
+    }
+}
+
+fn copy_aside(path: &Path) -> Result<PathBuf> {
+    let mut names = (1..).map(|number| path.with_extension(format!("rule.old-{number}")));
+    let aside = names.find(|name| !name.exists()).expect("the numbers do not end");
+    fs::copy(path, &aside).map_err(|cause| cannot_write(&aside, &cause))?;
+    Ok(aside)
+}

@@ -1,0 +1,136 @@
+//! Zip files, which hold patterns and the rule files that those need.
+
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use zip::ZipArchive;
+
+use super::input::read_at_most;
+use super::rule_library::{RuleText, is_rule_file};
+use crate::error::{Error, Result, invalid};
+
+pub(super) const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+/// The list of entries comes last, so the whole file is held in memory.
+const MAX_ARCHIVE: u64 = 1 << 28;
+const MAX_PATTERN: u64 = 100 << 20;
+/// A message lists at most this many patterns.
+const MAX_LISTED: usize = 200;
+
+const PATTERN_EXTENSIONS: [&str; 8] = ["rle", "mc", "lif", "life", "cells", "mcl", "gz", "lifescope"];
+/// These are taken for patterns only if there are no others, since they are mostly notes and illustrations.
+const DOUBTFUL_EXTENSIONS: [&str; 5] = ["", "txt", "png", "jpg", "jpeg"];
+const SCRIPT_EXTENSIONS: [&str; 3] = ["lua", "py", "pl"];
+
+pub(super) struct Archive {
+    pub name: String,
+    zip: ZipArchive<Cursor<Arc<[u8]>>>,
+    /// This has the index of each file by its path, without the hidden ones that a Mac adds.
+    entries: BTreeMap<String, usize>,
+}
+
+impl Archive {
+    pub fn read(name: &str, input: impl Read) -> Result<Self> {
+        let bytes = read_at_most(input, MAX_ARCHIVE).map_err(|cause| unreadable(name, &cause))?;
+        let zip = ZipArchive::new(Cursor::new(Arc::from(bytes)));
+        let zip = zip.map_err(|cause| invalid!("{name}: the zip file is cut off or damaged ({cause})"))?;
+        let is_shown = |(path, _): &(String, usize)| {
+            let file = file_name(path);
+            !file.is_empty() && !file.starts_with('.') && !path.split(['/', '\\']).any(|folder| folder == "__MACOSX")
+        };
+        let paths = zip.file_names_raw().map(|path| String::from_utf8_lossy(path).into_owned());
+        let entries = paths.zip(0..).filter(is_shown).collect();
+        Ok(Self { name: name.to_owned(), zip, entries })
+    }
+
+    pub fn patterns(&self) -> Vec<&str> {
+        let patterns = self.with_extensions(&PATTERN_EXTENSIONS);
+        if patterns.is_empty() && self.script().is_none() {
+            self.with_extensions(&DOUBTFUL_EXTENSIONS)
+        } else {
+            patterns
+        }
+    }
+
+    pub fn script(&self) -> Option<&str> {
+        self.with_extensions(&SCRIPT_EXTENSIONS).first().copied()
+    }
+
+    /// Returns the name and the contents of the only pattern, or of the `wanted` one.
+    pub fn pattern(&self, wanted: Option<&str>) -> Result<(String, Vec<u8>)> {
+        let entry = self.choose(wanted)?;
+        let name = self.name_of(entry);
+        let mut zip = self.zip.clone();
+        let contents =
+            zip.by_index(self.entries[entry]).map_err(io::Error::from).and_then(|file| read_at_most(file, MAX_PATTERN));
+        let contents = contents.map_err(|cause| unreadable(&name, &cause))?;
+        Ok((name, contents))
+    }
+
+    pub fn has_rule(&self, name: &str) -> bool {
+        let files = self.entries.keys().map(|entry| Path::new(file_name(entry)));
+        files.filter(|file| is_rule_file(file)).any(|file| file.file_stem().is_some_and(|stem| stem == name))
+    }
+
+    /// Finds a rule file in any of the archive's folders.
+    pub fn rule_file(&self, wanted: &str) -> Result<Option<RuleText>> {
+        let Some(entry) = self.entries.keys().find(|entry| file_name(entry) == wanted) else { return Ok(None) };
+        RuleText::read(self.name_of(entry), self.zip.clone().by_index(self.entries[entry]).map_err(io::Error::from))
+            .map(Some)
+    }
+
+    /// An entry is named by its path, or by its file's name if no other has that.
+    fn choose(&self, wanted: Option<&str>) -> Result<&str> {
+        let name = &self.name;
+        let patterns = self.patterns();
+        let Some(wanted) = wanted else {
+            return match (&patterns[..], self.script()) {
+                ([only], _) => Ok(only),
+                ([], Some(script)) => {
+                    Err(invalid!("{}: this is a script for Golly, not a pattern", self.name_of(script)))
+                }
+                ([], None) => Err(invalid!("{name}: this zip file holds no pattern")),
+                _ => Err(invalid!(
+                    "{name} holds {} patterns. Choose one with --entry:{}",
+                    patterns.len(),
+                    listed(&patterns)
+                )),
+            };
+        };
+        let named_so = Vec::from_iter(self.entries.keys().filter(|entry| file_name(entry) == wanted));
+        match (self.entries.keys().find(|entry| *entry == wanted), &named_so[..]) {
+            (Some(entry), _) | (None, &[entry]) => Ok(entry),
+            _ => Err(invalid!("'{wanted}' does not name one entry of {name}. Its patterns are:{}", listed(&patterns))),
+        }
+    }
+
+    fn with_extensions(&self, extensions: &[&str]) -> Vec<&str> {
+        let has_one = |entry: &&str| {
+            let extension = Path::new(entry).extension().unwrap_or_default();
+            extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        self.entries.keys().map(String::as_str).filter(has_one).collect()
+    }
+
+    fn name_of(&self, entry: &str) -> String {
+        format!("{}/{}", self.name, printable(entry))
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn printable(entry: &str) -> String {
+    entry.replace(char::is_control, " ")
+}
+
+fn listed(entries: &[&str]) -> String {
+    let lines = String::from_iter(entries.iter().take(MAX_LISTED).map(|entry| format!("\n  {}", printable(entry))));
+    if entries.len() > MAX_LISTED { format!("{lines}\n  and {} more", entries.len() - MAX_LISTED) } else { lines }
+}
+
+fn unreadable(name: &str, cause: &io::Error) -> Error {
+    Error::File(format!("cannot read {name}: {cause}"))
+}

@@ -1,0 +1,55 @@
+//! Where rule files are kept on this machine, without anyone naming the folder.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+/// Linux distributions and Flatpak put Golly's rules here.
+const SYSTEM_FOLDERS: [&str; 3] = [
+    "/usr/share/golly/Rules",
+    "/usr/local/share/golly/Rules",
+    "/var/lib/flatpak/app/io.sourceforge.golly/current/active/files/share/golly/Rules",
+];
+
+/// Returns the folder in which the user's own rule files are installed.
+pub(crate) fn own_rule_folder() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("lifescope").join("rules"))
+}
+
+/// Lists the folders in which Golly keeps rules: its user's first, and then those that came with it.
+pub(super) fn gollys_folders() -> Vec<PathBuf> {
+    let users = if cfg!(target_os = "linux") {
+        dirs::home_dir().map(|home| home.join(".golly"))
+    } else {
+        dirs::data_dir().map(|data| data.join("Golly"))
+    };
+    let mut folders = Vec::from_iter(users.map(|folder| folder.join("Rules")));
+    if cfg!(target_os = "linux") {
+        folders.extend(SYSTEM_FOLDERS.map(PathBuf::from));
+    }
+    folders.extend(unpacked_gollys().into_iter().map(|folder| folder.join("Rules")).filter(|folder| folder.is_dir()));
+    folders
+}
+
+/// Golly's own downloads are folders that hold the program and its rules, and are unpacked anywhere.
+fn unpacked_gollys() -> Vec<PathBuf> {
+    let on_path = env::var_os("PATH").map_or_else(Vec::new, |path| env::split_paths(&path).collect());
+    let has_golly = |folder: &PathBuf| {
+        folder.is_absolute() && folder.join("bgolly").with_extension(env::consts::EXE_EXTENSION).is_file()
+    };
+    let mut found = Vec::from_iter(on_path.into_iter().filter(has_golly));
+    let applications = cfg!(target_os = "macos").then(|| PathBuf::from("/Applications"));
+    for parent in [applications, env::var_os("ProgramFiles").map(PathBuf::from), dirs::home_dir()].into_iter().flatten()
+    {
+        found.extend(gollys_within(&parent));
+    }
+    found
+}
+
+/// The names end in the version, so the newest comes first.
+fn gollys_within(parent: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    let is_golly = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().to_lowercase().starts_with("golly");
+    let mut folders = Vec::from_iter(entries.filter(is_golly).map(|entry| entry.path()));
+    folders.sort_by(|a, b| b.cmp(a));
+    folders
+}

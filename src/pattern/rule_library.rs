@@ -1,0 +1,164 @@
+//! Finds the rule that a name stands for, in a pattern's zip file or in folders.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::archive::Archive;
+use super::input::whole_text;
+use super::rule_folders::{gollys_folders, own_rule_folder};
+use crate::error::{Error, Result, invalid};
+use crate::rule::{Rule, RuleFile};
+
+/// A rule file is at most this many bytes long.
+const MAX_RULE_FILE: u64 = 1 << 25;
+/// A rule is looked for with these extensions, in order. The older two are one section without its heading.
+const EXTENSIONS: [(&str, Option<&str>); 3] = [("rule", None), ("table", Some("@TABLE")), ("tree", Some("@TREE"))];
+
+/// The places to look for a rule. The user's own folder, the built-in rules and an installed Golly's come last.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct RuleLibrary {
+    /// This rule is in use, and so needs no file.
+    pub known: Option<Rule>,
+    /// The pattern's file is in this folder.
+    pub beside: Option<PathBuf>,
+    /// The user has named these.
+    pub folders: Vec<PathBuf>,
+}
+
+/// Somewhere that rule files may be.
+enum Place<'a> {
+    Archive(&'a Archive),
+    Folder(PathBuf),
+}
+
+/// A rule file that has been read.
+pub(super) struct RuleText {
+    /// Messages call it this.
+    pub origin: String,
+    pub text: String,
+    pub first_line: u64,
+}
+
+impl RuleLibrary {
+    /// Returns the library for the pattern at `path`, unless it is for some pattern already.
+    pub fn for_pattern_at(&self, path: &Path) -> Self {
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        Self { beside: self.beside.clone().or_else(|| Some(folder.into())), ..self.clone() }
+    }
+
+    /// `text` is a rule in any notation, or a name.
+    pub fn find(&self, text: &str) -> Result<Rule> {
+        self.find_with(None, text)
+    }
+
+    /// Looks in `archive` first.
+    pub(super) fn find_with(&self, archive: Option<&Archive>, text: &str) -> Result<Rule> {
+        let name = text.trim();
+        if !Self::may_need_a_file(name) {
+            return name.parse();
+        }
+        if let Some(known) = self.known.as_ref().filter(|known| known.to_string() == name) {
+            return Ok(known.clone());
+        }
+        let built_in = name.parse::<Rule>();
+        let mut folders = Vec::from_iter(self.beside.iter().chain(&self.folders).cloned().chain(own_rule_folder()));
+        if built_in.is_err() {
+            folders.extend(gollys_folders());
+        }
+        let places =
+            Vec::from_iter(archive.map(Place::Archive).into_iter().chain(folders.into_iter().map(Place::Folder)));
+        for place in &places {
+            for (extension, heading) in EXTENSIONS {
+                let Some(text) = place.read(&format!("{name}.{extension}"))? else { continue };
+                let file = text.parse(heading).named(name);
+                if file.has_behaviour() || built_in.is_err() {
+                    return compile_with_shared_colours(file, name, &places);
+                }
+            }
+        }
+        let looked_in = Vec::from_iter(places.iter().map(Place::name)).join(", ");
+        built_in.map_err(|error| invalid!("{error}. There is no {name}.rule in {looked_in}"))
+    }
+
+    /// A name that could lead out of a folder is never looked for.
+    pub fn may_need_a_file(text: &str) -> bool {
+        RuleFile::is_valid_name(text.trim()) && Rule::is_table_name(text.trim())
+    }
+}
+
+/// A family of rules called `Prefix-...` may keep its colours in `Prefix-shared.rule`.
+fn compile_with_shared_colours(file: RuleFile, name: &str, places: &[Place]) -> Result<Rule> {
+    let Some((prefix, _)) = name.rsplit_once('-').filter(|_| !file.has_colours()) else { return file.compile() };
+    for place in places {
+        if let Some(shared) = place.read(&format!("{prefix}-shared.rule"))? {
+            let mut file = file;
+            file.take_colours_from(&shared.parse(None));
+            return file.compile();
+        }
+    }
+    file.compile()
+}
+
+/// Tells by its extension whether a file is a rule file.
+pub(crate) fn is_rule_file(path: &Path) -> bool {
+    entry_for(path).is_some()
+}
+
+fn entry_for(path: &Path) -> Option<(&'static str, Option<&'static str>)> {
+    EXTENSIONS
+        .into_iter()
+        .find(|(known, _)| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Returns the rule in a file, and the text of a `.rule` file that gives it. Without a `@RULE` line it has the file's name.
+pub(crate) fn read_rule_file(path: &Path) -> Result<(Rule, String)> {
+    let text = RuleText::at(path)?;
+    let file = text.parse(entry_for(path).and_then(|(_, heading)| heading));
+    if file.name().is_some() {
+        return Ok((file.compile()?, text.text.clone()));
+    }
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let rule = file.named(&name).compile()?;
+    let definition = rule.definition().unwrap_or_default().to_owned();
+    Ok((rule, definition))
+}
+
+impl Place<'_> {
+    fn name(&self) -> String {
+        match self {
+            Self::Archive(archive) => archive.name.clone(),
+            Self::Folder(folder) => std::path::absolute(folder).as_ref().unwrap_or(folder).display().to_string(),
+        }
+    }
+
+    fn read(&self, file_name: &str) -> Result<Option<RuleText>> {
+        match self {
+            Self::Archive(archive) => archive.rule_file(file_name),
+            Self::Folder(folder) => {
+                let path = folder.join(file_name);
+                path.is_file().then(|| RuleText::at(&path)).transpose()
+            }
+        }
+    }
+}
+
+impl RuleText {
+    fn at(path: &Path) -> Result<Self> {
+        Self::read(path.display().to_string(), File::open(path))
+    }
+
+    pub fn read(origin: String, input: io::Result<impl Read>) -> Result<Self> {
+        match input.and_then(|input| whole_text(input, MAX_RULE_FILE)) {
+            Ok(text) => Ok(Self { origin, text, first_line: 1 }),
+            Err(cause) => Err(Error::File(format!("cannot read {origin}: {cause}"))),
+        }
+    }
+
+    pub fn parse<'a>(&'a self, heading: Option<&'a str>) -> RuleFile<'a> {
+        match heading {
+            Some(heading) => RuleFile::parse_section(&self.origin, &self.text, heading),
+            None => RuleFile::parse(&self.origin, &self.text, self.first_line),
+        }
+    }
+}

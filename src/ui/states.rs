@@ -1,0 +1,75 @@
+//! Under a rule with many states or its own colours, a row above the canvas chooses the state to paint, and its colour.
+
+use egui::{Align2, Color32, FontId, Rect, ScrollArea, Ui, Vec2};
+
+use super::style;
+use super::widgets::tile;
+use crate::home::{Settings, StateColour};
+use crate::palette::Colour;
+use crate::rule::Rule;
+use crate::state::{Forms, State};
+
+const SWATCH_SIDE: f32 = 26.0;
+/// The name of a state takes this much room, so that the swatches stay where they are.
+const NAME_WIDTH: f32 = 170.0;
+
+pub(super) fn is_needed(rule: &Rule) -> bool {
+    rule.states() > 2 || rule.as_table().is_some()
+}
+
+pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings) {
+    let rule = &state.setup.rule;
+    let appearance = state.appearance();
+    ui.horizontal(|ui| {
+        let painted = forms.painted_state;
+        colour_editor(ui, rule, painted, appearance.colour_of(rule, painted), &mut settings.state_colours);
+        ui.scope(|ui| {
+            ui.set_width(NAME_WIDTH);
+            ui.add(egui::Label::new(name_of(rule, painted)).truncate());
+        });
+        ScrollArea::horizontal().show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for number in (0..rule.states()).map(|number| number as u8) {
+                let name = name_of(rule, number);
+                let face = |ui: &Ui, rect: Rect| swatch(ui, rect, number, appearance.colour_of(rule, number));
+                if tile(ui, &name, Vec2::splat(SWATCH_SIDE), number == painted, face).on_hover_text(&name).clicked() {
+                    forms.painted_state = number;
+                }
+            }
+        });
+    });
+}
+
+fn name_of(rule: &Rule, state: u8) -> String {
+    let name = match (rule.as_table(), state) {
+        (Some(table), _) => table.legend.name(state),
+        (None, 0) => Some("dead"),
+        (None, 1) => Some("alive"),
+        (None, _) => Some("dying"),
+    };
+    name.map_or_else(|| format!("State {state}"), |name| format!("State {state}: {name}"))
+}
+
+fn swatch(ui: &Ui, rect: Rect, state: u8, colour: Colour) {
+    let is_light = colour.distance(Colour::hex(0xffffff)) < colour.distance(Colour::hex(0));
+    let ink = if is_light { Color32::BLACK } else { Color32::WHITE };
+    ui.painter().rect_filled(rect, style::RADIUS, style::colour(colour));
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, state, FontId::proportional(11.0), ink);
+}
+
+fn colour_editor(ui: &mut Ui, rule: &Rule, state: u8, mut colour: Colour, chosen: &mut Vec<StateColour>) {
+    let rule = rule.to_string();
+    let label = ui.weak("Colour");
+    if ui.color_edit_button_srgb(&mut colour.0).labelled_by(label.id).changed() {
+        chosen.retain(|old| old.rule != rule || old.state != state);
+        chosen.push(StateColour { rule: rule.clone(), state, colour });
+    }
+    let has_choices = chosen.iter().any(|old| old.rule == rule);
+    if ui
+        .add_enabled(has_choices, egui::Button::new("Own colours"))
+        .on_hover_text("Goes back to the rule's own colours")
+        .clicked()
+    {
+        chosen.retain(|old| old.rule != rule);
+    }
+}
