@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 use super::tree::{DecisionTree, MAX_ENTRIES, Offset};
 use crate::rule::Parsed;
 
-/// The cells come in this order. The centre is first, since it rules out the most.
-pub(super) const ORDER: [Offset; 9] = [(0, 0), (0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+/// The cells come in this order. The centre is first, since it rules out the most. Then they go round, since tables
+/// mostly ask about neighbours that lie together.
+const WITH_CORNERS: [Offset; 9] = [(0, 0), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1)];
+const WITHOUT_CORNERS: [Offset; 5] = [(0, 0), (-1, 0), (0, -1), (1, 0), (0, 1)];
 /// Building gives up after this much [`Decider::work`], which takes a second or two.
 const MAX_WORK: usize = 1 << 27;
 /// Looking up an entry's node is as much work as this.
@@ -22,6 +24,11 @@ pub(super) trait Decider {
     /// Returns what is known after seeing each state in turn in the cell at `input`.
     fn see(&mut self, known: &Self::Knowledge, input: Offset) -> Vec<Self::Knowledge>;
 
+    /// Returns the lowest state that a neighbour might as well have. Only such states' knowledge is used.
+    fn lowest_alike(&self, neighbour_state: usize) -> usize {
+        neighbour_state
+    }
+
     fn decide(&self, known: &Self::Knowledge) -> u8;
 
     /// Returns how many small steps it has taken so far.
@@ -30,15 +37,19 @@ pub(super) trait Decider {
     }
 }
 
+pub(super) fn order(has_corners: bool) -> &'static [Offset] {
+    if has_corners { &WITH_CORNERS } else { &WITHOUT_CORNERS }
+}
+
 pub(super) fn build<D: Decider>(
     decider: D,
     start: D::Knowledge,
     states: u16,
     has_corners: bool,
 ) -> Parsed<DecisionTree> {
-    let inputs = if has_corners { &ORDER } else { &ORDER[..5] };
+    let inputs = order(has_corners);
     let levels = inputs.iter().map(|_| Level { by_knowledge: FxHashMap::default(), by_entries: FxHashMap::default() });
-    let mut builder = Builder { decider, levels: levels.collect(), entries: Vec::new(), work: 0 };
+    let mut builder = Builder { decider, inputs, levels: levels.collect(), entries: Vec::new(), work: 0 };
     builder.node_for(start, 0)?;
     DecisionTree::new(states, inputs, builder.entries)
 }
@@ -51,6 +62,7 @@ struct Level<K> {
 
 struct Builder<D: Decider> {
     decider: D,
+    inputs: &'static [Offset],
     levels: Vec<Level<D::Knowledge>>,
     entries: Vec<u32>,
     work: usize,
@@ -64,10 +76,13 @@ impl<D: Decider> Builder<D> {
             return Ok(node);
         }
         let mut entries = Vec::new();
-        for next in self.decider.see(&known, ORDER[depth]) {
-            entries.push(self.node_for(next, depth + 1)?);
+        let input = self.inputs[depth];
+        for (state, next) in self.decider.see(&known, input).into_iter().enumerate() {
+            let alike = if input == (0, 0) { state } else { self.decider.lowest_alike(state) };
+            let entry = if alike < state { entries[alike] } else { self.node_for(next, depth + 1)? };
+            entries.push(entry);
+            self.work += if alike < state { 1 } else { WORK_PER_ENTRY };
         }
-        self.work += WORK_PER_ENTRY * entries.len();
         if self.work + self.decider.work() > MAX_WORK || self.entries.len() > MAX_ENTRIES {
             return Err(format!(
                 "it is too intricate: a decision tree may have {MAX_ENTRIES} entries, and take {MAX_WORK} steps to build"

@@ -3,9 +3,11 @@
 //! What is known after some of the cells is the list of the transitions that still match, each cut down to what it asks
 //! of the other cells. Under `permute` a cell may fill any place of a transition, so no order is ever spelled out.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builder::{self, Decider, ORDER};
+use super::builder::{self, Decider};
 use super::transitions::{SetNumber, Symmetry, Transition, Transitions};
 use super::tree::{DecisionTree, Offset};
 use crate::rule::Parsed;
@@ -36,7 +38,7 @@ pub(super) fn compile(table: &Transitions) -> Parsed<DecisionTree> {
 fn arrangements(table: &Transitions, transition: &Transition) -> Vec<Vec<SetNumber>> {
     let Symmetry::Ring { turns, mirrored } = table.symmetry else { return vec![transition.inputs.clone()] };
     let ring = table.neighbourhood.ring;
-    let places = Vec::from_iter(ORDER.iter().filter_map(|input| ring.iter().position(|offset| offset == input)));
+    let places = Vec::from_iter(builder::order(true).iter().filter_map(|input| ring.iter().position(|offset| offset == input)));
     let arranged = |place_in_line: &dyn Fn(usize) -> usize| {
         let neighbours = places.iter().map(|&place| transition.inputs[1 + place_in_line(place) % ring.len()]);
         Vec::from_iter([transition.inputs[0]].into_iter().chain(neighbours))
@@ -49,6 +51,19 @@ fn arrangements(table: &Transitions, transition: &Transition) -> Vec<Vec<SetNumb
         }
     }
     arrangements
+}
+
+/// States are alike in a neighbour if they are in the same ones of the sets that neighbours are tested for.
+fn find_alike_neighbours(table: &Transitions) -> Vec<usize> {
+    let tested: BTreeSet<SetNumber> = table.list.iter().flat_map(|transition| &transition.inputs[1..]).copied().collect();
+    let mut memberships = vec![Vec::new(); table.states.into()];
+    for set in tested {
+        for &state in &table.sets[set as usize] {
+            memberships[usize::from(state)].push(set);
+        }
+    }
+    let mut lowest_with = FxHashMap::default();
+    memberships.into_iter().enumerate().map(|(state, sets)| *lowest_with.entry(sets).or_insert(state)).collect()
 }
 
 /// What a transition still asks for, and what it gives.
@@ -68,6 +83,10 @@ struct Matcher<'a> {
     all_states: SetNumber,
     /// These are the table's sets, sorted, and then the set of all states.
     sets: Vec<Vec<u8>>,
+    /// For each state, this is the lowest that no transition tells from it in a neighbour.
+    lowest_alike: Vec<usize>,
+    /// These are the same sets, with only such lowest states.
+    neighbour_sets: Vec<Vec<u8>>,
     remainders: Vec<Remainder>,
     numbers: FxHashMap<Remainder, RemainderNumber>,
     /// Each way in which the next cell can fit a remainder: the states that do, and what is left then.
@@ -85,8 +104,12 @@ impl<'a> Matcher<'a> {
             set.sort_unstable();
             first_alike.push(*first_with.entry(set.clone()).or_insert(number));
         }
+        let lowest_alike = find_alike_neighbours(table);
+        let only_lowest = |set: &Vec<u8>| set.iter().copied().filter(|&state| lowest_alike[usize::from(state)] == usize::from(state)).collect();
         Self {
             table,
+            neighbour_sets: sets.iter().map(only_lowest).collect(),
+            lowest_alike,
             all_states: first_alike[table.sets.len()],
             first_alike,
             sets,
@@ -162,7 +185,7 @@ impl Decider for Matcher<'_> {
                 self.fits.insert(number, fits);
             }
             for &(set, rest) in &self.fits[&number] {
-                let states = &self.sets[set as usize];
+                let states = if input == (0, 0) { &self.sets } else { &self.neighbour_sets }[set as usize].as_slice();
                 self.work += states.len();
                 for &state in states {
                     lists[usize::from(state)].push(rest);
@@ -173,6 +196,10 @@ impl Decider for Matcher<'_> {
             self.tidy(list);
         }
         lists
+    }
+
+    fn lowest_alike(&self, neighbour_state: usize) -> usize {
+        self.lowest_alike[neighbour_state]
     }
 
     fn decide(&self, known: &Self::Knowledge) -> u8 {

@@ -175,10 +175,11 @@ impl<'a> Parser<'a> {
     }
 
     fn define(&mut self, definition: &'a str) -> Parsed<()> {
-        let (name, members) = definition.split_once('=').ok_or("a variable is defined as in 'var a={1,2}'")?;
+        let mut members = words(definition);
+        let name = members.next().ok_or("a variable is defined as in 'var a={1,2}'")?;
         let mut set = Vec::new();
         let mut is_member = [false; Rule::MAX_STATES as usize];
-        for member in words(members) {
+        for member in members {
             for &state in &self.table.sets[self.set_named(member)? as usize] {
                 if !is_member[usize::from(state)] {
                     is_member[usize::from(state)] = true;
@@ -189,7 +190,7 @@ impl<'a> Parser<'a> {
         if set.is_empty() {
             return Err("the variable has no states".into());
         }
-        self.variables.insert(name.trim(), self.table.sets.len() as SetNumber);
+        self.variables.insert(name, self.table.sets.len() as SetNumber);
         self.table.sets.push(set);
         Ok(())
     }
@@ -236,5 +237,5 @@ impl<'a> Parser<'a> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split([',', ' ', '\t', '{', '}']).filter(|word| !word.is_empty())
+    text.split([',', ' ', '\t', '=', '{', '}']).filter(|word| !word.is_empty())
 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use crate::rule::Parsed;
 
-/// A tree with this many entries takes 32 MiB.
-pub(super) const MAX_ENTRIES: usize = 1 << 23;
+/// A tree with this many entries takes 64 MiB.
+pub(super) const MAX_ENTRIES: usize = 1 << 24;
 /// The search for quiet states ends once it has this many.
 const MAX_QUIET_STATES: usize = 32;
 
