@@ -22,7 +22,7 @@ pub(crate) use compiler::BestProgram;
 pub(crate) use compiler::compile;
 pub(crate) use named::{NAMED_RULES, NamedRule};
 pub(crate) use program::{Inputs, Program};
-pub(crate) use range::{Counts, Direction, RangeRule, Sums};
+pub(crate) use range::{Counts, Direction, RangeRule, Sums, Tap};
 pub(crate) use square::{Neighbourhood, SquareRule};
 pub(crate) use table::{Bookkeeping, DecisionTree, RuleFile, TableRule};
 pub(crate) use truth_table::Square;

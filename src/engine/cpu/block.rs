@@ -5,15 +5,16 @@
 //! they would from the edges alone, and reach the middle only after 16 generations.
 
 use std::array::from_fn;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::CpuOptions;
 use super::kernel::{Kernel, step_life};
 use super::lanes::{RowLogic, VectorCode};
 use super::plane::{Plane, SCRATCH_ROWS};
 use super::row::{Row, Shift};
-use super::simd::Isa;
-use super::table::{Sheet, TableKernel};
-use crate::grid::tree::{FIELDS, FIRST_FIELD, Forest, LEAF_SIDE, LEAF_WORDS, Node, plane_from_rows};
-use crate::rule::{Effort, Family, Rule};
+use super::table::{MetLeaves, SmallSquares, TableBlocks};
+use crate::grid::tree::{Builder, FIELDS, FIRST_FIELD, Forest, Full, LEAF_SIDE, LEAF_WORDS, Node};
+use crate::rule::{Effort, Family, Rule, TableRule};
 
 /// The most generations that a block can be stepped by.
 const MAX_GENERATIONS: usize = LEAF_SIDE / 2;
@@ -29,22 +30,24 @@ pub(in crate::engine) struct BlockStepper(Method);
 
 enum Method {
     Circuits(Box<Kernel>),
-    Table(TableKernel),
+    /// Each thread has squares of its own, so no lock is ever waited for.
+    Table(Arc<TableRule>, Vec<Mutex<SmallSquares>>),
 }
 
 /// The memory in which one thread steps blocks.
 pub(in crate::engine) struct BlockScratch {
     planes: Vec<Plane>,
-    sheet: Sheet<1>,
+    thread: usize,
+    met: MetLeaves,
     middles: Vec<LeafRows>,
 }
 
 impl BlockStepper {
     /// The rule is none of Larger than Life.
-    pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
+    pub fn new(CpuOptions { isa, threads }: CpuOptions, rule: &Rule, effort: Effort) -> Self {
         Self(match rule.family() {
             Family::Square(rule) => Method::Circuits(Box::new(Kernel::new(isa, rule, effort, ROWS))),
-            Family::Table(rule) => Method::Table(TableKernel { isa, rule: rule.clone() }),
+            Family::Table(rule) => Method::Table(rule.clone(), (0..threads.get()).map(|_| Mutex::default()).collect()),
             Family::Range(_) => unreachable!("HashLife refuses such a rule"),
         })
     }
@@ -54,44 +57,52 @@ impl BlockStepper {
         if let Method::Circuits(kernel) = &mut self.0 { kernel.improve() } else { false }
     }
 
-    pub fn scratch(&self, planes: usize) -> BlockScratch {
+    pub fn scratch(&self, planes: usize, thread: usize) -> BlockScratch {
         // Life is stepped in registers.
         let stepped_planes = if matches!(&self.0, Method::Circuits(kernel) if !kernel.is_life()) { planes } else { 0 };
         BlockScratch {
             planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes],
-            sheet: Sheet::default(),
+            thread,
+            met: MetLeaves::default(),
             middles: Vec::new(),
         }
     }
 
-    /// Returns the words of the middle leaf of each block, up to 16 `generations` after the generation `first`.
+    /// Puts in `made` the middle leaf of each block, up to 16 `generations` after the generation `first`.
     #[inline]
-    pub fn step_all<'a>(
+    pub fn step_all(
         &self,
-        forest: &Forest,
+        builder: &mut Builder,
         blocks: &[[Node; 4]],
         first: u64,
         generations: usize,
-        scratch: &'a mut BlockScratch,
-    ) -> &'a [u64] {
-        scratch.middles.clear();
-        for &leaves in blocks {
-            if leaves == [Node::EMPTY; 4] {
-                scratch.middles.extend(std::iter::repeat_n([Row::EMPTY; 2], forest.planes()));
-                continue;
+        scratch: &mut BlockScratch,
+        made: &mut Vec<Node>,
+    ) -> Result<(), Full> {
+        let forest = builder.forest();
+        match &self.0 {
+            Method::Circuits(kernel) => {
+                forest.fetch_leaves(blocks.as_flattened());
+                scratch.middles.clear();
+                for &leaves in blocks {
+                    if leaves == [Node::EMPTY; 4] {
+                        scratch.middles.extend(std::iter::repeat_n([Row::EMPTY; 2], forest.planes()));
+                    } else {
+                        kernel.isa.run(StepBlock { kernel, forest, leaves, first, generations, scratch });
+                    }
+                }
+                builder.leaves(bytemuck::cast_slice(&scratch.middles), made)
             }
-            match &self.0 {
-                Method::Circuits(kernel) => {
-                    kernel.isa.run(StepBlock { kernel, forest, leaves, first, generations, scratch })
+            Method::Table(rule, squares) => {
+                let squares = &mut squares[scratch.thread].lock().unwrap_or_else(PoisonError::into_inner);
+                let mut stepper = TableBlocks { tree: &rule.tree, forest, builder, squares, met: &mut scratch.met };
+                made.clear();
+                for &leaves in blocks {
+                    made.push(stepper.step(leaves, generations)?);
                 }
-                Method::Table(kernel) => {
-                    let middle = kernel.step_block(forest, leaves, generations, &mut scratch.sheet);
-                    let planes = middle[..forest.planes()].iter().map(plane_from_rows);
-                    scratch.middles.extend(planes.map(bytemuck::cast::<_, LeafRows>));
-                }
+                Ok(())
             }
         }
-        bytemuck::cast_slice(&scratch.middles)
     }
 }
 

@@ -5,6 +5,11 @@ use bytemuck::Pod;
 use super::row::Row;
 use crate::rule::{AND, Logic, OR, XOR};
 
+/// This has a 1 in each byte.
+pub(super) const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+/// This has bit n of byte n.
+pub(super) const BIT_OF_EACH_BYTE: u64 = 0x8040_2010_0804_0201;
+
 /// Vectors of 64-bit words, `PARTS` of which make a [`Row`].
 pub(super) trait Lanes<const PARTS: usize>: Logic {
     /// Shifts every word down by one bit.
@@ -12,6 +17,23 @@ pub(super) trait Lanes<const PARTS: usize>: Logic {
 
     /// Puts `low` and `high` end to end, and returns the vectors that start one and two words in.
     fn slide(&mut self, low: Self::Wire, high: Self::Wire) -> [Self::Wire; 2];
+
+    /// Makes a byte of each bit, which is 0 or 1.
+    #[inline(always)]
+    fn unpacked(&self, bits: u64) -> [u8; 64] {
+        // Each byte of the product keeps one bit, which the addition carries into its highest.
+        let spread =
+            |byte: u8| (((u64::from(byte) * EACH_BYTE) & BIT_OF_EACH_BYTE) + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE;
+        bytemuck::cast(bits.to_le_bytes().map(spread))
+    }
+
+    /// Packs 64 bytes, each of which is all ones or all zeros, into a bit each.
+    #[inline(always)]
+    fn packed(&self, masks: [u8; 64]) -> u64 {
+        // The multiplication moves the lowest bit of each byte into the highest byte.
+        let byte = |masks: u64| ((masks & EACH_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        u64::from_le_bytes(bytemuck::cast::<_, [u64; 8]>(masks).map(byte))
+    }
 }
 
 /// Two-input gates on whole rows. Loops that use these and not `Row`'s operators stay loops over

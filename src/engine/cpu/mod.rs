@@ -134,7 +134,7 @@ impl Store for CpuStore {
             stride: self.stepper.stride(),
             edge_width: HALO,
             // Planning costs little beside a pass, so nothing is gained by waking a wider margin.
-            round_lengths: HALO as u64..=HALO as u64,
+            round_lengths: self.stepper.stride()..=self.stepper.stride(),
             works_beside_host: false,
             parallel_jobs: self.stepper.jobs_at_once().max(8) * self.pool.current_num_threads(),
             planes: self.planes,

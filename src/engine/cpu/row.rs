@@ -10,10 +10,11 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::grid::{bit_span, deinterleave, interleave};
 
+pub(super) const ROW_CELLS: i64 = 512;
 /// This many cells of a row belong to its tile. The rest is room for the halo while stepping.
 pub(super) const PAYLOAD: i64 = 464;
 /// This many cells on either side of a tile fit in a row with it, so no stride can be longer.
-pub(super) const HALO: i64 = (512 - PAYLOAD) / 2;
+pub(super) const HALO: i64 = (ROW_CELLS - PAYLOAD) / 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]

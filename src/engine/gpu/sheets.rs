@@ -89,7 +89,7 @@ impl GpuStore {
             sheet_width: sheet.width() as i32,
         };
         load.sheets.push(record(0, Rect::new(0, 0, sheet.width(), sheet.height()), Point::new(0, 0)));
-        for TilePart { slot, part, corner } in parts_of(tiles, sheet).into_iter().flatten() {
+        for TilePart { slot, part, corner } in parts_of(tiles, sheet) {
             load.sources.push(record(slot, part, corner));
         }
         for &job in jobs {

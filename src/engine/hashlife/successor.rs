@@ -30,7 +30,7 @@ pub(super) fn descend(descent: &Descent, thread: usize) -> Outcome {
         descent,
         forest: descent.forest,
         builder: descent.forest.builder(),
-        scratch: descent.stepper.scratch(descent.forest.planes()),
+        scratch: descent.stepper.scratch(descent.forest.planes(), thread),
         goes_backward: thread % 2 == 1,
         since_look: 0,
         in_use: Vec::new(),
@@ -243,9 +243,10 @@ impl Worker<'_> {
     #[inline(never)]
     fn step_fours(&mut self, cohort: &mut Cohort, generations: usize) -> Descended<()> {
         let Descent { stepper, phase, .. } = *self.descent;
-        self.forest.fetch_leaves(cohort.fours.as_flattened());
-        let words = stepper.step_all(self.forest, &cohort.fours, phase, generations, &mut self.scratch);
-        self.builder.leaves(words, &mut cohort.made).map_err(Interruption::Full)
+        let Cohort { fours, made, .. } = cohort;
+        stepper
+            .step_all(&mut self.builder, fours, phase, generations, &mut self.scratch, made)
+            .map_err(Interruption::Full)
     }
 
     #[inline(always)]

@@ -8,10 +8,11 @@ use std::collections::BTreeMap;
 use super::{Directory, Job, Slot, TILE_HEIGHT, VOID};
 use crate::grid::{Point, Rect};
 
-/// A region is about this many margins wide and high.
-const MARGINS_PER_SIDE: i64 = 8;
-/// However small the margin, a region may be this wide.
-const LEAST_SIDE: i64 = 448;
+/// A region is about this many margins wide and high. Rows are worked on in wide pieces, so width saves the most.
+const MARGINS_ACROSS: i64 = 40;
+const MARGINS_DOWN: i64 = 8;
+/// Whatever the margin, a region may be as wide as the first of these, and is no wider than the second.
+const WIDTHS: [i64; 2] = [448, 4032];
 
 /// Jobs whose tiles lie close together.
 pub(crate) struct Region<T> {
@@ -39,8 +40,8 @@ impl<T> Region<T> {
 
 /// Returns how many tiles a region may have across and down.
 pub(crate) fn most_tiles_in_region(tile_width: i64, margin: i64) -> [i64; 2] {
-    let side = (MARGINS_PER_SIDE * margin).max(LEAST_SIDE);
-    [tile_width, TILE_HEIGHT].map(|tile| (side / tile).max(1))
+    let width = (MARGINS_ACROSS * margin).clamp(WIDTHS[0], WIDTHS[1]);
+    [width / tile_width, MARGINS_DOWN * margin / TILE_HEIGHT].map(|tiles| tiles.max(1))
 }
 
 /// Lists the cells of each stretch of rows in a job.
@@ -75,8 +76,8 @@ pub(crate) struct TilePart {
     pub corner: Point,
 }
 
-/// Cuts `area`, which may stick out of the universe, into the parts that lie in one tile each. They come row by row.
-pub(crate) fn parts_of(tiles: &Directory, area: Rect) -> Vec<Vec<TilePart>> {
+/// Cuts `area`, which may stick out of the universe, into the parts that lie in one tile each.
+pub(crate) fn parts_of(tiles: &Directory, area: Rect) -> Vec<TilePart> {
     let [columns, rows] = tiles.lattice.spans(area);
     let mut parts = Vec::new();
     for row in rows {
@@ -90,7 +91,7 @@ pub(crate) fn parts_of(tiles: &Directory, area: Rect) -> Vec<Vec<TilePart>> {
             },
             corner: Point::new(column.corner - area.left, row.corner - area.top),
         });
-        parts.push(in_row.collect());
+        parts.extend(in_row);
     }
     parts
 }

@@ -220,7 +220,11 @@ pub(crate) struct Builder<'a> {
     leaves: Claim,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    pub fn forest(&self) -> &'a Forest {
+        self.forest
+    }
+
     #[inline(always)]
     pub fn join(&mut self, quarters: [Node; 4]) -> Result<Node, Full> {
         let key = key_of(quarters);

@@ -8,7 +8,7 @@ mod sums;
 pub(crate) use counts::Counts;
 pub(super) use notation::{is_notation, parse};
 use shape::Shape;
-pub(crate) use sums::{Direction, Sums};
+pub(crate) use sums::{Direction, Sums, Tap};
 
 use super::aged;
 

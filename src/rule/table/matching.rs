@@ -38,7 +38,8 @@ pub(super) fn compile(table: &Transitions) -> Parsed<DecisionTree> {
 fn arrangements(table: &Transitions, transition: &Transition) -> Vec<Vec<SetNumber>> {
     let Symmetry::Ring { turns, mirrored } = table.symmetry else { return vec![transition.inputs.clone()] };
     let ring = table.neighbourhood.ring;
-    let places = Vec::from_iter(builder::order(true).iter().filter_map(|input| ring.iter().position(|offset| offset == input)));
+    let places =
+        Vec::from_iter(builder::order(true).iter().filter_map(|input| ring.iter().position(|offset| offset == input)));
     let arranged = |place_in_line: &dyn Fn(usize) -> usize| {
         let neighbours = places.iter().map(|&place| transition.inputs[1 + place_in_line(place) % ring.len()]);
         Vec::from_iter([transition.inputs[0]].into_iter().chain(neighbours))
@@ -55,7 +56,8 @@ fn arrangements(table: &Transitions, transition: &Transition) -> Vec<Vec<SetNumb
 
 /// States are alike in a neighbour if they are in the same ones of the sets that neighbours are tested for.
 fn find_alike_neighbours(table: &Transitions) -> Vec<usize> {
-    let tested: BTreeSet<SetNumber> = table.list.iter().flat_map(|transition| &transition.inputs[1..]).copied().collect();
+    let tested: BTreeSet<SetNumber> =
+        table.list.iter().flat_map(|transition| &transition.inputs[1..]).copied().collect();
     let mut memberships = vec![Vec::new(); table.states.into()];
     for set in tested {
         for &state in &table.sets[set as usize] {
@@ -105,7 +107,9 @@ impl<'a> Matcher<'a> {
             first_alike.push(*first_with.entry(set.clone()).or_insert(number));
         }
         let lowest_alike = find_alike_neighbours(table);
-        let only_lowest = |set: &Vec<u8>| set.iter().copied().filter(|&state| lowest_alike[usize::from(state)] == usize::from(state)).collect();
+        let only_lowest = |set: &Vec<u8>| {
+            set.iter().copied().filter(|&state| lowest_alike[usize::from(state)] == usize::from(state)).collect()
+        };
         Self {
             table,
             neighbour_sets: sets.iter().map(only_lowest).collect(),

@@ -2,16 +2,18 @@
 //!
 //! An area's cells are copied out of the tiles with a margin, summed, and decided. Then each tile ages its own.
 
+mod area;
 mod deciding;
-mod patch;
+mod numbers;
+mod ring;
 mod running_sums;
 
-use std::array::from_fn;
+use std::marker::PhantomData;
 use std::num::Wrapping;
 
+use area::{AreaBits, gather};
 use deciding::decide;
-use patch::Patch;
-use running_sums::ByteSums;
+use numbers::Number;
 
 use super::comparing::compare;
 use super::lanes::{RowLogic, VectorCode};
@@ -26,56 +28,47 @@ use crate::rule::{RangeRule, Sums};
 pub(super) struct RangeKernel {
     isa: Isa,
     sums: Sums,
-    width: Width,
-}
-
-/// The narrower the numbers that tell the rule's sums apart, the more of them a vector holds.
-enum Width {
-    Bits8(ByteSums<Wrapping<u8>>),
-    Bits16(ByteSums<Wrapping<u16>>),
-    Bits32(ByteSums<Wrapping<u32>>),
 }
 
 impl RangeKernel {
     pub fn new(isa: Isa, rule: &RangeRule) -> Self {
-        let sums = Sums::of(rule);
-        let width = match sums.bits() {
-            ..=8 => Width::Bits8(ByteSums::new(&sums)),
-            9..=16 => Width::Bits16(ByteSums::new(&sums)),
-            _ => Width::Bits32(ByteSums::new(&sums)),
-        };
-        Self { isa, sums, width }
+        Self { isa, sums: Sums::of(rule) }
     }
 
     pub fn margin(&self) -> i64 {
         self.sums.margin
     }
 
+    /// The narrower the numbers that tell the rule's sums apart, the more of them a vector holds.
     pub fn step_region(&self, pass: &Pass, region: Region<Task>) {
-        self.isa.run(StepRegion { kernel: self, pass, region });
+        let sums = &self.sums;
+        match sums.bits() {
+            ..=8 => self.isa.run(StepRegion::<Wrapping<u8>> { sums, pass, region, number: PhantomData }),
+            9..=16 => self.isa.run(StepRegion::<Wrapping<u16>> { sums, pass, region, number: PhantomData }),
+            _ => self.isa.run(StepRegion::<Wrapping<u32>> { sums, pass, region, number: PhantomData }),
+        }
     }
 }
 
 /// This holds the arguments of [`RangeKernel::step_region`], to be run with any instruction set.
-struct StepRegion<'a> {
-    kernel: &'a RangeKernel,
+struct StepRegion<'a, N> {
+    sums: &'a Sums,
+    number: PhantomData<N>,
     pass: &'a Pass<'a>,
     region: Region<Task<'a>>,
 }
 
-impl VectorCode for StepRegion<'_> {
+impl<N: Number> VectorCode for StepRegion<'_, N> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) {
-        let Self { kernel: RangeKernel { sums, width, .. }, pass, mut region } = self;
+        let Self { sums, pass, mut region, .. } = self;
         for &area in &region.areas {
-            let cells = patch::gather(lanes, pass, area.grown(sums.margin), sums);
-            let lives = match width {
-                Width::Bits8(byte_sums) => decide(sums, byte_sums, &cells, area, pass.generation),
-                Width::Bits16(byte_sums) => decide(sums, byte_sums, &cells, area, pass.generation),
-                Width::Bits32(byte_sums) => decide(sums, byte_sums, &cells, area, pass.generation),
-            };
+            // Tiles begin at multiples of 8, and shifting by such a multiple is quickest.
+            let with_margin = area.grown(sums.margin);
+            let cells = gather(lanes, pass, Rect { left: with_margin.left & !7, ..with_margin }, sums);
+            let lives = decide::<N, PARTS>(lanes, sums, &cells, pass.generation);
             for task in &mut region.tasks {
                 write_tile(lanes, pass, task, &lives, sums.states);
             }
@@ -89,7 +82,7 @@ fn write_tile<const PARTS: usize>(
     lanes: impl RowLogic<PARTS>,
     pass: &Pass,
     task: &mut Task,
-    lives: &Patch,
+    lives: &AreaBits,
     states: u16,
 ) {
     let slot = task.job.slot;
@@ -103,10 +96,13 @@ fn write_tile<const PARTS: usize>(
         if run.is_empty() {
             continue;
         }
+        let shifts = lives.shifts_for(tile.left..tile.right);
         for y in run.clone() {
-            let bitmap = lives.bitmap();
-            let words = from_fn(|word| bitmap.word_at(tile.left + 64 * word as i64, tile.top + y));
-            age_row(old, task.target, y as usize, lanes.both(Row::from_plain(words), inside), states);
+            let mut row = Row::EMPTY;
+            for (index, shift) in &shifts {
+                row = lanes.either(row, shift.apply(&lives.line(tile.top + y)[*index]));
+            }
+            age_row(old, task.target, y as usize, lanes.both(row, inside), states);
         }
         if pass.compares {
             for (old, new) in old.iter().zip(&*task.target) {

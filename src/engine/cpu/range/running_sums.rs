@@ -1,142 +1,82 @@
-//! Takes in an area row by row, and keeps the running sums of its last few rows.
+//! Takes in an area line by line, and keeps the running sums of its last few lines.
 
 use std::array::from_fn;
-use std::num::Wrapping;
-use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
-use super::patch::Gathered;
+use bytemuck::Zeroable;
+
+use super::area::Gathered;
+use super::numbers::{Number, Numbers, count_east, run_east, unpacked};
+use super::ring::Ring;
+use crate::engine::cpu::lanes::RowLogic;
 use crate::grid::deinterleave;
-use crate::rule::{Direction, Sums};
-
-/// An unsigned number that wraps around.
-pub(super) trait Number:
-    Copy + Default + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + AddAssign + SubAssign
-{
-    fn wrapped(value: i64) -> Self;
-}
-
-macro_rules! number {
-    ($($unsigned:ty),*) => {$(
-        impl Number for Wrapping<$unsigned> {
-            #[inline(always)]
-            fn wrapped(value: i64) -> Self {
-                Self(value as $unsigned)
-            }
-        }
-    )*};
-}
-number!(u8, u16, u32);
-
-/// This table turns eight cells at a time into numbers.
-pub(super) struct ByteSums<N> {
-    by_byte: Box<[[N; 8]; 256]>,
-    /// Whether the numbers are the rule's first running sum already, and not just 0 and 1.
-    runs_east: bool,
-}
-
-impl<N: Number> ByteSums<N> {
-    pub fn new(sums: &Sums) -> Self {
-        let runs_east = sums.values.is_none() && sums.directions.first() == Some(&Direction::EAST);
-        let number = |byte: usize, cell: usize| {
-            let counted = if runs_east { (2 << cell) - 1 } else { 1 << cell };
-            N::wrapped((byte & counted).count_ones().into())
-        };
-        Self { by_byte: Box::new(from_fn(|byte| from_fn(|cell| number(byte, cell)))), runs_east }
-    }
-
-    #[inline(always)]
-    fn expand(&self, cells: &[u64], numbers: &mut [N]) {
-        let mut carried = N::default();
-        for (&byte, numbers) in bytemuck::cast_slice::<_, u8>(cells).iter().zip(numbers.as_chunks_mut::<8>().0) {
-            let within_byte = self.by_byte[usize::from(byte)];
-            for (number, within_byte) in numbers.iter_mut().zip(within_byte) {
-                *number = within_byte + carried;
-            }
-            if self.runs_east {
-                carried += within_byte[7];
-            }
-        }
-    }
-}
+use crate::rule::{Direction, Sums, Tap};
 
 pub(super) struct RunningSums<'a, N> {
     sums: &'a Sums,
-    byte_sums: &'a ByteSums<N>,
     cells: &'a Gathered,
-    /// This many numbers of each row are worked out.
-    width: usize,
-    /// Each direction that runs downward has the total so far of each line that crosses the area.
-    totals: Vec<Vec<N>>,
-    /// The last rows take turns in this. Their number is a power of two.
-    pub ring: Vec<N>,
-    ring_rows: usize,
+    /// Each direction keeps what it has made of the line above, or of this line so far.
+    above: Vec<Ring<N>>,
+    totals: Vec<N>,
+    finished: Ring<N>,
 }
 
 impl<'a, N: Number> RunningSums<'a, N> {
-    pub fn new(sums: &'a Sums, byte_sums: &'a ByteSums<N>, cells: &'a Gathered) -> Self {
-        let area = cells.alive.area;
-        let width = (area.width() as usize).next_multiple_of(64);
-        let ring_rows = (2 * sums.margin as usize + 1).next_power_of_two();
-        let totals = vec![vec![N::default(); width + area.height() as usize]; sums.directions.len()];
-        // Numbers are read 64 at a time, which may go past the end of the last row.
-        let ring = vec![N::default(); ring_rows * width + 64];
-        Self { sums, byte_sums, cells, width, totals, ring, ring_rows }
-    }
-
-    /// Returns where row `y` of the area begins in the ring.
-    #[inline(always)]
-    pub fn start_of(&self, y: usize) -> usize {
-        (y & (self.ring_rows - 1)) * self.width
-    }
-
-    /// The rows are added in order, from 0.
-    #[inline(always)]
-    pub fn add_row(&mut self, y: usize) {
-        let start = self.start_of(y);
-        let row = &mut self.ring[start..][..self.width];
-        match &self.sums.values {
-            Some(values) => weigh_states(self.cells, y, values, row),
-            None => self.byte_sums.expand(self.cells.alive.row(y), row),
+    pub fn new(sums: &'a Sums, cells: &'a Gathered) -> Self {
+        let rows_per_line = cells.alive.rows_per_line;
+        Self {
+            sums,
+            cells,
+            above: sums.directions.iter().map(|_| Ring::new(rows_per_line, 2)).collect(),
+            totals: vec![N::zeroed(); sums.directions.len()],
+            finished: Ring::new(rows_per_line, 2 * sums.margin as usize + 1),
         }
-        let done = usize::from(self.byte_sums.runs_east);
-        for (direction, totals) in self.sums.directions.iter().zip(&mut self.totals).skip(done) {
-            if *direction == Direction::EAST {
-                run_east(row);
-                continue;
-            }
-            // A slanting line meets each row one cell further along, so the totals slide by.
-            let first_line = match direction.dx {
-                0 => 0,
-                -1 => y,
-                _ => totals.len() - self.width - y,
+    }
+
+    /// The lines are added from top to bottom. What a total brings from the line before cancels out.
+    #[inline(always)]
+    pub fn add_line<const PARTS: usize>(&mut self, lanes: impl RowLogic<PARTS>, y: i64) {
+        let directions = self.sums.directions;
+        for (row, alive) in self.cells.alive.line(y).iter().enumerate() {
+            let (mut numbers, done) = match (&self.sums.values, directions) {
+                (Some(values), _) => (weighed(self.cells, row, y, values), 0),
+                (None, [Direction::EAST, ..]) => (count_east(lanes, alive, &mut self.totals[0]), 1),
+                (None, _) => (unpacked(lanes, alive), 0),
             };
-            let totals = totals[first_line..].as_chunks_mut::<64>().0;
-            for (numbers, totals) in row.as_chunks_mut::<64>().0.iter_mut().zip(totals) {
-                for (number, total) in numbers.iter_mut().zip(totals) {
-                    *total += *number;
-                    *number = *total;
+            for (index, direction) in directions.iter().enumerate().skip(done) {
+                if *direction == Direction::EAST {
+                    run_east(&mut numbers, &mut self.totals[index]);
+                } else if index + 1 == directions.len() {
+                    self.finished.combine(row, -direction.dx, y - 1, &mut numbers, N::add);
+                } else {
+                    self.above[index].combine(row, -direction.dx, y - 1, &mut numbers, N::add);
+                    self.above[index].write(row, y, &numbers);
                 }
             }
+            self.finished.write(row, y, &numbers);
         }
     }
-}
 
-#[inline(always)]
-fn run_east<N: Number>(row: &mut [N]) {
-    let mut total = N::default();
-    for number in row {
-        total += *number;
-        *number = total;
+    /// Returns the sum of each cell in a row of line `y`, once the lines up to a margin below it have been added.
+    #[inline(always)]
+    pub fn add_up(&self, taps: &[Tap], row: usize, y: i64) -> Numbers<N> {
+        let mut sums = Numbers::zeroed();
+        for &Tap { dx, dy, weight } in taps {
+            // No instruction set can multiply bytes, and most taps need no multiplying.
+            match weight {
+                1 => self.finished.combine(row, dx, y + dy, &mut sums, N::add),
+                -1 => self.finished.combine(row, dx, y + dy, &mut sums, N::sub),
+                _ => self.finished.combine(row, dx, y + dy, &mut sums, |sum, number| sum + number * N::wrapped(weight)),
+            }
+        }
+        sums
     }
 }
 
-/// Fills `row` with the value of each cell's state.
-fn weigh_states<N: Number>(cells: &Gathered, y: usize, values: &[i64], row: &mut [N]) {
-    for (word, numbers) in row.chunks_mut(64).enumerate() {
-        let planes = from_fn(|plane| cells.planes.get(plane).map_or(0, |patch| patch.row(y)[word]));
+/// Returns the value of each cell's state.
+fn weighed<N: Number>(cells: &Gathered, row: usize, y: i64, values: &[i64]) -> Numbers<N> {
+    from_fn(|strand| {
+        let planes = from_fn(|plane| cells.planes.get(plane).map_or(0, |bits| bits.line(y)[row].0[strand]));
         let states: [u8; 64] = bytemuck::cast(deinterleave(planes));
-        for (number, state) in numbers.iter_mut().zip(states) {
-            *number = N::wrapped(values[usize::from(state)]);
-        }
-    }
+        states.map(|state| N::wrapped(values[usize::from(state)]))
+    })
 }

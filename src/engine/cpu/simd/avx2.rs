@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use crate::engine::cpu::lanes::{Lanes, VectorCode};
+use crate::engine::cpu::lanes::{BIT_OF_EACH_BYTE, EACH_BYTE, Lanes, VectorCode};
 use crate::rule::{AND, AND_NOT, Basis, Logic, OR, XOR};
 
 /// A value of this type proves that the processor has AVX2, since only `detect` makes one.
@@ -57,5 +57,26 @@ impl Lanes<2> for Avx2 {
             let two_in = _mm256_permute2x128_si256::<0x21>(low, high);
             [_mm256_alignr_epi8::<8>(two_in, low), two_in]
         }
+    }
+
+    #[inline(always)]
+    fn unpacked(&self, bits: u64) -> [u8; 64] {
+        let mut halves: [__m256i; 2] = bytemuck::cast([0, 1, 2, 3, 4, 5, 6, 7].map(|byte: u64| byte * EACH_BYTE));
+        for half in &mut halves {
+            // SAFETY: `self` proves AVX2.
+            *half = unsafe {
+                let eight_of_each_byte = _mm256_shuffle_epi8(_mm256_set1_epi64x(bits as i64), *half);
+                let own_bits = _mm256_and_si256(eight_of_each_byte, _mm256_set1_epi64x(BIT_OF_EACH_BYTE as i64));
+                _mm256_min_epu8(own_bits, _mm256_set1_epi8(1))
+            };
+        }
+        bytemuck::cast(halves)
+    }
+
+    #[inline(always)]
+    fn packed(&self, masks: [u8; 64]) -> u64 {
+        let [low, high]: [__m256i; 2] = bytemuck::cast(masks);
+        // SAFETY: `self` proves AVX2.
+        unsafe { u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32 }
     }
 }

@@ -5,18 +5,18 @@ use std::arch::x86_64::*;
 use crate::engine::cpu::lanes::{Lanes, VectorCode};
 use crate::rule::{Basis, Logic};
 
-/// A value of this type proves that the processor has AVX-512F, since only `detect` makes one.
+/// A value of this type proves that the processor has AVX-512F and BW, since only `detect` makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Avx512(());
 
 impl Avx512 {
     pub(super) fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx512f").then_some(Self(()))
+        (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")).then_some(Self(()))
     }
 }
 
-/// Runs `code`, which is inlined here and so compiled with AVX-512F enabled.
-#[target_feature(enable = "avx512f")]
+/// Runs `code`, which is inlined here and so compiled with AVX-512F and BW enabled.
+#[target_feature(enable = "avx512f,avx512bw")]
 pub(super) fn with_avx512<T: VectorCode>(lanes: Avx512, code: T) -> T::Output {
     code.run(lanes)
 }
@@ -46,5 +46,17 @@ impl Lanes<1> for Avx512 {
     fn slide(&mut self, low: __m512i, high: __m512i) -> [__m512i; 2] {
         // SAFETY: `self` proves AVX-512F.
         unsafe { [_mm512_alignr_epi64::<1>(high, low), _mm512_alignr_epi64::<2>(high, low)] }
+    }
+
+    #[inline(always)]
+    fn unpacked(&self, bits: u64) -> [u8; 64] {
+        // SAFETY: `self` proves AVX-512BW.
+        bytemuck::cast(unsafe { _mm512_maskz_set1_epi8(bits, 1) })
+    }
+
+    #[inline(always)]
+    fn packed(&self, masks: [u8; 64]) -> u64 {
+        // SAFETY: `self` proves AVX-512BW.
+        unsafe { _mm512_movepi8_mask(bytemuck::cast(masks)) }
     }
 }

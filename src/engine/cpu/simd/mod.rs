@@ -77,7 +77,7 @@ impl Isa {
     /// Runs the version of `code` that was compiled for this instruction set.
     pub(super) fn run<T: VectorCode>(self, code: T) -> T::Output {
         match self {
-            // SAFETY: `lanes` proves that the processor has AVX-512F, which the callee enables.
+            // SAFETY: `lanes` proves that the processor has AVX-512F and BW, which the callee enables.
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(lanes) => unsafe { avx512::with_avx512(lanes, code) },
             // SAFETY: `lanes` proves that the processor has AVX2, which the callee enables.
@@ -87,27 +87,6 @@ impl Isa {
             Self::Neon(lanes) => code.run(lanes),
             Self::Portable => code.run(Portable),
         }
-    }
-}
-
-/// Packs 64 bytes, each of which is all ones or all zeros, into a bit each.
-#[inline(always)]
-pub(super) fn packed(masks: [u8; 64]) -> u64 {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{__m128i, _mm_movemask_epi8};
-        let mut bits = 0;
-        for (index, vector) in bytemuck::cast::<_, [__m128i; 4]>(masks).into_iter().enumerate() {
-            // SAFETY: x86-64 always has SSE2.
-            bits |= (unsafe { _mm_movemask_epi8(vector) } as u64) << (16 * index);
-        }
-        bits
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    {
-        // The multiplication moves the lowest bit of each byte into the highest byte.
-        let byte = |masks: u64| ((masks & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        u64::from_le_bytes(bytemuck::cast::<_, [u64; 8]>(masks).map(byte))
     }
 }
 

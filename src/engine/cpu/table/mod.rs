@@ -1,14 +1,17 @@
-//! Steps tiles and HashLife's blocks under a rule table, by copying their cells to a [`Sheet`] and back.
+//! Steps tiles under a rule table, by copying their cells to a [`Sheet`] and back.
 
+mod blocks;
 mod sheet;
+mod small_squares;
 
 use std::array::from_fn;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(super) use sheet::Sheet;
-use sheet::{MAX_PLANES, Planes};
+pub(super) use blocks::{MetLeaves, TableBlocks};
+use sheet::{MAX_PLANES, Planes, Sheet};
+pub(super) use small_squares::SmallSquares;
 
 use super::comparing::compare;
 use super::lanes::{RowLogic, VectorCode};
@@ -18,7 +21,6 @@ use super::simd::Isa;
 use super::stepper::{Pass, Task};
 use super::strip::Strip;
 use crate::grid::Rect;
-use crate::grid::tree::{Forest, LEAF_SIDE, LeafRows, Node};
 use crate::rule::{DecisionTree, TableRule};
 
 pub(super) struct TableKernel {
@@ -32,24 +34,13 @@ impl TableKernel {
         let strip = &Strip::new(pass, task.job.slot);
         SCRATCH.with_borrow_mut(|scratch| self.isa.run(StepTile { tree: &self.rule.tree, strip, pass, task, scratch }));
     }
-
-    /// Returns each plane of the leaf in the middle of these four, up to 16 `generations` later.
-    pub fn step_block(
-        &self,
-        forest: &Forest,
-        leaves: [Node; 4],
-        generations: usize,
-        sheet: &mut Sheet<1>,
-    ) -> [LeafRows; MAX_PLANES] {
-        self.isa.run(StepBlock { tree: &self.rule.tree, forest, leaves, generations, sheet })
-    }
 }
 
 #[derive(Default)]
 struct TileScratch {
     /// Each plane has rows of the tile here, with their halo.
     gathered: [Vec<Row>; MAX_PLANES],
-    sheet: Sheet<8>,
+    sheet: Sheet,
 }
 
 /// This holds the arguments of [`TableKernel::step_tile`], to be run with any instruction set.
@@ -124,47 +115,5 @@ impl StepTile<'_> {
         for (plane, rows) in target.iter_mut().enumerate() {
             rows[y] = Row::from_plain(from_fn(|word| words[word][plane])).starting_at::<HALO>() & inside;
         }
-    }
-}
-
-/// This holds the arguments of [`TableKernel::step_block`], to be run with any instruction set.
-struct StepBlock<'a> {
-    tree: &'a DecisionTree,
-    forest: &'a Forest,
-    leaves: [Node; 4],
-    generations: usize,
-    sheet: &'a mut Sheet<1>,
-}
-
-impl VectorCode for StepBlock<'_> {
-    type Output = [LeafRows; MAX_PLANES];
-
-    #[inline(always)]
-    fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, _lanes: L) -> Self::Output {
-        const SIDE: i64 = LEAF_SIDE as i64;
-        let Self { tree, forest, leaves, generations, sheet } = self;
-        sheet.clear();
-        for &[west, east] in leaves.as_chunks().0 {
-            let mut rows = [[[0]; MAX_PLANES]; LEAF_SIDE];
-            for plane in 0..forest.planes() {
-                let halves = forest.rows(west, plane).into_iter().zip(forest.rows(east, plane));
-                for (row, (west, east)) in rows.iter_mut().zip(halves) {
-                    row[plane] = [u64::from(west) | u64::from(east) << SIDE];
-                }
-            }
-            for row in &rows {
-                sheet.push_row(tree, &row[..forest.planes()]);
-            }
-        }
-        let middle = Rect::new(SIDE / 2, SIDE / 2, SIDE, SIDE);
-        sheet.step(tree, generations as i64, middle, Rect::EVERYTHING);
-
-        let mut stepped = [[0; LEAF_SIDE]; MAX_PLANES];
-        for y in 0..LEAF_SIDE {
-            for (rows, cells) in stepped.iter_mut().zip(sheet.planes_at(0, LEAF_SIDE / 2 + y)) {
-                rows[y] = (cells >> (SIDE / 2)) as u32;
-            }
-        }
-        stepped
     }
 }

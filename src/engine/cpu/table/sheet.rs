@@ -13,9 +13,13 @@ pub(super) const MAX_PLANES: usize = 8;
 /// Each word holds one bit of the states of 64 cells.
 pub(super) type Planes = [u64; MAX_PLANES];
 
-/// A sheet is `WORDS` times 64 cells wide. Its sets of cells have a bit for each cell.
+/// A sheet is as wide as a row of a tile with its halo.
+const WORDS: usize = 8;
+const WIDTH: usize = 64 * WORDS;
+
+/// The sets of cells in a sheet have a bit for each cell.
 #[derive(Default)]
-pub(in crate::engine::cpu) struct Sheet<const WORDS: usize> {
+pub(super) struct Sheet {
     states: Vec<u8>,
     /// Only these cells and their neighbours can change in the next generation.
     stirred: Vec<[u64; WORDS]>,
@@ -30,10 +34,8 @@ pub(in crate::engine::cpu) struct Sheet<const WORDS: usize> {
     changes: Vec<(u32, u8)>,
 }
 
-impl<const WORDS: usize> Sheet<WORDS> {
-    const WIDTH: usize = 64 * WORDS;
-
-    pub(super) fn clear(&mut self) {
+impl Sheet {
+    pub fn clear(&mut self) {
         self.states.clear();
         self.stirred.clear();
         self.stirred_rows = 0..0;
@@ -43,7 +45,7 @@ impl<const WORDS: usize> Sheet<WORDS> {
 
     /// Adds a row at the bottom, which is given as each bit of its states.
     #[inline(always)]
-    pub(super) fn push_row(&mut self, tree: &DecisionTree, planes: &[[u64; WORDS]]) {
+    pub fn push_row(&mut self, tree: &DecisionTree, planes: &[[u64; WORDS]]) {
         let mut stirred = [0; WORDS];
         let mut changeable = [if tree.has_births() { u64::MAX } else { 0 }; WORDS];
         for word in 0..WORDS {
@@ -69,7 +71,7 @@ impl<const WORDS: usize> Sheet<WORDS> {
 
     /// Steps the `wanted` cells, which have a margin on the sheet as wide as there are `generations`.
     #[inline(always)]
-    pub(super) fn step(&mut self, tree: &DecisionTree, generations: i64, wanted: Rect, within_walls: Rect) {
+    pub fn step(&mut self, tree: &DecisionTree, generations: i64, wanted: Rect, within_walls: Rect) {
         for remaining in (0..generations).rev() {
             // No other cell can reach the wanted ones in time.
             let Some(window) = wanted.grown(remaining).intersection(within_walls) else { return };
@@ -87,14 +89,14 @@ impl<const WORDS: usize> Sheet<WORDS> {
     }
 
     /// Tells whether any cell of a row has changed since the row was added.
-    pub(super) fn has_changed(&self, y: usize) -> bool {
+    pub fn has_changed(&self, y: usize) -> bool {
         self.has_row_changed[y]
     }
 
     /// Returns the 64 cells from (x, y) on.
     #[inline(always)]
-    pub(super) fn planes_at(&self, x: usize, y: usize) -> Planes {
-        let states: Planes = bytemuck::pod_read_unaligned(&self.states[y * Self::WIDTH + x..][..64]);
+    pub fn planes_at(&self, x: usize, y: usize) -> Planes {
+        let states: Planes = bytemuck::pod_read_unaligned(&self.states[y * WIDTH + x..][..64]);
         if states.iter().fold(0, |all, bytes| all | bytes) == 0 { states } else { interleave(states) }
     }
 
@@ -114,7 +116,7 @@ impl<const WORDS: usize> Sheet<WORDS> {
             }
             let beside = beside(if has_corners { &upright } else { &level });
             for word in 0..WORDS {
-                let first = y * Self::WIDTH + 64 * word;
+                let first = y * WIDTH + 64 * word;
                 for bit in set_bits((upright[word] | beside[word]) & columns[word] & self.changeable[y][word]) {
                     self.candidates.push(first as u32 + bit as u32);
                 }
@@ -127,7 +129,7 @@ impl<const WORDS: usize> Sheet<WORDS> {
     fn look_up<const INPUTS: usize>(&mut self, tree: &DecisionTree) {
         let offsets: [isize; INPUTS] = from_fn(|input| {
             let (dx, dy) = tree.inputs()[input];
-            dy as isize * Self::WIDTH as isize + dx as isize
+            dy as isize * WIDTH as isize + dx as isize
         });
         let root = tree.root();
         let entries = tree.entries();
@@ -154,9 +156,9 @@ impl<const WORDS: usize> Sheet<WORDS> {
             let cell = cell as usize;
             self.states[cell] = state;
             stirred[cell / 64] |= 1 << (cell % 64);
-            self.has_row_changed[cell / Self::WIDTH] = true;
+            self.has_row_changed[cell / WIDTH] = true;
         }
-        let row_of = |change: usize| self.changes[change].0 as usize / Self::WIDTH;
+        let row_of = |change: usize| self.changes[change].0 as usize / WIDTH;
         self.stirred_rows = row_of(0)..row_of(self.changes.len() - 1) + 1;
     }
 }
@@ -177,7 +179,7 @@ fn quiet_cells(tree: &DecisionTree, planes: &[u64]) -> u64 {
 
 /// Returns the cells to the left and to the right of these.
 #[inline(always)]
-fn beside<const WORDS: usize>(cells: &[u64; WORDS]) -> [u64; WORDS] {
+fn beside(cells: &[u64; WORDS]) -> [u64; WORDS] {
     from_fn(|word| {
         let from_west = if word > 0 { cells[word - 1] >> 63 } else { 0 };
         let from_east = if word + 1 < WORDS { cells[word + 1] << 63 } else { 0 };
