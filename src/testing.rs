@@ -108,9 +108,14 @@ pub fn square_rule(rule: &Rule) -> SquareRule {
 }
 
 /// Larger than Life rules that suit a soup of 30%, with every neighbourhood and every width of sums.
-pub const RANGE_RULES: [&str; 24] = [
+pub const RANGE_RULES: [&str; 29] = [
     "R5,C0,M1,S34..58,B34..45,NM",
     "R1,C0,M0,S2..3,B3..3,NM",
+    "R3,C5,S10-16,B14-18",
+    "R4,C2,S20-30,B22-28",
+    "R6,C2,S40-60,B48-56",
+    "R7,C2,S55-224,B64-72",
+    "R8,C2,S70-100,B80-95",
     "R10,C21,M1,S100..212,B100..170,NM",
     "R16,C2,S250-330,400-1088,B300-340",
     "R17,C3,S300-380,B340-390",

@@ -5,16 +5,15 @@
 //! they would from the edges alone, and reach the middle only after 16 generations.
 
 use std::array::from_fn;
-use std::sync::{Arc, Mutex, PoisonError};
 
-use super::CpuOptions;
 use super::kernel::{Kernel, step_life};
 use super::lanes::{RowLogic, VectorCode};
 use super::plane::{Plane, SCRATCH_ROWS};
 use super::row::{Row, Shift};
-use super::table::{MetLeaves, SmallSquares, TableBlocks};
+use super::simd::Isa;
+use super::table::TableBlocks;
 use crate::grid::tree::{Builder, FIELDS, FIRST_FIELD, Forest, Full, LEAF_SIDE, LEAF_WORDS, Node};
-use crate::rule::{Effort, Family, Rule, TableRule};
+use crate::rule::{Effort, Family, Rule};
 
 /// The most generations that a block can be stepped by.
 const MAX_GENERATIONS: usize = LEAF_SIDE / 2;
@@ -30,24 +29,21 @@ pub(in crate::engine) struct BlockStepper(Method);
 
 enum Method {
     Circuits(Box<Kernel>),
-    /// Each thread has squares of its own, so no lock is ever waited for.
-    Table(Arc<TableRule>, Vec<Mutex<SmallSquares>>),
+    Table(Box<TableBlocks>),
 }
 
 /// The memory in which one thread steps blocks.
 pub(in crate::engine) struct BlockScratch {
     planes: Vec<Plane>,
-    thread: usize,
-    met: MetLeaves,
     middles: Vec<LeafRows>,
 }
 
 impl BlockStepper {
     /// The rule is none of Larger than Life.
-    pub fn new(CpuOptions { isa, threads }: CpuOptions, rule: &Rule, effort: Effort) -> Self {
+    pub fn new(isa: Isa, rule: &Rule, effort: Effort, max_memory: u64) -> Self {
         Self(match rule.family() {
             Family::Square(rule) => Method::Circuits(Box::new(Kernel::new(isa, rule, effort, ROWS))),
-            Family::Table(rule) => Method::Table(rule.clone(), (0..threads.get()).map(|_| Mutex::default()).collect()),
+            Family::Table(rule) => Method::Table(Box::new(TableBlocks::new(rule.clone(), max_memory))),
             Family::Range(_) => unreachable!("HashLife refuses such a rule"),
         })
     }
@@ -57,15 +53,10 @@ impl BlockStepper {
         if let Method::Circuits(kernel) = &mut self.0 { kernel.improve() } else { false }
     }
 
-    pub fn scratch(&self, planes: usize, thread: usize) -> BlockScratch {
+    pub fn scratch(&self, planes: usize) -> BlockScratch {
         // Life is stepped in registers.
         let stepped_planes = if matches!(&self.0, Method::Circuits(kernel) if !kernel.is_life()) { planes } else { 0 };
-        BlockScratch {
-            planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes],
-            thread,
-            met: MetLeaves::default(),
-            middles: Vec::new(),
-        }
+        BlockScratch { planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes], middles: Vec::new() }
     }
 
     /// Puts in `made` the middle leaf of each block, up to 16 `generations` after the generation `first`.
@@ -93,15 +84,7 @@ impl BlockStepper {
                 }
                 builder.leaves(bytemuck::cast_slice(&scratch.middles), made)
             }
-            Method::Table(rule, squares) => {
-                let squares = &mut squares[scratch.thread].lock().unwrap_or_else(PoisonError::into_inner);
-                let mut stepper = TableBlocks { tree: &rule.tree, forest, builder, squares, met: &mut scratch.met };
-                made.clear();
-                for &leaves in blocks {
-                    made.push(stepper.step(leaves, generations)?);
-                }
-                Ok(())
-            }
+            Method::Table(table) => table.step_all(builder, blocks, generations as u32, made),
         }
     }
 }

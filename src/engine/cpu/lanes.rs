@@ -63,6 +63,33 @@ pub(super) trait RowLogic<const PARTS: usize>: Lanes<PARTS, Wire: Pod> + Copy {
     fn difference(self, a: Row, b: Row) -> Row {
         self.combine::<{ XOR as i32 }>(a, b)
     }
+
+    /// Returns the low and the high bit of the sum of three cells.
+    #[inline(always)]
+    fn add_rows(mut self, rows: [Row; 3]) -> [Row; 2] {
+        let mut low: [Self::Wire; PARTS] = bytemuck::cast(rows[0]);
+        let mut high: [Self::Wire; PARTS] = bytemuck::cast(rows[1]);
+        let third: [Self::Wire; PARTS] = bytemuck::cast(rows[2]);
+        for part in 0..PARTS {
+            [low[part], high[part]] = self.add(low[part], high[part], third[part]);
+        }
+        [bytemuck::cast(low), bytemuck::cast(high)]
+    }
+
+    /// Cell x of the result is cell x + `offset` of `row`. This is quick only for an offset that the compiler knows.
+    #[inline(always)]
+    fn moved_left(mut self, row: Row, mut offset: usize) -> Row {
+        let mut wires: [Self::Wire; PARTS] = bytemuck::cast(row);
+        while offset > 0 {
+            let step = if offset >= 8 { 8 } else { offset.min(2) };
+            let before = wires;
+            for (part, wire) in wires.iter_mut().enumerate() {
+                *wire = if step == 8 { self.next_bit(*wire) } else { line_of(&mut self, &before, part)[step] };
+            }
+            offset -= step;
+        }
+        bytemuck::cast(wires)
+    }
 }
 
 impl<L: Lanes<PARTS, Wire: Pod> + Copy, const PARTS: usize> RowLogic<PARTS> for L {}

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::kernel::Kernel;
 use super::plane::ROWS_PER_TURN;
-use super::range::RangeKernel;
+use super::range::{RangeKernel, SmallSquareKernel};
 use super::row::{HALO, PAYLOAD};
 use super::side::{Rows, Side};
 use super::simd::Isa;
@@ -35,6 +35,7 @@ pub(super) struct Task<'a> {
 pub(super) enum Stepper {
     Circuits(Kernel),
     Table(TableKernel),
+    SmallSquare(SmallSquareKernel),
     Range(RangeKernel),
 }
 
@@ -43,13 +44,16 @@ impl Stepper {
         match rule.family() {
             Family::Square(rule) => Self::Circuits(Kernel::new(isa, rule, effort, ROWS_PER_TURN)),
             Family::Table(rule) => Self::Table(TableKernel { isa, rule: rule.clone() }),
+            Family::Range(rule) if SmallSquareKernel::suits(rule) => {
+                Self::SmallSquare(SmallSquareKernel::new(isa, rule))
+            }
             Family::Range(rule) => Self::Range(RangeKernel::new(isa, rule)),
         }
     }
 
     /// Returns the generations in a full pass.
     pub fn stride(&self) -> u64 {
-        if let Self::Range(_) = self { 1 } else { HALO as u64 }
+        if let Self::SmallSquare(_) | Self::Range(_) = self { 1 } else { HALO as u64 }
     }
 
     /// Returns how many jobs one thread takes at a time, at most.
@@ -70,6 +74,7 @@ impl Stepper {
                 pass.for_each(tasks, |task| Strip::new(pass, task.job.slot).step(kernel, pass, task))
             }
             Self::Table(kernel) => pass.for_each(tasks, |task| kernel.step_tile(pass, task)),
+            Self::SmallSquare(kernel) => pass.for_each(tasks, |task| kernel.step_tile(pass, task)),
             Self::Range(kernel) => {
                 let regions = Region::group(pass.tiles, tasks, |task| task.job, kernel.margin());
                 pass.for_each(regions, |region| kernel.step_region(pass, region));

@@ -7,7 +7,7 @@ use super::shaders::{JOBS, TARGETS, TILES};
 use crate::engine::tiled::Lattice;
 use crate::gpu::Wgsl;
 use crate::grid::Edges;
-use crate::rule::{Basis, Counts, DecisionTree, Inputs, Sums};
+use crate::rule::{Basis, DecisionTree, Inputs, Sums};
 
 const PLANES: &str = include_str!("../../../shaders/planes.wgsl");
 const STRIPS: &str = include_str!("../../../shaders/strips.wgsl");
@@ -114,8 +114,8 @@ impl StepKind {
     fn with_square_sums(self, variant: Variant, range: u32, sums: &Sums) -> Wgsl {
         let side_bits = (2 * range + 1).ilog2() as usize + 1;
         let fate = sums.fate(self.starts_odd.into());
-        let births = borders(&fate.births, sums);
-        let survivals = borders(&fate.survivals, sums);
+        let births = sums.borders(&fate.births);
+        let survivals = sums.borders(&fate.survivals);
         // An array cannot be empty, so each ends in a number that is never read.
         let spelled = |borders: &[i64]| array_of(borders.iter().chain(&[0]).map(|border| format!("{border}u")));
         self.over_strips(variant, &[AGEING, SQUARE_SUMS])
@@ -141,12 +141,6 @@ impl StepKind {
             .set("BIRTHS", spelled(lists.births[usize::from(self.starts_odd)]))
             .set("SURVIVALS", spelled(lists.survivals[usize::from(self.starts_odd)]))
     }
-}
-
-/// Lists the possible sums at which an interval begins, or has just ended.
-fn borders(counts: &Counts, sums: &Sums) -> Vec<i64> {
-    let borders = counts.intervals().iter().flat_map(|interval| [*interval.start(), interval.end() + 1]);
-    borders.filter(|border| sums.limits.contains(border)).collect()
 }
 
 fn array_of(elements: impl Iterator<Item = String>) -> String {

@@ -18,7 +18,7 @@ use room::Room;
 use step_size::StepSize;
 use stepping::Step;
 
-use super::cpu::{BlockStepper, CpuOptions, advise_large_pages};
+use super::cpu::{BlockStepper, CpuOptions, Isa, advise_large_pages};
 use super::expansion::{check_expandable, check_has_digest};
 use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, TIME_ON_PLAIN_CIRCUITS, ready};
 use crate::clock::Clock;
@@ -44,7 +44,7 @@ pub(super) struct HashLife {
     progress: Progress,
     max_memory: u64,
 
-    cpu: CpuOptions,
+    isa: Isa,
     stepper: BlockStepper,
     /// Whether the rule steps even and odd generations differently.
     alternates: bool,
@@ -82,8 +82,8 @@ impl HashLife {
             tree: Tree::new(rule.planes(), Memory { limit: max_memory, advise: advise_large_pages }),
             progress: Progress::default(),
             max_memory,
-            cpu,
-            stepper: BlockStepper::new(cpu, rule, effort),
+            isa: cpu.isa,
+            stepper: BlockStepper::new(cpu.isa, rule, effort, max_memory),
             alternates: rule.alternates(),
             time_under_rule: Duration::ZERO,
             step: None,
@@ -113,7 +113,7 @@ impl Engine for HashLife {
     }
 
     fn set_rule(&mut self, rule: &SquareRule) {
-        self.stepper = BlockStepper::new(self.cpu, &rule.clone().into(), Effort::Quick);
+        self.stepper = BlockStepper::new(self.isa, &rule.clone().into(), Effort::Quick, self.room.limit);
         self.alternates = rule.alternates();
         self.time_under_rule = Duration::ZERO;
         self.step_size = StepSize::new();

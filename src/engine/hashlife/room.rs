@@ -15,7 +15,7 @@ const HOPELESS_FULLNESS: f64 = 0.95;
 pub(super) struct OutOfRoom;
 
 pub(super) struct Room {
-    limit: u64,
+    pub limit: u64,
     /// The forest grows to this many bytes before it is collected.
     budget: u64,
     keeps_successors: bool,

@@ -30,7 +30,7 @@ pub(super) fn descend(descent: &Descent, thread: usize) -> Outcome {
         descent,
         forest: descent.forest,
         builder: descent.forest.builder(),
-        scratch: descent.stepper.scratch(descent.forest.planes(), thread),
+        scratch: descent.stepper.scratch(descent.forest.planes()),
         goes_backward: thread % 2 == 1,
         since_look: 0,
         in_use: Vec::new(),

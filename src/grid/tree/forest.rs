@@ -23,6 +23,12 @@ const LEAF_FLAG: u32 = 1 << 31;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Node(u32);
 
+impl From<Node> for u32 {
+    fn from(node: Node) -> Self {
+        node.0
+    }
+}
+
 impl Node {
     /// This stands for an empty square of any level.
     pub const EMPTY: Self = Self(0);
@@ -30,6 +36,11 @@ impl Node {
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self == Self::EMPTY
+    }
+
+    /// Undoes `u32::from`.
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
     }
 
     pub fn is_leaf(self) -> bool {
@@ -112,6 +123,13 @@ pub(crate) struct Forest {
     pub(super) memory: Memory,
     pub(super) summaries: Mutex<Summaries>,
     pub(super) marking: Option<Marking>,
+    pub(super) era: u64,
+}
+
+/// No two forests have the same era, and each collection begins a new one.
+pub(super) fn new_era() -> u64 {
+    static ERAS: AtomicU64 = AtomicU64::new(1);
+    ERAS.fetch_add(1, Relaxed)
 }
 
 impl Forest {
@@ -123,7 +141,13 @@ impl Forest {
             memory,
             summaries: Mutex::default(),
             marking: None,
+            era: new_era(),
         }
+    }
+
+    /// A node stands for the same cells for as long as this stays the same.
+    pub fn era(&self) -> u64 {
+        self.era
     }
 
     pub fn planes(&self) -> usize {

@@ -23,6 +23,7 @@ pub(crate) use leaf::{FIELDS, FIRST_FIELD, LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, Le
 pub(crate) use listing::NodeWriter;
 pub(crate) use square::{BLOCK_LEVEL, Centred, ROOT_LEVEL};
 use square::{ROW_OFFSET, Square};
+pub(crate) use table::{Claim, Table, hash};
 
 use super::cells::BYTES_PER_BLOCK;
 use super::{Cells, Frame, Mirror, Picture, Point, Rect};

@@ -26,7 +26,7 @@ const MAX_CLEARED_BYTES: usize = 32 << 20;
 pub(crate) type Advice = fn(Range<usize>);
 
 /// Each record is a key, followed by `EXTRA` words. Record 0 has a key of zeros, and is not in the index.
-pub(super) struct Table<const EXTRA: usize> {
+pub(crate) struct Table<const EXTRA: usize> {
     key_words: usize,
     records: Vec<AtomicU64>,
     occupied: Vec<AtomicU64>,
@@ -41,13 +41,13 @@ pub(super) struct Table<const EXTRA: usize> {
 
 /// The free records of one group, which a thread has claimed for itself.
 #[derive(Default)]
-pub(super) struct Claim {
+pub(crate) struct Claim {
     group: usize,
     free: u64,
 }
 
 #[inline(always)]
-pub(super) fn hash(key: &[u64]) -> u64 {
+pub(crate) fn hash(key: &[u64]) -> u64 {
     let mut hash: u64 = 0;
     for &[first, second] in key.as_chunks().0 {
         let product = u128::from(first ^ 0x243f_6a88_85a3_08d3) * u128::from(second ^ 0x9e37_79b9_7f4a_7c15);

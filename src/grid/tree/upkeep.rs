@@ -4,7 +4,7 @@
 
 use std::sync::PoisonError;
 
-use super::forest::{Builder, Forest, Full, Marking, Memo, Node, words_of};
+use super::forest::{Builder, Forest, Full, Marking, Memo, Node, new_era, words_of};
 use super::leaf::LeafRows;
 
 /// This many branches are marked between two chances to pause.
@@ -39,6 +39,7 @@ impl Forest {
             mark(&mut marking, root);
         }
         self.marking = Some(marking);
+        self.era = new_era();
     }
 
     /// Goes on with any collection. Returns whether it is done, which leaves the indexes to be made.

@@ -100,6 +100,12 @@ impl Sums {
         (self.limits.end() - self.limits.start()).max(1).ilog2() + 1
     }
 
+    /// Lists the possible sums at which one of these intervals begins, or has just ended.
+    pub fn borders(&self, counts: &Counts) -> Vec<i64> {
+        let borders = counts.intervals().iter().flat_map(|interval| [*interval.start(), interval.end() + 1]);
+        borders.filter(|border| self.limits.contains(border)).collect()
+    }
+
     pub fn fate(&self, generation: u64) -> &Fate {
         &self.fates[(generation % self.fates.len() as u64) as usize]
     }

@@ -1,24 +1,28 @@
 //! Steps regions of tiles under a Larger than Life rule, one generation a pass.
 //!
-//! An area's cells are copied out of the tiles with a margin, summed, and decided. Then each tile ages its own.
+//! An area's cells are copied out of the tiles with a margin, summed, and decided. Then each tile ages its own. Only a
+//! small square is quicker to count with gates, tile by tile.
 
+mod ageing;
 mod area;
 mod deciding;
 mod numbers;
 mod ring;
 mod running_sums;
+mod small_square;
 
 use std::marker::PhantomData;
 use std::num::Wrapping;
 
+use ageing::age_row;
 use area::{AreaBits, gather};
 use deciding::decide;
 use numbers::Number;
+pub(super) use small_square::SmallSquareKernel;
 
 use super::comparing::compare;
 use super::lanes::{RowLogic, VectorCode};
 use super::row::Row;
-use super::side::Rows;
 use super::simd::Isa;
 use super::stepper::{Pass, Task};
 use crate::engine::tiled::Region;
@@ -109,24 +113,5 @@ fn write_tile<const PARTS: usize>(
                 compare(lanes, valid, run.clone(), [old, new], task.outcome);
             }
         }
-    }
-}
-
-/// Adds one to the state of each cell that is born, fails to survive or is dying. After the last state comes 0.
-#[inline(always)]
-fn age_row(old: &[Rows], new: &mut [Rows], y: usize, lives: Row, states: u16) {
-    let mut dying = Row::EMPTY;
-    for plane in &old[1..] {
-        dying = dying | plane[y];
-    }
-    let mut carry = dying | (old[0][y] ^ lives);
-    let mut is_a_state = Row::EMPTY;
-    for (bit, (old, new)) in old.iter().zip(&mut *new).enumerate() {
-        new[y] = old[y] ^ carry;
-        carry = carry & old[y];
-        is_a_state = is_a_state | if states >> bit & 1 == 1 { !new[y] } else { new[y] };
-    }
-    for plane in new {
-        plane[y] = plane[y] & is_a_state;
     }
 }

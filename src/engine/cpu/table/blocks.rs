@@ -1,64 +1,115 @@
 //! Steps HashLife's blocks under a rule table, by turning their leaves into [`SmallSquares`] and back.
 
 use std::array::from_fn;
-
-use rustc_hash::FxHashMap;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use super::sheet::{MAX_PLANES, Planes};
-use super::small_squares::{LeafStates, Quarters, SmallSquares};
+use super::small_squares::{KEY_WORDS, LeafStates, NoRoom, Records, SmallSquares, Square};
+use crate::engine::cpu::advise_large_pages;
 use crate::grid::tree::{Builder, Forest, Full, LEAF_LEVEL, LEAF_SIDE, LeafRows, Node, plane_from_rows};
 use crate::grid::{deinterleave, interleave};
-use crate::rule::DecisionTree;
+use crate::rule::TableRule;
 
-/// The leaves that one thread has met in one descent. After that a collection may give their numbers to others.
-#[derive(Default)]
-pub(in crate::engine::cpu) struct MetLeaves {
-    quarters: FxHashMap<Node, Quarters>,
-    leaves: FxHashMap<Quarters, Node>,
+/// The records may take a quarter of the engine's memory, but within these limits. One block needs far less than the first.
+const RECORD_BYTES: [u64; 2] = [1 << 20, 1 << 29];
+/// These tags are for the notes that turn a leaf into a square, and a square into a leaf.
+const SQUARE_OF_LEAF: u32 = u32::MAX;
+const LEAF_OF_SQUARE: u32 = u32::MAX - 1;
+
+pub(in crate::engine::cpu) struct TableBlocks {
+    rule: Arc<TableRule>,
+    /// Threads add records side by side. The lock is only taken for writing to make room.
+    records: RwLock<Records>,
+    most_bytes: u64,
 }
 
-/// All that stepping a block takes.
-pub(in crate::engine::cpu) struct TableBlocks<'a, 'forest> {
-    pub tree: &'a DecisionTree,
-    pub forest: &'a Forest,
-    pub builder: &'a mut Builder<'forest>,
-    pub squares: &'a mut SmallSquares,
-    pub met: &'a mut MetLeaves,
+enum Shortage {
+    Records,
+    Nodes(Full),
 }
 
-impl TableBlocks<'_, '_> {
-    /// Returns the leaf in the middle of these four, up to 16 `generations` later.
-    pub fn step(&mut self, leaves: [Node; 4], generations: usize) -> Result<Node, Full> {
-        if self.squares.is_full() {
-            *self.squares = SmallSquares::default();
-            *self.met = MetLeaves::default();
-        }
-        let four = leaves.map(|leaf| self.quarters_of(leaf));
-        let middle = self.squares.step(self.tree, LEAF_LEVEL, four, generations);
-        self.leaf_with(middle)
+impl From<NoRoom> for Shortage {
+    fn from(_: NoRoom) -> Self {
+        Self::Records
+    }
+}
+
+impl TableBlocks {
+    pub fn new(rule: Arc<TableRule>, max_memory: u64) -> Self {
+        let records = RwLock::new(Records::new(KEY_WORDS, advise_large_pages));
+        Self { rule, records, most_bytes: (max_memory / 4).clamp(RECORD_BYTES[0], RECORD_BYTES[1]) }
     }
 
-    fn quarters_of(&mut self, leaf: Node) -> Quarters {
-        *self
-            .met
-            .quarters
-            .entry(leaf)
-            .or_insert_with(|| self.squares.read(&states_of(self.forest, leaf), LEAF_LEVEL, 0, 0))
+    /// Puts in `made` the leaf in the middle of each four, up to 16 `generations` later.
+    pub fn step_all(
+        &self,
+        builder: &mut Builder,
+        blocks: &[[Node; 4]],
+        generations: u32,
+        made: &mut Vec<Node>,
+    ) -> Result<(), Full> {
+        made.clear();
+        loop {
+            let records = self.records.read().unwrap_or_else(PoisonError::into_inner);
+            let mut squares = SmallSquares::new(&self.rule.tree, &records);
+            let stepped = blocks[made.len()..].iter().try_for_each(|&leaves| {
+                made.push(step_block(&mut squares, builder, leaves, generations)?);
+                Ok(())
+            });
+            let capacity = records.capacity();
+            drop(squares);
+            drop(records);
+            match stepped {
+                Ok(()) => return Ok(()),
+                Err(Shortage::Nodes(kind)) => return Err(kind),
+                Err(Shortage::Records) => self.make_room(capacity),
+            }
+        }
     }
 
-    fn leaf_with(&mut self, quarters: Quarters) -> Result<Node, Full> {
-        if let Some(&leaf) = self.met.leaves.get(&quarters) {
-            return Ok(leaf);
+    /// At the limit, all records are forgotten.
+    #[cold]
+    fn make_room(&self, full_capacity: usize) {
+        let mut records = self.records.write().unwrap_or_else(PoisonError::into_inner);
+        let has_another_thread_made_room = records.capacity() != full_capacity;
+        if !has_another_thread_made_room && !records.grow(self.most_bytes) {
+            *records = Records::new(KEY_WORDS, advise_large_pages);
         }
-        let mut states = [[0; LEAF_SIDE]; LEAF_SIDE];
-        self.squares.write(quarters, &mut states, LEAF_LEVEL, 0, 0);
-        let words = Vec::from_iter(planes_of(states)[..self.forest.planes()].iter().flat_map(plane_from_rows));
-        let mut made = Vec::new();
-        self.builder.leaves(&words, &mut made)?;
-        self.met.leaves.insert(quarters, made[0]);
-        self.met.quarters.insert(made[0], quarters);
-        Ok(made[0])
+        while !records.is_indexed() {
+            records.index_for_a_turn(drop);
+        }
     }
+}
+
+fn step_block(
+    squares: &mut SmallSquares,
+    builder: &mut Builder,
+    leaves: [Node; 4],
+    generations: u32,
+) -> Result<Node, Shortage> {
+    let forest = builder.forest();
+    // Leaves are known by their numbers only within an era, so that is a part of these keys.
+    let key_of = |number: u32, tag: u32| [u64::from(tag) << 32 | u64::from(number), forest.era()];
+    let mut four = [0; 4];
+    for (square, leaf) in four.iter_mut().zip(leaves).filter(|(_, leaf)| !leaf.is_empty()) {
+        let read = |squares: &mut SmallSquares| squares.read(&states_of(forest, leaf), LEAF_LEVEL, 0, 0);
+        *square = squares.noted(key_of(leaf.into(), SQUARE_OF_LEAF), SQUARE_OF_LEAF, read)?;
+    }
+    let middle = squares.step(LEAF_LEVEL, four, generations)?;
+    let leaf = squares.noted(key_of(middle, LEAF_OF_SQUARE), LEAF_OF_SQUARE, |squares| {
+        let leaf = leaf_of(squares, builder, middle).map_err(Shortage::Nodes)?;
+        // The leaf will soon be a part of another block.
+        squares.noted::<Shortage>(key_of(leaf.into(), SQUARE_OF_LEAF), SQUARE_OF_LEAF, |_| Ok(middle))?;
+        Ok::<_, Shortage>(leaf.into())
+    })?;
+    Ok(Node::from_bits(leaf))
+}
+
+fn leaf_of(squares: &SmallSquares, builder: &mut Builder, square: Square) -> Result<Node, Full> {
+    let mut states = [[0; LEAF_SIDE]; LEAF_SIDE];
+    squares.write(square, &mut states, LEAF_LEVEL, 0, 0);
+    let planes = planes_of(states);
+    builder.leaf(&Vec::from_iter(planes[..builder.forest().planes()].iter().flat_map(plane_from_rows)))
 }
 
 /// Two rows of a leaf are 64 cells, which change between bits and bytes in one go.

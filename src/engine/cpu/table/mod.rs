@@ -9,9 +9,8 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(super) use blocks::{MetLeaves, TableBlocks};
+pub(super) use blocks::TableBlocks;
 use sheet::{MAX_PLANES, Planes, Sheet};
-pub(super) use small_squares::SmallSquares;
 
 use super::comparing::compare;
 use super::lanes::{RowLogic, VectorCode};
