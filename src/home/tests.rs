@@ -60,6 +60,33 @@ fn saving_keeps_another_windows_changes_and_leaves_overrides_out() {
 }
 
 #[test]
+fn the_colours_of_states_are_kept() {
+    let (_folder, home, _) = home();
+    let chosen = StateColour { rule: "B3/S23 \"x\"".into(), state: 200, colour: crate::palette::Colour::hex(0x123456) };
+    let settings = Settings { state_colours: vec![chosen], ..Settings::default() };
+    home.save_settings(&Settings::default(), &settings).unwrap();
+    assert_eq!(home.load_settings(), (settings, None));
+}
+
+#[test]
+fn installing_a_rule_keeps_an_older_one_and_refuses_a_faulty_one() {
+    let (folder, home, _) = home();
+    let install = |name: &str, heading: &str, state: u8| {
+        let text = format!("{heading}n_states:4\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,{state}\n");
+        fs::write(folder.path().join(name), text).unwrap();
+        home.install_rule(&folder.path().join(name))
+    };
+    let first = install("download (1).rule", "@RULE Mine\n@TABLE\n", 2).unwrap();
+    assert_eq!((first.path.file_name().unwrap().to_str(), &first.set_aside), (Some("Mine.rule"), &None));
+    let second = install("Mine.table", "", 3).unwrap();
+    assert!(install("Mine.table", "", 4).is_err());
+    assert!(install("a.rule", "@RULE ../Mine\n@TABLE\n", 2).is_err());
+    assert!(install("a.rule", "@RULE Life\n@TABLE\n", 2).is_err());
+    let read = |path: &Path| crate::Rule::from_file_text(&fs::read_to_string(path).unwrap()).unwrap();
+    assert_eq!([read(&second.set_aside.unwrap()), read(&second.path)], [first.rule, second.rule]);
+}
+
+#[test]
 fn damaged_settings_are_set_aside_and_newer_ones_left_alone() {
     let (_folder, home, path) = home();
     for (number, damage) in (1..).zip([&b"speed = ["[..], b"live = 'red'", b"\xff\0"]) {

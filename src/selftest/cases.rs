@@ -1,7 +1,7 @@
 //! The list of cases. Each that needs a new step kernel costs about half a second on a card.
 
 use super::comparison::{Checked, SideBySide};
-use super::exercises::{edits, pictures, populations, sleeping, uneven_steps, whole_passes};
+use super::exercises::{edits, every_state, few_steps, pictures, populations, sleeping, uneven_steps, whole_passes};
 use crate::clock::Clock;
 use crate::engine::Backend;
 use crate::engine::gpu::{Variant, Vendor};
@@ -44,6 +44,18 @@ const ON_THE_USUAL_KERNEL: &[(&str, Exercise, &str)] = &[
     ("9 states", whole_passes, "345/2/9:P130,40"),
     ("21 states", uneven_steps, "2/13/21:T227,41"),
     ("256 states", uneven_steps, "3456/2/256:T228,40"),
+    ("a table with corners", every_state, "WireWorld:T227,41"),
+    ("a table without corners", every_state, "Langtons-Ant"),
+    ("a table with many states", every_state, "LifeSuper:P130,40"),
+    ("a square range", few_steps, "R5,C0,M1,S34..58,B34..45,NM"),
+    ("the widest square in a halo", few_steps, "R16,C5,S350-450,B380-420:T201,40"),
+    ("a flashing range", few_steps, "R2,C2,S3-9,B0-6:P130,40"),
+    ("a square beyond the halo", few_steps, "R17,C3,S400-500,B430-470:T130,40"),
+    ("a diamond", few_steps, "R6,C0,M1,S25..40,B28..34,NN"),
+    ("a circle", few_steps, "R7,C4,M0,S55..75,B60..70,NC:P130,40"),
+    ("triangles", few_steps, "R2,C2,S9-15,B12-15,NL:T130,40"),
+    ("a Klein bottle", few_steps, "B3/S23:K130*+1,40"),
+    ("a cylinder", whole_passes, "B3/S23:T300,0"),
     ("sleeping", sleeping, "B3/S23"),
     ("sleeping on a torus", sleeping, "B3/S23:T4000,4000"),
     ("edits", edits, "B3/S23"),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::comparison::{Checked, Failure, SideBySide};
 use crate::engine::{Ink, Layer, Leg, Sampling, Universe};
 use crate::error::Result;
-use crate::grid::{Cells, Frame, Point, Rect, Soup};
+use crate::grid::{Cells, Frame, Point, Rect, Run, Soup};
 use crate::pattern::Pattern;
 
 /// A soup on the open plane covers this, which is two tiles each way.
@@ -32,6 +32,24 @@ pub(super) fn uneven_steps(engines: &mut SideBySide) -> Checked {
     engines.check(|universe| universe.advance(3))?;
     let generations = u64::from(engines.tested.rule().states()) + 24;
     engines.check(|universe| universe.advance(generations))
+}
+
+/// A soup has only state 1, with which a rule table may do nothing.
+pub(super) fn every_state(engines: &mut SideBySide) -> Checked {
+    let states = engines.tested.rule().states();
+    let mut random = fastrand::Rng::with_seed(1);
+    let cell = |start: Point| random.bool().then(|| Run { start, length: 1, state: random.u16(1..states) as u8 });
+    let cells = Cells::from_runs(engines.tested.topology().grid().unwrap_or(OPEN_SOUP).points().filter_map(cell));
+    engines.check(|universe| universe.insert(&cells))?;
+    engines.check(|universe| universe.advance(1))?;
+    engines.check(|universe| universe.advance(12))
+}
+
+/// A large range keeps the reference busy, so this takes few generations.
+pub(super) fn few_steps(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
+    engines.check(|universe| universe.advance(1))?;
+    engines.check(|universe| universe.advance(2))
 }
 
 /// Gliders fly into ash that has gone to sleep, and new tiles are made and freed on their way.

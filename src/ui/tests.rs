@@ -54,7 +54,7 @@ fn the_transport_and_the_gallery_send_their_commands() {
     assert_eq!(click(&mut window, "Step"), [Command::Step(1)]);
     assert_eq!(click(&mut window, "Reset"), [Command::Run(None), Command::Reset]);
     let source = Source::new(Content::Preset(Preset::find("acorn").unwrap()));
-    assert_eq!(click(&mut window, "Acorn"), [Command::Load { source: Box::new(source), fit: true }]);
+    assert_eq!(click(&mut window, "Acorn"), [Command::Load { source: Box::new(source.with_history()), fit: true }]);
 }
 
 #[test]
@@ -116,6 +116,46 @@ fn the_rule_panel_takes_any_notation_and_explains_a_mistake_in_place() {
     let expected = [Command::SetRule("Hex Life".parse().unwrap()), Command::Reshape(crate::testing::torus(30, 20))];
     assert_eq!(click(&mut window, "Use"), expected);
     assert!(window.state().0.viewport.camera.is_hexagonal());
+}
+
+#[test]
+fn a_rule_with_many_states_has_a_palette_to_paint_from() {
+    let mut window = window(1280.0, 800.0);
+    assert!(window.query_by_label("Own colours").is_none());
+    update(&mut window.state_mut().0, Action::SetRule("WireWorld".parse().unwrap()));
+    window.run();
+    click(&mut window, "State 2: electron tail");
+    let at = pos2(700.0, 400.0);
+    window.input_mut().events.extend([Event::PointerMoved(at), button(at, true), button(at, false)]);
+    assert!(matches!(commands(&mut window)[..], [Command::Edit(Edit::Toggle { state: 2, .. })]));
+
+    let colour_shown = |state: &State| state.appearance().colour_of(&state.setup.rule, 2);
+    let rules_own = colour_shown(&window.state().0);
+    let chosen = crate::home::StateColour { rule: "WireWorld".into(), state: 2, colour: THEMES[1].1.live };
+    window.state_mut().0.settings.state_colours.push(chosen);
+    assert_eq!(colour_shown(&window.state().0), THEMES[1].1.live);
+    window.run();
+    click(&mut window, "Own colours");
+    assert_eq!(colour_shown(&window.state().0), rules_own);
+
+    update(&mut window.state_mut().0, Action::SetRule(crate::rule::Rule::LIFE));
+    assert_eq!(window.state().0.forms.painted_state, 1);
+}
+
+#[test]
+fn a_name_is_looked_for_and_a_zip_file_offers_its_patterns() {
+    let mut window = window(1280.0, 800.0);
+    click(&mut window, "Rule");
+    window.state_mut().0.forms.rule = "Evoloop".into();
+    assert_eq!(click(&mut window, "Use"), [Command::FindRule("Evoloop".into())]);
+
+    let source = Source::file("two.zip");
+    let patterns = vec!["a.rle".into(), "x/b.rle".into()];
+    window.state_mut().0.archive = Some(crate::simulation::ArchiveChoice { source: source.clone(), patterns });
+    window.run();
+    let expected = Command::Load { source: Box::new(source.with_entry("x/b.rle")), fit: true };
+    assert_eq!(click(&mut window, "x/b.rle"), [expected]);
+    assert!(window.state().0.archive.is_none());
 }
 
 #[test]

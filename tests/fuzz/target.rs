@@ -14,6 +14,8 @@ mod grid;
 mod names;
 #[path = "../../src/numbers.rs"]
 mod numbers;
+#[path = "../../src/palette.rs"]
+mod palette;
 #[path = "../../src/pattern/mod.rs"]
 mod pattern;
 #[path = "../../src/rule/mod.rs"]
@@ -49,8 +51,9 @@ fn read_and_write(file: &[u8]) -> error::Result<()> {
         if cells.block_count() > 100 { Err(error::Error::Cancelled) } else { Ok(()) }
     })?;
     let position = cells.bounds().map(|bounds| bounds.corner());
-    let header = Header { about, rule: Some(format!("{rule}{}", topology.suffix())), position, ..Header::default() };
-    for name in ["a.rle", "a.mc"] {
+    let header = Header { position, ..Header::new(about, &rule, topology, 0, None) };
+    // A macrocell file cannot carry a rule file.
+    for name in ["a.rle", if rule.definition().is_some() { "a.lifescope" } else { "a.mc" }] {
         let mut written = Vec::new();
         Target::for_path(Path::new(name))?.write(&mut written, &header, [Ok(cells.clone().into())].into_iter()).unwrap();
         assert_eq!(pattern::Pattern::parse(written).unwrap().cells(), &cells);

@@ -1,5 +1,7 @@
 //! The built program and the public library, used as people use them.
 
+#[cfg(unix)]
+mod agreement;
 mod command_line;
 #[cfg(unix)]
 mod destinations;
@@ -9,6 +11,7 @@ mod layers;
 #[cfg(target_os = "linux")]
 mod lost_device;
 mod published;
+mod rule_files;
 mod trees;
 #[cfg(target_os = "linux")]
 mod window;

@@ -183,6 +183,33 @@ fn a_painted_glider_flies() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn a_rule_file_is_installed_and_its_states_are_painted_stepped_and_undone() {
+    const GREEN: [u8; 3] = [0, 200, 0];
+    const BLUE: [u8; 3] = [0, 0, 200];
+    let mut desktop = Desktop::open(EMPTY_PLANE);
+    let rule = "@RULE Mine\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:none\n200003\n@COLORS\n2 0 200 0\n3 0 0 200";
+    fs::write(desktop.folder.path().join("a.rule"), rule).unwrap();
+    desktop.wait_until_idle();
+    desktop.xdotool("key ctrl+o");
+    desktop.wait_until_idle();
+    desktop.xdotool("key ctrl+a type a.rule");
+    desktop.xdotool("key Return");
+    desktop.wait_until("it was installed", |desktop| desktop.folder.path().join("lifescope/rules/Mine.rule").exists());
+    desktop.wait_until_idle();
+
+    // The swatch of state 2, and then a cell.
+    desktop.xdotool("key Escape mousemove 769 55 click 1");
+    desktop.wait_until_idle();
+    desktop.point_at((20, 30), "click 1");
+    desktop.xdotool("mousemove 1200 150");
+    for (keys, colour) in [("shift", GREEN), ("space", BLUE), ("ctrl+z", GREEN)] {
+        desktop.xdotool(&format!("key {keys}"));
+        desktop.wait_until(&format!("the cell was {colour:?}"), |desktop| desktop.colours().contains(&colour));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
 fn a_huge_tree_is_erased_brought_back_stepped_and_saved() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, trees::field_of_blinkers(30)).unwrap();

@@ -54,6 +54,22 @@ fn tables_match_on_hashlife() {
     }
 }
 
+/// Leaves are collected and the small squares are forgotten, many times each, while three threads share them.
+#[test]
+fn tables_match_on_hashlife_in_little_memory() {
+    let rule: Rule = "LifeHistory".parse().unwrap();
+    let threads = 3.try_into().unwrap();
+    let cramped =
+        Backend::hashlife().with_cpu_options(CpuOptions { threads, ..CpuOptions::default() }).with_max_memory(2 << 20);
+    let digests = [cramped, Backend::cpu()].map(|backend| {
+        let mut universe = Universe::new(&backend, Topology::OPEN, &rule).unwrap();
+        universe.fill(&Soup::new(Rect::centred(200, 200), 0.4, 1).unwrap()).unwrap();
+        universe.advance(1000).unwrap();
+        universe.digest()
+    });
+    assert_eq!(digests[0], digests[1]);
+}
+
 fn every_neighbourhood_of_larger_than_life_matches_on_every_edge(backend: &Backend) {
     for (rule, grid) in RANGE_RULES.into_iter().zip(["T471,35", "P130,36", "", "T34,34", "T40,520"].into_iter().cycle())
     {

@@ -163,7 +163,7 @@ pub(crate) static PRESETS: &[Preset] = &[
         behaviour: Oscillator { period: 10 },
         remark: "Two clocks send electrons at two diodes, of which one lets them through.",
         finder: "Brian Silverman, 1987",
-        rle: "x = 24, y = 7, rule = WireWorld\n.BA2C7.2C$C4.8C.10C$.4C7.2C2$.BA2C7.2C$C4.7C.11C$.4C7.2C!",
+        rle: "x = 24, y = 7, rule = WireWorld\n.BA2C7.AC$C4.6CBA.7CBAC$.4C7.AC2$.BA2C7.AC$C4.6CB.11C$.4C7.AC!",
     },
     Preset {
         name: "Ten-cell growth",
