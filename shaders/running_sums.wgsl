@@ -26,6 +26,8 @@ struct Part {
     // The index in `sheets` that the tile's corner would have.
     corner: i32,
     sheet_width: i32,
+    // Whether x + y is odd at the tile's corner, counted from the grid's.
+    parity: i32,
 }
 
 @group(0) @binding(1) var<storage, read> parts: array<Part>;
@@ -81,8 +83,7 @@ fn run_along(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id
 }
 
 fn sum_at(part: Part, cell: vec2i) -> i32 {
-    // A tile's corner has even coordinates.
-    let taps = select(EVEN_TAPS, ODD_TAPS, (cell.x + cell.y) % 2 == 1);
+    let taps = select(EVEN_TAPS, ODD_TAPS, (part.parity + cell.x + cell.y) % 2 == 1);
     var sum = 0;
     for (var tap = taps.x; tap < taps.y; tap += 3u) {
         sum += sheets[index_of(part, cell + vec2i(rule[tap], rule[tap + 1u]))] * rule[tap + 2u];

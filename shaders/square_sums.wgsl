@@ -17,10 +17,8 @@ const SUM_BITS = 7u;
 const PLACE = 0u;
 
 // The outcome for a cell changes at each of these sums. Below the first, the cell does not live.
-const BIRTH_BORDERS = array(34u, 46u);
-const FOR_BIRTH = 0;
-const SURVIVAL_BORDERS = array(34u, 59u);
-const FOR_SURVIVAL = 0;
+const BIRTH_BORDER = 34u;
+const SURVIVAL_BORDER = 34u;
 
 // A number for each cell of a row, lowest bit first.
 alias Numbers = array<Row, SUM_BITS>;
@@ -72,24 +70,14 @@ fn fates(columns: Numbers, alive: Row) -> Row {
     var sums = columns;
     sums = lengthened(sums, columns, DOUBLING); // unroll DOUBLING
     var is_born = Row();
-    is_born ^= at_least(sums, BIRTH_BORDERS[FOR_BIRTH]); // unroll FOR_BIRTH
+    is_born ^= at_least(sums, BIRTH_BORDER); // unroll BIRTH_BORDER
     var survives = Row();
-    survives ^= at_least(sums, SURVIVAL_BORDERS[FOR_SURVIVAL]); // unroll FOR_SURVIVAL
+    survives ^= at_least(sums, SURVIVAL_BORDER); // unroll SURVIVAL_BORDER
     // Each sum is at the left side of its square.
     return (shifted(survives, -RANGE) & alive) | (shifted(is_born, -RANGE) & ~alive);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn step(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
-    let job = job_of(thread, group);
-    if job >= params.end_job {
-        return;
-    }
-    let wanted = rows_of(job, group);
-    if wanted.x >= wanted.y {
-        return;
-    }
-    let tile = tile_of(job);
+fn step_strip(tile: Tile, wanted: vec2i) {
     var columns = Numbers();
     for (var y = wanted.x - RANGE; y < wanted.x + RANGE; y++) {
         count(&columns, alive_in_row(tile, y), Row());

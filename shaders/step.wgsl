@@ -76,17 +76,7 @@ fn take_turn(tile: Tile, wanted: vec2i, turn: i32, warming_up: bool, held: ptr<f
     }
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn step(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
-    let job = job_of(thread, group);
-    if job >= params.end_job {
-        return;
-    }
-    let wanted = rows_of(job, group);
-    if wanted.x >= wanted.y {
-        return;
-    }
-    let tile = tile_of(job);
+fn step_strip(tile: Tile, wanted: vec2i) {
     let turns = DEPTH + (wanted.y - wanted.x + 1) / 2;
     var held: Held;
     start_loading(tile, wanted.x - DEPTH);

@@ -1,4 +1,5 @@
-// Shares the jobs out for a kernel in which each thread walks down a strip of one tile.
+// Shares the jobs out for a kernel in which each thread walks down a strip of one tile. A later
+// file has `step_strip`, which takes the tile, the strip's first row and the one after its last.
 //
 // The threads of a workgroup take the same rows of consecutive jobs, so they read adjacent texels.
 
@@ -18,13 +19,15 @@ struct Params {
 
 @group(0) @binding(0) var<uniform> params: Params;
 
-// The last workgroup may have threads whose job is not below `params.end_job`.
-fn job_of(thread: u32, group: vec3u) -> u32 {
-    return params.first_job + group_index(group) * u32(WORKGROUP_SIZE) + thread;
-}
-
-// The thread's first row, and the one after its last. A short job leaves some threads none.
-fn rows_of(job: u32, group: vec3u) -> vec2i {
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn step(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
+    let job = params.first_job + group_index(group) * u32(WORKGROUP_SIZE) + thread;
+    if job >= params.end_job {
+        return;
+    }
     let first_row = jobs[job].first_row + i32(group.x) * params.rows_per_thread;
-    return vec2i(first_row, min(first_row + params.rows_per_thread, jobs[job].end_row));
+    let wanted = vec2i(first_row, min(first_row + params.rows_per_thread, jobs[job].end_row));
+    if wanted.x < wanted.y {
+        step_strip(tile_of(job), wanted);
+    }
 }

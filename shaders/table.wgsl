@@ -3,15 +3,13 @@
 // A thread walks down part of a tile. A few gates find the cells that may change, and only those
 // are looked up in the rule's decision tree, four at a time.
 
-// The cells that the tree asks for, in order, by how far they are to the right and below.
-const OFFSETS = array(vec2i(0, -1), vec2i(-1, 0), vec2i(1, 0), vec2i(0, 1), vec2i(0, 0));
-const INPUT = 0;
+// Each cell that the tree asks for, in order, by how far it is to the right and below.
+const INPUT = vec2i(0, 0);
 const HAS_CORNERS = false;
 // Whether an empty cell can ever change.
 const HAS_BIRTHS = true;
-// A cell stays as it is among these states. Each block has a first state, and a number of free bits.
-const QUIET = array(vec2u(0u, 0u));
-const BLOCK = 0;
+// A cell stays as it is among these states. Each block of them has a first state, and a number of free bits.
+const QUIET = vec2u(0u, 0u);
 const ROOT = 0u;
 
 // A node has an entry for each state: where the next node begins, or after the last input, the next state.
@@ -23,7 +21,7 @@ alias Rows = array<Planes, 3>;
 // The cells that are in no quiet state.
 fn stirred(planes: Planes) -> Row {
     var quiet = Row();
-    quiet |= in_states(planes, QUIET[BLOCK].x, QUIET[BLOCK].y); // unroll BLOCK
+    quiet |= in_states(planes, QUIET.x, QUIET.y); // unroll QUIET
     return ~quiet;
 }
 
@@ -54,24 +52,14 @@ fn next_row(rows: Rows, columns: Row) -> Planes {
         let cells = left & (Row() - left);
         let bits = firstTrailingBit(left) & vec4u(31u);
         var entries = vec4u(ROOT);
-        entries = entries_at(entries + states_at(rows[1 + OFFSETS[INPUT].y], OFFSETS[INPUT].x, bits)); // unroll INPUT
+        entries = entries_at(entries + states_at(rows[1 + INPUT.y], INPUT.x, bits)); // unroll INPUT
         next[PLANE] ^= (next[PLANE] ^ ((entries >> vec4u(PLANE)) << bits)) & cells; // unroll PLANE
         left ^= cells;
     }
     return next;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn step(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
-    let job = job_of(thread, group);
-    if job >= params.end_job {
-        return;
-    }
-    let wanted = rows_of(job, group);
-    if wanted.x >= wanted.y {
-        return;
-    }
-    let tile = tile_of(job);
+fn step_strip(tile: Tile, wanted: vec2i) {
     var above = load_with_halo(tile, places_of_row(tile, wanted.x - 1));
     var level = load_with_halo(tile, places_of_row(tile, wanted.x));
     for (var y = wanted.x; y < wanted.y; y++) {

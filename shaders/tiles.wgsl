@@ -5,7 +5,7 @@
 // HALO_BITS at each end of a component are stored dead, and take the neighbours' cells in a step.
 //
 // The program that loads a shader may change the value of a `const`, and repeats a line that ends
-// in `// unroll NAME` with 0, 1, 2... in place of NAME.
+// in `// unroll NAME` with 0, 1, 2... or other values in place of NAME.
 
 const HALO_BITS = 2u;
 const PAYLOAD_BITS = 32u - 2u * HALO_BITS;

@@ -79,7 +79,7 @@ pub struct Source {
     pub(crate) content: Content,
     pub(crate) size: Option<[u64; 2]>,
     pub(crate) edges: Option<Edges>,
-    /// This gives what the size and the edges cannot say, such as a shift, for as long as they agree with it.
+    /// This gives what the size and the edges cannot say, such as a shift or an endless axis.
     pub(crate) grid: Option<Topology>,
     pub(crate) rule: Option<Rule>,
     pub(crate) reading: ReadOptions,
@@ -193,6 +193,15 @@ impl Source {
         is_open_to_choice.then(|| patterns_in_archive(path)).filter(|patterns| patterns.len() > 1)
     }
 
+    /// Finds a rule as if the pattern named it. A stream can be read only once, so what it carries does not count.
+    pub(crate) fn find_rule(&self, name: &str) -> Result<Rule> {
+        let is_file = matches!(&self.content, Content::File(path) if path.is_file());
+        match (is_file && RuleLibrary::may_need_a_file(name)).then(|| self.reader()) {
+            Some(Ok(Some(reader))) => reader.rule_named(name),
+            _ => self.rules().find(name),
+        }
+    }
+
     pub(crate) fn reader(&self) -> Result<Option<Reader<'_>>> {
         // To ask for a table such as LifeHistory is to ask for its states.
         let wants_a_table = self.rule.as_ref().is_some_and(|rule| rule.as_table().is_some());
@@ -243,12 +252,11 @@ impl Source {
 
     fn generate(&self, backend: &Backend, watch: Watch) -> Result<Universe> {
         let [width, height] = self.size.unwrap_or(DEFAULT_SIZE);
+        let own = self.grid.unwrap_or(Topology::OPEN);
         // Along an endless axis, the size is only that of the soup.
-        let endless = self.grid.filter(|grid| grid.size().is_none() && self.edges == Some(grid.edges()));
-        let topology = match endless.or(self.grid.filter(|&grid| self.agrees_with(grid))) {
-            Some(grid) => grid,
-            None => Topology::new(width, height, self.edges.unwrap_or(Edges::Wrap))?,
-        };
+        let sides =
+            if own != Topology::OPEN && own.size().is_none() { own.sides() } else { [Some(width), Some(height)] };
+        let topology = own.changed_to(sides, self.edges.unwrap_or(Edges::Wrap))?;
         let mut universe = Universe::new(backend, topology, self.rule.as_ref().unwrap_or(&Rule::LIFE))?;
         if let Content::Soup { density, seed } = self.content {
             let [across, down] = topology.sides();
@@ -266,18 +274,11 @@ impl Source {
             None if overridden => reader.topology().unwrap_or(Topology::OPEN),
             None => reader.topology()?,
         };
-        if self.agrees_with(own) {
-            return Ok(own);
-        }
         let default_edges = if own == Topology::OPEN && self.size.is_some() { Edges::Wrap } else { own.edges() };
         let edges = self.edges.unwrap_or(default_edges);
         let roomy = [0, 1].map(|axis| DEFAULT_SIZE[axis].max(reader.header.size[axis].saturating_mul(2)));
-        let [width, height] = self.size.unwrap_or([0, 1].map(|axis| own.sides()[axis].unwrap_or(roomy[axis])));
-        Topology::new(width, height, edges)
-    }
-
-    fn agrees_with(&self, grid: Topology) -> bool {
-        self.edges.is_none_or(|edges| edges == grid.edges()) && self.size.is_none_or(|size| Some(size) == grid.size())
+        let sides = if own == Topology::OPEN { roomy.map(Some) } else { own.sides() };
+        own.changed_to(self.size.map_or(sides, |size| size.map(Some)), edges)
     }
 }
 

@@ -57,7 +57,7 @@ pub fn main() -> ExitCode {
 fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
     let WindowArguments { source, colours, engine, resources } = arguments;
     let is_bare = !source.is_given() && game.is_none();
-    let source = source.into_source().with_history();
+    let source = usage::source_from(source).with_history();
     let launch = Launch {
         source: source.clone(),
         game,

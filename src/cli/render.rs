@@ -4,6 +4,7 @@ use super::arguments::RenderArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::warn_of;
 use super::progress::{catch_interrupts, with_progress};
+use super::usage::source_from;
 use crate::engine::EngineChoice;
 use crate::error::Result;
 use crate::export::{Film, Medium};
@@ -28,7 +29,7 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
         resources,
     } = arguments;
     let frames = frames.unwrap_or(if Medium::for_path(&output)? == Medium::Png { 1 } else { DEFAULT_FRAMES });
-    let source = source.into_source();
+    let source = source_from(source);
     settle_destinations(&source, &[Output { option: "-o", path: Some(&output), continues_the_input: false }])?;
     let filmed_generations = step.saturating_mul(u64::from(frames) - 1);
     let options = resources.options(engine, generations.saturating_add(filmed_generations));

@@ -8,6 +8,7 @@ use super::destinations::{Output, settle_destinations};
 use super::output::{print, warn, warn_of};
 use super::progress::{catch_interrupts, with_lasting_progress, with_progress};
 use super::report::{RunReport, Search};
+use super::usage::source_from;
 use crate::atomic_file::{WriteError, write_atomically};
 use crate::engine::{Backend, Leg};
 use crate::error::{Error, Result, Watch};
@@ -22,7 +23,7 @@ const DEMONSTRATION: Duration = Duration::from_secs(3);
 pub(super) fn run(arguments: RunArguments) -> Result<()> {
     let RunArguments { source, generations, until_stable, csv, every, engine, output, json, resources } = arguments;
     let target = output.as_deref().map(Target::for_path).transpose()?;
-    let source = source.into_source();
+    let source = source_from(source);
     let outputs = [
         Output { option: "-o", path: output.as_deref(), continues_the_input: true },
         Output { option: "--csv", path: csv.as_deref(), continues_the_input: false },

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::usage;
 use super::values::{parse_folder, parse_rule_name, parse_share, parse_size};
+use crate::error::Result;
 use crate::grid::{Edges, Topology};
 use crate::numbers::parse_whole;
 use crate::pattern::{Halftone, Preset, ReadOptions, RuleLibrary};
@@ -79,8 +79,8 @@ impl SourceArguments {
         self.file.is_some() || self.preset.is_some() || self.soup.is_some()
     }
 
-    /// Ends the program if the rule is not to be found.
-    pub fn into_source(self) -> Source {
+    /// Fails if the rule is not to be found.
+    pub fn into_source(self) -> Result<Source> {
         let content = match (self.file, self.preset, self.soup) {
             (Some(path), ..) => content_at(path),
             (_, Some(preset), _) => Content::Preset(preset),
@@ -104,9 +104,8 @@ impl SourceArguments {
             if self.dither { Halftone::Dither } else { self.threshold.map(Halftone::Threshold).unwrap_or_default() };
         let mut source =
             Source { content, size, edges, grid, rule: None, reading: ReadOptions { halftone, ..self.reading.into() } };
-        source.rule =
-            rule.map(|name| source.rules().find(&name).unwrap_or_else(|error| usage::refuse("--rule", &error)));
-        source
+        source.rule = rule.map(|name| source.find_rule(&name)).transpose()?;
+        Ok(source)
     }
 }
 

@@ -7,7 +7,8 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::Arguments;
 use super::output::warn;
-use crate::error::Error;
+use super::source_arguments::SourceArguments;
+use crate::source::Source;
 
 /// Ends the program if the arguments are wrong or ask for help.
 pub(super) fn parse_arguments() -> Arguments {
@@ -21,9 +22,13 @@ pub(super) fn parse_arguments() -> Arguments {
     exit_with(&error)
 }
 
-/// Ends the program over an option whose value could only be checked once the others were known.
-pub(super) fn refuse(option: &str, cause: &Error) -> ! {
-    exit_with(&Arguments::command().error(ErrorKind::ValueValidation, format!("invalid value for '{option}': {cause}")))
+/// Ends the program if the rule is wrong, which can only be checked once the other options are known.
+pub(super) fn source_from(arguments: SourceArguments) -> Source {
+    arguments.into_source().unwrap_or_else(|cause| {
+        exit_with(
+            &Arguments::command().error(ErrorKind::ValueValidation, format!("invalid value for '--rule': {cause}")),
+        )
+    })
 }
 
 fn exit_with(error: &clap::Error) -> ! {

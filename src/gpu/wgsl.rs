@@ -18,6 +18,12 @@ impl Wgsl {
 
     /// Repeats each line that ends in `// unroll NAME`, with the numbers below `count` for `NAME`.
     pub fn unroll(self, name: &str, count: usize) -> Self {
+        self.unroll_over(name, 0..count)
+    }
+
+    /// Does the same with any values.
+    pub fn unroll_over(self, name: &str, values: impl IntoIterator<Item = impl Display>) -> Self {
+        let values = Vec::from_iter(values.into_iter().map(|value| value.to_string()));
         let marker = format!(" // unroll {name}");
         let placeholder = format!("const {name} = ");
         self.rewrite(|line| {
@@ -25,7 +31,7 @@ impl Wgsl {
                 return Some(String::new());
             }
             let code = line.strip_suffix(&marker)?;
-            Some((0..count).map(|index| code.replace(name, &index.to_string()) + "\n").collect())
+            Some(values.iter().map(|value| code.replace(name, value) + "\n").collect())
         })
     }
 

@@ -1,17 +1,17 @@
 //! Zip files, which hold patterns and the rule files that those need.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use zip::ZipArchive;
 
 use super::input::read_at_most;
-use super::rule_library::{RuleText, is_rule_file};
+use super::rule_text::{RuleText, is_rule_file};
 use crate::error::{Error, Result, invalid};
 
-pub(super) const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 /// The list of entries comes last, so the whole file is held in memory.
 const MAX_ARCHIVE: u64 = 1 << 28;
 const MAX_PATTERN: u64 = 100 << 20;
@@ -23,11 +23,18 @@ const PATTERN_EXTENSIONS: [&str; 8] = ["rle", "mc", "lif", "life", "cells", "mcl
 const DOUBTFUL_EXTENSIONS: [&str; 5] = ["", "txt", "png", "jpg", "jpeg"];
 const SCRIPT_EXTENSIONS: [&str; 3] = ["lua", "py", "pl"];
 
+/// An empty zip file begins with its end.
+pub(super) fn is_zip(start: &[u8]) -> bool {
+    start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")
+}
+
 pub(super) struct Archive {
     pub name: String,
     zip: ZipArchive<Cursor<Arc<[u8]>>>,
     /// This has the index of each file by its path, without the hidden ones that a Mac adds.
     entries: BTreeMap<String, usize>,
+    /// This is the path of the pattern that has been taken.
+    taken: PathBuf,
 }
 
 impl Archive {
@@ -41,7 +48,7 @@ impl Archive {
         };
         let paths = zip.file_names_raw().map(|path| String::from_utf8_lossy(path).into_owned());
         let entries = paths.zip(0..).filter(is_shown).collect();
-        Ok(Self { name: name.to_owned(), zip, entries })
+        Ok(Self { name: name.to_owned(), zip, entries, taken: PathBuf::new() })
     }
 
     pub fn patterns(&self) -> Vec<&str> {
@@ -58,8 +65,9 @@ impl Archive {
     }
 
     /// Returns the name and the contents of the only pattern, or of the `wanted` one.
-    pub fn pattern(&self, wanted: Option<&str>) -> Result<(String, Vec<u8>)> {
-        let entry = self.choose(wanted)?;
+    pub fn take_pattern(&mut self, wanted: Option<&str>) -> Result<(String, Vec<u8>)> {
+        let entry = &self.choose(wanted)?.to_owned();
+        self.taken = entry.into();
         let name = self.name_of(entry);
         let mut zip = self.zip.clone();
         let contents =
@@ -70,12 +78,20 @@ impl Archive {
 
     pub fn has_rule(&self, name: &str) -> bool {
         let files = self.entries.keys().map(|entry| Path::new(file_name(entry)));
-        files.filter(|file| is_rule_file(file)).any(|file| file.file_stem().is_some_and(|stem| stem == name))
+        files
+            .filter(|file| is_rule_file(file))
+            .any(|file| file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name)))
     }
 
-    /// Finds a rule file in any of the archive's folders.
+    /// Finds a rule file in any of the archive's folders. Of several, the nearest to the pattern counts.
     pub fn rule_file(&self, wanted: &str) -> Result<Option<RuleText>> {
-        let Some(entry) = self.entries.keys().find(|entry| file_name(entry) == wanted) else { return Ok(None) };
+        let distance = |entry: &&String| {
+            let path = Path::new(entry);
+            let shared = path.iter().zip(&self.taken).take_while(|(own, other)| own == other).count();
+            (Reverse(shared), path.iter().count())
+        };
+        let named_so = self.entries.keys().filter(|entry| file_name(entry).eq_ignore_ascii_case(wanted));
+        let Some(entry) = named_so.min_by_key(distance) else { return Ok(None) };
         RuleText::read(self.name_of(entry), self.zip.clone().by_index(self.entries[entry]).map_err(io::Error::from))
             .map(Some)
     }

@@ -3,6 +3,7 @@
 mod archive;
 mod canvas;
 mod fault;
+mod format;
 mod formats;
 mod header;
 mod history;
@@ -12,19 +13,22 @@ mod presets;
 mod reader;
 mod rule_folders;
 mod rule_library;
+mod rule_text;
 mod tags;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-pub(crate) use formats::{Format, Halftone, Target};
+pub(crate) use format::Format;
+pub(crate) use formats::{Halftone, Target};
 use header::CarriedRule;
 pub(crate) use header::{About, Header, parse_rule_and_grid, split_off_grid};
 pub(crate) use presets::{PRESETS, Preset};
 pub(crate) use reader::{ReadOptions, Reader, patterns_in_archive};
 pub(crate) use rule_folders::own_rule_folder;
-pub(crate) use rule_library::{RuleLibrary, is_rule_file, read_rule_file};
+pub(crate) use rule_library::RuleLibrary;
+pub(crate) use rule_text::{is_rule_file, read_rule_file};
 
 use crate::error::Result;
 use crate::grid::{Cells, Topology};

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use super::archive::{Archive, ZIP_SIGNATURE};
+use super::archive::{Archive, is_zip};
 use super::canvas::{Canvas, Sink, States};
 use super::fault::Fault;
 use super::formats::{self, Body};
@@ -106,8 +106,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn from_archive(archive: Archive, options: &ReadOptions) -> Result<Self> {
-        let (name, contents) = archive.pattern(options.entry.as_deref())?;
+    fn from_archive(mut archive: Archive, options: &ReadOptions) -> Result<Self> {
+        let (name, contents) = archive.take_pattern(options.entry.as_deref())?;
         let has_script = archive.script().is_some();
         let length = contents.len() as u64;
         let mut reader = Self::within(Some(archive), name, Cursor::new(contents), length, options)?;
@@ -125,7 +125,12 @@ impl<'a> Reader<'a> {
         if let Some(rule) = &self.header.known_rule {
             return Ok(rule.clone());
         }
-        let name = self.header.rule_and_suffix().0.trim();
+        self.rule_named(self.header.rule_and_suffix().0)
+    }
+
+    /// Looks first in what came with the pattern.
+    pub fn rule_named(&self, name: &str) -> Result<Rule> {
+        let name = name.trim();
         let carried =
             self.header.carried_rule.as_ref().map(|rule| RuleFile::parse(&self.name, &rule.text, rule.first_line));
         match carried.filter(|file| file.name() == Some(name) && file.has_behaviour()) {
@@ -209,5 +214,5 @@ pub(crate) fn patterns_in_archive(path: &Path) -> Vec<String> {
 
 /// An input that cannot be read fails again, with its name, when it is read in earnest.
 fn is_archive(input: &mut Input) -> bool {
-    input.fill_buf().is_ok_and(|start| start.starts_with(ZIP_SIGNATURE))
+    input.fill_buf().is_ok_and(is_zip)
 }

@@ -1,19 +1,12 @@
 //! Finds the rule that a name stands for, in a pattern's zip file or in folders.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
-use super::input::whole_text;
 use super::rule_folders::{gollys_folders, own_rule_folder};
-use crate::error::{Error, Result, invalid};
+use super::rule_text::{EXTENSIONS, RuleText};
+use crate::error::{Result, invalid};
 use crate::rule::{Rule, RuleFile};
-
-/// A rule file is at most this many bytes long.
-const MAX_RULE_FILE: u64 = 1 << 25;
-/// A rule is looked for with these extensions, in order. The older two are one section without its heading.
-const EXTENSIONS: [(&str, Option<&str>); 3] = [("rule", None), ("table", Some("@TABLE")), ("tree", Some("@TREE"))];
 
 /// The places to look for a rule. The user's own folder, the built-in rules and an installed Golly's come last.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,14 +23,6 @@ pub(crate) struct RuleLibrary {
 enum Place<'a> {
     Archive(&'a Archive),
     Folder(PathBuf),
-}
-
-/// A rule file that has been read.
-pub(super) struct RuleText {
-    /// Messages call it this.
-    pub origin: String,
-    pub text: String,
-    pub first_line: u64,
 }
 
 impl RuleLibrary {
@@ -100,30 +85,6 @@ fn compile_with_shared_colours(file: RuleFile, name: &str, places: &[Place]) -> 
     file.compile()
 }
 
-/// Tells by its extension whether a file is a rule file.
-pub(crate) fn is_rule_file(path: &Path) -> bool {
-    entry_for(path).is_some()
-}
-
-fn entry_for(path: &Path) -> Option<(&'static str, Option<&'static str>)> {
-    EXTENSIONS
-        .into_iter()
-        .find(|(known, _)| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known)))
-}
-
-/// Returns the rule in a file, and the text of a `.rule` file that gives it. Without a `@RULE` line it has the file's name.
-pub(crate) fn read_rule_file(path: &Path) -> Result<(Rule, String)> {
-    let text = RuleText::at(path)?;
-    let file = text.parse(entry_for(path).and_then(|(_, heading)| heading));
-    if file.name().is_some() {
-        return Ok((file.compile()?, text.text.clone()));
-    }
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let rule = file.named(&name).compile()?;
-    let definition = rule.definition().unwrap_or_default().to_owned();
-    Ok((rule, definition))
-}
-
 impl Place<'_> {
     fn name(&self) -> String {
         match self {
@@ -139,26 +100,6 @@ impl Place<'_> {
                 let path = folder.join(file_name);
                 path.is_file().then(|| RuleText::at(&path)).transpose()
             }
-        }
-    }
-}
-
-impl RuleText {
-    fn at(path: &Path) -> Result<Self> {
-        Self::read(path.display().to_string(), File::open(path))
-    }
-
-    pub fn read(origin: String, input: io::Result<impl Read>) -> Result<Self> {
-        match input.and_then(|input| whole_text(input, MAX_RULE_FILE)) {
-            Ok(text) => Ok(Self { origin, text, first_line: 1 }),
-            Err(cause) => Err(Error::File(format!("cannot read {origin}: {cause}"))),
-        }
-    }
-
-    pub fn parse<'a>(&'a self, heading: Option<&'a str>) -> RuleFile<'a> {
-        match heading {
-            Some(heading) => RuleFile::parse_section(&self.origin, &self.text, heading),
-            None => RuleFile::parse(&self.origin, &self.text, self.first_line),
         }
     }
 }

@@ -157,7 +157,7 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
         ("[M2]\n.*$\n4 2 0 0 0", "line 3: '4 2 0 0 0' is not a node"),
         ("[M2]\n.*$\n5 1 0 0 0", "is not a node"),
         ("-- Wicks\nlocal g = golly()\nbo$2bo$3o!", "line 2: this is a script"),
-        ("PK\x03\x04", "zip archive"),
+        ("PK\x03\x04", "the zip file is cut off"),
         ("xs4_3y", "ends after"),
         ("x = 1, y = 1\noB!", "2 is a state"),
         ("x = 1, y = 1\n1000000000000000000o!", "too large"),

@@ -1,7 +1,7 @@
 //! The one function that changes the state. The other `impl Update` blocks hold parts of it.
 
 use super::{Action, Effect, Navigation, Notice, Pointer, RATES, State};
-use crate::grid::{Point, Rect, Topology};
+use crate::grid::{Point, Rect};
 use crate::home::FileRequest;
 use crate::numbers::parse_whole;
 use crate::pattern::{Format, RuleLibrary, split_off_grid};
@@ -200,7 +200,7 @@ impl Update<'_> {
 
     fn apply_grid(&mut self) -> Applied {
         let [width, height] = self.size_in_form()?;
-        let topology = Topology::new(width, height, self.state.forms.edges)?;
+        let topology = self.state.setup.topology.changed_to([Some(width), Some(height)], self.state.forms.edges)?;
         self.replace(Command::Reshape(topology));
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Offers the patterns of a zip file that has several.
 
-use egui::{Button, Context, Frame, Id, Modal, ScrollArea, vec2};
+use egui::{Atom, Button, Context, Frame, Id, Modal, ScrollArea, vec2};
 
 use super::Actions;
 use super::widgets::Emit;
@@ -17,7 +17,7 @@ pub(super) fn show(context: &Context, archive: &ArchiveChoice, actions: &mut Act
         let area = ScrollArea::vertical().max_height((context.content_rect().height() - 200.0).max(ROW_HEIGHT));
         area.show_rows(ui, ROW_HEIGHT, archive.patterns.len(), |ui, rows| {
             for name in &archive.patterns[rows] {
-                let row = Button::selectable(false, name).right_text("").truncate();
+                let row = Button::selectable(false, (name, Atom::grow())).truncate();
                 ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), row)
                     .emits(actions, Action::OpenEntry(Some(name.clone())));
             }

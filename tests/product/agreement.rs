@@ -20,9 +20,15 @@ fn all_agree(patterns: &Path, rules: &Path, engine: &str) {
 
 /// Half of the cells are empty.
 fn write_soup(path: &Path, rule: &str, states: u8, random: &mut Rng) {
-    let mut cell = || if random.bool() { '.' } else { char::from(b'@' + random.u8(1..states)) };
-    let rows = Vec::from_iter((0..20).map(|_| String::from_iter((0..20).map(|_| cell()))));
-    fs::write(path, format!("x = 20, y = 20, rule = {rule}\n{}!\n", rows.join("$\n"))).unwrap();
+    // A rule with many states has many cases, and all of those run on the open plane.
+    let side = if states > 24 { 120 } else { 20 };
+    let mut cell = || match random.u8(1..states) {
+        _ if random.bool() => ".".to_owned(),
+        state @ ..=24 => char::from(b'@' + state).into(),
+        state => format!("p{}", char::from(b'@' + state - 24)),
+    };
+    let rows = Vec::from_iter((0..side).map(|_| String::from_iter((0..side).map(|_| cell()))));
+    fs::write(path, format!("x = {side}, y = {side}, rule = {rule}\n{}!\n", rows.join("$\n"))).unwrap();
 }
 
 #[test]
@@ -78,9 +84,9 @@ fn built_in_rules_and_every_grid_agree() {
         ("WireWorld", 4),
         ("LifeHistory", 7),
         ("LifeHistory:K20*,20", 7),
-        ("JvN29", 25),
-        ("Nobili32", 25),
-        ("Hutton32", 25),
+        ("JvN29", 29),
+        ("Nobili32", 32),
+        ("Hutton32", 32),
         ("R2,C4,M1,S4..9,B5..7,NM:T21,20", 4),
         ("R3,C0,M0,S5..12,B8..12,NN:P22,23", 2),
         ("R11,C0,M1,S150..260,B160..220,NC:T20,20", 2),

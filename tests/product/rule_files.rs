@@ -76,6 +76,8 @@ fn the_nearest_rule_file_counts_and_a_missing_one_lists_where_it_was_sought() {
     }
     folder.write("patterns/a.rle", format!("{PATTERN}\n{}", rule_giving(8)));
     assert_eq!(folder.stepped("patterns/a.rle --rules named"), "H!");
+    assert_eq!(folder.stepped("patterns/a.rle --rule Turn:T9,9"), "H!");
+    assert!(folder.refusal("patterns/a.rle -o named/Turn.rule").contains("is a rule file"));
     assert_eq!(folder.stepped("--soup 1 --size 1x1 --edges open --rule Turn --rules named"), "D!");
 }
 
@@ -146,6 +148,7 @@ fn a_snapshot_carries_its_rule_and_an_rle_the_one_that_it_came_with() {
     fs::remove_file(folder.0.path().join("from/Turn.rule")).unwrap();
     assert!(folder.run("a.lifescope -g 0 -o b.rle").status.success());
     assert_eq!([folder.stepped("a.lifescope"), folder.stepped("b.rle")], ["E!"; 2]);
+    assert!(fs::read_to_string(folder.0.path().join("b.rle")).unwrap().contains("A remark."));
     let warning = folder.run("b.rle -g 0 -o c.mc").stderr;
     assert!(String::from_utf8(warning).unwrap().contains("does not keep the rule file"));
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/snapshot-with-rule.lifescope");
@@ -171,6 +174,10 @@ fn a_zip_file_opens_its_pattern_or_lists_them() {
     );
     assert!(folder.refusal("two.zip --entry c.rle").contains("x/b.rle"));
 
+    folder.zip("near.zip", &[("a/Turn.rule", &rule_giving(2)), ("b/Turn.RULE", &rule), ("b/a.rle", PATTERN)]);
+    assert_eq!(folder.stepped("near.zip"), "C!");
+    folder.zip("empty.zip", &[]);
+    assert!(folder.refusal("empty.zip").contains("holds no pattern"));
     folder.zip("script.zip", &[("go.lua", "local g = golly()"), ("notes.txt", "Run it.")]);
     assert!(folder.refusal("script.zip").contains("go.lua: this is a script"));
     folder.zip("bomb.zip", &[("a.rle", &"b".repeat(101 << 20))]);
@@ -214,4 +221,10 @@ fn every_grid_is_kept_by_the_options_and_in_files() {
             .refusal("--soup 0.4 --rule R5,C0,M1,S34..58,B34..45,NM:K30*,20")
             .contains("cannot run on a 30x20 Klein bottle")
     );
+    for (options, grid) in
+        [("K30*,20 --size 40x40", "K40*,40"), ("T30+5,20 --size 40x40", "T40+5,40"), ("T0,20 --edges dead", "P0,20")]
+    {
+        let result = json(&mut lifescope(&format!("run --preset glider -g 0 --rule B3/S23:{options}")), "");
+        assert_eq!(result["rule"], format!("B3/S23:{grid}"));
+    }
 }

@@ -197,8 +197,10 @@ fn a_rule_file_is_installed_and_its_states_are_painted_stepped_and_undone() {
     desktop.wait_until("it was installed", |desktop| desktop.folder.path().join("lifescope/rules/Mine.rule").exists());
     desktop.wait_until_idle();
 
-    // The swatch of state 2, and then a cell.
-    desktop.xdotool("key Escape mousemove 769 55 click 1");
+    // The palette has moved the grid lines onto the pixels that are looked at, so the view is dragged a little.
+    desktop.xdotool("key Escape mousemove 900 400 mousedown 2 mousemove 900 405 mouseup 2");
+    let swatch_of_state_2 = "769 55";
+    desktop.xdotool(&format!("mousemove {swatch_of_state_2} click 1"));
     desktop.wait_until_idle();
     desktop.point_at((20, 30), "click 1");
     desktop.xdotool("mousemove 1200 150");

@@ -7,6 +7,7 @@ mod comparing;
 mod interpreter;
 mod kernel;
 mod lanes;
+mod pass;
 mod plane;
 mod range;
 mod row;
@@ -22,12 +23,13 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 pub(super) use block::{BlockScratch, BlockStepper};
+use pass::{Pass, Task};
 use rayon::prelude::*;
 use row::{HALO, PAYLOAD, Row};
 use side::{Rows, Side};
 pub(crate) use simd::Isa;
 pub(super) use simd::advise_large_pages;
-use stepper::{Pass, Stepper, Task};
+use stepper::Stepper;
 
 use super::tiled::{
     Batch, DigestPart, Directory, Findings, Job, Outcome, Properties, Reading, Slot, Store, TILE_HEIGHT, TileCensus,

@@ -1,36 +1,15 @@
 //! Hands the tiles of a pass to the kernel of the rule's family, on one thread or on all.
 
-use rayon::prelude::*;
-
 use super::kernel::Kernel;
+use super::pass::{Pass, Task};
 use super::plane::ROWS_PER_TURN;
 use super::range::{RangeKernel, SmallSquareKernel};
 use super::row::{HALO, PAYLOAD};
-use super::side::{Rows, Side};
 use super::simd::Isa;
 use super::strip::Strip;
 use super::table::TableKernel;
-use crate::engine::tiled::{Directory, Job, Outcome, Region, most_tiles_in_region};
+use crate::engine::tiled::{Region, most_tiles_in_region};
 use crate::rule::{Effort, Family, Rule};
-
-/// What all tasks of a pass have in common.
-pub(super) struct Pass<'a> {
-    pub tiles: &'a Directory,
-    pub source: &'a Side,
-    /// This is the generation that `source` holds.
-    pub generation: u64,
-    pub stride: i64,
-    /// Whether to fill in the outcomes.
-    pub compares: bool,
-    pub is_parallel: bool,
-}
-
-/// A job, and where its results go.
-pub(super) struct Task<'a> {
-    pub job: Job,
-    pub target: &'a mut [Rows],
-    pub outcome: &'a mut Outcome,
-}
 
 pub(super) enum Stepper {
     Circuits(Kernel),
@@ -79,16 +58,6 @@ impl Stepper {
                 let regions = Region::group(pass.tiles, tasks, |task| task.job, kernel.margin());
                 pass.for_each(regions, |region| kernel.step_region(pass, region));
             }
-        }
-    }
-}
-
-impl Pass<'_> {
-    fn for_each<T: Send>(&self, work: Vec<T>, step: impl Fn(T) + Send + Sync) {
-        if self.is_parallel {
-            work.into_par_iter().for_each(step);
-        } else {
-            work.into_iter().for_each(step);
         }
     }
 }

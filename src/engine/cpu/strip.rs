@@ -9,11 +9,11 @@ use std::ops::Range;
 use super::comparing::compare;
 use super::kernel::Kernel;
 use super::lanes::{RowLogic, VectorCode};
+use super::pass::{Pass, Task};
 use super::plane::Plane;
 use super::row::{HALO, PAYLOAD, Row, Shift};
 use super::side::Rows;
 use super::simd::prefetch;
-use super::stepper::{Pass, Task};
 use crate::engine::tiled::{Bands, Rim, Slot, TILE_HEIGHT};
 use crate::grid::{Edges, Rect};
 

@@ -33,6 +33,7 @@ pub(super) struct PartRecord {
     pub bottom: i32,
     pub corner: i32,
     pub sheet_width: i32,
+    pub parity: i32,
 }
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]

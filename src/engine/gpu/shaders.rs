@@ -2,16 +2,13 @@
 
 use super::Variant;
 use super::kernel_rule::{KernelRule, Method};
-use super::step_shaders::StepKind;
+use super::step_shaders::{JOBS, StepKind, TARGETS, TILES};
 use crate::engine::Layer;
 use crate::engine::tiled::{Lattice, Reading};
 use crate::gpu::Wgsl;
 use crate::grid::Topology;
 use crate::rule::{Direction, Effort, Rule};
 
-pub(super) const TILES: &str = include_str!("../../../shaders/tiles.wgsl");
-pub(super) const TARGETS: &str = include_str!("../../../shaders/targets.wgsl");
-pub(super) const JOBS: &str = include_str!("../../../shaders/jobs.wgsl");
 const OTHERS: &str = include_str!("../../../shaders/others.wgsl");
 const PLAIN: &str = include_str!("../../../shaders/plain.wgsl");
 const COMPARE: &str = include_str!("../../../shaders/compare.wgsl");

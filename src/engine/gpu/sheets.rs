@@ -77,6 +77,7 @@ impl GpuStore {
 
     /// The `sheet` covers `area` with its margin. Those rows of `jobs` that lie in the area are stepped from it.
     fn add_sheet(&self, load: &mut Load, tiles: &Directory, jobs: &[Job], area: Rect, sheet: Rect) {
+        let grid = tiles.lattice.extent;
         let start = load.numbers;
         load.numbers += sheet.area() as i64;
         let record = |slot: Slot, part: Rect, corner: Point| PartRecord {
@@ -87,6 +88,8 @@ impl GpuStore {
             bottom: part.bottom as i32,
             corner: (start + corner.y * sheet.width() + corner.x) as i32,
             sheet_width: sheet.width() as i32,
+            // Every tile's corner has even coordinates.
+            parity: ((grid.left + grid.top) & 1) as i32,
         };
         load.sheets.push(record(0, Rect::new(0, 0, sheet.width(), sheet.height()), Point::new(0, 0)));
         for TilePart { slot, part, corner } in parts_of(tiles, sheet) {

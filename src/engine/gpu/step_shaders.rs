@@ -3,12 +3,14 @@
 use super::Variant;
 use super::circuits::{Circuits, PIPELINE_STATES};
 use super::kernel_rule::{KernelRule, Lists, Method, Span};
-use super::shaders::{JOBS, TARGETS, TILES};
 use crate::engine::tiled::Lattice;
 use crate::gpu::Wgsl;
 use crate::grid::Edges;
-use crate::rule::{Basis, DecisionTree, Inputs, Sums};
+use crate::rule::{Basis, Counts, DecisionTree, Inputs, Sums};
 
+pub(super) const TILES: &str = include_str!("../../../shaders/tiles.wgsl");
+pub(super) const TARGETS: &str = include_str!("../../../shaders/targets.wgsl");
+pub(super) const JOBS: &str = include_str!("../../../shaders/jobs.wgsl");
 const PLANES: &str = include_str!("../../../shaders/planes.wgsl");
 const STRIPS: &str = include_str!("../../../shaders/strips.wgsl");
 const HALO: &str = include_str!("../../../shaders/halo.wgsl");
@@ -102,34 +104,27 @@ impl StepKind {
         let offsets = tree.inputs().iter().map(|(dx, dy)| format!("vec2i({dx}, {dy})"));
         let quiet = tree.quiet_states().iter().map(|block| format!("vec2u({}u, {}u)", block.first, block.free_bits));
         self.over_strips(variant, &[TABLE])
-            .set("OFFSETS", array_of(offsets))
             .set("HAS_CORNERS", tree.has_corners())
             .set("HAS_BIRTHS", tree.has_births())
-            .set("QUIET", array_of(quiet))
             .set("ROOT", format!("{}u", tree.root()))
-            .unroll("INPUT", tree.inputs().len())
-            .unroll("BLOCK", tree.quiet_states().len())
+            .unroll_over("INPUT", offsets)
+            .unroll_over("QUIET", quiet)
     }
 
     fn with_square_sums(self, variant: Variant, range: u32, sums: &Sums) -> Wgsl {
         let side_bits = (2 * range + 1).ilog2() as usize + 1;
         let fate = sums.fate(self.starts_odd.into());
-        let births = sums.borders(&fate.births);
-        let survivals = sums.borders(&fate.survivals);
-        // An array cannot be empty, so each ends in a number that is never read.
-        let spelled = |borders: &[i64]| array_of(borders.iter().chain(&[0]).map(|border| format!("{border}u")));
+        let borders = |counts: &Counts| sums.borders(counts).into_iter().map(|border| format!("{border}u"));
         self.over_strips(variant, &[AGEING, SQUARE_SUMS])
             .set("STATES", format!("{}u", sums.states))
             .set("RANGE", range)
             .set("SIDE_BITS", format!("{side_bits}u"))
             .set("SUM_BITS", format!("{}u", sums.bits()))
-            .set("BIRTH_BORDERS", spelled(&births))
-            .set("SURVIVAL_BORDERS", spelled(&survivals))
             .unroll("DIGIT", side_bits)
             .unroll("DOUBLING", side_bits - 1)
             .unroll("PLACE", sums.bits() as usize)
-            .unroll("FOR_BIRTH", births.len())
-            .unroll("FOR_SURVIVAL", survivals.len())
+            .unroll_over("BIRTH_BORDER", borders(&fate.births))
+            .unroll_over("SURVIVAL_BORDER", borders(&fate.survivals))
     }
 
     fn with_running_sums(self, sums: &Sums, lists: &Lists) -> Wgsl {
@@ -141,8 +136,4 @@ impl StepKind {
             .set("BIRTHS", spelled(lists.births[usize::from(self.starts_odd)]))
             .set("SURVIVALS", spelled(lists.survivals[usize::from(self.starts_odd)]))
     }
-}
-
-fn array_of(elements: impl Iterator<Item = String>) -> String {
-    format!("array({})", Vec::from_iter(elements).join(", "))
 }

@@ -122,7 +122,7 @@ fn every_kernel_validates_and_lays_its_structs_out_as_rust_does() {
 fn the_parts_of_sheets_are_laid_out_as_rust_does() {
     let rule = KernelRule::new(&"R3,C2,S3-9,B6,NN".parse().unwrap(), Variant::SOFTWARE.basis, Effort::Quick);
     let layout = wgsl_layout(&Kernel::Gather.source(Variant::SOFTWARE, 1, &rule), "Part");
-    assert_eq!(layout, rust_layout!(PartRecord: place, left, top, right, bottom, corner, sheet_width));
+    assert_eq!(layout, rust_layout!(PartRecord: place, left, top, right, bottom, corner, sheet_width, parity));
 }
 
 #[test]

@@ -36,7 +36,8 @@ impl<F: Fn(Point) -> u8> Surroundings<F> {
 
     /// Adds up the cells in range, each as often as the rule counts it.
     pub fn sum(&self, rule: &RangeRule) -> i64 {
-        let is_odd_cell = (self.cell.x + self.cell.y) % 2 != 0;
+        let grid = self.topology.extent();
+        let is_odd_cell = (self.cell.x - grid.left + self.cell.y - grid.top) % 2 != 0;
         let mut sum = 0;
         for dy in -rule.reach()..=rule.reach() {
             for dx in -rule.reach()..=rule.reach() {

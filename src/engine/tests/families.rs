@@ -6,6 +6,7 @@ use crate::grid::Run;
 on_both_engines!(
     tables_match_on_every_edge,
     every_neighbourhood_of_larger_than_life_matches_on_every_edge,
+    triangles_point_up_or_down_by_the_grids_corner,
     a_range_wider_than_a_tile_matches,
     bugs_and_ants_wake_the_tiles_that_they_walk_into,
     twisted_and_endless_grids_match,
@@ -79,6 +80,15 @@ fn every_neighbourhood_of_larger_than_life_matches_on_every_edge(backend: &Backe
         twins.both(|universe| universe.advance(1));
         assert!(twins.fast.census().unwrap().population > 0, "{rule} has died out, which shows little");
         twins.both(|universe| universe.advance(3));
+    }
+}
+
+/// Golly 5 gives these cells.
+fn triangles_point_up_or_down_by_the_grids_corner(backend: &Backend) {
+    for (grid, expected) in [("T20,20", "5o$2ob2o$b3o!"), ("T22,20", "b3o$2ob2o$5o!")] {
+        let mut twins = twins(backend, grid, &"R1,C0,S1,B1,NL".parse().unwrap());
+        twins.both(|universe| universe.insert(&cells_at("o!", 0, 0)).and_then(|()| universe.advance(1)));
+        assert_eq!(all_cells(&mut twins.fast), cells_at(expected, -2, -1), "{grid}");
     }
 }
 

@@ -55,7 +55,10 @@ fn parse_sizes(edges: Edges, sizes: &str) -> Result<Topology> {
     let width = Side::parse(width)?;
     let height =
         if height.is_empty() { Side { length: width.length, ..Side::default() } } else { Side::parse(height)? };
+    with_sides(edges, width, height)
+}
 
+fn with_sides(edges: Edges, width: Side, height: Side) -> Result<Topology> {
     let is_horizontal = width.has_star || (edges == Edges::Wrap && width.shift != 0);
     let (along, other) = if is_horizontal { (width, height) } else { (height, width) };
     if other.has_star || (along.has_star && edges != Edges::KleinBottle) {
@@ -93,6 +96,20 @@ fn endless(edges: Edges, sides: [u64; 2]) -> Result<Topology> {
 }
 
 impl Topology {
+    /// Returns a grid with these sides, of which `None` is endless. If the edges are the same, it keeps its seam.
+    pub(crate) fn changed_to(&self, sides: [Option<u64>; 2], edges: Edges) -> Result<Self> {
+        if edges == Edges::Open || sides.contains(&Some(0)) {
+            return Self::new(sides[0].unwrap_or(1), sides[1].unwrap_or(1), edges);
+        }
+        let [mut width, mut height] = sides.map(|side| Side { length: side.unwrap_or(0), ..Side::default() });
+        if edges == self.edges {
+            let along = if self.seam.is_horizontal { &mut width } else { &mut height };
+            along.has_star = edges == Edges::KleinBottle;
+            along.shift = self.seam.shift;
+        }
+        with_sides(edges, width, height)
+    }
+
     /// Returns what Golly appends to a rule for this grid, colon included.
     pub(crate) fn suffix(&self) -> String {
         let Some((letter, _)) = LETTERS.into_iter().find(|&(_, edges)| edges == self.edges) else {

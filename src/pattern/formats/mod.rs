@@ -18,56 +18,18 @@ use std::io;
 pub(super) use beginning::find_another_pattern;
 pub(crate) use target::Target;
 
-use super::archive::ZIP_SIGNATURE;
+use super::archive::is_zip;
 use super::canvas::Canvas;
 pub(crate) use super::canvas::Halftone;
 use super::fault::{Fault, Parsed, malformed};
 use super::input::{Input, as_text};
 use super::lines::Lines;
-use super::{About, Header};
+use super::{About, Format, Header};
 use crate::atomic_file::WriteResult;
 use crate::grid::Run;
 
 /// Golly reads the tail of a very long comment as cells.
 const MAX_COMMENT: usize = 4000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    Rle,
-    Plaintext,
-    Life105,
-    Life106,
-    Macrocell,
-    MCell,
-    Apgcode,
-    Picture,
-    Snapshot,
-}
-
-impl Format {
-    pub fn is_text(self) -> bool {
-        !matches!(self, Self::Picture | Self::Snapshot)
-    }
-
-    /// Tells whether a file can give the same cell more than once.
-    pub fn may_repeat_cells(self) -> bool {
-        matches!(self, Self::Life105 | Self::Life106)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Rle => "rle",
-            Self::Plaintext => "plaintext",
-            Self::Life105 => "life-1.05",
-            Self::Life106 => "life-1.06",
-            Self::Macrocell => "macrocell",
-            Self::MCell => "mcell",
-            Self::Apgcode => "apgcode",
-            Self::Picture => "picture",
-            Self::Snapshot => "snapshot",
-        }
-    }
-}
 
 /// Reads the cells that follow a header.
 pub(super) type Body = Box<dyn FnOnce(&mut Lines, &mut Canvas) -> Parsed<()>>;
@@ -79,7 +41,7 @@ type Runs<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Run) -> io::Result<()>) -> Writ
 pub(super) fn open(mut input: Input) -> Result<(Header, Body, Lines), (Fault, u64)> {
     let before_any_line = |error: io::Error| (Fault::Input(error), 0);
     let start = input.fill_buf().map_err(before_any_line)?;
-    if start.starts_with(ZIP_SIGNATURE) {
+    if is_zip(start) {
         return Err((malformed!("this is a zip file inside another: unpack it first"), 0));
     }
     if start.starts_with(b"@RULE") {

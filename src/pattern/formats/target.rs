@@ -11,7 +11,7 @@ use crate::atomic_file::WriteResult;
 use crate::error::{Result, invalid};
 use crate::grid::tree::{Blend, Memory, Tree};
 use crate::grid::{Contents, Point};
-use crate::pattern::Header;
+use crate::pattern::{Header, is_rule_file};
 use crate::rule::Rule;
 
 /// A format to write.
@@ -26,6 +26,9 @@ impl Target {
 
     /// A name that suggests no format gets RLE.
     pub fn for_path(path: &Path) -> Result<Self> {
+        if is_rule_file(path) && path.exists() {
+            return Err(invalid!("{} is a rule file, and a pattern is not written over it", path.display()));
+        }
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let stem = name.strip_suffix(".gz");
         let format = match stem.unwrap_or(&name).rsplit_once('.').map(|(_, extension)| extension) {

@@ -46,7 +46,8 @@ impl RangeRule {
         self.shape == Shape::Square
     }
 
-    /// Returns how often the cell at this offset counts. Among triangles, a cell whose x + y is odd sees the rows upside down.
+    /// Returns how often the cell at this offset counts. Among triangles, a cell sees the rows upside down if its
+    /// x + y, counted from the grid's corner, is odd.
     pub fn weight(&self, dx: i64, dy: i64, is_odd_cell: bool) -> i64 {
         let dy = if is_odd_cell && self.shape.is_triangular() { -dy } else { dy };
         self.shape.weight(self.range, dx, dy)

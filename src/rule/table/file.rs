@@ -85,7 +85,9 @@ impl<'a> RuleFile<'a> {
         let (heading, lines) = self.behaviour().ok_or_else(|| "it has neither a @TABLE nor a @TREE".to_owned())?;
         let (tree, is_hexagonal) = compile_section(heading, lines)?;
 
+        // The remarks under the name often say whose rule it is.
         let mut definition = format!("@RULE {name}\n");
+        definition.extend(self.section("@RULE").iter().flat_map(|line| [line.text, "\n"]));
         for heading in [heading, "@COLORS", "@NAMES"].into_iter().filter(|heading| !self.section(heading).is_empty()) {
             definition.extend([heading, "\n"]);
             definition.extend(self.section(heading).iter().flat_map(|line| [line.text, "\n"]));

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::engine::cpu::lanes::RowLogic;
+use crate::engine::cpu::pass::Pass;
 use crate::engine::cpu::row::{ROW_CELLS, Row, Shift};
 use crate::engine::cpu::side::Rows;
-use crate::engine::cpu::stepper::Pass;
 use crate::engine::tiled::{TilePart, VOID, parts_of};
 use crate::grid::Rect;
 use crate::rule::Sums;

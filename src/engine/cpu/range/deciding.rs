@@ -4,6 +4,7 @@ use super::area::{AreaBits, Gathered};
 use super::numbers::{Number, Numbers, STRANDS};
 use super::running_sums::RunningSums;
 use crate::engine::cpu::lanes::RowLogic;
+use crate::engine::cpu::pass::Pass;
 use crate::engine::cpu::row::Row;
 use crate::grid::Rect;
 use crate::rule::{Counts, Sums};
@@ -20,11 +21,12 @@ pub(super) fn decide<N: Number, const PARTS: usize>(
     lanes: impl RowLogic<PARTS>,
     sums: &Sums,
     cells: &Gathered,
-    generation: u64,
+    pass: &Pass,
 ) -> AreaBits {
-    let births = intervals::<N>(&sums.fate(generation).births);
-    let survivals = intervals::<N>(&sums.fate(generation).survivals);
+    let births = intervals::<N>(&sums.fate(pass.generation).births);
+    let survivals = intervals::<N>(&sums.fate(pass.generation).survivals);
     let area = cells.alive.area;
+    let grid = pass.tiles.lattice.extent;
     let mut running = RunningSums::new(sums, cells);
     let mut lives = AreaBits::new(Rect { top: area.top + sums.margin, bottom: area.bottom - sums.margin, ..area });
     // Nothing lives in a line that has only empty ones within range, so those need not be added up.
@@ -45,7 +47,7 @@ pub(super) fn decide<N: Number, const PARTS: usize>(
                 let born = within(lanes, &cell_sums, &births);
                 for strand in 0..STRANDS {
                     // Among triangles, each list of taps is for every other strand.
-                    if sums.taps.len() == 1 || (area.left + strand as i64 + y) & 1 == parity {
+                    if sums.taps.len() == 1 || (area.left + strand as i64 - grid.left + y - grid.top) & 1 == parity {
                         lives.0[strand] = (alive.0[strand] & survivors[strand]) | (!alive.0[strand] & born[strand]);
                     }
                 }

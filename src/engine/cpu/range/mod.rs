@@ -22,9 +22,9 @@ pub(super) use small_square::SmallSquareKernel;
 
 use super::comparing::compare;
 use super::lanes::{RowLogic, VectorCode};
+use super::pass::{Pass, Task};
 use super::row::Row;
 use super::simd::Isa;
-use super::stepper::{Pass, Task};
 use crate::engine::tiled::Region;
 use crate::grid::Rect;
 use crate::rule::{RangeRule, Sums};
@@ -72,7 +72,7 @@ impl<N: Number> VectorCode for StepRegion<'_, N> {
             // Tiles begin at multiples of 8, and shifting by such a multiple is quickest.
             let with_margin = area.grown(sums.margin);
             let cells = gather(lanes, pass, Rect { left: with_margin.left & !7, ..with_margin }, sums);
-            let lives = decide::<N, PARTS>(lanes, sums, &cells, pass.generation);
+            let lives = decide::<N, PARTS>(lanes, sums, &cells, pass);
             for task in &mut region.tasks {
                 write_tile(lanes, pass, task, &lives, sums.states);
             }

@@ -9,9 +9,9 @@ use std::cell::RefCell;
 use super::ageing::age_row;
 use crate::engine::cpu::comparing::compare;
 use crate::engine::cpu::lanes::{RowLogic, VectorCode};
+use crate::engine::cpu::pass::{Pass, Task};
 use crate::engine::cpu::row::{HALO, Row};
 use crate::engine::cpu::simd::Isa;
-use crate::engine::cpu::stepper::{Pass, Task};
 use crate::engine::cpu::strip::Strip;
 use crate::rule::{Counts, RangeRule, Sums};
 

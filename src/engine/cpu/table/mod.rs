@@ -14,10 +14,10 @@ use sheet::{MAX_PLANES, Planes, Sheet};
 
 use super::comparing::compare;
 use super::lanes::{RowLogic, VectorCode};
+use super::pass::{Pass, Task};
 use super::row::{HALO, Row};
 use super::side::Rows;
 use super::simd::Isa;
-use super::stepper::{Pass, Task};
 use super::strip::Strip;
 use crate::grid::Rect;
 use crate::rule::{DecisionTree, TableRule};

@@ -19,7 +19,7 @@ fn next_of_ordinary(arrow: Arrow, around: &Surroundings) -> u8 {
     let completes_code = |code: u8| 2 * around.target + u8::from(arrow.is_excited) == code;
     let builds_ordinary = [0b1001, 0b1010, 0b10000, 0b10001].into_iter().any(completes_code);
     let faces_idle_special = Arrow::of(around.target).is_some_and(|target| target.is_special && !target.is_excited);
-    if around.takes_special_pulse || (takes_pulse && (builds_ordinary || faces_idle_special)) {
+    if around.has_special_pulse || (takes_pulse && (builds_ordinary || faces_idle_special)) {
         0
     } else if completes_code(0b1111) {
         takes_pulse.into()
@@ -43,7 +43,7 @@ fn next_of_special(arrow: Arrow, around: &Surroundings) -> u8 {
         }
     } else if arrow.is_excited && around.target == 0 {
         arrow.excited(around.takes_special_pulse)
-    } else if around.takes_ordinary_pulse {
+    } else if around.ordinary_pulses != 0 {
         0
     } else {
         arrow.excited(around.takes_special_pulse || around.takes_confluent_pulse)
