@@ -166,10 +166,10 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
         ("#CXRLE Pos=9223372036854775807,0\no!", "not a position"),
         ("#CXRLE Gen=99999999999999999999999\no!", "not a generation"),
         ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", "(2, -2) lies outside the 4x4 torus"),
-        ("x = 1, y = 1, rule = B3/S23:K4*,4\no!", "Klein bottle"),
-        ("x = 1, y = 1, rule = B3/S23:T4+1,4\no!", "shifted"),
-        ("x = 1, y = 1, rule = B3/S23:T0,4\no!", "endless on one side"),
-        ("x = 1, y = 1, rule = WireWorld\no!", "'WireWorld'"),
+        ("x = 1, y = 1, rule = B3/S23:T4*,4\no!", "a star can only mark"),
+        ("x = 1, y = 1, rule = B3/S23:P4+1,4\no!", "can have a shift"),
+        ("x = 1, y = 1, rule = B3/S23:K0,4\no!", "an endless side"),
+        ("x = 1, y = 1, rule = NoSuchRule\no!", "'NoSuchRule'"),
     ] {
         let error = Pattern::parse(text).unwrap_err().to_string();
         assert!(error.contains(expected), "{text:?} gave {error:?}");

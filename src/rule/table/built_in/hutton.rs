@@ -3,7 +3,7 @@
 //! A new arrow is turned relative to the one that builds it. While the end of a wire builds, it shows a pulse as an
 //! excited ordinary arrow, and a gap as an excited special one.
 
-use super::von_neumann::{Arrow, CONFLUENT, FIRST_ARROW, LAST_CONFLUENT, Surroundings};
+use super::arrows::{Arrow, CONFLUENT, FIRST_ARROW, LAST_CONFLUENT, Surroundings};
 
 pub(super) fn next_state(around: &Surroundings) -> u8 {
     match Arrow::of(around.centre) {

@@ -1,5 +1,6 @@
 //! The rule tables that need no file.
 
+mod arrows;
 mod bookkeeping;
 mod hutton;
 mod von_neumann;
