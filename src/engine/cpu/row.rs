@@ -76,16 +76,16 @@ impl Row {
 #[derive(Clone, Copy)]
 pub(super) struct Shift {
     first_word: usize,
-    down: [u32; 8],
-    up: [u32; 8],
+    down: [u64; 8],
+    up: [u64; 8],
 }
 
 impl Shift {
     #[inline(always)]
     pub fn new(offset: i64) -> Self {
         let bits = |word: usize| (offset + word as i64) >> 3;
-        let down = from_fn(|word| bits(word).max(0) as u32);
-        let up = from_fn(|word| (-bits(word)).max(0) as u32);
+        let down = from_fn(|word| bits(word).max(0) as u64);
+        let up = from_fn(|word| (-bits(word)).max(0) as u64);
         Self { first_word: (offset & 7) as usize, down, up }
     }
 
@@ -98,7 +98,9 @@ impl Shift {
             }
         }
         for (index, word) in shifted.0.iter_mut().enumerate() {
-            *word = word.unbounded_shr(self.down[index]).unbounded_shl(self.up[index]);
+            // Spelt like this, each shift of the whole row is one vector instruction.
+            let lowered = if self.down[index] < 64 { *word >> self.down[index] } else { 0 };
+            *word = if self.up[index] < 64 { lowered << self.up[index] } else { 0 };
         }
         shifted
     }
