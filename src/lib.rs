@@ -21,6 +21,7 @@
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod atomic_file;
+mod census;
 mod clock;
 mod destination;
 mod engine;
@@ -43,6 +44,8 @@ mod source;
 mod app;
 #[cfg(feature = "app")]
 mod home;
+#[cfg(feature = "app")]
+mod search;
 #[cfg(feature = "app")]
 mod selftest;
 #[cfg(feature = "app")]

@@ -27,11 +27,29 @@ pub(crate) fn metric(mut value: f64) -> String {
     format!("{value:.decimals$}{}", prefixes[0])
 }
 
+/// Writes a part of a whole as a percentage with three significant digits, such as `0.00705%`.
+pub(crate) fn share_of(part: u64, whole: u64) -> String {
+    let percent = 100.0 * part as f64 / whole.max(1) as f64;
+    let decimals = (2.0 - percent.log10().floor()).clamp(0.0, 12.0) as usize;
+    format!("{percent:.decimals$}%")
+}
+
 /// Reads a whole number, also as `1,000,000`, `1_000_000`, `1e6` or `2^20`.
 pub(crate) fn parse_whole<T: TryFrom<i128>>(text: &str) -> Result<T, String> {
     let number = without_separators(text.trim()).and_then(|digits| parse_with_exponent(&digits));
     let number = number.ok_or_else(|| format!("'{text}' is not a whole number"))?;
     number.try_into().map_err(|_| format!("{} is out of range", text.trim()))
+}
+
+pub(crate) fn greatest_common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}
+
+/// Returns the period of things together, given their own. It saturates.
+pub(crate) fn common_period(periods: impl IntoIterator<Item = u64>) -> u64 {
+    periods
+        .into_iter()
+        .fold(1, |common, period| common.saturating_mul(period / greatest_common_divisor(common, period)))
 }
 
 fn without_separators(text: &str) -> Option<String> {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::atomic_file::{WriteResult, write_atomically};
 use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result, Watch};
-use crate::grid::{Contents, Edges, Rect, Soup, Topology};
+use crate::grid::{Contents, Edges, Rect, Seed, Soup, Topology};
 use crate::pattern::{About, Halftone, Header, Preset, ReadOptions, Reader, RuleLibrary, Target, patterns_in_archive};
 use crate::rule::Rule;
 
@@ -25,6 +25,8 @@ pub(crate) enum Content {
         density: f64,
         seed: u64,
     },
+    /// The small soup of a search.
+    Seed(Seed),
     Preset(&'static Preset),
     File(PathBuf),
     /// Standard input, which can be read only once.
@@ -40,6 +42,7 @@ impl Content {
     pub fn reader(&self, options: &ReadOptions) -> Result<Option<Reader<'_>>> {
         Ok(Some(match self {
             Self::Empty | Self::Soup { .. } => return Ok(None),
+            Self::Seed(seed) => Reader::of_seed(seed)?,
             Self::Preset(preset) => preset.reader(),
             Self::File(path) => Reader::open_with(path, options)?,
             Self::Stdin => Reader::new("standard input".into(), std::io::stdin().lock(), 0, options)?,

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
+use super::census::CensusArguments;
+use super::search::SearchArguments;
 use super::source_arguments::{Reading, SourceArguments};
+use super::sweep::SweepArguments;
 use super::values::{find_rule, parse_bytes, parse_count, parse_pixels, parse_size, parse_threads};
 use crate::engine::EngineChoice;
 use crate::engine::gpu::Vendor;
@@ -44,6 +47,21 @@ pub(super) enum Command {
     Run(RunArguments),
     /// Draw a pattern as a PNG, or film it as a GIF or MP4
     Render(RenderArguments),
+    /// Separate a pattern into objects, and count each kind
+    Census(CensusArguments),
+    /// Run many small soups, and count the objects that they make
+    Search(SearchArguments),
+    /// Add up the results of searches
+    Merge {
+        /// Files written by `search --json`
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Print the result as one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Run soups of many densities until they settle
+    Sweep(SweepArguments),
     /// Play light cycles on the grid
     Tron(TronArguments),
     /// Tell a pattern file's format, name, rule, bounds and population
@@ -89,7 +107,7 @@ pub(super) struct RunArguments {
     #[arg(short, long, value_name = "N", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
     #[arg(required_unless_present = "until_stable")]
     pub generations: Option<u64>,
-    /// Stop where the pattern has died, settled or begun to repeat, looking no further than -g
+    /// Stop where the pattern has died, settled, or begun to repeat or to grow evenly, looking no further than -g
     #[arg(long)]
     pub until_stable: bool,
     /// Write the population to this file as the run goes; - is standard output

@@ -2,16 +2,20 @@
 
 mod arguments;
 mod bench;
+mod census;
 mod destinations;
 mod hardware;
+mod haul_report;
 mod info;
 mod output;
 mod progress;
 mod render;
 mod report;
 mod run;
+mod search;
 mod selftest;
 mod source_arguments;
+mod sweep;
 mod usage;
 mod values;
 
@@ -33,6 +37,10 @@ pub fn main() -> ExitCode {
     let outcome = match arguments.command {
         Some(Command::Run(arguments)) => run::run(arguments),
         Some(Command::Render(arguments)) => render::render(arguments),
+        Some(Command::Census(arguments)) => census::census(arguments),
+        Some(Command::Search(arguments)) => search::search(arguments),
+        Some(Command::Merge { files, json }) => search::merge(&files, json),
+        Some(Command::Sweep(arguments)) => sweep::sweep(arguments),
         Some(Command::Tron(TronArguments { arena, players, bots, skill, game_seed, window: arguments })) => {
             let arena = arena.or(arguments.source.is_given().then_some(Arena::Devour));
             window(arguments, Some(GameWishes { arena, players, bots, skill, seed: game_seed }))

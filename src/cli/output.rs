@@ -1,9 +1,11 @@
 //! Printing, and the forms that several commands share.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::atomic_file::write_atomically;
 use crate::engine::Census;
 use crate::error::{Error, Result};
 use crate::grid::Rect;
@@ -41,6 +43,32 @@ fn escaped(text: &str) -> String {
 
 pub(super) fn labelled(lines: &[(&str, String)]) -> String {
     lines.iter().map(|(label, value)| format!("{label:<11} {value}\n")).collect()
+}
+
+/// Lays out a table whose first row is its heading. The first `numbers` columns are aligned to the right.
+pub(super) fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]], numbers: usize) -> String {
+    let width_of = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; COLUMNS] = std::array::from_fn(width_of);
+    let mut text = String::new();
+    for row in rows {
+        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
+            if column < numbers { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
+        });
+        text += Vec::from_iter(cells).join("  ").trim_end();
+        text.push('\n');
+    }
+    text
+}
+
+/// Writes a CSV file whose first row is its heading.
+pub(super) fn write_csv<const COLUMNS: usize>(path: &Path, rows: &[[String; COLUMNS]]) -> Result<()> {
+    write_atomically(path, |file| {
+        let mut writer = csv::Writer::from_writer(file);
+        for row in rows {
+            writer.write_record(row).map_err(io::Error::from)?;
+        }
+        Ok(writer.flush()?)
+    })
 }
 
 pub(super) fn bounds_as_text(bounds: Option<Rect>) -> String {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::output::{bounds_as_json, bounds_as_text, json_line, labelled};
 use crate::engine::{Census, Universe};
-use crate::measure::{Behaviour, Verdict};
+use crate::measure::Verdict;
 use crate::numbers::{grouped, metric};
 
 /// What came of looking for a repetition.
@@ -15,6 +15,24 @@ pub(super) enum Search {
     NotAskedFor,
     FoundNothing,
     Found(Verdict),
+}
+
+impl Search {
+    pub fn add_to_json(self, result: &mut Value) {
+        match self {
+            Self::NotAskedFor => {}
+            Self::FoundNothing => result["stable"] = Value::Null,
+            Self::Found(verdict) => result["stable"] = verdict_as_json(verdict),
+        }
+    }
+
+    pub fn as_line(self) -> Option<(&'static str, String)> {
+        match self {
+            Self::NotAskedFor => None,
+            Self::FoundNothing => Some(("stable", "Nothing was seen to repeat by this generation.".into())),
+            Self::Found(verdict) => Some(("stable", verdict.to_string())),
+        }
+    }
 }
 
 pub(super) struct RunReport<'a> {
@@ -39,11 +57,7 @@ impl RunReport<'_> {
             "cells_per_second": self.cells_per_second(),
             "digest": digest.map(|digest| format!("{digest:016x}")),
         });
-        match self.search {
-            Search::NotAskedFor => {}
-            Search::FoundNothing => result["stable"] = Value::Null,
-            Search::Found(verdict) => result["stable"] = verdict_as_json(verdict),
-        }
+        self.search.add_to_json(&mut result);
         json_line(result, self.census)
     }
 
@@ -58,11 +72,7 @@ impl RunReport<'_> {
             ("engine", format!("{} on {}", backend.kind().name(), backend.hardware())),
             ("time", format!("{:.3} s, {rate} cell updates a second", self.time.as_secs_f64())),
         ];
-        match self.search {
-            Search::NotAskedFor => {}
-            Search::FoundNothing => lines.push(("stable", "Nothing was seen to repeat by this generation.".into())),
-            Search::Found(verdict) => lines.push(("stable", verdict.to_string())),
-        }
+        lines.extend(self.search.as_line());
         labelled(&lines)
     }
 
@@ -72,12 +82,7 @@ impl RunReport<'_> {
 }
 
 fn verdict_as_json(verdict: Verdict) -> Value {
-    let (kind, dx, dy) = match verdict.behaviour {
-        Behaviour::Died => ("died", 0, 0),
-        Behaviour::Still => ("still", 0, 0),
-        Behaviour::Oscillator => ("oscillator", 0, 0),
-        Behaviour::Spaceship { dx, dy } => ("spaceship", dx, dy),
-        Behaviour::Settled => ("settled", 0, 0),
-    };
+    let kind = verdict.behaviour.name();
+    let (dx, dy) = verdict.behaviour.shift().unwrap_or_default();
     json!({"kind": kind, "period": verdict.period, "since": verdict.since, "dx": dx, "dy": dy, "speed": verdict.speed()})
 }

@@ -12,7 +12,7 @@ use super::usage::source_from;
 use crate::atomic_file::{WriteError, write_atomically};
 use crate::engine::{Backend, Leg};
 use crate::error::{Error, Result, Watch};
-use crate::measure::CSV_HEADER;
+use crate::measure::{CSV_HEADER, Identified};
 use crate::pattern::Target;
 use crate::simulator::Simulator;
 use crate::source::{Content, Source};
@@ -40,7 +40,7 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
 
     let (generations, search, searched) = match fixed_generations {
         Some(generations) => (generations, Search::NotAskedFor, Ok(())),
-        None => look_for_repetition(&mut simulator, generations.unwrap_or(u64::MAX)),
+        None => look_for_repetition(&mut simulator, generations.unwrap_or(u64::MAX), csv.is_none()),
     };
     let stepped = with_progress("Stepping", |watch| match &csv {
         Some(path) => step_and_log(&mut simulator, generations, every, path, watch),
@@ -75,15 +75,21 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     ending
 }
 
-/// Returns how far to step, what was found, and whether the search ran to its end.
-fn look_for_repetition(simulator: &mut Simulator, limit: u64) -> (u64, Search, Result<()>) {
-    let mut populations = Vec::new();
-    let verdict =
-        with_progress("Looking for a repetition", |watch| simulator.identify_watched(limit, &mut populations, watch));
-    let followed = limit.min(populations.len().saturating_sub(1) as u64);
-    match verdict {
-        Ok(Some(verdict)) => (verdict.since - simulator.generation(), Search::Found(verdict), Ok(())),
-        other => (followed, Search::FoundNothing, other.map(drop)),
+/// Returns how far is left to step, what was found, and whether the search ran to its end. If it `may_skip`, the
+/// simulator takes over the stepping that the search has done.
+pub(super) fn look_for_repetition(simulator: &mut Simulator, limit: u64, may_skip: bool) -> (u64, Search, Result<()>) {
+    let started = Instant::now();
+    let mut reached = simulator.generation();
+    let found =
+        with_progress("Looking for a repetition", |watch| simulator.identify_watched(limit, &mut reached, watch));
+    match found {
+        Ok(Identified { verdict: Some(verdict), at_onset, .. }) => {
+            if let Some(at_onset) = at_onset.filter(|_| may_skip) {
+                simulator.skip_to(at_onset, started.elapsed());
+            }
+            (verdict.since - simulator.generation(), Search::Found(verdict), Ok(()))
+        }
+        other => (limit.min(reached - simulator.generation()), Search::FoundNothing, other.map(drop)),
     }
 }
 

@@ -6,13 +6,13 @@ use clap::{ArgGroup, Args, ValueEnum};
 
 use super::values::{parse_folder, parse_rule_name, parse_share, parse_size};
 use crate::error::Result;
-use crate::grid::{Edges, Topology};
+use crate::grid::{Edges, Seed, SoupSymmetry, Topology};
 use crate::numbers::parse_whole;
 use crate::pattern::{Halftone, Preset, ReadOptions, RuleLibrary};
 use crate::source::{Content, Source};
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("content").args(["file", "preset", "soup"]))]
+#[command(group = ArgGroup::new("content").args(["file", "preset", "soup", "search_seed"]))]
 pub(super) struct SourceArguments {
     /// A pattern file, or - for standard input
     file: Option<PathBuf>,
@@ -23,8 +23,14 @@ pub(super) struct SourceArguments {
     #[arg(long, value_name = "DENSITY", value_parser = parse_share, allow_negative_numbers = true)]
     soup: Option<f64>,
     /// Which soup [default: 0]
-    #[arg(long, value_name = "N", requires = "soup", conflicts_with_all = ["file", "preset"], value_parser = parse_whole::<u64>)]
+    #[arg(long, value_name = "N", requires = "soup", conflicts_with_all = ["file", "preset", "search_seed"], value_parser = parse_whole::<u64>)]
     seed: Option<u64>,
+    /// The soup that a search makes from this seed, as on Catagolue
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    search_seed: Option<String>,
+    /// The symmetry of that soup, such as D2_+1 [default: C1]
+    #[arg(long, requires = "search_seed", conflicts_with_all = ["file", "preset", "soup"])]
+    symmetry: Option<SoupSymmetry>,
     /// The grid, or with open edges the soup's extent [default for a soup: 1024x1024]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u64; 2]>,
@@ -76,16 +82,17 @@ enum EdgesChoice {
 
 impl SourceArguments {
     pub fn is_given(&self) -> bool {
-        self.file.is_some() || self.preset.is_some() || self.soup.is_some()
+        self.file.is_some() || self.preset.is_some() || self.soup.is_some() || self.search_seed.is_some()
     }
 
     /// Fails if the rule is not to be found.
     pub fn into_source(self) -> Result<Source> {
+        let symmetry = self.symmetry.unwrap_or(SoupSymmetry::NONE);
         let content = match (self.file, self.preset, self.soup) {
             (Some(path), ..) => content_at(path),
             (_, Some(preset), _) => Content::Preset(preset),
             (.., Some(density)) => Content::Soup { density, seed: self.seed.unwrap_or(0) },
-            _ => Content::Empty,
+            _ => self.search_seed.map_or(Content::Empty, |text| Content::Seed(Seed { text, symmetry })),
         };
         let edges = self.edges.map(|edges| match edges {
             EdgesChoice::Wrap => Edges::Wrap,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::AnyEngine;
 use super::cpu::{CpuOptions, CpuStore};
-use super::gpu::{GpuStore, TuningFile, Variant};
+use super::gpu::{GpuStore, SoupRunner, TuningFile, Variant};
 use super::hashlife::{HashLife, HashLifeOptions};
 use super::machine::{default_memory_limit, processor_name};
 use super::reference::Reference;
@@ -14,7 +14,7 @@ use crate::clock::Clock;
 use crate::error::Result;
 use crate::gpu::{self, Gpu};
 use crate::grid::Topology;
-use crate::rule::{Effort, Rule};
+use crate::rule::{Effort, Rule, SquareRule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EngineKind {
@@ -212,6 +212,17 @@ impl Backend {
             Choice::Gpu(gpu, _) => Some(gpu),
             _ => None,
         }
+    }
+
+    /// The threads and instructions that its work on the CPU uses.
+    pub(crate) fn cpu_options(&self) -> CpuOptions {
+        self.cpu
+    }
+
+    /// Prepares its GPU, if it has one, for a search under a rule with two states.
+    pub(crate) async fn soup_runner(&self, rule: &SquareRule, effort: Effort) -> Result<Option<SoupRunner>> {
+        let Choice::Gpu(gpu, variant) = &self.choice else { return Ok(None) };
+        SoupRunner::new(gpu.clone(), *variant, rule, effort, self.memory_limit()).await.map(Some)
     }
 
     /// Fails if its device has. A device that is left idle does not learn that it is lost, so this gives it work.

@@ -159,7 +159,9 @@ impl Bits {
 
     pub fn cropped(&self, area: Rect) -> Self {
         let mut cropped = Self::default();
-        for block in self.bitmaps() {
+        let keys = area.in_units_of(SIDE, SIDE);
+        let from_the_top = self.blocks.range((keys.top, keys.left)..);
+        for block in from_the_top.take_while(|((row, _), _)| *row < keys.bottom).map(bitmap_of) {
             cropped.insert_bitmap(block, area);
         }
         cropped

@@ -88,6 +88,10 @@ impl Cells {
         &self.live
     }
 
+    pub(crate) fn into_positions(self) -> Bits {
+        self.live
+    }
+
     /// Brings `length` cells to life, from `start` rightward.
     pub(crate) fn insert_run(&mut self, start: Point, length: i64) {
         self.set(Run { start, length, state: 1 });

@@ -1,13 +1,17 @@
-//! Finds out whether a pattern dies, settles, oscillates or flies, and from when.
+//! Finds out whether a pattern dies, settles, oscillates, flies or grows, and from when.
 //!
-//! Each generation is compared with a landmark, which moves up at every power of two (Brent's
-//! method). Ash that sends out spaceships never repeats, so the population is watched as well.
+//! Most end as ash, which [`leaping`](super::leaping) finds quickly. Otherwise each generation is compared with a
+//! landmark, which moves up at every power of two (Brent's method). What sends out spaceships never repeats, so the
+//! population is watched as well.
 
-use super::verdict::greatest_common_divisor;
+use super::growth::kind_of_growth;
+use super::leaping::{Leapt, leap_to_ash};
+use super::series::{changes, periodic_endings};
 use super::{Behaviour, Verdict};
-use crate::engine::{Backend, Universe};
+use crate::engine::{Backend, Sample, Universe};
 use crate::error::{Result, Watch};
 use crate::grid::{Edges, Rect, Topology};
+use crate::numbers::greatest_common_divisor;
 
 /// The most generations that are followed.
 const MAX_GENERATIONS: u64 = 1 << 24;
@@ -21,21 +25,64 @@ struct Landmark {
     placeless_digest: u64,
 }
 
-/// What `start` comes to within `limit` generations, found with copies of it on `backend`.
-/// `populations` starts empty, and gets that of each generation followed, which may be many more.
+/// What identifying has come to.
+pub(crate) struct Identified {
+    pub verdict: Option<Verdict>,
+    /// These are populations on the way, in order.
+    pub samples: Vec<Sample>,
+    /// The search may have left a copy of the pattern in the verdict's generation.
+    pub at_onset: Option<Universe>,
+}
+
+/// Finds what `start` comes to within `limit` generations, with copies of it on `backend`. They may be followed for
+/// many more, and `reached` is raised to the last generation looked at, even if the search fails.
 pub(crate) fn identify(
     start: &mut Universe,
     backend: &Backend,
     limit: u64,
+    reached: &mut u64,
+    watch: Watch,
+) -> Result<Identified> {
+    let first = start.generation();
+    // This is far enough for a landmark at the limit to come round again.
+    let horizon = (2 * limit.min(MAX_GENERATIONS).next_power_of_two()).min(MAX_GENERATIONS).min(u64::MAX - first);
+    let mut found = match leap_to_ash(start, backend, horizon, reached, watch)? {
+        Some(Leapt { verdict, samples, at_onset }) => {
+            Identified { verdict: Some(verdict), samples, at_onset: Some(at_onset) }
+        }
+        None => {
+            let mut populations = Vec::new();
+            let verdict = follow_to_onset(start, backend, horizon, &mut populations, watch);
+            *reached = (*reached).max(first + populations.len().saturating_sub(1) as u64);
+            let samples = populations.into_iter().zip(first..=u64::MAX);
+            let samples = samples.map(|(population, generation)| Sample::new(generation, population.into())).collect();
+            Identified { verdict: verdict?, samples, at_onset: None }
+        }
+    };
+    if found.verdict.is_some_and(|verdict| verdict.since - first > limit) {
+        found.verdict = None;
+        found.at_onset = None;
+    }
+    Ok(found)
+}
+
+/// Most searches end long before the horizon, so the bar starts out faster.
+pub(super) fn share_done(age: u64, horizon: u64) -> f64 {
+    f64::max(age as f64 / horizon as f64, age as f64 / (age as f64 + 20_000.0))
+}
+
+/// `populations` gets that of each generation followed.
+fn follow_to_onset(
+    start: &mut Universe,
+    backend: &Backend,
+    horizon: u64,
     populations: &mut Vec<u64>,
     watch: Watch,
 ) -> Result<Option<Verdict>> {
     let first = start.generation();
     let mut copy = |watch: Watch| start.transferred(backend, start.topology(), &mut |_| watch(0.0));
-    // This is far enough for a landmark at the limit to come round again.
-    let horizon = (2 * limit.min(MAX_GENERATIONS).next_power_of_two()).min(MAX_GENERATIONS).min(u64::MAX - first);
     let Some(mut verdict) = follow(&mut copy(watch)?, horizon as usize, populations, watch)? else { return Ok(None) };
-    if !matches!(verdict.behaviour, Behaviour::Died | Behaviour::Settled) {
+    if matches!(verdict.behaviour, Behaviour::Still | Behaviour::Oscillator | Behaviour::Spaceship { .. }) {
         // The population can repeat a little sooner than the cells do.
         let mut early = copy(watch)?;
         early.advance_watched(verdict.since - first, watch)?;
@@ -48,7 +95,7 @@ pub(crate) fn identify(
         }
         verdict.since = early.generation();
     }
-    Ok((verdict.since - first <= limit).then_some(verdict))
+    Ok(Some(verdict))
 }
 
 /// Steps `universe` until there is a verdict, whose `since` goes by the population alone.
@@ -67,8 +114,7 @@ fn follow(
         Ok(Some(Verdict { behaviour, period: period as u64, since: first + age as u64 }))
     };
     for age in 0..=horizon {
-        // Most searches end long before the horizon, so the bar starts out faster.
-        let share = f64::max(age as f64 / horizon as f64, age as f64 / (age as f64 + 20_000.0));
+        let share = share_done(age as u64, horizon as u64);
         watch(share)?;
         if age > 0 {
             universe.advance(1)?;
@@ -101,10 +147,18 @@ fn follow(
             let lap = topology.size().map_or(0, |[across, down]| 4 * across.max(down) as usize);
             let is_long =
                 |&(period, since): &(usize, usize)| age - since >= (PATIENCE + 4 * period).max(age / 2).max(2 * lap);
-            if let Some((period, since)) = periodic_endings(populations).find(is_long)
-                && keeps_its_population(universe, period as u64, &mut |_| watch(share))?
+            // A population that repeats is one that grows by nothing in each period.
+            let Some((period, since)) = periodic_endings(&changes(populations)).find(is_long) else { continue };
+            let Some(growth) = populations[age].checked_sub(populations[age - period]) else { continue };
+            let can_grow = || topology.grid().is_none();
+            if (growth == 0 || can_grow()) && keeps_its_growth(universe, period as u64, growth, &mut |_| watch(share))?
             {
-                return verdict(Behaviour::Settled, period, since);
+                if growth == 0 {
+                    return verdict(Behaviour::Settled, period, since);
+                }
+                if let Some((behaviour, period)) = kind_of_growth(universe, period as u64, &mut |_| watch(share))? {
+                    return verdict(behaviour, period as usize, since);
+                }
             }
         }
     }
@@ -121,8 +175,8 @@ fn can_go_on(topology: Topology, from: Rect, to: Rect) -> bool {
 }
 
 /// Runs a copy at full speed for as long as a slow spaceship takes to cross the pattern, in case
-/// anything is yet to collide.
-fn keeps_its_population(universe: &mut Universe, period: u64, watch: Watch) -> Result<bool> {
+/// anything is yet to collide. Tells whether it gains `growth` cells in each period all the while.
+fn keeps_its_growth(universe: &mut Universe, period: u64, growth: u64, watch: Watch) -> Result<bool> {
     const GENERATIONS_PER_CELL: u64 = 32;
     const LOOKS: u64 = 8;
     let census = universe.census()?;
@@ -140,9 +194,11 @@ fn keeps_its_population(universe: &mut Universe, period: u64, watch: Watch) -> R
     if copy.goal_after(LOOKS * leg).is_err() {
         return Ok(false);
     }
-    for _ in 0..LOOKS {
+    for look in 1..=LOOKS {
         copy.advance_watched(leg, watch)?;
-        if copy.census()?.population != census.population {
+        if copy.census()?.exact_population
+            != census.exact_population + u128::from(look * leg / period) * u128::from(growth)
+        {
             return Ok(false);
         }
     }
@@ -155,27 +211,4 @@ fn placeless_digest(universe: &mut Universe) -> Result<u64> {
     universe
         .strips()?
         .try_fold(0, |sum: u64, strip| Ok(sum.wrapping_add(strip?.moved(-bounds.left, -bounds.top).digest())))
-}
-
-/// Each period, shortest first, with the index from which `series` has it. This is the Z algorithm,
-/// run from the end.
-fn periodic_endings(series: &[u64]) -> impl Iterator<Item = (usize, usize)> {
-    let from_end = |index: usize| series[series.len() - 1 - index];
-    let mut matched = vec![0u32];
-    let mut furthest = 0..0;
-    (1..series.len()).map(move |period| {
-        let known = if furthest.contains(&period) {
-            (matched[period - furthest.start] as usize).min(furthest.end - period)
-        } else {
-            0
-        };
-        let length = (known..series.len() - period)
-            .find(|&at| from_end(at) != from_end(at + period))
-            .unwrap_or(series.len() - period);
-        matched.push(length as u32);
-        if period + length > furthest.end {
-            furthest = period..period + length;
-        }
-        (period, series.len() - period - length)
-    })
 }

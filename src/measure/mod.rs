@@ -1,13 +1,20 @@
-//! What can be learnt by watching a universe. May import `engine`; knows nothing of files or egui.
+//! What can be learnt by watching a universe. May import `census` and `engine`; knows nothing of files or egui.
 
 mod curve;
 mod forecast;
+mod growth;
 mod identify;
+mod leaping;
+mod objects;
+mod series;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
 pub(crate) use curve::{CSV_HEADER, Curve};
 pub(crate) use forecast::{Fate, Outlook, forecast};
-pub(crate) use identify::identify;
+pub(crate) use identify::{Identified, identify};
+pub(crate) use objects::{objects_of, objects_within};
+pub(crate) use sweep::{Spread, Sweep, SweepRow};
 pub use verdict::{Behaviour, Verdict};

@@ -7,7 +7,7 @@ use crate::testing::*;
 
 fn verdict_on(preset: &str, limit: u64) -> Option<Verdict> {
     let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, Pattern::preset(preset).unwrap().cells());
-    identify(&mut universe, &Backend::cpu(), limit, &mut Vec::new(), &mut |_| Ok(())).unwrap()
+    identify(&mut universe, &Backend::cpu(), limit, &mut 0, &mut |_| Ok(())).unwrap().verdict
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn appearances_do_not_deceive() {
     ] {
         let mut universe = universe_of(&Backend::cpu(), topology, &cells);
         let verdict =
-            identify(&mut universe, &Backend::cpu(), limit, &mut Vec::new(), &mut |_| Ok(())).unwrap().unwrap();
+            identify(&mut universe, &Backend::cpu(), limit, &mut 0, &mut |_| Ok(())).unwrap().verdict.unwrap();
         assert!(since.contains(&verdict.since), "{verdict}");
     }
     assert_eq!(verdict_on("diehard", 129), None);
@@ -54,7 +54,7 @@ fn a_soup_repeats_from_the_generation_named_and_not_before() {
         let mut start = Universe::new(&Backend::cpu(), torus(48, 48), &crate::Rule::LIFE).unwrap();
         start.fill(&Soup::new(start.topology().extent(), 0.4, seed).unwrap()).unwrap();
         let Verdict { period, since, .. } =
-            identify(&mut start, &Backend::cpu(), u64::MAX, &mut Vec::new(), &mut |_| Ok(())).unwrap().unwrap();
+            identify(&mut start, &Backend::cpu(), u64::MAX, &mut 0, &mut |_| Ok(())).unwrap().verdict.unwrap();
         start.advance(since - 1).unwrap();
         let digests = Vec::from_iter((0..period + 2).map(|_| (start.digest(), start.advance(1)).0));
         assert!(digests[0] != digests[period as usize] && digests[1] == digests[period as usize + 1], "seed {seed}");

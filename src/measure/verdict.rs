@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::numbers::grouped;
+use crate::numbers::{greatest_common_divisor, grouped};
 
 /// What a pattern does in the long run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,46 @@ pub enum Behaviour {
     },
     /// The population repeats, though the whole does not.
     Settled,
+    /// It stays in place, and sends out spaceships for ever.
+    Gun,
+    /// It moves, and leaves objects behind for ever.
+    Puffer {
+        /// How far it moves to the right in one period.
+        dx: i64,
+        /// How far it moves down in one period.
+        dy: i64,
+    },
+    /// It moves, and sends out only spaceships.
+    Rake {
+        /// How far it moves to the right in one period.
+        dx: i64,
+        /// How far it moves down in one period.
+        dy: i64,
+    },
+}
+
+impl Behaviour {
+    /// Returns how far it moves in a period, if it moves.
+    pub(crate) fn shift(self) -> Option<(i64, i64)> {
+        match self {
+            Self::Spaceship { dx, dy } | Self::Puffer { dx, dy } | Self::Rake { dx, dy } => Some((dx, dy)),
+            _ => None,
+        }
+    }
+
+    /// Returns the word for it in JSON.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Died => "died",
+            Self::Still => "still",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship { .. } => "spaceship",
+            Self::Settled => "settled",
+            Self::Gun => "gun",
+            Self::Puffer { .. } => "puffer",
+            Self::Rake { .. } => "rake",
+        }
+    }
 }
 
 /// What identifying a pattern has found. It is displayed as a sentence.
@@ -33,14 +73,15 @@ pub struct Verdict {
     pub behaviour: Behaviour,
     /// The generations after which it repeats.
     pub period: u64,
-    /// The first generation from which the cells, or if it has only settled their number, have that period.
+    /// The first generation from which the cells have that period. If it has only settled, it is that of their
+    /// number, and for a gun, a puffer or a rake that of their growth.
     pub since: u64,
 }
 
 impl Verdict {
-    /// The speed of a spaceship, as Life's literature writes it: `c/4`, `2c/7` or `(2,1)c/6`.
+    /// The speed of a spaceship, a puffer or a rake, as Life's literature writes it: `c/4`, `2c/7` or `(2,1)c/6`.
     pub fn speed(&self) -> Option<String> {
-        let Behaviour::Spaceship { dx, dy } = self.behaviour else { return None };
+        let (dx, dy) = self.behaviour.shift()?;
         let most = dx.unsigned_abs().max(dy.unsigned_abs());
         let least = dx.unsigned_abs().min(dy.unsigned_abs());
         if least != 0 && least != most {
@@ -61,11 +102,13 @@ impl fmt::Display for Verdict {
             Behaviour::Died => write!(out, "Dead from generation {since}."),
             Behaviour::Still => write!(out, "A still life from generation {since}."),
             Behaviour::Oscillator => write!(out, "An oscillator of period {period} from generation {since}."),
-            Behaviour::Spaceship { dx, dy } => {
+            Behaviour::Gun => write!(out, "A gun of period {period} from generation {since}."),
+            Behaviour::Spaceship { dx, dy } | Behaviour::Puffer { dx, dy } | Behaviour::Rake { dx, dy } => {
+                let kind = self.behaviour.name();
                 let speed = self.speed().unwrap_or_default();
                 write!(
                     out,
-                    "A spaceship of period {period} from generation {since}. It moves by ({dx}, {dy}), at {speed}."
+                    "A {kind} of period {period} from generation {since}. It moves by ({dx}, {dy}), at {speed}."
                 )
             }
             Behaviour::Settled => {
@@ -76,8 +119,4 @@ impl fmt::Display for Verdict {
             }
         }
     }
-}
-
-pub(super) fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

@@ -14,7 +14,7 @@ use super::input::{BytesRead, Input, unpack};
 use super::lines::Lines;
 use super::{About, Format, Halftone, Header, RuleLibrary};
 use crate::error::{Result, invalid};
-use crate::grid::{Cells, Contents, Topology};
+use crate::grid::{Cells, Contents, Seed, Topology};
 use crate::rule::{Rule, RuleFile};
 
 const WALLS_DROPPED: &str = "The pattern has a wall, so it may now evolve differently. --history keeps it.";
@@ -60,6 +60,19 @@ impl<'a> Reader<'a> {
 
     pub fn from_bytes(name: &str, bytes: &'a [u8]) -> Result<Self> {
         Self::new(name.to_owned(), bytes, bytes.len() as u64, &ReadOptions::default())
+    }
+
+    /// Reads the soup of a search, which is named after its seed.
+    pub fn of_seed(seed: &Seed) -> Result<Self> {
+        let cells = Cells::from(seed.soup().to_bits());
+        let text =
+            cells.iter().fold("#Life 1.06\n".to_owned(), |text, cell| text + &format!("{} {}\n", cell.x, cell.y));
+        let mut reader = Self::new("the seed".into(), Cursor::new(text), 0, &ReadOptions::default())?;
+        let area = seed.symmetry.area();
+        reader.header.size = [area.width() as u64, area.height() as u64];
+        let name = format!("Soup {} in {}", seed.text.escape_debug(), seed.symmetry);
+        reader.header.about = About { name: Some(name), ..About::default() };
+        Ok(reader)
     }
 
     /// `length` is only for telling progress, and is 0 if unknown.

@@ -16,10 +16,11 @@ use std::time::Duration;
 use journal::Journal;
 pub use pictures::{Densities, RenderOptions};
 
-use crate::engine::{Backend, Census, EngineOptions, Sample, Supervisor, Universe};
+use crate::census::Inventory;
+use crate::engine::{Backend, Census, EngineChoice, EngineOptions, Sample, Supervisor, Universe};
 use crate::error::{Error, Result, Watch};
 use crate::grid::Topology;
-use crate::measure::{Verdict, identify};
+use crate::measure::{Identified, Verdict, identify, objects_of};
 use crate::pattern::{About, Target};
 use crate::rule::Rule;
 use crate::source::{Source, header_for, save, write_cells};
@@ -139,15 +140,15 @@ impl Simulator {
         self.supervised(Universe::digest)
     }
 
-    /// Finds out whether the pattern dies, settles, oscillates or flies within `limit` more generations.
+    /// Finds out whether the pattern dies, settles, oscillates, flies or grows evenly within `limit` more generations.
     /// It follows a copy, so the cells stay as they are.
     pub fn identify(&mut self, limit: u64) -> Result<Option<Verdict>> {
-        self.identify_watched(limit, &mut Vec::new(), &mut |_| Ok(()))
+        Ok(self.identify_watched(limit, &mut 0, &mut |_| Ok(()))?.verdict)
     }
 
     /// Does the same as [`identify`](Self::identify), with progress and a way to cancel.
     pub fn identify_with_progress(&mut self, limit: u64, on_progress: OnProgress) -> Result<Option<Verdict>> {
-        self.identify_watched(limit, &mut Vec::new(), &mut watching(on_progress))
+        Ok(self.identify_watched(limit, &mut 0, &mut watching(on_progress))?.verdict)
     }
 
     pub(crate) fn load_watched(source: &Source, options: &EngineOptions, watch: Watch) -> Result<Self> {
@@ -188,18 +189,23 @@ impl Simulator {
         Ok(())
     }
 
-    /// `populations` gets that of each generation followed. The CPU is the quicker at single steps.
-    pub(crate) fn identify_watched(
-        &mut self,
-        limit: u64,
-        populations: &mut Vec<u64>,
-        watch: Watch,
-    ) -> Result<Option<Verdict>> {
+    /// The CPU is the quicker at single steps.
+    pub(crate) fn identify_watched(&mut self, limit: u64, reached: &mut u64, watch: Watch) -> Result<Identified> {
         let cpu = self.supervisor.cpu().clone();
-        self.supervised(|universe| {
-            populations.clear();
-            identify(universe, &cpu, limit, populations, watch)
-        })
+        self.supervised(|universe| identify(universe, &cpu, limit, reached, watch))
+    }
+
+    /// Takes a copy that is further on, which took this long to get there, unless the user wants another engine.
+    pub(crate) fn skip_to(&mut self, copy: Universe, time: Duration) {
+        let wants_the_cpu = matches!(self.options.engine, EngineChoice::Auto | EngineChoice::Cpu);
+        if wants_the_cpu && !self.universe().backend().may_use_a_gpu() {
+            self.journal.universe = copy;
+            self.stepping_time += time;
+        }
+    }
+
+    pub(crate) fn objects_watched(&mut self, watch: Watch) -> Result<Inventory> {
+        self.supervised(|universe| objects_of(universe, watch))
     }
 
     pub(crate) fn universe(&self) -> &Universe {

@@ -6,7 +6,7 @@ use std::path::Path;
 use syn::visit::{self, Visit};
 
 /// Each module may use those before it, but no path that begins with one listed beside it.
-const LAYERS: [(&str, &[&str]); 29] = [
+const LAYERS: [(&str, &[&str]); 31] = [
     ("error", HEADLESS_AND_NO_GPU),
     ("clock", HEADLESS_AND_NO_GPU),
     ("panics", HEADLESS_AND_NO_GPU),
@@ -18,6 +18,7 @@ const LAYERS: [(&str, &[&str]); 29] = [
     ("atomic_file", HEADLESS_AND_NO_GPU),
     ("grid", &["wgpu", "egui", "winit", "std::fs"]),
     ("rule", &["wgpu", "egui", "winit", "std::fs", "crate::grid"]),
+    ("census", &["wgpu", "egui", "winit", "std::fs"]),
     ("tron", &["wgpu", "egui", "winit", "std::fs", "std::time"]),
     ("sound", &["wgpu", "egui", "winit", "crate"]),
     ("pattern", HEADLESS_AND_NO_GPU),
@@ -26,6 +27,7 @@ const LAYERS: [(&str, &[&str]); 29] = [
     ("engine", &["egui", "winit", "crate::pattern", "crate::palette", "crate::render"]),
     ("source", HEADLESS_AND_NO_GPU),
     ("measure", &["wgpu", "egui", "winit", "std::fs"]),
+    ("search", &["wgpu", "egui", "winit", "std::fs"]),
     ("export", HEADLESS_AND_NO_GPU),
     ("simulator", HEADLESS_AND_NO_GPU),
     ("home", HEADLESS_AND_NO_GPU),

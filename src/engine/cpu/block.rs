@@ -17,10 +17,10 @@ use crate::rule::{Effort, Family, Rule};
 
 /// The most generations that a block can be stepped by.
 const MAX_GENERATIONS: usize = LEAF_SIDE / 2;
-const FOLDED_ROWS: usize = 8;
+pub(super) const FOLDED_ROWS: usize = 8;
 /// The kernel looks at the two rows above each row.
-const HALO_ROWS: usize = 2;
-const ROWS: usize = HALO_ROWS + FOLDED_ROWS;
+pub(super) const HALO_ROWS: usize = 2;
+pub(super) const ROWS: usize = HALO_ROWS + FOLDED_ROWS;
 
 /// A plane of a leaf is two rows of the kernel.
 type LeafRows = [Row; 2];
@@ -150,7 +150,7 @@ fn fold<const PARTS: usize>(
 
 /// The rows above the first are the last two, one fold further left.
 #[inline(always)]
-fn fill_halo(rows: &mut [Row]) {
+pub(super) fn fill_halo(rows: &mut [Row]) {
     for halo in 0..HALO_ROWS {
         rows[halo] = rows[FOLDED_ROWS + halo].starting_at::<-64>();
     }

@@ -13,6 +13,7 @@ mod range;
 mod row;
 mod side;
 mod simd;
+mod soups;
 mod stepper;
 mod strip;
 mod survey;
@@ -29,6 +30,7 @@ use row::{HALO, PAYLOAD, Row};
 use side::{Rows, Side};
 pub(crate) use simd::Isa;
 pub(super) use simd::advise_large_pages;
+pub(crate) use soups::{SoupKernel, SoupPlane};
 use stepper::Stepper;
 
 use super::tiled::{
@@ -46,6 +48,14 @@ const PARALLEL_BANDS: u64 = 256;
 pub(crate) struct CpuOptions {
     pub threads: NonZeroUsize,
     pub isa: Isa,
+}
+
+impl CpuOptions {
+    pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
+        let threads = self.threads.get();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.map_err(|error| Error::TooLarge(format!("cannot start {threads} threads: {error}")))
+    }
 }
 
 impl Default for CpuOptions {
@@ -69,9 +79,7 @@ pub(super) struct CpuStore {
 
 impl CpuStore {
     pub fn new(options: CpuOptions, rule: &Rule, effort: Effort) -> Result<Self> {
-        let threads = options.threads.get();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|error| Error::TooLarge(format!("cannot start {threads} threads: {error}")))?;
+        let pool = options.thread_pool()?;
         let planes = rule.planes();
         Ok(Self {
             current: Side::new(planes),

@@ -44,7 +44,8 @@ impl Circuits {
         )
     }
 
-    fn fate(&self) -> String {
+    /// The function `fate` alone, which is all that a rule with two states needs.
+    pub fn fate(&self) -> String {
         if self.has_lifes_fate && self.program().basis == Basis::ThreeInput {
             return LIFE_FOR_NVIDIA.into();
         }

@@ -7,6 +7,7 @@ mod kernels;
 mod records;
 mod shaders;
 mod sheets;
+mod soups;
 mod step_shaders;
 mod stepping;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use kernels::{Dispatch, Kernels};
 use records::{DigestItem, EditItem, EditParams, JobRecord, SurveyItem, SurveyParams};
 use shaders::Kernel;
 pub(crate) use shaders::step_shader;
+pub(crate) use soups::{AshBatch, SoupRunner, SoupTiles};
 use stepping::UploadedJobs;
 use textures::{BYTES_PER_PLANE, Textures};
 pub(crate) use tuning::TuningFile;

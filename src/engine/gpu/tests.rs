@@ -36,6 +36,10 @@ pub(crate) fn every_kernel_source() -> Vec<String> {
             sources.extend(kernels.into_iter().map(|kernel| kernel.source(variant, pieces, &rule)));
         }
     }
+    for (rule, variant) in ["B3/S23", "B3/S23", "B013/S25", "B2-a/S12"].into_iter().zip(variants) {
+        let rule: Rule = rule.parse().unwrap();
+        sources.push(super::soups::soups_shader(variant, rule.as_square().unwrap(), Effort::Quick));
+    }
     let others =
         ["WireWorld", "JvN29", "Bosco", "R16,C9,S,B300-340", "R2,C2,S3-9,B0-6", "R3,C2,S3-9,B0-6,NN", "R20,C3,S1,B1"];
     for (index, rule) in others.into_iter().enumerate() {

@@ -137,6 +137,11 @@ impl Universe {
         self.progress().updates
     }
 
+    /// Counts the updates of `other` in place of its own, for when it has been restored from a checkpoint of that one.
+    pub(crate) fn inherit_updates(&mut self, other: &Self) {
+        self.progress_mut().updates = other.updates();
+    }
+
     pub(crate) fn stride(&self) -> u64 {
         with_engine!(&self.engine, engine => engine.stride())
     }

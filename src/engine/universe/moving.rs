@@ -78,8 +78,11 @@ impl Universe {
     /// All live cells from top to bottom, a strip of whole rows at a time, so that a huge grid is
     /// never held twice. It fails if they are a tree that is too large to expand.
     pub(crate) fn strips(&mut self) -> Result<impl ExactSizeIterator<Item = Result<Cells>>> {
-        let areas = with_engine!(&self.engine, engine => engine.strips())?;
-        Ok(areas.into_iter().map(|strip| self.read(strip)))
+        Ok(self.strip_areas()?.into_iter().map(|strip| self.read(strip)))
+    }
+
+    pub(crate) fn strip_areas(&self) -> Result<Vec<Rect>> {
+        with_engine!(&self.engine, engine => engine.strips())
     }
 
     /// About the bytes that all cells take as blocks.
@@ -106,7 +109,7 @@ impl Universe {
             other.add(&part.into(), watch)?;
             return Ok(other);
         }
-        let strips = with_engine!(&self.engine, engine => engine.strips())?;
+        let strips = self.strip_areas()?;
         for (index, strip) in strips.iter().enumerate() {
             watch(index as f64 / strips.len() as f64)?;
             if let Some(strip) = strip.intersection(extent) {

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use super::Worker;
-use crate::engine::{EngineChoice, Layer, Sample, Universe};
+use crate::engine::{EngineChoice, Layer, Universe};
 use crate::error::Result;
 use crate::grid::{Rect, Topology};
-use crate::measure::{Verdict, identify};
+use crate::measure::{Identified, identify};
 use crate::simulation::Reply;
 use crate::simulation::edit::read_selection;
 use crate::tron::page_frame;
 
 /// How far a pattern is followed when it is only to be identified.
 const IDENTIFY_GENERATIONS: u64 = 1 << 13;
+
+const SAMPLES_FOR_A_GRAPH: usize = 64;
 
 impl Worker {
     pub(super) fn find_activity(&mut self) -> Result<()> {
@@ -33,33 +35,36 @@ impl Worker {
     }
 
     pub(super) fn identify_briefly(&mut self, area: Option<Rect>) -> Result<()> {
-        self.identify(area, IDENTIFY_GENERATIONS, &mut Vec::new()).map(drop)
+        self.identify(area, IDENTIFY_GENERATIONS).map(drop)
     }
 
     /// Follows a copy: of a selection alone on the open plane, or else of the whole universe.
-    fn identify(&mut self, area: Option<Rect>, limit: u64, populations: &mut Vec<u64>) -> Result<Option<Verdict>> {
+    fn identify(&mut self, area: Option<Rect>, limit: u64) -> Result<Identified> {
         let universe = self.session.universe();
         let cpu = self.engines.backend(EngineChoice::Cpu)?.automatic();
-        let verdict = self.outbox.task("Looking for a repetition", |watch| {
-            let Some(area) = area else { return identify(universe, &cpu, limit, populations, watch) };
+        let mut reached = universe.generation();
+        let found = self.outbox.task("Looking for a repetition", |watch| {
+            let Some(area) = area else { return identify(universe, &cpu, limit, &mut reached, watch) };
             let mut alone = Universe::new(&cpu, Topology::OPEN, universe.rule())?;
             alone.set_generation(universe.generation());
             alone.add(&read_selection(universe, area)?, watch)?;
-            identify(&mut alone, &cpu, limit, populations, watch)
+            identify(&mut alone, &cpu, limit, &mut reached, watch)
         })?;
-        let reached = self.generation() + limit.min(populations.len().saturating_sub(1) as u64);
-        self.outbox.send(Reply::Identified(verdict.ok_or(reached)));
-        Ok(verdict)
+        let reached = reached.min(self.generation().saturating_add(limit));
+        self.outbox.send(Reply::Identified(found.verdict.ok_or(reached)));
+        Ok(found)
     }
 
     pub(super) fn settle(&mut self) -> Result<()> {
-        let mut populations = Vec::new();
-        let Some(verdict) = self.identify(None, u64::MAX, &mut populations)? else { return Ok(()) };
+        let Identified { verdict: Some(verdict), samples, .. } = self.identify(None, u64::MAX)? else { return Ok(()) };
         self.session.drop_future(&mut |_| Ok(()))?;
         self.session.curve.forget_from(self.generation());
-        // With these, the run need not pause for the graph.
-        for (generation, population) in (self.generation()..=verdict.since).zip(populations) {
-            self.session.curve.offer(Sample::new(generation, population.into()));
+        // With these, the run need not pause for the graph. If they are few, it is short and takes finer ones itself.
+        let on_the_way = &samples[..samples.partition_point(|sample| sample.generation <= verdict.since)];
+        if on_the_way.len() >= SAMPLES_FOR_A_GRAPH {
+            for &sample in on_the_way {
+                self.session.curve.offer(sample);
+            }
         }
         self.jump_to(verdict.since);
         Ok(())

@@ -1,0 +1,58 @@
+//! Separates cells into objects as Catagolue does, and names them.
+//!
+//! The cells are stepped a few generations, and those that ever live make the **envelope**. Its connected parts are
+//! **clusters**. A cluster that repeats on its own is split into the **objects** that do not need each other.
+//!
+//! May import `grid` and `rule`. Knows nothing of engines, files, wgpu or egui.
+
+mod apgcode;
+mod ash;
+mod catalogue;
+mod cluster;
+mod evolution;
+mod field;
+mod inventory;
+mod long_periods;
+mod names;
+mod patch;
+mod short_periods;
+mod splitting;
+mod stepper;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use ash::{AshSorter, merge_nearby, stepped_scraps};
+pub(crate) use field::{Field, LooseCells};
+pub(crate) use inventory::{Inventory, KindCount};
+pub(crate) use names::{is_rare, name_of};
+pub(crate) use stepper::Stepper;
+
+use crate::error::{Result, Watch};
+
+/// How thorough a census is, and what it may use.
+#[derive(Clone, Copy)]
+pub(crate) struct CensusOptions {
+    pub threads: usize,
+    /// The places of this many objects of each kind are kept.
+    pub places: usize,
+    /// No period beyond this is looked for. Below 32, only small objects with a period of up to 4 are found.
+    pub longest_period: u64,
+}
+
+impl Default for CensusOptions {
+    fn default() -> Self {
+        Self { threads: 1, places: 1000, longest_period: u64::MAX }
+    }
+}
+
+/// Lists the objects in `field`.
+pub(crate) fn take_census(
+    field: &mut dyn Field,
+    stepper: &Stepper,
+    options: CensusOptions,
+    watch: Watch,
+) -> Result<Inventory> {
+    let mut inventory = short_periods::survey(field, stepper, options, watch)?;
+    long_periods::complete(&mut inventory, field, stepper, options.longest_period, &mut |_| watch(1.0))?;
+    Ok(inventory)
+}

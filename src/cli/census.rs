@@ -1,0 +1,164 @@
+//! `lifescope census`: separates a pattern into objects, and counts each kind. Scripts depend on the JSON's keys.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::arguments::Resources;
+use super::destinations::{Output, settle_destinations};
+use super::output::{labelled, table, warn_of, write_csv};
+use super::progress::{catch_interrupts, with_progress};
+use super::report::Search;
+use super::run::look_for_repetition;
+use super::source_arguments::SourceArguments;
+use super::usage::source_from;
+use crate::census::{Inventory, KindCount, Stepper, is_rare, name_of};
+use crate::engine::{EngineChoice, Universe};
+use crate::error::Result;
+use crate::grid::Point;
+use crate::numbers::{grouped, parse_whole, share_of};
+use crate::simulator::Simulator;
+
+#[derive(Args)]
+#[command(mut_group("content", |group| group.required(true)))]
+pub(super) struct CensusArguments {
+    #[command(flatten)]
+    source: SourceArguments,
+    /// Generations to step first, such as 1000, 1e12 or 2^40 [default: 0]
+    #[arg(short, long, value_name = "N", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
+    generations: Option<u64>,
+    /// First step to where the pattern has settled, looking no further than -g
+    #[arg(long)]
+    until_stable: bool,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write the objects to this file; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// The engine that steps
+    #[arg(long, value_enum, default_value = "auto")]
+    engine: EngineChoice,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub(super) fn census(arguments: CensusArguments) -> Result<()> {
+    let CensusArguments { source, generations, until_stable, json, csv, engine, resources } = arguments;
+    let source = source_from(source);
+    let output = Output { option: "--csv", path: csv.as_deref(), continues_the_input: false };
+    let report_stream = settle_destinations(&source, &[output])?;
+    let options = resources.options(engine, generations.filter(|_| !until_stable).unwrap_or(0));
+    let mut simulator = with_progress("Loading", |watch| Simulator::load_watched(&source, &options, watch))?;
+    warn_of(&simulator.take_notices());
+    // A rule that has no census is refused before any stepping.
+    Stepper::new(simulator.rule())?;
+    catch_interrupts();
+
+    let (generations, search, searched) = if until_stable {
+        look_for_repetition(&mut simulator, generations.unwrap_or(u64::MAX), true)
+    } else {
+        (generations.unwrap_or(0), Search::NotAskedFor, Ok(()))
+    };
+    searched?;
+    with_progress("Stepping", |watch| simulator.step_watched(generations, watch))?;
+    let started = Instant::now();
+    let inventory = with_progress("Counting", |watch| simulator.objects_watched(watch))?;
+    let time = started.elapsed();
+    warn_of(&simulator.take_notices());
+
+    let report = CensusReport { universe: simulator.universe(), inventory, time, search };
+    if let Some(path) = &csv {
+        write_csv(path, &report.as_csv())?;
+    }
+    report_stream.write(&if json { format!("{}\n", report.as_json()) } else { report.as_text() })
+}
+
+struct CensusReport<'a> {
+    universe: &'a Universe,
+    inventory: Inventory,
+    /// The time spent on counting.
+    time: Duration,
+    search: Search,
+}
+
+impl CensusReport<'_> {
+    fn as_json(&self) -> Value {
+        let inventory = &self.inventory;
+        let total = inventory.total();
+        let position = |Point { x, y }: Point| json!({"x": x, "y": y});
+        let object = |kind: &KindCount| {
+            json!({
+                "apgcode": kind.apgcode,
+                "name": self.name_of(kind),
+                "count": kind.count,
+                "position": position(kind.places[0].corner()),
+                "rare": is_rare(&kind.apgcode, self.universe.rule(), kind.count, total),
+            })
+        };
+        let mut result = json!({
+            "generation": self.universe.generation(),
+            "rule": self.universe.rule_and_grid(),
+            "objects": Vec::from_iter(inventory.kinds().into_iter().map(object)),
+            "total": total,
+            "unsettled": {"cells": inventory.unsettled.count(), "position": inventory.first_unsettled().map(position)},
+            "cells_on_edges": inventory.cells_on_edges,
+            "longest_period": inventory.longest_period,
+            "seconds": self.time.as_secs_f64(),
+            "objects_per_second": total as f64 / self.time.as_secs_f64().max(1e-9),
+        });
+        self.search.add_to_json(&mut result);
+        result
+    }
+
+    /// Cells that are in no object get a row each for the two reasons, with no code.
+    fn as_csv(&self) -> Vec<[String; 5]> {
+        let row = |apgcode: &str, name: &str, count: u64, position: Option<Point>| {
+            let [x, y] = position.map(|cell| [cell.x.to_string(), cell.y.to_string()]).unwrap_or_default();
+            [apgcode.into(), name.into(), count.to_string(), x, y]
+        };
+        let mut rows = vec![["apgcode", "name", "count", "x", "y"].map(String::from)];
+        for kind in self.inventory.kinds() {
+            rows.push(row(&kind.apgcode, self.name_of(kind).unwrap_or(""), kind.count, Some(kind.places[0].corner())));
+        }
+        if let Some(first) = self.inventory.first_unsettled() {
+            rows.push(row("", "unsettled cells", self.inventory.unsettled.count(), Some(first)));
+        }
+        if self.inventory.cells_on_edges > 0 {
+            rows.push(row("", "cells on edges", self.inventory.cells_on_edges, None));
+        }
+        rows
+    }
+
+    fn as_text(&self) -> String {
+        let inventory = &self.inventory;
+        let total = inventory.total();
+        let mut rows = vec![["count", "share", "name", "one is at", "apgcode"].map(String::from)];
+        for kind in inventory.kinds() {
+            let Point { x, y } = kind.places[0].corner();
+            let name = self.name_of(kind).unwrap_or("").into();
+            rows.push([
+                grouped(kind.count),
+                share_of(kind.count, total),
+                name,
+                format!("{x}, {y}"),
+                kind.apgcode.clone(),
+            ]);
+        }
+        let mut lines = vec![
+            ("generation", grouped(self.universe.generation())),
+            ("rule", format!("{}, {}", self.universe.rule(), self.universe.topology())),
+            ("objects", grouped(total)),
+        ];
+        lines.extend(inventory.unsettled_in_words().map(|words| ("unsettled", words)));
+        lines.extend(inventory.edges_in_words().map(|words| ("on edges", words)));
+        lines.extend(self.search.as_line());
+        if total == 0 { labelled(&lines) } else { format!("{}\n{}", table(&rows, 2), labelled(&lines)) }
+    }
+
+    fn name_of(&self, kind: &KindCount) -> Option<&'static str> {
+        name_of(&kind.apgcode, self.universe.rule())
+    }
+}

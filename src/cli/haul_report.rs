@@ -1,0 +1,186 @@
+//! The result of a search as text, and as the JSON that `merge` reads back. Scripts depend on its keys.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+use std::time::Duration;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::{Deserialize, Serialize};
+
+use super::output::{labelled, table};
+use crate::census::{is_rare, name_of};
+use crate::engine::{Backend, EngineKind};
+use crate::error::{Error, Result, invalid};
+use crate::numbers::{grouped, metric, share_of};
+use crate::search::{Find, Haul, Lifespan, SearchOutcome, Subject};
+
+const VERSION: u32 = 1;
+
+/// How a haul was made, unless it has been merged.
+type Run<'a> = Option<(&'a SearchOutcome, &'a Backend)>;
+
+#[derive(Serialize, Deserialize)]
+struct HaulFile {
+    version: u32,
+    root: String,
+    symmetry: String,
+    rule: String,
+    soups: u64,
+    ranges: Vec<SoupRange>,
+    seconds: f64,
+    soups_per_second: f64,
+    #[serde(flatten)]
+    hardware: Option<Hardware>,
+    objects: Vec<Object>,
+    unsettled: Unsettled,
+    longest_lived: Vec<LongLived>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SoupRange {
+    first: u64,
+    soups: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Hardware {
+    engine: String,
+    adapter: Option<String>,
+    /// The threads could count this many soups a second, if the engine kept up with them.
+    host_soups_per_second: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Object {
+    apgcode: String,
+    name: Option<String>,
+    count: u64,
+    seed: String,
+    rare: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Unsettled {
+    soups: u64,
+    seed: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LongLived {
+    seed: String,
+    lifespan: u64,
+}
+
+pub(super) fn as_json(haul: &Haul, run: Run) -> String {
+    let subject = &haul.subject;
+    let seed = |soup: u64| subject.seed(soup).text;
+    let total = haul.total();
+    let object = |(apgcode, find): (&str, Find)| Object {
+        apgcode: apgcode.into(),
+        name: name_of(apgcode, &subject.rule).map(String::from),
+        count: find.count,
+        seed: seed(find.first_soup),
+        rare: is_rare(apgcode, &subject.rule, find.count, total),
+    };
+    let file = HaulFile {
+        version: VERSION,
+        root: subject.root.clone(),
+        symmetry: subject.symmetry.to_string(),
+        rule: subject.rule.to_string(),
+        soups: haul.soups(),
+        ranges: haul
+            .ranges()
+            .iter()
+            .map(|range| SoupRange { first: range.start, soups: range.end - range.start })
+            .collect(),
+        seconds: haul.time.as_secs_f64(),
+        soups_per_second: haul.soups_per_second(),
+        hardware: run.map(|(outcome, backend)| Hardware {
+            engine: backend.kind().name().into(),
+            adapter: backend.device().map(|_| backend.hardware()),
+            host_soups_per_second: outcome.host_soups_per_second(),
+        }),
+        objects: haul.objects().into_iter().map(object).collect(),
+        unsettled: Unsettled {
+            soups: haul.unsettled.map_or(0, |find| find.count),
+            seed: haul.unsettled.map(|find| seed(find.first_soup)),
+        },
+        longest_lived: haul
+            .longest_lived()
+            .iter()
+            .map(|life| LongLived { seed: seed(life.soup), lifespan: life.generations })
+            .collect(),
+    };
+    serde_json::to_string(&file).expect("the keys are text") + "\n"
+}
+
+pub(super) fn as_text(haul: &Haul, run: Run) -> String {
+    let subject = &haul.subject;
+    let seed = |soup: u64| subject.seed(soup).text.replace('\n', "\\n");
+    let total = haul.total();
+    let mut objects = vec![["count", "share", "name", "first seed", "apgcode"].map(String::from)];
+    for (apgcode, find) in haul.objects() {
+        let name = name_of(apgcode, &subject.rule).unwrap_or("").into();
+        objects.push([grouped(find.count), share_of(find.count, total), name, seed(find.first_soup), apgcode.into()]);
+    }
+    let mut lifespans = vec![["lifespan", "seed"].map(String::from)];
+    lifespans.extend(haul.longest_lived().iter().map(|life| [grouped(life.generations), seed(life.soup)]));
+
+    let rate = metric(haul.soups_per_second());
+    let mut lines = vec![
+        ("soups", format!("{} in {} under {}", grouped(haul.soups()), subject.symmetry, subject.rule)),
+        ("objects", grouped(total)),
+        ("time", format!("{:.3} s, {rate} soups a second", haul.time.as_secs_f64())),
+    ];
+    if let Some(Find { count, first_soup }) = haul.unsettled {
+        lines.insert(2, ("unsettled", format!("{} soups, of which the first is {}", grouped(count), seed(first_soup))));
+    }
+    if let Some((outcome, backend)) = run {
+        lines.push(("engine", format!("{} on {}", backend.kind().name(), backend.hardware())));
+        if backend.kind() == EngineKind::Gpu {
+            lines.push((
+                "host",
+                format!("Its share would allow {} soups a second.", metric(outcome.host_soups_per_second())),
+            ));
+        }
+    }
+    [table(&objects, 2), table(&lifespans, 1), labelled(&lines)].join("\n")
+}
+
+pub(super) fn read_haul(path: &Path) -> Result<Haul> {
+    let name = path.display();
+    let file = File::open(path).map_err(|error| Error::File(format!("cannot read {name}: {error}")))?;
+    // PowerShell saves what a program prints as UTF-16.
+    let text = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(file));
+    let parsed = serde_json::from_reader(text).map_err(|error| invalid!("{error}")).and_then(HaulFile::into_haul);
+    parsed.map_err(|cause| invalid!("{name} is not the result of `search --json`: {cause}"))
+}
+
+impl HaulFile {
+    fn into_haul(self) -> Result<Haul> {
+        if self.version != VERSION {
+            return Err(invalid!("it has version {}, and this program reads version {VERSION}", self.version));
+        }
+        let number_of = |seed: &str| {
+            let number = seed.strip_prefix(&self.root).and_then(|number| number.parse().ok());
+            number.ok_or_else(|| invalid!("the seed '{}' is not its root and a number", seed.escape_debug()))
+        };
+        let subject = Subject { root: self.root.clone(), symmetry: self.symmetry.parse()?, rule: self.rule.parse()? };
+        let mut haul = Haul::new(subject);
+        for SoupRange { first, soups } in self.ranges {
+            haul.add_range(first..first.checked_add(soups).ok_or_else(|| invalid!("its soups go past 2^64 - 1"))?)?;
+        }
+        for object in self.objects {
+            haul.add_find(&object.apgcode, Find { count: object.count, first_soup: number_of(&object.seed)? });
+        }
+        if let Some(seed) = self.unsettled.seed {
+            haul.unsettled = Some(Find { count: self.unsettled.soups, first_soup: number_of(&seed)? });
+        }
+        for LongLived { seed, lifespan } in self.longest_lived {
+            haul.add_lifespan(Lifespan { soup: number_of(&seed)?, generations: lifespan });
+        }
+        haul.time = Duration::try_from_secs_f64(self.seconds).map_err(|error| invalid!("{error}"))?;
+        Ok(haul)
+    }
+}
