@@ -1,16 +1,17 @@
 //! The window: its event loop, and the carrying out of effects. May import anything but `cli`.
 
-mod comparison;
+mod background;
 mod file_dialog;
 mod graphics;
 mod platform;
 mod screen;
 mod startup;
 
+use std::collections::HashMap;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use comparison::ComparisonThread;
+use background::BackgroundThread;
 use screen::Screen;
 pub(crate) use startup::{GameWishes, Launch, WindowError, open};
 use winit::application::ApplicationHandler;
@@ -22,7 +23,7 @@ use crate::error::Error;
 use crate::home::{FileWorker, Settings};
 use crate::simulation::{Command, Engines, Reply, Simulation};
 use crate::sound::Speaker;
-use crate::state::{Action, Editing, Effect, Navigation, Playing, State, update};
+use crate::state::{Action, Editing, Effect, Experiment, Navigation, Playing, State, update};
 use crate::ui;
 
 /// How long to wait before trying again to replace a device that has failed.
@@ -50,7 +51,8 @@ struct App {
     state: State,
     // Fields drop in order: the threads end before the device that the screen holds.
     simulation: Simulation,
-    comparison: Option<ComparisonThread>,
+    comparison: Option<BackgroundThread>,
+    experiments: HashMap<Experiment, BackgroundThread>,
     file_worker: FileWorker,
     speaker: Option<Speaker>,
     engines: Engines,
@@ -78,11 +80,21 @@ impl App {
                 }
                 Effect::WriteClipboard(text) => self.screen.egui.set_clipboard_text(text),
                 Effect::StartComparison(rule) => {
-                    self.comparison = Some(ComparisonThread::start(&self.engines, rule, self.mailbox.clone()));
+                    self.comparison = Some(BackgroundThread::compare(&self.engines, rule, self.mailbox.clone()));
                 }
                 Effect::CancelComparison => {
                     if let Some(comparison) = &self.comparison {
                         comparison.cancel();
+                    }
+                }
+                Effect::StartExperiment(job) => {
+                    let experiment = job.experiment();
+                    self.experiments
+                        .insert(experiment, BackgroundThread::experiment(&self.engines, job, self.mailbox.clone()));
+                }
+                Effect::StopExperiment(experiment) => {
+                    if let Some(thread) = self.experiments.get(&experiment) {
+                        thread.cancel();
                     }
                 }
                 Effect::AskForFile(question) => file_dialog::ask(question, &self.screen.window, self.mailbox.clone()),

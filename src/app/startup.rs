@@ -151,6 +151,7 @@ impl Launch {
             state,
             simulation,
             comparison: None,
+            experiments: Default::default(),
             file_worker,
             speaker: None,
             was_animated: false,

@@ -64,11 +64,10 @@ pub(crate) fn stepped_scraps(cells: &Scraps, stepper: &Stepper, generation: u64,
 
 /// Puts the cells into patches that do not overlap, each with `room` around the bounds that come with it.
 fn lone_patches(cells: &Scraps, room: i64) -> impl Iterator<Item = (Rect, Patch)> {
-    let scraps = Vec::from_iter(cells.bitmaps().filter_map(|scrap| Some((scrap.bounds()?, scrap))));
-    let groups = merge_nearby(scraps.iter().map(|&(bounds, _)| bounds), 2 * room);
+    let groups = merge_nearby(cells.with_bounds().map(|(_, bounds)| bounds), 2 * room);
     groups.into_iter().map(move |group| {
         let mut patch = Patch::covering(group.grown(room));
-        for &(_, scrap) in scraps.iter().filter(|(bounds, _)| group.encloses(*bounds)) {
+        for (scrap, _) in cells.with_bounds().filter(|&(_, bounds)| group.encloses(bounds)) {
             patch.add(scrap);
         }
         (group, patch)

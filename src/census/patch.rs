@@ -51,10 +51,6 @@ impl Patch {
         self.bitmap().area()
     }
 
-    pub fn contains(&self, cell: Point) -> bool {
-        self.area().contains(cell) && self.bitmap().word_at(cell.x, cell.y) & 1 == 1
-    }
-
     pub fn population(&self) -> u64 {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
     }

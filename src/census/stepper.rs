@@ -64,10 +64,6 @@ impl Stepper {
         Ok(stepper)
     }
 
-    pub fn rule(&self) -> &Rule {
-        &self.rule
-    }
-
     /// Cells that are further apart than this, across or down, have no neighbour in common.
     pub fn linking_distance(&self) -> i64 {
         2 * self.reach

@@ -34,7 +34,11 @@ impl Course {
 
     /// Returns the generations from now in which the two may come within `distance` cells of each other. Two objects
     /// with one velocity never come any closer than they have been.
+    #[inline]
     pub fn encounter(&self, other: &Self, distance: i64) -> Option<Range<u64>> {
+        if !other.moves() && self.is_leaving(other.sweep.grown(distance)) {
+            return None;
+        }
         let [across, down] = self.relative_velocity(other);
         if across == 0.0 && down == 0.0 {
             return None;
@@ -46,6 +50,16 @@ impl Course {
         let first = in_columns.start.max(in_rows.start).max(0.0);
         let last = in_columns.end.min(in_rows.end);
         (first < last).then(|| first as u64..last.ceil() as u64)
+    }
+
+    /// Tells whether it is past `area` and not coming back. This settles most cases without a division.
+    #[inline]
+    fn is_leaving(&self, area: Rect) -> bool {
+        let Self { sweep, shift, .. } = self;
+        (shift.x >= 0 && sweep.left >= area.right)
+            || (shift.x <= 0 && sweep.right <= area.left)
+            || (shift.y >= 0 && sweep.top >= area.bottom)
+            || (shift.y <= 0 && sweep.bottom <= area.top)
     }
 
     /// The sweep jumps once a period. This area holds it at all times if it moves evenly.

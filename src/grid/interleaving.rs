@@ -3,12 +3,21 @@
 /// `words` hold 64 consecutive cells each.
 #[inline]
 pub(crate) fn interleave(words: [u64; 8]) -> [u64; 8] {
-    transpose_bytes(words.map(transpose_bits))
+    transpose_bytes(transpose_each(words))
 }
 
 #[inline]
 pub(crate) fn deinterleave(words: [u64; 8]) -> [u64; 8] {
-    transpose_bytes(words).map(transpose_bits)
+    transpose_each(transpose_bytes(words))
+}
+
+/// This is a loop because `map` is not always inlined, and then not vectorised.
+#[inline(always)]
+fn transpose_each(mut words: [u64; 8]) -> [u64; 8] {
+    for word in &mut words {
+        *word = transpose_bits(*word);
+    }
+    words
 }
 
 /// Transposes a word as 8×8 bits.

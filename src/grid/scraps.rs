@@ -2,13 +2,20 @@
 
 use std::ops::Range;
 
-use super::{Bitmap, Bits, Point};
+use super::{Bitmap, Bits, Point, Rect};
+
+#[derive(Clone, Debug)]
+struct Place {
+    /// The scrap's words begin in this column.
+    left: i64,
+    bounds: Rect,
+    rows: Range<usize>,
+}
 
 /// Each scrap is one word wide. No cell is in two of them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scraps {
-    /// Each scrap has its corner here, with the place of its rows.
-    places: Vec<(Point, Range<usize>)>,
+    places: Vec<Place>,
     rows: Vec<u64>,
 }
 
@@ -23,7 +30,14 @@ impl Scraps {
         let last = rows.iter().rposition(|&row| row != 0).unwrap_or(first);
         let start = self.rows.len();
         self.rows.extend_from_slice(&rows[first..=last]);
-        self.places.push((Point::new(corner.x, corner.y + first as i64), start..self.rows.len()));
+        let columns = rows[first..=last].iter().fold(0, |columns, row| columns | row);
+        let bounds = Rect {
+            left: corner.x + i64::from(columns.trailing_zeros()),
+            top: corner.y + first as i64,
+            right: corner.x + i64::from(columns.ilog2()) + 1,
+            bottom: corner.y + last as i64 + 1,
+        };
+        self.places.push(Place { left: corner.x, bounds, rows: start..self.rows.len() });
     }
 
     pub fn add(&mut self, bitmap: Bitmap) {
@@ -33,13 +47,18 @@ impl Scraps {
         }
     }
 
-    /// Every bitmap has a live cell.
-    pub fn bitmaps(&self) -> impl Iterator<Item = Bitmap<'_>> + Clone {
-        self.places.iter().map(|(corner, rows)| Bitmap {
-            corner: *corner,
-            words_per_row: 1,
-            words: &self.rows[rows.clone()],
+    /// Lists each scrap with the smallest rectangle around its cells.
+    pub fn with_bounds(&self) -> impl Iterator<Item = (Bitmap<'_>, Rect)> {
+        self.places.iter().map(|Place { left, bounds, rows }| {
+            (
+                Bitmap { corner: Point::new(*left, bounds.top), words_per_row: 1, words: &self.rows[rows.clone()] },
+                *bounds,
+            )
         })
+    }
+
+    pub fn bitmaps(&self) -> impl Iterator<Item = Bitmap<'_>> {
+        self.with_bounds().map(|(bitmap, _)| bitmap)
     }
 
     pub fn of_bits(bits: &Bits) -> Self {

@@ -30,6 +30,9 @@ pub(crate) enum Tab {
     Measure,
     Files,
     Compare,
+    Census,
+    Search,
+    Sweep,
 }
 
 /// A colour that the user has chosen for one state of one rule.

@@ -1,9 +1,9 @@
 //! Takes the census of a universe's objects.
 
-use crate::census::{CensusOptions, Field, Inventory, Stepper, take_census};
+use crate::census::{CensusOptions, Field, Inventory, Stepper, name_of, take_census};
 use crate::engine::Universe;
 use crate::error::{Result, Watch};
-use crate::grid::{Bits, Rect, Topology};
+use crate::grid::{Bits, Point, Rect, Topology};
 
 /// The part of a universe that lies in an area.
 struct Within<'a> {
@@ -30,7 +30,7 @@ impl Field for Within<'_> {
 }
 
 /// Lists the objects that begin in `area`, with periods of up to `longest_period`. It fails if the rule has no census.
-pub(crate) fn objects_within(
+pub(super) fn objects_within(
     universe: &mut Universe,
     area: Rect,
     longest_period: u64,
@@ -45,4 +45,30 @@ pub(crate) fn objects_within(
 /// Lists all objects.
 pub(crate) fn objects_of(universe: &mut Universe, watch: Watch) -> Result<Inventory> {
     objects_within(universe, Rect::EVERYTHING, u64::MAX, watch)
+}
+
+/// An object that the user points at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Label {
+    /// This is its common name, or else its code.
+    pub text: String,
+    pub bounds: Rect,
+}
+
+/// Names the object at or beside `cell`, if there is one. It is quick, and so misses large objects and long periods.
+pub(crate) fn label_at(universe: &mut Universe, cell: Point) -> Result<Option<Label>> {
+    const LONGEST_PERIOD: u64 = 32;
+    const SURROUNDINGS: i64 = 40;
+    if universe.rule().as_square().is_none_or(|rule| rule.states() > 2) {
+        return Ok(None);
+    }
+    let area = Rect::spanning(cell, cell).grown(SURROUNDINGS);
+    let inventory = objects_within(universe, area, LONGEST_PERIOD, &mut |_| Ok(()))?;
+    let places = inventory.kinds().into_iter().flat_map(|kind| kind.places.iter().map(move |&bounds| (kind, bounds)));
+    let near = places.filter(|(_, bounds)| bounds.grown(1).contains(cell));
+    let nearest = near.min_by_key(|(_, bounds)| (!bounds.contains(cell), bounds.area()));
+    Ok(nearest.map(|(kind, bounds)| Label {
+        text: name_of(&kind.apgcode, universe.rule()).unwrap_or(&kind.apgcode).into(),
+        bounds,
+    }))
 }

@@ -1,7 +1,7 @@
 //! The list of cases. Each that needs a new step kernel costs about half a second on a card.
 
 use super::comparison::{Checked, SideBySide};
-use super::exercises::{edits, every_state, few_steps, pictures, populations, sleeping, uneven_steps, whole_passes};
+use super::exercises::{edits, every_state, few_steps, pictures, populations, sleeping, soups, uneven_steps, whole_passes};
 use crate::clock::Clock;
 use crate::engine::Backend;
 use crate::engine::gpu::{Variant, Vendor};
@@ -61,6 +61,9 @@ const ON_THE_USUAL_KERNEL: &[(&str, Exercise, &str)] = &[
     ("edits", edits, "B3/S23"),
     ("pictures", pictures, "B3/S23"),
     ("populations", populations, "B3/S23"),
+    ("the soups of a search", soups, "B3/S23"),
+    ("the soups of a search", soups, "B3/S2-i34q"),
+    ("the soups of a search", soups, "B0123478/S01234678"),
 ];
 
 pub(super) struct Case {
@@ -100,6 +103,7 @@ pub(super) fn all(usual: &Backend) -> Vec<Case> {
 
     let with = |variant: Variant| usual.clone().with_variant(Some(variant));
     let nvidia = Variant::for_card(Vendor::Nvidia);
+    let usual_variant = usual.device().map_or(nvidia, |gpu| Variant::default_for(&gpu.info));
     for (name, variant) in [
         ("NVIDIA's kernel", nvidia),
         ("AMD's kernel", Variant::for_card(Vendor::Amd)),
@@ -113,6 +117,7 @@ pub(super) fn all(usual: &Backend) -> Vec<Case> {
     }
     add("NVIDIA's kernel", whole_passes, "B1357/S02468:T5,3", &with(nvidia));
     add("NVIDIA's kernel", whole_passes, "345/2/4:T227,41", &with(nvidia));
+    add("NVIDIA's gates for a search", soups, "B3/S23", &with(Variant { basis: nvidia.basis, ..usual_variant }));
     add("256 rows a thread", whole_passes, "B3/S23:T228,520", &with(Variant { threads: 1, ..nvidia }));
     // When work seems to take no time, rounds grow to their longest.
     add("long rounds", sleeping, "B3/S23", &with(nvidia).with_clock(Clock::stopped()));

@@ -2,11 +2,15 @@
 
 use std::time::Duration;
 
+use pollster::block_on;
+
 use super::comparison::{Checked, Failure, SideBySide};
-use crate::engine::{Ink, Layer, Leg, Sampling, Universe};
+use crate::engine::gpu::SoupTiles;
+use crate::engine::{Backend, Ink, Layer, Leg, Sampling, Universe};
 use crate::error::Result;
-use crate::grid::{Cells, Frame, Point, Rect, Run, Soup};
+use crate::grid::{Cells, Frame, Point, Rect, Run, Scraps, Seed, Soup, SoupSymmetry, Topology};
 use crate::pattern::Pattern;
+use crate::rule::Effort;
 
 /// A soup on the open plane covers this, which is two tiles each way.
 const OPEN_SOUP: Rect = Rect::new(-20, 200, 130, 80);
@@ -118,6 +122,41 @@ pub(super) fn populations(engines: &mut SideBySide) -> Checked {
             }
             Ok(universe.take_samples())
         })?;
+    }
+    Ok(())
+}
+
+/// Runs the kernel of a search, and steps each soup that it hands back to the same generation on the CPU engine.
+pub(super) fn soups(engines: &mut SideBySide) -> Checked {
+    const SOUPS: usize = 48;
+    let fail = |message: String| Err(Failure { message, wrong_cell: None });
+    let rule = engines.tested.rule();
+    let square_rule = rule.as_square().expect("the cases have such rules");
+    let runner = block_on(engines.tested.backend().soup_runner(square_rule, Effort::Quick))?;
+    let mut runner = runner.expect("the GPU engine is being tested");
+    // The second batch finds the tiles as the first has left them.
+    for symmetry in [SoupSymmetry::NONE, "C2_4".parse()?] {
+        let seeds = Vec::from_iter((0..SOUPS).map(|soup| Seed { text: format!("selftest_{soup}"), symmetry }));
+        let mut tiles = SoupTiles::default();
+        for seed in &seeds {
+            tiles.push(&seed.soup(), symmetry.area());
+        }
+        let ash = block_on(runner.start(&tiles)?)?;
+        let mut cells = Scraps::default();
+        let mut handed_back = 0;
+        for (index, seed) in seeds.iter().enumerate() {
+            let Some(generation) = ash.copy_to(index, &mut cells).filter(|&generation| generation > 0) else { continue };
+            handed_back += 1;
+            let mut witness = Universe::new(&Backend::cpu(), Topology::OPEN, rule)?;
+            witness.insert(&seed.soup().to_bits().into())?;
+            witness.advance(generation)?;
+            if witness.read(Rect::EVERYTHING)? != cells.to_bits().into() {
+                return fail(format!("in generation {generation}, {} in {symmetry} differs from the cpu engine's", seed.text));
+            }
+        }
+        if 4 * handed_back < 3 * SOUPS {
+            return fail(format!("only {handed_back} of {SOUPS} soups in {symmetry} were handed back"));
+        }
     }
     Ok(())
 }

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Copied, Edit, PickedUp};
+use crate::census::KindCount;
 use crate::engine::{Census, EngineChoice, EngineKind, Sample};
 use crate::export::Film;
-use crate::grid::{Colouring, Frame, Picture, Rect, Topology};
+use crate::grid::{Colouring, Frame, Picture, Point, Rect, Topology};
 use crate::home::NewPreset;
-use crate::measure::{Outlook, Verdict};
+use crate::measure::{Label, Outlook, Verdict};
 use crate::pattern::{About, Halftone};
 use crate::render::Pictures;
 use crate::rule::Rule;
@@ -31,6 +32,8 @@ pub(crate) struct View {
     pub colouring: Colouring,
     /// The cells whose neighbours to count.
     pub forecast: Option<Rect>,
+    /// The object at this cell is to be named.
+    pub pointed: Option<Point>,
     pub minimap: Option<Frame>,
     pub graph: bool,
 }
@@ -75,6 +78,8 @@ pub(crate) enum Command {
     Identify(Option<Rect>),
     /// Steps to where the universe begins to repeat.
     Settle,
+    /// Counts the objects, at the end of any jump that is under way.
+    TakeCensus,
     /// Asks for a picture of all the cells, for a game with this seed.
     Survey {
         seed: u64,
@@ -151,6 +156,18 @@ pub(crate) struct ArchiveChoice {
     pub patterns: Vec<String>,
 }
 
+/// The objects of one generation.
+#[derive(Debug, PartialEq)]
+pub(crate) struct ObjectCensus {
+    pub generation: u64,
+    pub rule: Rule,
+    /// The commonest comes first.
+    pub kinds: Vec<KindCount>,
+    pub first_unsettled: Option<Point>,
+    /// These sentences tell of the cells that are in no object.
+    pub remarks: Vec<String>,
+}
+
 /// Work that takes a while, and can be cancelled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Task {
@@ -178,6 +195,8 @@ pub(crate) enum Reply {
     Activity(Option<Rect>),
     /// The verdict, or else the generation up to which nothing was found.
     Identified(Result<Verdict, u64>),
+    Counted(Arc<ObjectCensus>),
+    Pointed(Option<Label>),
     /// There is no pattern if no cell lives.
     Surveyed {
         pattern: Option<Arc<Picture>>,

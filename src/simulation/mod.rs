@@ -25,7 +25,7 @@ use std::thread::{self, JoinHandle};
 use backup::Backup;
 pub(crate) use clipboard::{Copied, PickedUp};
 pub(crate) use edit::{Edit, Stencil};
-pub(crate) use messages::{ArchiveChoice, Command, Reply, Setup, Span, Speed, Status, Task, View};
+pub(crate) use messages::{ArchiveChoice, Command, ObjectCensus, Reply, Setup, Span, Speed, Status, Task, View};
 use outbox::{Flags, Outbox};
 use session::Session;
 use worker::Worker;

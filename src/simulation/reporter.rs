@@ -11,7 +11,7 @@ use super::{Reply, Session, Status, View};
 use crate::engine::{Census, Layer, Pending, Sample};
 use crate::error::Result;
 use crate::grid::{Afterimage, Frame, Picture};
-use crate::measure::{Outlook, forecast};
+use crate::measure::{Label, Outlook, forecast, label_at};
 use crate::render::Pictures;
 
 /// Something for the window that the engine has been asked for.
@@ -28,6 +28,7 @@ pub(super) enum Request {
         census: Pending<Census>,
     },
     Minimap(Option<Pending<Picture>>),
+    Label(Option<Label>),
 }
 
 #[derive(Default)]
@@ -48,6 +49,7 @@ pub(super) struct Reporter {
     canvas: Throttle,
     status: Throttle,
     minimap: Throttle,
+    label: Throttle,
 }
 
 impl Reporter {
@@ -61,6 +63,7 @@ impl Reporter {
             canvas: Throttle::new(FRAME - Duration::from_millis(2), 2),
             status: Throttle::new(3 * FRAME, 8),
             minimap: Throttle::new(15 * FRAME, 16),
+            label: Throttle::new(3 * FRAME, 8),
         }
     }
 
@@ -70,11 +73,14 @@ impl Reporter {
 
     pub fn look(&mut self, view: View) {
         let old = std::mem::replace(&mut self.view, view);
-        if (View { minimap: view.minimap, ..old }) != view {
+        if (View { minimap: view.minimap, pointed: view.pointed, ..old }) != view {
             self.canvas.hurry(Instant::now());
         }
         if view.minimap != old.minimap {
             self.minimap.mark_stale();
+        }
+        if view.pointed != old.pointed && view.pointed.is_some() {
+            self.label.mark_stale();
         }
         if view.graph && !old.graph {
             self.status.hurry(Instant::now());
@@ -82,13 +88,16 @@ impl Reporter {
     }
 
     pub fn next_due(&self) -> Option<Instant> {
-        [&self.canvas, &self.status, &self.minimap].into_iter().filter_map(Throttle::next_due).min()
+        [&self.canvas, &self.status, &self.minimap, &self.label].into_iter().filter_map(Throttle::next_due).min()
     }
 
     pub fn mark_stale(&mut self) {
         self.canvas.mark_stale();
         self.status.mark_stale();
         self.minimap.mark_stale();
+        if self.view.pointed.is_some() {
+            self.label.mark_stale();
+        }
     }
 
     pub fn mark_status_stale(&mut self) {
@@ -125,6 +134,7 @@ impl Reporter {
         requests.has_status =
             self.ask_if_due(|reporter| &mut reporter.status, Self::ask_for_status, session, outstanding)?;
         self.ask_if_due(|reporter| &mut reporter.minimap, Self::ask_for_minimap, session, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.label, Self::ask_for_label, session, outstanding)?;
         Ok(requests)
     }
 
@@ -144,6 +154,7 @@ impl Reporter {
                     activity?;
                 }
                 Request::Status { generation, census } => self.send_figures(generation, block_on(census)?, session),
+                Request::Label(label) => self.outbox.send(Reply::Pointed(label)),
                 Request::Minimap(picture) => {
                     if let Some(picture) = collect(picture)? {
                         self.outbox.send(Reply::Minimap(picture));
@@ -195,6 +206,10 @@ impl Reporter {
     fn ask_for_minimap(&self, session: &mut Session) -> Result<Request> {
         let picture = self.view.minimap.map(|frame| session.universe().ask_for_picture(frame, Layer::Cells));
         Ok(Request::Minimap(picture.transpose()?))
+    }
+
+    fn ask_for_label(&self, session: &mut Session) -> Result<Request> {
+        Ok(Request::Label(self.view.pointed.map_or(Ok(None), |cell| label_at(session.universe(), cell))?))
     }
 
     fn send_canvas(

@@ -1,14 +1,17 @@
 //! Everything that can happen to the state, and everything that it can ask for in return.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::{FileQuestion, Forms, Purpose};
+use super::{Experiment, FileQuestion, Forms, Job, Purpose, SortKey};
 use crate::bench::Report;
 use crate::engine::EngineChoice;
 use crate::grid::{Pixel, Point, Rect, Symmetry, Turn};
 use crate::home::{FileReply, FileRequest, Settings, Tool};
+use crate::measure::SweepRow;
 use crate::pattern::Halftone;
 use crate::rule::{NamedRule, Rule};
+use crate::search::Haul;
 use crate::simulation::{Command, Reply};
 use crate::sound::Sound;
 use crate::source::Content;
@@ -73,9 +76,11 @@ pub(crate) enum Action {
     ShowActivity(bool),
     ShowCounts(bool),
     ShowHelp(bool),
-    EditForms(Forms),
+    EditForms(Box<Forms>),
     DismissNotice,
     Compare(Comparing),
+    Count(Counting),
+    Experiment(Experimenting),
     Play(Playing),
     Reply(Reply),
     FileReply(FileReply),
@@ -159,6 +164,34 @@ pub(crate) enum Comparing {
     Ended(Option<String>),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Counting {
+    TakeCensus,
+    /// Runs until the pattern settles, and takes the census there.
+    SettleFirst,
+    /// Sorts the lists of objects, or reverses them if they are sorted by this already.
+    SortBy(SortKey),
+    /// Flies to an object with this code, or to the next one.
+    Visit(String),
+}
+
+/// What can happen to a search or a sweep, which run in the background.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Experimenting {
+    /// Starts it as the forms say.
+    Start(Experiment),
+    Stop(Experiment),
+    Progress(Experiment, f64),
+    Hauled(Arc<Haul>),
+    Swept(SweepRow),
+    /// It is over, and gives a reason if it failed.
+    Ended(Experiment, Option<String>),
+    /// Opens the soup with this number in the last search.
+    OpenFind(u64),
+    /// Opens the seed in the forms.
+    OpenSeed,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Playing {
     Begin {
@@ -193,5 +226,7 @@ pub(crate) enum Effect {
     WriteClipboard(String),
     StartComparison(Rule),
     CancelComparison,
+    StartExperiment(Job),
+    StopExperiment(Experiment),
     Quit,
 }

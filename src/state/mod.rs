@@ -5,7 +5,9 @@
 mod action;
 mod choosing;
 mod comparing;
+mod counting;
 mod editing;
+mod experiments;
 mod exporting;
 mod file_question;
 mod files;
@@ -19,8 +21,12 @@ mod update;
 
 use std::path::PathBuf;
 
-pub(crate) use action::{Action, Button, Choosing, Comparing, Editing, Effect, Navigation, Playing, Pointer};
+pub(crate) use action::{
+    Action, Button, Choosing, Comparing, Counting, Editing, Effect, Experimenting, Navigation, Playing, Pointer,
+};
 pub(crate) use choosing::{Chooser, Desktop};
+pub(crate) use counting::{Objects, Order, SortKey};
+pub(crate) use experiments::{Experiment, ExperimentForms, Experiments, Job};
 pub(crate) use file_question::{FileQuestion, Purpose};
 pub(crate) use navigation::Viewport;
 pub(crate) use painting::{Drag, Painting};
@@ -91,6 +97,7 @@ pub(crate) struct Forms {
     pub preset_name: String,
     /// While a preset is being renamed, this holds its path and its new name.
     pub renaming: Option<(PathBuf, String)>,
+    pub experiments: ExperimentForms,
 }
 
 impl Default for Forms {
@@ -111,6 +118,7 @@ impl Default for Forms {
             stamping: false,
             preset_name: String::new(),
             renaming: None,
+            experiments: ExperimentForms::default(),
         }
     }
 }
@@ -155,6 +163,8 @@ pub(crate) struct State {
     pub forms: Forms,
     pub notice: Option<Notice>,
     pub comparison: Comparison,
+    pub objects: Objects,
+    pub experiments: Experiments,
     /// The last copy is kept here if the clipboard could not hold it.
     pub copied: Option<Copied>,
     /// Files are opened with these.

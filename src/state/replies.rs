@@ -39,6 +39,11 @@ impl Update<'_> {
             Reply::Identified(Err(generation)) => {
                 self.inform(format!("Nothing was seen to repeat by generation {}.", grouped(generation)))
             }
+            Reply::Counted(census) => {
+                state.objects.forget();
+                state.objects.census = Some(census);
+            }
+            Reply::Pointed(label) => state.objects.pointed = label,
             Reply::Surveyed { pattern, seed } => {
                 state.game = Some(Game::new(state.settings.tron, pattern, seed));
                 state.painting.pointer = None;

@@ -128,9 +128,11 @@ impl Update<'_> {
             Action::ShowActivity(show) => state.show_activity = show,
             Action::ShowCounts(show) => self.show_counts(show),
             Action::ShowHelp(show) => state.show_help = show,
-            Action::EditForms(forms) => state.forms = forms,
+            Action::EditForms(forms) => state.forms = *forms,
             Action::DismissNotice => state.notice = None,
             Action::Compare(event) => self.compare(event)?,
+            Action::Count(event) => self.count(event),
+            Action::Experiment(event) => self.experiment(event)?,
             Action::Play(event) => self.play(event),
             Action::Reply(reply) => self.receive(reply)?,
             Action::FileReply(reply) => self.receive_file_reply(reply)?,
@@ -145,7 +147,7 @@ impl Update<'_> {
     }
 
     /// Stops a run for a command that goes to another moment, or looks at this one.
-    fn travel(&mut self, command: Command) {
+    pub fn travel(&mut self, command: Command) {
         if self.state.running {
             self.run(false);
         }
@@ -276,6 +278,7 @@ impl Update<'_> {
             activity: state.show_activity,
             colouring: settings.colouring,
             forecast: shows_counts.then(|| camera.visible().grown(FORECAST_MARGIN)),
+            pointed: state.cell_to_name(),
             minimap,
             graph: settings.show_graph,
         };
@@ -291,6 +294,9 @@ impl Update<'_> {
         self.state.notice = None;
         if matches!(command, Command::Load { .. }) {
             self.state.painting.selection = None;
+        }
+        if matches!(command, Command::Load { .. } | Command::Refill { .. } | Command::Recover(_)) {
+            self.state.objects.forget();
         }
         self.command(command);
     }

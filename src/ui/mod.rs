@@ -23,6 +23,7 @@ mod surface;
 mod tabs;
 #[cfg(test)]
 mod tests;
+mod thumbnail;
 mod toolbar;
 mod transport;
 mod widgets;
@@ -76,7 +77,7 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     }
     let mut edits = Vec::new();
     if forms != state.forms {
-        edits.push(Action::EditForms(forms));
+        edits.push(Action::EditForms(Box::new(forms)));
     }
     if settings != state.settings {
         edits.push(Action::Adjust(settings));

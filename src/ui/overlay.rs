@@ -1,11 +1,11 @@
 //! What is drawn over the cells: the brush, edits in the making, the selection, the ghost and counts.
 
-use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke};
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, vec2};
 
 use super::placement::Placement;
 use super::style;
 use crate::grid::{Brush, Point, Rect, Sketch};
-use crate::home::Tool;
+use crate::home::{Tab, Tool};
 use crate::measure::{Fate, Outlook};
 use crate::simulation::Edit;
 use crate::state::{Drag, Painting, State};
@@ -15,6 +15,9 @@ pub(super) const DIES: Color32 = Color32::from_rgb(0xe6, 0x33, 0x40);
 
 /// With cells smaller than this many points, the brush is shown as a circle and not cell by cell.
 const LEAST_OUTLINED_CELL: f32 = 3.0;
+
+/// A long code wraps at this many points.
+const LABEL_WIDTH: f32 = 320.0;
 
 struct Overlay<'a> {
     painter: &'a Painter,
@@ -43,6 +46,9 @@ pub(super) fn show(painter: &Painter, placement: Placement, state: &State) {
         }
         (_, Some(area)) => overlay.selection(area),
         (_, None) => {}
+    }
+    if state.settings.tab == Tab::Census {
+        overlay.objects();
     }
     let cell = painting.pointer.map(|pixel| placement.camera.cell_at(pixel));
     match (&painting.ghost, cell) {
@@ -79,6 +85,25 @@ impl Overlay<'_> {
         let corners = self.corners(area);
         self.painter.add(Shape::convex_polygon(corners.into(), style::ACCENT.gamma_multiply(0.16), Stroke::NONE));
         self.outline(corners.into());
+    }
+
+    /// Marks the object that was flown to, and names the one under the pointer.
+    fn objects(&self) {
+        let objects = &self.state.objects;
+        let is_current =
+            objects.census.as_ref().is_some_and(|census| census.generation == self.state.status.generation);
+        if let Some(visit) = objects.visit.as_ref().filter(|_| is_current) {
+            self.painter
+                .add(Shape::closed_line(self.corners(visit.bounds.grown(2)).into(), Stroke::new(2.0, style::RARE)));
+        }
+        let Some(label) = self.state.pointed_object() else { return };
+        let corners = self.corners(label.bounds.grown(1));
+        self.outline(corners.into());
+        let text = self.painter.layout(label.text.clone(), FontId::proportional(14.0), style::TEXT, LABEL_WIDTH);
+        let above = egui::Rect::from_points(&corners).center_top() - vec2(0.0, 10.0);
+        let place = Align2::CENTER_BOTTOM.anchor_size(above, text.size());
+        self.painter.rect_filled(place.expand2(vec2(7.0, 4.0)), style::RADIUS, style::CONTROL);
+        self.painter.galley(place.min, text, style::TEXT);
     }
 
     fn brush(&self, brush: Brush, centre: Point) {

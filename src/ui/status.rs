@@ -24,6 +24,9 @@ pub(super) fn show(ui: &mut Ui, state: &State) {
         figure(ui, "Cells/s", &metric(status.updates_per_second), 104.0);
         figure(ui, "Zoom", &zoom, 90.0);
         figure(ui, "Cursor", &cursor.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)), 130.0);
+        if let Some(label) = state.pointed_object() {
+            ui.add(Label::new(RichText::new(&label.text).size(13.0).color(style::ACCENT)).truncate());
+        }
         let engine = match state.setup.engine {
             EngineKind::Gpu => "GPU engine",
             EngineKind::Cpu => "CPU engine",

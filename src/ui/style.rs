@@ -13,6 +13,7 @@ pub(super) const MUTED: Color32 = Color32::from_rgb(0x9c, 0xa9, 0xba);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(0x4c, 0xc9, 0xb8);
 pub(super) const SELECTED: Color32 = Color32::from_rgb(0x1b, 0x6b, 0x66);
 pub(super) const ERROR: Color32 = Color32::from_rgb(0xff, 0x9b, 0x8f);
+pub(super) const RARE: Color32 = Color32::from_rgb(0xfd, 0xd0, 0x5a);
 pub(super) const RADIUS: u8 = 6;
 
 pub(super) fn colour(Colour([red, green, blue]): Colour) -> Color32 {

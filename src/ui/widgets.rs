@@ -1,12 +1,12 @@
 //! Small pieces that several panels use.
 
 use egui::{
-    Align, Button, Color32, Key, Layout, Rect, Response, RichText, Role, Sense, Slider, Stroke, StrokeKind, TextEdit,
-    Ui, Vec2, WidgetInfo, vec2,
+    Align, Button, Color32, Key, Layout, ProgressBar, Rect, Response, RichText, Role, Sense, Slider, Stroke,
+    StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
 
 use super::{Actions, style};
-use crate::state::Action;
+use crate::state::{Action, Experiment, Experimenting, State};
 
 /// Lets a panel say what a click does on the line that makes the widget.
 pub(super) trait Emit {
@@ -103,6 +103,17 @@ pub(super) fn labelled_slider(ui: &mut Ui, label: &str, slider: Slider, value: &
         changed
     });
     group.inner
+}
+
+/// Shows the button that starts an experiment, or while it runs, one that stops it and its progress.
+pub(super) fn start_or_stop(ui: &mut Ui, state: &State, experiment: Experiment, name: &str, actions: &mut Actions) {
+    ui.horizontal(|ui| match state.experiments.progress(experiment) {
+        Some(share) => {
+            ui.button(format!("Stop {name}")).emits(actions, Action::Experiment(Experimenting::Stop(experiment)));
+            ui.add(ProgressBar::new(share as f32).show_percentage());
+        }
+        None => ui.button(format!("Start {name}")).emits(actions, Action::Experiment(Experimenting::Start(experiment))),
+    });
 }
 
 pub(super) fn dot(ui: &mut Ui, colour: Color32) {

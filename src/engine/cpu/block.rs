@@ -1,12 +1,11 @@
 //! Steps the four leaves of a tree's block, and gives the leaf in their middle. This is HashLife's smallest step.
 //!
-//! The 64×64 cells are folded into eight rows of 512, so that the tiles' kernel steps them with full vectors:
-//! cell (x, y) is cell `64 * (y / 8) + x` of row `y % 8`. Wrong cells creep in from the folds and the edges, as
-//! they would from the edges alone, and reach the middle only after 16 generations.
+//! The cells are [folded](super::folded). Wrong cells reach the middle only after 16 generations.
 
 use std::array::from_fn;
 
-use super::kernel::{Kernel, step_life};
+use super::folded::{FOLDED_ROWS, HALO_ROWS, ROWS, step_life, step_planes};
+use super::kernel::Kernel;
 use super::lanes::{RowLogic, VectorCode};
 use super::plane::{Plane, SCRATCH_ROWS};
 use super::row::{Row, Shift};
@@ -17,10 +16,6 @@ use crate::rule::{Effort, Family, Rule};
 
 /// The most generations that a block can be stepped by.
 const MAX_GENERATIONS: usize = LEAF_SIDE / 2;
-pub(super) const FOLDED_ROWS: usize = 8;
-/// The kernel looks at the two rows above each row.
-pub(super) const HALO_ROWS: usize = 2;
-pub(super) const ROWS: usize = HALO_ROWS + FOLDED_ROWS;
 
 /// A plane of a leaf is two rows of the kernel.
 type LeafRows = [Row; 2];
@@ -105,26 +100,22 @@ impl VectorCode for StepBlock<'_> {
     fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) {
         let Self { kernel, forest, leaves, first, generations, scratch } = self;
         if kernel.is_life() {
-            let mut rows = [Row::EMPTY; ROWS];
+            let mut rows = [Row::EMPTY; FOLDED_ROWS];
             fold(lanes, forest, leaves, 0, &mut rows);
             for _ in 0..generations {
-                fill_halo(&mut rows);
                 step_life(lanes, &mut rows);
             }
             scratch.middles.push(middle_of(lanes, &rows, generations));
             return;
         }
         for (index, plane) in scratch.planes.iter_mut().enumerate() {
-            fold(lanes, forest, leaves, index, plane);
+            fold(lanes, forest, leaves, index, &mut plane[HALO_ROWS..ROWS]);
         }
         for generation in first..first + generations as u64 {
-            for plane in &mut scratch.planes {
-                fill_halo(plane);
-            }
-            kernel.step(lanes, &mut scratch.planes, 0..ROWS, generation);
+            step_planes(lanes, kernel, &mut scratch.planes, generation);
         }
         for plane in &scratch.planes {
-            scratch.middles.push(middle_of(lanes, plane, generations));
+            scratch.middles.push(middle_of(lanes, &plane[HALO_ROWS..ROWS], generations));
         }
     }
 }
@@ -138,7 +129,6 @@ fn fold<const PARTS: usize>(
     plane: usize,
     rows: &mut [Row],
 ) {
-    let rows = &mut rows[HALO_ROWS..ROWS];
     rows.fill(Row::EMPTY);
     for (leaf, leaf_field) in leaves.into_iter().zip(FIELDS) {
         let halves: LeafRows = bytemuck::cast::<[u64; LEAF_WORDS], _>(forest.plane(leaf, plane));
@@ -148,17 +138,8 @@ fn fold<const PARTS: usize>(
     }
 }
 
-/// The rows above the first are the last two, one fold further left.
-#[inline(always)]
-pub(super) fn fill_halo(rows: &mut [Row]) {
-    for halo in 0..HALO_ROWS {
-        rows[halo] = rows[FOLDED_ROWS + halo].starting_at::<-64>();
-    }
-}
-
 #[inline(always)]
 fn middle_of<const PARTS: usize>(lanes: impl RowLogic<PARTS>, rows: &[Row], generations: usize) -> LeafRows {
-    let rows = &rows[HALO_ROWS..ROWS];
     let mut middle = [Row::EMPTY; 2];
     // The kernel drifts, so the middle has moved to the left and down.
     let left = MAX_GENERATIONS - generations;

@@ -124,7 +124,7 @@ pub(super) fn step_life<L: RowLogic<PARTS>, const PARTS: usize>(mut lanes: L, ro
 
 /// Returns the sum of each line of three cells, and the line's middle cell.
 #[inline(always)]
-fn sum_across<L: Lanes<PARTS>, const PARTS: usize>(
+pub(super) fn sum_across<L: Lanes<PARTS>, const PARTS: usize>(
     lanes: &mut L,
     row: &[L::Wire; PARTS],
     part: usize,

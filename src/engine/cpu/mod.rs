@@ -4,6 +4,7 @@
 mod assembler;
 mod block;
 mod comparing;
+mod folded;
 mod interpreter;
 mod kernel;
 mod lanes;

@@ -43,6 +43,7 @@ impl Worker {
             Command::FindActivity => self.find_activity()?,
             Command::Identify(area) => self.identify_briefly(area)?,
             Command::Settle => self.settle()?,
+            Command::TakeCensus => self.take_census()?,
             Command::Survey { seed } => self.survey(seed)?,
 
             Command::PickUp(content) => {

@@ -6,9 +6,9 @@ use super::Worker;
 use crate::engine::{EngineChoice, Layer, Universe};
 use crate::error::Result;
 use crate::grid::{Rect, Topology};
-use crate::measure::{Identified, identify};
-use crate::simulation::Reply;
+use crate::measure::{Identified, identify, objects_of};
 use crate::simulation::edit::read_selection;
+use crate::simulation::{ObjectCensus, Reply};
 use crate::tron::page_frame;
 
 /// How far a pattern is followed when it is only to be identified.
@@ -31,6 +31,23 @@ impl Worker {
             pattern = Some(Arc::new(universe.picture(page_frame(bounds), Layer::Cells)?));
         }
         self.outbox.send(Reply::Surveyed { pattern, seed });
+        Ok(())
+    }
+
+    pub(super) fn take_census(&mut self) -> Result<()> {
+        self.owes_a_census = self.jump_from.is_some();
+        if self.owes_a_census {
+            return Ok(());
+        }
+        let universe = self.session.universe();
+        let inventory = self.outbox.task("Counting objects", |watch| objects_of(universe, watch))?;
+        self.outbox.send(Reply::Counted(Arc::new(ObjectCensus {
+            generation: universe.generation(),
+            rule: universe.rule().clone(),
+            kinds: inventory.kinds().into_iter().cloned().collect(),
+            first_unsettled: inventory.first_unsettled(),
+            remarks: [inventory.unsettled_in_words(), inventory.edges_in_words()].into_iter().flatten().collect(),
+        })));
         Ok(())
     }
 

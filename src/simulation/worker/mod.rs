@@ -37,12 +37,25 @@ pub(super) struct Worker {
     goal: u64,
     /// Where a jump to `goal` began, if the user asked for one.
     jump_from: Option<u64>,
+    /// Whether a census is to be taken when the jump has arrived.
+    owes_a_census: bool,
 }
 
 impl Worker {
     pub fn new(session: Session, engines: Engines, outbox: Outbox, backup: Option<Backup>) -> Self {
         let reporter = Reporter::new(outbox.clone());
-        Self { session, engines, outbox, reporter, backup, last_activity: None, pacer: None, goal: 0, jump_from: None }
+        Self {
+            session,
+            engines,
+            outbox,
+            reporter,
+            backup,
+            last_activity: None,
+            pacer: None,
+            goal: 0,
+            jump_from: None,
+            owes_a_census: false,
+        }
     }
 
     pub fn run(mut self, inbox: &Receiver<Command>) {
@@ -98,6 +111,7 @@ impl Worker {
 
     /// Ends the run or the jump at the generation reached, and shows that generation at once.
     fn stop(&mut self) {
+        self.owes_a_census = false;
         if self.jump_from.take().is_some() {
             self.outbox.send(Reply::Task(None));
         }
@@ -201,11 +215,15 @@ impl Worker {
         }
         let is_cancelled = self.jump_from.is_some() && self.outbox.flags.cancelled.load(Ordering::Relaxed);
         let has_arrived = self.generation() >= self.goal && self.generation() != before;
+        let counts_now = has_arrived && self.owes_a_census;
         if is_cancelled || (has_arrived && self.pacer.is_none()) {
             self.stop();
         }
         stepped?;
-        if self.generation() >= self.goal { self.finish_stepping() } else { Ok(()) }
+        if self.generation() >= self.goal {
+            self.finish_stepping()?;
+        }
+        if counts_now { self.take_census() } else { Ok(()) }
     }
 
     /// While the graph shows, this counts every generation that it wants.

@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
     section(ui, "What does it do?");
     let subject = if state.painting.selection.is_some() { "selection" } else { "pattern" };
     ui.button(format!("Identify the {subject} (I)")).emits(actions, Action::Identify);
-    note(ui, "Follows a copy, and tells whether it dies, settles, oscillates or flies.");
+    note(ui, "Follows a copy, and tells whether it dies, settles, oscillates, flies or is a gun, a puffer or a rake.");
     ui.button("Run until it settles").emits(actions, Action::Settle);
     note(ui, "Stops at the generation from which it repeats, and graphs the way there.");
 }

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use egui::emath::GuiRounding;
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, FontId, Frame, Label, Mesh, Rect, Response, RichText, Ui, Vec2, vec2};
+use egui::{FontId, Frame, Label, Rect, Response, RichText, Ui, vec2};
 
-use crate::grid::{self, Sketch};
+use crate::grid::Sketch;
 use crate::home::{FileRequest, OwnPreset};
 use crate::pattern::{PRESETS, Preset};
 use crate::source::Content;
 use crate::state::{Action, Editing, Forms, State};
+use crate::ui::thumbnail::sketch_mesh;
 use crate::ui::widgets::{Emit, choice, field, note, section, share_of_row, tile};
 use crate::ui::{Actions, style};
 
@@ -19,10 +19,6 @@ const COLUMNS: usize = 3;
 const CAPTION_HEIGHT: f32 = 20.0;
 /// The box about the pattern shows at most this many of its comments.
 const MAX_ABOUT_LINES: usize = 40;
-/// A cell in a thumbnail is at most this many points wide.
-const LARGEST_CELL: f32 = 9.0;
-/// Cells in a thumbnail have gaps between them if they are at least this many points wide.
-const LEAST_SEPARATE_CELL: f32 = 4.0;
 
 static CLASSICS: LazyLock<Vec<(&Preset, Sketch)>> =
     LazyLock::new(|| PRESETS.iter().map(|preset| (preset, Sketch::of_cells(&preset.cells()))).collect());
@@ -179,31 +175,4 @@ fn thumbnail(ui: &Ui, rect: Rect, card: &Card, state: &State) {
     job.wrap = TextWrapping::truncate_at_width(caption.width() - 4.0);
     let text = painter.layout_job(job);
     painter.galley(caption.center() - text.size() / 2.0, text, style::TEXT);
-}
-
-/// Fits a sketch into the middle of `picture`.
-fn sketch_mesh(sketch: &Sketch, picture: Rect, colour: Color32, pixels_per_point: f32) -> Mesh {
-    let pixel = 1.0 / pixels_per_point;
-    let extent = sketch.bounds().map_or(Vec2::ZERO, |bounds| vec2(bounds.right as f32, bounds.bottom as f32));
-    let room = picture.size() - Vec2::splat(10.0);
-    let fitting = (room / extent).min_elem().min(LARGEST_CELL);
-    // A cell is a whole number of pixels wide where it can be, so that all cells look alike.
-    let side = if fitting < pixel { fitting } else { (fitting / pixel).floor() * pixel };
-    let corner = (picture.center() - extent * side / 2.0).round_to_pixels(pixels_per_point);
-    let mut mesh = Mesh::default();
-    let mut add = |area: grid::Rect, gap: f32| {
-        let min = corner + vec2(area.left as f32, area.top as f32) * side;
-        let size = vec2(area.width() as f32, area.height() as f32) * side - Vec2::splat(gap);
-        mesh.add_colored_rect(Rect::from_min_size(min, size.max(Vec2::splat(pixel))), colour);
-    };
-    for &area in &sketch.0 {
-        if side >= LEAST_SEPARATE_CELL {
-            for cell in area.points() {
-                add(grid::Rect::spanning(cell, cell), pixel);
-            }
-        } else {
-            add(area, 0.0);
-        }
-    }
-    mesh
 }

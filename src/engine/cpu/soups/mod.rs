@@ -8,12 +8,12 @@ mod flight;
 mod tile;
 mod tiles;
 
-use flight::Flight;
-use tile::{EMPTY, INNER, Squares, TileCells};
-use tiles::{Slot, Tiles};
+use flight::{Flight, Suspect};
+use tile::{EMPTY, Squares, TileCells};
+use tiles::{Slot, Tiles, VOID};
 
 use super::Isa;
-use super::block::ROWS;
+use super::folded::ROWS;
 use super::kernel::Kernel;
 use super::lanes::{RowLogic, VectorCode};
 use super::plane::{Plane, SCRATCH_ROWS};
@@ -21,10 +21,9 @@ use super::row::Row;
 use crate::grid::Scraps;
 use crate::rule::{Effort, SquareRule};
 
-/// Spaceships are looked for this often. Each look costs about as much as a few passes over a tile.
-const GENERATIONS_PER_LOOK: u64 = 2 * tile::PASS;
-/// A tile with more occupied squares than this is not taken for a spaceship.
+// Nothing larger than this is taken for a spaceship.
 const SPACESHIP_SQUARES: u32 = 4;
+const SPACESHIP_SIDE: i64 = 16;
 
 /// The code for a rule with two states, which threads share.
 pub(crate) struct SoupKernel(Kernel);
@@ -35,8 +34,9 @@ impl SoupKernel {
     }
 }
 
-/// What a pass has made of a tile.
+/// What a pass has made of a tile that has changed.
 struct Outcome {
+    slot: Slot,
     cells: TileCells,
     changed: Squares,
 }
@@ -47,7 +47,6 @@ pub(crate) struct SoupPlane<'a> {
     flights: Vec<Flight>,
     generation: u64,
     jobs: Vec<Slot>,
-    /// There is one for each job.
     outcomes: Vec<Outcome>,
     scratch: Vec<Plane>,
 }
@@ -115,15 +114,16 @@ impl<'a> SoupPlane<'a> {
         for &slot in &self.jobs {
             let around = self.tiles.cells_around(slot);
             let cells = tile::stepped(lanes, self.kernel, around, self.generation, &mut self.scratch);
-            self.outcomes.push(Outcome { changed: tile::differences(lanes, &cells, around[4]), cells });
-        }
-        for (&slot, outcome) in self.jobs.iter().zip(&self.outcomes) {
-            if outcome.changed != 0 {
-                let tile = &mut self.tiles.all[slot];
-                tile.cells = outcome.cells;
-                tile.occupied = tile::differences(lanes, &outcome.cells, &EMPTY);
-                self.tiles.wake_around(slot, outcome.changed);
+            let changed = tile::differences(lanes, &cells, around[4]);
+            if changed != 0 {
+                self.outcomes.push(Outcome { slot, cells, changed });
             }
+        }
+        for outcome in &self.outcomes {
+            let tile = &mut self.tiles.all[outcome.slot];
+            tile.cells = outcome.cells;
+            tile.occupied = tile::differences(lanes, &outcome.cells, &EMPTY);
+            self.tiles.wake_around(outcome.slot, outcome.changed);
         }
         for flight in &mut self.flights {
             flight.advance();
@@ -133,31 +133,40 @@ impl<'a> SoupPlane<'a> {
 
     #[inline(always)]
     fn land_flights_in_danger(&mut self) {
-        while let Some(index) = self.flights.iter().position(|flight| !self.tiles.is_clear(flight.clearance(), None)) {
+        while let Some(index) = self.flights.iter().position(|flight| !self.tiles.is_clear(flight.clearance(), VOID, 0))
+        {
             self.tiles.add(self.flights.swap_remove(index).bitmap());
         }
     }
 
-    /// Lets the spaceships take off that have a tile to themselves.
+    /// Lets a spaceship take off if it is all that changes in its tile, and nothing is near it.
     #[inline(always)]
     fn look_for_spaceships<const PARTS: usize>(&mut self, lanes: impl RowLogic<PARTS>) {
-        for (&slot, outcome) in self.jobs.iter().zip(&self.outcomes) {
+        for &Outcome { slot, changed, .. } in &self.outcomes {
             let tile = &self.tiles.all[slot];
-            // From the inner squares, no cell can leave the tile within a pass.
-            let is_small = tile.occupied & !INNER == 0 && (1..=SPACESHIP_SQUARES).contains(&tile.occupied.count_ones());
-            if !is_small || tile.occupied & !outcome.changed != 0 {
+            let squares = tile.occupied & changed;
+            if !(1..=SPACESHIP_SQUARES).contains(&squares.count_ones()) {
                 continue;
             }
+            let corner = tile.corner();
+            let area = tile::area_of(squares).moved(corner.x, corner.y);
+            if area.width().max(area.height()) > SPACESHIP_SIDE
+                || !self.tiles.is_clear(Flight::clearance_of(area), slot, squares)
+            {
+                continue;
+            }
+            let (cells, rest) = tile::parted(&tile.cells, squares);
+            let suspect = Suspect::new(corner, &cells);
+            let centred = suspect.centred();
             let mut alone = [&EMPTY; 9];
-            alone[4] = &tile.cells;
+            alone[4] = &centred;
             let later = tile::stepped(lanes, self.kernel, alone, self.generation, &mut self.scratch);
-            if let Some(flight) = Flight::of(tile.corner(), &tile.cells, &later)
-                && self.tiles.is_clear(flight.clearance(), Some(slot))
+            if let Some(flight) = suspect.into_flight(&later)
                 && !self.flights.iter().any(|other| flight.may_meet(other))
             {
-                // The tile is awake, since it has changed, and no other tile sees these squares.
-                self.tiles.all[slot].cells = EMPTY;
-                self.tiles.all[slot].occupied = 0;
+                // Every tile that sees these squares is awake, since they have changed.
+                self.tiles.all[slot].cells = rest;
+                self.tiles.all[slot].occupied ^= squares;
                 self.flights.push(flight);
             }
         }
@@ -176,7 +185,8 @@ impl VectorCode for Advance<'_, '_> {
     fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) {
         loop {
             self.plane.step_a_pass(lanes);
-            if self.plane.generation.is_multiple_of(GENERATIONS_PER_LOOK) {
+            // Looking after every pass would cost more than it saves.
+            if (self.plane.generation / tile::PASS).is_multiple_of(2) {
                 self.plane.look_for_spaceships(lanes);
             }
             if self.plane.generation >= self.goal || self.plane.is_asleep() {

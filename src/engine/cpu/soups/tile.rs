@@ -1,16 +1,14 @@
 //! Steps one small tile of a soup.
 //!
-//! A tile with its halo is 64×64 cells, folded into eight rows as a [block](crate::engine::cpu::block) is. Then a bit
+//! A tile with its halo is 64×64 cells, [folded](crate::engine::cpu::folded) into eight rows. Then a bit
 //! of any word stands for a **square** of 8×8 cells: bit `8 * y + x` for square (x, y). So shifting words moves whole squares.
 
-use std::array::from_fn;
-
-use crate::engine::cpu::block::{FOLDED_ROWS, HALO_ROWS, ROWS, fill_halo};
-use crate::engine::cpu::kernel::{Kernel, step_life};
+use crate::engine::cpu::folded::{FOLDED_ROWS, Folded, HALO_ROWS, ROWS, step_life, step_planes};
+use crate::engine::cpu::kernel::Kernel;
 use crate::engine::cpu::lanes::{EACH_BYTE, RowLogic};
 use crate::engine::cpu::plane::Plane;
 use crate::engine::cpu::row::Row;
-use crate::grid::{Rect, bit_span};
+use crate::grid::{Bitmap, Point, Rect, bit_span};
 
 /// A pass takes this many generations, and so needs a halo of one square.
 pub(super) const PASS: u64 = 8;
@@ -20,7 +18,10 @@ const SQUARES_PER_SIDE: i64 = SIDE / 8;
 /// This has a bit for each square of a tile.
 pub(super) type Squares = u64;
 
-pub(super) type TileCells = [Row; FOLDED_ROWS];
+pub(super) type TileCells = Folded;
+
+/// The cells of a tile, unfolded.
+pub(super) type Rows = [u64; SIDE as usize];
 
 pub(super) const EMPTY: TileCells = [Row::EMPTY; FOLDED_ROWS];
 
@@ -29,9 +30,6 @@ const WEST: Squares = ALL & EACH_BYTE;
 const EAST: Squares = WEST << (SQUARES_PER_SIDE - 1);
 const NORTH: Squares = ALL & 0xff;
 const SOUTH: Squares = NORTH << (8 * (SQUARES_PER_SIDE - 1));
-
-/// These squares are in no other tile's halo.
-pub(super) const INNER: Squares = ALL & !(WEST | EAST | NORTH | SOUTH);
 
 /// For each of the nine tiles around and at a tile, in reading order, these are the squares of it that the other one sees.
 pub(super) const SEEN_BY: [Squares; 9] =
@@ -47,25 +45,23 @@ pub(super) fn stepped<const PARTS: usize>(
     scratch: &mut [Plane],
 ) -> TileCells {
     if kernel.is_life() {
-        let mut rows = [Row::EMPTY; ROWS];
+        let mut rows = EMPTY;
         gather(lanes, around, &mut rows);
         for _ in 0..PASS {
-            fill_halo(&mut rows);
             step_life(lanes, &mut rows);
         }
         return middle_of(lanes, &rows);
     }
-    gather(lanes, around, &mut scratch[0]);
+    gather(lanes, around, &mut scratch[0][HALO_ROWS..ROWS]);
     for generation in generation..generation + PASS {
-        fill_halo(&mut scratch[0]);
-        kernel.step(lanes, scratch, 0..ROWS, generation);
+        step_planes(lanes, kernel, scratch, generation);
     }
-    middle_of(lanes, &scratch[0])
+    middle_of(lanes, &scratch[0][HALO_ROWS..ROWS])
 }
 
 #[inline(always)]
 fn gather<const PARTS: usize>(lanes: impl RowLogic<PARTS>, around: [&TileCells; 9], rows: &mut [Row]) {
-    for (index, row) in rows[HALO_ROWS..ROWS].iter_mut().enumerate() {
+    for (index, row) in rows.iter_mut().enumerate() {
         let north = with_side_halos(lanes, &around[..3], index).starting_at::<{ 64 * (SQUARES_PER_SIDE - 1) }>();
         let own = with_side_halos(lanes, &around[3..6], index).starting_at::<-64>();
         let south = with_side_halos(lanes, &around[6..], index).starting_at::<{ -64 * (SQUARES_PER_SIDE + 1) }>();
@@ -86,7 +82,7 @@ fn with_side_halos<const PARTS: usize>(lanes: impl RowLogic<PARTS>, tiles: &[&Ti
 #[inline(always)]
 fn middle_of<const PARTS: usize>(lanes: impl RowLogic<PARTS>, rows: &[Row]) -> TileCells {
     let mut middle = EMPTY;
-    for (middle, row) in middle.iter_mut().zip(&rows[HALO_ROWS..ROWS]) {
+    for (middle, row) in middle.iter_mut().zip(rows) {
         *middle = lanes.both(row.starting_at::<{ 2 * 64 }>(), Row([ALL; 8]));
     }
     middle
@@ -109,14 +105,42 @@ pub(super) fn squares_in(area: Rect) -> Squares {
     (columns * EACH_BYTE) & bit_span(8 * squares.top, 8 * squares.bottom) & ALL
 }
 
-/// Unfolds a tile to a word for each row.
-pub(super) fn to_rows(cells: &TileCells) -> [u64; SIDE as usize] {
-    let folds = cells.map(Row::to_plain);
-    from_fn(|y| folds[y % FOLDED_ROWS][y / FOLDED_ROWS])
+/// Returns the smallest area that holds some squares, counted from the tile's corner.
+#[inline(always)]
+pub(super) fn area_of(squares: Squares) -> Rect {
+    let columns = squares.to_le_bytes().into_iter().fold(0, |columns, row| columns | row);
+    Rect {
+        left: 8 * i64::from(columns.trailing_zeros()),
+        top: 8 * i64::from(squares.trailing_zeros() / 8),
+        right: 8 * i64::from(columns.ilog2() + 1),
+        bottom: 8 * i64::from(squares.ilog2() / 8 + 1),
+    }
 }
 
-/// Folds the first 48 cells of each row into a tile.
-pub(super) fn from_rows(row_at: impl Fn(i64) -> u64) -> TileCells {
-    let row_in_tile = |y: usize| if y < SIDE as usize { row_at(y as i64) & bit_span(0, SIDE) } else { 0 };
-    from_fn(|index| Row::from_plain(from_fn(|fold| row_in_tile(FOLDED_ROWS * fold + index))))
+/// Returns the cells that are in `squares`, and those that are not.
+pub(super) fn parted(cells: &TileCells, squares: Squares) -> (TileCells, TileCells) {
+    let squares = Row([squares; 8]);
+    (cells.map(|row| row & squares), cells.map(|row| row & !squares))
+}
+
+/// Unfolds a tile to a word for each row.
+pub(super) fn to_rows(cells: &TileCells) -> Rows {
+    let mut rows = [0; SIDE as usize];
+    for (index, row) in cells.iter().enumerate() {
+        for (fold, word) in rows.chunks_exact_mut(FOLDED_ROWS).zip(row.to_plain()) {
+            fold[index] = word;
+        }
+    }
+    rows
+}
+
+/// Folds the part of `bitmap` that lies in the tile at `corner`.
+pub(super) fn from_bitmap(bitmap: Bitmap, corner: Point) -> TileCells {
+    let mut folds = [[0; 8]; FOLDED_ROWS];
+    let area = bitmap.area();
+    for y in area.top.max(corner.y)..area.bottom.min(corner.y + SIDE) {
+        let row = (y - corner.y) as usize;
+        folds[row % FOLDED_ROWS][row / FOLDED_ROWS] = bitmap.word_at(corner.x, y) & bit_span(0, SIDE);
+    }
+    folds.map(Row::from_plain)
 }

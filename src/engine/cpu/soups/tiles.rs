@@ -3,12 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::tile::{self, EMPTY, SEEN_BY, SIDE, Squares, TileCells};
-use crate::grid::{Bitmap, Point, Rect, set_bits};
+use crate::grid::{Bitmap, Point, Rect};
 
 pub(super) type Slot = usize;
 
 /// This slot stands for every tile that is absent, and is always empty.
-const VOID: Slot = 0;
+pub(super) const VOID: Slot = 0;
+
+/// A tile has its corner here, across and down, which puts a soup of 16×16 cells in its middle.
+const ORIGIN: i64 = -16;
 
 pub(super) struct Tile {
     pub cells: TileCells,
@@ -26,7 +29,7 @@ impl Tile {
     }
 
     pub fn corner(&self) -> Point {
-        Point::new(self.key.x * SIDE, self.key.y * SIDE)
+        Point::new(ORIGIN + self.key.x * SIDE, ORIGIN + self.key.y * SIDE)
     }
 }
 
@@ -54,7 +57,11 @@ impl Tiles {
     #[inline(always)]
     pub fn cells_around(&self, slot: Slot) -> [&TileCells; 9] {
         let around = &self.all[slot].around;
-        std::array::from_fn(|index| &self.all[around[index]].cells)
+        let mut cells = [&EMPTY; 9];
+        for (cells, &slot) in cells.iter_mut().zip(around) {
+            *cells = &self.all[slot].cells;
+        }
+        cells
     }
 
     /// Moves the list of the tiles that are awake to `jobs`. They sleep from then on, unless they are woken.
@@ -70,12 +77,13 @@ impl Tiles {
     /// Wakes every tile that sees any of the `changed` squares of this one.
     #[inline(always)]
     pub fn wake_around(&mut self, slot: Slot, changed: Squares) {
-        // Branching once for each tile to wake is easier to predict than once for each of the nine.
-        let directions = (0..9).fold(0, |found, index| found | u64::from(changed & SEEN_BY[index] != 0) << index);
-        for direction in set_bits(directions) {
-            let mut other = self.all[slot].around[direction as usize];
+        for (direction, seen) in SEEN_BY.into_iter().enumerate() {
+            if changed & seen == 0 {
+                continue;
+            }
+            let mut other = self.all[slot].around[direction];
             if other == VOID {
-                other = self.create(neighbour_of(self.all[slot].key, direction as usize));
+                other = self.create(neighbour_of(self.all[slot].key, direction));
             }
             if !std::mem::replace(&mut self.all[other].is_awake, true) {
                 self.awake.push(other);
@@ -86,12 +94,10 @@ impl Tiles {
     /// Brings the cells of `bitmap` to life.
     pub fn add(&mut self, bitmap: Bitmap) {
         let Some(bounds) = bitmap.bounds() else { return };
-        for key in bounds.in_units_of(SIDE, SIDE).points() {
+        for key in bounds.moved(-ORIGIN, -ORIGIN).in_units_of(SIDE, SIDE).points() {
             let slot = self.slots.get(&key).copied().unwrap_or_else(|| self.create(key));
             let tile = &mut self.all[slot];
-            let corner = tile.corner();
-            let is_in_bitmap = |y: i64| (bounds.top..bounds.bottom).contains(&(corner.y + y));
-            let added = tile::from_rows(|y| if is_in_bitmap(y) { bitmap.word_at(corner.x, corner.y + y) } else { 0 });
+            let added = tile::from_bitmap(bitmap, tile.corner());
             let squares = added.iter().flat_map(|row| row.0).fold(0, |squares, word| squares | word);
             tile.cells = std::array::from_fn(|index| tile.cells[index] | added[index]);
             tile.occupied |= squares;
@@ -99,15 +105,22 @@ impl Tiles {
         }
     }
 
-    /// Tells whether no square that `area` touches has a live cell, apart from those of the tile `ignored`.
+    /// Tells whether no square that `area` touches has a live cell, apart from some squares of one tile.
     #[inline]
-    pub fn is_clear(&self, area: Rect, ignored: Option<Slot>) -> bool {
+    pub fn is_clear(&self, area: Rect, ignored_slot: Slot, ignored_squares: Squares) -> bool {
         let Some(area) = self.extent.and_then(|extent| extent.intersection(area)) else { return true };
-        let slots = area.in_units_of(SIDE, SIDE).points().filter_map(|key| self.slots.get(&key).copied());
-        slots.filter(|&slot| Some(slot) != ignored).all(|slot| {
-            let corner = self.all[slot].corner();
-            self.all[slot].occupied & tile::squares_in(area.moved(-corner.x, -corner.y)) == 0
-        })
+        let Rect { left, top, right, bottom } = area.moved(-ORIGIN, -ORIGIN).in_units_of(SIDE, SIDE);
+        for y in top..bottom {
+            for x in left..right {
+                let Some(&slot) = self.slots.get(&Point::new(x, y)) else { continue };
+                let tile = &self.all[slot];
+                let occupied = if slot == ignored_slot { tile.occupied & !ignored_squares } else { tile.occupied };
+                if occupied != 0 && occupied & tile::squares_in(area.moved(-tile.corner().x, -tile.corner().y)) != 0 {
+                    return false;
+                }
+            }
+        }
+        true
     }
 
     #[inline(never)]
@@ -121,7 +134,8 @@ impl Tiles {
                 self.all[other].around[8 - direction] = slot;
             }
         }
-        let area = Rect::new(key.x * SIDE, key.y * SIDE, SIDE, SIDE);
+        let corner = self.all[slot].corner();
+        let area = Rect::new(corner.x, corner.y, SIDE, SIDE);
         self.extent = Some(self.extent.map_or(area, |extent| extent.union(area)));
         slot
     }
