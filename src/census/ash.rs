@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::catalogue::SHORT_PERIOD;
 use super::evolution::Evolution;
 use super::field::Rim;
 use super::patch::Patch;
-use super::short_periods::{ROOM_TO_STEP, Sorter};
+use super::sorter::Sorter;
 use super::stepper::Stepper;
 use crate::grid::{Rect, Scraps, Topology};
 
@@ -20,10 +21,11 @@ impl<'a> AshSorter<'a> {
     /// Finds the objects of `ash`, and returns whether they are all of it.
     pub fn sort(&mut self, ash: &Scraps, generation: u64) -> bool {
         self.0.objects.clear();
-        let room = ROOM_TO_STEP * self.0.catalogue.stepper.reach;
+        // That is room to step the cells, and for the board around a small cluster.
+        let room = (SHORT_PERIOD as i64 + 4) * self.0.catalogue.stepper.reach;
         lone_patches(ash, room).all(|(bounds, mut live)| {
             self.0.sort(&mut live, bounds, generation);
-            live.words.iter().all(|&word| word == 0)
+            live.is_empty()
         })
     }
 

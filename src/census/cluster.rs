@@ -19,28 +19,22 @@ pub(super) struct Cluster {
 }
 
 impl Cluster {
-    /// Takes out of `envelope` the first of `cells` in a word of it, and everything that is linked to that cell.
-    #[inline]
-    pub fn lift(&mut self, envelope: &mut Patch, [row, column]: [usize; 2], cells: u64, stepper: &Stepper) {
+    /// Takes a cell out of `envelope`, with everything that is linked to it.
+    pub fn lift(&mut self, envelope: &mut Patch, cell: Point, stepper: &Stepper) {
+        let x = (cell.x - envelope.corner.x) as usize;
+        let start = Word { row: (cell.y - envelope.corner.y) as usize, column: x / 64, cells: 1 << (x % 64) };
         // With a distance that the compiler knows, the loops are unrolled.
         match stepper.linking_distance() {
-            2 => self.flood(envelope, Word { row, column, cells }, 2, stepper.links_corners),
-            distance => self.flood(envelope, Word { row, column, cells }, distance as usize, true),
+            2 => self.flood(envelope, start, 2, stepper.links_corners),
+            distance => self.flood(envelope, start, distance as usize, true),
         }
-    }
-
-    /// Does the same for a cell of the envelope.
-    pub fn lift_at(&mut self, envelope: &mut Patch, cell: Point, stepper: &Stepper) {
-        let x = (cell.x - envelope.corner.x) as usize;
-        let y = (cell.y - envelope.corner.y) as usize;
-        self.lift(envelope, [y, x / 64], 1 << (x % 64), stepper);
     }
 
     #[inline(always)]
     fn flood(&mut self, envelope: &mut Patch, start: Word, distance: usize, links_corners: bool) {
         let columns = envelope.words_per_row;
         self.words.clear();
-        self.take(envelope, Word { cells: start.cells & start.cells.wrapping_neg(), ..start });
+        self.take(envelope, start);
         let mut next = 0;
         while let Some(&Word { row, column, cells }) = self.words.get(next) {
             next += 1;
@@ -113,11 +107,11 @@ impl Cluster {
 /// There is a word, and none is empty.
 #[inline(always)]
 fn bounds_of(words: impl Iterator<Item = (Point, u64)>) -> Rect {
-    let bounds = |(start, cells): (Point, u64)| Rect {
-        left: start.x + i64::from(cells.trailing_zeros()),
-        top: start.y,
-        right: start.x + 64 - i64::from(cells.leading_zeros()),
-        bottom: start.y + 1,
-    };
-    words.map(bounds).reduce(Rect::union).expect("a cluster has cells")
+    let mut bounds = Rect { left: i64::MAX, top: i64::MAX, right: i64::MIN, bottom: i64::MIN };
+    for (start, cells) in words {
+        let left = start.x + i64::from(cells.trailing_zeros());
+        let right = start.x + 64 - i64::from(cells.leading_zeros());
+        bounds = bounds.union(Rect { left, top: start.y, right, bottom: start.y + 1 });
+    }
+    bounds
 }

@@ -92,7 +92,7 @@ impl Search<'_> {
         let mut envelope =
             Evolution::new(stepper, live.clone(), generation).between(self.rim.walls).envelope(&live, period);
         let mut cluster = Cluster::default();
-        cluster.lift_at(&mut envelope, cell, stepper);
+        cluster.lift(&mut envelope, cell, stepper);
         let mut shape = Patch::default();
         let bounds = cluster.copy_out(&live, &mut shape);
 

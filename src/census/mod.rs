@@ -16,6 +16,8 @@ mod long_periods;
 mod names;
 mod patch;
 mod short_periods;
+mod small_cluster;
+mod sorter;
 mod splitting;
 mod stepper;
 #[cfg(test)]

@@ -51,6 +51,10 @@ impl Patch {
         self.bitmap().area()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().fold(0, |all, word| all | word) == 0
+    }
+
     pub fn population(&self) -> u64 {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
@@ -112,10 +116,14 @@ impl Patch {
 
     /// Kills every cell outside `area`.
     pub fn keep_within(&mut self, area: Rect) {
+        let starts = (self.corner.x..).step_by(64).take(self.words_per_row);
+        let columns = Vec::from_iter(starts.map(|x| bit_span(area.left - x, area.right - x)));
         for (y, row) in (self.corner.y..).zip(self.words.chunks_mut(self.words_per_row)) {
-            let is_inside = (area.top..area.bottom).contains(&y);
-            for (x, word) in (self.corner.x..).step_by(64).zip(row) {
-                *word &= if is_inside { bit_span(area.left - x, area.right - x) } else { 0 };
+            if !(area.top..area.bottom).contains(&y) {
+                row.fill(0);
+            }
+            for (word, inside) in row.iter_mut().zip(&columns) {
+                *word &= inside;
             }
         }
     }

@@ -149,7 +149,8 @@ impl Backend {
         Some(Self { choice, alternative: Some(self.choice.clone()), ..self.clone() })
     }
 
-    pub(super) fn pinned(&self) -> Self {
+    /// Returns the same engine, from which a universe does not change by itself.
+    pub(crate) fn pinned(&self) -> Self {
         Self { alternative: None, ..self.clone() }
     }
 

@@ -95,10 +95,17 @@ impl Bits {
         for block in blocks.map(bitmap_of) {
             let Some(shared) = block.area().intersection(area) else { continue };
             let local = shared.moved(-area.left, -area.top);
-            for Point { x: index, y } in local.in_units_of(64, 1).points() {
-                let word = block.word_at(area.left + 64 * index, area.top + y);
+            let is_aligned = area.left & 63 == 0;
+            for index in local.left / 64..=(local.right - 1) / 64 {
                 let inside = bit_span(0, area.width() - 64 * index);
-                words[y as usize * words_per_row + index as usize] |= word & inside;
+                for y in shared.top..shared.bottom {
+                    let word = if is_aligned {
+                        block.words[(y & 63) as usize]
+                    } else {
+                        block.word_at(area.left + 64 * index, y)
+                    };
+                    words[(y - area.top) as usize * words_per_row + index as usize] |= word & inside;
+                }
             }
         }
     }

@@ -9,7 +9,7 @@ use super::leaping::{Leapt, leap_to_ash};
 use super::series::{changes, periodic_endings};
 use super::{Behaviour, Verdict};
 use crate::engine::{Backend, Sample, Universe};
-use crate::error::{Result, Watch};
+use crate::error::{Error, Result, Watch};
 use crate::grid::{Edges, Rect, Topology};
 use crate::numbers::greatest_common_divisor;
 
@@ -46,11 +46,12 @@ pub(crate) fn identify(
     let first = start.generation();
     // This is far enough for a landmark at the limit to come round again.
     let horizon = (2 * limit.min(MAX_GENERATIONS).next_power_of_two()).min(MAX_GENERATIONS).min(u64::MAX - first);
-    let mut found = match leap_to_ash(start, backend, horizon, reached, watch)? {
-        Some(Leapt { verdict, samples, at_onset }) => {
+    let mut found = match leap_to_ash(start, backend, horizon, reached, watch) {
+        Ok(Some(Leapt { verdict, samples, at_onset })) => {
             Identified { verdict: Some(verdict), samples, at_onset: Some(at_onset) }
         }
-        None => {
+        // Following closely may use HashLife, which can have room where tiles have none.
+        Ok(None) | Err(Error::TooLarge(_)) => {
             let mut populations = Vec::new();
             let verdict = follow_to_onset(start, backend, horizon, &mut populations, watch);
             *reached = (*reached).max(first + populations.len().saturating_sub(1) as u64);
@@ -58,6 +59,7 @@ pub(crate) fn identify(
             let samples = samples.map(|(population, generation)| Sample::new(generation, population.into())).collect();
             Identified { verdict: verdict?, samples, at_onset: None }
         }
+        Err(error) => return Err(error),
     };
     if found.verdict.is_some_and(|verdict| verdict.since - first > limit) {
         found.verdict = None;
@@ -72,7 +74,7 @@ pub(super) fn share_done(age: u64, horizon: u64) -> f64 {
 }
 
 /// `populations` gets that of each generation followed.
-fn follow_to_onset(
+pub(super) fn follow_to_onset(
     start: &mut Universe,
     backend: &Backend,
     horizon: u64,

@@ -48,7 +48,9 @@ pub(super) fn leap_to_ash(
     if horizon < 2 * LEAP || start.goal_after(horizon + 4 * LEAP).is_err() {
         return Ok(None);
     }
-    let mut universe = start.transferred(backend, start.topology(), &mut |_| watch(0.0))?;
+    // HashLife gains nothing from such short steps, so cells that are in tiles stay there.
+    let backend = if start.tree().is_some() { backend.clone() } else { backend.pinned() };
+    let mut universe = start.transferred(&backend, start.topology(), &mut |_| watch(0.0))?;
     let mut leaps = Leaps {
         populations: vec![universe.census()?.population],
         first: universe.generation(),

@@ -21,10 +21,76 @@ fn the_classics_are_identified() {
         ("lwss", "A spaceship of period 4 from generation 0. It moves by (-2, 0), at c/2."),
         ("weekender", "A spaceship of period 7 from generation 0. It moves by (0, -2), at 2c/7."),
         ("r-pentomino", "Settled from generation 1,103: parts of it still travel, and its population has period 1."),
+        ("gosper-glider-gun", "A gun of period 30 from generation 0."),
     ] {
         assert_eq!(verdict_on(preset, u64::MAX).unwrap().to_string(), expected);
     }
-    assert_eq!(verdict_on("gosper-glider-gun", 2000), None);
+}
+
+#[test]
+fn guns_puffers_and_rakes_are_told_apart() {
+    let verdict = |cells: &crate::Cells| {
+        let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, cells);
+        identify(&mut universe, &Backend::cpu(), u64::MAX, &mut 0, &mut |_| Ok(())).unwrap().verdict.unwrap()
+    };
+    for (rle, kind, period, speed) in [
+        // The space rake, and the block-laying switch engine.
+        ("11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!", "rake", 20, "c/2"),
+        ("6bo$4bob2o$4bobo$4bo$2bo$obo!", "puffer", 288, "c/12"),
+    ] {
+        let found = verdict(&cells_at(rle, 0, 0));
+        assert_eq!((found.behaviour.name(), found.period, found.speed()), (kind, period, Some(speed.into())));
+    }
+    // An eater far down the stream makes an oscillator of a gun.
+    let gun = Pattern::preset("gosper-glider-gun").unwrap().cells().clone();
+    let corner = gun.bounds().unwrap().corner();
+    let mut eaten = gun.moved(-corner.x, -corner.y);
+    eaten.absorb(cells_at("2o$o$b3o$3bo!", 700 + 30, 700 + 16));
+    assert_ne!(verdict(&eaten).behaviour, Behaviour::Gun);
+}
+
+#[test]
+fn leaping_finds_the_generation_that_following_closely_does() {
+    for (seed, edges) in (0..9).zip([crate::Edges::Open, crate::Edges::Wrap, crate::Edges::Dead].into_iter().cycle()) {
+        let mut soup = Universe::new(&Backend::cpu(), Topology::new(90, 70, edges).unwrap(), &crate::Rule::LIFE).unwrap();
+        soup.fill(&Soup::new(Rect::centred(90, 70), 0.4, seed).unwrap()).unwrap();
+        let watch: crate::error::Watch = &mut |_| Ok(());
+        let mut leapt = leaping::leap_to_ash(&mut soup, &Backend::cpu(), 1 << 20, &mut 0, watch).unwrap().unwrap();
+        let followed = identify::follow_to_onset(&mut soup, &Backend::cpu(), 1 << 20, &mut Vec::new(), watch).unwrap();
+        assert_eq!(Some(leapt.verdict), followed, "seed {seed}");
+        soup.advance(leapt.verdict.since).unwrap();
+        assert_eq!(leapt.at_onset.digest(), soup.digest());
+    }
+}
+
+#[test]
+fn the_object_under_the_pointer_is_named_on_any_engine() {
+    let mut cells = cells_at("2ob2o$2ob2o!", 510, -1);
+    cells.absorb(cells_at(GLIDER, 0, 0));
+    for backend in [Backend::cpu(), Backend::hashlife(), Backend::reference()] {
+        let mut universe = universe_of(&backend, Topology::OPEN, &cells);
+        let mut label = |x: i64| label_at(&mut universe, Point::new(x, 0)).unwrap().map(|label| (label.text, label.bounds.left));
+        assert_eq!([label(513), label(1), label(100)], [Some(("block".into(), 513)), Some(("glider".into(), 0)), None]);
+        assert_eq!(objects_of(&mut universe, &mut |_| Ok(())).unwrap().total(), 3);
+    }
+}
+
+#[test]
+fn a_sweep_sums_up_its_soups() {
+    assert_eq!(Sweep::densities(0.05, 0.95, 0.05)[2..].len(), 17);
+    assert_eq!(Sweep::densities(0.05, 0.2, 0.05), [0.05, 0.1, 0.15, 0.2]);
+    let sweep = Sweep { densities: vec![0.4, 1.0], seeds: 2, topology: torus(40, 40), rule: crate::Rule::LIFE, limit: 9999 };
+    let rows_of = |sweep: &Sweep| {
+        let mut rows = Vec::new();
+        sweep.run(&Backend::cpu(), &mut |_| Ok(()), &mut |row| rows.push(row)).unwrap();
+        rows
+    };
+    let rows = rows_of(&sweep);
+    let Spread { mean, deviation, min, max } = rows[0].lifetime.unwrap();
+    assert!(min > 50.0 && mean == (min + max) / 2.0 && (deviation - (max - min) / 2f64.sqrt()).abs() < 1e-9);
+    assert_eq!((rows[1].lifetime.unwrap().mean, rows[1].final_density.unwrap().max), (1.0, 0.0));
+    let cut_short = &rows_of(&Sweep { limit: 50, ..sweep })[0];
+    assert_eq!((cut_short.unsettled, cut_short.lifetime), (2, None));
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub(super) const REVIEW: u64 = 120;
 
 /// A soup that is still changing is examined for endless growth in these generations. The first is about when
 /// apgsearch does so, which makes the counts of a switch engine's trail comparable.
-const GROWTH_CHECKS: [u64; 3] = [168 * REVIEW, 336 * REVIEW, 672 * REVIEW];
+const GROWTH_CHECKS: [u64; 2] = [300 * REVIEW, 600 * REVIEW];
 
 // A soup is given up at either of these.
 const MAX_GENERATION: u64 = 1000 * REVIEW;

@@ -1,7 +1,9 @@
 //! The list of cases. Each that needs a new step kernel costs about half a second on a card.
 
 use super::comparison::{Checked, SideBySide};
-use super::exercises::{edits, every_state, few_steps, pictures, populations, sleeping, soups, uneven_steps, whole_passes};
+use super::exercises::{
+    edits, every_state, few_steps, pictures, populations, sleeping, soups, uneven_steps, whole_passes,
+};
 use crate::clock::Clock;
 use crate::engine::Backend;
 use crate::engine::gpu::{Variant, Vendor};

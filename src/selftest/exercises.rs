@@ -145,13 +145,18 @@ pub(super) fn soups(engines: &mut SideBySide) -> Checked {
         let mut cells = Scraps::default();
         let mut handed_back = 0;
         for (index, seed) in seeds.iter().enumerate() {
-            let Some(generation) = ash.copy_to(index, &mut cells).filter(|&generation| generation > 0) else { continue };
+            let Some(generation) = ash.copy_to(index, &mut cells).filter(|&generation| generation > 0) else {
+                continue;
+            };
             handed_back += 1;
             let mut witness = Universe::new(&Backend::cpu(), Topology::OPEN, rule)?;
             witness.insert(&seed.soup().to_bits().into())?;
             witness.advance(generation)?;
             if witness.read(Rect::EVERYTHING)? != cells.to_bits().into() {
-                return fail(format!("in generation {generation}, {} in {symmetry} differs from the cpu engine's", seed.text));
+                return fail(format!(
+                    "in generation {generation}, {} in {symmetry} differs from the cpu engine's",
+                    seed.text
+                ));
             }
         }
         if 4 * handed_back < 3 * SOUPS {

@@ -115,7 +115,7 @@ fn a_bad_form_gives_a_notice_and_changes_nothing() {
     for (width, expected) in [("wide", "'wide'"), ("0", "0x1024")] {
         let mut state = sized();
         let forms = Forms { size: [width.into(), "1024".into()], edges: Edges::Wrap, ..state.forms.clone() };
-        assert_eq!(commands(&mut state, [Action::EditForms(forms), Action::ApplyGrid]), []);
+        assert_eq!(commands(&mut state, [Action::EditForms(Box::new(forms)), Action::ApplyGrid]), []);
         assert!(state.notice.unwrap().text.contains(expected));
     }
 }
