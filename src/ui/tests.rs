@@ -4,13 +4,15 @@ use egui_kittest::kittest::Queryable;
 
 use super::*;
 use crate::bench::{Plan, Report};
+use crate::census::KindCount;
 use crate::engine::EngineChoice;
 use crate::grid::{Point, Rect};
 use crate::palette::THEMES;
 use crate::pattern::Preset;
-use crate::simulation::{Command, Edit};
+use crate::rule::Rule;
+use crate::simulation::{Command, Edit, ObjectCensus, Reply};
 use crate::source::{Content, Source};
-use crate::state::{Effect, Navigation, update};
+use crate::state::{Effect, Experiment, Navigation, update};
 
 type App = (State, Vec<Effect>);
 
@@ -138,7 +140,7 @@ fn a_rule_with_many_states_has_a_palette_to_paint_from() {
     click(&mut window, "Own colours");
     assert_eq!(colour_shown(&window.state().0), rules_own);
 
-    update(&mut window.state_mut().0, Action::SetRule(crate::rule::Rule::LIFE));
+    update(&mut window.state_mut().0, Action::SetRule(Rule::LIFE));
     assert_eq!(window.state().0.forms.painted_state, 1);
 }
 
@@ -187,6 +189,49 @@ fn the_other_panels_do_their_jobs() {
     window.get_by_label("Cancel comparison").click();
     window.run();
     assert_eq!(window.state().1, [Effect::CancelComparison]);
+}
+
+#[test]
+fn a_census_is_sorted_and_each_click_on_a_kind_flies_to_the_next() {
+    let mut window = window(1280.0, 800.0);
+    click(&mut window, "Census");
+    assert_eq!(click(&mut window, "Take census"), [Command::TakeCensus]);
+    let places = [Rect::new(500, 0, 2, 2), Rect::new(0, 900, 2, 2)];
+    let kinds = vec![
+        KindCount { apgcode: "xs4_33".into(), count: 2, places: places.into() },
+        KindCount { apgcode: "xq4_153".into(), count: 1, places: vec![Rect::new(0, 0, 3, 3)] },
+    ];
+    let census = ObjectCensus { generation: 0, rule: Rule::LIFE, kinds, first_unsettled: None, remarks: Vec::new() };
+    update(&mut window.state_mut().0, Action::Reply(Reply::Counted(census.into())));
+    window.run();
+    for place in [places[0], places[1], places[0]] {
+        click(&mut window, "block");
+        for _ in 0..100 {
+            update(&mut window.state_mut().0, Action::Navigate(Navigation::Tick(0.1)));
+        }
+        assert!(window.state().0.viewport.camera.shows(place));
+    }
+    let is_block_first = |window: &Harness<App>| {
+        window.get_by_label("block").rect().top() < window.get_by_label("glider").rect().top()
+    };
+    assert!(is_block_first(&window));
+    click(&mut window, "Commonest");
+    assert!(!is_block_first(&window));
+}
+
+#[test]
+fn a_search_and_a_sweep_start_and_stop() {
+    let mut window = window(1280.0, 800.0);
+    for (tab, name, experiment) in [("Soup search", "search", Experiment::Search), ("Sweep", "sweep", Experiment::Sweep)] {
+        click(&mut window, tab);
+        for verb in ["Start", "Stop"] {
+            window.get_by_label(&format!("{verb} {name}")).click();
+            window.run();
+        }
+        let effects = &window.state().1;
+        assert!(matches!(&effects[0], Effect::StartExperiment(job) if job.experiment() == experiment));
+        assert_eq!(effects[1], Effect::StopExperiment(experiment));
+    }
 }
 
 #[test]

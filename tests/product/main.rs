@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod agreement;
+mod census;
 mod command_line;
 #[cfg(unix)]
 mod destinations;

@@ -1,0 +1,115 @@
+//! `census`, `search`, `merge` and `sweep`, as a script would use them.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::*;
+
+/// A bi-block, a blinker, a glider and an R-pentomino, far apart.
+const ASH: &str = "#CXRLE Pos=0,0\nx = 43, y = 43\n2ob2o35b3o$2ob2o39$bo39b2o$2bo37b2o$3o38bo!";
+
+fn counts(result: &Value) -> Vec<(&str, u64)> {
+    let objects = result["objects"].as_array().unwrap().iter();
+    objects.map(|object| (object["apgcode"].as_str().unwrap(), object["count"].as_u64().unwrap())).collect()
+}
+
+fn complaint(command: &mut Command, input: &str) -> String {
+    let output = with_input(command, input);
+    assert!(!output.status.success());
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn a_census_names_and_places_each_kind_and_counts_the_unsettled_apart() {
+    let result = json(&mut lifescope("census -"), ASH);
+    assert_eq!(counts(&result), [("xs4_33", 2), ("xp2_7", 1), ("xq4_153", 1)]);
+    assert_eq!(result["objects"][2]["name"], "glider");
+    assert_eq!(result["objects"][2]["position"], json!({"x": 0, "y": 40}));
+    assert_eq!(result["unsettled"]["cells"], 5);
+
+    let csv = String::from_utf8(with_input(&mut lifescope("census - --csv -"), ASH).stdout).unwrap();
+    let lines = Vec::from_iter(csv.lines());
+    assert_eq!(lines[..3], ["apgcode,name,count,x,y", "xs4_33,block,2,0,0", "xp2_7,blinker,1,40,0"]);
+    assert!(lines[4].starts_with(",unsettled cells,5,"), "{csv}");
+    assert!(complaint(&mut lifescope("census - --rule /2/3"), ASH).contains("two states"));
+}
+
+#[test]
+fn a_seed_is_a_source_whose_census_is_that_of_its_search() {
+    let census = json(&mut lifescope("census --search-seed lifescope_0 --until-stable"), "");
+    assert_eq!(census["generation"], 346);
+    assert_eq!(counts(&census), [("xp2_7", 13), ("xs4_33", 2), ("xq4_153", 1), ("xs5_253", 1)]);
+    let search = json(&mut lifescope("search --root lifescope_ --soups 1"), "");
+    assert_eq!(counts(&search), counts(&census));
+    assert_eq!(search["longest_lived"], json!([{"seed": "lifescope_0", "lifespan": 346}]));
+}
+
+#[test]
+fn the_parts_of_a_search_merge_into_the_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = |options: &str| json(&mut lifescope(&format!("search --root lifescope_ {options}")), "");
+    let merge = |files: &str| {
+        let mut command = lifescope(&format!("merge {files}"));
+        command.current_dir(&folder);
+        command
+    };
+    // The first part was saved by an earlier version.
+    fs::copy("tests/fixtures/search-1.json", folder.path().join("a.json")).unwrap();
+    fs::write(folder.path().join("b.json"), search("--first 20 --soups 180 --threads 1").to_string()).unwrap();
+    fs::write(folder.path().join("c.json"), search("--first 20 --soups 1 --symmetry D8_1").to_string()).unwrap();
+    fs::write(folder.path().join("d.json"), "{}").unwrap();
+
+    let whole = search("--soups 200 --threads 3");
+    let merged = json(&mut merge("b.json a.json"), "");
+    for key in ["soups", "ranges", "objects", "unsettled", "longest_lived"] {
+        assert_eq!(merged[key], whole[key], "{key}");
+    }
+    for (files, cause) in [("a.json a.json", "twice"), ("a.json c.json", "D8_1"), ("d.json", "search --json")] {
+        let message = complaint(&mut merge(files), "");
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupted_search_delivers_the_soups_done_and_says_where_to_go_on() {
+    let mut endless = lifescope("search --root a --first 7 --soups 1e12 --engine cpu --json");
+    let child = endless.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let ticks_used = || {
+        let status = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        status.split(' ').nth(13).unwrap().parse::<u64>().unwrap()
+    };
+    while ticks_used() < 100 {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    let part: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let done = part["soups"].as_u64().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(130) && message.contains(&format!("--first {} ", 7 + done)), "{message}");
+    let again = json(&mut lifescope(&format!("search --root a --first 7 --soups {done} --engine cpu")), "");
+    assert_eq!(part["objects"], again["objects"]);
+}
+
+#[test]
+fn a_sweep_gives_what_single_runs_give() {
+    let sweep = "sweep --densities 0:0.5:0.25 --seeds 2 --size 32x32";
+    let rows = &json(&mut lifescope(sweep), "")["rows"];
+    let lifetimes = [0, 1].map(|seed| {
+        let run = json(&mut lifescope(&format!("run --soup 0.5 --seed {seed} --size 32x32 --until-stable")), "");
+        run["stable"]["since"].as_f64().unwrap()
+    });
+    assert_eq!(rows[2]["lifetime"]["mean"], (lifetimes[0] + lifetimes[1]) / 2.0);
+    assert_eq!(rows[0]["final_density"]["max"], 0.0);
+    let csv = with_input(&mut lifescope(&format!("{sweep} --csv -")), "").stdout;
+    assert_eq!(String::from_utf8(csv).unwrap().lines().count(), 4);
+    assert!(complaint(&mut lifescope("sweep --densities 0.9:0.1:0.1"), "").contains("rising order"));
+}
+
+#[test]
+fn gospers_gun_is_a_gun_of_period_30() {
+    let stable = &json(&mut lifescope("run --preset gosper-glider-gun --until-stable"), "")["stable"];
+    assert_eq!((&stable["kind"], &stable["period"]), (&json!("gun"), &json!(30)));
+}
