@@ -1,26 +1,44 @@
 // Draws a picture of cell densities in the user's colours. Colours are mixed as they are written
 // (sRGB), so #808080 comes out as #808080.
 
+// Where a picture lies under the canvas.
+struct Placement {
+    // The canvas's top-left corner, in samples from the picture's.
+    first_sample: vec2f,
+    samples: vec2f,
+    samples_per_pixel: vec2f,
+    padding: vec2f,
+}
+
 struct View {
     live: vec4f,
     dead: vec4f,
     lines: vec4f,
     // A second hue that goes with the live colour.
     ember: vec4f,
+    // The colour of the glow.
+    heat: vec4f,
     // The universe's left, top, right and bottom edge, in pixels along the rows and columns.
     extent: vec4f,
+    cells: Placement,
+    clouds: Placement,
+    glow: Placement,
     // The canvas, in pixels.
     size: vec2f,
-    // The canvas's top-left corner: in samples from the picture's, and in cells from a heavy line.
-    first_sample: vec2f,
+    // The canvas's top-left corner, in cells from a heavy line.
     first_cell: vec2f,
-    samples: vec2f,
-    samples_per_pixel: f32,
     pixels_per_cell: f32,
     // The least brightness of a sample with anything alive in it.
     faintest: f32,
     // How much brighter activity is drawn than its density.
     activity_gain: f32,
+    // How far clouds and the glow have faded in.
+    haze: f32,
+    // Zoomed out, the mean density in view gets this shade, and others differ from it by this slope.
+    mean_density: f32,
+    mean_shade: f32,
+    slope: f32,
+    padding: f32,
     state_colours: array<vec4f, 256>,
 }
 
@@ -44,13 +62,20 @@ const DEATH = vec3f(0.9, 0.2, 0.25);
 const CELLS_PER_HEAVY_LINE = 10.0;
 const HEXAGON_PITCH = 0.8660254;
 const SETTLED_BRIGHTNESS = 0.22;
+// The densest clouds are this much brighter than the usual, and the thinnest this much darker.
+const CLOUD_DEPTH = 0.5;
+// Where the glow is full, empty space takes on this share of its colour.
+const HALO = 0.55;
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var nearest: sampler;
+@group(0) @binding(1) var blending: sampler;
 @group(0) @binding(2) var cells: texture_2d<f32>;
 @group(0) @binding(3) var activity: texture_2d<f32>;
 // By colouring: each sample's age, the strength of its trail, or its density a moment ago.
 @group(0) @binding(4) var memory: texture_2d<f32>;
+// These two are blurred: where cells are denser than usual, and where they are more active.
+@group(0) @binding(5) var clouds: texture_2d<f32>;
+@group(0) @binding(6) var glow: texture_2d<f32>;
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -72,28 +97,56 @@ struct Footprint {
 }
 
 fn footprint(pixel: vec2f) -> Footprint {
-    let start = view.first_sample + pixel * view.samples_per_pixel;
+    let start = view.cells.first_sample + pixel * view.cells.samples_per_pixel;
     let first = floor(start);
-    let first_share = saturate((first + 1.0 - start) / view.samples_per_pixel);
-    let near = select(vec2f(), first_share, (first >= vec2f(0.0)) & (first < view.samples));
-    let far = select(vec2f(), 1.0 - first_share, (first >= vec2f(-1.0)) & (first + 1.0 < view.samples));
+    let first_share = saturate((first + 1.0 - start) / view.cells.samples_per_pixel);
+    let near = select(vec2f(), first_share, (first >= vec2f(0.0)) & (first < view.cells.samples));
+    let far = select(vec2f(), 1.0 - first_share, (first >= vec2f(-1.0)) & (first + 1.0 < view.cells.samples));
     return Footprint(first + 1.0, vec4f(near.x * far.y, far.x * far.y, far.x * near.y, near.x * near.y));
 }
 
 fn gather(picture: texture_2d<f32>, under: Footprint) -> vec4f {
-    return textureGather(0, picture, nearest, under.centre / vec2f(textureDimensions(picture)));
+    return textureGather(0, picture, blending, under.centre / vec2f(textureDimensions(picture)));
 }
 
-// From 0 for an empty pixel to 1 for a full one. Zoomed out, anything alive gets a floor, so that
-// one glider shows, and the rest of the range goes by density, so that structure does.
-fn brightness(picture: texture_2d<f32>, under: Footprint) -> f32 {
-    let densities = gather(picture, under);
-    let density = dot(densities, under.shares);
+// Zoomed out, anything alive gets a floor, so that one glider shows.
+fn least_brightness(densities: vec4f, under: Footprint) -> f32 {
+    return view.faintest * saturate(4.0 * dot(sign(densities), under.shares));
+}
+
+// From 0 for an empty pixel to 1 for a full one. Zoomed out, the range is spread over the densities in view.
+fn brightness(under: Footprint) -> f32 {
+    let densities = gather(cells, under);
     if !ZOOMED_OUT {
-        return density;
+        return dot(densities, under.shares);
     }
-    let presence = saturate(4.0 * dot(sign(densities), under.shares));
-    return mix(view.faintest * presence, 1.0, mix(density, sqrt(density), 0.5));
+    let shades = sign(densities) * saturate(view.mean_shade + (densities - view.mean_density) * view.slope);
+    let least = least_brightness(densities, under) * saturate(2.0 * view.mean_shade - 0.2);
+    return max(dot(shades, under.shares), least);
+}
+
+fn active_share(under: Footprint) -> f32 {
+    let densities = gather(activity, under);
+    let density = dot(densities, under.shares);
+    let share = mix(least_brightness(densities, under), 1.0, mix(density, sqrt(density), 0.5));
+    return saturate(view.activity_gain * share);
+}
+
+// Reads a blurred picture between its samples. Beyond its edges it is 0.
+fn haze_at(picture: texture_2d<f32>, placement: Placement, pixel: vec2f) -> f32 {
+    let place = placement.first_sample + (pixel + 0.5) * placement.samples_per_pixel;
+    let within = clamp(place, vec2f(0.5), max(placement.samples - 0.5, vec2f(0.5)));
+    let value = textureSampleLevel(picture, blending, within / vec2f(textureDimensions(picture)), 0.0).x;
+    return select(0.0, value, all(abs(place - within) <= vec2f(0.5)));
+}
+
+// The tint of the cells from afar, with large clouds in it and the glow of activity over it.
+fn hazy_tint(tint: vec3f, amount: f32, pixel: vec2f) -> vec3f {
+    // Only a pixel that is neither empty nor full can show more or less.
+    let cloud = view.haze * CLOUD_DEPTH * (2.0 * haze_at(clouds, view.clouds, pixel) - 1.0) * (1.0 - amount * amount);
+    let heat = view.haze * haze_at(glow, view.glow, pixel);
+    let flame = mix(view.heat.rgb, vec3f(1.0), 0.7 * heat * heat * amount) - view.dead.rgb;
+    return mix(tint * (1.0 + cloud), flame * mix(HALO * heat, 1.0, saturate(1.3 * amount)), smoothstep(0.0, 0.8, heat));
 }
 
 // How strongly a grid line covers the pixel. Lines fade in as cells grow large enough.
@@ -111,7 +164,7 @@ fn state_tint(state: u32) -> vec3f {
 // What the cells under a pixel add to the background.
 fn cell_tint(under: Footprint) -> vec3f {
     if !MANY_STATES || ZOOMED_OUT {
-        return (view.live.rgb - view.dead.rgb) * brightness(cells, under);
+        return (view.live.rgb - view.dead.rgb) * brightness(under);
     }
     let states = (256u - vec4u(round(255.0 * gather(cells, under)))) % 256u;
     let tints = mat4x3f(state_tint(states.x), state_tint(states.y), state_tint(states.z), state_tint(states.w));
@@ -122,7 +175,7 @@ fn cell_tint(under: Footprint) -> vec3f {
 fn remembered_tint(tint: vec3f, under: Footprint) -> vec3f {
     let past = gather(memory, under);
     let now = gather(cells, under);
-    let amount = brightness(cells, under);
+    let amount = brightness(under);
     if COLOURING == AGE {
         let age = dot(saturate(log2(max(255.0 * past, vec4f(1.0))) / 7.0), under.shares) / max(dot(sign(past), under.shares), 1e-6);
         return mix(tint, 0.7 * amount * (view.ember.rgb - view.dead.rgb), age);
@@ -177,8 +230,9 @@ fn shade(fragment: Fragment) -> @location(0) vec4f {
         tint = remembered_tint(tint, under);
     }
     if SHOW_ACTIVITY {
-        let active_share = saturate(view.activity_gain * brightness(activity, under));
-        tint = mix(SETTLED_BRIGHTNESS * tint, view.live.rgb - view.dead.rgb, active_share);
+        tint = mix(SETTLED_BRIGHTNESS * tint, view.live.rgb - view.dead.rgb, active_share(under));
+    } else if ZOOMED_OUT {
+        tint = hazy_tint(tint, brightness(under), pixel);
     }
     var colour = view.dead.rgb + tint;
     if HEXAGONAL {

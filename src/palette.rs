@@ -97,6 +97,13 @@ impl Palette {
         WARM.mixed(turned, (4.0 * difference).min(1.0))
     }
 
+    /// Returns the colour in which activity glows: a warm one, unless the cells are warm themselves.
+    pub fn heat(&self) -> Colour {
+        const FIRE: Colour = Colour::hex(0xff9a3c);
+        const ICE: Colour = Colour::hex(0x7cc8ff);
+        if self.live.distance(FIRE) < 110 * 110 { ICE } else { FIRE }
+    }
+
     /// Replaces the colours of cells and background. A new background gets grid lines that suit it.
     pub fn recoloured(self, live: Option<Colour>, dead: Option<Colour>) -> Self {
         const LINE_CONTRAST: u8 = 36;

@@ -11,7 +11,9 @@ use crate::atomic_file::{WriteResult, write_atomically};
 use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result, Watch};
 use crate::grid::{Contents, Edges, Rect, Seed, Soup, Topology};
-use crate::pattern::{About, Halftone, Header, Preset, ReadOptions, Reader, RuleLibrary, Target, patterns_in_archive};
+use crate::pattern::{
+    About, Halftone, Header, Preset, ReadOptions, Reader, RuleLibrary, Showing, Target, patterns_in_archive,
+};
 use crate::rule::Rule;
 
 /// A soup or a bounded grid has this size if none is given.
@@ -48,6 +50,11 @@ impl Content {
             Self::Stdin => Reader::new("standard input".into(), std::io::stdin().lock(), 0, options)?,
             Self::Bytes { name, bytes } => Reader::new(name.clone(), &bytes[..], bytes.len() as u64, options)?,
         }))
+    }
+
+    /// Only a preset says how it is best shown.
+    pub fn showing(&self) -> Option<Showing> {
+        if let Self::Preset(preset) = self { Some(preset.behaviour.showing()) } else { None }
     }
 
     /// The content in a form that can be loaded again, whatever becomes of a file of up to `kept_size` bytes.

@@ -98,6 +98,7 @@ impl App {
                     }
                 }
                 Effect::AskForFile(question) => file_dialog::ask(question, &self.screen.window, self.mailbox.clone()),
+                Effect::ToggleFullScreen => self.screen.toggle_full_screen(),
                 Effect::Quit => self.has_quit = true,
             }
         }

@@ -7,7 +7,7 @@ use egui::ViewportId;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
 use super::graphics::{Graphics, failure};
 use crate::error::Result;
@@ -60,6 +60,8 @@ fn first_size(event_loop: &ActiveEventLoop, wanted: [u16; 2]) -> LogicalSize<u16
 fn start_egui(window: &Window, graphics: &Graphics) -> egui_winit::State {
     let context = egui::Context::default();
     ui::install_style(&context);
+    // Names and comments in other scripts are shown in the system's fonts.
+    context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
     let scale = window.scale_factor() as f32;
     egui_winit::State::new(
         context,
@@ -109,6 +111,10 @@ impl Screen {
                 Ok(true)
             }
         }
+    }
+
+    pub fn toggle_full_screen(&self) {
+        self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
     }
 
     pub fn handle(&mut self, event: &WindowEvent) {

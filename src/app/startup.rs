@@ -12,7 +12,7 @@ use crate::engine::{Backend, EngineChoice, SharedGpu};
 use crate::error::Error;
 use crate::gpu::is_software;
 use crate::grid::Edges;
-use crate::home::{FileReply, FileRequest, FileWorker, Home};
+use crate::home::{FileReply, FileRequest, FileWorker, Home, Tool};
 use crate::palette::Colour;
 use crate::panics::catch_panic;
 use crate::pattern::ReadOptions;
@@ -104,6 +104,14 @@ impl Launch {
         let (mut settings, notice) = home.as_ref().map(Home::load_settings).unwrap_or_default();
         settings.palette = settings.palette.recoloured(self.live, self.dead);
         settings.tron = self.game.as_ref().map_or(settings.tron, |wishes| wishes.over(settings.tron));
+        // A fresh start paints, as the window says that it does.
+        if matches!(settings.tool, Tool::Select | Tool::Pan) {
+            settings.tool = Tool::Brush;
+        }
+        let showing = self.source.content.showing();
+        if let Some(showing) = showing {
+            settings.set_pace(showing.pace);
+        }
         let screen =
             Screen::open(event_loop, self.adapter.as_deref(), &settings).map_err(|error| match self.adapter {
                 Some(_) => WindowError::Failed(error),
@@ -137,7 +145,7 @@ impl Launch {
         let desktop =
             Desktop { takes_drops: !platform::is_wayland(event_loop), has_file_dialog: file_dialog::is_available() };
         let reading = ReadOptions { entry: None, ..self.source.reading.clone() };
-        let mut state = State { settings, desktop, reading, ..State::default() };
+        let mut state = State { settings, desktop, reading, showing, ..State::default() };
         let is_bare = self.source.content == Content::Empty;
         let fit = !is_bare || self.source.size.is_some();
         let source = if is_bare { opening_soup(self.source, info.device_type, engine) } else { self.source };

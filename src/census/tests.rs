@@ -127,7 +127,8 @@ fn ash_is_all_objects_and_the_same_wherever_the_regions_fall() {
     assert!((8900..9800).contains(&inventory.total()));
     assert!(inventory.kinds()[..2].iter().all(|kind| (2800..3300).contains(&kind.count)));
     let later = stepped("Life", &ash, topology, 1);
-    let rolled: Cells = later.iter().map(|cell| topology.wrapped(Point::new(cell.x + 517, cell.y + 333)).unwrap()).collect();
+    let rolled: Cells =
+        later.iter().map(|cell| topology.wrapped(Point::new(cell.x + 517, cell.y + 333)).unwrap()).collect();
     assert_eq!(summary(&census_under("Life", &rolled, topology, 1)), summary(&inventory));
 }
 
@@ -162,7 +163,8 @@ fn other_rules_get_codes_that_stand_for_their_objects() {
         let mut soup = Universe::new(&Backend::cpu(), Topology::OPEN, &rule.parse().unwrap()).unwrap();
         soup.fill(&Soup::new(Rect::centred(96, 96), 0.3, 1).unwrap()).unwrap();
         soup.advance(201).unwrap();
-        let mut field = LooseCells { cells: all_cells(&mut soup).into_positions(), topology: Topology::OPEN, generation: 201 };
+        let mut field =
+            LooseCells { cells: all_cells(&mut soup).into_positions(), topology: Topology::OPEN, generation: 201 };
         let options = CensusOptions { longest_period: 32, ..Default::default() };
         let inventory = take_census(&mut field, &Stepper::new(soup.rule()).unwrap(), options, &mut |_| Ok(())).unwrap();
         assert!(inventory.total() > 0, "{rule}");
@@ -173,7 +175,9 @@ fn other_rules_get_codes_that_stand_for_their_objects() {
             assert_eq!(later, object.moved(to.x - from.x, to.y - from.y), "{} under {rule}", kind.apgcode);
         }
     }
-    for (rule, cause) in [("WireWorld", "two states"), ("R17,C0,M1,S3..5,B3..4,NM", "at most 16"), ("R2,C2,S9,B12,NL", "triangles")] {
+    for (rule, cause) in
+        [("WireWorld", "two states"), ("R17,C0,M1,S3..5,B3..4,NM", "at most 16"), ("R2,C2,S9,B12,NL", "triangles")]
+    {
         assert!(Stepper::new(&rule.parse().unwrap()).err().unwrap().to_string().contains(cause));
     }
 }

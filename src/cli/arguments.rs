@@ -9,10 +9,11 @@ use super::census::CensusArguments;
 use super::search::SearchArguments;
 use super::source_arguments::{Reading, SourceArguments};
 use super::sweep::SweepArguments;
-use super::values::{find_rule, parse_bytes, parse_count, parse_pixels, parse_size, parse_threads};
+use super::values::{find_rule, parse_bytes, parse_count, parse_pixels, parse_size, parse_threads, parse_view};
 use crate::engine::EngineChoice;
 use crate::engine::gpu::Vendor;
-use crate::grid::Colouring;
+use crate::export::Film;
+use crate::grid::{Colouring, Point};
 use crate::numbers::parse_whole;
 use crate::palette::{Colour, Palette};
 use crate::rule::Rule;
@@ -149,6 +150,21 @@ pub(super) struct RenderArguments {
     /// Generations from one frame to the next
     #[arg(long, value_name = "N", default_value = "1", value_parser = parse_count::<u64>)]
     pub step: u64,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value_t = Film::DEFAULT_FRAMES_PER_SECOND, value_parser = parse_count::<u16>)]
+    pub fps: u16,
+    /// The cell in the middle, and the width in cells [default: everything]
+    #[arg(long, value_name = "X,Y,WIDTH", value_parser = parse_view, allow_hyphen_values = true)]
+    pub view: Option<(Point, u64)>,
+    /// Zoom and pan smoothly from --view to this
+    #[arg(long, value_name = "X,Y,WIDTH", value_parser = parse_view, allow_hyphen_values = true, requires = "view")]
+    pub view_end: Option<(Point, u64)>,
+    /// Move along with the pattern; without --view, also zoom to keep all of it in view
+    #[arg(long)]
+    pub follow: bool,
+    /// Do not let activity glow when a pixel is several cells
+    #[arg(long)]
+    pub no_glow: bool,
     /// Lagoon, Ember, Phosphor, Orchid, Blueprint or Paper
     #[arg(long, value_name = "NAME", default_value = "Lagoon", value_parser = Palette::theme)]
     pub theme: Palette,

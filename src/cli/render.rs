@@ -7,31 +7,19 @@ use super::progress::{catch_interrupts, with_progress};
 use super::usage::source_from;
 use crate::engine::EngineChoice;
 use crate::error::Result;
-use crate::export::{Film, Medium};
-use crate::grid::Camera;
+use crate::export::{Film, Framing, Medium};
+use crate::grid::Point;
 use crate::render::Appearance;
 use crate::simulator::Simulator;
 
 const DEFAULT_FRAMES: u32 = 100;
 
 pub(super) fn render(arguments: RenderArguments) -> Result<()> {
-    let RenderArguments {
-        source,
-        generations,
-        output,
-        pixels,
-        frames,
-        step,
-        theme,
-        colours,
-        color_mode,
-        engine,
-        resources,
-    } = arguments;
-    let frames = frames.unwrap_or(if Medium::for_path(&output)? == Medium::Png { 1 } else { DEFAULT_FRAMES });
+    let film = film_for(&arguments)?;
+    let RenderArguments { source, generations, output, engine, resources, .. } = arguments;
     let source = source_from(source);
     settle_destinations(&source, &[Output { option: "-o", path: Some(&output), continues_the_input: false }])?;
-    let filmed_generations = step.saturating_mul(u64::from(frames) - 1);
+    let filmed_generations = film.step.saturating_mul(u64::from(film.frames) - 1);
     let options = resources.options(engine, generations.saturating_add(filmed_generations));
     let drawing_backend = options.backend(EngineChoice::Gpu)?;
     let mut simulator = with_progress("Loading", |watch| Simulator::load_watched(&source, &options, watch))?;
@@ -40,15 +28,42 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
     catch_interrupts();
     with_progress("Stepping", |watch| simulator.step_watched(generations, watch))?;
     warn_of(&simulator.take_notices());
+    with_progress("Recording", |watch| simulator.record_and_end(&film, &drawing_backend, &output, watch))
+}
 
-    let mut camera = Camera::default();
-    camera.resize(pixels.map(|side| side as f64));
-    let palette = theme.recoloured(colours.live_color, colours.dead_color);
+fn film_for(arguments: &RenderArguments) -> Result<Film> {
+    let medium = Medium::for_path(&arguments.output)?;
+    medium.check_rate(arguments.fps)?;
+    let picture = Film::picture(arguments.pixels.map(|side| side as f64), appearance_for(arguments));
+    let camera_on = |(centre, width): (Point, u64)| {
+        let mut camera = picture.camera;
+        camera.show_across(centre, width);
+        camera
+    };
+    let framing = match arguments.view_end.or(arguments.view) {
+        Some(last) => Framing::Given { last: camera_on(last), follows: arguments.follow },
+        None if arguments.follow => Framing::Fitted,
+        None => Framing::Everything,
+    };
+    Ok(Film {
+        camera: arguments.view.map_or(picture.camera, camera_on),
+        framing,
+        frames: arguments.frames.unwrap_or(if medium == Medium::Png { 1 } else { DEFAULT_FRAMES }),
+        step: arguments.step,
+        frames_per_second: arguments.fps,
+        ..picture
+    })
+}
+
+fn appearance_for(arguments: &RenderArguments) -> Appearance {
+    let colours = &arguments.colours;
     // Colours that are asked for come before a rule's own.
-    let chosen = [(0, colours.dead_color), (1, colours.live_color)]
-        .into_iter()
-        .filter_map(|(state, colour)| Some((state, colour?)));
-    let appearance = Appearance { palette, colouring: color_mode, lines: false, chosen: chosen.collect() };
-    let film = Film { camera, appearance, frames, step };
-    with_progress("Recording", |watch| simulator.record_and_end(film, &drawing_backend, &output, watch))
+    let chosen = [(0, colours.dead_color), (1, colours.live_color)].into_iter();
+    Appearance {
+        palette: arguments.theme.recoloured(colours.live_color, colours.dead_color),
+        colouring: arguments.color_mode,
+        lines: false,
+        glows: !arguments.no_glow,
+        chosen: chosen.filter_map(|(state, colour)| Some((state, colour?))).collect(),
+    }
 }

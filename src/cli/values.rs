@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::export::MAX_SIDE;
-use crate::grid::{Edges, Topology};
+use crate::grid::{Edges, Point, Rect, Topology};
 use crate::numbers::parse_whole;
 use crate::pattern::{RuleLibrary, split_off_grid};
 use crate::rule::Rule;
@@ -59,6 +59,19 @@ pub(super) fn parse_bytes(text: &str) -> Parsed<u64> {
 pub(super) fn parse_pixels(text: &str) -> Parsed<[u64; 2]> {
     let size = parse_size(text).ok().filter(|size| size.iter().all(|&side| side <= MAX_SIDE));
     size.ok_or(format!("expected WIDTHxHEIGHT, each from 1 to {MAX_SIDE}"))
+}
+
+/// Returns the cell in the middle of a view, and its width in cells.
+pub(super) fn parse_view(text: &str) -> Parsed<(Point, u64)> {
+    let [x, y, width] = Vec::from_iter(text.split(','))[..] else {
+        return Err("expected X,Y,WIDTH in whole cells, such as -20,35,400".into());
+    };
+    let centre = Point::new(parse_whole(x)?, parse_whole(y)?);
+    let width = parse_count(width)?;
+    if !Rect::EVERYTHING.contains(centre) || width > Rect::EVERYTHING.width() as u64 {
+        return Err("the plane ends 2^60 cells from the origin".into());
+    }
+    Ok((centre, width))
 }
 
 /// A whole number from 1 up.

@@ -12,8 +12,9 @@ use crate::atomic_file::{WriteError, WriteResult, write_atomically, write_atomic
 use crate::error::{Error, Result, invalid};
 use crate::palette::Colour;
 
-/// GIF counts in hundredths of a second, which this divides.
-const FRAMES_PER_SECOND: u16 = 25;
+const MAX_RATE: u16 = 240;
+/// Browsers slow down a GIF that is faster than this.
+const MAX_GIF_RATE: u16 = 50;
 const MAX_GIF_COLOURS: usize = 256;
 
 /// Each frame is rows of red, green and blue.
@@ -43,21 +44,30 @@ impl Medium {
         }
     }
 
-    pub(super) fn write(self, path: &Path, size: [u32; 2], frames: impl Frames) -> Result<()> {
+    /// A rate is in frames a second.
+    pub fn check_rate(self, rate: u16) -> Result<()> {
+        let (kind, most) = if self == Self::Gif { ("GIF", MAX_GIF_RATE) } else { ("film", MAX_RATE) };
+        if !(1..=most).contains(&rate) {
+            return Err(invalid!("a {kind} can have 1 to {most} frames a second, and not {rate}"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn write(self, path: &Path, size: [u32; 2], rate: u16, frames: impl Frames) -> Result<()> {
         match self {
-            Self::Png => write_atomically(path, |file| write_png(file, size, frames)),
-            Self::Gif => write_atomically(path, |file| write_gif(file, size, frames)),
-            Self::Mp4 => write_atomically_by_name(path, |draft| write_mp4(draft, size, frames)),
+            Self::Png => write_atomically(path, |file| write_png(file, size, rate, frames)),
+            Self::Gif => write_atomically(path, |file| write_gif(file, size, rate, frames)),
+            Self::Mp4 => write_atomically_by_name(path, |draft| write_mp4(draft, size, rate, frames)),
         }
     }
 }
 
-fn write_png(file: &mut dyn Write, [width, height]: [u32; 2], frames: impl Frames) -> WriteResult {
+fn write_png(file: &mut dyn Write, [width, height]: [u32; 2], rate: u16, frames: impl Frames) -> WriteResult {
     let mut encoder = png::Encoder::new(file, width, height);
     encoder.set_color(png::ColorType::Rgb);
     if frames.len() > 1 {
         encoder.set_animated(frames.len() as u32, 0).map_err(io::Error::from)?;
-        encoder.set_frame_delay(1, FRAMES_PER_SECOND).map_err(io::Error::from)?;
+        encoder.set_frame_delay(1, rate).map_err(io::Error::from)?;
     }
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     for frame in frames {
@@ -66,14 +76,17 @@ fn write_png(file: &mut dyn Write, [width, height]: [u32; 2], frames: impl Frame
     Ok(writer.finish().map_err(io::Error::from)?)
 }
 
-fn write_gif(file: &mut dyn Write, size: [u32; 2], frames: impl Frames) -> WriteResult {
+fn write_gif(file: &mut dyn Write, size: [u32; 2], rate: u16, frames: impl Frames) -> WriteResult {
     let [width, height] = size.map(|side| side as u16);
     let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-    for pixels in frames {
+    // GIF counts in hundredths of a second. Rounding each frame's start keeps the whole film in time.
+    let start_of = |frame: u64| 100 * frame / u64::from(rate);
+    for (index, pixels) in (0..).zip(frames) {
+        let delay = (start_of(index + 1) - start_of(index)) as u16;
         let (palette, indices) = indexed(pixels?.as_chunks().0);
         let frame = gif::Frame::from_palette_pixels(width, height, indices, palette.into_flattened(), None);
-        encoder.write_frame(&gif::Frame { delay: 100 / FRAMES_PER_SECOND, ..frame }).map_err(io::Error::other)?;
+        encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(io::Error::other)?;
     }
     encoder.into_inner().map_err(io::Error::other)?;
     Ok(())
@@ -99,10 +112,10 @@ fn indexed(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
 }
 
 /// Starts ffmpeg, to read raw frames from a pipe and write a film to `draft`.
-fn start_ffmpeg(draft: &Path, [width, height]: [u32; 2], complaints: File) -> Result<Child> {
+fn start_ffmpeg(draft: &Path, [width, height]: [u32; 2], rate: u16, complaints: File) -> Result<Child> {
     // Players want 4:2:0, which wants even sides. Without the tags they guess the colours by the size.
     let options = format!(
-        "-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {FRAMES_PER_SECOND} -i pipe:0 \
+        "-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i pipe:0 \
          -vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p \
          -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
          -c:v libx264 -crf 16 -movflags +faststart -f mp4"
@@ -120,9 +133,9 @@ fn start_ffmpeg(draft: &Path, [width, height]: [u32; 2], complaints: File) -> Re
     })
 }
 
-fn write_mp4(draft: &Path, size: [u32; 2], mut frames: impl Frames) -> WriteResult {
+fn write_mp4(draft: &Path, size: [u32; 2], rate: u16, mut frames: impl Frames) -> WriteResult {
     let mut complaints = tempfile::tempfile()?;
-    let mut ffmpeg = start_ffmpeg(draft, size, complaints.try_clone()?)?;
+    let mut ffmpeg = start_ffmpeg(draft, size, rate, complaints.try_clone()?)?;
     let mut input = ffmpeg.stdin.take().expect("it is piped");
     let fed = frames.try_for_each(|frame| -> WriteResult { Ok(input.write_all(&frame?)?) });
     drop(input);

@@ -16,6 +16,11 @@ const HEXAGON_PITCH: f64 = 0.866_025_403_784_438_6;
 /// A picture for hexagons is larger than the canvas, and is made coarser before it passes this.
 const MAX_LEANING_SAMPLES: f64 = 8000.0;
 
+/// Makes a motion start and end gently. Both shares run from 0 to 1.
+pub(crate) fn eased(share: f64) -> f64 {
+    share * share * (3.0 - 2.0 * share)
+}
+
 /// The camera says where the canvas looks. Its position is a whole cell plus a fraction, which is as
 /// exact far out on the plane as at the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +103,72 @@ impl Camera {
         self.pan([0, 1].map(|axis| ((self.size[axis] - diagonal[axis]) / 2.0).round()));
     }
 
+    /// Puts `centre` in the middle, with exactly `width` cells across.
+    pub fn show_across(&mut self, centre: Point, width: u64) {
+        self.zoom = self.size[0] / width as f64;
+        self.cell = [centre.x, centre.y];
+        // An odd width needs the middle of the cell, for whole cells to end at both sides.
+        self.fraction = [(width % 2) as f64 / 2.0; 2];
+        self.pan(self.size.map(|side| side / 2.0));
+    }
+
+    /// Moves the view by this many columns and rows.
+    pub fn shift(&mut self, cells: [f64; 2]) {
+        self.pan(self.leaning(cells.map(|cells| -cells * self.zoom)));
+    }
+
+    /// Returns the view that is `share` of the way to `other`. The zoom changes at a steady ratio, and the view
+    /// moves as it widens, so that the cells seem to stream from one point.
+    pub fn toward(&self, other: &Self, share: f64) -> Self {
+        if share <= 0.0 || share >= 1.0 {
+            return if share <= 0.0 { *self } else { *other };
+        }
+        // Counting from the closer view keeps that one exact, however far away the other is.
+        if other.zoom > self.zoom {
+            return other.toward(self, 1.0 - share);
+        }
+        let ratio = self.zoom / other.zoom;
+        let widening = ratio.powf(share);
+        let travelled = if ratio < 1.001 { share } else { (widening - 1.0) / (ratio - 1.0) };
+        let mut between = self.with_zoom(self.zoom / widening);
+        between.shift(self.middle_to(other).map(|cells| cells * travelled));
+        between
+    }
+
+    /// Returns a view with the middles of both views in it, unless one of the two is as wide already.
+    pub fn overview_with(&self, other: &Self) -> Option<Self> {
+        let offset = self.middle_to(other);
+        let [across, down] = self.leaning(offset).map(f64::abs);
+        let zoom = 0.7 * f64::min(self.size[0] / across, self.size[1] / down);
+        if zoom >= 0.5 * self.zoom.min(other.zoom) {
+            return None;
+        }
+        let mut overview = self.with_zoom(zoom.max(MIN_ZOOM));
+        overview.shift(offset.map(|cells| cells / 2.0));
+        Some(overview)
+    }
+
+    /// Returns the view with the same middle and another zoom.
+    pub fn with_zoom(&self, zoom: f64) -> Self {
+        let mut zoomed = *self;
+        zoomed.pan(self.size.map(|side| -side / 2.0));
+        zoomed.zoom = zoom;
+        zoomed.pan(self.size.map(|side| side / 2.0));
+        zoomed
+    }
+
+    /// Returns the cell in the middle of the view.
+    pub fn middle(&self) -> Point {
+        self.cell_at(self.size.map(|side| (side / 2.0).floor()))
+    }
+
+    /// Returns how many columns and rows the middle of `other` is from the middle of this view.
+    fn middle_to(&self, other: &Self) -> [f64; 2] {
+        let corner = self.cells_to(Point::new(other.cell[0], other.cell[1]));
+        let [own, others] = [self, other].map(|view| view.upright(view.size.map(|side| side / 2.0 / view.zoom)));
+        [0, 1].map(|axis| corner[axis] + other.fraction[axis] + others[axis] - own[axis])
+    }
+
     /// Moves by less than a pixel so that the borders of cells fall between pixels.
     pub fn align_to_pixels(&mut self) {
         if self.zoom >= 1.0 {
@@ -174,7 +245,7 @@ impl Camera {
     }
 
     /// Converts a distance along rows and columns to one on the canvas.
-    fn leaning(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub fn leaning(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         if self.hexagonal { [x - y / 2.0, y * HEXAGON_PITCH] } else { [x, y] }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tree::Tree;
-use super::{Cells, Mirror, Point, Rect, Turn};
+use super::{Cells, Frame, Mirror, Picture, Point, Rect, Tally, Turn};
 use crate::error::{Error, Result};
 
 /// The most blocks of 64×64 cells that are held outside an engine, which take 2 GiB.
@@ -37,6 +37,13 @@ impl Contents {
         match self {
             Self::Blocks(cells) => cells.bounds(),
             Self::Tree(tree) => tree.bounds(),
+        }
+    }
+
+    pub fn picture(&self, frame: Frame) -> Picture {
+        match self {
+            Self::Blocks(cells) => Tally::of(cells, frame).finish(),
+            Self::Tree(tree) => tree.picture(frame),
         }
     }
 

@@ -17,6 +17,12 @@ impl Frame {
         Self { level, samples: cells.in_units_of(1 << level, 1 << level) }
     }
 
+    /// Returns the finest frame in which `cells` are about `side` samples across, at most.
+    pub fn fitting(cells: Rect, side: u64) -> Self {
+        let longer_side = cells.width().max(cells.height()) as u64;
+        Self::covering(cells, longer_side.div_ceil(side).next_power_of_two().ilog2())
+    }
+
     /// Where these samples of row `y` are in a picture.
     pub fn indices(&self, y: i64, columns: Range<i64>) -> Range<usize> {
         let index = |x: i64| ((y - self.samples.top) * self.samples.width() + x - self.samples.left) as usize;
@@ -58,6 +64,14 @@ pub(crate) struct Tally {
 impl Tally {
     pub fn new(frame: Frame) -> Self {
         Self { frame, counts: vec![0; frame.samples.area() as usize] }
+    }
+
+    pub fn of(cells: &Cells, frame: Frame) -> Self {
+        let mut tally = Self::new(frame);
+        for bitmap in cells.positions().bitmaps() {
+            tally.add(bitmap);
+        }
+        tally
     }
 
     /// Counts a bitmap whose corner and height are multiples of 8.

@@ -15,7 +15,7 @@ impl Sketch {
         match contents {
             Contents::Blocks(cells) => Self::of_cells(cells),
             Contents::Tree(tree) => match tree.bounds() {
-                Some(bounds) => Self::of_picture(&tree.picture(coarse_frame(bounds)), bounds),
+                Some(bounds) => Self::of_picture(&tree.picture(Frame::fitting(bounds, COARSE_SIDE)), bounds),
                 None => Self::default(),
             },
         }
@@ -28,11 +28,7 @@ impl Sketch {
             return exact;
         }
         let Some(bounds) = cells.bounds() else { return exact };
-        let mut tally = Tally::new(coarse_frame(bounds));
-        for bitmap in cells.positions().bitmaps() {
-            tally.add(bitmap);
-        }
-        Self::of_picture(&tally.finish(), bounds)
+        Self::of_picture(&Tally::of(cells, Frame::fitting(bounds, COARSE_SIDE)).finish(), bounds)
     }
 
     /// Sketches the part of a picture within `area`, or as much of its top as can be drawn with ease.
@@ -62,9 +58,4 @@ impl Sketch {
     pub fn bounds(&self) -> Option<Rect> {
         self.0.iter().copied().reduce(Rect::union)
     }
-}
-
-fn coarse_frame(bounds: Rect) -> Frame {
-    let longer_side = bounds.width().max(bounds.height()) as u64;
-    Frame::covering(bounds, longer_side.div_ceil(COARSE_SIDE).next_power_of_two().ilog2())
 }

@@ -37,9 +37,14 @@ pub(super) fn look_up(folder: &Path, typed: &Path, extension: Option<&str>) -> R
         }
         return Ok(Found::File { exists: path.exists(), path });
     }
+    list(&path).map(|(folder, entries)| Found::Folder(folder, entries))
+}
+
+/// Returns the folder's whole path too.
+pub(super) fn list(path: &Path) -> Result<(PathBuf, Vec<Entry>)> {
     let unreadable = |cause| Error::File(format!("cannot read {}: {cause}", path.display()));
     let mut entries = Vec::new();
-    for entry in fs::read_dir(&path).map_err(unreadable)?.flatten() {
+    for entry in fs::read_dir(path).map_err(unreadable)?.flatten() {
         let name = entry.file_name();
         let is_hidden = name.as_encoded_bytes().starts_with(b".");
         if !is_hidden {
@@ -47,6 +52,6 @@ pub(super) fn look_up(folder: &Path, typed: &Path, extension: Option<&str>) -> R
         }
     }
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_string_lossy().to_lowercase()));
-    let full_path = dunce::canonicalize(&path).map_err(unreadable)?;
-    Ok(Found::Folder(full_path, entries))
+    let full_path = dunce::canonicalize(path).map_err(unreadable)?;
+    Ok((full_path, entries))
 }

@@ -5,7 +5,10 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::{Found, Home, InstalledRule, NewPreset, Orphan, OwnPreset, Recovery, Settings, browsing};
+use super::{
+    FileSummary, Found, Home, InstalledRule, Listing, NewPreset, Orphan, OwnPreset, Recovery, Settings, browsing,
+    collection,
+};
 use crate::error::Result;
 
 /// Dragging a slider changes the settings in every frame. They are written this long after.
@@ -21,7 +24,14 @@ pub(crate) enum FileRequest {
     InstallRule(PathBuf),
     ListOrphans,
     DiscardOrphan(PathBuf),
-    LookUp { folder: PathBuf, typed: PathBuf, extension: Option<&'static str> },
+    LookUp {
+        folder: PathBuf,
+        typed: PathBuf,
+        extension: Option<&'static str>,
+    },
+    /// Lists the patterns in this folder, or else in the one where browsing begins.
+    ListPatterns(Option<PathBuf>),
+    SumUp(PathBuf),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +40,8 @@ pub(crate) enum FileReply {
     Installed(InstalledRule),
     Orphans(Vec<Orphan>),
     LookedUp(Result<Found>),
+    Listed(Listing),
+    SummedUp(PathBuf, FileSummary),
     Notice(String),
     Failed(String),
 }
@@ -125,6 +137,11 @@ impl<R: Fn(FileReply)> FileThread<R> {
             FileRequest::InstallRule(file) => self.reply(FileReply::Installed(home?.install_rule(&file)?)),
             FileRequest::ListOrphans => self.reply(FileReply::Orphans(home?.orphans())),
             FileRequest::DiscardOrphan(path) => Recovery::discard(&path),
+            FileRequest::ListPatterns(folder) => self.reply(FileReply::Listed(collection::list_patterns(folder)?)),
+            FileRequest::SumUp(path) => {
+                let summary = collection::sum_up(&path);
+                self.reply(FileReply::SummedUp(path, summary));
+            }
             FileRequest::LookUp { folder, typed, extension } => {
                 let found = browsing::look_up(&folder, &typed, extension);
                 self.reply(FileReply::LookedUp(found));

@@ -3,6 +3,7 @@
 //! May import `pattern` and `engine`. Knows nothing of the state, winit or egui.
 
 mod browsing;
+mod collection;
 mod file_worker;
 mod own_presets;
 mod own_rules;
@@ -18,6 +19,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::SystemTime;
 
 pub(crate) use browsing::{Entry, Found};
+pub(crate) use collection::{FileSummary, Listing};
 pub(crate) use file_worker::{FileReply, FileRequest, FileWorker};
 pub(crate) use own_presets::{NewPreset, OwnPreset};
 pub(crate) use own_rules::InstalledRule;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::grid::Colouring;
+use crate::grid::{Colouring, PasteMode};
 use crate::palette::{Colour, Palette};
+use crate::pattern::Pace;
 use crate::tron::{BestScores, Lineup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +34,7 @@ pub(crate) enum Tab {
     Census,
     Search,
     Sweep,
+    Folders,
 }
 
 /// A colour that the user has chosen for one state of one rule.
@@ -53,13 +55,20 @@ pub(crate) struct Settings {
     pub colouring: Colouring,
     pub show_lines: bool,
     pub show_graph: bool,
+    /// Whether activity glows when the view is zoomed out.
+    pub glow: bool,
     /// The speed is in generations a second, and 0 asks for as many as there can be.
     pub speed: u64,
     /// Whether the speed rises by itself, in place of staying as it is set.
     pub accelerates: bool,
     pub tool: Tool,
     pub brush: u16,
+    pub paste_mode: PasteMode,
+    /// A paste shows its future this many generations on, unless this is 0.
+    pub look_ahead: u16,
     pub tab: Tab,
+    /// Whether the tab is open beside its button.
+    pub show_sidebar: bool,
     /// The window has this size in points when it is not maximised.
     pub window: [u16; 2],
     pub maximised: bool,
@@ -72,6 +81,20 @@ pub(crate) struct Settings {
     pub muted: bool,
 }
 
+impl Settings {
+    pub const MAX_LOOK_AHEAD: u16 = 500;
+
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.speed = if let Pace::PerSecond(speed) = pace { speed } else { 0 };
+        self.accelerates = pace == Pace::Rising;
+    }
+
+    /// Tells whether this tab can be seen.
+    pub fn shows(&self, tab: Tab) -> bool {
+        self.show_sidebar && self.tab == tab
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -80,11 +103,15 @@ impl Default for Settings {
             colouring: Colouring::Flat,
             show_lines: true,
             show_graph: false,
+            glow: true,
             speed: 30,
             accelerates: false,
             tool: Tool::Brush,
             brush: 1,
+            paste_mode: PasteMode::Or,
+            look_ahead: 60,
             tab: Tab::Patterns,
+            show_sidebar: true,
             window: [1280, 800],
             maximised: false,
             recent: Vec::new(),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::engine::{Surroundings, Universe};
 use crate::error::Result;
 use crate::grid::{Cells, Point, Rect};
+use crate::palette::{Colour, Palette};
 use crate::rule::{Family, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +21,28 @@ pub(crate) struct Outlook {
     pub cell: Point,
     pub neighbours: i64,
     pub fate: Fate,
+}
+
+impl Fate {
+    pub const BIRTH_COLOUR: Colour = Colour::hex(0xffd940);
+    pub const DEATH_COLOUR: Colour = Colour::hex(0xe63340);
+
+    /// Returns the colour of the disc behind a count, if it has one, and that of the digits.
+    pub fn colours(self, palette: Palette) -> (Option<Colour>, Colour) {
+        match self {
+            Self::StaysDead => (None, palette.dead.mixed(palette.live, 0.55)),
+            Self::Survives => (None, palette.dead),
+            Self::IsBorn => (Some(Self::BIRTH_COLOUR), Colour::hex(0)),
+            Self::Dies => (Some(Self::DEATH_COLOUR), Colour::hex(0xffffff)),
+        }
+    }
+}
+
+impl Outlook {
+    /// A cell must be this many pixels wide to show its count.
+    pub const LEAST_ZOOM: f64 = 16.0;
+    /// The disc behind a count has this radius, in cells.
+    pub const DISC_RADIUS: f64 = 0.38;
 }
 
 /// Adding up more cells than this for one picture would hold the window up.

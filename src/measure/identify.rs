@@ -25,6 +25,9 @@ struct Landmark {
     placeless_digest: u64,
 }
 
+/// It is shown the copy that is being followed, each time that has moved on.
+pub(crate) type Onlooker<'a> = &'a mut dyn FnMut(&mut Universe);
+
 /// What identifying has come to.
 pub(crate) struct Identified {
     pub verdict: Option<Verdict>,
@@ -35,26 +38,25 @@ pub(crate) struct Identified {
 }
 
 /// Finds what `start` comes to within `limit` generations, with copies of it on `backend`. They may be followed for
-/// many more, and `reached` is raised to the last generation looked at, even if the search fails.
+/// many more.
 pub(crate) fn identify(
     start: &mut Universe,
     backend: &Backend,
     limit: u64,
-    reached: &mut u64,
+    onlooker: Onlooker,
     watch: Watch,
 ) -> Result<Identified> {
     let first = start.generation();
     // This is far enough for a landmark at the limit to come round again.
     let horizon = (2 * limit.min(MAX_GENERATIONS).next_power_of_two()).min(MAX_GENERATIONS).min(u64::MAX - first);
-    let mut found = match leap_to_ash(start, backend, horizon, reached, watch) {
+    let mut found = match leap_to_ash(start, backend, horizon, onlooker, watch) {
         Ok(Some(Leapt { verdict, samples, at_onset })) => {
             Identified { verdict: Some(verdict), samples, at_onset: Some(at_onset) }
         }
         // Following closely may use HashLife, which can have room where tiles have none.
         Ok(None) | Err(Error::TooLarge(_)) => {
             let mut populations = Vec::new();
-            let verdict = follow_to_onset(start, backend, horizon, &mut populations, watch);
-            *reached = (*reached).max(first + populations.len().saturating_sub(1) as u64);
+            let verdict = follow_to_onset(start, backend, horizon, &mut populations, onlooker, watch);
             let samples = populations.into_iter().zip(first..=u64::MAX);
             let samples = samples.map(|(population, generation)| Sample::new(generation, population.into())).collect();
             Identified { verdict: verdict?, samples, at_onset: None }
@@ -79,11 +81,14 @@ pub(super) fn follow_to_onset(
     backend: &Backend,
     horizon: u64,
     populations: &mut Vec<u64>,
+    onlooker: Onlooker,
     watch: Watch,
 ) -> Result<Option<Verdict>> {
     let first = start.generation();
     let mut copy = |watch: Watch| start.transferred(backend, start.topology(), &mut |_| watch(0.0));
-    let Some(mut verdict) = follow(&mut copy(watch)?, horizon as usize, populations, watch)? else { return Ok(None) };
+    let Some(mut verdict) = follow(&mut copy(watch)?, horizon as usize, populations, onlooker, watch)? else {
+        return Ok(None);
+    };
     if matches!(verdict.behaviour, Behaviour::Still | Behaviour::Oscillator | Behaviour::Spaceship { .. }) {
         // The population can repeat a little sooner than the cells do.
         let mut early = copy(watch)?;
@@ -105,6 +110,7 @@ fn follow(
     universe: &mut Universe,
     horizon: usize,
     populations: &mut Vec<u64>,
+    onlooker: Onlooker,
     watch: Watch,
 ) -> Result<Option<Verdict>> {
     let first = universe.generation();
@@ -123,6 +129,7 @@ fn follow(
         }
         let census = universe.census()?;
         populations.push(census.population);
+        onlooker(universe);
         let Some(bounds) = census.bounds else { return verdict(Behaviour::Died, 1, age) };
 
         if let Some(old) = &landmark

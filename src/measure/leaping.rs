@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::identify::share_done;
+use super::identify::{Onlooker, share_done};
 use super::objects::objects_within;
 use super::series::{changes, periodic_endings};
 use super::{Behaviour, Verdict};
@@ -41,7 +41,7 @@ pub(super) fn leap_to_ash(
     start: &mut Universe,
     backend: &Backend,
     horizon: u64,
-    reached: &mut u64,
+    onlooker: Onlooker,
     watch: Watch,
 ) -> Result<Option<Leapt>> {
     // The proof and the way back take a few leaps more.
@@ -60,7 +60,7 @@ pub(super) fn leap_to_ash(
         next_census: 0,
     };
     while leaps.age() + LEAP <= horizon {
-        *reached = leaps.universe.generation();
+        onlooker(&mut leaps.universe);
         let share = share_done(leaps.age(), horizon);
         let watch: Watch = &mut |_| watch(share);
         if let ControlFlow::Break(proof) = leaps.leap(watch)? {

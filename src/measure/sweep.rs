@@ -125,7 +125,7 @@ impl Sweep {
         let grid = self.topology.extent();
         let mut soup = Universe::new(backend, self.topology, &self.rule)?;
         soup.fill_watched(&Soup::new(grid, density, seed)?, watch)?;
-        let found = identify(&mut soup, backend, self.limit, &mut 0, watch)?;
+        let found = identify(&mut soup, backend, self.limit, &mut |_| {}, watch)?;
         let Some(verdict) = found.verdict else { return Ok(None) };
         let mut ash = found.at_onset.unwrap_or(soup);
         ash.advance_watched(verdict.since - ash.generation(), watch)?;

@@ -7,7 +7,7 @@ use crate::testing::*;
 
 fn verdict_on(preset: &str, limit: u64) -> Option<Verdict> {
     let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, Pattern::preset(preset).unwrap().cells());
-    identify(&mut universe, &Backend::cpu(), limit, &mut 0, &mut |_| Ok(())).unwrap().verdict
+    identify(&mut universe, &Backend::cpu(), limit, &mut |_| {}, &mut |_| Ok(())).unwrap().verdict
 }
 
 #[test]
@@ -31,11 +31,16 @@ fn the_classics_are_identified() {
 fn guns_puffers_and_rakes_are_told_apart() {
     let verdict = |cells: &crate::Cells| {
         let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, cells);
-        identify(&mut universe, &Backend::cpu(), u64::MAX, &mut 0, &mut |_| Ok(())).unwrap().verdict.unwrap()
+        identify(&mut universe, &Backend::cpu(), u64::MAX, &mut |_| {}, &mut |_| Ok(())).unwrap().verdict.unwrap()
     };
     for (rle, kind, period, speed) in [
         // The space rake, and the block-laying switch engine.
-        ("11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!", "rake", 20, "c/2"),
+        (
+            "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!",
+            "rake",
+            20,
+            "c/2",
+        ),
         ("6bo$4bob2o$4bobo$4bo$2bo$obo!", "puffer", 288, "c/12"),
     ] {
         let found = verdict(&cells_at(rle, 0, 0));
@@ -52,11 +57,14 @@ fn guns_puffers_and_rakes_are_told_apart() {
 #[test]
 fn leaping_finds_the_generation_that_following_closely_does() {
     for (seed, edges) in (0..9).zip([crate::Edges::Open, crate::Edges::Wrap, crate::Edges::Dead].into_iter().cycle()) {
-        let mut soup = Universe::new(&Backend::cpu(), Topology::new(90, 70, edges).unwrap(), &crate::Rule::LIFE).unwrap();
+        let mut soup =
+            Universe::new(&Backend::cpu(), Topology::new(90, 70, edges).unwrap(), &crate::Rule::LIFE).unwrap();
         soup.fill(&Soup::new(Rect::centred(90, 70), 0.4, seed).unwrap()).unwrap();
         let watch: crate::error::Watch = &mut |_| Ok(());
-        let mut leapt = leaping::leap_to_ash(&mut soup, &Backend::cpu(), 1 << 20, &mut 0, watch).unwrap().unwrap();
-        let followed = identify::follow_to_onset(&mut soup, &Backend::cpu(), 1 << 20, &mut Vec::new(), watch).unwrap();
+        let mut leapt = leaping::leap_to_ash(&mut soup, &Backend::cpu(), 1 << 20, &mut |_| {}, watch).unwrap().unwrap();
+        let followed =
+            identify::follow_to_onset(&mut soup, &Backend::cpu(), 1 << 20, &mut Vec::new(), &mut |_| {}, watch)
+                .unwrap();
         assert_eq!(Some(leapt.verdict), followed, "seed {seed}");
         soup.advance(leapt.verdict.since).unwrap();
         assert_eq!(leapt.at_onset.digest(), soup.digest());
@@ -69,7 +77,8 @@ fn the_object_under_the_pointer_is_named_on_any_engine() {
     cells.absorb(cells_at(GLIDER, 0, 0));
     for backend in [Backend::cpu(), Backend::hashlife(), Backend::reference()] {
         let mut universe = universe_of(&backend, Topology::OPEN, &cells);
-        let mut label = |x: i64| label_at(&mut universe, Point::new(x, 0)).unwrap().map(|label| (label.text, label.bounds.left));
+        let mut label =
+            |x: i64| label_at(&mut universe, Point::new(x, 0)).unwrap().map(|label| (label.text, label.bounds.left));
         assert_eq!([label(513), label(1), label(100)], [Some(("block".into(), 513)), Some(("glider".into(), 0)), None]);
         assert_eq!(objects_of(&mut universe, &mut |_| Ok(())).unwrap().total(), 3);
     }
@@ -79,7 +88,8 @@ fn the_object_under_the_pointer_is_named_on_any_engine() {
 fn a_sweep_sums_up_its_soups() {
     assert_eq!(Sweep::densities(0.05, 0.95, 0.05)[2..].len(), 17);
     assert_eq!(Sweep::densities(0.05, 0.2, 0.05), [0.05, 0.1, 0.15, 0.2]);
-    let sweep = Sweep { densities: vec![0.4, 1.0], seeds: 2, topology: torus(40, 40), rule: crate::Rule::LIFE, limit: 9999 };
+    let sweep =
+        Sweep { densities: vec![0.4, 1.0], seeds: 2, topology: torus(40, 40), rule: crate::Rule::LIFE, limit: 9999 };
     let rows_of = |sweep: &Sweep| {
         let mut rows = Vec::new();
         sweep.run(&Backend::cpu(), &mut |_| Ok(()), &mut |row| rows.push(row)).unwrap();
@@ -108,7 +118,7 @@ fn appearances_do_not_deceive() {
     ] {
         let mut universe = universe_of(&Backend::cpu(), topology, &cells);
         let verdict =
-            identify(&mut universe, &Backend::cpu(), limit, &mut 0, &mut |_| Ok(())).unwrap().verdict.unwrap();
+            identify(&mut universe, &Backend::cpu(), limit, &mut |_| {}, &mut |_| Ok(())).unwrap().verdict.unwrap();
         assert!(since.contains(&verdict.since), "{verdict}");
     }
     assert_eq!(verdict_on("diehard", 129), None);
@@ -120,7 +130,7 @@ fn a_soup_repeats_from_the_generation_named_and_not_before() {
         let mut start = Universe::new(&Backend::cpu(), torus(48, 48), &crate::Rule::LIFE).unwrap();
         start.fill(&Soup::new(start.topology().extent(), 0.4, seed).unwrap()).unwrap();
         let Verdict { period, since, .. } =
-            identify(&mut start, &Backend::cpu(), u64::MAX, &mut 0, &mut |_| Ok(())).unwrap().verdict.unwrap();
+            identify(&mut start, &Backend::cpu(), u64::MAX, &mut |_| {}, &mut |_| Ok(())).unwrap().verdict.unwrap();
         start.advance(since - 1).unwrap();
         let digests = Vec::from_iter((0..period + 2).map(|_| (start.digest(), start.advance(1)).0));
         assert!(digests[0] != digests[period as usize] && digests[1] == digests[period as usize + 1], "seed {seed}");

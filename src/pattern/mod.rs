@@ -24,9 +24,9 @@ pub(crate) use format::Format;
 pub(crate) use formats::{Halftone, Target};
 use header::CarriedRule;
 pub(crate) use header::{About, Header, parse_rule_and_grid, split_off_grid};
-pub(crate) use presets::{PRESETS, Preset};
+pub(crate) use presets::{PRESETS, Pace, Preset, SOUP_PRESETS, Showing, SoupPreset};
 pub(crate) use reader::{ReadOptions, Reader, patterns_in_archive};
-pub(crate) use rule_folders::own_rule_folder;
+pub(crate) use rule_folders::{gollys_patterns, own_rule_folder};
 pub(crate) use rule_library::RuleLibrary;
 pub(crate) use rule_text::{is_rule_file, read_rule_file};
 

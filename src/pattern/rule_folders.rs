@@ -1,4 +1,4 @@
-//! Where rule files are kept on this machine, without anyone naming the folder.
+//! Where rule files and Golly's patterns are kept on this machine, without anyone naming the folder.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -28,6 +28,11 @@ pub(super) fn gollys_folders() -> Vec<PathBuf> {
     }
     folders.extend(unpacked_gollys().into_iter().map(|folder| folder.join("Rules")).filter(|folder| folder.is_dir()));
     folders
+}
+
+/// Finds the collection of patterns that came with an installed Golly, which lies beside its rules.
+pub(crate) fn gollys_patterns() -> Option<PathBuf> {
+    gollys_folders().into_iter().map(|rules| rules.with_file_name("Patterns")).find(|patterns| patterns.is_dir())
 }
 
 /// Golly's own downloads are folders that hold the program and its rules, and are unpacked anywhere.

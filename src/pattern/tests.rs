@@ -394,6 +394,12 @@ fn presets_do_what_they_say() {
                 assert_eq!(counts[1], population, "{name}");
                 assert!(counts[0] != counts[6] && (1..55).all(|at| counts[at] == counts[at + 6]), "{name}: {counts:?}");
             }
+            Behaviour::Spreading { generation, population } => {
+                let mut fast =
+                    Universe::new(&Backend::hashlife(), Topology::OPEN, &preset.reader().rule().unwrap()).unwrap();
+                fast.insert(&start).and_then(|()| fast.advance(generation)).unwrap();
+                assert_eq!(fast.census().unwrap().population, population, "{name}");
+            }
             Behaviour::Growth { period, gain } => {
                 let first = after(12_000).population();
                 assert_eq!(

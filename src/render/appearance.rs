@@ -15,6 +15,8 @@ pub(crate) struct Appearance {
     pub colouring: Colouring,
     /// If this is set, grid lines show close up.
     pub lines: bool,
+    /// If this is set, what is active glows from afar.
+    pub glows: bool,
     /// The user has chosen these colours for some states of the rule.
     pub chosen: BTreeMap<u8, Colour>,
 }

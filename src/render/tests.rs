@@ -1,7 +1,8 @@
+use super::view::Placement;
 use super::*;
 use crate::engine::{Backend, Layer, Universe};
-use crate::grid::{Cells, Soup, Topology};
-use crate::palette::Palette;
+use crate::grid::{Cells, Point, Soup, Topology};
+use crate::palette::{Colour, Palette};
 use crate::testing::*;
 
 const SIDE: usize = 128;
@@ -42,8 +43,10 @@ fn plane(cells: &Cells) -> Universe {
 
 #[test]
 fn the_shader_lays_its_view_out_as_rust_does() {
-    let layout = rust_layout!(View: live, dead, lines, ember, extent, size, first_sample, first_cell, samples, samples_per_pixel, pixels_per_cell, faintest, activity_gain, state_colours);
+    let layout = rust_layout!(View: live, dead, lines, ember, heat, extent, cells, clouds, glow, size, first_cell, pixels_per_cell, faintest, activity_gain, haze, mean_density, mean_shade, slope, padding, state_colours);
     assert_eq!(wgsl_layout(SHADER, "View"), layout);
+    let layout = rust_layout!(Placement: first_sample, samples, samples_per_pixel, padding);
+    assert_eq!(wgsl_layout(SHADER, "Placement"), layout);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod truth_table;
+mod variations;
 
 use std::fmt;
 use std::str::FromStr;
@@ -21,11 +22,13 @@ pub(crate) use compiler::BestProgram;
 #[cfg(test)]
 pub(crate) use compiler::compile;
 pub(crate) use named::{NAMED_RULES, NamedRule};
+pub(crate) use notation::Arrangement;
 pub(crate) use program::{Inputs, Program};
 pub(crate) use range::{Counts, Direction, RangeRule, Sums, Tap};
-pub(crate) use square::{Neighbourhood, SquareRule};
+pub(crate) use square::{Neighbourhood, Neighbours, SquareRule};
 pub(crate) use table::{Bookkeeping, DecisionTree, RuleFile, TableRule};
 pub(crate) use truth_table::Square;
+pub(crate) use variations::Variation;
 
 use crate::error::{Error, Result, invalid};
 

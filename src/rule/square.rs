@@ -1,5 +1,6 @@
 //! Rules that go by which cells of the 3×3 square are alive: Life and its relatives.
 
+use super::notation::Arrangement;
 use super::truth_table::{CENTRE, FULL, Square, TruthTable};
 use super::{aged, planes_for};
 use crate::error::{Result, invalid};
@@ -24,6 +25,19 @@ impl Neighbourhood {
 
     pub fn size(self) -> u32 {
         self.cells().count_ones()
+    }
+}
+
+/// The live neighbours of a cell, as one part of a rule string names them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Neighbours {
+    Count(u32),
+    Arranged(Arrangement),
+}
+
+impl From<u32> for Neighbours {
+    fn from(count: u32) -> Self {
+        Self::Count(count)
     }
 }
 
@@ -87,9 +101,9 @@ impl SquareRule {
         self.table.is_totalistic(Neighbourhood::Moore.cells())
     }
 
-    /// Returns whether a cell with this many neighbours lives next, or `None` if that depends on which they are.
-    pub fn lives(&self, alive: bool, neighbours: u32) -> Option<bool> {
-        let squares = self.squares_with(alive, neighbours);
+    /// Returns whether a cell with these neighbours lives next, or `None` if it does in only some of those cases.
+    pub fn lives(&self, alive: bool, neighbours: impl Into<Neighbours>) -> Option<bool> {
+        let squares = self.squares_with(alive, neighbours.into());
         let living = squares & self.table;
         if living == squares {
             Some(true)
@@ -105,8 +119,8 @@ impl SquareRule {
         (0..=self.neighbourhood.size()).filter(move |&neighbours| self.lives(alive, neighbours) == outcome)
     }
 
-    /// Returns this rule with the outcome for one number of neighbours reversed.
-    pub fn toggled(&self, alive: bool, neighbours: u32) -> Result<Self> {
+    /// Returns this rule with the outcome for these neighbours reversed.
+    pub fn toggled(&self, alive: bool, neighbours: Neighbours) -> Result<Self> {
         let squares = self.squares_with(alive, neighbours);
         let lived = self.lives(alive, neighbours) == Some(true);
         let table = if lived { self.table & !squares } else { self.table | squares };
@@ -126,8 +140,12 @@ impl SquareRule {
         self.table.get(0) && (self.table.get(FULL) || generation % 2 == 1)
     }
 
-    fn squares_with(&self, alive: bool, neighbours: u32) -> TruthTable {
+    fn squares_with(&self, alive: bool, neighbours: Neighbours) -> TruthTable {
         let cells = self.neighbourhood.cells();
-        TruthTable::from_fn(|square| (square & CENTRE != 0) == alive && (square & cells).count_ones() == neighbours)
+        let around = match neighbours {
+            Neighbours::Count(count) => TruthTable::from_fn(|square| (square & cells).count_ones() == count),
+            Neighbours::Arranged(arrangement) => arrangement.squares(),
+        };
+        around & TruthTable::from_fn(|square| (square & CENTRE != 0) == alive)
     }
 }

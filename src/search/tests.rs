@@ -42,7 +42,10 @@ fn seeds_give_catagolues_soups() {
     }
     // These are the populations of apgsearch's soups for the same seed.
     let populations = SoupSymmetry::ALL.map(|symmetry| soup("abc1", symmetry).population());
-    assert_eq!(populations, [136, 271, 272, 272, 513, 544, 260, 272, 136, 501, 520, 544, 513, 544, 497, 544, 136, 136, 136, 136]);
+    assert_eq!(
+        populations,
+        [136, 271, 272, 272, 513, 544, 260, 272, 136, 501, 520, 544, 513, 544, 497, 544, 136, 136, 136, 136]
+    );
 }
 
 #[test]
@@ -69,15 +72,17 @@ fn many_soups_give_apgsearchs_counts() {
     assert_eq!(commonest, [6523, 6126, 3501, 1905, 996, 967, 662]);
 
     let haul = life_haul("lifescope_", 0..1500);
-    let first_with = |prefix: &str| haul.objects().into_iter().find(|(code, _)| code.starts_with(prefix)).unwrap().1.first_soup;
+    let first_with =
+        |prefix: &str| haul.objects().into_iter().find(|(code, _)| code.starts_with(prefix)).unwrap().1.first_soup;
     assert_eq!(["xq4_6frc", "xq4_27dee6", "xp3_co9nas"].map(first_with), [105, 1325, 1499]);
 }
 
 #[test]
 fn switch_engines_get_catagolues_codes() {
-    for (soup, code) in
-        [(251_823, "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"), (564_838, "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326")]
-    {
+    for (soup, code) in [
+        (251_823, "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"),
+        (564_838, "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"),
+    ] {
         let haul = life_haul("other_", soup..soup + 1);
         assert!(counts(&haul).contains(&(code, 1)) && haul.longest_lived().is_empty());
     }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::excerpt::{beat_of, stepped_alone};
 use crate::engine::{Ink, Universe};
 use crate::error::{Error, Result, invalid};
-use crate::grid::{Bits, Brush, Cells, Clip, Contents, Point, Rect, Sketch, Soup, Symmetry, Turn};
+use crate::grid::{Bits, Brush, Cells, Clip, Contents, PasteMode, Point, Rect, Sketch, Soup, Symmetry, Turn};
 use crate::numbers::grouped;
 
 /// The most cells that one edit works on: a square 46,340 on a side.
@@ -27,6 +28,11 @@ impl Stencil {
         Ok(Some(Self::new(contents.moved(bounds.corner(), Point::default())?, bounds)))
     }
 
+    /// Makes a stencil of the whole of `area`, in which `contents` lie.
+    pub(super) fn of_area(contents: &Contents, area: Rect) -> Result<Arc<Self>> {
+        Ok(Self::new(contents.moved(area.corner(), Point::default())?, area))
+    }
+
     pub fn area_at(&self, corner: Point) -> Rect {
         Rect::new(corner.x, corner.y, self.width, self.height)
     }
@@ -38,6 +44,32 @@ impl Stencil {
 
     fn new(contents: Contents, size: Rect) -> Arc<Self> {
         Arc::new(Self { sketch: Sketch::of(&contents), contents, width: size.width(), height: size.height() })
+    }
+}
+
+/// A stencil with its corner at a cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub stencil: Arc<Stencil>,
+    pub at: Point,
+    pub mode: PasteMode,
+}
+
+impl Stamp {
+    pub fn area(&self) -> Rect {
+        self.stencil.area_at(self.at)
+    }
+
+    fn apply(&self, universe: &mut Universe) -> Result<()> {
+        let pasted = self.stencil.contents.moved(Point::default(), self.at)?;
+        match self.mode {
+            // These two need not look at the cells, and so work on trees of any size.
+            PasteMode::Or => universe.add(&pasted, &mut |_| Ok(())),
+            PasteMode::Copy => replace(universe, self.area(), |_| Ok(pasted)),
+            mode => replace(universe, self.area(), |old| {
+                Ok(mode.blend(&old.clone().into_cells()?, &pasted.into_cells()?).into())
+            }),
+        }
     }
 }
 
@@ -70,11 +102,7 @@ pub(crate) enum Edit {
         to: Point,
         state: u8,
     },
-    /// Adds the cells, with the stencil's corner at `at`.
-    Stamp {
-        stencil: Arc<Stencil>,
-        at: Point,
-    },
+    Stamp(Stamp),
     Clear(Rect),
     Invert(Rect),
     Fill(Soup, Symmetry),
@@ -83,6 +111,10 @@ pub(crate) enum Edit {
         area: Rect,
         to: Point,
     },
+    /// Steps the cells of an area as if they were alone. They may grow out of it.
+    StepWithin(Rect),
+    /// Steps all other cells as if the area were empty, and leaves the area as it is.
+    StepOutside(Rect),
 }
 
 impl Edit {
@@ -102,9 +134,7 @@ impl Edit {
             Self::Rectangle { brush, from, to, state } => {
                 draw(universe, &Rect::path_around(from, to), state, |from, to| brush.stroke(from, to))
             }
-            Self::Stamp { ref stencil, at } => {
-                universe.add(&stencil.contents.moved(Point::default(), at)?, &mut |_| Ok(()))
-            }
+            Self::Stamp(ref stamp) => stamp.apply(universe),
             Self::Clear(area) => {
                 check_selection(universe, area)?;
                 universe.clear(area)
@@ -129,6 +159,12 @@ impl Edit {
                 replace(universe, area, |old| old.turned(turn, area, turn.area_after(area).corner()))
             }
             Self::Move { area, to } => replace(universe, area, |old| old.moved(area.corner(), to)),
+            Self::StepWithin(area) => {
+                let old = read_selection(universe, area)?;
+                let new = stepped_alone(&old, universe)?;
+                universe.replace(area, old, new)
+            }
+            Self::StepOutside(area) => step_outside(universe, area),
         }
     }
 }
@@ -156,6 +192,21 @@ fn replace(universe: &mut Universe, area: Rect, change: impl FnOnce(&Contents) -
     let old = read_selection(universe, area)?;
     let new = change(&old)?;
     universe.replace(area, old, new)
+}
+
+/// Neither kind of partial step counts as a generation.
+fn step_outside(universe: &mut Universe, area: Rect) -> Result<()> {
+    let watch = &mut |_| Ok(());
+    let kept = read_selection(universe, area)?;
+    let mut stepped = universe.copied(watch)?;
+    stepped.clear(area)?;
+    stepped.advance(beat_of(universe))?;
+    replace(&mut stepped, area, |_| Ok(kept))?;
+    // An engine that has stepped has plans that go by the generation, so a fresh one takes the cells.
+    let mut result = stepped.copied(watch)?;
+    result.set_generation(universe.generation());
+    *universe = result;
+    Ok(())
 }
 
 /// Paints what `segment` gives for each leg of `path`, as far as it lies in the universe.

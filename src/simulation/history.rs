@@ -19,6 +19,8 @@ const MAX_UNDO_BYTES: u64 = 256 << 20;
 pub(super) struct Start {
     pub source: Source,
     pub about: About,
+    /// This is the name of the file that the user opened, if it was one.
+    pub file_name: Option<String>,
     pub generation: u64,
     /// Recovered work exists nowhere else, and so counts as edited.
     pub is_recovered: bool,
@@ -87,8 +89,7 @@ impl Moment {
     /// The timeline with a change made now, which replaces whatever was to come.
     pub fn with(&self, change: Revision) -> Self {
         let previous = self.tip.ancestry().find(|event| event.generation <= self.generation).unwrap_or(&self.tip);
-        let added =
-            if let Revision::Edit(Edit::Stamp { stencil, .. }) = &change { stencil.contents.bytes() } else { 0 };
+        let added = if let Revision::Edit(Edit::Stamp(stamp)) = &change { stamp.stencil.contents.bytes() } else { 0 };
         Self::at(Arc::new(Event {
             start: previous.start.clone(),
             generation: self.generation,

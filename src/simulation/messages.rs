@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Copied, Edit, PickedUp};
+use super::{Copied, Edit, Exhibit, PickedUp, Preview, Stencil};
 use crate::census::KindCount;
 use crate::engine::{Census, EngineChoice, EngineKind, Sample};
 use crate::export::Film;
-use crate::grid::{Colouring, Frame, Picture, Point, Rect, Topology};
+use crate::grid::{Colouring, Frame, Picture, Point, Rect, Sketch, Topology};
 use crate::home::NewPreset;
 use crate::measure::{Label, Outlook, Verdict};
 use crate::pattern::{About, Halftone};
@@ -25,10 +25,11 @@ pub(crate) enum Speed {
 }
 
 /// The pictures that the window wants.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct View {
     pub canvas: Option<Frame>,
     pub activity: bool,
+    pub glow: bool,
     pub colouring: Colouring,
     /// The cells whose neighbours to count.
     pub forecast: Option<Rect>,
@@ -36,6 +37,9 @@ pub(crate) struct View {
     pub pointed: Option<Point>,
     pub minimap: Option<Frame>,
     pub graph: bool,
+    pub preview: Option<Preview>,
+    /// The atlas of this rule is open.
+    pub atlas: Option<Rule>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +59,7 @@ pub(crate) enum Command {
     Redraw(Halftone),
     /// Loads a recovery file that an earlier window left behind.
     Recover(PathBuf),
-    /// Goes back to what was last loaded, with the edits made before it first ran.
+    /// Goes back to the last edit, or from there to the start.
     Reset,
     Undo,
     Redo,
@@ -67,6 +71,15 @@ pub(crate) enum Command {
     Edit(Edit),
     /// Makes an edit that is undone together with the one before.
     Extend(Edit),
+    /// Moves a selection's cells over the others, so that its corner is at `to`.
+    Nudge {
+        area: Rect,
+        to: Point,
+    },
+    StepSelection(Rect),
+    ShrinkSelection(Rect),
+    /// Asks for the next phase of a paste.
+    StepStencil(Arc<Stencil>),
     /// Runs at this speed, or pauses if there is none.
     Run(Option<Speed>),
     Step(u64),
@@ -94,7 +107,7 @@ pub(crate) enum Command {
     },
     Save(PathBuf),
     SaveCurve(PathBuf),
-    Record(Film, PathBuf),
+    Record(Box<Film>, PathBuf),
     /// The window's device has failed, so the engine's may have too.
     CheckDevice,
     /// Calls off any task but writing a file, and keeps unsaved edits for recovery.
@@ -109,10 +122,20 @@ pub(crate) struct Setup {
     pub about: About,
     /// The file that the pattern was last saved to.
     pub path: Option<PathBuf>,
+    /// The name of the file that it was opened from.
+    pub opened_file: Option<String>,
     pub engine: EngineKind,
     /// Whether the engine may change by itself.
     pub is_automatic: bool,
     pub hardware: String,
+}
+
+impl Setup {
+    /// Returns the name of the file that the pattern was last saved to or opened from.
+    pub fn file_name(&self) -> Option<String> {
+        let saved = self.path.as_ref().and_then(|path| path.file_name());
+        saved.map(|name| name.to_string_lossy().into_owned()).or_else(|| self.opened_file.clone())
+    }
 }
 
 impl Default for Setup {
@@ -122,6 +145,7 @@ impl Default for Setup {
             rule: Rule::LIFE,
             about: About::default(),
             path: None,
+            opened_file: None,
             engine: EngineKind::Gpu,
             is_automatic: true,
             hardware: String::new(),
@@ -190,7 +214,20 @@ pub(crate) enum Reply {
         outlooks: Vec<Outlook>,
         edits: u64,
     },
+    Glow(Option<Arc<Picture>>),
     Minimap(Arc<Picture>),
+    /// This is what the paste would come to, unless that could not be worked out.
+    Future(Option<Sketch>),
+    Atlas(Vec<Exhibit>),
+    Selected(Rect),
+    /// The selection is now this.
+    SelectionStepped(Rect),
+    /// `corner` is where the new stencil lies in the old one.
+    StencilStepped {
+        old: Arc<Stencil>,
+        new: Arc<Stencil>,
+        corner: Point,
+    },
     Task(Option<Task>),
     Activity(Option<Rect>),
     /// The verdict, or else the generation up to which nothing was found.

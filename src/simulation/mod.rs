@@ -2,10 +2,12 @@
 //!
 //! May import `engine`, `source` and the layers below them. Knows nothing of the state, winit or egui.
 
+mod atlas;
 mod backup;
 mod checkpoints;
 mod clipboard;
 mod edit;
+mod excerpt;
 mod history;
 mod messages;
 mod outbox;
@@ -22,9 +24,11 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
+pub(crate) use atlas::{Exhibit, check_has_atlas};
 use backup::Backup;
 pub(crate) use clipboard::{Copied, PickedUp};
-pub(crate) use edit::{Edit, Stencil};
+pub(crate) use edit::{Edit, Stamp, Stencil};
+pub(crate) use excerpt::Preview;
 pub(crate) use messages::{ArchiveChoice, Command, ObjectCensus, Reply, Setup, Span, Speed, Status, Task, View};
 use outbox::{Flags, Outbox};
 use session::Session;

@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 
 use pollster::block_on;
 
+use super::atlas::Atlas;
+use super::excerpt::future_of;
 use super::outbox::Outbox;
 use super::pacing::{FRAME, Meter, Throttle};
-use super::{Reply, Session, Status, View};
-use crate::engine::{Census, Layer, Pending, Sample};
+use super::{Reply, Session, Span, Status, View};
+use crate::engine::{Census, Layer, Pending, Sample, Universe};
 use crate::error::Result;
 use crate::grid::{Afterimage, Frame, Picture};
-use crate::measure::{Label, Outlook, forecast, label_at};
+use crate::measure::{Curve, Outlook, forecast, label_at};
 use crate::render::Pictures;
 
 /// Something for the window that the engine has been asked for.
@@ -28,7 +30,26 @@ pub(super) enum Request {
         census: Pending<Census>,
     },
     Minimap(Option<Pending<Picture>>),
-    Label(Option<Label>),
+    Glow(Option<Pending<Picture>>),
+    /// There is nothing to wait for.
+    Answered(Reply),
+}
+
+/// While a search runs ahead of the universe, its copy is shown with these.
+pub(super) struct StandIn {
+    span: Span,
+    curve: Curve,
+    throttle: Throttle,
+    pub has_been_shown: bool,
+}
+
+impl StandIn {
+    pub fn new(span: Span, curve: Curve) -> Self {
+        let mut throttle = Throttle::new(10 * FRAME, 6);
+        // A quick search is over before anything is shown.
+        throttle.put_off();
+        Self { span, curve, throttle, has_been_shown: false }
+    }
 }
 
 #[derive(Default)]
@@ -46,10 +67,14 @@ pub(super) struct Reporter {
     pub edits: u64,
     pub meter: Meter,
     afterimage: Option<Afterimage>,
+    atlas: Option<Atlas>,
     canvas: Throttle,
+    glow: Throttle,
     status: Throttle,
     minimap: Throttle,
     label: Throttle,
+    preview: Throttle,
+    exhibits: Throttle,
 }
 
 impl Reporter {
@@ -61,6 +86,10 @@ impl Reporter {
             meter: Meter::default(),
             afterimage: None,
             canvas: Throttle::new(FRAME - Duration::from_millis(2), 2),
+            atlas: None,
+            glow: Throttle::new(2 * FRAME, 10),
+            preview: Throttle::new(FRAME, 2),
+            exhibits: Throttle::new(3 * FRAME, 1),
             status: Throttle::new(3 * FRAME, 8),
             minimap: Throttle::new(15 * FRAME, 16),
             label: Throttle::new(3 * FRAME, 8),
@@ -73,8 +102,13 @@ impl Reporter {
 
     pub fn look(&mut self, view: View) {
         let old = std::mem::replace(&mut self.view, view);
-        if (View { minimap: view.minimap, pointed: view.pointed, ..old }) != view {
+        let view = &self.view;
+        let canvas_of = |view: &View| (view.canvas, view.activity, view.colouring, view.forecast);
+        if canvas_of(view) != canvas_of(&old) {
             self.canvas.hurry(Instant::now());
+        }
+        if view.glow != old.glow || (view.glow && view.canvas != old.canvas) {
+            self.glow.mark_stale();
         }
         if view.minimap != old.minimap {
             self.minimap.mark_stale();
@@ -85,18 +119,32 @@ impl Reporter {
         if view.graph && !old.graph {
             self.status.hurry(Instant::now());
         }
+        if view.preview != old.preview {
+            self.preview.mark_stale();
+        }
+        if view.atlas != old.atlas {
+            self.exhibits.hurry(Instant::now());
+        }
     }
 
     pub fn next_due(&self) -> Option<Instant> {
-        [&self.canvas, &self.status, &self.minimap, &self.label].into_iter().filter_map(Throttle::next_due).min()
+        let throttles =
+            [&self.canvas, &self.glow, &self.status, &self.minimap, &self.label, &self.preview, &self.exhibits];
+        throttles.into_iter().filter_map(Throttle::next_due).min()
     }
 
     pub fn mark_stale(&mut self) {
         self.canvas.mark_stale();
         self.status.mark_stale();
         self.minimap.mark_stale();
+        if self.view.glow {
+            self.glow.mark_stale();
+        }
         if self.view.pointed.is_some() {
             self.label.mark_stale();
+        }
+        if self.view.preview.is_some() {
+            self.preview.mark_stale();
         }
     }
 
@@ -118,11 +166,15 @@ impl Reporter {
         if self.canvas.next_due().is_some() {
             self.hurry_canvas();
         }
+        if self.glow.next_due().is_some() {
+            self.glow.hurry(Instant::now());
+        }
     }
 
     /// To be called when there is another universe, whose cells have no past on the screen.
     pub fn forget(&mut self) {
         self.afterimage = None;
+        self.outbox.send(Reply::Glow(None));
     }
 
     /// Asks for whichever of the pictures and the status are stale and have rested long enough.
@@ -135,7 +187,34 @@ impl Reporter {
             self.ask_if_due(|reporter| &mut reporter.status, Self::ask_for_status, session, outstanding)?;
         self.ask_if_due(|reporter| &mut reporter.minimap, Self::ask_for_minimap, session, outstanding)?;
         self.ask_if_due(|reporter| &mut reporter.label, Self::ask_for_label, session, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.preview, Self::ask_for_future, session, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.glow, Self::ask_for_glow, session, outstanding)?;
+        let has_stepped_the_atlas =
+            self.ask_if_due(|reporter| &mut reporter.exhibits, Self::ask_for_exhibits, session, outstanding)?;
+        if has_stepped_the_atlas && self.atlas.is_some() {
+            self.exhibits.mark_stale();
+        }
         Ok(requests)
+    }
+
+    /// Shows a copy in place of the universe, if it is time for that.
+    pub fn show_stand_in(&mut self, copy: &mut Universe, stand_in: &mut StandIn) -> Result<()> {
+        let started = Instant::now();
+        let generation = copy.generation();
+        stand_in.throttle.mark_stale();
+        if !stand_in.throttle.is_due(started) {
+            return Ok(());
+        }
+        stand_in.has_been_shown = true;
+        let cells = self.view.canvas.map(|frame| copy.picture(frame, Layer::Cells).map(Arc::new)).transpose()?;
+        self.send_canvas(generation, cells, None, Vec::new());
+        self.outbox.send(Reply::Glow(collect(self.glow_of(copy))?));
+        let census = copy.census()?;
+        stand_in.curve.offer(Sample::new(generation, census.exact_population));
+        self.outbox.send(Reply::Curve(stand_in.curve.samples().into()));
+        self.outbox.send(Reply::Status(Status { generation, census, span: stand_in.span, ..Status::default() }));
+        stand_in.throttle.ran(started, Instant::now());
+        Ok(())
     }
 
     pub fn send_status(&mut self, session: &mut Session) -> Result<()> {
@@ -154,7 +233,8 @@ impl Reporter {
                     activity?;
                 }
                 Request::Status { generation, census } => self.send_figures(generation, block_on(census)?, session),
-                Request::Label(label) => self.outbox.send(Reply::Pointed(label)),
+                Request::Answered(reply) => self.outbox.send(reply),
+                Request::Glow(picture) => self.outbox.send(Reply::Glow(collect(picture)?)),
                 Request::Minimap(picture) => {
                     if let Some(picture) = collect(picture)? {
                         self.outbox.send(Reply::Minimap(picture));
@@ -169,7 +249,7 @@ impl Reporter {
     fn ask_if_due(
         &mut self,
         throttle: fn(&mut Self) -> &mut Throttle,
-        ask: fn(&Self, &mut Session) -> Result<Request>,
+        ask: fn(&mut Self, &mut Session) -> Result<Request>,
         session: &mut Session,
         outstanding: &mut Vec<Request>,
     ) -> Result<bool> {
@@ -188,7 +268,7 @@ impl Reporter {
         result.map(|()| true)
     }
 
-    fn ask_for_canvas(&self, session: &mut Session) -> Result<Request> {
+    fn ask_for_canvas(&mut self, session: &mut Session) -> Result<Request> {
         let universe = session.universe();
         let mut ask =
             |frame: Option<Frame>, layer: Layer| frame.map(|frame| universe.ask_for_picture(frame, layer)).transpose();
@@ -198,18 +278,41 @@ impl Reporter {
         Ok(Request::Canvas { generation: universe.generation(), cells, activity, outlooks })
     }
 
-    fn ask_for_status(&self, session: &mut Session) -> Result<Request> {
+    fn ask_for_status(&mut self, session: &mut Session) -> Result<Request> {
         let universe = session.universe();
         Ok(Request::Status { generation: universe.generation(), census: universe.ask_for_census() })
     }
 
-    fn ask_for_minimap(&self, session: &mut Session) -> Result<Request> {
+    fn ask_for_minimap(&mut self, session: &mut Session) -> Result<Request> {
         let picture = self.view.minimap.map(|frame| session.universe().ask_for_picture(frame, Layer::Cells));
         Ok(Request::Minimap(picture.transpose()?))
     }
 
-    fn ask_for_label(&self, session: &mut Session) -> Result<Request> {
-        Ok(Request::Label(self.view.pointed.map_or(Ok(None), |cell| label_at(session.universe(), cell))?))
+    fn ask_for_label(&mut self, session: &mut Session) -> Result<Request> {
+        let label = self.view.pointed.map_or(Ok(None), |cell| label_at(session.universe(), cell))?;
+        Ok(Request::Answered(Reply::Pointed(label)))
+    }
+
+    fn ask_for_glow(&mut self, session: &mut Session) -> Result<Request> {
+        Ok(Request::Glow(self.glow_of(session.universe())))
+    }
+
+    fn glow_of(&self, universe: &mut Universe) -> Option<Pending<Picture>> {
+        universe.ask_for_glow(self.view.canvas.filter(|_| self.view.glow)?)
+    }
+
+    /// Whatever is wrong with a paste is told when it is stamped.
+    fn ask_for_future(&mut self, session: &mut Session) -> Result<Request> {
+        let future = self.view.preview.as_ref().and_then(|preview| future_of(preview, session.universe()).ok());
+        Ok(Request::Answered(Reply::Future(future)))
+    }
+
+    fn ask_for_exhibits(&mut self, _: &mut Session) -> Result<Request> {
+        if self.atlas.as_ref().map(Atlas::rule) != self.view.atlas.as_ref() {
+            self.atlas = None;
+            self.atlas = self.view.atlas.as_ref().map(Atlas::new).transpose()?;
+        }
+        Ok(Request::Answered(Reply::Atlas(self.atlas.as_mut().map_or(Ok(Vec::new()), Atlas::step)?)))
     }
 
     fn send_canvas(
@@ -223,7 +326,7 @@ impl Reporter {
         self.afterimage =
             cells.as_ref().and_then(|cells| Afterimage::after(last, self.view.colouring, generation, cells));
         let memory = self.afterimage.as_ref().map(|afterimage| afterimage.memory.clone());
-        let pictures = Pictures { cells, activity, memory };
+        let pictures = Pictures { cells, activity, memory, glow: None };
         self.outbox.send(Reply::Canvas { pictures, outlooks, edits: self.edits });
     }
 

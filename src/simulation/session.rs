@@ -51,6 +51,7 @@ impl Session {
             rule: universe.rule().clone(),
             about: self.start().about.clone(),
             path,
+            opened_file: self.start().file_name.clone(),
             engine: universe.backend().kind(),
             is_automatic: universe.backend().is_automatic(),
             hardware: universe.backend().hardware(),
@@ -143,19 +144,21 @@ impl Session {
         self.timeline.replay_to(undone.generation, watch)
     }
 
-    /// Brings back the first generation with the edits made in it, under the rule and in the grid
-    /// that are now in force.
+    /// Goes back to the last edit, or if that is of this generation, to the start with the edits made there. The rule and
+    /// the grid stay those that are now in force.
     pub fn reset(&mut self, watch: Watch) -> Result<()> {
         let now = self.timeline.now();
-        let first = self.start().generation;
         let topology = self.universe().topology();
         let rule = self.universe().rule().clone();
-        let last = now.tip.ancestry().find(|event| event.generation == first).expect("the start is an event");
-        let start = if Arc::ptr_eq(last, &now.tip) { now.moved_to(first) } else { Moment::at(last.clone()) };
-        self.leave_for(&start, watch)?;
+        let is_edit = |event: &&Arc<Event>| matches!(event.change, Some((Revision::Edit(_), _)));
+        let last_edit = self.timeline.applied().ancestry().find(is_edit).map(|event| event.generation);
+        let goal = last_edit.filter(|&generation| generation < now.generation).unwrap_or(self.start().generation);
+        let last = now.tip.ancestry().find(|event| event.generation <= goal).expect("the start is an event");
+        let moment = if Arc::ptr_eq(last, &now.tip) { now.moved_to(goal) } else { Moment::at(last.clone()) };
+        self.leave_for(&moment, watch)?;
         self.undo.mark(now);
-        self.curve = Curve::default();
-        self.timeline.replay_to(first, watch)?;
+        self.curve.forget_from(goal);
+        self.timeline.replay_to(goal, watch)?;
         if self.universe().topology() != topology {
             self.extend(Revision::Reshape(topology), watch)?;
         }
@@ -234,12 +237,16 @@ impl Replayable for Session {
 
 fn begin(source: Source, recovered: bool, backend: &Backend, watch: Watch) -> Result<(Universe, Arc<Event>)> {
     let kept_size = if recovered { u32::MAX.into() } else { MAX_KEPT_FILE };
+    let file_name = match &source.content {
+        Content::File(path) if !recovered => path.file_name().map(|name| name.to_string_lossy().into_owned()),
+        _ => None,
+    };
     let mut source = source.kept(kept_size)?;
     let (universe, about) = source.load(backend, watch)?;
     // Going back must not depend on a rule file either.
     if universe.rule().as_table().is_some() {
         source.rule = Some(universe.rule().clone());
     }
-    let start = Start { source, about, generation: universe.generation(), is_recovered: recovered };
+    let start = Start { source, about, file_name, generation: universe.generation(), is_recovered: recovered };
     Ok((universe, Event::first(start)))
 }

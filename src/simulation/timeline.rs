@@ -72,6 +72,13 @@ impl Timeline {
         if before < leg.goal { self.note_work_since(started) } else { Ok(()) }
     }
 
+    /// Takes the cells of a copy that has been stepping since `started`. No change may lie ahead.
+    pub fn skip_to(&mut self, copy: &mut Universe, started: Duration, watch: Watch) -> Result<()> {
+        self.universe = copy.transferred(self.universe.backend(), copy.topology(), watch)?;
+        self.end = self.end.max(self.universe.generation());
+        self.note_work_since(started)
+    }
+
     /// Makes the universe that of `moment`'s timeline, at or before its generation, from whatever
     /// is nearest: the present, a checkpoint or the start. Given a `backend`, the present is not used.
     pub fn approach(&mut self, moment: &Moment, backend: Option<&Backend>, watch: Watch) -> Result<()> {

@@ -189,10 +189,12 @@ impl Simulator {
         Ok(())
     }
 
-    /// The CPU is the quicker at single steps.
+    /// `reached` is raised to the last generation looked at, even if the search fails.
     pub(crate) fn identify_watched(&mut self, limit: u64, reached: &mut u64, watch: Watch) -> Result<Identified> {
+        // The CPU is the quicker at single steps.
         let cpu = self.supervisor.cpu().clone();
-        self.supervised(|universe| identify(universe, &cpu, limit, reached, watch))
+        let mut onlooker = |copy: &mut Universe| *reached = copy.generation().max(*reached);
+        self.supervised(|universe| identify(universe, &cpu, limit, &mut onlooker, watch))
     }
 
     /// Takes a copy that is further on, which took this long to get there, unless the user wants another engine.

@@ -7,7 +7,7 @@ use super::cells::check_region;
 use crate::engine::{Backend, EngineChoice, Layer};
 use crate::error::{Result, Watch, invalid};
 use crate::export::{Film, MAX_SIDE};
-use crate::grid::{Camera, Frame, Rect};
+use crate::grid::{Frame, Rect};
 use crate::palette::Palette;
 use crate::render::Appearance;
 
@@ -74,33 +74,22 @@ impl Simulator {
     /// Draws the whole grid or pattern into a `.png`, `.gif` or `.mp4` file, and leaves the cells as they are.
     /// It needs a graphics adapter, of which a software one will do, and for MP4 the program `ffmpeg`.
     pub fn render(&mut self, path: impl AsRef<Path>, options: &RenderOptions) -> Result<()> {
-        if options.frames == 0 {
-            return Err(invalid!("a film needs at least one frame"));
-        }
-        let mut camera = Camera::default();
-        camera.resize(options.pixels.map(f64::from));
-        let appearance = Appearance { palette: Palette::theme(&options.theme)?, ..Appearance::default() };
-        let mut film = Film { camera, appearance, frames: options.frames, step: options.step };
+        let palette = Palette::theme(&options.theme)?;
+        let picture =
+            Film::picture(options.pixels.map(f64::from), Appearance { palette, glows: true, ..Appearance::default() });
+        let film = Film { frames: options.frames, step: options.step, ..picture };
         let drawing_backend = self.options.backend(EngineChoice::Gpu)?;
-        self.supervised(|universe| {
-            let watch: Watch = &mut |_| Ok(());
-            film.frame_subject(universe, watch)?;
-            if film.frames == 1 {
-                return film.record(universe, &drawing_backend, path.as_ref(), watch);
-            }
-            film.record(&mut universe.copied(watch)?, &drawing_backend, path.as_ref(), watch)
-        })
+        self.supervised(|universe| film.record_copy(universe, &drawing_backend, path.as_ref(), &mut |_| Ok(())))
     }
 
     /// Records a film by stepping the cells themselves, since a huge grid may have no room for a copy.
     pub(crate) fn record_and_end(
         mut self,
-        mut film: Film,
+        film: &Film,
         drawing_backend: &Backend,
         path: &Path,
         watch: Watch,
     ) -> Result<()> {
-        film.frame_subject(&mut self.journal.universe, watch)?;
         film.record(&mut self.journal.universe, drawing_backend, path, watch)
     }
 }

@@ -7,10 +7,10 @@ use super::{Experiment, FileQuestion, Forms, Job, Purpose, SortKey};
 use crate::bench::Report;
 use crate::engine::EngineChoice;
 use crate::grid::{Pixel, Point, Rect, Symmetry, Turn};
-use crate::home::{FileReply, FileRequest, Settings, Tool};
+use crate::home::{FileReply, FileRequest, Settings, Tab, Tool};
 use crate::measure::SweepRow;
-use crate::pattern::Halftone;
-use crate::rule::{NamedRule, Rule};
+use crate::pattern::{Halftone, SoupPreset};
+use crate::rule::{Neighbours, Rule};
 use crate::search::Haul;
 use crate::simulation::{Command, Reply};
 use crate::sound::Sound;
@@ -38,6 +38,7 @@ pub(crate) enum Action {
     FillWithSeed(u64),
     ApplyGrid,
     Load(Content),
+    LoadSoup(&'static SoupPreset),
     Open(PathBuf),
     /// Opens this pattern of the zip file that is on offer, or none.
     OpenEntry(Option<String>),
@@ -50,13 +51,13 @@ pub(crate) enum Action {
     Recover(bool),
     PutOffRecovery,
     SetRule(Rule),
-    /// Uses the rule in the forms, and its grid if it names one.
-    ApplyRule,
-    /// Runs a soup of the density that suits the rule.
-    ShowOffRule(&'static NamedRule),
+    /// Uses the rule with this text, and its grid if it names one.
+    ApplyRule(String),
+    /// Fills the grid with a soup of this density, and runs it.
+    RunSoup(f64),
     ToggleRule {
         alive: bool,
-        neighbours: u32,
+        neighbours: Neighbours,
     },
     SetEngine(EngineChoice),
     GoToGeneration,
@@ -76,6 +77,12 @@ pub(crate) enum Action {
     ShowActivity(bool),
     ShowCounts(bool),
     ShowHelp(bool),
+    ShowPalette(bool),
+    HidePanels(bool),
+    ToggleFullScreen,
+    OpenTab(Tab),
+    Browse(Browsing),
+    Roam(Roaming),
     EditForms(Box<Forms>),
     DismissNotice,
     Compare(Comparing),
@@ -101,6 +108,16 @@ pub(crate) enum Editing {
     Fill(Symmetry, u64),
     /// Turns the ghost, or else the selection.
     Turn(Turn),
+    /// Moves the ghost, or else the selection, by this many cells.
+    Nudge(Point),
+    /// Stamps the ghost where it is.
+    Stamp,
+    /// Steps the ghost by itself.
+    NextPhase,
+    /// Shrinks the selection to its live cells.
+    Shrink,
+    StepWithin,
+    StepOutside,
     /// Asks for the clipboard's text, which comes back as a paste.
     ReadClipboard,
     Paste(String),
@@ -120,6 +137,23 @@ pub(crate) enum Choosing {
     Answered(Option<PathBuf>),
     /// The desktop's dialog could not be shown.
     NoDialog,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Browsing {
+    /// Lists this folder, or else the one where browsing begins.
+    Enter(Option<PathBuf>),
+    /// This file has come into view.
+    SumUp(PathBuf),
+}
+
+/// What can be done in the rule atlas.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Roaming {
+    Open,
+    Visit(Rule),
+    Back,
+    Close,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,6 +181,7 @@ pub(crate) enum Navigation {
     /// Zooms at once, for a gesture that is smooth already.
     Pinch(f64, Option<Pixel>),
     Fit,
+    FlyToFit,
     KeepFitted(bool),
     CentreOn(Point),
     FlyTo(Rect),
@@ -228,5 +263,6 @@ pub(crate) enum Effect {
     CancelComparison,
     StartExperiment(Job),
     StopExperiment(Experiment),
+    ToggleFullScreen,
     Quit,
 }

@@ -6,6 +6,7 @@ use super::update::{Applied, Update};
 use super::{Choosing, Effect, FileQuestion, Purpose};
 use crate::error::Result;
 use crate::home::{Entry, FileRequest, Found};
+use crate::simulation::Setup;
 
 /// A proposed file name takes at most this many characters from the pattern's name.
 const MAX_STEM_LENGTH: usize = 60;
@@ -73,8 +74,7 @@ impl Update<'_> {
 
     fn ask_for_file(&mut self, purpose: Purpose) {
         let state = &mut *self.state;
-        let pattern_name = state.setup.about.name.as_deref().unwrap_or("pattern");
-        state.forms.file_name = proposed_file_name(pattern_name, purpose);
+        state.forms.file_name = proposed_file_name(&state.setup, purpose);
         if state.desktop.has_file_dialog {
             state.asking_for = Some(purpose);
             let question = FileQuestion { purpose, folder: state.folder.clone(), name: state.forms.file_name.clone() };
@@ -136,10 +136,13 @@ impl Update<'_> {
     }
 }
 
-/// Makes a file name of the pattern's name. None is proposed for a file that is to be opened.
-fn proposed_file_name(pattern_name: &str, purpose: Purpose) -> String {
+/// Goes by the name of the pattern's file, or else of the pattern. None is proposed for a file that is to be opened.
+fn proposed_file_name(setup: &Setup, purpose: Purpose) -> String {
     let Some(extension) = purpose.extensions().first() else { return String::new() };
-    let letters = pattern_name.chars().take(MAX_STEM_LENGTH);
-    let stem: String = letters.map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
-    format!("{stem}.{extension}")
+    let of_pattern = || {
+        let letters = setup.about.name.as_deref().unwrap_or("pattern").chars().take(MAX_STEM_LENGTH);
+        letters.map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect()
+    };
+    let file_name = setup.file_name().unwrap_or_else(of_pattern);
+    Path::new(file_name.trim_end_matches(".gz")).with_extension(extension).display().to_string()
 }

@@ -53,7 +53,7 @@ impl State {
     pub(super) fn cell_to_name(&self) -> Option<Point> {
         let camera = &self.viewport.camera;
         let is_idle = self.painting.held().is_none() && self.painting.ghost.is_none() && self.game.is_none();
-        let is_wanted = is_idle && camera.zoom() >= 1.0 && (!self.running || self.settings.tab == Tab::Census);
+        let is_wanted = is_idle && camera.zoom() >= 1.0 && (!self.running || self.settings.shows(Tab::Census));
         self.painting.pointer.filter(|_| is_wanted).map(|pixel| camera.cell_at(pixel))
     }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::painting::{Gesture, PointerContext};
 use super::update::{Applied, Update};
-use super::{Editing, Effect, Pointer};
-use crate::grid::{Rect, Soup};
+use super::{Editing, Effect, Ghost, Pointer};
+use crate::grid::{Point, Rect, Soup};
 use crate::home::Tool;
 use crate::rule::Rule;
 use crate::simulation::{Command, Edit, Stencil};
@@ -13,6 +13,8 @@ use crate::source::Content;
 
 /// With a smaller brush, spraying would hardly show.
 const LEAST_SPRAY: u16 = 8;
+
+const NO_GHOST: &str = "Paste or pick up a pattern first.";
 
 impl Update<'_> {
     pub fn point(&mut self, event: Pointer) -> Applied {
@@ -23,6 +25,7 @@ impl Update<'_> {
             tool: state.settings.tool,
             brush: state.brush(),
             state: state.forms.painted_state,
+            paste_mode: state.settings.paste_mode,
             camera,
             picture,
         };
@@ -69,9 +72,31 @@ impl Update<'_> {
                 self.make(Edit::Fill(soup, symmetry), Command::Edit);
             }
             Editing::Turn(turn) => match &mut painting.ghost {
-                Some(ghost) => *ghost = ghost.turned(turn)?,
+                Some(ghost) => ghost.turn(turn)?,
                 None => self.relocate(Edit::Turn(selection?, turn), turn.area_after(selection?))?,
             },
+            Editing::Nudge(by) => self.nudge(by)?,
+            Editing::Stamp => {
+                let stamp = self.state.stamp().ok_or(NO_GHOST)?;
+                self.make(Edit::Stamp(stamp), Command::Edit);
+            }
+            Editing::NextPhase => {
+                let stencil = painting.ghost.as_ref().ok_or(NO_GHOST)?.stencil.clone();
+                self.command(Command::StepStencil(stencil));
+            }
+            Editing::Shrink => self.command(Command::ShrinkSelection(selection?)),
+            Editing::StepWithin => {
+                let area = selection?;
+                painting.steps_owed += 1;
+                if painting.steps_owed == 1 {
+                    self.travel(Command::StepSelection(area));
+                }
+            }
+            Editing::StepOutside => {
+                let area = selection?;
+                self.run(false);
+                self.make(Edit::StepOutside(area), Command::Edit);
+            }
             Editing::ReadClipboard => self.effects.push(Effect::ReadClipboard),
             Editing::Paste(text) => self.paste(text),
             Editing::PickUp(content) => self.command(Command::PickUp(content)),
@@ -83,12 +108,47 @@ impl Update<'_> {
         Ok(())
     }
 
+    fn nudge(&mut self, by: Point) -> Applied {
+        let painting = &mut self.state.painting;
+        let pointed = painting.pointed_cell(&self.state.viewport.camera);
+        if let Some(ghost) = &mut painting.ghost {
+            ghost.nudge(by, pointed, painting.pointer);
+        } else if let Some(area) = painting.selection {
+            let moved = area.moved(by.x, by.y);
+            self.state.setup.topology.check_fits(moved)?;
+            self.command(Command::Nudge { area, to: moved.corner() });
+            self.select(Some(moved));
+        }
+        Ok(())
+    }
+
+    /// The selection has been stepped, and has become `area`.
+    pub fn take_stepped_selection(&mut self, area: Rect) {
+        let painting = &mut self.state.painting;
+        painting.selection = painting.selection.and(Some(area));
+        painting.steps_owed = if painting.selection.is_some() { painting.steps_owed.saturating_sub(1) } else { 0 };
+        if painting.steps_owed > 0 {
+            self.command(Command::StepSelection(area));
+        }
+    }
+
+    pub fn take_stepped_stencil(&mut self, old: &Arc<Stencil>, new: Arc<Stencil>, corner: Point) {
+        let Some(ghost) = &mut self.state.painting.ghost else { return };
+        if Arc::ptr_eq(&ghost.stencil, old) {
+            ghost.evolve(new, corner);
+        } else {
+            // Another key has changed the ghost meanwhile, so this one is asked for again.
+            let stencil = ghost.stencil.clone();
+            self.command(Command::StepStencil(stencil));
+        }
+    }
+
     fn paste(&mut self, text: String) {
         if let Some(copied) = &self.state.copied
             && copied.text.trim() == text.trim()
         {
             // The text only stands for a copy that was too large for the clipboard.
-            self.state.painting.ghost = copied.stencil.clone();
+            self.state.painting.ghost = copied.stencil.clone().map(Ghost::new);
         } else {
             let content = Content::Bytes { name: "the clipboard".into(), bytes: text.into_bytes().into() };
             self.command(Command::PickUp(content));
@@ -106,7 +166,7 @@ impl Update<'_> {
 
     /// Makes `stencil` the ghost. As in Golly, an empty universe takes on the rule of what is pasted.
     pub fn hold(&mut self, stencil: Arc<Stencil>, rule: Option<Rule>) {
-        self.state.painting.ghost = Some(stencil);
+        self.state.painting.ghost = Some(Ghost::new(stencil));
         self.state.notice = None;
         let Some(rule) = rule.filter(|rule| *rule != self.state.setup.rule) else { return };
         if self.state.status.census.population == 0 {

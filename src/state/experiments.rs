@@ -142,6 +142,7 @@ impl Update<'_> {
     fn open_seed(&mut self, seed: Seed, rule: Rule) {
         self.state.forms.experiments.seed.clone_from(&seed.text);
         let source = Source::new(Content::Seed(seed)).with_rule(rule);
+        self.show_as(None);
         self.travel(Command::Load { source: Box::new(source), fit: true });
     }
 }

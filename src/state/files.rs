@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::update::{Applied, Update};
 use super::{Choosing, Effect, Playing, Purpose};
 use crate::home::{FileReply, FileRequest, InstalledRule};
-use crate::pattern::{Target, is_rule_file};
+use crate::pattern::{Showing, SoupPreset, Target, is_rule_file};
 use crate::simulation::Command;
 use crate::source::{Content, Source};
 
@@ -23,8 +23,31 @@ impl Update<'_> {
     }
 
     pub fn load(&mut self, content: Content) {
+        self.show_as(content.showing());
         let source = Source { reading: self.state.reading.clone(), ..Source::new(content) };
         self.replace(Command::Load { source: Box::new(source.with_history()), fit: true });
+    }
+
+    pub fn load_soup(&mut self, preset: &SoupPreset) -> Applied {
+        let soup = Source::soup(preset.density, 0).with_size(preset.side, preset.side).with_edges(preset.edges);
+        self.replace(Command::Load { source: Box::new(soup.with_rule(preset.rule.parse()?)), fit: true });
+        self.show_as(Some(preset.showing()));
+        self.state.forms.density = preset.density;
+        self.run(true);
+        Ok(())
+    }
+
+    /// Takes the speed and the view of a preset that is about to open, or gives up the view of the last one.
+    pub fn show_as(&mut self, showing: Option<Showing>) {
+        let state = &mut *self.state;
+        if std::mem::replace(&mut state.showing, showing).is_some_and(|last| last.follows) {
+            state.viewport.keep_fitted = false;
+        }
+        let Some(showing) = showing else { return };
+        state.settings.set_pace(showing.pace);
+        if state.running {
+            self.run(true);
+        }
     }
 
     pub fn open_entry(&mut self, entry: Option<String>) {
@@ -76,16 +99,17 @@ impl Update<'_> {
         }
     }
 
-    pub fn receive_file_reply(&mut self, reply: FileReply) -> Applied {
+    pub fn receive_file_reply(&mut self, reply: FileReply) {
         match reply {
             FileReply::Presets(presets) => self.state.own_presets = presets,
             FileReply::Installed(installed) => self.take_installed_rule(installed),
             FileReply::Orphans(orphans) => self.state.orphans = orphans,
             FileReply::LookedUp(found) => self.receive_look_up(found),
-            FileReply::Notice(text) => self.inform(text),
-            FileReply::Failed(text) => return Err(text.into()),
+            FileReply::Listed(listing) => self.take_listing(listing),
+            FileReply::SummedUp(path, summary) => self.take_summary(path, summary),
+            FileReply::Notice(text) => self.add_notice(&text, false),
+            FileReply::Failed(text) => self.add_notice(&text, true),
         }
-        Ok(())
     }
 
     pub fn request_file_work(&mut self, request: FileRequest) {

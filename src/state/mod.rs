@@ -3,6 +3,8 @@
 //! Knows nothing of wgpu, winit or egui, never holds the universe's cells, and never reads a clock or a file.
 
 mod action;
+mod atlas;
+mod browsing;
 mod choosing;
 mod comparing;
 mod counting;
@@ -11,6 +13,8 @@ mod experiments;
 mod exporting;
 mod file_question;
 mod files;
+mod forms;
+mod ghost;
 mod navigation;
 mod painting;
 mod playing;
@@ -18,30 +22,34 @@ mod replies;
 #[cfg(test)]
 mod tests;
 mod update;
+mod viewing;
 
 use std::path::PathBuf;
 
 pub(crate) use action::{
-    Action, Button, Choosing, Comparing, Counting, Editing, Effect, Experimenting, Navigation, Playing, Pointer,
+    Action, Browsing, Button, Choosing, Comparing, Counting, Editing, Effect, Experimenting, Navigation, Playing,
+    Pointer, Roaming,
 };
+pub(crate) use atlas::Atlas;
+pub(crate) use browsing::Browser;
 pub(crate) use choosing::{Chooser, Desktop};
 pub(crate) use counting::{Objects, Order, SortKey};
 pub(crate) use experiments::{Experiment, ExperimentForms, Experiments, Job};
 pub(crate) use file_question::{FileQuestion, Purpose};
+pub(crate) use forms::{Forms, PaletteForm};
+pub(crate) use ghost::Ghost;
 pub(crate) use navigation::Viewport;
 pub(crate) use painting::{Drag, Painting};
-pub(crate) use update::{BIG_STEP, update};
+pub(crate) use update::update;
 
 use crate::bench::Report;
 use crate::engine::Sample;
-use crate::grid::{Brush, Camera, Edges, Rect};
+use crate::grid::{Brush, Camera, Rect, Sketch};
 use crate::home::{Orphan, OwnPreset, Settings};
 use crate::measure::Outlook;
-use crate::pattern::ReadOptions;
+use crate::pattern::{ReadOptions, Showing};
 use crate::render::{Appearance, Pictures};
-use crate::rule::Rule;
-use crate::simulation::{ArchiveChoice, Copied, Setup, Speed, Status, Task, View};
-use crate::source::DEFAULT_SIZE;
+use crate::simulation::{ArchiveChoice, Copied, Setup, Speed, Stamp, Status, Task, View};
 use crate::tron::Game;
 
 /// The steady speeds on offer are in generations a second. Two more follow them: unlimited, and accelerating.
@@ -77,52 +85,6 @@ pub(crate) const SPEED_COUNT: usize = RATES.len() + 2;
 /// The minimap is this many pixels a side, and has at most as many samples.
 pub(crate) const MINIMAP_SIDE: f64 = 160.0;
 
-/// What the user has entered but not yet put into effect.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Forms {
-    pub density: f64,
-    pub seed: String,
-    pub size: [String; 2],
-    pub edges: Edges,
-    pub position: [String; 2],
-    pub generation: String,
-    pub rule: String,
-    pub painted_state: u8,
-    pub file_name: String,
-    pub frames: String,
-    pub step: String,
-    pub search: String,
-    /// Whether a click in the gallery picks a pattern up to stamp, and does not open it.
-    pub stamping: bool,
-    pub preset_name: String,
-    /// While a preset is being renamed, this holds its path and its new name.
-    pub renaming: Option<(PathBuf, String)>,
-    pub experiments: ExperimentForms,
-}
-
-impl Default for Forms {
-    fn default() -> Self {
-        Self {
-            density: 0.5,
-            seed: "0".into(),
-            size: DEFAULT_SIZE.map(|side| side.to_string()),
-            edges: Edges::Open,
-            position: ["0".into(), "0".into()],
-            generation: "1000".into(),
-            rule: Rule::LIFE.to_string(),
-            painted_state: 1,
-            file_name: String::new(),
-            frames: "100".into(),
-            step: "1".into(),
-            search: String::new(),
-            stamping: false,
-            preset_name: String::new(),
-            renaming: None,
-            experiments: ExperimentForms::default(),
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Notice {
     pub text: String,
@@ -142,6 +104,8 @@ pub(crate) struct LatestPictures {
     pub canvas: Pictures,
     pub outlooks: Vec<Outlook>,
     pub minimap: Pictures,
+    /// Once there is an answer, this is what the ghost would come to, unless that could not be worked out.
+    pub future: Option<Option<Sketch>>,
     /// The simulation was last asked for this view.
     pub view: View,
 }
@@ -160,6 +124,14 @@ pub(crate) struct State {
     pub show_activity: bool,
     pub show_counts: bool,
     pub show_help: bool,
+    pub show_palette: bool,
+    pub hides_panels: bool,
+    /// The pattern is a preset that is to be shown like this.
+    pub showing: Option<Showing>,
+    /// While the atlas is open, it takes the place of the canvas.
+    pub atlas: Option<Atlas>,
+    /// There is none until its tab has first been shown.
+    pub browser: Option<Browser>,
     pub forms: Forms,
     pub notice: Option<Notice>,
     pub comparison: Comparison,
@@ -187,16 +159,18 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// A cell must be this many pixels wide to show its neighbour count.
-    pub const COUNTS_ZOOM: f64 = 16.0;
-
     /// Whether anything moves by itself, and so wants to be told of passing time.
     pub fn is_animated(&self) -> bool {
-        self.viewport.is_moving() || self.game.as_ref().is_some_and(Game::is_moving)
+        self.viewport.is_moving() || self.game.as_ref().is_some_and(|game| game.is_moving() || game.has_a_burst())
     }
 
     pub fn brush(&self) -> Brush {
         Brush::new(self.settings.brush.into())
+    }
+
+    /// Returns what stamping the ghost would do now.
+    pub fn stamp(&self) -> Option<Stamp> {
+        self.painting.stamp(&self.viewport.camera, self.settings.paste_mode)
     }
 
     /// Returns the place of the chosen speed among those on offer.
@@ -218,11 +192,11 @@ impl State {
     }
 
     pub fn appearance(&self) -> Appearance {
-        let Settings { palette, colouring, show_lines, .. } = self.settings;
+        let Settings { palette, colouring, show_lines, glow, .. } = self.settings;
         let rule = self.setup.rule.to_string();
         let for_this_rule = self.settings.state_colours.iter().filter(|chosen| chosen.rule == rule);
         let chosen = for_this_rule.map(|chosen| (chosen.state, chosen.colour)).collect();
-        Appearance { palette, colouring, lines: show_lines, chosen }
+        Appearance { palette, colouring, lines: show_lines, glows: glow, chosen }
     }
 
     /// The world is everything there is to see: the grid, or on the open plane the pattern.

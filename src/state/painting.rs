@@ -1,12 +1,11 @@
 //! Turns presses and drags on the canvas into edits, selections and pans, according to the tool.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use super::{Button, Navigation, Pointer};
-use crate::grid::{Brush, Camera, Picture, Pixel, Point, Rect, Sketch};
+use super::{Button, Ghost, Navigation, Pointer};
+use crate::grid::{Brush, Camera, PasteMode, Picture, Pixel, Point, Rect, Sketch};
 use crate::home::Tool;
-use crate::simulation::{Edit, Stencil};
+use crate::simulation::{Edit, Stamp};
 
 /// What a held button is doing, and in what state it paints. `from` is where it went down, and `to` where the pointer is.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +54,7 @@ pub(super) struct PointerContext<'a> {
     pub brush: Brush,
     /// The left button paints this state.
     pub state: u8,
+    pub paste_mode: PasteMode,
     pub camera: &'a Camera,
     pub picture: Option<&'a Picture>,
 }
@@ -64,8 +64,9 @@ pub(crate) struct Painting {
     /// Where the pointer is, while it is over the canvas or dragging on it.
     pub pointer: Option<Pixel>,
     pub selection: Option<Rect>,
-    /// The ghost is a paste or a preset that follows the pointer.
-    pub ghost: Option<Arc<Stencil>>,
+    pub ghost: Option<Ghost>,
+    /// The selection is yet to be stepped this many times. Each step waits for the area that the last has grown to.
+    pub(super) steps_owed: u32,
     /// No picture shows these edits yet. The canvas sketches them, so a busy engine is not felt.
     pub unconfirmed: VecDeque<Edit>,
     confirmed: u64,
@@ -82,9 +83,22 @@ impl Painting {
         self.drag.as_ref().map(|(_, drag)| drag)
     }
 
-    /// Where a stencil's corner is when it is held by its middle at `cell`.
-    pub fn corner_of(stencil: &Stencil, cell: Point) -> Point {
-        Point::new(cell.x - stencil.width / 2, cell.y - stencil.height / 2)
+    /// Returns what stamping the ghost would do now.
+    pub fn stamp(&self, camera: &Camera, mode: PasteMode) -> Option<Stamp> {
+        let ghost = self.ghost.as_ref()?;
+        Some(Stamp { stencil: ghost.stencil.clone(), at: ghost.corner(self.pointed_cell(camera)), mode })
+    }
+
+    /// With the pointer elsewhere, as on a button that turns the ghost, the middle of the view stands in for it.
+    pub(super) fn pointed_cell(&self, camera: &Camera) -> Point {
+        self.pointer.map_or(camera.middle(), |pixel| camera.cell_at(pixel))
+    }
+
+    fn move_pointer(&mut self, pixel: Pixel) {
+        self.pointer = Some(pixel);
+        if let Some(ghost) = &mut self.ghost {
+            ghost.follow(pixel);
+        }
     }
 
     /// A picture has arrived that shows this many edits in all.
@@ -106,14 +120,14 @@ impl Painting {
     pub(super) fn handle(&mut self, event: Pointer, context: &PointerContext) -> Option<Gesture> {
         match event {
             Pointer::Pressed(button, pixel) if self.drag.is_none() => {
+                self.move_pointer(pixel);
                 let (drag, edit) = self.press(button, pixel, context);
-                self.pointer = Some(pixel);
                 self.drag = Some((button, drag));
                 edit.map(Gesture::Edit)
             }
             Pointer::Pressed(..) => None,
             Pointer::Moved(pixel) => {
-                self.pointer = Some(pixel);
+                self.move_pointer(pixel);
                 let seed = self.spray_seed();
                 let (_, drag) = self.drag.as_mut()?;
                 drag.move_to(pixel, context, seed)
@@ -139,8 +153,8 @@ impl Painting {
         let to = cell;
         match (button, &self.ghost, context.tool) {
             (Button::Middle, ..) | (_, None, Tool::Pan) => (Drag::Pan(pixel), None),
-            (Button::Left, Some(stencil), _) => {
-                (Drag::Spent, Some(Edit::Stamp { at: Self::corner_of(stencil, cell), stencil: stencil.clone() }))
+            (Button::Left, Some(_), _) => {
+                (Drag::Spent, self.stamp(context.camera, context.paste_mode).map(Edit::Stamp))
             }
             (Button::Right, Some(_), _) | (Button::Right, _, Tool::Select) => {
                 self.let_go();
@@ -209,6 +223,15 @@ impl Drag {
             Self::Click(at) => Gesture::Edit(Edit::Toggle { brush, at, state }),
             _ => Gesture::Edit(self.edit(brush)?),
         })
+    }
+
+    /// Returns what would be selected if the button were let go now.
+    pub fn selection(&self) -> Option<Rect> {
+        match *self {
+            Self::Select { from, to } => Some(Rect::spanning(from, to)),
+            Self::Move { from, to, area, .. } => Some(area.moved(to.x - from.x, to.y - from.y)),
+            _ => None,
+        }
     }
 
     /// What letting go of a line, a rectangle or a selection would do.

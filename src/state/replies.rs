@@ -4,6 +4,7 @@ use super::update::{Applied, Update};
 use super::{Effect, Navigation};
 use crate::home::FileRequest;
 use crate::numbers::grouped;
+use crate::render::Pictures;
 use crate::simulation::{Copied, Reply, Setup};
 use crate::tron::Game;
 
@@ -12,7 +13,10 @@ impl Update<'_> {
         let state = &mut *self.state;
         match reply {
             Reply::Setup(setup) => self.set_up(setup),
-            Reply::Fit => self.navigate(Navigation::Fit),
+            Reply::Fit => {
+                state.viewport.keep_fitted |= state.showing.is_some_and(|showing| showing.follows);
+                self.navigate(Navigation::Fit);
+            }
             Reply::Reveal => {
                 let visible = state.viewport.camera.visible();
                 if state.status.census.bounds.is_some_and(|bounds| bounds.intersection(visible).is_none()) {
@@ -22,16 +26,26 @@ impl Update<'_> {
             Reply::Status(status) => {
                 state.status = status;
                 if let Some(bounds) = status.census.bounds {
-                    state.viewport.follow(bounds);
+                    state.viewport.follow(bounds, state.room());
                 }
             }
             Reply::Curve(samples) => state.curve = samples,
             Reply::Canvas { pictures, outlooks, edits } => {
-                state.pictures.canvas = pictures;
+                state.pictures.canvas = Pictures { glow: state.pictures.canvas.glow.take(), ..pictures };
                 state.pictures.outlooks = outlooks;
                 state.painting.confirm(edits);
             }
             Reply::Minimap(picture) => state.pictures.minimap.cells = Some(picture),
+            Reply::Glow(picture) => state.pictures.canvas.glow = picture,
+            Reply::Future(sketch) => state.pictures.future = Some(sketch),
+            Reply::Atlas(exhibits) => {
+                if let Some(atlas) = &mut state.atlas {
+                    atlas.exhibits = exhibits;
+                }
+            }
+            Reply::Selected(area) => self.select(self.state.painting.selection.and(Some(area))),
+            Reply::SelectionStepped(area) => self.take_stepped_selection(area),
+            Reply::StencilStepped { old, new, corner } => self.take_stepped_stencil(&old, new, corner),
             Reply::Task(task) => state.task = task,
             Reply::Activity(Some(area)) => self.navigate(Navigation::FlyTo(area)),
             Reply::Activity(None) => self.inform("Everything has settled.".into()),
@@ -55,7 +69,10 @@ impl Update<'_> {
             }
             Reply::Kept(preset) => self.request_file_work(FileRequest::AddPreset(preset)),
             Reply::Archive(choice) => state.archive = Some(*choice),
-            Reply::Opened(path) => self.remember(path),
+            Reply::Opened(path) => {
+                state.folder = path.parent().unwrap_or(&path).into();
+                self.remember(path);
+            }
             Reply::Exported(path) => self.inform(format!("Wrote {}.", path.display())),
             Reply::Saved { path, warning } => {
                 state.has_tried_to_close = false;
@@ -69,6 +86,7 @@ impl Update<'_> {
                 );
             }
             Reply::Failed { message, stopped } => {
+                state.painting.steps_owed = 0;
                 if stopped {
                     state.running = false;
                 }
@@ -89,11 +107,9 @@ impl Update<'_> {
         }
     }
 
-    /// Shows `notices` after whatever is showing already.
     fn add_notices(&mut self, notices: &[String]) {
-        if !notices.is_empty() {
-            let showing = self.state.notice.take().map(|notice| notice.text);
-            self.inform([showing.as_slice(), notices].concat().join(" "));
+        for notice in notices {
+            self.add_notice(notice, false);
         }
     }
 
@@ -106,8 +122,8 @@ impl Update<'_> {
                 forms.size = size.map(|side| side.to_string());
             }
         }
-        if setup.about != old.about && !setup.about.notices.is_empty() {
-            self.inform(setup.about.notices.join(" "));
+        if setup.about != old.about {
+            self.add_notices(&setup.about.notices);
         }
         self.show_rule(setup.rule.clone());
         self.state.setup = setup;

@@ -1,25 +1,15 @@
 //! The one function that changes the state. The other `impl Update` blocks hold parts of it.
 
-use super::{Action, Effect, Navigation, Notice, Pointer, RATES, State};
-use crate::grid::{Point, Rect};
+use super::{Action, Effect, Notice, Pointer, RATES, State};
 use crate::home::FileRequest;
 use crate::numbers::parse_whole;
 use crate::pattern::{Format, RuleLibrary, split_off_grid};
 use crate::rule::Rule;
-use crate::simulation::{Command, View};
+use crate::simulation::{Command, check_has_atlas};
 use crate::source::{Content, DEFAULT_SIZE};
 
 /// A big step advances this many generations.
-pub(crate) const BIG_STEP: u64 = 100;
-
-/// Fitting leaves this many cells around the pattern, so that a small one has room to move in.
-const FIT_MARGIN: i64 = 8;
-/// Fitting an empty plane shows this many cells a side around the origin.
-const EMPTY_VIEW_SIDE: i64 = 64;
-/// Neighbour counts are asked for this many cells beyond the view.
-const FORECAST_MARGIN: i64 = 2;
-/// Turning on the neighbour counts zooms comfortably past the least zoom that shows them.
-const COMFORTABLE_COUNTS_ZOOM: f64 = 1.5 * State::COUNTS_ZOOM;
+const BIG_STEP: u64 = 100;
 
 /// Applies an action, and returns what others must do about it.
 pub(crate) fn update(state: &mut State, action: Action) -> Vec<Effect> {
@@ -73,6 +63,7 @@ impl Update<'_> {
             }
             Action::ApplyGrid => self.apply_grid()?,
             Action::Load(content) => self.load(content),
+            Action::LoadSoup(preset) => self.load_soup(preset)?,
             Action::Open(path) => self.open(path),
             Action::OpenEntry(entry) => self.open_entry(entry),
             Action::Save => self.save()?,
@@ -87,9 +78,9 @@ impl Update<'_> {
             Action::Recover(restore) => self.recover(restore),
             Action::PutOffRecovery => state.orphans.clear(),
             Action::SetRule(rule) => self.set_rule(rule),
-            Action::ApplyRule => self.apply_rule()?,
-            Action::ShowOffRule(named) => {
-                state.forms.density = named.density;
+            Action::ApplyRule(text) => self.apply_rule(&text)?,
+            Action::RunSoup(density) => {
+                state.forms.density = density;
                 self.fill()?;
                 self.run(true);
             }
@@ -114,11 +105,7 @@ impl Update<'_> {
             Action::GoToPosition => self.go_to_position()?,
             Action::FindActivity => self.command(Command::FindActivity),
             Action::Cancel if state.task.is_some() => self.effects.push(Effect::CancelTask),
-            Action::Cancel => {
-                state.show_help = false;
-                state.notice = None;
-                state.painting.let_go();
-            }
+            Action::Cancel => self.cancel(),
             Action::Close => self.close(),
             Action::Pointer(event) => self.point(event)?,
             Action::Edit(editing) => self.edit(editing)?,
@@ -128,6 +115,19 @@ impl Update<'_> {
             Action::ShowActivity(show) => state.show_activity = show,
             Action::ShowCounts(show) => self.show_counts(show),
             Action::ShowHelp(show) => state.show_help = show,
+            Action::ShowPalette(show) => {
+                state.show_palette = show;
+                state.forms.palette = Default::default();
+            }
+            Action::HidePanels(hide) => state.hides_panels = hide,
+            Action::ToggleFullScreen => self.effects.push(Effect::ToggleFullScreen),
+            Action::OpenTab(tab) => {
+                state.settings.tab = tab;
+                state.settings.show_sidebar = true;
+                state.hides_panels = false;
+            }
+            Action::Browse(event) => self.browse(event),
+            Action::Roam(event) => self.roam(event)?,
             Action::EditForms(forms) => state.forms = *forms,
             Action::DismissNotice => state.notice = None,
             Action::Compare(event) => self.compare(event)?,
@@ -135,9 +135,24 @@ impl Update<'_> {
             Action::Experiment(event) => self.experiment(event)?,
             Action::Play(event) => self.play(event),
             Action::Reply(reply) => self.receive(reply)?,
-            Action::FileReply(reply) => self.receive_file_reply(reply)?,
+            Action::FileReply(reply) => self.receive_file_reply(reply),
         }
         Ok(())
+    }
+
+    /// Closes or lets go of whatever is foremost.
+    fn cancel(&mut self) {
+        let state = &mut *self.state;
+        let painting = &mut state.painting;
+        let is_holding = painting.held().is_some() || painting.ghost.is_some() || painting.selection.is_some();
+        let had_a_message = state.notice.take().is_some() | std::mem::take(&mut state.show_help);
+        if state.atlas.is_some() {
+            state.atlas = None;
+        } else if is_holding {
+            painting.let_go();
+        } else if !had_a_message {
+            state.hides_panels = false;
+        }
     }
 
     pub fn run(&mut self, running: bool) {
@@ -169,9 +184,8 @@ impl Update<'_> {
         }
     }
 
-    fn apply_rule(&mut self) -> Applied {
-        let text = self.state.forms.rule.clone();
-        let (name, grid) = split_off_grid(&text)?;
+    fn apply_rule(&mut self, text: &str) -> Applied {
+        let (name, grid) = split_off_grid(text)?;
         if RuleLibrary::may_need_a_file(name) {
             self.replace(Command::FindRule(name.to_owned()));
         } else {
@@ -192,6 +206,7 @@ impl Update<'_> {
     pub fn show_rule(&mut self, rule: Rule) {
         self.state.viewport.camera.set_hexagonal(rule.is_hexagonal());
         if rule != self.state.setup.rule {
+            self.state.atlas.take_if(|_| check_has_atlas(&rule).is_err());
             if u16::from(self.state.forms.painted_state) >= rule.states() {
                 self.state.forms.painted_state = 1;
             }
@@ -216,25 +231,6 @@ impl Update<'_> {
         }
     }
 
-    fn go_to_position(&mut self) -> Applied {
-        let [x, y] = &self.state.forms.position;
-        let cell = Point::new(parse_whole(x)?, parse_whole(y)?);
-        let topology = self.state.setup.topology;
-        if !topology.extent().contains(cell) {
-            return Err(format!("({}, {}) lies outside the {topology}", cell.x, cell.y).into());
-        }
-        self.navigate(Navigation::CentreOn(cell));
-        Ok(())
-    }
-
-    fn show_counts(&mut self, show: bool) {
-        self.state.show_counts = show;
-        let zoom = self.state.viewport.camera.zoom();
-        if show && zoom < State::COUNTS_ZOOM {
-            self.navigate(Navigation::Zoom(COMFORTABLE_COUNTS_ZOOM / zoom, None));
-        }
-    }
-
     fn fill(&mut self) -> Applied {
         let seed = parse_whole(&self.state.forms.seed)?;
         self.refill(Content::Soup { density: self.state.forms.density, seed })
@@ -243,6 +239,7 @@ impl Update<'_> {
     fn refill(&mut self, content: Content) -> Applied {
         let is_open_soup = self.state.setup.topology.grid().is_none() && content != Content::Empty;
         let soup_size = if is_open_soup { self.size_in_form()? } else { DEFAULT_SIZE };
+        self.show_as(None);
         self.replace(Command::Refill { content, soup_size, fit: is_open_soup });
         Ok(())
     }
@@ -250,43 +247,6 @@ impl Update<'_> {
     fn size_in_form(&self) -> Applied<[u64; 2]> {
         let [width, height] = &self.state.forms.size;
         Ok([parse_whole(width)?, parse_whole(height)?])
-    }
-
-    pub fn navigate(&mut self, navigation: Navigation) {
-        // A game has a larger canvas, so a fit that is waiting must go on waiting for the editor's.
-        if let Navigation::Resize(size) = navigation
-            && self.state.game.is_some()
-        {
-            return self.state.viewport.camera.resize(size);
-        }
-        let topology = self.state.setup.topology;
-        let bounds = self.state.status.census.bounds;
-        let pattern = bounds.and_then(|bounds| bounds.grown(FIT_MARGIN).intersection(topology.extent()));
-        let subject = pattern.or(topology.grid()).unwrap_or(Rect::centred(EMPTY_VIEW_SIDE, EMPTY_VIEW_SIDE));
-        self.state.viewport.navigate(navigation, subject);
-    }
-
-    fn request_pictures(&mut self) {
-        let state = &*self.state;
-        let extent = state.setup.topology.extent();
-        let minimap = state.minimap().and_then(|camera| camera.frame(extent));
-        let camera = state.viewport.camera;
-        let settings = &state.settings;
-        let shows_counts = state.show_counts && camera.zoom() >= State::COUNTS_ZOOM;
-        let view = View {
-            canvas: camera.frame(extent),
-            activity: state.show_activity,
-            colouring: settings.colouring,
-            forecast: shows_counts.then(|| camera.visible().grown(FORECAST_MARGIN)),
-            pointed: state.cell_to_name(),
-            minimap,
-            graph: settings.show_graph,
-        };
-        let has_changed = view != state.pictures.view;
-        self.state.pictures.view = view;
-        if has_changed {
-            self.command(Command::Look(view));
-        }
     }
 
     /// Sends a command whose outcome outdates any notice.
@@ -297,6 +257,7 @@ impl Update<'_> {
         }
         if matches!(command, Command::Load { .. } | Command::Refill { .. } | Command::Recover(_)) {
             self.state.objects.forget();
+            self.state.atlas = None;
         }
         self.command(command);
     }
@@ -307,5 +268,17 @@ impl Update<'_> {
 
     pub fn inform(&mut self, text: String) {
         self.state.notice = Some(Notice { text, is_error: false });
+    }
+
+    /// Shows `text` below whatever is showing already, for news that comes unasked.
+    pub fn add_notice(&mut self, text: &str, is_error: bool) {
+        match &mut self.state.notice {
+            Some(notice) if notice.text.contains(text) => {}
+            Some(notice) => {
+                notice.text = format!("{}\n{text}", notice.text);
+                notice.is_error |= is_error;
+            }
+            None => self.state.notice = Some(Notice { text: text.into(), is_error }),
+        }
     }
 }

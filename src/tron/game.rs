@@ -11,6 +11,8 @@ const COUNTDOWN_FROM: f64 = 3.0;
 const COUNTDOWN_SECONDS: f64 = 2.1;
 /// Once no player is left, the bots finish this many times faster.
 const BOTS_ONLY_SPEEDUP: f64 = 8.0;
+/// The burst of a crash lasts this long, even if it has ended the round.
+const BURST_SECONDS: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -36,6 +38,8 @@ pub(crate) struct Game {
     /// The clock counts seconds since the last move. It is negative during the countdown.
     clock: f64,
     is_paused: bool,
+    /// Each rider has been crashed for this many seconds.
+    since_crash: Vec<f64>,
 }
 
 impl Game {
@@ -43,7 +47,19 @@ impl Game {
         let round = Round::new(lineup.arena, &lineup.pilots(), pattern.as_deref(), seed);
         let wins = vec![0; round.riders.len()];
         let picture = round.picture();
-        Self { lineup, round, number: 1, wins, picture, pattern, seed, clock: -COUNTDOWN_SECONDS, is_paused: false }
+        let since_crash = vec![0.0; round.riders.len()];
+        Self {
+            lineup,
+            round,
+            number: 1,
+            wins,
+            picture,
+            pattern,
+            seed,
+            clock: -COUNTDOWN_SECONDS,
+            is_paused: false,
+            since_crash,
+        }
     }
 
     /// Begins another match on the same pattern.
@@ -73,6 +89,20 @@ impl Game {
 
     pub fn is_moving(&self) -> bool {
         !matches!(self.phase(), Phase::Paused | Phase::Over)
+    }
+
+    /// Returns how far the burst of a rider's crash has got, from 0 to 1, unless it is still riding.
+    pub fn burst(&self, index: usize) -> Option<f64> {
+        self.round.riders[index].crashed.map(|_| (self.since_crash[index] / BURST_SECONDS).min(1.0))
+    }
+
+    pub fn has_a_burst(&self) -> bool {
+        (0..self.round.riders.len()).any(|index| self.burst(index).is_some_and(|share| share < 1.0))
+    }
+
+    /// Returns how much is left of the countdown's present number, from 1 down to 0.
+    pub fn left_of_count(&self) -> f64 {
+        (-COUNTDOWN_FROM * self.clock / COUNTDOWN_SECONDS).rem_euclid(1.0)
     }
 
     pub fn set_paused(&mut self, is_paused: bool) {
@@ -111,6 +141,11 @@ impl Game {
     pub fn pass(&mut self, mut seconds: f64) -> Vec<RoundEvent> {
         let mut events = Vec::new();
         let moves_before = self.round.moves;
+        for (rider, since_crash) in self.round.riders.iter().zip(&mut self.since_crash) {
+            if !rider.is_alive() {
+                *since_crash += seconds;
+            }
+        }
         while self.is_moving() {
             let rate = if self.has_player() { 1.0 } else { BOTS_ONLY_SPEEDUP };
             let seconds_per_move = 1.0 / self.round.moves_per_second();

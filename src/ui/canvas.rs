@@ -1,12 +1,13 @@
 //! The cells, and the pointer on them.
 
-use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Ui};
+use egui::{Area, CursorIcon, Event, Id, MouseWheelUnit, Order, PointerButton, Pos2, Rect, Ui, Vec2};
 
+use super::operations::HIDE_PANELS;
 use super::placement::{Placement, allocate};
 use super::surface::Surface;
 use super::{Actions, messages, minimap, overlay, selection};
 use crate::grid::Pixel;
-use crate::home::Tool;
+use crate::home::{Settings, Tool};
 use crate::state::{Action, Button, Navigation, Pointer, State};
 
 /// One notch of the wheel zooms by this factor, so three notches double the zoom.
@@ -14,7 +15,7 @@ const ZOOM_PER_LINE: f64 = 1.26;
 /// Scrolling this many points on a touchpad counts as one notch.
 const POINTS_PER_LINE: f32 = 50.0;
 
-pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     let Some(placement) = allocate(ui, state, actions) else { return };
     let rect = placement.rect;
     ui.allocate_rect(rect, egui::Sense::hover())
@@ -25,8 +26,13 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     overlay::show(&painter, placement, state);
     let minimap = minimap::show(ui, rect, state, actions);
     read_pointer(ui, placement, minimap, state, actions);
-    selection::show(ui, rect, state, actions);
+    let beside_minimap = rect.with_max_x(minimap.map_or(rect.right(), |minimap| minimap.left()));
+    selection::show(ui, beside_minimap, state, settings, actions);
     messages::show(ui, rect, state, actions);
+    if state.hides_panels {
+        let corner = Area::new(Id::unique("way back")).order(Order::Foreground).fixed_pos(rect.min + Vec2::splat(6.0));
+        corner.show(ui.ctx(), |ui| HIDE_PANELS.button(ui, state, actions));
+    }
 }
 
 /// Goes through the raw events in order, since a whole drag can arrive within one frame.

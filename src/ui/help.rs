@@ -1,62 +1,41 @@
 //! The list of keys and gestures.
 
-use egui::{Context, Frame, Grid, Id, Modal, RichText, ScrollArea, Ui};
+use egui::{Context, Frame, Id, Modal, Rect, ScrollArea, Sense, Ui, vec2};
 
-use super::widgets::with_key_names;
+use super::operations::GROUPS;
+use super::widgets::{paint_text, section, with_key_names};
 use super::{Actions, style};
-use crate::state::{Action, BIG_STEP};
+use crate::state::Action;
 
-const EDITING: [(&str, &str); 13] = [
+const COLUMN_WIDTH: f32 = 290.0;
+
+const GESTURES: [(&str, &str); 7] = [
     ("Click", "Toggle a cell, or stamp"),
     ("Left, right drag", "Paint, erase"),
-    ("B  S  L  O", "Brush, spray, line, rectangle"),
-    ("M  H", "Select, pan"),
-    ("Ctrl+A", "Select everything"),
-    ("Ctrl+X  C  V", "Cut, copy, paste"),
-    ("Delete", "Erase the selection"),
-    ("R  <  >", "Turn"),
-    ("X  Y", "Mirror, flip"),
-    ("Ctrl+Z  Y", "Undo, redo"),
-    ("Ctrl+O  S", "Open, save"),
-    ("Esc", "Cancel, let go or close"),
-    ("?", "This list"),
+    ("Wheel, pinch", "Zoom"),
+    ("Middle drag", "Pan"),
+    ("Arrows", "Nudge what is held, or pan"),
+    ("Shift+arrows", "Nudge by eight"),
+    ("Ctrl+arrows", "Pan"),
 ];
 
+type Rows = Vec<(String, &'static str)>;
+
 pub(super) fn show(context: &Context, actions: &mut Actions) {
-    let steps = format!("Step 1 generation, or {BIG_STEP}");
-    let watching = [
-        ("Enter", "Run or stop"),
-        ("Space  Tab", &steps),
-        ("Backspace", "Step backwards"),
-        ("+  -", "Faster, slower"),
-        ("Ctrl+R", "Reset"),
-        ("Wheel  [  ]", "Zoom"),
-        ("Arrows, middle drag", "Pan"),
-        ("F  T", "Fit the pattern, keep it fitted"),
-        ("A", "Activity view"),
-        ("N", "Fly to the next active region"),
-        ("C", "Neighbour counts"),
-        ("G", "Population graph"),
-        ("I", "Identify"),
-    ];
+    let room = context.content_rect().size() - vec2(60.0, 140.0);
+    let columns = ((room.x / COLUMN_WIDTH) as usize).clamp(1, 4);
     let frame = Frame::popup(&context.global_style()).inner_margin(20);
     let modal = Modal::new(Id::unique("help")).frame(frame).show(context, |ui| {
+        ui.set_width(columns as f32 * COLUMN_WIDTH);
         ui.heading("Keys and mouse");
-        let room = context.content_rect().size() - egui::vec2(60.0, 140.0);
-        ScrollArea::both()
-            .max_width(room.x)
-            .max_height(room.y)
-            .min_scrolled_width(room.x.min(700.0))
-            .min_scrolled_height(room.y.min(320.0))
-            .show(ui, |ui| {
-                Grid::new("shortcuts").spacing([22.0, 2.0]).min_row_height(22.0).show(ui, |ui| {
-                    for (left, right) in watching.into_iter().zip(EDITING) {
-                        entry(ui, left);
-                        entry(ui, right);
-                        ui.end_row();
-                    }
-                });
+        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+            ui.columns(columns, |columns| {
+                for (title, rows) in groups() {
+                    let shortest = columns.iter_mut().min_by_key(|column| column.min_rect().height() as u32);
+                    group(shortest.expect("there is a column"), title, &rows);
+                }
             });
+        });
         ui.button("Close").clicked()
     });
     if modal.inner || modal.should_close() {
@@ -64,7 +43,21 @@ pub(super) fn show(context: &Context, actions: &mut Actions) {
     }
 }
 
-fn entry(ui: &mut Ui, (input, meaning): (&str, &str)) {
-    ui.label(RichText::new(with_key_names(input)).monospace().color(style::ACCENT));
-    ui.label(meaning);
+fn groups() -> impl Iterator<Item = (&'static str, Rows)> {
+    let gestures = ("Mouse and arrows", GESTURES.map(|(input, meaning)| (with_key_names(input), meaning)).into());
+    std::iter::once(gestures).chain(GROUPS.into_iter().map(|(title, operations)| {
+        let bound = operations.iter().filter(|operation| !operation.bindings.is_empty());
+        (title, bound.map(|operation| (operation.key_name(), operation.name)).collect())
+    }))
+}
+
+fn group(ui: &mut Ui, title: &str, rows: &Rows) {
+    ui.spacing_mut().item_spacing.y = 3.0;
+    section(ui, title);
+    for (input, meaning) in rows {
+        let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 17.0), Sense::hover());
+        let (left, right): (Rect, Rect) = row.split_left_right_at_x(row.left() + 104.0);
+        paint_text(ui, input, left, 13.0, style::ACCENT, 1);
+        paint_text(ui, meaning, right, 13.0, style::TEXT, 1);
+    }
 }

@@ -1,14 +1,15 @@
-//! The keyboard shortcuts, which are Golly's where Golly has one.
+//! Turns keys into actions before egui sees them.
 
 use egui::{Context, Event, Key, Modifiers, RawInput};
 
-use super::toolbar::TOOLS;
-use crate::grid::Turn;
-use crate::home::Settings;
-use crate::state::{Action, Choosing, Editing, Navigation, Purpose, State};
+use super::operations::{Binding, Operation, holds_something};
+use crate::grid::Point;
+use crate::state::{Action, Editing, Navigation, Roaming, State};
 
 /// An arrow key pans by this many pixels.
 const PAN_STEP: f64 = 64.0;
+/// With Shift, an arrow key nudges by this many cells.
+const LONG_NUDGE: i64 = 8;
 
 /// A frame handles its keys before its clicks. So that a slow frame does not change their order, this takes away
 /// the first key that follows a click, and all after it, for the next frame.
@@ -37,6 +38,7 @@ pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &St
         && !egui::Popup::is_any_open(context)
         && state.chooser.is_none()
         && state.archive.is_none()
+        && !state.show_palette
     {
         take_editor_keys(input, state, &mut actions);
     }
@@ -56,6 +58,8 @@ fn take_editor_keys(input: &mut RawInput, state: &State, actions: &mut Vec<Actio
     let mut last_press = None;
     input.events.retain(|event| {
         let action = match event {
+            // What is typed after the palette has been asked for is meant for that.
+            _ if actions.last() == Some(&Action::ShowPalette(true)) => None,
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
                 last_press = physical_key.map(|key| (key, modifiers.shift));
                 for_key(*key, *modifiers, state)
@@ -77,40 +81,40 @@ fn take_editor_keys(input: &mut RawInput, state: &State, actions: &mut Vec<Actio
 }
 
 fn for_key(key: Key, modifiers: Modifiers, state: &State) -> Option<Action> {
-    let pan = |x: f64, y: f64| Action::Navigate(Navigation::Pan([x * PAN_STEP, y * PAN_STEP]));
-    Some(match key {
-        _ if modifiers.command => for_command_key(key, modifiers.shift)?,
-        _ if !modifiers.is_none() => return None,
-        Key::Enter => Action::ToggleRun,
-        Key::Space if state.running => Action::ToggleRun,
-        Key::Space => Action::Step,
-        Key::Tab => Action::BigStep,
+    let is_bound = |binding: Binding| matches!(binding, Binding::Key(held, bound) if bound == key && modifiers.matches_exact(held));
+    match key {
+        Key::ArrowLeft => for_arrow(Point::new(-1, 0), modifiers, state),
+        Key::ArrowRight => for_arrow(Point::new(1, 0), modifiers, state),
+        Key::ArrowUp => for_arrow(Point::new(0, -1), modifiers, state),
+        Key::ArrowDown => for_arrow(Point::new(0, 1), modifiers, state),
+        Key::Backspace if state.atlas.is_some() => Some(Action::Roam(Roaming::Back)),
         // A Mac's delete key is the one that other keyboards call Backspace.
         Key::Backspace if cfg!(target_os = "macos") && state.painting.selection.is_some() => {
-            Action::Edit(Editing::Clear)
+            Some(Action::Edit(Editing::Clear))
         }
-        Key::Backspace => Action::StepBack,
-        Key::Delete => Action::Edit(Editing::Clear),
-        Key::Escape => Action::Cancel,
-        Key::ArrowLeft => pan(1.0, 0.0),
-        Key::ArrowRight => pan(-1.0, 0.0),
-        Key::ArrowUp => pan(0.0, 1.0),
-        Key::ArrowDown => pan(0.0, -1.0),
-        _ => return None,
-    })
+        _ => bound_action(is_bound, state),
+    }
 }
 
-fn for_command_key(key: Key, shift: bool) -> Option<Action> {
-    Some(match key {
-        Key::R => Action::Reset,
-        Key::Z if !shift => Action::Undo,
-        Key::Z | Key::Y => Action::Redo,
-        Key::A => Action::Edit(Editing::SelectAll),
-        Key::O => Action::Choose(Choosing::Begin(Purpose::Open)),
-        Key::S if shift => Action::Choose(Choosing::Begin(Purpose::Save)),
-        Key::S => Action::Save,
-        _ => return None,
-    })
+/// An arrow nudges what is held. With Ctrl, or with nothing held, it pans.
+fn for_arrow(way: Point, modifiers: Modifiers, state: &State) -> Option<Action> {
+    if modifiers.alt {
+        return None;
+    }
+    if modifiers.command || !holds_something(state) {
+        return Some(Action::Navigate(Navigation::Pan([way.x, way.y].map(|step| -step as f64 * PAN_STEP))));
+    }
+    let cells = if modifiers.shift { LONG_NUDGE } else { 1 };
+    Some(Action::Edit(Editing::Nudge(Point::new(way.x * cells, way.y * cells))))
+}
+
+fn for_text(text: &str, state: &State) -> Option<Action> {
+    bound_action(|binding| matches!(binding, Binding::Text(bound) if bound.eq_ignore_ascii_case(text)), state)
+}
+
+fn bound_action(is_bound: impl Fn(Binding) -> bool, state: &State) -> Option<Action> {
+    let operation = Operation::all().find(|operation| operation.bindings.iter().copied().any(&is_bound))?;
+    Some((operation.action)(state))
 }
 
 fn us_character(key: Key, shift: bool) -> &'static str {
@@ -121,29 +125,4 @@ fn us_character(key: Key, shift: bool) -> &'static str {
         Key::Minus => "-",
         _ => key.symbol_or_name(),
     }
-}
-
-fn for_text(text: &str, state: &State) -> Option<Action> {
-    Some(match text.to_lowercase().as_str() {
-        "+" | "=" => Action::Faster,
-        "-" | "_" => Action::Slower,
-        "[" => Action::Navigate(Navigation::Zoom(0.5, None)),
-        "]" => Action::Navigate(Navigation::Zoom(2.0, None)),
-        "f" => Action::Navigate(Navigation::Fit),
-        "t" => Action::Navigate(Navigation::KeepFitted(!state.viewport.keep_fitted)),
-        "a" => Action::ShowActivity(!state.show_activity),
-        "n" => Action::FindActivity,
-        "?" => Action::ShowHelp(!state.show_help),
-        "c" => Action::ShowCounts(!state.show_counts),
-        "g" => Action::Adjust(Settings { show_graph: !state.settings.show_graph, ..state.settings.clone() }),
-        "i" => Action::Identify,
-        "r" | ">" => Action::Edit(Editing::Turn(Turn::Clockwise)),
-        "<" => Action::Edit(Editing::Turn(Turn::Anticlockwise)),
-        "x" => Action::Edit(Editing::Turn(Turn::LeftRight)),
-        "y" => Action::Edit(Editing::Turn(Turn::UpDown)),
-        letter => {
-            let &(tool, ..) = TOOLS.iter().find(|(_, _, key, _)| key.eq_ignore_ascii_case(letter))?;
-            Action::SetTool(tool)
-        }
-    })
 }

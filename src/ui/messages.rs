@@ -1,8 +1,8 @@
 //! Progress, notices and the offer to recover work, over the top of the canvas.
 
-use egui::{Align2, Area, Frame, Id, Order, ProgressBar, Rect, Ui, vec2};
+use egui::{Align2, Area, Frame, Id, Order, ProgressBar, Rect, ScrollArea, Ui, vec2};
 
-use super::widgets::Emit;
+use super::widgets::{Emit, primary};
 use super::{Actions, style};
 use crate::home::Orphan;
 use crate::numbers::grouped;
@@ -21,13 +21,18 @@ pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) 
     let area = Area::new(Id::unique("messages")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
     area.fixed_pos(canvas.center_top() + vec2(0.0, 14.0)).show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).inner_margin(12).show(ui, |ui| {
-            ui.set_width(380.0);
+            ui.set_width(f32::min(380.0, ui.ctx().content_rect().width() - 48.0));
             if let Some(task) = state.task {
                 ui.add(ProgressBar::new(task.share as f32).text(format!("{}: {:.0}%", task.label, 100.0 * task.share)));
                 ui.button("Cancel").emits(actions, Action::Cancel);
             }
             if let Some(notice) = &state.notice {
-                ui.colored_label(if notice.is_error { style::ERROR } else { style::TEXT }, &notice.text);
+                let colour = if notice.is_error { style::ERROR } else { style::TEXT };
+                let height = canvas.height() / 2.0;
+                ScrollArea::vertical()
+                    .max_height(height)
+                    .min_scrolled_height(height)
+                    .show(ui, |ui| ui.colored_label(colour, &notice.text));
                 ui.button("Dismiss").emits(actions, Action::DismissNotice);
             }
             if let Some(orphan) = orphan {
@@ -50,7 +55,7 @@ fn offer(ui: &mut Ui, orphan: &Orphan, actions: &mut Actions) {
     };
     ui.label(format!("{name} from {age} ago was not saved. It is at generation {}.", grouped(orphan.generation)));
     ui.horizontal(|ui| {
-        ui.button("Restore").emits(actions, Action::Recover(true));
+        primary(ui, "Restore").emits(actions, Action::Recover(true));
         ui.button("Discard").emits(actions, Action::Recover(false));
         ui.button("Later").emits(actions, Action::PutOffRecovery);
     });

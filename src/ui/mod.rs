@@ -3,6 +3,7 @@
 //! May import `state`, `render` and the layers below them. Knows nothing of winit or the simulation thread.
 
 mod archive;
+mod atlas;
 mod board_camera;
 mod canvas;
 mod chooser;
@@ -12,8 +13,10 @@ mod help;
 mod keys;
 mod messages;
 mod minimap;
+mod operations;
 mod overlay;
 mod painters;
+mod palette;
 mod placement;
 mod selection;
 mod states;
@@ -25,7 +28,6 @@ mod tabs;
 mod tests;
 mod thumbnail;
 mod toolbar;
-mod transport;
 mod widgets;
 
 use egui::{CentralPanel, Color32, Frame, Margin, Panel, Ui};
@@ -33,11 +35,12 @@ pub(crate) use keys::{take_events_for_next_frame, take_shortcuts};
 pub(crate) use painters::Painters;
 pub(crate) use style::install_style;
 
-use crate::state::{Action, State};
+use crate::home::Settings;
+use crate::state::{Action, Forms, State};
 
 type Actions = Vec<Action>;
 
-const SIDEBAR_WIDTH: f32 = 312.0;
+const SIDEBAR_WIDTH: f32 = 304.0;
 /// The window's title shows at most this many characters of the pattern's name.
 const MAX_TITLE_LENGTH: usize = 80;
 
@@ -49,23 +52,16 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut forms = state.forms.clone();
     let mut settings = state.settings.clone();
     let first = actions.len();
-    Panel::bottom("status").frame(frame(style::BASE, 12, 4)).show(ui, |ui| status::show(ui, state));
-    sidebar(ui, |ui| tabs::show(ui, state, &mut forms, &mut settings, actions));
-    Panel::top("toolbar")
-        .frame(frame(style::PANEL, 12, 5))
-        .show(ui, |ui| toolbar::show(ui, state, &mut settings, actions));
-    if states::is_needed(&state.setup.rule) {
-        Panel::top("states")
-            .frame(frame(style::PANEL, 12, 5))
-            .show(ui, |ui| states::show(ui, state, &mut forms, &mut settings));
+    if !state.hides_panels {
+        panels(ui, state, &mut forms, &mut settings, actions);
     }
-    Panel::bottom("transport").frame(frame(style::PANEL, 12, 8)).show(ui, |ui| transport::show(ui, state, actions));
-    if state.settings.show_graph {
-        Panel::bottom("graph")
-            .frame(frame(style::PANEL, 12, 6))
-            .show(ui, |ui| graph::show(ui, state, &mut settings, actions));
+    CentralPanel::no_frame().show(ui, |ui| match &state.atlas {
+        Some(atlas) => atlas::show(ui, state, atlas, actions),
+        None => canvas::show(ui, state, &mut settings, actions),
+    });
+    if state.show_palette {
+        palette::show(ui.ctx(), state, &mut forms.palette, actions);
     }
-    CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, state, actions));
     if state.show_help {
         help::show(ui.ctx(), actions);
     }
@@ -85,6 +81,23 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     actions.splice(first..first, edits);
 }
 
+fn panels(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
+    Panel::top("toolbar").frame(frame(style::PANEL, 8, 6)).show(ui, |ui| toolbar::show(ui, state, settings, actions));
+    Panel::bottom("status").frame(frame(style::PANEL, 10, 2)).show(ui, |ui| status::show(ui, state, actions));
+    tabs::rail(ui, settings);
+    if state.settings.show_sidebar {
+        sidebar(ui, |ui| tabs::show(ui, state, forms, settings, actions));
+    }
+    if states::is_needed(&state.setup.rule) && state.atlas.is_none() {
+        Panel::top("states").frame(frame(style::PANEL, 12, 5)).show(ui, |ui| states::show(ui, state, forms, settings));
+    }
+    if state.settings.show_graph {
+        Panel::bottom("graph")
+            .frame(frame(style::PANEL, 12, 6))
+            .show(ui, |ui| graph::show(ui, state, settings, actions));
+    }
+}
+
 fn frame(fill: Color32, across: i8, down: i8) -> Frame {
     Frame::new().fill(fill).inner_margin(Margin::symmetric(across, down))
 }
@@ -93,13 +106,13 @@ fn sidebar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     Panel::left("sidebar")
         .resizable(false)
         .exact_size(SIDEBAR_WIDTH)
-        .frame(frame(style::PANEL, 14, 12))
+        .frame(frame(style::PANEL, 10, 10))
         .show(ui, contents);
 }
 
 /// Returns the window's title, in which a star marks edits that have not been saved.
 pub(crate) fn title(state: &State) -> String {
-    let file = state.setup.path.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
+    let file = state.setup.file_name();
     let star = if state.status.span.has_unsaved_edits { "*" } else { "" };
     let Some(name) = file.as_deref().or(state.setup.about.name.as_deref()) else { return format!("{star}Lifescope") };
     let name: String = name.chars().filter(|letter| !letter.is_control()).take(MAX_TITLE_LENGTH).collect();

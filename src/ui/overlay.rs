@@ -6,15 +6,15 @@ use super::placement::Placement;
 use super::style;
 use crate::grid::{Brush, Point, Rect, Sketch};
 use crate::home::{Tab, Tool};
-use crate::measure::{Fate, Outlook};
+use crate::measure::Outlook;
 use crate::simulation::Edit;
-use crate::state::{Drag, Painting, State};
-
-pub(super) const BORN: Color32 = Color32::from_rgb(0xff, 0xd9, 0x40);
-pub(super) const DIES: Color32 = Color32::from_rgb(0xe6, 0x33, 0x40);
+use crate::state::{Drag, State};
 
 /// With cells smaller than this many points, the brush is shown as a circle and not cell by cell.
 const LEAST_OUTLINED_CELL: f32 = 3.0;
+
+/// With cells smaller than this many points, a future is shown as whole cells and not as dots.
+const LEAST_DOTTED_CELL: f32 = 5.0;
 
 /// A long code wraps at this many points.
 const LABEL_WIDTH: f32 = 320.0;
@@ -37,32 +37,23 @@ pub(super) fn show(painter: &Painter, placement: Placement, state: &State) {
     for edit in painting.unconfirmed.iter().chain(&pending) {
         overlay.edit(edit);
     }
-    match (painting.drag(), painting.selection) {
-        (Some(&Drag::Select { from, to }), _) => overlay.selection(Rect::spanning(from, to)),
-        (Some(Drag::Move { from, to, area, sketch }), _) => {
-            let offset = Point::new(to.x - from.x, to.y - from.y);
-            overlay.sketch(sketch, offset);
-            overlay.selection(area.moved(offset.x, offset.y));
-        }
-        (_, Some(area)) => overlay.selection(area),
-        (_, None) => {}
+    if let Some(Drag::Move { from, to, sketch, .. }) = painting.drag() {
+        overlay.sketch(sketch, Point::new(to.x - from.x, to.y - from.y));
     }
-    if state.settings.tab == Tab::Census {
+    if let Some(area) = painting.drag().and_then(Drag::selection).or(painting.selection) {
+        overlay.selection(area);
+    }
+    if state.settings.shows(Tab::Census) {
         overlay.objects();
     }
-    let cell = painting.pointer.map(|pixel| placement.camera.cell_at(pixel));
-    match (&painting.ghost, cell) {
-        // With the pointer elsewhere, as on a button that turns it, the ghost waits in the middle.
-        (Some(ghost), _) => {
-            let middle = placement.camera.cell_at(placement.camera.size().map(|side| side / 2.0));
-            let corner = Painting::corner_of(ghost, cell.unwrap_or(middle));
-            overlay.sketch(&ghost.sketch, corner);
-            overlay.outline(overlay.corners(ghost.area_at(corner)).into());
+    if let Some(stamp) = state.stamp() {
+        overlay.sketch(&stamp.stencil.sketch, stamp.at);
+        if let Some(Some(future)) = &state.pictures.future {
+            overlay.future(future);
         }
-        (None, Some(cell)) if !matches!(state.settings.tool, Tool::Select | Tool::Pan) => {
-            overlay.brush(state.brush(), cell)
-        }
-        _ => {}
+        overlay.outline(overlay.corners(stamp.area()).into());
+    } else if let Some(pixel) = painting.pointer.filter(|_| !matches!(state.settings.tool, Tool::Select | Tool::Pan)) {
+        overlay.brush(state.brush(), placement.camera.cell_at(pixel));
     }
 }
 
@@ -128,12 +119,31 @@ impl Overlay<'_> {
     }
 
     fn sketch(&self, sketch: &Sketch, offset: Point) {
-        let mut mesh = Mesh::default();
         let colour = style::colour(self.state.settings.palette.live).gamma_multiply(0.6);
-        for area in &sketch.0 {
+        self.fill(sketch.0.iter().map(|area| area.moved(offset.x, offset.y)), 1.0, colour);
+    }
+
+    /// Close up, each cell is a dot, so that the present shows around it.
+    fn future(&self, future: &Sketch) {
+        let colour = style::colour(self.state.settings.palette.heat());
+        let visible = self.placement.camera.visible();
+        let areas = future.0.iter().filter_map(|area| area.intersection(visible));
+        if self.placement.points_per_cell() < LEAST_DOTTED_CELL {
+            return self.fill(areas, 1.0, colour.gamma_multiply(0.55));
+        }
+        let cells = areas.flat_map(Rect::points).map(|cell| Rect::spanning(cell, cell));
+        self.fill(cells, 0.5, colour.gamma_multiply(0.85));
+    }
+
+    /// Fills the middle of each area, to this share of its width.
+    fn fill(&self, areas: impl Iterator<Item = Rect>, share: f32, colour: Color32) {
+        let mut mesh = Mesh::default();
+        for area in areas {
             let first = mesh.vertices.len() as u32;
-            for corner in self.corners(area.moved(offset.x, offset.y)) {
-                mesh.colored_vertex(corner, colour);
+            let corners = self.corners(area);
+            let middle = corners[0].lerp(corners[2], 0.5);
+            for corner in corners {
+                mesh.colored_vertex(middle.lerp(corner, share), colour);
             }
             // Two triangles make up the area.
             mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
@@ -158,16 +168,12 @@ impl Overlay<'_> {
     fn count(&self, outlook: &Outlook) {
         let centre = self.placement.middle_of(outlook.cell);
         let side = self.placement.points_per_cell();
-        let palette = self.state.settings.palette;
-        let (disc, ink) = match outlook.fate {
-            Fate::StaysDead => (Color32::TRANSPARENT, style::colour(palette.live).gamma_multiply(0.55)),
-            Fate::Survives => (Color32::TRANSPARENT, style::colour(palette.dead)),
-            Fate::IsBorn => (BORN, Color32::BLACK),
-            Fate::Dies => (DIES, Color32::WHITE),
-        };
-        self.painter.circle_filled(centre, 0.38 * side, disc);
+        let (disc, ink) = outlook.fate.colours(self.state.settings.palette);
+        if let Some(disc) = disc {
+            self.painter.circle_filled(centre, Outlook::DISC_RADIUS as f32 * side, style::colour(disc));
+        }
         // Font sizes are whole numbers, so that a zoom does not fill the font atlas.
         let font = FontId::proportional((0.55 * side).round().min(40.0));
-        self.painter.text(centre, Align2::CENTER_CENTER, outlook.neighbours, font, ink);
+        self.painter.text(centre, Align2::CENTER_CENTER, outlook.neighbours, font, style::colour(ink));
     }
 }

@@ -1,19 +1,18 @@
 //! The bar that floats over the canvas while there is a selection or a ghost.
 
-use egui::{Align2, Area, Frame, Id, Order, Rect, Ui, vec2};
+use egui::{Align2, Area, Button, Frame, Id, Order, Popup, Rect, RichText, Slider, Ui, vec2};
 
-use super::Actions;
-use super::widgets::{Emit, note, percent, with_key_names};
-use crate::grid::{Symmetry, Turn};
-use crate::numbers::grouped;
+use super::operations::{
+    COPY, CUT, ERASE, FILL_SELECTION, FLIP, IDENTIFY, INVERT, LET_GO, MIRROR, NEXT_MODE, NEXT_PHASE, SHRINK, STAMP,
+    STEP_OUTSIDE, STEP_WITHIN, TURN_LEFT, TURN_RIGHT, buttons, holds_something,
+};
+use super::widgets::{Emit, bar_slider, divider, icon_button, note, percent, tooltip};
+use super::{Actions, style};
+use crate::grid::{PasteMode, Symmetry};
+use crate::home::Settings;
 use crate::state::{Action, Editing, State};
 
-const TURNS: [(Turn, &str, &str); 4] = [
-    (Turn::Anticlockwise, "Turn left", "<"),
-    (Turn::Clockwise, "Turn right", "R or >"),
-    (Turn::LeftRight, "Mirror", "Left to right (X)"),
-    (Turn::UpDown, "Flip", "Upside down (Y)"),
-];
+const MARGIN: f32 = 10.0;
 
 const SYMMETRIES: [(Symmetry, &str); 6] = [
     (Symmetry::None, "No symmetry"),
@@ -24,40 +23,81 @@ const SYMMETRIES: [(Symmetry, &str); 6] = [
     (Symmetry::Eightfold, "Eightfold, in a square"),
 ];
 
-pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) {
-    let painting = &state.painting;
-    let ghost = painting.ghost.as_ref().map(|ghost| ghost.area_at(Default::default()));
-    let Some(area) = ghost.or(painting.selection) else { return };
-    let bar = Area::new(Id::unique("selection")).order(Order::Foreground).pivot(Align2::LEFT_BOTTOM);
-    bar.fixed_pos(canvas.left_bottom() + vec2(10.0, -10.0)).show(ui.ctx(), |ui| {
-        Frame::popup(ui.style()).inner_margin(6).show(ui, |ui| {
-            ui.set_max_width(canvas.width() - 34.0);
-            ui.spacing_mut().item_spacing.x = 4.0;
+const MODES: [(PasteMode, &str, &str); 4] = [
+    (PasteMode::Or, "Or", "Add the paste's live cells"),
+    (PasteMode::Copy, "Copy", "Replace everything in the paste's rectangle"),
+    (PasteMode::Xor, "Xor", "Add its live cells, but kill those that are alive in both"),
+    (PasteMode::And, "And", "In its rectangle, keep only what is alive in both"),
+];
+
+/// The bar lies in the bottom left corner of `room`.
+pub(super) fn show(ui: &Ui, room: Rect, state: &State, settings: &mut Settings, actions: &mut Actions) {
+    if !holds_something(state) {
+        return;
+    }
+    let has_ghost = state.painting.ghost.is_some();
+    let bar = Area::new(Id::unique(("selection", has_ghost))).order(Order::Foreground).pivot(Align2::LEFT_BOTTOM);
+    bar.fixed_pos(room.left_bottom() + vec2(MARGIN, -MARGIN)).show(ui.ctx(), |ui| {
+        Frame::popup(ui.style()).inner_margin(4).show(ui, |ui| {
+            ui.set_max_width(room.width() - 3.0 * MARGIN);
+            ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
             ui.spacing_mut().button_padding.x = 7.0;
+            ui.spacing_mut().interact_size.y = 30.0;
             ui.horizontal_wrapped(|ui| {
-                let size = format!("{} × {}", grouped(area.width()), grouped(area.height()));
-                note(ui, if ghost.is_some() { format!("Click to stamp {size}") } else { size });
-                for (turn, name, help) in TURNS {
-                    ui.button(name).on_hover_text(help).emits(actions, Action::Edit(Editing::Turn(turn)));
+                buttons(ui, &[TURN_LEFT, TURN_RIGHT, MIRROR, FLIP], state, actions);
+                if has_ghost {
+                    for_ghost(ui, state, settings, actions)
+                } else {
+                    for_selection(ui, state, actions)
                 }
-                if ghost.is_none() {
-                    commands(ui, state, actions);
-                }
-                ui.button("Done").on_hover_text("Esc").emits(actions, Action::Edit(Editing::Deselect));
+                LET_GO.button(ui, state, actions);
             });
         });
     });
 }
 
-fn commands(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    ui.button("Cut").on_hover_text(with_key_names("Ctrl+X")).emits(actions, Action::Edit(Editing::Cut));
-    ui.button("Erase").on_hover_text("Delete").emits(actions, Action::Edit(Editing::Clear));
-    ui.button("Invert").emits(actions, Action::Edit(Editing::Invert));
-    ui.menu_button("Random", |ui| {
+fn for_ghost(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
+    NEXT_PHASE.button(ui, state, actions);
+    divider(ui);
+    for (mode, name, help) in MODES {
+        let button = ui.add(Button::selectable(mode == settings.paste_mode, name));
+        if button.on_hover_ui(|ui| tooltip(ui, name, &NEXT_MODE.key_name(), help)).clicked() {
+            settings.paste_mode = mode;
+        }
+    }
+    divider(ui);
+    let value = match settings.look_ahead {
+        0 => "off".into(),
+        _ if state.pictures.future == Some(None) => "n/a".into(),
+        generations => format!("+{generations}"),
+    };
+    ui.label(RichText::new("Future").size(13.0).color(style::colour(settings.palette.heat())));
+    let help =
+        "Dots show the paste and its surroundings this many generations on. There are none if that is too much work.";
+    bar_slider(
+        ui,
+        "Future",
+        Slider::new(&mut settings.look_ahead, 0..=Settings::MAX_LOOK_AHEAD).step_by(2.0),
+        100.0,
+        &value,
+        4,
+    )
+    .on_hover_ui(|ui| tooltip(ui, "Future", "", help));
+    divider(ui);
+    STAMP.button(ui, state, actions);
+}
+
+fn for_selection(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    divider(ui);
+    buttons(ui, &[CUT, COPY, ERASE, INVERT], state, actions);
+    let random = icon_button(ui, FILL_SELECTION.icon, "Random", true, false).on_hover_text(FILL_SELECTION.name);
+    Popup::menu(&random).show(|ui| {
         note(ui, format!("{}% alive, as set under Grid", percent(state.forms.density)));
         for (symmetry, name) in SYMMETRIES {
             ui.button(name).emits(actions, Action::Edit(Editing::Fill(symmetry, fastrand::u64(..))));
         }
     });
-    ui.button("Identify").on_hover_text("What it does if left alone (I)").emits(actions, Action::Identify);
+    divider(ui);
+    buttons(ui, &[SHRINK, STEP_WITHIN, STEP_OUTSIDE, IDENTIFY], state, actions);
+    divider(ui);
 }

@@ -1,49 +1,106 @@
-//! The line of figures at the foot of the window.
+//! The foot of the window: the timeline with the buttons for the view, and a line of figures.
 
-use egui::{Align, Label, Layout, RichText, Ui, vec2};
+use egui::{Align, FontId, Label, Layout, RichText, Slider, Ui, vec2};
 
-use super::style;
+use super::operations::{ACTIVITY, FIT, FULL_SCREEN, GRAPH, HIDE_PANELS, KEEP_FITTED, buttons};
+use super::widgets::slim_slider;
+use super::{Actions, style};
 use crate::engine::EngineKind;
+use crate::grid::Rect;
 use crate::numbers::{grouped, metric};
-use crate::state::State;
+use crate::state::{Action, Drag, State};
 
-pub(super) fn show(ui: &mut Ui, state: &State) {
+const FIGURE_SIZE: f32 = 12.0;
+const LINE_HEIGHT: f32 = 18.0;
+/// A foot that is narrower than this has only the most needed figures and buttons.
+const FULL_WIDTH: f32 = 760.0;
+
+pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let is_wide = ui.available_width() >= FULL_WIDTH;
+    ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
+    ui.spacing_mut().interact_size.y = 30.0;
+    ui.horizontal(|ui| {
+        figure(ui, "Generation", &grouped(state.status.generation), if is_wide { 11 } else { 7 });
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if is_wide {
+                buttons(ui, &[FULL_SCREEN, HIDE_PANELS, GRAPH, ACTIVITY, KEEP_FITTED, FIT], state, actions);
+                figure(ui, "Zoom", &zoom_of(state), 8);
+            } else {
+                buttons(ui, &[HIDE_PANELS, FIT], state, actions);
+            }
+            ui.add_space(12.0);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| timeline(ui, state, actions));
+        });
+    });
+    ui.spacing_mut().interact_size.y = LINE_HEIGHT;
+    ui.horizontal(|ui| figures(ui, state, is_wide));
+}
+
+fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let span = state.status.span;
+    let mut generation = state.status.generation;
+    // A slider needs two different ends, even while the timeline has one generation.
+    let last = span.last.max(span.first.saturating_add(1));
+    let slider = Slider::new(&mut generation, span.first..=last).smart_aim(false);
+    if span.last == span.first {
+        ui.disable();
+    }
+    let help = format!("Generations {} to {}", grouped(span.first), grouped(span.last));
+    if slim_slider(ui, "Time", slider, ui.available_width().max(0.0)).on_hover_text(help).changed() {
+        actions.push(Action::Scrub(generation));
+    }
+}
+
+fn figures(ui: &mut Ui, state: &State, is_wide: bool) {
     let status = &state.status;
-    let camera = &state.viewport.camera;
-    let cursor = state.painting.pointer.map(|pixel| camera.cell_at(pixel));
-    let zoom = match camera.zoom() {
+    figure(ui, "Population", &grouped(status.census.exact_population), 11);
+    if is_wide {
+        figure(ui, "Gen/s", &metric(status.generations_per_second), 6);
+        figure(ui, "Cells/s", &metric(status.updates_per_second), 6);
+        let pointed = state.painting.pointer.map(|pixel| state.viewport.camera.cell_at(pixel));
+        figure(ui, "Pointer", &pointed.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)), 12);
+    }
+    if let Some((name, area)) = held_area(state) {
+        figure(ui, name, &format!("{}×{} at {}, {}", area.width(), area.height(), area.left, area.top), 20);
+    } else if let Some(label) = state.pointed_object() {
+        ui.add(Label::new(RichText::new(&label.text).size(13.0).color(style::ACCENT)).truncate());
+    }
+    let engine = match state.setup.engine {
+        EngineKind::Gpu => "GPU engine",
+        EngineKind::Cpu => "CPU engine",
+        EngineKind::HashLife => "HashLife",
+        EngineKind::Reference => "Reference engine",
+    };
+    let how = if state.setup.is_automatic { "Auto: " } else { "" };
+    let text = RichText::new(format!("{how}{engine} on {}", state.setup.hardware)).small().color(style::MUTED);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(Label::new(text).truncate()));
+}
+
+/// Returns the paste, or else the selection as it is being dragged or as it lies.
+fn held_area(state: &State) -> Option<(&'static str, Rect)> {
+    let selection = || state.painting.drag().and_then(Drag::selection).or(state.painting.selection);
+    state.stamp().map(|stamp| ("Paste", stamp.area())).or_else(|| Some(("Selection", selection()?)))
+}
+
+fn zoom_of(state: &State) -> String {
+    match state.viewport.camera.zoom() {
         zoom if zoom >= 1.0 => format!("{}:1", (10.0 * zoom).round() / 10.0),
         zoom if zoom > 0.01 => format!("1:{}", (10.0 / zoom).round() / 10.0),
         zoom => format!("1:{}", metric(1.0 / zoom)),
-    };
-    ui.spacing_mut().interact_size.y = 20.0;
-    ui.horizontal(|ui| {
-        figure(ui, "Generation", &grouped(status.generation), 140.0);
-        figure(ui, "Population", &grouped(status.census.exact_population), 150.0);
-        figure(ui, "Gen/s", &metric(status.generations_per_second), 92.0);
-        figure(ui, "Cells/s", &metric(status.updates_per_second), 104.0);
-        figure(ui, "Zoom", &zoom, 90.0);
-        figure(ui, "Cursor", &cursor.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)), 130.0);
-        if let Some(label) = state.pointed_object() {
-            ui.add(Label::new(RichText::new(&label.text).size(13.0).color(style::ACCENT)).truncate());
-        }
-        let engine = match state.setup.engine {
-            EngineKind::Gpu => "GPU engine",
-            EngineKind::Cpu => "CPU engine",
-            EngineKind::HashLife => "HashLife",
-            EngineKind::Reference => "Reference engine",
-        };
-        let how = if state.setup.is_automatic { "Auto: " } else { "" };
-        let text = RichText::new(format!("{how}{engine} on {}", state.setup.hardware)).small().color(style::MUTED);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(Label::new(text).truncate()));
-    });
+    }
 }
 
-/// A figure is at least `width` wide, so that changing digits do not jostle the line.
-fn figure(ui: &mut Ui, name: &str, value: &str, width: f32) {
-    ui.allocate_ui_with_layout(vec2(width, 20.0), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_width(width);
-        ui.label(RichText::new(name).small().color(style::MUTED));
-        ui.label(RichText::new(value).size(13.0));
+/// A figure has room for at least `digits` characters, and gains more only in fours, so that the line does not jitter.
+fn figure(ui: &mut Ui, name: &str, value: &str, digits: usize) {
+    let digits = digits + value.chars().count().saturating_sub(digits).next_multiple_of(4);
+    let font = FontId::monospace(FIGURE_SIZE);
+    let digit_width = ui.painter().layout_no_wrap("0".into(), font.clone(), style::TEXT).size().x;
+    let name = ui.painter().layout_no_wrap(name.into(), FontId::proportional(FIGURE_SIZE), style::MUTED);
+    let size = vec2(name.size().x + digit_width * (digits + 2) as f32, LINE_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_size(size);
+        ui.spacing_mut().item_spacing.x = digit_width;
+        ui.label(name);
+        ui.add(Label::new(RichText::new(value).font(font)).extend());
     });
 }

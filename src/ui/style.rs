@@ -1,30 +1,40 @@
 //! The look of the panels, which stays the same whatever colours the cells have.
 
-use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+use egui::{Color32, Context, CornerRadius, FontData, FontFamily, FontId, Stroke, TextStyle, Theme, vec2};
 
 use crate::palette::Colour;
 
 pub(super) const BASE: Color32 = Color32::from_rgb(0x11, 0x15, 0x1c);
 pub(super) const PANEL: Color32 = Color32::from_rgb(0x18, 0x1e, 0x27);
-pub(super) const CONTROL: Color32 = Color32::from_rgb(0x27, 0x30, 0x3d);
-const HOVERED: Color32 = Color32::from_rgb(0x35, 0x41, 0x52);
+pub(super) const CONTROL: Color32 = Color32::from_rgb(0x24, 0x2d, 0x3a);
+pub(super) const HOVERED: Color32 = Color32::from_rgb(0x35, 0x41, 0x52);
 pub(super) const TEXT: Color32 = Color32::from_rgb(0xe4, 0xe9, 0xf0);
 pub(super) const MUTED: Color32 = Color32::from_rgb(0x9c, 0xa9, 0xba);
+pub(super) const DISABLED: Color32 = Color32::from_rgb(0x4d, 0x58, 0x68);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(0x4c, 0xc9, 0xb8);
-pub(super) const SELECTED: Color32 = Color32::from_rgb(0x1b, 0x6b, 0x66);
+pub(super) const SELECTED: Color32 = Color32::from_rgb(0x1a, 0x56, 0x55);
 pub(super) const ERROR: Color32 = Color32::from_rgb(0xff, 0x9b, 0x8f);
 pub(super) const RARE: Color32 = Color32::from_rgb(0xfd, 0xd0, 0x5a);
 pub(super) const RADIUS: u8 = 6;
+
+const ICONS: &str = "icons";
 
 pub(super) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+pub(super) fn icon_font(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(ICONS.into()))
+}
+
 pub(crate) fn install_style(context: &Context) {
+    let family = InsertFontFamily { family: FontFamily::Name(ICONS.into()), priority: FontPriority::Highest };
+    context.add_font(FontInsert::new(ICONS, FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES), vec![family]));
     context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {
         for (text, size) in
-            [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0), (TextStyle::Heading, 20.0)]
+            [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0), (TextStyle::Heading, 18.0)]
         {
             style.text_styles.insert(text, FontId::proportional(size));
         }
@@ -32,7 +42,9 @@ pub(crate) fn install_style(context: &Context) {
         style.spacing.button_padding = vec2(10.0, 4.0);
         style.spacing.interact_size.y = 26.0;
         style.spacing.icon_width = 17.0;
+        style.spacing.slider_rail_height = 4.0;
         style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.3;
 
         let visuals = &mut style.visuals;
         visuals.panel_fill = PANEL;
@@ -42,6 +54,10 @@ pub(crate) fn install_style(context: &Context) {
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.weak_text_color = Some(MUTED);
         visuals.slider_trailing_fill = true;
+        visuals.handle_shape = egui::style::HandleShape::Circle;
+        visuals.window_stroke = Stroke::new(1.0, HOVERED);
+        visuals.window_corner_radius = CornerRadius::same(RADIUS + 4);
+        visuals.menu_corner_radius = CornerRadius::same(RADIUS + 4);
         // A blinking cursor would keep a paused window drawing.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;

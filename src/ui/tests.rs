@@ -198,8 +198,8 @@ fn a_census_is_sorted_and_each_click_on_a_kind_flies_to_the_next() {
     assert_eq!(click(&mut window, "Take census"), [Command::TakeCensus]);
     let places = [Rect::new(500, 0, 2, 2), Rect::new(0, 900, 2, 2)];
     let kinds = vec![
-        KindCount { apgcode: "xs4_33".into(), count: 2, places: places.into() },
-        KindCount { apgcode: "xq4_153".into(), count: 1, places: vec![Rect::new(0, 0, 3, 3)] },
+        KindCount { apgcode: "xs4_33".into(), count: 2, period: 1, places: places.into() },
+        KindCount { apgcode: "xq4_153".into(), count: 1, period: 4, places: vec![Rect::new(0, 0, 3, 3)] },
     ];
     let census = ObjectCensus { generation: 0, rule: Rule::LIFE, kinds, first_unsettled: None, remarks: Vec::new() };
     update(&mut window.state_mut().0, Action::Reply(Reply::Counted(census.into())));
@@ -211,9 +211,8 @@ fn a_census_is_sorted_and_each_click_on_a_kind_flies_to_the_next() {
         }
         assert!(window.state().0.viewport.camera.shows(place));
     }
-    let is_block_first = |window: &Harness<App>| {
-        window.get_by_label("block").rect().top() < window.get_by_label("glider").rect().top()
-    };
+    let is_block_first =
+        |window: &Harness<App>| window.get_by_label("block").rect().top() < window.get_by_label("glider").rect().top();
     assert!(is_block_first(&window));
     click(&mut window, "Commonest");
     assert!(!is_block_first(&window));
@@ -222,7 +221,9 @@ fn a_census_is_sorted_and_each_click_on_a_kind_flies_to_the_next() {
 #[test]
 fn a_search_and_a_sweep_start_and_stop() {
     let mut window = window(1280.0, 800.0);
-    for (tab, name, experiment) in [("Soup search", "search", Experiment::Search), ("Sweep", "sweep", Experiment::Sweep)] {
+    for (tab, name, experiment) in
+        [("Soup search", "search", Experiment::Search), ("Sweep", "sweep", Experiment::Sweep)]
+    {
         click(&mut window, tab);
         for verb in ["Start", "Stop"] {
             window.get_by_label(&format!("{verb} {name}")).click();

@@ -1,62 +1,115 @@
-//! Files, undo, the drawing tools and the game, above the canvas.
+//! The bar along the top: running first, then the drawing tools, and then everything else.
 
-use egui::{Button, Slider, Ui};
+use egui::{Align, Align2, Color32, FontId, Layout, Rect, Shape, Slider, Stroke, Ui, vec2};
 
-use super::Actions;
-use super::widgets::{Emit, labelled_slider, with_key_names};
+use super::operations::{
+    BACK, BRUSH, CLEAR, COPY, HELP, LINE, OPEN, PALETTE, PAN, PASTE, RECTANGLE, REDO, RESET, RUN, SAVE, SELECT, SPRAY,
+    STEP, TRON, UNDO, buttons,
+};
+use super::widgets::{bar_slider, divider, flat_button, paint_icon, tooltip};
+use super::{Actions, style};
 use crate::grid::Brush;
-use crate::home::{Settings, Tool};
-use crate::state::{Action, Choosing, Editing, Playing, Purpose, State};
+use crate::home::Settings;
+use crate::numbers::grouped;
+use crate::simulation::Speed;
+use crate::state::{Action, SPEED_COUNT, State};
 
-/// Each tool is listed with its name, the key that picks it, and what it does.
-pub(super) const TOOLS: [(Tool, &str, &str, &str); 6] = [
-    (Tool::Brush, "Brush", "B", "Click to toggle, drag to paint, and right-drag to erase"),
-    (Tool::Spray, "Spray", "S", "Scatters cells, or with the right button gaps"),
-    (Tool::Line, "Line", "L", "Drag from end to end; the right button erases"),
-    (Tool::Rectangle, "Rectangle", "O", "Drag from corner to corner; the right button erases"),
-    (Tool::Select, "Select", "M", "Drag to select, and drag the selection to move it"),
-    (Tool::Pan, "Pan", "H", "Drag the view, as the middle button always does"),
-];
+/// A bar that is narrower than this leaves the clipboard and files to the keys and the palette.
+const FULL_WIDTH: f32 = 1190.0;
+/// A bar that is narrower than this wraps.
+const ONE_ROW_WIDTH: f32 = 850.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
+    let width = ui.available_width();
+    ui.spacing_mut().item_spacing = vec2(2.0, 4.0);
+    ui.spacing_mut().interact_size.y = 30.0;
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        ui.spacing_mut().button_padding.x = 8.0;
-        commands(ui, state, actions);
-        ui.add_space(10.0);
-        tools(ui, state, settings, actions);
-        ui.button("Play Tron")
-            .on_hover_text("Light cycles on the grid. The pattern is left as it is.")
-            .emits(actions, Action::Play(Playing::Begin { seed: fastrand::u64(..) }));
+        run_button(ui, state, actions);
+        ui.add_space(4.0);
+        buttons(ui, &[RESET, BACK, STEP], state, actions);
+        speed(ui, state, actions);
+        divider(ui);
+        buttons(ui, &[BRUSH, SPRAY, LINE, RECTANGLE, SELECT, PAN], state, actions);
+        brush_size(ui, state, settings);
+        divider(ui);
+        buttons(ui, &[UNDO, REDO], state, actions);
+        if width < ONE_ROW_WIDTH {
+            return buttons(ui, &[PALETTE, TRON], state, actions);
+        }
+        if width >= FULL_WIDTH {
+            buttons(ui, &[COPY, PASTE, CLEAR], state, actions);
+            divider(ui);
+            buttons(ui, &[OPEN, SAVE], state, actions);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            buttons(ui, &[HELP, TRON], state, actions);
+            if width >= FULL_WIDTH { palette_field(ui, state, actions) } else { PALETTE.button(ui, state, actions) }
+        });
     });
 }
 
-fn commands(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let span = state.status.span;
-    ui.button("Open")
-        .on_hover_text(with_key_names("Ctrl+O"))
-        .emits(actions, Action::Choose(Choosing::Begin(Purpose::Open)));
-    ui.button("Save").on_hover_text(with_key_names("Ctrl+S")).emits(actions, Action::Save);
-    ui.add_space(10.0);
-    ui.add_enabled(span.can_undo, Button::new("Undo"))
-        .on_hover_text(with_key_names("Ctrl+Z"))
-        .emits(actions, Action::Undo);
-    ui.add_enabled(span.can_redo, Button::new("Redo"))
-        .on_hover_text(with_key_names("Ctrl+Y"))
-        .emits(actions, Action::Redo);
-    ui.button("Copy")
-        .on_hover_text(with_key_names("The selection, or else everything, as RLE (Ctrl+C)"))
-        .emits(actions, Action::Edit(Editing::Copy));
-    ui.button("Paste").on_hover_text(with_key_names("Ctrl+V")).emits(actions, Action::Edit(Editing::ReadClipboard));
+fn run_button(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let name = if state.running { "Pause" } else { "Run" };
+    let face = |ui: &Ui, rect: Rect, _: Color32| {
+        let painter = ui.painter();
+        let icon = rect.left_center() + vec2(20.0, 0.0);
+        let lightness = if ui.rect_contains_pointer(rect) { 0.2 } else { 0.0 };
+        painter.rect_filled(rect, style::RADIUS, style::ACCENT.lerp_to_gamma(Color32::WHITE, lightness));
+        if state.running {
+            for x in [-3.5, 3.5] {
+                painter.rect_filled(Rect::from_center_size(icon + vec2(x, 0.0), vec2(4.0, 12.0)), 1, style::BASE);
+            }
+        } else {
+            let corners = [vec2(-5.0, -7.0), vec2(7.0, 0.0), vec2(-5.0, 7.0)].map(|corner| icon + corner);
+            painter.add(Shape::convex_polygon(corners.into(), style::BASE, Stroke::NONE));
+        }
+        painter.text(icon + vec2(15.0, 0.0), Align2::LEFT_CENTER, name, FontId::proportional(15.0), Color32::BLACK);
+    };
+    RUN.attach_to(flat_button(ui, name, vec2(88.0, 30.0), true, false, face), state, actions);
 }
 
-fn tools(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
-    for (tool, name, key, help) in TOOLS {
-        ui.add(Button::new(name).selected(tool == settings.tool && state.painting.ghost.is_none()))
-            .on_hover_text(format!("{help} ({key})"))
-            .emits(actions, Action::SetTool(tool));
+fn speed(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let mut speed = state.speed_index();
+    let rate = match state.speed() {
+        Speed::PerSecond(rate) if rate > 2 && rate.is_power_of_two() => format!("2^{}/s", rate.ilog2()),
+        Speed::PerSecond(rate @ 10_000..) => format!("{}k/s", rate / 1000),
+        Speed::PerSecond(rate) => format!("{}/s", grouped(rate)),
+        Speed::Unlimited => "max".into(),
+        Speed::Accelerating => "rising".into(),
+    };
+    let response = bar_slider(ui, "Speed", Slider::new(&mut speed, 0..=SPEED_COUNT - 1), 88.0, &rate, 7);
+    if response.on_hover_ui(|ui| tooltip(ui, "Speed", "+ -", "Generations a second")).changed() {
+        actions.push(Action::SetSpeed(speed));
     }
+}
+
+fn brush_size(ui: &mut Ui, state: &State, settings: &mut Settings) {
     let size = state.brush().diameter().to_string();
     let slider = Slider::new(&mut settings.brush, 1..=Brush::MAX_DIAMETER as u16).logarithmic(true);
-    labelled_slider(ui, "Size", slider.clamping(egui::SliderClamping::Edits), &size, 18.0);
+    bar_slider(ui, "Brush size", slider, 52.0, &size, 3).on_hover_text("Brush size");
+}
+
+/// It looks like a text field, and opens the palette.
+fn palette_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let face = |ui: &Ui, rect: Rect, _: Color32| {
+        let painter = ui.painter();
+        painter.rect_filled(rect.shrink(1.0), style::RADIUS, style::BASE);
+        paint_icon(ui, PALETTE.icon, rect.left_center() + vec2(16.0, 0.0), 15.0, style::MUTED);
+        painter.text(
+            rect.left_center() + vec2(31.0, 0.0),
+            Align2::LEFT_CENTER,
+            PALETTE.name,
+            FontId::proportional(13.0),
+            style::MUTED,
+        );
+        painter.text(
+            rect.right_center() - vec2(9.0, 0.0),
+            Align2::RIGHT_CENTER,
+            PALETTE.key_name(),
+            FontId::monospace(11.0),
+            style::MUTED,
+        );
+    };
+    ui.add_space(4.0);
+    PALETTE.attach_to(flat_button(ui, PALETTE.name, vec2(186.0, 30.0), true, false, face), state, actions);
 }

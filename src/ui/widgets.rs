@@ -1,12 +1,16 @@
 //! Small pieces that several panels use.
 
 use egui::{
-    Align, Button, Color32, Key, Layout, ProgressBar, Rect, Response, RichText, Role, Sense, Slider, Stroke,
-    StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
+    Align, Align2, Button, Color32, FontId, Key, Layout, ProgressBar, Rect, Response, RichText, Role, Sense, Slider,
+    Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
+use lucide_icons::Icon;
 
 use super::{Actions, style};
 use crate::state::{Action, Experiment, Experimenting, State};
+
+/// A button that is only an icon has this side.
+const ICON_BUTTON_SIDE: f32 = 30.0;
 
 /// Lets a panel say what a click does on the line that makes the widget.
 pub(super) trait Emit {
@@ -23,7 +27,7 @@ impl Emit for Response {
 
 pub(super) fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
-    ui.label(RichText::new(title.to_uppercase()).size(11.5).extra_letter_spacing(1.0).color(style::ACCENT));
+    ui.label(RichText::new(title.to_uppercase()).size(11.0).extra_letter_spacing(1.0).color(style::MUTED));
 }
 
 pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
@@ -38,17 +42,91 @@ pub(super) fn share_of_row(ui: &Ui, count: usize) -> f32 {
 
 /// Shows a row of equal buttons, one of which may be current. Returns another if it was clicked.
 pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
-    let size = vec2(share_of_row(ui, options.len()), 28.0);
     let mut chosen = None;
-    ui.horizontal(|ui| {
+    egui::Frame::new().fill(style::BASE).corner_radius(style::RADIUS).inner_margin(2).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 2.0;
-        for &(value, label) in options {
-            if ui.add_sized(size, Button::new(label).selected(value == current)).clicked() && value != current {
-                chosen = Some(value);
+        let size = vec2(share_of_row(ui, options.len()), 26.0);
+        ui.horizontal(|ui| {
+            for &(value, label) in options {
+                if ui.add_sized(size, Button::selectable(value == current, label)).clicked() && value != current {
+                    chosen = Some(value);
+                }
             }
-        }
+        });
     });
     chosen
+}
+
+/// Shows the button for what a panel is mainly for.
+pub(super) fn primary(ui: &mut Ui, text: &str) -> Response {
+    ui.add(
+        Button::new(RichText::new(text).color(Color32::WHITE))
+            .fill(style::SELECTED)
+            .stroke(Stroke::new(1.0, style::ACCENT)),
+    )
+}
+
+pub(super) fn icon_button(ui: &mut Ui, icon: Icon, name: &str, is_enabled: bool, is_on: bool) -> Response {
+    let face = |ui: &Ui, rect: Rect, ink: Color32| paint_icon(ui, icon, rect.center(), 17.0, ink);
+    flat_button(ui, name, Vec2::splat(ICON_BUTTON_SIDE), is_enabled, is_on, face)
+}
+
+/// Shows a button that has no frame until it is pointed at or switched on. `face` is given the colour to paint in.
+pub(super) fn flat_button(
+    ui: &mut Ui,
+    name: &str,
+    size: Vec2,
+    is_enabled: bool,
+    is_on: bool,
+    face: impl FnOnce(&Ui, Rect, Color32),
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, if is_enabled { Sense::click() } else { Sense::hover() });
+    response.widget_info(|| WidgetInfo::selected(Role::Button, is_enabled, is_on, name));
+    let (fill, ink) = match (is_enabled, is_on, response.hovered() || response.has_focus()) {
+        (false, ..) => (Color32::TRANSPARENT, style::DISABLED),
+        (_, true, _) => (style::SELECTED, Color32::WHITE),
+        (_, _, true) => (style::HOVERED, Color32::WHITE),
+        _ => (Color32::TRANSPARENT, style::TEXT.lerp_to_gamma(style::MUTED, 0.4)),
+    };
+    if ui.is_rect_visible(rect) {
+        ui.painter().rect_filled(rect, style::RADIUS, fill);
+        face(ui, rect, ink);
+    }
+    response
+}
+
+pub(super) fn paint_icon(ui: &Ui, icon: Icon, centre: egui::Pos2, size: f32, colour: Color32) {
+    ui.painter().text(centre, Align2::CENTER_CENTER, icon.unicode(), style::icon_font(size), colour);
+}
+
+/// Paints text from the top left of `room`, and cuts it short after so many rows.
+pub(super) fn paint_text(ui: &Ui, text: &str, room: Rect, size: f32, colour: Color32, max_rows: usize) {
+    let mut job = egui::text::LayoutJob::simple(text.into(), FontId::proportional(size), colour, room.width());
+    job.wrap.max_rows = max_rows;
+    job.wrap.break_anywhere = max_rows == 1;
+    ui.painter().galley(room.min, ui.painter().layout_job(job), colour);
+}
+
+pub(super) fn tooltip(ui: &mut Ui, name: &str, key: &str, help: &str) {
+    ui.set_max_width(280.0);
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.spacing_mut().item_spacing = vec2(10.0, 3.0);
+    ui.horizontal(|ui| {
+        ui.label(name);
+        if !key.is_empty() {
+            ui.label(RichText::new(key).monospace().color(style::ACCENT));
+        }
+    });
+    if !help.is_empty() {
+        note(ui, help);
+    }
+}
+
+/// Separates two groups of buttons in a bar.
+pub(super) fn divider(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(vec2(13.0, 20.0), Sense::hover());
+    ui.painter().vline(rect.center().x, rect.y_range(), Stroke::new(1.0, style::HOVERED));
 }
 
 /// Shows a labelled text field. Returns whether Enter was pressed in it.
@@ -89,20 +167,27 @@ pub(super) fn tile(ui: &mut Ui, name: &str, size: Vec2, selected: bool, face: im
     response
 }
 
-/// Shows a label, a slider and its value, which stay together when a row wraps. Returns whether it moved.
-pub(super) fn labelled_slider(ui: &mut Ui, label: &str, slider: Slider, value: &str, value_width: f32) -> bool {
-    let size = vec2(156.0 + value_width, ui.spacing().interact_size.y);
+/// Shows a slider and its value, which stay together when a row wraps. The value has room for `digits` characters.
+pub(super) fn bar_slider(ui: &mut Ui, name: &str, slider: Slider, width: f32, value: &str, digits: usize) -> Response {
+    let size = vec2(width + 14.0 + 7.3 * digits as f32, ICON_BUTTON_SIDE);
     let group = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_size(size);
-        ui.add_space(8.0);
-        ui.spacing_mut().slider_width = 96.0;
-        ui.spacing_mut().interact_size.y = 20.0;
-        let label = ui.weak(label);
-        let changed = ui.add(slider.show_value(false)).labelled_by(label.id).changed();
-        ui.label(value);
-        changed
+        ui.add_space(4.0);
+        ui.spacing_mut().item_spacing.x = 8.0;
+        let response = slim_slider(ui, name, slider, width);
+        ui.label(RichText::new(value).font(FontId::monospace(12.0)));
+        response
     });
     group.inner
+}
+
+pub(super) fn slim_slider(ui: &mut Ui, name: &str, slider: Slider, width: f32) -> Response {
+    ui.spacing_mut().slider_width = width;
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.visuals_mut().selection.bg_fill = style::ACCENT;
+    let response = ui.add(slider.show_value(false).clamping(egui::SliderClamping::Edits));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
 }
 
 /// Shows the button that starts an experiment, or while it runs, one that stops it and its progress.
@@ -112,7 +197,9 @@ pub(super) fn start_or_stop(ui: &mut Ui, state: &State, experiment: Experiment, 
             ui.button(format!("Stop {name}")).emits(actions, Action::Experiment(Experimenting::Stop(experiment)));
             ui.add(ProgressBar::new(share as f32).show_percentage());
         }
-        None => ui.button(format!("Start {name}")).emits(actions, Action::Experiment(Experimenting::Start(experiment))),
+        None => {
+            primary(ui, &format!("Start {name}")).emits(actions, Action::Experiment(Experimenting::Start(experiment)))
+        }
     });
 }
 

@@ -198,6 +198,16 @@ impl Universe {
         with_engine!(&mut self.engine, engine => block_on(engine.picture(frame, layer)))
     }
 
+    /// Asks for the activity that glows in a zoomed-out picture. That is only for looks, so there is none if the
+    /// engine refuses, or if looking ahead in a large tree might take long.
+    pub(crate) fn ask_for_glow(&mut self, frame: Frame) -> Option<Pending<Picture>> {
+        const MAX_TREE_BYTES: u64 = 128 << 20;
+        if frame.level == 0 || self.tree().is_some_and(|tree| tree.forest.bytes() > MAX_TREE_BYTES) {
+            return None;
+        }
+        self.ask_for_picture(frame, Layer::Activity).ok()
+    }
+
     pub(crate) fn picture(&mut self, frame: Frame, layer: Layer) -> Result<Picture> {
         block_on(self.ask_for_picture(frame, layer)?)
     }

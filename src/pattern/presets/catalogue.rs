@@ -1,6 +1,6 @@
 //! The classics. A test proves each one's behaviour.
 
-use super::Behaviour::{Growth, Gun, Methuselah, Oscillator, Spaceship, Still};
+use super::Behaviour::{Growth, Gun, Methuselah, Oscillator, Spaceship, Spreading, Still};
 use super::Preset;
 
 pub(crate) static PRESETS: &[Preset] = &[
@@ -159,13 +159,6 @@ pub(crate) static PRESETS: &[Preset] = &[
         rle: "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!",
     },
     Preset {
-        name: "WireWorld",
-        behaviour: Oscillator { period: 10 },
-        remark: "Two clocks send electrons at two diodes, of which one lets them through.",
-        finder: "Brian Silverman, 1987",
-        rle: "x = 24, y = 7, rule = WireWorld\n.BA2C7.AC$C4.6CBA.7CBAC$.4C7.AC2$.BA2C7.AC$C4.6CB.11C$.4C7.AC!",
-    },
-    Preset {
         name: "Ten-cell growth",
         behaviour: Growth { period: 288, gain: 32 },
         remark: "The fewest cells that grow for ever, laying blocks.",
@@ -187,11 +180,11 @@ pub(crate) static PRESETS: &[Preset] = &[
         rle: "8ob5o3b3o6b7ob5o!",
     },
     Preset {
-        name: "Langton's ant",
-        behaviour: Growth { period: 104, gain: 12 },
-        remark: "An ant turns right on empty cells and left on marked ones, and after 10,000 steps builds a road.",
-        finder: "Christopher Langton, 1986",
-        rle: "x = 1, y = 1, rule = Langtons-Ant\nB!",
+        name: "Long line",
+        behaviour: Spreading { generation: 1024, population: 83_500 },
+        remark: "A row of 2048 cells draws Sierpinski's triangle on both sides.",
+        finder: "persons unknown",
+        rle: "2048o!",
     },
     Preset {
         name: "Block",
@@ -227,5 +220,54 @@ pub(crate) static PRESETS: &[Preset] = &[
         remark: "Swallows a glider and mends itself.",
         finder: "Bill Gosper's group, 1971",
         rle: "2o$obo$2bo$2b2o!",
+    },
+    Preset {
+        name: "Replicator",
+        behaviour: Spreading { generation: 12_582_912, population: 24 },
+        remark: "In HighLife it copies itself, and copies that meet vanish.",
+        finder: "Nathan Thompson, 1994",
+        rle: "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!",
+    },
+    Preset {
+        name: "T-ship",
+        behaviour: Spaceship { period: 5, dx: 0, dy: -1 },
+        remark: "In the isotropic rule tlife, the T-tetromino flies.",
+        finder: "persons unknown",
+        rle: "x = 3, y = 2, rule = B3/S2-i34q\n3o$bo!",
+    },
+    Preset {
+        name: "Snowflake",
+        behaviour: Spreading { generation: 63, population: 7855 },
+        remark: "A crystal grows from one hexagon.",
+        finder: "Norman Packard, 1984",
+        rle: "x = 1, y = 1, rule = B1/S0123456H\no!",
+    },
+    Preset {
+        name: "Rule 30",
+        behaviour: Spreading { generation: 256, population: 33_460 },
+        remark: "Each row follows from the one above, and chaos from one cell.",
+        finder: "Stephen Wolfram, 1983",
+        rle: "x = 1, y = 1, rule = W30\no!",
+    },
+    Preset {
+        name: "Brain wave",
+        behaviour: Spaceship { period: 1, dx: 0, dy: -1 },
+        remark: "The commonest spaceship of Brian's Brain, a Generations rule.",
+        finder: "Brian Silverman",
+        rle: "x = 2, y = 2, rule = /2/3\n2A$2B!",
+    },
+    Preset {
+        name: "WireWorld",
+        behaviour: Oscillator { period: 10 },
+        remark: "Two clocks send electrons at two diodes, of which one lets them through.",
+        finder: "Brian Silverman, 1987",
+        rle: "x = 24, y = 7, rule = WireWorld\n.BA2C7.AC$C4.6CBA.7CBAC$.4C7.AC2$.BA2C7.AC$C4.6CB.11C$.4C7.AC!",
+    },
+    Preset {
+        name: "Langton's ant",
+        behaviour: Growth { period: 104, gain: 12 },
+        remark: "An ant turns right on empty cells and left on marked ones, and after 10,000 steps builds a road.",
+        finder: "Christopher Langton, 1986",
+        rle: "x = 1, y = 1, rule = Langtons-Ant\nB!",
     },
 ];

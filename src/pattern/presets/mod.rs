@@ -1,10 +1,14 @@
 //! Well-known patterns that travel inside the program.
 
 mod catalogue;
+mod showing;
+mod soups;
 
 use std::fmt;
 
 pub(crate) use catalogue::PRESETS;
+pub(crate) use showing::{Pace, Showing};
+pub(crate) use soups::{SOUP_PRESETS, SoupPreset};
 
 use super::{About, Pattern, Reader};
 use crate::error::{Result, invalid};
@@ -46,18 +50,23 @@ pub(crate) enum Behaviour {
         period: u64,
         gain: u64,
     },
+    /// The pattern spreads, and has this population in this generation.
+    Spreading {
+        generation: u64,
+        population: u64,
+    },
 }
 
 impl Behaviour {
     /// Returns the heading that patterns of this kind stand under.
-    pub fn kind(self) -> &'static str {
+    fn kind(self) -> &'static str {
         match self {
             Self::Still => "Still lifes",
             Self::Oscillator { .. } => "Oscillators",
             Self::Spaceship { .. } => "Spaceships",
             Self::Gun { .. } => "Guns",
             Self::Methuselah { .. } => "Methuselahs",
-            Self::Growth { .. } => "Growth",
+            Self::Growth { .. } | Self::Spreading { .. } => "Growth",
         }
     }
 }
@@ -79,6 +88,9 @@ impl fmt::Display for Behaviour {
                 write!(out, "Settles after {} generations into {} cells.", grouped(lifespan), grouped(population))
             }
             Self::Growth { period, gain } => write!(out, "Gains {gain} cells every {period} generations."),
+            Self::Spreading { generation, population } => {
+                write!(out, "Has {} cells in generation {}.", grouped(population), grouped(generation))
+            }
         }
     }
 }
@@ -96,6 +108,11 @@ impl Preset {
             let names = PRESETS.iter().map(|preset| preset.name.to_lowercase().replace(' ', "-").replace('\'', ""));
             invalid!("there is no preset '{name}'; there are: {}", Vec::from_iter(names).join(", "))
         })
+    }
+
+    /// Returns the heading that it stands under. Only a pattern under another rule than Life names its rule.
+    pub fn heading(&self) -> &'static str {
+        if self.rle.contains("rule") { "Other rules" } else { self.behaviour.kind() }
     }
 
     /// Says what the pattern does and who found it.

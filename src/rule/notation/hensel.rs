@@ -30,14 +30,34 @@ const EXAMPLES: [&[(char, Square)]; 4] = [
     ],
 ];
 
+/// One way in which live neighbours can lie around a cell, with its rotations and reflections.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Arrangement {
+    pub letter: char,
+    pub example: Square,
+}
+
+impl Arrangement {
+    /// Lists those of this many neighbours. There are none unless the count has letters.
+    pub fn all(count: u32, neighbourhood: Neighbourhood) -> Vec<Self> {
+        if neighbourhood != Neighbourhood::Moore || count.is_multiple_of(8) {
+            return Vec::new();
+        }
+        let complement = if count > 4 { FULL ^ CENTRE } else { 0 };
+        let examples = EXAMPLES[count.min(8 - count) as usize - 1].iter();
+        examples.map(|&(letter, example)| Self { letter, example: example ^ complement }).collect()
+    }
+
+    /// Returns the squares that it stands for, with either centre.
+    pub(in crate::rule) fn squares(self) -> TruthTable {
+        images_of(self.example)
+    }
+}
+
 /// Lists each letter of a count, with the squares that it stands for.
 fn letters(count: u32, neighbourhood: Neighbourhood) -> Vec<(char, TruthTable)> {
-    if neighbourhood != Neighbourhood::Moore || count.is_multiple_of(8) {
-        return Vec::new();
-    }
-    let complement = if count > 4 { FULL ^ CENTRE } else { 0 };
-    let examples = EXAMPLES[count.min(8 - count) as usize - 1].iter();
-    examples.map(|&(letter, example)| (letter, images_of(example ^ complement))).collect()
+    let arrangements = Arrangement::all(count, neighbourhood).into_iter();
+    arrangements.map(|arrangement| (arrangement.letter, arrangement.squares())).collect()
 }
 
 /// Returns the rotations and reflections of `neighbours`, with either centre.

@@ -16,6 +16,19 @@ impl Counts {
         self.0.get(first_not_below).is_some_and(|interval| interval.contains(&count))
     }
 
+    /// Lists the sets in which one end of one of the first few intervals has moved by one.
+    pub(super) fn with_one_end_moved(&self) -> impl Iterator<Item = Self> {
+        const MOST_INTERVALS: usize = 3;
+        let moved = move |index: usize, (start_by, end_by): (i64, i64)| {
+            let mut intervals = self.0.clone();
+            intervals[index] = self.0[index].start() + start_by..=self.0[index].end() + end_by;
+            (!intervals[index].is_empty()).then(|| Self::from_iter(intervals))
+        };
+        let moves = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+        (0..self.0.len().min(MOST_INTERVALS))
+            .flat_map(move |index| moves.into_iter().filter_map(move |by| moved(index, by)))
+    }
+
     /// Spells them as in `6-9,11`.
     pub(super) fn as_list(&self) -> String {
         self.spelled("-", ",")

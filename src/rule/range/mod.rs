@@ -104,6 +104,18 @@ impl RangeRule {
         )
     }
 
+    /// Lists the rules in which one end of one interval is one more or less, each with a few words on that.
+    pub(super) fn with_limits_moved(&self) -> Vec<(String, Self)> {
+        let births = self
+            .births
+            .with_one_end_moved()
+            .map(|births| (format!("B{}", births.as_list()), Self { births, ..self.clone() }));
+        let survivals = self.survivals.with_one_end_moved();
+        let survivals =
+            survivals.map(|survivals| (format!("S{}", survivals.as_list()), Self { survivals, ..self.clone() }));
+        births.chain(survivals).collect()
+    }
+
     fn lives(&self, is_alive: bool, sum: i64) -> bool {
         let counts = if is_alive { &self.survivals } else { &self.births };
         counts.contains(self.count(is_alive, sum))

@@ -12,7 +12,7 @@ impl Worker {
         {
             self.fail(error, true);
         }
-        if !matches!(command, Command::Edit(_) | Command::Extend(_) | Command::Look(_)) {
+        if !matches!(command, Command::Edit(_) | Command::Extend(_) | Command::Nudge { .. } | Command::Look(_)) {
             // The command matters more. If the GPU has failed, the next report finds that out.
             _ = self.keep_safe(Backup::flush);
         }
@@ -33,6 +33,10 @@ impl Worker {
             Command::SwitchEngine(choice) => self.switch_engine(choice)?,
             Command::Edit(edit) => self.edit(edit, Session::change)?,
             Command::Extend(edit) => self.edit(edit, Session::extend)?,
+            Command::Nudge { area, to } => self.nudge(area, to)?,
+            Command::StepSelection(area) => self.step_selection(area)?,
+            Command::ShrinkSelection(area) => self.shrink_selection(area)?,
+            Command::StepStencil(stencil) => self.step_stencil(stencil)?,
             Command::StepBack => self.step_back()?,
             Command::GoTo(generation) => self.go_to(generation)?,
 
@@ -54,7 +58,7 @@ impl Worker {
             Command::Keep { area, name } => self.keep(area, name)?,
             Command::Save(path) => self.save(path)?,
             Command::SaveCurve(path) => self.save_curve(&path)?,
-            Command::Record(film, path) => self.record(film, path)?,
+            Command::Record(film, path) => self.record(&film, path)?,
             Command::Close => self.prepare_to_close(),
 
             Command::CheckDevice => {

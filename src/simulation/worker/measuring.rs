@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::grid::{Rect, Topology};
 use crate::measure::{Identified, identify, objects_of};
 use crate::simulation::edit::read_selection;
+use crate::simulation::reporter::StandIn;
 use crate::simulation::{ObjectCensus, Reply};
 use crate::tron::page_frame;
 
@@ -15,6 +16,8 @@ use crate::tron::page_frame;
 const IDENTIFY_GENERATIONS: u64 = 1 << 13;
 
 const SAMPLES_FOR_A_GRAPH: usize = 64;
+
+const LOOKING: &str = "Looking for a repetition";
 
 impl Worker {
     pub(super) fn find_activity(&mut self) -> Result<()> {
@@ -51,39 +54,58 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn identify_briefly(&mut self, area: Option<Rect>) -> Result<()> {
-        self.identify(area, IDENTIFY_GENERATIONS).map(drop)
-    }
-
     /// Follows a copy: of a selection alone on the open plane, or else of the whole universe.
-    fn identify(&mut self, area: Option<Rect>, limit: u64) -> Result<Identified> {
+    pub(super) fn identify_briefly(&mut self, area: Option<Rect>) -> Result<()> {
         let universe = self.session.universe();
         let cpu = self.engines.backend(EngineChoice::Cpu)?.automatic();
         let mut reached = universe.generation();
-        let found = self.outbox.task("Looking for a repetition", |watch| {
-            let Some(area) = area else { return identify(universe, &cpu, limit, &mut reached, watch) };
+        let last = reached.saturating_add(IDENTIFY_GENERATIONS);
+        let onlooker = &mut |copy: &mut Universe| reached = copy.generation().clamp(reached, last);
+        let found = self.outbox.task(LOOKING, |watch| {
+            let Some(area) = area else { return identify(universe, &cpu, IDENTIFY_GENERATIONS, onlooker, watch) };
             let mut alone = Universe::new(&cpu, Topology::OPEN, universe.rule())?;
             alone.set_generation(universe.generation());
             alone.add(&read_selection(universe, area)?, watch)?;
-            identify(&mut alone, &cpu, limit, &mut reached, watch)
+            identify(&mut alone, &cpu, IDENTIFY_GENERATIONS, onlooker, watch)
         })?;
-        let reached = reached.min(self.generation().saturating_add(limit));
         self.outbox.send(Reply::Identified(found.verdict.ok_or(reached)));
-        Ok(found)
+        Ok(())
     }
 
+    /// A long search is shown as it goes, and the universe then takes up where it has ended. After a short one, the
+    /// universe runs there itself.
     pub(super) fn settle(&mut self) -> Result<()> {
-        let Identified { verdict: Some(verdict), samples, .. } = self.identify(None, u64::MAX)? else { return Ok(()) };
+        let cpu = self.engines.backend(EngineChoice::Cpu)?.automatic();
+        let started = self.session.universe().clock().now();
+        let mut reached = self.generation();
+        let mut stand_in = StandIn::new(self.session.span(), self.session.curve.clone());
+        let onlooker = &mut |copy: &mut Universe| {
+            reached = reached.max(copy.generation());
+            // A copy that cannot be shown fails in the search too.
+            _ = self.reporter.show_stand_in(copy, &mut stand_in);
+        };
+        let universe = self.session.universe();
+        let found = self.outbox.task(LOOKING, |watch| identify(universe, &cpu, u64::MAX, onlooker, watch));
+        self.reporter.mark_stale();
+        let Identified { verdict, samples, at_onset } = found?;
+        self.outbox.send(Reply::Identified(verdict.ok_or(reached)));
+        let Some(verdict) = verdict else { return Ok(()) };
+
         self.session.drop_future(&mut |_| Ok(()))?;
         self.session.curve.forget_from(self.generation());
+        let ash = at_onset.filter(|_| stand_in.has_been_shown);
         // With these, the run need not pause for the graph. If they are few, it is short and takes finer ones itself.
         let on_the_way = &samples[..samples.partition_point(|sample| sample.generation <= verdict.since)];
-        if on_the_way.len() >= SAMPLES_FOR_A_GRAPH {
+        if ash.is_some() || on_the_way.len() >= SAMPLES_FOR_A_GRAPH {
             for &sample in on_the_way {
                 self.session.curve.offer(sample);
             }
         }
-        self.jump_to(verdict.since);
-        Ok(())
+        let Some(mut ash) = ash else {
+            self.jump_to(verdict.since);
+            return Ok(());
+        };
+        self.session.mark();
+        self.revise("Moving the cells", |session, watch| session.timeline.skip_to(&mut ash, started, watch))
     }
 }

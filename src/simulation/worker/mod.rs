@@ -5,10 +5,13 @@ mod loading;
 mod measuring;
 mod revising;
 mod saving;
+mod selecting;
 
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
+
+use selecting::Floating;
 
 use super::backup::Backup;
 use super::outbox::Outbox;
@@ -31,6 +34,7 @@ pub(super) struct Worker {
     reporter: Reporter,
     backup: Option<Backup>,
     last_activity: Option<Point>,
+    floating: Option<Floating>,
     /// There is a pacer while the universe is running.
     pacer: Option<Pacer>,
     /// The generation being stepped to.
@@ -51,6 +55,7 @@ impl Worker {
             reporter,
             backup,
             last_activity: None,
+            floating: None,
             pacer: None,
             goal: 0,
             jump_from: None,

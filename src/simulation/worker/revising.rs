@@ -1,7 +1,6 @@
 //! The commands that change the universe, or go to another moment of its history.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Worker;
 use crate::engine::EngineChoice;
@@ -72,8 +71,7 @@ impl Worker {
     pub(super) fn edit(&mut self, edit: Edit, make: fn(&mut Session, Revision, Watch) -> Result<()>) -> Result<()> {
         let made = make(&mut self.session, Revision::Edit(edit), &mut |_| Ok(()));
         self.reporter.edits += 1;
-        self.changed(Duration::ZERO);
-        self.reporter.hurry_canvas();
+        self.show_edit();
         made
     }
 }

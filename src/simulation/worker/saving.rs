@@ -34,13 +34,10 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn record(&mut self, film: Film, path: PathBuf) -> Result<()> {
+    pub(super) fn record(&mut self, film: &Film, path: PathBuf) -> Result<()> {
         let drawing_backend = self.engines.backend(EngineChoice::Gpu)?;
         let universe = self.session.universe();
-        self.outbox.lasting_task("Recording", |watch| match film.frames {
-            1 => film.record(universe, &drawing_backend, &path, watch),
-            _ => film.record(&mut universe.copied(watch)?, &drawing_backend, &path, watch),
-        })?;
+        self.outbox.lasting_task("Recording", |watch| film.record_copy(universe, &drawing_backend, &path, watch))?;
         self.outbox.send(Reply::Exported(path));
         Ok(())
     }

@@ -2,29 +2,32 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 
-use super::riders::{colour_of, name_of};
+use super::announcements;
+use super::riders::colour_of;
 use crate::grid::Point;
+use crate::measure::Fate;
 use crate::state::State;
-use crate::tron::{Arena, BOARD, Direction, Game, Phase, Rider, Threat};
+use crate::tron::{Arena, BOARD, Direction, Game, Rider, Threat};
 use crate::ui::board_camera::board_camera;
 use crate::ui::placement::{Placement, allocate};
 use crate::ui::surface::Surface;
-use crate::ui::{Actions, messages, overlay, style};
+use crate::ui::{Actions, messages, style};
 
 /// The rim of each jaw is drawn as this many straight pieces.
 const JAW_SEGMENTS: u8 = 12;
 /// A rider's head has this radius, in squares.
 const HEAD_RADIUS: f32 = 0.85;
-/// The burst of a crash lasts this many moves.
-const BURST_MOVES: f32 = 6.0;
+/// A burst throws this many sparks, at most this many squares.
+const SPARKS: u8 = 48;
+const BURST_RADIUS: f32 = 11.0;
 
-struct Board {
-    painter: Painter,
-    rect: Rect,
+pub(super) struct Board {
+    pub painter: Painter,
+    pub rect: Rect,
     /// A square is this many points wide.
-    side: f32,
+    pub side: f32,
 }
 
 pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
@@ -39,14 +42,19 @@ pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Action
     board.threats(game);
 
     let palette = state.settings.palette;
+    let riders = &game.round.riders;
     // All trails are drawn first, so that none covers a head.
-    for (index, rider) in game.round.riders.iter().enumerate() {
-        board.trail(game, rider, colour_of(index, palette));
+    for (index, rider) in riders.iter().enumerate() {
+        board.trail(game, rider, colour_of(index, palette), index < game.players());
     }
-    for (index, rider) in game.round.riders.iter().enumerate() {
-        board.head(game, rider, colour_of(index, palette));
+    for index in game.players()..riders.len() {
+        board.rider(game, index, colour_of(index, palette));
     }
-    board.announce(game);
+    announcements::dim(&board, game);
+    for index in 0..game.players() {
+        board.rider(game, index, colour_of(index, palette));
+    }
+    announcements::show(ui, &board, state, game, actions);
     messages::show(ui, placement.rect, state, actions);
 }
 
@@ -56,6 +64,7 @@ impl Board {
     }
 
     fn threats(&self, game: &Game) {
+        let danger = style::colour(Fate::DEATH_COLOUR);
         for square in BOARD.points() {
             let Some(threat) = game.round.threat_at(square) else { continue };
             let middle = self.middle_of(square);
@@ -63,21 +72,21 @@ impl Board {
                 // A threat has another shape than food, in case the user's cells are red too.
                 Threat::Now => {
                     let corners = Direction::ALL.map(|way| middle + 0.62 * self.side * Vec2::angled(angle_of(way)));
-                    self.painter.add(Shape::convex_polygon(corners.into(), overlay::DIES, Stroke::NONE))
+                    self.painter.add(Shape::convex_polygon(corners.into(), danger, Stroke::NONE))
                 }
-                Threat::Soon => self.painter.circle_stroke(middle, 0.3 * self.side, Stroke::new(1.5, overlay::DIES)),
+                Threat::Soon => self.painter.circle_stroke(middle, 0.3 * self.side, Stroke::new(1.5, danger)),
             };
         }
     }
 
     /// A moving rider is drawn between its last square and its present one.
-    fn position_of(&self, game: &Game, rider: &Rider) -> Pos2 {
+    pub fn position_of(&self, game: &Game, rider: &Rider) -> Pos2 {
         let behind = if rider.is_alive() { 1.0 - game.progress() as f32 } else { 0.0 };
         self.middle_of(rider.head) - behind * self.side * Vec2::angled(angle_of(rider.heading))
     }
 
-    /// Draws a trail as straight stretches, with a disc at each corner to round it.
-    fn trail(&self, game: &Game, rider: &Rider, colour: Color32) {
+    /// Draws a trail as straight stretches, with a disc at each corner to round it. A player's has a white core.
+    fn trail(&self, game: &Game, rider: &Rider, colour: Color32, is_player: bool) {
         let squares = &rider.trail;
         if squares.is_empty() {
             return;
@@ -87,9 +96,13 @@ impl Board {
         let corners = (0..squares.len().saturating_sub(1)).filter(is_corner).map(|at| self.middle_of(squares[at]));
         let path = Vec::from_iter(corners.chain([self.position_of(game, rider)]));
         let colour = if rider.is_alive() { colour } else { colour.lerp_to_gamma(Color32::GRAY, 0.5) };
+        if rider.is_alive() {
+            self.glow_along(&path, colour);
+        }
+        let core = if is_player { colour.lerp_to_gamma(Color32::WHITE, 0.85) } else { colour };
         let layers: &[_] = match game.lineup.arena {
-            Arena::Devour => &[(1.0, Color32::BLACK), (0.16, colour)],
-            _ => &[(0.62, colour)],
+            Arena::Devour => &[(1.0, Color32::BLACK), (0.36, colour.lerp_to_gamma(Color32::BLACK, 0.6)), (0.16, core)],
+            _ => &[(0.62, colour), (0.2, core)],
         };
         for &(width, colour) in layers {
             let stroke = Stroke::new(width * self.side, colour);
@@ -102,15 +115,36 @@ impl Board {
         }
     }
 
+    /// Each layer is one line, so that it is no brighter at the corners.
+    fn glow_along(&self, path: &[Pos2], colour: Color32) {
+        let mut path = path.to_vec();
+        path.dedup_by(|a, b| a.distance(*b) < 1.0);
+        for width in [2.6, 1.9, 1.3] {
+            self.painter.add(Shape::line(path.clone(), Stroke::new(width * self.side, colour.gamma_multiply(0.09))));
+        }
+    }
+
+    /// A player's head sits in a white ring, which nothing else has.
+    fn rider(&self, game: &Game, index: usize, colour: Color32) {
+        let rider = &game.round.riders[index];
+        let centre = self.position_of(game, rider);
+        if let Some(share) = game.burst(index) {
+            return self.burst(centre, share as f32, colour);
+        }
+        if index < game.players() {
+            for radius in [3.0, 2.5, 2.0] {
+                self.painter.circle_filled(centre, radius * self.side, Color32::WHITE.gamma_multiply(0.08));
+            }
+            self.painter.circle(centre, 1.35 * self.side, Color32::BLACK, Stroke::new(2.5, Color32::WHITE));
+        }
+        self.head(game, rider, colour);
+    }
+
     fn head(&self, game: &Game, rider: &Rider, colour: Color32) {
         let centre = self.position_of(game, rider);
         let radius = HEAD_RADIUS * self.side;
         let progress = game.progress() as f32;
         let time = game.round.moves as f32 + progress;
-        if let Some(crash) = rider.crashed {
-            let age = if game.phase() == Phase::Over { 1.0 } else { (time - crash as f32) / BURST_MOVES };
-            return self.burst(centre, age.min(1.0), colour);
-        }
         // The face swings round in the first half of the move after a turn.
         let swing = (angle_of(rider.heading) - angle_of(rider.last_heading) + PI).rem_euclid(2.0 * PI) - PI;
         let facing = angle_of(rider.heading) - swing * (1.0 - 2.0 * progress).max(0.0);
@@ -129,52 +163,30 @@ impl Board {
         self.painter.circle_filled(eye, 0.16 * radius, Color32::BLACK);
     }
 
-    /// `age` runs from 0 to 1.
-    fn burst(&self, centre: Pos2, age: f32, colour: Color32) {
-        for ray in (0..8).map(|ray| self.side * Vec2::angled(ray as f32 * PI / 4.0)) {
-            let inner = centre + (0.3 + 0.5 * age) * ray;
-            let outer = centre + (0.7 + 0.7 * age) * ray;
-            self.painter.line_segment([inner, outer], Stroke::new(2.0, colour));
+    /// `share` runs from 0 to 1, and then only a cross is left.
+    fn burst(&self, centre: Pos2, share: f32, colour: Color32) {
+        for arm in [vec2(0.7, 0.7), vec2(0.7, -0.7)] {
+            self.painter.line_segment([centre - arm * self.side, centre + arm * self.side], Stroke::new(2.5, colour));
         }
-    }
-
-    fn announce(&self, game: &Game) {
-        let (headline, hint) = match (game.phase(), game.round.winner()) {
-            (Phase::Riding, _) => return,
-            (Phase::Countdown(count), _) => (count.to_string(), ""),
-            (Phase::Paused, _) => ("Paused".into(), "Space goes on"),
-            (Phase::Over, winner) => (outcome(game, winner), "Space starts the next round"),
-        };
-        if game.round.moves == 0 {
-            for (index, rider) in game.round.riders.iter().enumerate().take(game.players()) {
-                self.label(self.middle_of(rider.head) - vec2(0.0, self.side + 16.0), &name_of(index, game), 15.0);
-            }
+        if share >= 1.0 {
+            return;
         }
-        self.label(self.rect.center() - vec2(0.0, 60.0), &headline, 44.0);
-        if !hint.is_empty() {
-            self.label(self.rect.center() - vec2(0.0, 8.0), hint, 15.0);
+        let strength = 1.0 - share;
+        let reach = BURST_RADIUS * self.side * (1.0 - strength.powi(3));
+        self.painter.circle_filled(centre, 0.4 * reach, Color32::WHITE.gamma_multiply(strength.powi(4)));
+        self.painter.circle_stroke(centre, 0.7 * reach, Stroke::new(5.0 * strength, colour.gamma_multiply(strength)));
+        // The same seed gives each spark the same course in every frame.
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..SPARKS {
+            let flight = reach * (0.3 + 0.7 * random.f32()) * Vec2::angled(2.0 * PI * random.f32());
+            let ink = colour.lerp_to_gamma(Color32::WHITE, random.f32() * strength).gamma_multiply(strength.sqrt());
+            self.painter
+                .line_segment([centre + (1.0 - 0.25 * strength) * flight, centre + flight], Stroke::new(2.5, ink));
         }
-    }
-
-    fn label(&self, centre: Pos2, text: &str, size: f32) {
-        let text = self.painter.layout_no_wrap(text.into(), FontId::proportional(size), style::TEXT);
-        let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
-        let padding = vec2(0.45 * size, 0.12 * size);
-        self.painter.rect_filled(rect.expand2(padding), style::RADIUS, style::BASE.gamma_multiply(0.88));
-        self.painter.galley(rect.min, text, style::TEXT);
-    }
-}
-
-fn outcome(game: &Game, winner: Option<usize>) -> String {
-    match winner {
-        Some(0) if game.players() == 1 => "You win".into(),
-        Some(index) => format!("{} wins", name_of(index, game)),
-        None if game.round.riders.len() == 1 => format!("{} points", game.players_score()),
-        None => "A draw".into(),
     }
 }
 
 /// Angles on the screen run clockwise from the right.
-fn angle_of(direction: Direction) -> f32 {
+pub(super) fn angle_of(direction: Direction) -> f32 {
     (direction as u8 as f32 - 1.0) * FRAC_PI_2
 }

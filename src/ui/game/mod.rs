@@ -1,5 +1,6 @@
 //! The window while Tron is played: a panel of scores and choices, and the arena.
 
+mod announcements;
 mod arena;
 mod panel;
 mod riders;
@@ -17,6 +18,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Action
 
 pub(super) fn for_event(event: &Event) -> Option<Action> {
     let playing = match *event {
+        Event::Key { key: Key::F11, pressed: true, .. } => return Some(Action::ToggleFullScreen),
         Event::WindowFocused(false) => Playing::Pause,
         // Steering keys are known by their place, so that WASD is the same four keys on every layout.
         Event::Key { key, physical_key, pressed: true, modifiers, .. } if !modifiers.command => {

@@ -1,13 +1,13 @@
 //! The scores, and who plays where.
 
-use egui::{Grid, ScrollArea, Ui};
+use egui::{ScrollArea, Ui};
 
-use super::riders::{colour_of, name_of};
+use super::announcements;
 use crate::numbers::grouped;
 use crate::state::{Action, Playing, State};
 use crate::tron::{Arena, Game, Lineup, Phase, Skill};
 use crate::ui::Actions;
-use crate::ui::widgets::{Emit, choice, dot, note, section};
+use crate::ui::widgets::{Emit, choice, note, primary, section};
 
 pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
     let play = Action::Play;
@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Action
             Phase::Over => "Next round",
             _ => "Pause",
         };
-        ui.button(proceed).on_hover_text("Space").emits(actions, play(Playing::Proceed));
+        primary(ui, proceed).on_hover_text("Space").emits(actions, play(Playing::Proceed));
         ui.button("Restart").on_hover_text("R").emits(actions, play(Playing::Restart));
         ui.button("Leave").on_hover_text("Back to the pattern (Esc)").emits(actions, play(Playing::Leave));
     });
@@ -57,23 +57,7 @@ fn lineup(ui: &mut Ui, mut lineup: Lineup) -> Lineup {
 }
 
 fn scores(ui: &mut Ui, state: &State, game: &Game) {
-    ui.spacing_mut().interact_size.y = 18.0;
-    Grid::new("scores").min_col_width(84.0).spacing([6.0, 4.0]).show(ui, |ui| {
-        for heading in ["Rider", "Score", "Rounds won"] {
-            note(ui, heading);
-        }
-        ui.end_row();
-        for (index, rider) in game.round.riders.iter().enumerate() {
-            ui.horizontal(|ui| {
-                dot(ui, colour_of(index, state.settings.palette));
-                let name = egui::RichText::new(name_of(index, game));
-                ui.label(if rider.is_alive() { name } else { name.strikethrough().weak() });
-            });
-            ui.label(grouped(game.round.score(index)));
-            ui.label(game.wins[index].to_string());
-            ui.end_row();
-        }
-    });
+    announcements::scores(ui, state, game, &Vec::from_iter(0..game.round.riders.len()));
     ui.add_space(4.0);
     ui.label(format!("Best score in this arena: {}", grouped(state.settings.best.of(game.lineup.arena))));
     if let Some(seconds) = game.round.seconds_left() {

@@ -8,12 +8,12 @@ use crate::grid::Rect;
 use crate::numbers::grouped;
 use crate::state::{Action, Counting, Navigation, State};
 use crate::ui::Actions;
-use crate::ui::widgets::{Emit, note, section};
+use crate::ui::widgets::{Emit, note, primary, section};
 
 pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     section(ui, "What is there?");
     ui.horizontal(|ui| {
-        ui.button("Take census").emits(actions, Action::Count(Counting::TakeCensus));
+        primary(ui, "Take census").emits(actions, Action::Count(Counting::TakeCensus));
         ui.button("Settle, then count").emits(actions, Action::Count(Counting::SettleFirst));
     });
     let Some(census) = &state.objects.census else {

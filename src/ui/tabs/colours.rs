@@ -13,7 +13,7 @@ const DEEP: [u32; 9] = [0x000000, 0x0a1018, 0x101010, 0x160d0a, 0x130b1e, 0x123f
 const FAINT: [u32; 9] = [0x000000, 0x24323f, 0x303030, 0x3d2a20, 0x35264a, 0x3a66a3, 0x808080, 0xcfc8b6, 0xffffff];
 const GLIDER: [[f32; 2]; 5] = [[0.0, -1.0], [1.0, 0.0], [-1.0, 1.0], [0.0, 1.0], [1.0, 1.0]];
 
-const COLOURINGS: [(Colouring, &str); 4] = [
+pub(in crate::ui) const COLOURINGS: [(Colouring, &str); 4] = [
     (Colouring::Flat, "Flat"),
     (Colouring::Age, "Age"),
     (Colouring::Trails, "Trails"),
@@ -49,6 +49,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings) {
     colour_picker(ui, "Grid lines", &mut palette.lines, FAINT);
     ui.add_space(4.0);
     ui.checkbox(&mut settings.show_lines, "Show grid lines when zoomed in");
+    ui.checkbox(&mut settings.glow, "Let activity glow when zoomed out");
 }
 
 fn preview(ui: &Ui, rect: Rect, name: &str, theme: Palette) {

@@ -6,7 +6,7 @@ use egui_plot::{GridInput, GridMark, Line, Plot, Points};
 use crate::bench::{DEFAULT_SIZES, Report, Rung};
 use crate::numbers::metric;
 use crate::state::{Action, Comparing, State};
-use crate::ui::widgets::{Emit, dot, note, section};
+use crate::ui::widgets::{Emit, dot, note, primary, section};
 use crate::ui::{Actions, style};
 
 /// Each engine has a colour, in the order of [`Rung::LADDER`].
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             ui.add(ProgressBar::new(share as f32).show_percentage());
             return;
         }
-        ui.button("Start comparison").emits(actions, Action::Compare(Comparing::Start));
+        primary(ui, "Start comparison").emits(actions, Action::Compare(Comparing::Start));
         if let Some(report) = &comparison.report
             && ui.button("Copy table").clicked()
         {

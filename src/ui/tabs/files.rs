@@ -5,7 +5,7 @@ use egui::{Button, Slider, Ui};
 use crate::pattern::Halftone;
 use crate::state::{Action, Choosing, Forms, Purpose, State};
 use crate::ui::Actions;
-use crate::ui::widgets::{Emit, choice, field, note, section, with_key_names};
+use crate::ui::widgets::{Emit, choice, field, note, primary, section, share_of_row, with_key_names};
 
 /// The slider rounds the threshold to hundredths, so a smaller change than this is not the user's.
 const LEAST_THRESHOLD_CHANGE: f64 = 0.004;
@@ -30,10 +30,18 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
         field(ui, "Generations each", &mut forms.step, 44.0);
     });
     ui.horizontal(|ui| {
-        ui.button("Record a film…").emits(actions, begin(Purpose::Film));
+        field(ui, "Frames a second", &mut forms.frames_per_second, 40.0);
+        ui.checkbox(&mut forms.film_follows, "Follow").on_hover_text("Move along with the pattern");
+    });
+    view_marks(ui, state, forms);
+    ui.horizontal(|ui| {
+        primary(ui, "Record a film…").emits(actions, begin(Purpose::Film));
         ui.button("Take a picture…").emits(actions, begin(Purpose::Picture));
     });
-    note(ui, "A film runs on from this generation, and leaves the pattern as it is.");
+    note(
+        ui,
+        "A film runs on from this generation, and leaves the pattern as it is. It glides between the marked views, and takes the present one for any that is not.",
+    );
 
     if !state.settings.recent.is_empty() {
         section(ui, "Recent files");
@@ -44,6 +52,19 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
             .on_hover_text(path.display().to_string())
             .emits(actions, Action::Open(path.clone()));
     }
+}
+
+/// A click marks the present view, and another takes the mark away.
+fn view_marks(ui: &mut Ui, state: &State, forms: &mut Forms) {
+    let size = [share_of_row(ui, 2), 26.0];
+    ui.horizontal(|ui| {
+        for (mark, end) in forms.marked_views.iter_mut().zip(["first", "last"]) {
+            let text = if mark.is_some() { format!("Unmark {end} view") } else { format!("Mark {end} view") };
+            if ui.add_sized(size, Button::new(text).selected(mark.is_some())).clicked() {
+                *mark = mark.xor(Some(state.viewport.camera));
+            }
+        }
+    });
 }
 
 fn halftone(ui: &mut Ui, current: Halftone, actions: &mut Actions) {

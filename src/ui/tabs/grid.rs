@@ -6,7 +6,14 @@ use crate::engine::{EngineChoice, EngineKind};
 use crate::grid::Edges;
 use crate::state::{Action, Forms, State};
 use crate::ui::Actions;
-use crate::ui::widgets::{Emit, choice, field, field_pair, note, section};
+use crate::ui::widgets::{Emit, choice, field, field_pair, note, primary, section};
+
+pub(in crate::ui) const ENGINES: [(EngineChoice, &str); 4] = [
+    (EngineChoice::Auto, "Auto"),
+    (EngineChoice::Gpu, "GPU"),
+    (EngineChoice::Cpu, "CPU"),
+    (EngineChoice::HashLife, "HashLife"),
+];
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     section(ui, "Random fill");
@@ -21,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     });
     ui.horizontal(|ui| {
         let entered = field(ui, "Seed", &mut forms.seed, 80.0);
-        if ui.button("Fill").clicked() || entered {
+        if primary(ui, "Fill").clicked() || entered {
             actions.push(Action::Fill);
         }
         ui.button("New seed").emits(actions, Action::FillWithSeed(fastrand::u64(..1_000_000)));
@@ -55,12 +62,6 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     });
 
     section(ui, "Engine");
-    let engines = [
-        (EngineChoice::Auto, "Auto"),
-        (EngineChoice::Gpu, "GPU"),
-        (EngineChoice::Cpu, "CPU"),
-        (EngineChoice::HashLife, "HashLife"),
-    ];
     let chosen = match state.setup.engine {
         _ if state.setup.is_automatic => EngineChoice::Auto,
         EngineKind::Gpu => EngineChoice::Gpu,
@@ -68,7 +69,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
         EngineKind::HashLife => EngineChoice::HashLife,
         EngineKind::Reference => EngineChoice::Reference,
     };
-    if let Some(engine) = choice(ui, chosen, &engines) {
+    if let Some(engine) = choice(ui, chosen, &ENGINES) {
         actions.push(Action::SetEngine(engine));
     }
     note(ui, &state.setup.hardware);

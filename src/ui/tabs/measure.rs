@@ -3,16 +3,17 @@
 use egui::Ui;
 
 use crate::home::Settings;
+use crate::measure::Fate;
 use crate::state::{Action, State};
-use crate::ui::widgets::{Emit, legend_entry, note, section};
-use crate::ui::{Actions, overlay};
+use crate::ui::widgets::{Emit, legend_entry, note, primary, section};
+use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     section(ui, "Neighbours");
     ui.checkbox(&mut state.show_counts.clone(), "Show neighbour counts (C)")
         .emits(actions, Action::ShowCounts(!state.show_counts));
-    legend_entry(ui, overlay::BORN, "Is born in the next generation");
-    legend_entry(ui, overlay::DIES, "Dies in the next generation");
+    legend_entry(ui, style::colour(Fate::BIRTH_COLOUR), "Is born in the next generation");
+    legend_entry(ui, style::colour(Fate::DEATH_COLOUR), "Dies in the next generation");
     if state.show_counts && state.pictures.view.forecast.is_none() {
         note(ui, "Zoom in to see them.");
     }
@@ -23,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
 
     section(ui, "What does it do?");
     let subject = if state.painting.selection.is_some() { "selection" } else { "pattern" };
-    ui.button(format!("Identify the {subject} (I)")).emits(actions, Action::Identify);
+    primary(ui, &format!("Identify the {subject} (I)")).emits(actions, Action::Identify);
     note(ui, "Follows a copy, and tells whether it dies, settles, oscillates, flies or is a gun, a puffer or a rake.");
     ui.button("Run until it settles").emits(actions, Action::Settle);
     note(ui, "Stops at the generation from which it repeats, and graphs the way there.");

@@ -1,10 +1,13 @@
-//! The sidebar, one file to a tab.
+//! The rail of tabs and the sidebar beside it, one file to a tab.
 
+mod about;
+mod arrangements;
 mod census;
 mod colours;
 mod compare;
 mod explore;
 mod files;
+mod folders;
 mod grid;
 mod kinds;
 mod measure;
@@ -13,27 +16,97 @@ mod rule;
 mod search;
 mod sweep;
 
-use egui::{ScrollArea, Ui};
+pub(super) use colours::COLOURINGS;
+use egui::{Align2, Color32, FontId, Panel, Rect, ScrollArea, Ui, vec2};
+pub(super) use grid::ENGINES;
+use lucide_icons::Icon;
+pub(super) use rule::rule_fault;
 
-use super::Actions;
-use super::widgets::choice;
+use super::widgets::{flat_button, paint_icon, tooltip};
+use super::{Actions, frame, style};
 use crate::home::{Settings, Tab};
 use crate::state::{Forms, State};
 
-const ROWS: [&[(Tab, &str)]; 3] = [
-    &[(Tab::Patterns, "Patterns"), (Tab::Grid, "Grid"), (Tab::Rule, "Rule"), (Tab::Colours, "Colours")],
-    &[(Tab::Explore, "Explore"), (Tab::Measure, "Measure"), (Tab::Files, "Files"), (Tab::Compare, "Compare")],
-    &[(Tab::Census, "Census"), (Tab::Search, "Soup search"), (Tab::Sweep, "Sweep")],
+/// A button of the rail has this size with its name, which it has only in a window with room to spare.
+const NAMED_BUTTON: egui::Vec2 = vec2(54.0, 46.0);
+const BARE_BUTTON: egui::Vec2 = vec2(36.0, 36.0);
+
+pub(super) struct TabButton {
+    pub tab: Tab,
+    pub name: &'static str,
+    pub icon: Icon,
+    pub help: &'static str,
+}
+
+const fn tab(tab: Tab, name: &'static str, icon: Icon, help: &'static str) -> TabButton {
+    TabButton { tab, name, icon, help }
+}
+
+pub(super) const TABS: [TabButton; 12] = [
+    tab(Tab::Patterns, "Patterns", Icon::Shapes, "Presets to open or stamp"),
+    tab(Tab::Folders, "Folders", Icon::FolderTree, "Browse pattern files, such as Golly's collection"),
+    tab(Tab::Rule, "Rule", Icon::Dna, "Change the rule, or roam the atlas"),
+    tab(Tab::Grid, "Grid", Icon::Grid3x3, "Random fill, size, edges and the engine"),
+    tab(Tab::Colours, "Colours", Icon::Palette, "Themes and colour modes"),
+    tab(Tab::Explore, "Explore", Icon::Compass, "Go to a place or a generation"),
+    tab(Tab::Measure, "Measure", Icon::Ruler, "Neighbour counts, the graph, and identifying"),
+    tab(Tab::Census, "Census", Icon::ListOrdered, "Count the objects"),
+    tab(Tab::Search, "Search", Icon::Telescope, "Search small soups for rare objects"),
+    tab(Tab::Sweep, "Sweep", Icon::ChartLine, "Run soups of every density"),
+    tab(Tab::Compare, "Compare", Icon::Gauge, "GPU against CPU"),
+    tab(Tab::Files, "Files", Icon::Clapperboard, "Open, save, and record films"),
 ];
 
-pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
-    let tab = settings.tab;
-    for row in ROWS {
-        settings.tab = choice(ui, tab, row).unwrap_or(settings.tab);
+/// A click on the open tab folds the sidebar away.
+pub(super) fn rail(ui: &mut Ui, settings: &mut Settings) {
+    let room = ui.available_size();
+    let has_names = room.y >= TABS.len() as f32 * (NAMED_BUTTON.y + 2.0) + 8.0 && room.x >= 1000.0;
+    let size = if has_names { NAMED_BUTTON } else { BARE_BUTTON };
+    Panel::left("rail").resizable(false).exact_size(size.x + 8.0).frame(frame(style::BASE, 4, 4)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ScrollArea::vertical().show(ui, |ui| {
+            for button in &TABS {
+                let is_open = settings.shows(button.tab);
+                let response = flat_button(ui, button.name, size, true, is_open, |ui, rect, ink| {
+                    button.paint(ui, rect, ink, has_names)
+                });
+                if response.on_hover_ui(|ui| tooltip(ui, button.name, "", button.help)).clicked() {
+                    settings.tab = button.tab;
+                    settings.show_sidebar = !is_open;
+                }
+            }
+        });
+    });
+}
+
+impl TabButton {
+    fn paint(&self, ui: &Ui, rect: Rect, ink: Color32, has_name: bool) {
+        if !has_name {
+            return paint_icon(ui, self.icon, rect.center(), 18.0, ink);
+        }
+        paint_icon(ui, self.icon, rect.center() - vec2(0.0, 7.0), 18.0, ink);
+        ui.painter().text(
+            rect.center_bottom() - vec2(0.0, 4.0),
+            Align2::CENTER_BOTTOM,
+            self.name,
+            FontId::proportional(11.0),
+            ink,
+        );
     }
-    ui.separator();
+}
+
+pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
+    let tab = state.settings.tab;
+    // What is said of the pattern stays in view while these two are scrolled.
+    if matches!(tab, Tab::Patterns | Tab::Folders) {
+        about::show(ui, state, &mut forms.stamping);
+    }
+    if tab == Tab::Folders {
+        return folders::show(ui, state, actions);
+    }
     ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
         Tab::Patterns => patterns::show(ui, state, forms, actions),
+        Tab::Folders => {}
         Tab::Grid => grid::show(ui, state, forms, actions),
         Tab::Rule => rule::show(ui, state, forms, actions),
         Tab::Colours => colours::show(ui, settings),

@@ -1,24 +1,22 @@
-//! The gallery of presets, the user's own among them, and what the current pattern says of itself.
+//! The gallery of presets, the user's own among them.
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{FontId, Frame, Label, Rect, Response, RichText, Ui, vec2};
+use egui::{FontId, Rect, Response, Ui, vec2};
 
 use crate::grid::Sketch;
 use crate::home::{FileRequest, OwnPreset};
-use crate::pattern::{PRESETS, Preset};
+use crate::pattern::{PRESETS, Preset, SOUP_PRESETS, SoupPreset};
 use crate::source::Content;
 use crate::state::{Action, Editing, Forms, State};
 use crate::ui::thumbnail::sketch_mesh;
-use crate::ui::widgets::{Emit, choice, field, note, section, share_of_row, tile};
+use crate::ui::widgets::{Emit, field, note, section, share_of_row, tile};
 use crate::ui::{Actions, style};
 
 const COLUMNS: usize = 3;
 const CAPTION_HEIGHT: f32 = 20.0;
-/// The box about the pattern shows at most this many of its comments.
-const MAX_ABOUT_LINES: usize = 40;
 
 static CLASSICS: LazyLock<Vec<(&Preset, Sketch)>> =
     LazyLock::new(|| PRESETS.iter().map(|preset| (preset, Sketch::of_cells(&preset.cells()))).collect());
@@ -34,26 +32,41 @@ struct Card<'a> {
 }
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
-    about(ui, state);
-    forms.stamping =
-        choice(ui, forms.stamping, &[(false, "Click opens"), (true, "Click stamps")]).unwrap_or(forms.stamping);
-    ui.horizontal(|ui| field(ui, "Search", &mut forms.search, f32::INFINITY));
+    ui.horizontal(|ui| field(ui, "Filter", &mut forms.search, f32::INFINITY));
     let wanted = forms.search.trim().to_lowercase();
-    let matches = |card: &Card| {
-        [card.name, card.heading, &card.description].iter().any(|text| text.to_lowercase().contains(&wanted))
-    };
+    let has_wanted = |text: &str| text.to_lowercase().contains(&wanted);
+    let matches = |card: &Card| [card.name, card.heading, &card.description].into_iter().any(has_wanted);
     let own = Vec::from_iter(state.own_presets.iter().map(Card::own).filter(matches));
     let classics = Vec::from_iter(CLASSICS.iter().map(Card::classic).filter(matches));
+    let soups = Vec::from_iter(
+        SOUP_PRESETS.iter().filter(|soup| [soup.name, "soups", soup.remark].into_iter().any(has_wanted)),
+    );
     if wanted.is_empty() || !own.is_empty() {
         section(ui, "Your own");
         gallery(ui, &own, state, forms, actions);
         naming_row(ui, state, forms, actions);
-    } else if classics.is_empty() {
+    } else if classics.is_empty() && soups.is_empty() {
         note(ui, "No pattern matches.");
+    }
+    if !soups.is_empty() && !forms.stamping {
+        section(ui, "Soups");
+        soup_buttons(ui, &soups, actions);
     }
     for kind in classics.chunk_by(|a, b| a.heading == b.heading) {
         section(ui, kind[0].heading);
         gallery(ui, kind, state, forms, actions);
+    }
+}
+
+fn soup_buttons(ui: &mut Ui, soups: &[&'static SoupPreset], actions: &mut Actions) {
+    let size = vec2(share_of_row(ui, 2), 26.0);
+    for row in soups.chunks(2) {
+        ui.horizontal(|ui| {
+            for &soup in row {
+                let button = ui.add_sized(size, egui::Button::new(soup.name).truncate());
+                button.on_hover_text(soup.remark).emits(actions, Action::LoadSoup(soup));
+            }
+        });
     }
 }
 
@@ -62,7 +75,7 @@ impl<'a> Card<'a> {
         // The heading above already says that these are spaceships.
         let caption =
             preset.name.trim_end_matches(" spaceship").replace(" glider gun", " gun").replace(" bee shuttle", " bee");
-        let heading = preset.behaviour.kind();
+        let heading = preset.heading();
         let description = preset.description();
         Self { heading, name: preset.name, caption, description, sketch, content: Content::Preset(preset) }
     }
@@ -136,29 +149,6 @@ fn naming_row(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actio
             }
             forms.renaming = None;
         }
-    });
-}
-
-/// The box about the pattern is always the same height, so that the gallery does not move under the pointer.
-fn about(ui: &mut Ui, state: &State) {
-    let about = &state.setup.about;
-    let lines = about.author.iter().chain(&about.comments).map(String::as_str).take(MAX_ABOUT_LINES);
-    let (name, text) = match (about.name.as_deref(), Vec::from_iter(lines).join("\n")) {
-        (None, text) if text.is_empty() => (
-            "Pick a pattern",
-            "Or draw your own: drag on the cells to paint, and with the right button to erase.".into(),
-        ),
-        (name, text) => (name.unwrap_or("Unnamed pattern"), text),
-    };
-    Frame::new().fill(style::BASE).corner_radius(style::RADIUS).inner_margin(10).show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        ui.add(Label::new(RichText::new(name).size(16.0)).truncate());
-        let text = RichText::new(text).size(12.5).color(style::MUTED);
-        egui::ScrollArea::vertical()
-            .min_scrolled_height(46.0)
-            .max_height(46.0)
-            .auto_shrink(false)
-            .show(ui, |ui| ui.label(text));
     });
 }
 

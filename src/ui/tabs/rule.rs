@@ -1,28 +1,43 @@
 //! The rule as text and in plain words, its toggles, and the named rules.
 
 use egui::cache::{ComputerMut, FrameCache};
-use egui::{Button, Stroke, Ui, vec2};
+use egui::{Align, Button, Label, Layout, RichText, Stroke, Ui, vec2};
 
+use super::arrangements;
 use crate::pattern::{RuleLibrary, split_off_grid};
 use crate::rule::{Family, NAMED_RULES, Neighbourhood, Rule, SquareRule};
 use crate::state::{Action, Forms, State};
-use crate::ui::widgets::{Emit, field, note, percent, section, share_of_row};
+use crate::ui::operations::ATLAS;
+use crate::ui::widgets::{Emit, field, note, percent, primary, section, share_of_row};
 use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     let rule = &state.setup.rule;
     let own_name = rule.as_table().map_or("Your own rule", |table| &table.name);
-    ui.heading(rule.named().map_or(own_name, |named| named.name));
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ATLAS.attach_to(primary(ui, ATLAS.name), state, actions);
+            let name = RichText::new(rule.named().map_or(own_name, |named| named.name)).heading();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
+        });
+    });
     editor(ui, &mut forms.rule, actions);
     match rule.family() {
-        Family::Square(rule) => explain_and_toggle(ui, rule, actions),
+        Family::Square(rule) => toggle_and_explain(ui, rule, &mut forms.arranged_count, actions),
         Family::Range(rule) => _ = ui.label(rule.description()),
         Family::Table(_) => _ = ui.label(format!("A table gives each cell one of {} states.", rule.states())),
     }
     gallery(ui, rule, actions);
 }
 
-fn explain_and_toggle(ui: &mut Ui, rule: &SquareRule, actions: &mut Actions) {
+/// The toggles come first, since the sentences change their height.
+fn toggle_and_explain(ui: &mut Ui, rule: &SquareRule, arranged_count: &mut u32, actions: &mut Actions) {
+    for (alive, title) in [(false, "Born with"), (true, "Survives with")] {
+        section(ui, &format!("{title} neighbours"));
+        toggles(ui, rule, alive, title, actions);
+    }
+    arrangements::show(ui, rule, arranged_count, actions);
+    section(ui, "In words");
     for (title, sentence) in in_words(rule) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(5.0, 0.0);
@@ -30,10 +45,6 @@ fn explain_and_toggle(ui: &mut Ui, rule: &SquareRule, actions: &mut Actions) {
             ui.colored_label(style::ACCENT, title);
             ui.label(sentence);
         });
-    }
-    for (alive, title) in [(false, "Born with"), (true, "Survives with")] {
-        section(ui, &format!("{title} neighbours"));
-        toggles(ui, rule, alive, title, actions);
     }
 }
 
@@ -43,15 +54,19 @@ fn editor(ui: &mut Ui, text: &mut String, actions: &mut Actions) {
         ui.button("Use").clicked() || entered
     });
     let is_submitted = row.inner;
-    match ui.memory_mut(|memory| memory.caches.cache::<FrameCache<Option<String>, Faults>>().get(text.as_str()).clone())
-    {
+    match rule_fault(ui, text) {
         Some(fault) => _ = ui.colored_label(style::ERROR, fault),
-        None if is_submitted => actions.push(Action::ApplyRule),
+        None if is_submitted => actions.push(Action::ApplyRule(text.clone())),
         None => {}
     }
 }
 
-/// Finds what is wrong with a rule as it is typed. Some rules take too long to compile for that to be done in each frame.
+/// Finds what is wrong with a rule as it is typed.
+pub(in crate::ui) fn rule_fault(ui: &Ui, text: &str) -> Option<String> {
+    ui.memory_mut(|memory| memory.caches.cache::<FrameCache<Option<String>, Faults>>().get(text).clone())
+}
+
+/// Some rules take too long to compile for that to be done in each frame.
 #[derive(Default)]
 struct Faults;
 
@@ -82,7 +97,7 @@ fn gallery(ui: &mut Ui, rule: &Rule, actions: &mut Actions) {
                 note(ui, named.character);
                 if named.density > 0.0 {
                     let percent = percent(named.density);
-                    ui.button(format!("Run a {percent}% soup")).emits(actions, Action::ShowOffRule(named));
+                    ui.button(format!("Run a {percent}% soup")).emits(actions, Action::RunSoup(named.density));
                 }
             }
         }
@@ -96,7 +111,7 @@ fn toggles(ui: &mut Ui, rule: &SquareRule, alive: bool, title: &str, actions: &m
         let size = vec2(share_of_row(ui, 9), 28.0);
         for neighbours in 0..=rule.neighbourhood().size() {
             let lives = rule.lives(alive, neighbours);
-            let refusal = rule.toggled(alive, neighbours).err();
+            let refusal = rule.toggled(alive, neighbours.into()).err();
             let is_on = lives == Some(true);
             let is_allowed = refusal.is_none();
             // A button is outlined if only some arrangements of that many neighbours count.
@@ -107,7 +122,7 @@ fn toggles(ui: &mut Ui, rule: &SquareRule, alive: bool, title: &str, actions: &m
             button.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, is_allowed, is_on, &name));
             button
                 .on_disabled_hover_text(refusal.map(|error| error.to_string()).unwrap_or_default())
-                .emits(actions, Action::ToggleRule { alive, neighbours });
+                .emits(actions, Action::ToggleRule { alive, neighbours: neighbours.into() });
         }
     });
 }

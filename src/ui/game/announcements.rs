@@ -1,0 +1,146 @@
+//! What is said over the arena: the countdown, which points out each player's rider, and the result of a round.
+
+use std::cmp::Reverse;
+
+use egui::{
+    Align2, Area, Color32, FontId, Frame, Grid, Id, Order, Painter, Pos2, Rect, RichText, Shape, Stroke, Ui, Vec2, vec2,
+};
+
+use super::arena::{Board, angle_of};
+use super::riders::{colour_of, name_of};
+use crate::numbers::grouped;
+use crate::state::{Action, Playing, State};
+use crate::tron::{Game, Phase};
+use crate::ui::widgets::{Emit, dot, note, primary};
+use crate::ui::{Actions, style};
+
+/// In the countdown, a ring closes in on each player from this far away.
+const FIRST_RING_RADIUS: f32 = 150.0;
+/// A player's name is this far from the rider.
+const NAME_DISTANCE: f32 = 62.0;
+
+/// Dims the arena while nobody rides. The players' heads are drawn after this, so they stand out.
+pub(super) fn dim(board: &Board, game: &Game) {
+    if matches!(game.phase(), Phase::Countdown(_) | Phase::Paused) {
+        board.painter.rect_filled(board.rect, 0, Color32::from_black_alpha(130));
+    }
+}
+
+pub(super) fn show(ui: &Ui, board: &Board, state: &State, game: &Game, actions: &mut Actions) {
+    match game.phase() {
+        Phase::Riding => {}
+        Phase::Countdown(count) => point_out_players(board, game, Some(count)),
+        Phase::Paused => {
+            point_out_players(board, game, None);
+            label(&board.painter, board.rect.center() - vec2(0.0, 60.0), "Paused", 44.0);
+            label(&board.painter, board.rect.center() - vec2(0.0, 8.0), "Space goes on", 15.0);
+        }
+        Phase::Over if game.has_a_burst() => {}
+        Phase::Over => result(ui, board.rect, state, game, actions),
+    }
+}
+
+fn point_out_players(board: &Board, game: &Game, count: Option<u32>) {
+    let painter = &board.painter;
+    for (index, rider) in
+        game.round.riders.iter().enumerate().take(game.players()).filter(|(_, rider)| rider.is_alive())
+    {
+        let centre = board.position_of(game, rider);
+        let left = if count.is_some() { game.left_of_count() as f32 } else { 0.0 };
+        let radius = egui::lerp(2.6 * board.side..=FIRST_RING_RADIUS, left * left);
+        painter.circle_stroke(centre, radius, Stroke::new(3.0, Color32::WHITE.gamma_multiply(1.0 - 0.8 * left)));
+
+        // An arrow shows the way that the rider will go.
+        let way = Vec2::angled(angle_of(rider.heading));
+        let base = centre + 3.6 * board.side * way;
+        painter.add(Shape::convex_polygon(
+            vec![base + 16.0 * way, base - 10.0 * way.rot90(), base + 10.0 * way.rot90()],
+            Color32::WHITE,
+            Stroke::NONE,
+        ));
+
+        let keys = if index == 0 { "arrows" } else { "WASD" };
+        let name = format!("{}: {keys}", name_of(index, game));
+        let is_above = if way.y.abs() > 0.5 { way.y > 0.0 } else { centre.y > board.rect.top() + 3.0 * NAME_DISTANCE };
+        let away = vec2(0.0, if is_above { -1.0 } else { 1.0 });
+        let room = board.rect.shrink2(vec2(70.0, 34.0).min(board.rect.size() / 2.0));
+        label(painter, room.clamp(centre + NAME_DISTANCE * away), &name, 17.0);
+        if let Some(count) = count {
+            label(painter, room.clamp(centre + (NAME_DISTANCE + 52.0) * away), &count.to_string(), 52.0);
+        }
+    }
+}
+
+fn label(painter: &Painter, centre: Pos2, text: &str, size: f32) {
+    let text = painter.layout_no_wrap(text.into(), FontId::proportional(size), Color32::WHITE);
+    let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
+    painter.rect_filled(rect.expand2(vec2(0.45 * size, 0.08 * size)), style::RADIUS, style::BASE.gamma_multiply(0.88));
+    painter.galley(rect.min, text, Color32::WHITE);
+}
+
+fn result(ui: &Ui, board: Rect, state: &State, game: &Game, actions: &mut Actions) {
+    let card = Area::new(Id::unique("result")).order(Order::Foreground).pivot(Align2::CENTER_CENTER);
+    card.fixed_pos(board.center()).show(ui.ctx(), |ui| {
+        Frame::popup(ui.style()).inner_margin(20).show(ui, |ui| {
+            ui.set_width(270.0);
+            let winner = game.round.winner();
+            let colour = winner.map_or(style::TEXT, |index| colour_of(index, state.settings.palette));
+            ui.label(RichText::new(outcome(game, winner)).size(34.0).color(colour.lerp_to_gamma(Color32::WHITE, 0.3)));
+            ui.label(challenge(game.players_score(), state.settings.best.of(game.lineup.arena)));
+            standings(ui, state, game);
+            ui.add_space(4.0);
+            ui.horizontal(|ui| {
+                primary(ui, &format!("Play round {} (Space)", game.number + 1))
+                    .emits(actions, Action::Play(Playing::Proceed));
+                ui.button("Leave (Esc)").emits(actions, Action::Play(Playing::Leave));
+            });
+        });
+    });
+}
+
+fn outcome(game: &Game, winner: Option<usize>) -> String {
+    match winner {
+        Some(0) if game.players() == 1 => "You win".into(),
+        Some(index) => format!("{} wins", name_of(index, game)),
+        None if game.round.riders.len() == 1 => format!("{} points", grouped(game.players_score())),
+        None => "A draw".into(),
+    }
+}
+
+/// The best score includes this round's.
+fn challenge(score: u32, best: u32) -> String {
+    if score >= best {
+        format!("{} is your best here. Can you top it?", grouped(score))
+    } else {
+        format!("{} more, and you would have beaten your best.", grouped(best - score + 1))
+    }
+}
+
+fn standings(ui: &mut Ui, state: &State, game: &Game) {
+    let mut order = Vec::from_iter(0..game.round.riders.len());
+    order.sort_by_key(|&index| (game.round.winner() != Some(index), Reverse(game.round.score(index))));
+    scores(ui, state, game, &order);
+}
+
+/// Lists the riders in this order.
+pub(super) fn scores(ui: &mut Ui, state: &State, game: &Game, order: &[usize]) {
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 18.0;
+        Grid::new("scores").min_col_width(84.0).spacing([6.0, 4.0]).show(ui, |ui| {
+            for heading in ["Rider", "Score", "Rounds won"] {
+                note(ui, heading);
+            }
+            ui.end_row();
+            for &index in order {
+                ui.horizontal(|ui| {
+                    dot(ui, colour_of(index, state.settings.palette));
+                    let name = RichText::new(name_of(index, game));
+                    ui.label(if game.round.riders[index].is_alive() { name } else { name.strikethrough().weak() });
+                });
+                ui.label(grouped(game.round.score(index)));
+                ui.label(game.wins[index].to_string());
+                ui.end_row();
+            }
+        });
+    });
+}

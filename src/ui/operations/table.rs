@@ -1,0 +1,286 @@
+//! Every operation, with its keys. They are Golly's where Golly has one and it was free.
+
+use egui::{Key, Modifiers};
+use lucide_icons::Icon;
+
+use super::Binding::{Clipboard, Text};
+use super::{Binding, Operation};
+use crate::grid::{Symmetry, Turn};
+use crate::home::{Settings, Tool};
+use crate::state::{
+    Action, Choosing, Comparing, Counting, Editing, Experiment, Experimenting, Navigation, Playing, Purpose, Roaming,
+    State,
+};
+
+pub const GROUPS: [(&str, &[Operation]); 7] = [
+    ("Running", &[RUN, STEP, STEP_100, BACK, RESET, FASTER, SLOWER, CANCEL]),
+    ("Drawing", &[BRUSH, SPRAY, LINE, RECTANGLE, SELECT, PAN, UNDO, REDO, CLEAR, RANDOM_SOUP]),
+    ("Selecting", &[SELECT_ALL, CUT, COPY, ERASE, INVERT, FILL_SELECTION, SHRINK, STEP_WITHIN, STEP_OUTSIDE, KEEP]),
+    ("Pasting", &[PASTE, TURN_RIGHT, TURN_LEFT, MIRROR, FLIP, NEXT_PHASE, NEXT_MODE, STAMP, LET_GO]),
+    (
+        "Looking",
+        &[
+            ZOOM_IN,
+            ZOOM_OUT,
+            FIT,
+            KEEP_FITTED,
+            ACTIVITY,
+            NEXT_ACTIVITY,
+            COUNTS,
+            GRAPH,
+            LINES,
+            GLOW,
+            HIDE_PANELS,
+            FULL_SCREEN,
+        ],
+    ),
+    ("Finding out", &[IDENTIFY, SETTLE, CENSUS, SEARCH, SWEEP, COMPARE, ATLAS]),
+    ("Files and more", &[OPEN, SAVE, SAVE_AS, FILM, PICTURE, EXPORT_CURVE, TRON, PALETTE, HELP]),
+];
+
+pub const RUN: Operation = Operation::new("Run or pause", Icon::Play, |_| Action::ToggleRun).keys(&[plain(Key::Enter)]);
+pub const STEP: Operation =
+    Operation::new("Step", Icon::StepForward, |state| if state.running { Action::ToggleRun } else { Action::Step })
+        .keys(&[plain(Key::Space)])
+        .help("One generation, or pause a run");
+pub const STEP_100: Operation =
+    Operation::new("Step 100", Icon::ChevronsRight, |_| Action::BigStep).keys(&[plain(Key::Tab)]);
+pub const BACK: Operation = Operation::new("Back", Icon::StepBack, |_| Action::StepBack)
+    .keys(&[plain(Key::Backspace)])
+    .help("One generation backwards")
+    .only_if(|state| state.status.generation > state.status.span.first);
+pub const RESET: Operation = Operation::new("Reset", Icon::SkipBack, |_| Action::Reset)
+    .keys(&[ctrl(Key::R)])
+    .help("Back to the last edit, and from there to the start");
+pub const FASTER: Operation = Operation::new("Faster", Icon::Plus, |_| Action::Faster).keys(&[Text("+"), Text("=")]);
+pub const SLOWER: Operation = Operation::new("Slower", Icon::Minus, |_| Action::Slower).keys(&[Text("-"), Text("_")]);
+pub const CANCEL: Operation = Operation::new("Cancel", Icon::X, |_| Action::Cancel)
+    .keys(&[plain(Key::Escape)])
+    .help("Stop a task, or let go of the paste or the selection");
+
+pub const BRUSH: Operation = Operation::new("Brush", Icon::Pencil, |_| Action::SetTool(Tool::Brush))
+    .keys(&[Text("b")])
+    .help("Click to toggle, drag to paint, and right-drag to erase")
+    .lit_if(|state| uses(state, Tool::Brush));
+pub const SPRAY: Operation = Operation::new("Spray", Icon::SprayCan, |_| Action::SetTool(Tool::Spray))
+    .keys(&[Text("s")])
+    .help("Scatters cells, or with the right button gaps")
+    .lit_if(|state| uses(state, Tool::Spray));
+pub const LINE: Operation = Operation::new("Line", Icon::Slash, |_| Action::SetTool(Tool::Line))
+    .keys(&[Text("l")])
+    .help("Drag from end to end; the right button erases")
+    .lit_if(|state| uses(state, Tool::Line));
+pub const RECTANGLE: Operation = Operation::new("Rectangle", Icon::Square, |_| Action::SetTool(Tool::Rectangle))
+    .keys(&[Text("o")])
+    .help("Drag from corner to corner; the right button erases")
+    .lit_if(|state| uses(state, Tool::Rectangle));
+pub const SELECT: Operation = Operation::new("Select", Icon::SquareDashed, |_| Action::SetTool(Tool::Select))
+    .keys(&[Text("m")])
+    .help("Drag to select, and drag the selection to move it")
+    .lit_if(|state| uses(state, Tool::Select));
+pub const PAN: Operation = Operation::new("Pan", Icon::Hand, |_| Action::SetTool(Tool::Pan))
+    .keys(&[Text("h")])
+    .help("Drag the view, as the middle button always does")
+    .lit_if(|state| uses(state, Tool::Pan));
+pub const UNDO: Operation = Operation::new("Undo", Icon::Undo2, |_| Action::Undo)
+    .keys(&[ctrl(Key::Z)])
+    .only_if(|state| state.status.span.can_undo);
+pub const REDO: Operation = Operation::new("Redo", Icon::Redo2, |_| Action::Redo)
+    .keys(&[ctrl(Key::Y), ctrl_shift(Key::Z)])
+    .only_if(|state| state.status.span.can_redo);
+pub const CLEAR: Operation = Operation::new("Clear", Icon::Trash2, |_| Action::Clear).help("Kill every cell");
+pub const RANDOM_SOUP: Operation =
+    Operation::new("New random soup", Icon::Dices, |_| Action::FillWithSeed(fastrand::u64(..1_000_000)))
+        .help("Fill the grid at the density that is set under Grid");
+
+pub const SELECT_ALL: Operation =
+    Operation::new("Select everything", Icon::Scan, |_| Action::Edit(Editing::SelectAll)).keys(&[ctrl(Key::A)]);
+pub const CUT: Operation = Operation::new("Cut", Icon::Scissors, |_| Action::Edit(Editing::Cut))
+    .keys(&[Clipboard("Ctrl+X")])
+    .only_if(has_selection);
+pub const COPY: Operation = Operation::new("Copy", Icon::Copy, |_| Action::Edit(Editing::Copy))
+    .keys(&[Clipboard("Ctrl+C")])
+    .help("The selection, or else everything, as RLE");
+pub const ERASE: Operation = Operation::new("Erase", Icon::Eraser, |_| Action::Edit(Editing::Clear))
+    .keys(&[plain(Key::Delete)])
+    .help("Kill the selected cells")
+    .only_if(has_selection);
+pub const INVERT: Operation = Operation::new("Invert", Icon::Contrast, |_| Action::Edit(Editing::Invert))
+    .help("Swap live and dead in the selection")
+    .only_if(has_selection);
+pub const FILL_SELECTION: Operation = Operation::new("Fill the selection at random", Icon::Dices, |_| {
+    Action::Edit(Editing::Fill(Symmetry::None, fastrand::u64(..)))
+})
+.only_if(has_selection);
+pub const SHRINK: Operation = Operation::new("Shrink to fit", Icon::Shrink, |_| Action::Edit(Editing::Shrink))
+    .keys(&[Text("k")])
+    .help("Shrink the selection to its live cells")
+    .only_if(has_selection);
+pub const STEP_WITHIN: Operation =
+    Operation::new("Step the selection", Icon::SquareArrowRight, |_| Action::Edit(Editing::StepWithin))
+        .keys(&[ctrl(Key::Space)])
+        .help("Only the selected cells go one generation on")
+        .only_if(has_selection);
+pub const STEP_OUTSIDE: Operation =
+    Operation::new("Step outside the selection", Icon::SquareArrowOutUpRight, |_| Action::Edit(Editing::StepOutside))
+        .keys(&[Binding::Key(Modifiers::SHIFT, Key::Space)])
+        .help("All but the selected cells go one generation on")
+        .only_if(has_selection);
+pub const KEEP: Operation = Operation::new("Keep as a preset", Icon::Library, |_| Action::Edit(Editing::Keep))
+    .help("The selection, or else everything");
+
+pub const PASTE: Operation = Operation::new("Paste", Icon::ClipboardPaste, |_| Action::Edit(Editing::ReadClipboard))
+    .keys(&[Clipboard("Ctrl+V")]);
+pub const TURN_RIGHT: Operation =
+    Operation::new("Turn right", Icon::RotateCw, |_| Action::Edit(Editing::Turn(Turn::Clockwise)))
+        .keys(&[Text("r"), Text(">")])
+        .only_if(holds_something);
+pub const TURN_LEFT: Operation =
+    Operation::new("Turn left", Icon::RotateCcw, |_| Action::Edit(Editing::Turn(Turn::Anticlockwise)))
+        .keys(&[Text("<")])
+        .only_if(holds_something);
+pub const MIRROR: Operation =
+    Operation::new("Mirror", Icon::FlipHorizontal2, |_| Action::Edit(Editing::Turn(Turn::LeftRight)))
+        .keys(&[Text("x")])
+        .help("Left to right")
+        .only_if(holds_something);
+pub const FLIP: Operation = Operation::new("Flip", Icon::FlipVertical2, |_| Action::Edit(Editing::Turn(Turn::UpDown)))
+    .keys(&[Text("y")])
+    .help("Upside down")
+    .only_if(holds_something);
+pub const NEXT_PHASE: Operation = Operation::new("Next phase", Icon::Orbit, |_| Action::Edit(Editing::NextPhase))
+    .keys(&[Text(".")])
+    .help("Step the paste by itself")
+    .only_if(has_ghost);
+pub const NEXT_MODE: Operation = Operation::new("Next paste mode", Icon::Blend, |state| {
+    adjusted(state, |settings| settings.paste_mode = settings.paste_mode.next())
+})
+.keys(&[Text("v")])
+.help("Or, copy, xor and and");
+pub const STAMP: Operation = Operation::new("Stamp", Icon::Stamp, |_| Action::Edit(Editing::Stamp))
+    .keys(&[Text("d")])
+    .help("Put the paste down where it is, as a click does")
+    .only_if(has_ghost);
+pub const LET_GO: Operation = Operation::new("Done", Icon::Check, |_| Action::Edit(Editing::Deselect))
+    .help("Let go of the paste or the selection, as Esc does")
+    .only_if(holds_something);
+
+pub const ZOOM_IN: Operation =
+    Operation::new("Zoom in", Icon::ZoomIn, |_| Action::Navigate(Navigation::Zoom(2.0, None))).keys(&[Text("]")]);
+pub const ZOOM_OUT: Operation =
+    Operation::new("Zoom out", Icon::ZoomOut, |_| Action::Navigate(Navigation::Zoom(0.5, None))).keys(&[Text("[")]);
+pub const FIT: Operation = Operation::new("Fit", Icon::Scan, |_| Action::Navigate(Navigation::FlyToFit))
+    .keys(&[Text("f")])
+    .help("Show the whole pattern");
+pub const KEEP_FITTED: Operation = Operation::new("Keep it fitted", Icon::Crosshair, |state| {
+    Action::Navigate(Navigation::KeepFitted(!state.viewport.keep_fitted))
+})
+.keys(&[Text("t")])
+.help("Follow the pattern as it moves and grows")
+.lit_if(|state| state.viewport.keep_fitted);
+pub const ACTIVITY: Operation =
+    Operation::new("Activity view", Icon::Flame, |state| Action::ShowActivity(!state.show_activity))
+        .keys(&[Text("a")])
+        .help("Dim what has settled")
+        .lit_if(|state| state.show_activity);
+pub const NEXT_ACTIVITY: Operation = Operation::new("Fly to activity", Icon::Compass, |_| Action::FindActivity)
+    .keys(&[Text("n")])
+    .help("Fly to the next active region");
+pub const COUNTS: Operation =
+    Operation::new("Neighbour counts", Icon::Hash, |state| Action::ShowCounts(!state.show_counts))
+        .keys(&[Text("c")])
+        .lit_if(|state| state.show_counts);
+pub const GRAPH: Operation = Operation::new("Population graph", Icon::ChartLine, |state| {
+    adjusted(state, |settings| settings.show_graph ^= true)
+})
+.keys(&[Text("g")])
+.lit_if(|state| state.settings.show_graph);
+pub const LINES: Operation =
+    Operation::new("Grid lines", Icon::Grid3x3, |state| adjusted(state, |settings| settings.show_lines ^= true))
+        .lit_if(|state| state.settings.show_lines);
+pub const GLOW: Operation =
+    Operation::new("Glow", Icon::Sparkles, |state| adjusted(state, |settings| settings.glow ^= true))
+        .help("Let activity glow when zoomed out")
+        .lit_if(|state| state.settings.glow);
+pub const HIDE_PANELS: Operation =
+    Operation::new("Hide or show the panels", Icon::PanelLeftClose, |state| Action::HidePanels(!state.hides_panels))
+        .keys(&[Text("p")]);
+pub const FULL_SCREEN: Operation =
+    Operation::new("Full screen", Icon::Maximize, |_| Action::ToggleFullScreen).keys(&[plain(Key::F11)]);
+
+pub const IDENTIFY: Operation = Operation::new("Identify", Icon::Microscope, |_| Action::Identify)
+    .keys(&[Text("i")])
+    .help("What the selection or the pattern does if left alone");
+pub const SETTLE: Operation = Operation::new("Run until it settles", Icon::FastForward, |_| Action::Settle);
+pub const CENSUS: Operation =
+    Operation::new("Take census", Icon::ListOrdered, |_| Action::Count(Counting::TakeCensus)).help("Count the objects");
+pub const SEARCH: Operation = Operation::new("Start a soup search", Icon::Telescope, |_| {
+    Action::Experiment(Experimenting::Start(Experiment::Search))
+});
+pub const SWEEP: Operation = Operation::new("Start a sweep of densities", Icon::ChartLine, |_| {
+    Action::Experiment(Experimenting::Start(Experiment::Sweep))
+});
+pub const COMPARE: Operation =
+    Operation::new("Compare the engines", Icon::Gauge, |_| Action::Compare(Comparing::Start)).help("GPU against CPU");
+pub const ATLAS: Operation = Operation::new("Rule atlas", Icon::LayoutGrid, |state| {
+    Action::Roam(if state.atlas.is_some() { Roaming::Close } else { Roaming::Open })
+})
+.keys(&[Text("w")])
+.help("A wall of soups under the rules next to this one")
+.lit_if(|state| state.atlas.is_some());
+
+pub const OPEN: Operation =
+    Operation::new("Open", Icon::FolderOpen, |_| Action::Choose(Choosing::Begin(Purpose::Open))).keys(&[ctrl(Key::O)]);
+pub const SAVE: Operation = Operation::new("Save", Icon::Save, |_| Action::Save).keys(&[ctrl(Key::S)]);
+pub const SAVE_AS: Operation =
+    Operation::new("Save as", Icon::Save, |_| Action::Choose(Choosing::Begin(Purpose::Save)))
+        .keys(&[ctrl_shift(Key::S)]);
+pub const FILM: Operation =
+    Operation::new("Record a film", Icon::Clapperboard, |_| Action::Choose(Choosing::Begin(Purpose::Film)));
+pub const PICTURE: Operation =
+    Operation::new("Take a picture", Icon::Camera, |_| Action::Choose(Choosing::Begin(Purpose::Picture)));
+pub const EXPORT_CURVE: Operation =
+    Operation::new("Export the population as CSV", Icon::Download, |_| Action::Choose(Choosing::Begin(Purpose::Curve)));
+pub const TRON: Operation =
+    Operation::new("Play Tron", Icon::Gamepad2, |_| Action::Play(Playing::Begin { seed: fastrand::u64(..) }))
+        .help("Light cycles on the grid. The pattern is left as it is.");
+pub const PALETTE: Operation = Operation::new("Find anything", Icon::Search, |_| Action::ShowPalette(true))
+    .keys(&[ctrl(Key::K), Text("/")])
+    .help("Actions, presets and rules, by typing");
+pub const HELP: Operation =
+    Operation::new("Keys and mouse", Icon::Keyboard, |state| Action::ShowHelp(!state.show_help)).keys(&[Text("?")]);
+
+const fn plain(key: Key) -> Binding {
+    Binding::Key(Modifiers::NONE, key)
+}
+
+const fn ctrl(key: Key) -> Binding {
+    Binding::Key(Modifiers::COMMAND, key)
+}
+
+const fn ctrl_shift(key: Key) -> Binding {
+    Binding::Key(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+/// Returns the action that makes this change to the settings.
+pub fn adjusted(state: &State, change: impl FnOnce(&mut Settings)) -> Action {
+    let mut settings = state.settings.clone();
+    change(&mut settings);
+    Action::Adjust(settings)
+}
+
+fn uses(state: &State, tool: Tool) -> bool {
+    state.settings.tool == tool && !has_ghost(state)
+}
+
+fn has_ghost(state: &State) -> bool {
+    state.painting.ghost.is_some()
+}
+
+fn has_selection(state: &State) -> bool {
+    state.painting.selection.is_some()
+}
+
+pub fn holds_something(state: &State) -> bool {
+    has_ghost(state) || has_selection(state)
+}

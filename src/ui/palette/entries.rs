@@ -1,0 +1,127 @@
+//! Everything that the command palette can find, and how well each matches what is typed.
+
+use lucide_icons::Icon;
+
+use crate::home::Tab;
+use crate::palette::THEMES;
+use crate::pattern::{PRESETS, SOUP_PRESETS};
+use crate::rule::NAMED_RULES;
+use crate::source::Content;
+use crate::state::{Action, Editing, Experiment, Experimenting, State};
+use crate::ui::operations::{Operation, adjusted};
+use crate::ui::tabs::{COLOURINGS, ENGINES, TABS};
+
+pub(super) struct Entry {
+    pub icon: Icon,
+    pub name: String,
+    pub detail: String,
+    pub key: String,
+    pub actions: Vec<Action>,
+}
+
+impl Entry {
+    fn new(icon: Icon, name: impl Into<String>, detail: impl Into<String>, action: Action) -> Self {
+        Self { icon, name: name.into(), detail: detail.into(), key: String::new(), actions: vec![action] }
+    }
+
+    /// A lower rank is better, and there is none if any word of the query is missing.
+    fn rank(&self, query: &str) -> Option<u8> {
+        let name = self.name.to_lowercase();
+        let everything = format!("{name} {}", self.detail.to_lowercase());
+        let has_all_words = |text: &str| query.split_whitespace().all(|word| text.contains(word));
+        let is_a_word = name.split_whitespace().any(|word| word == query);
+        let tests =
+            [name == query, name.starts_with(query), is_a_word, has_all_words(&name), has_all_words(&everything)];
+        (0..).zip(tests).find_map(|(rank, holds)| holds.then_some(rank))
+    }
+}
+
+/// Lists the best match first. If the query is a rule, using that comes before all.
+pub(super) fn matches(state: &State, query: &str, is_a_rule: bool) -> Vec<Entry> {
+    let query = query.trim();
+    let wanted = query.to_lowercase();
+    let entries = operations(state).chain(patterns(state)).chain(rules()).chain(choices(state));
+    let mut ranked = Vec::from_iter(entries.filter_map(|entry| Some((entry.rank(&wanted)?, entry))));
+    ranked.sort_by_key(|&(rank, _)| rank);
+    let typed_rule =
+        is_a_rule.then(|| Entry::new(Icon::Dna, format!("Use the rule {query}"), "", Action::ApplyRule(query.into())));
+    typed_rule.into_iter().chain(ranked.into_iter().map(|(_, entry)| entry)).collect()
+}
+
+fn operations(state: &State) -> impl Iterator<Item = Entry> {
+    Operation::all().map(|operation| {
+        let action = (operation.action)(state);
+        let tab = tab_with_result_of(&action).map(Action::OpenTab);
+        let mut entry =
+            Entry { key: operation.key_name(), ..Entry::new(operation.icon, operation.name, operation.help, action) };
+        entry.actions.extend(tab);
+        entry
+    })
+}
+
+fn tab_with_result_of(action: &Action) -> Option<Tab> {
+    match action {
+        Action::Count(_) => Some(Tab::Census),
+        Action::Compare(_) => Some(Tab::Compare),
+        Action::Experiment(Experimenting::Start(Experiment::Search)) => Some(Tab::Search),
+        Action::Experiment(Experimenting::Start(Experiment::Sweep)) => Some(Tab::Sweep),
+        _ => None,
+    }
+}
+
+fn patterns(state: &State) -> impl Iterator<Item = Entry> {
+    let own = state
+        .own_presets
+        .iter()
+        .map(|preset| (preset.name.as_str(), "Your own".into(), Content::File(preset.path.clone())));
+    let classics = PRESETS
+        .iter()
+        .map(|preset| (preset.name, format!("{}. {}", preset.heading(), preset.remark), Content::Preset(preset)));
+    let open_or_stamp = |(name, detail, content): (&str, String, Content)| {
+        let stamp =
+            Entry::new(Icon::Stamp, format!("Stamp {name}"), "", Action::Edit(Editing::PickUp(content.clone())));
+        [Entry::new(Icon::Shapes, name, detail, Action::Load(content)), stamp]
+    };
+    let soups = SOUP_PRESETS
+        .iter()
+        .map(|soup| Entry::new(Icon::Dices, soup.name, format!("Soup. {}", soup.remark), Action::LoadSoup(soup)));
+    let recent = state.settings.recent.iter().map(|path| {
+        Entry::new(
+            Icon::FolderOpen,
+            path.file_name().unwrap_or_default().to_string_lossy(),
+            "Recent file",
+            Action::Open(path.clone()),
+        )
+    });
+    own.chain(classics).flat_map(open_or_stamp).chain(soups).chain(recent)
+}
+
+fn rules() -> impl Iterator<Item = Entry> {
+    NAMED_RULES.iter().map(|named| {
+        Entry::new(
+            Icon::Dna,
+            named.name,
+            format!("Rule {}. {}", named.rule, named.character),
+            Action::SetRule(named.rule.clone()),
+        )
+    })
+}
+
+fn choices(state: &State) -> impl Iterator<Item = Entry> {
+    let tabs =
+        TABS.iter().map(|tab| Entry::new(tab.icon, tab.name, format!("Panel. {}", tab.help), Action::OpenTab(tab.tab)));
+    let engines =
+        ENGINES.map(|(engine, name)| Entry::new(Icon::Gauge, format!("{name} engine"), "", Action::SetEngine(engine)));
+    let themes = THEMES.map(|(name, palette)| {
+        Entry::new(Icon::Palette, format!("{name} theme"), "", adjusted(state, |settings| settings.palette = palette))
+    });
+    let colourings = COLOURINGS.map(|(colouring, name)| {
+        Entry::new(
+            Icon::Palette,
+            format!("{name} colouring"),
+            "",
+            adjusted(state, |settings| settings.colouring = colouring),
+        )
+    });
+    tabs.chain(engines).chain(themes).chain(colourings)
+}

@@ -1,0 +1,35 @@
+//! What the present pattern says of itself, above the lists from which another is chosen.
+
+use egui::{Frame, Label, RichText, ScrollArea, Ui};
+
+use crate::state::State;
+use crate::ui::style;
+use crate::ui::widgets::choice;
+
+/// The box shows at most this many of the pattern's comments.
+const MAX_LINES: usize = 200;
+
+/// The box is always the same height, so that the list does not move under the pointer.
+pub(super) fn show(ui: &mut Ui, state: &State, stamping: &mut bool) {
+    let about = &state.setup.about;
+    let lines = about.author.iter().chain(&about.comments).map(String::as_str).take(MAX_LINES);
+    let (name, text) = match (about.name.clone().or(state.setup.file_name()), Vec::from_iter(lines).join("\n")) {
+        (None, text) if text.is_empty() => (
+            "Pick a pattern".into(),
+            "Or draw your own: drag on the cells to paint, and with the right button to erase.".into(),
+        ),
+        (name, text) => (name.unwrap_or("Unnamed pattern".into()), text),
+    };
+    let height = (ui.available_height() / 8.0).clamp(46.0, 110.0);
+    Frame::new().fill(style::BASE).corner_radius(style::RADIUS).inner_margin(10).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.add(Label::new(RichText::new(name).size(16.0)).truncate());
+        let text = RichText::new(text).size(12.5).color(style::MUTED);
+        ScrollArea::vertical()
+            .min_scrolled_height(height)
+            .max_height(height)
+            .auto_shrink(false)
+            .show(ui, |ui| ui.label(text));
+    });
+    *stamping = choice(ui, *stamping, &[(false, "Click opens"), (true, "Click stamps")]).unwrap_or(*stamping);
+}
