@@ -58,6 +58,7 @@ const AGE = 1u;
 const TRAILS = 2u;
 
 const BIRTH = vec3f(1.0, 0.85, 0.25);
+const WHITE_HEAT = vec3f(1.0, 0.97, 0.82);
 const DEATH = vec3f(0.9, 0.2, 0.25);
 const CELLS_PER_HEAVY_LINE = 10.0;
 const HEXAGON_PITCH = 0.8660254;
@@ -65,7 +66,7 @@ const SETTLED_BRIGHTNESS = 0.22;
 // The densest clouds are this much brighter than the usual, and the thinnest this much darker.
 const CLOUD_DEPTH = 0.5;
 // Where the glow is full, empty space takes on this share of its colour.
-const HALO = 0.55;
+const HALO = 0.8;
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var blending: sampler;
@@ -145,8 +146,8 @@ fn hazy_tint(tint: vec3f, amount: f32, pixel: vec2f) -> vec3f {
     // Only a pixel that is neither empty nor full can show more or less.
     let cloud = view.haze * CLOUD_DEPTH * (2.0 * haze_at(clouds, view.clouds, pixel) - 1.0) * (1.0 - amount * amount);
     let heat = view.haze * haze_at(glow, view.glow, pixel);
-    let flame = mix(view.heat.rgb, vec3f(1.0), 0.7 * heat * heat * amount) - view.dead.rgb;
-    return mix(tint * (1.0 + cloud), flame * mix(HALO * heat, 1.0, saturate(1.3 * amount)), smoothstep(0.0, 0.8, heat));
+    let flame = mix(view.heat.rgb, WHITE_HEAT, heat * heat * saturate(0.25 + amount)) - view.dead.rgb;
+    return mix(tint * (1.0 + cloud), flame * mix(HALO * heat, 1.0, saturate(1.8 * amount)), smoothstep(0.0, 0.8, heat));
 }
 
 // How strongly a grid line covers the pixel. Lines fade in as cells grow large enough.

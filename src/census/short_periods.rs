@@ -31,16 +31,33 @@ pub(super) fn survey(
     let generation = field.generation();
     let mut sorters = Vec::from_iter((0..options.threads).map(|_| Sorter::new(stepper, rim)));
     let mut inventory = Inventory::new(options.places);
-    let strips = joined(&field.strips()?);
+    let extent = field.topology().extent();
+    let strips = Vec::from_iter(joined(&field.strips()?).into_iter().filter_map(|strip| strip.intersection(extent)));
+    let mut read = |index: usize| match strips.get(index) {
+        Some(strip) => rim.read_unrolled(field, strip.grown(MARGIN * stepper.reach)),
+        None => Ok(Bits::default()),
+    };
+    let mut cells = read(0)?;
     for (index, &strip) in strips.iter().enumerate() {
         watch(index as f64 / strips.len() as f64)?;
-        let Some(strip) = strip.intersection(field.topology().extent()) else { continue };
-        let cells = rim.read_unrolled(field, strip.grown(MARGIN * stepper.reach))?;
         let survey =
             |sorter: &mut Sorter, region: Rect| survey_region(sorter, &cells, region, generation, options.places);
-        for part in share_out(&regions_in(strip, &cells), &mut sorters, survey) {
-            inventory.absorb(part);
-        }
+        let mut count = || {
+            for part in share_out(&regions_in(strip, &cells), &mut sorters, survey) {
+                inventory.absorb(part);
+            }
+        };
+        // Reading is mostly the work of one thread, so it goes on while the others count.
+        let next_cells = if options.threads > 1 && index + 1 < strips.len() {
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| count());
+                read(index + 1)
+            })
+        } else {
+            count();
+            read(index + 1)
+        };
+        cells = next_cells?;
     }
     Ok(inventory)
 }

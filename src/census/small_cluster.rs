@@ -91,11 +91,13 @@ fn place_in(patch: &Patch, corner: Point) -> Option<(usize, u32)> {
 #[inline]
 fn board_of(patch: &Patch, corner: Point) -> Option<Board> {
     let (first, shift) = place_in(patch, corner)?;
+    // Three bytes hold any row, and one load across two words is quicker than shifting both.
+    const { assert!(cfg!(target_endian = "little")) };
+    let bytes = &bytemuck::cast_slice::<u64, u8>(&patch.words[first..])[shift as usize / 8..];
     let mut board = 0;
     for y in 0..SIDE {
-        let words = &patch.words[first + y * patch.words_per_row..][..2];
-        let row = ((u128::from(words[1]) << 64 | u128::from(words[0])) >> shift) as u64;
-        board |= Board::from(row & ROW) << (SIDE * y);
+        let row = u32::from_le_bytes(*bytes[8 * y * patch.words_per_row..].first_chunk()?) >> (shift % 8);
+        board |= Board::from(u64::from(row) & ROW) << (SIDE * y);
     }
     Some(board)
 }

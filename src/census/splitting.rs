@@ -9,7 +9,7 @@ use super::patch::Patch;
 use super::stepper::Stepper;
 use crate::grid::{Point, Rect};
 
-/// More islands than this that depend on each other are left together, as on Catagolue.
+/// More islands than this are left together, as on Catagolue, unless each can stand alone.
 const MAX_ISLANDS: usize = 16;
 /// Islands that can be parted at all can be parted in four, since a map needs no more colours.
 const MAX_PARTS: usize = 4;
@@ -51,10 +51,16 @@ fn split_group(group: &BTreeMap<Node, Vec<Point>>, gaps: &BTreeSet<Gap>) -> Vec<
         let wanted = group.values().enumerate().filter(|&(index, _)| is_wanted(index));
         Patch::of_cells(&Vec::from_iter(wanted.flat_map(|(_, cells)| cells).copied()))
     };
-    if islands.len() == 1 || islands.len() > MAX_ISLANDS {
+    if islands.len() == 1 {
         return vec![cells_of(&|_| true)];
     }
     let own_gaps = Vec::from_iter(gaps.iter().filter(|gap| group.contains_key(&gap.islands[0])));
+    if islands.len() > MAX_ISLANDS {
+        if own_gaps.iter().all(|gap| gap.allows_each_alone()) {
+            return group.values().map(|cells| Patch::of_cells(cells)).collect();
+        }
+        return vec![cells_of(&|_| true)];
+    }
     let all: Subset = (1 << islands.len()) - 1;
     let viable = Vec::from_iter((1..all).filter(|&subset| own_gaps.iter().all(|gap| gap.allows(&islands, subset))));
     let parts = (2..=MAX_PARTS).find_map(|count| cover(all, &viable, count)).unwrap_or(vec![all]);
@@ -107,6 +113,10 @@ struct Gap {
 }
 
 impl Gap {
+    fn allows_each_alone(&self) -> bool {
+        self.islands.len() <= MAX_ISLANDS && !self.fertile.iter().any(|subset| subset.is_power_of_two())
+    }
+
     /// Tells whether the gap stays dead with only this subset of `islands`, which are sorted.
     fn allows(&self, islands: &[Node], subset: Subset) -> bool {
         let is_there = |island: &Node| islands.binary_search(island).is_ok_and(|index| subset >> index & 1 == 1);

@@ -159,7 +159,7 @@ fn in_a_boiling_soup_every_cell_is_in_one_object_or_in_none() {
 
 #[test]
 fn other_rules_get_codes_that_stand_for_their_objects() {
-    for rule in ["HighLife", "B3/S2-i34q", "B2/S34H", "B0123478/S01234678", "B0134/S0356", "R2,C0,M1,S6..9,B7..8,NM"] {
+    for rule in ["HighLife", "B3/S2-i34q", "B2/S34H", "B0123478/S01234678", "B026/S1", "R2,C0,M1,S6..9,B7..8,NM"] {
         let mut soup = Universe::new(&Backend::cpu(), Topology::OPEN, &rule.parse().unwrap()).unwrap();
         soup.fill(&Soup::new(Rect::centred(96, 96), 0.3, 1).unwrap()).unwrap();
         soup.advance(201).unwrap();

@@ -42,6 +42,7 @@ fn settings_of_version_1_open_whole() {
         window: [1000, 700],
         maximised: true,
         recent: vec!["a \"b\".rle".into()],
+        ..Settings::default()
     };
     assert_eq!(home.load_settings(), (expected, None));
 }
@@ -151,4 +152,21 @@ fn work_is_offered_only_once_its_window_is_gone() {
     third.clear();
     drop((first, third));
     assert_eq!(home.orphans().len(), 1);
+}
+
+#[test]
+fn a_folder_lists_its_patterns_and_each_is_summed_up_or_says_what_is_wrong() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in
+        [("a.rle", "#C It flies.\nx = 3, y = 3\nbo$2bo$3o!"), ("B.RLE", "x = 1, y = 1, rule = B9\no!"), ("c.py", "")]
+    {
+        fs::write(folder.path().join(name), contents).unwrap();
+    }
+    fs::create_dir(folder.path().join("more")).unwrap();
+    let listing = collection::list_patterns(Some(folder.path().into())).unwrap();
+    assert_eq!(Vec::from_iter(listing.entries.iter().map(|entry| &entry.name)), ["more", "a.rle", "B.RLE"]);
+    let glider = collection::sum_up(&folder.path().join("a.rle"));
+    assert_eq!(glider.lines, ["It flies."]);
+    assert_eq!(glider.thumbnail.unwrap().densities, [0, 255, 0, 0, 0, 255, 255, 255, 255]);
+    assert!(collection::sum_up(&folder.path().join("B.RLE")).lines[0].contains("B9"));
 }

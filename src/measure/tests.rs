@@ -50,8 +50,8 @@ fn guns_puffers_and_rakes_are_told_apart() {
     let gun = Pattern::preset("gosper-glider-gun").unwrap().cells().clone();
     let corner = gun.bounds().unwrap().corner();
     let mut eaten = gun.moved(-corner.x, -corner.y);
-    eaten.absorb(cells_at("2o$o$b3o$3bo!", 700 + 30, 700 + 16));
-    assert_ne!(verdict(&eaten).behaviour, Behaviour::Gun);
+    eaten.absorb(cells_at("2o$obo$2bo$2b2o!", 700 + 26, 700 + 12));
+    assert_eq!(verdict(&eaten).behaviour, Behaviour::Oscillator);
 }
 
 #[test]

@@ -33,7 +33,7 @@ impl Contrast {
         let mean_density = mean as f32 / 255.0;
         let emptiness = 1.0 - count as f32 / picture.densities.len() as f32;
         // Denser is still brighter from one view to the next, and a few specks must stand out.
-        let mean_shade = 0.2 + 0.8 * mean_density.powf(0.75) + 0.45 * emptiness.powi(2);
+        let mean_shade = 0.18 + 0.82 * mean_density.powf(0.9) + 0.45 * emptiness.powi(2);
         let slope = 255.0 * SHADE_PER_DEVIATION / deviation.max(LEAST_DEVIATION);
         Self { mean_density, mean_shade: mean_shade.min(1.0), slope }
     }
@@ -54,7 +54,7 @@ pub(super) fn clouds_of(cells: &Picture) -> Picture {
 /// over is not washed out.
 pub(super) fn glow_of(activity: &Picture) -> Picture {
     /// The glow is full at this many times the usual excess over the average.
-    const FULL_GLOW: f32 = 3.0;
+    const FULL_GLOW: f32 = 3.5;
     let (frame, mut heats) = blurred(activity, GLOW_LEVELS);
     for heat in &mut heats {
         *heat = heat.sqrt();

@@ -127,3 +127,38 @@ fn zoomed_out_a_glider_shows_and_density_reads_as_shade() {
     });
     assert!(shades.is_sorted_by(|a, b| a + 15 < *b) && shades[1] < 110 && shades[3] == 255, "{shades:?}");
 }
+
+#[test]
+fn contrast_spreads_the_densities_in_view_whatever_they_are() {
+    for density in [0.03, 0.5] {
+        let mut universe = plane(&Cells::new());
+        let area = Rect::centred(4096, 4096);
+        universe.fill(&Soup::new(area, density, 1).unwrap()).unwrap();
+        let picture = universe.picture(crate::grid::Frame::covering(area, 5), Layer::Cells).unwrap();
+        let Contrast { mean_density, slope, .. } = Contrast::of(&picture);
+        let mut densities = picture.densities;
+        densities.sort_unstable();
+        let [low, high] = [1, 19].map(|part| f32::from(densities[densities.len() * part / 20]) / 255.0);
+        assert!((low..high).contains(&mean_density) && (0.4..0.8).contains(&(slope * (high - low))), "{density}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn from_afar_a_glider_glows_and_a_block_does_not() {
+    let mut cells = cells_at(GLIDER, -300, 0);
+    cells.absorb(cells_at("2o$2o!", 300, 0));
+    let mut universe = plane(&cells);
+    let camera = camera_on(Point::default(), 0.1);
+    let extent = universe.topology().extent();
+    let [cells, glow] = [Layer::Cells, Layer::Activity]
+        .map(|layer| Some(Arc::new(universe.picture(camera.frame(extent).unwrap(), layer).unwrap())));
+    let pictures = &Pictures { cells, glow, ..Pictures::default() };
+    let appearance = &Appearance { palette: WHITE_ON_BLACK, ..Appearance::default() };
+    let scene = Scene { pictures, camera, extent, appearance, rule: &Rule::LIFE };
+    let pixels = Offscreen::new(gpu(), [SIDE as u32; 2]).draw(&scene).unwrap();
+    let is_warm = |(_, [red, _, blue]): &(usize, &[u8; 3])| red.saturating_sub(*blue) > 40;
+    let warm_columns =
+        Vec::from_iter(pixels.as_chunks().0.iter().enumerate().filter(is_warm).map(|(index, _)| index % SIDE));
+    assert!(warm_columns.len() > 20 && warm_columns.iter().all(|&column| column < SIDE / 2), "{warm_columns:?}");
+}

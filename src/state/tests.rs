@@ -1,7 +1,8 @@
 use super::*;
 use crate::engine::Census;
-use crate::grid::{Point, Turn};
+use crate::grid::{Edges, PasteMode, Point, Turn};
 use crate::home::{FileReply, FileRequest, Found, Tool};
+use crate::rule::Rule;
 use crate::simulation::{Command, Edit, Reply, Stencil};
 use crate::testing::{cells_at, torus};
 
@@ -168,7 +169,8 @@ fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
         [Command::SetRule(seeds)]
     );
     let cell = Point::new(10, 10);
-    let stamped = Command::Edit(Edit::Stamp { stencil: stencil("2o$bo$bo!"), at: Point::new(9, 9) });
+    let stamped =
+        Command::Edit(Edit::Stamp(Stamp { stencil: stencil("2o$bo$bo!"), at: Point::new(9, 9), mode: PasteMode::Or }));
     assert_eq!(drag(&mut state, Button::Left, cell, cell), [stamped]);
     assert_eq!((drag(&mut state, Button::Right, cell, cell), state.painting.ghost), (vec![], None));
 }
@@ -236,4 +238,109 @@ fn the_desktops_dialog_is_used_unless_it_cannot_be_shown() {
     update(&mut state, Action::Save);
     update(&mut state, Action::Choose(Choosing::NoDialog));
     assert!(state.chooser.is_some() && !state.desktop.has_file_dialog);
+}
+
+fn holding(rle: &str) -> State {
+    let mut state = sized();
+    state.painting.ghost = Some(Ghost::new(Stencil::around(&cells_at(rle, 0, 0).into()).unwrap().unwrap()));
+    state
+}
+
+#[test]
+fn a_nudged_ghost_ignores_a_trembling_pointer_and_follows_a_moving_one() {
+    let mut state = holding("o!");
+    let point_at = |state: &mut State, x| {
+        update(state, Action::Pointer(Pointer::Moved([x, 300.0])));
+        state.stamp().unwrap().at
+    };
+    let first = point_at(&mut state, 400.0);
+    update(&mut state, Action::Edit(Editing::Nudge(Point::new(8, -1))));
+    let nudged = Point::new(first.x + 8, first.y - 1);
+    assert_eq!(point_at(&mut state, 410.0), nudged);
+    assert_eq!(state.pictures.view.preview.as_ref().unwrap().stamp.at, nudged);
+    assert_eq!(point_at(&mut state, 460.0), Point::new(first.x + 20, first.y));
+}
+
+#[test]
+fn quick_steps_of_a_selection_each_get_the_area_that_the_last_has_grown_to() {
+    let mut state = sized();
+    let [small, grown] = [Rect::new(0, 0, 3, 1), Rect::new(0, -1, 3, 3)];
+    state.painting.selection = Some(small);
+    let step = Action::Edit(Editing::StepWithin);
+    let done = Action::Reply(Reply::SelectionStepped(grown));
+    assert_eq!(commands(&mut state, [step.clone(), step]), [Command::StepSelection(small)]);
+    assert_eq!(commands(&mut state, [done.clone(), done]), [Command::StepSelection(grown)]);
+}
+
+#[test]
+fn a_far_flight_rises_until_both_ends_show_and_never_jumps() {
+    let mut state = sized();
+    let [start, far] = [Rect::new(0, 0, 1, 1), Rect::new(1 << 50, -(1 << 49), 3, 3)];
+    update(&mut state, Action::Navigate(Navigation::FlyTo(far)));
+    let mut has_shown_both = false;
+    while state.viewport.is_moving() {
+        update(&mut state, Action::Navigate(Navigation::Tick(0.01)));
+        let camera = state.viewport.camera;
+        assert!(camera.shows(start) || camera.shows(far), "{camera:?}");
+        has_shown_both |= camera.shows(start.union(far));
+    }
+    assert!(has_shown_both && state.viewport.camera.shows(far) && state.viewport.camera.zoom() > 1.0);
+}
+
+#[test]
+fn a_preset_brings_its_speed_and_view_and_the_next_pattern_drops_the_view() {
+    let mut state = sized();
+    let replicator = crate::pattern::Preset::find("replicator").unwrap();
+    commands(&mut state, [Action::Load(crate::source::Content::Preset(replicator)), Action::Reply(Reply::Fit)]);
+    assert!(state.speed() == Speed::Accelerating && state.viewport.keep_fitted);
+    commands(&mut state, [Action::Open("a.rle".into()), Action::Reply(Reply::Fit)]);
+    assert!(!state.viewport.keep_fitted);
+    for soup in crate::pattern::SOUP_PRESETS {
+        assert!(
+            matches!(commands(&mut state, [Action::LoadSoup(soup)])[..], [Command::Load { .. }, ..]),
+            "{}",
+            soup.name
+        );
+    }
+}
+
+#[test]
+fn every_notice_about_files_is_seen() {
+    let mut state = sized();
+    commands(
+        &mut state,
+        ["settings", "one preset", "another"].map(|text| Action::FileReply(FileReply::Failed(text.into()))),
+    );
+    assert_eq!(state.notice.unwrap().text, "settings\none preset\nanother");
+}
+
+#[test]
+fn saving_proposes_the_name_of_the_file_that_was_opened() {
+    for (opened, proposed) in [("ash.rle", "ash.rle"), ("my_gun v1.2.mc.gz", "my_gun v1.2.rle")] {
+        let mut state = sized();
+        state.setup.opened_file = Some(opened.into());
+        update(&mut state, Action::Save);
+        assert_eq!(state.forms.file_name, proposed);
+    }
+}
+
+#[test]
+fn a_film_takes_what_is_in_view_and_goes_between_the_marks() {
+    use crate::export::Framing;
+    let film_of = |state: &State| {
+        let mut state = State { asking_for: Some(Purpose::Film), ..state.clone() };
+        match commands(&mut state, [Action::Choose(Choosing::Answered(Some("a.gif".into())))]).pop() {
+            Some(Command::Record(film, _)) => film,
+            other => panic!("{other:?}"),
+        }
+    };
+    let mut state = sized();
+    state.show_counts = true;
+    state.viewport.keep_fitted = true;
+    assert!(film_of(&state).shows_counts && film_of(&state).framing == Framing::Fitted);
+    let first = state.viewport.camera;
+    state.forms.marked_views[0] = Some(first);
+    update(&mut state, Action::Navigate(Navigation::Pinch(0.25, None)));
+    let film = film_of(&state);
+    assert_eq!((film.camera, film.framing), (first, Framing::Given { last: state.viewport.camera, follows: false }));
 }

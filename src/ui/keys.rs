@@ -11,16 +11,23 @@ const PAN_STEP: f64 = 64.0;
 /// With Shift, an arrow key nudges by this many cells.
 const LONG_NUDGE: i64 = 8;
 
-/// A frame handles its keys before its clicks. So that a slow frame does not change their order, this takes away
-/// the first key that follows a click, and all after it, for the next frame.
+/// A frame handles its keys before its clicks, and egui gives a click to the widget where the pointer ends up. So that a
+/// slow frame does not change what a click means, this takes away the first key after a press or move after a release,
+/// and all that follows, for the next frame.
 pub(crate) fn take_events_for_next_frame(input: &mut RawInput) -> Vec<Event> {
-    let is_click = |event: &Event| matches!(event, Event::PointerButton { .. });
-    let is_key = |event: &Event| {
-        matches!(event, Event::Key { .. } | Event::Text(_) | Event::Copy | Event::Cut | Event::Paste(_))
-    };
-    let mut from_first_click = input.events.iter().enumerate().skip_while(|(_, event)| !is_click(event));
-    let late_key = from_first_click.find(|(_, event)| is_key(event)).map(|(index, _)| index);
-    late_key.map_or_else(Vec::new, |index| input.events.split_off(index))
+    let mut has_clicked = false;
+    let mut has_released = false;
+    let first_late = input.events.iter().position(|event| match event {
+        Event::PointerButton { pressed, .. } => {
+            has_clicked = true;
+            has_released |= !pressed;
+            false
+        }
+        Event::Key { .. } | Event::Text(_) | Event::Copy | Event::Cut | Event::Paste(_) => has_clicked,
+        Event::PointerMoved(_) => has_released,
+        _ => false,
+    });
+    first_late.map_or_else(Vec::new, |index| input.events.split_off(index))
 }
 
 /// Takes shortcuts out of the input before egui sees them, as it would use Tab, Space and the

@@ -132,7 +132,7 @@ impl Overlay<'_> {
             return self.fill(areas, 1.0, colour.gamma_multiply(0.55));
         }
         let cells = areas.flat_map(Rect::points).map(|cell| Rect::spanning(cell, cell));
-        self.fill(cells, 0.5, colour.gamma_multiply(0.85));
+        self.fill(cells, 0.5, colour.gamma_multiply(0.75));
     }
 
     /// Fills the middle of each area, to this share of its width.

@@ -56,6 +56,8 @@ fn the_transport_and_the_gallery_send_their_commands() {
     assert_eq!(click(&mut window, "Step"), [Command::Step(1)]);
     assert_eq!(click(&mut window, "Reset"), [Command::Run(None), Command::Reset]);
     let source = Source::new(Content::Preset(Preset::find("acorn").unwrap()));
+    window.state_mut().0.forms.search = "acorn".into();
+    window.run();
     assert_eq!(click(&mut window, "Acorn"), [Command::Load { source: Box::new(source.with_history()), fit: true }]);
 }
 
@@ -72,7 +74,7 @@ fn the_gallery_searches_stamps_and_keeps() {
 
 #[test]
 fn the_workbench_buttons_send_their_commands() {
-    let (mut window, area) = (window(1280.0, 720.0), Rect::new(0, 0, 5, 5));
+    let (mut window, area) = (window(1100.0, 720.0), Rect::new(0, 0, 5, 5));
     let state = &mut window.state_mut().0;
     (state.painting.selection, state.status.generation) = (Some(area), 3);
     state.status.span = crate::simulation::Span { last: 9, can_undo: true, can_redo: true, ..Default::default() };
@@ -101,6 +103,8 @@ fn the_rule_panel_acts_live_and_says_the_rule_in_words() {
     window.get_by_label("A live cell with 4 to 8 neighbours dies.");
     assert_eq!(click(&mut window, "Born with 6"), [Command::SetRule("HighLife".parse().unwrap())]);
     window.get_by_label("A dead cell with 3 or 6 neighbours comes to life.");
+    window.set_size(egui::vec2(1280.0, 1600.0));
+    window.run();
     click(&mut window, "Seeds");
     window.get_by_label("No cell lives on.");
     let soup = click(&mut window, "Run a 1% soup");
@@ -221,9 +225,7 @@ fn a_census_is_sorted_and_each_click_on_a_kind_flies_to_the_next() {
 #[test]
 fn a_search_and_a_sweep_start_and_stop() {
     let mut window = window(1280.0, 800.0);
-    for (tab, name, experiment) in
-        [("Soup search", "search", Experiment::Search), ("Sweep", "sweep", Experiment::Sweep)]
-    {
+    for (tab, name, experiment) in [("Search", "search", Experiment::Search), ("Sweep", "sweep", Experiment::Sweep)] {
         click(&mut window, tab);
         for verb in ["Start", "Stop"] {
             window.get_by_label(&format!("{verb} {name}")).click();
@@ -263,7 +265,7 @@ fn a_click_in_each_corner_hits_the_cell_under_it_at_any_scale() {
 #[test]
 fn a_drag_within_one_frame_paints_and_one_from_a_panel_does_not() {
     let mut window = window(1280.0, 800.0);
-    for (from, strokes) in [(pos2(500.0, 300.0), 1), (pos2(640.0, 785.0), 0)] {
+    for (from, strokes) in [(pos2(500.0, 300.0), 1), (pos2(640.0, 790.0), 0)] {
         let to = pos2(620.0, 339.0);
         window.input_mut().events.extend([button(from, true), Event::PointerMoved(to), button(to, false)]);
         assert_eq!(commands(&mut window).len(), strokes);
@@ -296,7 +298,7 @@ fn the_keys_are_gollys() {
     input.events.extend([Key::Enter, Key::Space, Key::Tab].map(|pressed| key(pressed, Modifiers::NONE)));
     input.events.push(key(Key::R, Modifiers::COMMAND));
     input.events.extend(["+", "-", "]", "F", "?", "q"].map(|text| Event::Text(text.into())));
-    let [closer, fit] = [Navigation::Zoom(2.0, None), Navigation::Fit].map(Action::Navigate);
+    let [closer, fit] = [Navigation::Zoom(2.0, None), Navigation::FlyToFit].map(Action::Navigate);
     let expected = [
         Action::ToggleRun,
         Action::Step,
@@ -313,7 +315,7 @@ fn the_keys_are_gollys() {
 }
 
 #[test]
-fn a_key_that_follows_a_click_waits_for_the_next_frame() {
+fn a_key_or_a_move_that_follows_a_click_waits_for_the_next_frame() {
     let click = Event::PointerButton {
         pos: Pos2::ZERO,
         button: PointerButton::Primary,
@@ -326,6 +328,10 @@ fn a_key_that_follows_a_click_waits_for_the_next_frame() {
     assert_eq!(take_events_for_next_frame(&mut input), events[3..]);
     assert_eq!(take_events_for_next_frame(&mut input), []);
     assert_eq!(input.events, events[..3]);
+
+    let moved = Event::PointerMoved(pos2(9.0, 9.0));
+    input.events = vec![click, moved.clone(), button(Pos2::ZERO, false), moved.clone()];
+    assert_eq!(take_events_for_next_frame(&mut input), [moved]);
 }
 
 #[test]
@@ -343,4 +349,61 @@ fn on_a_russian_layout_shortcuts_go_by_the_place_of_the_key() {
     }
     // On a German layout the letter counts, and not the place.
     assert_eq!(shortcuts(Key::Z, "y"), shortcuts(Key::Y, "y"));
+}
+
+#[test]
+fn no_key_has_two_meanings() {
+    let bindings = Vec::from_iter(operations::Operation::all().flat_map(|operation| operation.bindings));
+    for (index, binding) in bindings.iter().enumerate() {
+        assert!(!bindings[..index].contains(binding), "{}", binding.name());
+    }
+}
+
+#[test]
+fn the_palette_finds_actions_presets_and_rules() {
+    let mut window = window(900.0, 600.0);
+    let eater = Content::Preset(Preset::find("eater").unwrap());
+    for (typed, expected) in [
+        ("step 100", Command::Step(100)),
+        ("EATER stamp", Command::PickUp(eater)),
+        ("brian's", Command::SetRule("/2/3".parse().unwrap())),
+        ("b36/s125", Command::SetRule("2x2".parse().unwrap())),
+        ("take census", Command::TakeCensus),
+    ] {
+        click(&mut window, "Find anything");
+        window.input_mut().events.push(Event::Text(typed.into()));
+        window.run();
+        window.key_press(Key::Enter);
+        assert_eq!(commands(&mut window), [expected]);
+        assert!(!window.state().0.show_palette);
+    }
+    assert!(window.state().0.settings.shows(crate::home::Tab::Census));
+}
+
+#[test]
+fn a_hensel_diagram_toggles_its_letter() {
+    let mut window = window(1280.0, 800.0);
+    click(&mut window, "Rule");
+    click(&mut window, "2");
+    click(&mut window, "Survives with 2i");
+    click(&mut window, "4");
+    assert_eq!(click(&mut window, "Survives with 4q"), [Command::SetRule("tlife".parse().unwrap())]);
+}
+
+#[test]
+fn the_canvas_gets_most_of_the_window_and_no_bar_covers_the_minimap() {
+    for (width, height) in [(1280.0, 720.0), (900.0, 600.0)] {
+        let mut window = window(width, height);
+        let state = &mut window.state_mut().0;
+        state.painting.selection = Some(Rect::new(0, 0, 5, 5));
+        state.status.census = crate::engine::Census::new(5, Some(Rect::centred(9000, 9000)));
+        window.run();
+        assert!(window.get_by_label("Canvas").rect().area() > width * height / 2.0);
+        let minimap = window.get_by_label("Minimap").rect();
+        for button in ["Shrink to fit", "Step the selection", "Identify", "Done"] {
+            assert!(!window.get_by_label(button).rect().intersects(minimap), "{button}");
+        }
+        click(&mut window, "Hide or show the panels");
+        assert!(window.get_by_label("Canvas").rect().area() > 0.9 * width * height);
+    }
 }

@@ -14,10 +14,10 @@ use crate::numbers::grouped;
 use crate::simulation::Speed;
 use crate::state::{Action, SPEED_COUNT, State};
 
-/// A bar that is narrower than this leaves the clipboard and files to the keys and the palette.
+/// A bar that is narrower than this leaves the clipboard to the keys and the palette.
 const FULL_WIDTH: f32 = 1190.0;
 /// A bar that is narrower than this wraps.
-const ONE_ROW_WIDTH: f32 = 850.0;
+const ONE_ROW_WIDTH: f32 = 880.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     let width = ui.available_width();
@@ -34,13 +34,13 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         divider(ui);
         buttons(ui, &[UNDO, REDO], state, actions);
         if width < ONE_ROW_WIDTH {
-            return buttons(ui, &[PALETTE, TRON], state, actions);
+            return buttons(ui, &[OPEN, SAVE, PALETTE, TRON], state, actions);
         }
         if width >= FULL_WIDTH {
             buttons(ui, &[COPY, PASTE, CLEAR], state, actions);
-            divider(ui);
-            buttons(ui, &[OPEN, SAVE], state, actions);
         }
+        divider(ui);
+        buttons(ui, &[OPEN, SAVE], state, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             buttons(ui, &[HELP, TRON], state, actions);
             if width >= FULL_WIDTH { palette_field(ui, state, actions) } else { PALETTE.button(ui, state, actions) }

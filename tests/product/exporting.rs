@@ -79,3 +79,54 @@ fn ctrl_c_during_an_mp4_is_an_interruption_and_leaves_no_file() {
     assert!(!String::from_utf8_lossy(&output.stderr).contains("ffmpeg"));
     assert_eq!((output.status.code(), folder.path().read_dir().unwrap().count()), (Some(130), 0));
 }
+
+/// Returns each frame's delay, and the least and greatest column and row of its white pixels.
+fn white_extents(arguments: &str) -> Vec<(u16, [usize; 4])> {
+    let folder = tempfile::tempdir().unwrap();
+    render(folder.path(), &format!("{arguments} --pixels 120x120 --theme blueprint -o a.gif"), "");
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let decoder = options.read_info(File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+    let extent = |frame: gif::Frame| {
+        let pixels = frame.buffer.as_chunks::<4>().0;
+        let white = || (0..pixels.len()).filter(|&index| pixels[index] == [255; 4]);
+        let columns = || white().map(|index| index % 120);
+        let rows = || white().map(|index| index / 120);
+        (frame.delay, [columns().min(), columns().max(), rows().min(), rows().max()].map(Option::unwrap))
+    };
+    decoder.into_iter().map(|frame| extent(frame.unwrap())).collect()
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_film_zooms_and_pans_from_one_view_to_another_at_its_rate() {
+    let film = white_extents("--preset block --view 0,0,12 --view-end -10,20,60 --frames 9 --fps 30");
+    assert_eq!([film[0].1, film[8].1], [[60, 79, 60, 79], [80, 83, 20, 23]]);
+    assert!(film.is_sorted_by_key(|(_, [left, right, ..])| std::cmp::Reverse(right - left)), "{film:?}");
+    assert_eq!(film.iter().map(|(delay, _)| delay).sum::<u16>(), 30);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_film_that_follows_keeps_a_spaceship_still_and_growth_in_view() {
+    for view in ["", "--view 0,0,30"] {
+        let film = white_extents(&format!("--preset glider --follow --frames 30 --step 4000 {view}"));
+        assert!(film.iter().all(|frame| frame.1 == film[0].1), "{film:?}");
+    }
+    let film = white_extents("--preset snowflake --follow --frames 40");
+    assert!(film.iter().all(|(_, extent)| extent.iter().all(|at| (2..118).contains(at))), "{film:?}");
+    assert!(film[39].1[1] - film[39].1[0] > 50, "{film:?}");
+}
+
+#[test]
+fn bad_views_and_rates_are_refused_by_name() {
+    for (arguments, cause) in [
+        ("--view 1,2", "X,Y,WIDTH"),
+        ("--view 1,2,0", "1 or more"),
+        ("--view-end 1,2,3", "--view"),
+        ("--fps 51", "1 to 50 frames a second"),
+    ] {
+        let output = with_input(&mut lifescope(&format!("render --preset block -o a.gif {arguments}")), "");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{arguments}: {output:?}");
+    }
+}

@@ -19,20 +19,20 @@ mod stepper;
 mod strip;
 mod survey;
 mod table;
+mod threads;
 mod trace;
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
 pub(super) use block::{BlockScratch, BlockStepper};
 use pass::{Pass, Task};
-use rayon::prelude::*;
 use row::{HALO, PAYLOAD, Row};
 use side::{Rows, Side};
 pub(crate) use simd::Isa;
 pub(super) use simd::advise_large_pages;
 pub(crate) use soups::{SoupKernel, SoupPlane};
 use stepper::Stepper;
+use threads::Threads;
 
 use super::tiled::{
     Batch, DigestPart, Directory, Findings, Job, Outcome, Properties, Reading, Slot, Store, TILE_HEIGHT, TileCensus,
@@ -73,14 +73,13 @@ pub(super) struct CpuStore {
     planes: usize,
     isa: Isa,
     stepper: Stepper,
-    pool: Arc<rayon::ThreadPool>,
+    threads: Threads,
     /// Each job records here what the pass under way has found.
     outcomes: Vec<Outcome>,
 }
 
 impl CpuStore {
     pub fn new(options: CpuOptions, rule: &Rule, effort: Effort) -> Result<Self> {
-        let pool = options.thread_pool()?;
         let planes = rule.planes();
         Ok(Self {
             current: Side::new(planes),
@@ -88,7 +87,7 @@ impl CpuStore {
             planes,
             isa: options.isa,
             stepper: Stepper::new(options.isa, rule, effort),
-            pool: Arc::new(pool),
+            threads: Threads::new(options)?,
             outcomes: Vec::new(),
         })
     }
@@ -127,14 +126,14 @@ impl CpuStore {
         let count_tile = |&slot: &Slot| survey::census(&self.current[slot], tiles[slot].maybe_occupied());
         let bands = slots.iter().map(|&slot| tiles[slot].maybe_occupied().count()).sum();
         if self.is_worth_sharing(bands) {
-            self.pool.install(|| slots.par_iter().map(count_tile).collect())
+            self.threads.map(slots.iter(), count_tile)
         } else {
             slots.iter().map(count_tile).collect()
         }
     }
 
     fn is_worth_sharing(&self, bands: u64) -> bool {
-        bands >= PARALLEL_BANDS && self.pool.current_num_threads() > 1
+        bands >= PARALLEL_BANDS && self.threads.count() > 1
     }
 }
 
@@ -147,7 +146,7 @@ impl Store for CpuStore {
             // Planning costs little beside a pass, so nothing is gained by waking a wider margin.
             round_lengths: self.stepper.stride()..=self.stepper.stride(),
             works_beside_host: false,
-            parallel_jobs: self.stepper.jobs_at_once().max(8) * self.pool.current_num_threads(),
+            parallel_jobs: self.stepper.jobs_at_once().max(8) * self.threads.count(),
             planes: self.planes,
             bytes_per_tile: (2 * self.planes * size_of::<Rows>()) as u64,
             max_slots: Slot::MAX as usize,
@@ -186,7 +185,7 @@ impl Store for CpuStore {
         self.outcomes.resize(batch.jobs.len(), Outcome::default());
         let bands = batch.jobs[batch.range.clone()].iter().map(|job| job.bands.count()).sum();
         let populations = if self.is_worth_sharing(bands) {
-            self.pool.clone().install(|| self.step_passes(tiles, &batch, true))
+            self.threads.clone().install(|| self.step_passes(tiles, &batch, true))
         } else {
             self.step_passes(tiles, &batch, false)
         };
@@ -227,7 +226,7 @@ impl Store for CpuStore {
             }
             copy[plane] = *rows;
         };
-        self.pool.install(|| slots.par_iter().zip(current).zip(next).for_each(fill_tile));
+        self.threads.map(slots.iter().zip(current).zip(next), fill_tile);
         ready(())
     }
 
@@ -243,8 +242,8 @@ impl Store for CpuStore {
                 }
             }
         };
-        let bitmaps = words.as_chunks_mut().0.par_chunks_mut(TILE_HEIGHT as usize);
-        self.pool.install(|| slots.par_iter().zip(bitmaps).for_each(read_tile));
+        let bitmaps = words.as_chunks_mut().0.chunks_mut(TILE_HEIGHT as usize);
+        self.threads.map(slots.iter().zip(bitmaps), read_tile);
         ready(words)
     }
 
@@ -257,7 +256,6 @@ impl Store for CpuStore {
             let bands = tiles[slot].maybe_occupied() | tiles[east].maybe_occupied();
             survey::digest(&self.current[slot], &self.current[east], bands, tiles.area(slot).corner(), offset)
         };
-        let digest = self.pool.install(|| parts.par_iter().map(digest_of).reduce(|| 0, u64::wrapping_add));
-        ready(digest)
+        ready(self.threads.map(parts.iter(), digest_of).into_iter().fold(0, u64::wrapping_add))
     }
 }

@@ -230,7 +230,7 @@ pub(crate) static PRESETS: &[Preset] = &[
     },
     Preset {
         name: "T-ship",
-        behaviour: Spaceship { period: 5, dx: 0, dy: -1 },
+        behaviour: Spaceship { period: 5, dx: 0, dy: 1 },
         remark: "In the isotropic rule tlife, the T-tetromino flies.",
         finder: "persons unknown",
         rle: "x = 3, y = 2, rule = B3/S2-i34q\n3o$bo!",

@@ -1,3 +1,4 @@
+mod building;
 mod session;
 mod thread;
 
@@ -7,7 +8,7 @@ use super::history::Revision;
 use super::pacing::Pacer;
 use super::*;
 use crate::error::Error;
-use crate::grid::{Brush, Cells, Point, Rect};
+use crate::grid::{Brush, Cells, PasteMode, Point, Rect};
 use crate::source::Content;
 use crate::testing::*;
 
@@ -16,9 +17,14 @@ fn soup(side: u64) -> Source {
 }
 
 fn stamp(cells: &Cells) -> Edit {
-    Edit::Stamp {
+    Edit::Stamp(stamp_in(PasteMode::Or, cells))
+}
+
+fn stamp_in(mode: PasteMode, cells: &Cells) -> Stamp {
+    Stamp {
         stencil: Stencil::around(&cells.clone().into()).unwrap().unwrap(),
         at: cells.bounds().unwrap().corner(),
+        mode,
     }
 }
 

@@ -16,7 +16,7 @@ fn everything(session: &mut Session) -> (Setup, u64, Cells) {
 }
 
 #[test]
-fn reset_restores_the_start_with_the_edits_made_there() {
+fn reset_goes_to_the_last_edit_and_then_to_the_start_with_the_edits_made_there() {
     let (watch, brush) = (&mut |_| Ok(()), Brush::new(5));
     let mut session = Session::new(soup(100), &Backend::cpu(), watch).unwrap();
     let whole = all_cells(session.universe());
@@ -26,6 +26,10 @@ fn reset_restores_the_start_with_the_edits_made_there() {
     let start = all_cells(session.universe());
     run(&mut session, 30);
     edit(&mut session, Edit::Toggle { brush, at: Point::default(), state: 1 });
+    let edited = all_cells(session.universe());
+    run(&mut session, 30);
+    session.reset(watch).unwrap();
+    assert_eq!((all_cells(session.universe()), session.universe().generation()), (edited, 30));
     session.reset(watch).unwrap();
     assert_eq!((all_cells(session.universe()), session.universe().generation()), (start, 0));
 }
@@ -104,7 +108,7 @@ fn a_huge_tree_is_edited_pasted_stepped_and_undone() {
     let far = Point::new(3 * side + 1, 5);
     let mut seen = vec![start];
     for (change, quarters) in [
-        (Edit::Stamp { stencil: copied.stencil.unwrap(), at: far }, 5),
+        (Edit::Stamp(Stamp { stencil: copied.stencil.unwrap(), at: far, mode: PasteMode::Or }), 5),
         (Edit::Turn(Rect::new(far.x, far.y, side, side), Turn::Clockwise), 5),
         (Edit::Move { area: quarter, to: Point::new(-9, 7 * side) }, 5),
         (Edit::Clear(quarter.moved(-side, -side)), 4),

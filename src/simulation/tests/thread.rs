@@ -169,3 +169,18 @@ fn the_thread_switches_engines_jumps_and_can_be_stopped() {
         running.until(|reply| (reply == Reply::Task(None)).then_some(()));
     }
 }
+
+#[test]
+fn a_nudged_selection_floats_over_other_cells_and_is_undone_at_once() {
+    let running = Running::start(None, None);
+    let text_after = |commands: Vec<Command>| {
+        running.send(commands).send([Command::Copy(Rect::EVERYTHING)]);
+        running.until(|reply| {
+            if let Reply::Copied(copied) = reply { copied.text.lines().nth(1).map(String::from) } else { None }
+        })
+    };
+    let nudge = |x: i64| Command::Nudge { area: Rect::new(x, 0, 2, 1), to: Point::new(x + 1, 0) };
+    assert_eq!(text_after(vec![Command::Edit(stamp(&cells_at("2obo!", 0, 0)))]), "2obo!");
+    assert_eq!(text_after((0..6).map(nudge).collect()), "o2b2o!");
+    assert_eq!(text_after(vec![Command::Undo]), "2obo!");
+}

@@ -93,15 +93,15 @@ impl Worker {
 
         self.session.drop_future(&mut |_| Ok(()))?;
         self.session.curve.forget_from(self.generation());
-        let ash = at_onset.filter(|_| stand_in.has_been_shown);
         // With these, the run need not pause for the graph. If they are few, it is short and takes finer ones itself.
         let on_the_way = &samples[..samples.partition_point(|sample| sample.generation <= verdict.since)];
-        if ash.is_some() || on_the_way.len() >= SAMPLES_FOR_A_GRAPH {
+        let is_long = on_the_way.len() >= SAMPLES_FOR_A_GRAPH;
+        if is_long {
             for &sample in on_the_way {
                 self.session.curve.offer(sample);
             }
         }
-        let Some(mut ash) = ash else {
+        let Some(mut ash) = at_onset.filter(|_| is_long && stand_in.has_been_shown) else {
             self.jump_to(verdict.since);
             return Ok(());
         };

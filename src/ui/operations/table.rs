@@ -140,14 +140,15 @@ pub const TURN_LEFT: Operation =
         .keys(&[Text("<")])
         .only_if(holds_something);
 pub const MIRROR: Operation =
-    Operation::new("Mirror", Icon::FlipHorizontal2, |_| Action::Edit(Editing::Turn(Turn::LeftRight)))
+    Operation::new("Mirror", Icon::FlipVertical2, |_| Action::Edit(Editing::Turn(Turn::LeftRight)))
         .keys(&[Text("x")])
         .help("Left to right")
         .only_if(holds_something);
-pub const FLIP: Operation = Operation::new("Flip", Icon::FlipVertical2, |_| Action::Edit(Editing::Turn(Turn::UpDown)))
-    .keys(&[Text("y")])
-    .help("Upside down")
-    .only_if(holds_something);
+pub const FLIP: Operation =
+    Operation::new("Flip", Icon::FlipHorizontal2, |_| Action::Edit(Editing::Turn(Turn::UpDown)))
+        .keys(&[Text("y")])
+        .help("Upside down")
+        .only_if(holds_something);
 pub const NEXT_PHASE: Operation = Operation::new("Next phase", Icon::Orbit, |_| Action::Edit(Editing::NextPhase))
     .keys(&[Text(".")])
     .help("Step the paste by itself")
@@ -169,7 +170,7 @@ pub const ZOOM_IN: Operation =
     Operation::new("Zoom in", Icon::ZoomIn, |_| Action::Navigate(Navigation::Zoom(2.0, None))).keys(&[Text("]")]);
 pub const ZOOM_OUT: Operation =
     Operation::new("Zoom out", Icon::ZoomOut, |_| Action::Navigate(Navigation::Zoom(0.5, None))).keys(&[Text("[")]);
-pub const FIT: Operation = Operation::new("Fit", Icon::Scan, |_| Action::Navigate(Navigation::FlyToFit))
+pub const FIT: Operation = Operation::new("Fit", Icon::Fullscreen, |_| Action::Navigate(Navigation::FlyToFit))
     .keys(&[Text("f")])
     .help("Show the whole pattern");
 pub const KEEP_FITTED: Operation = Operation::new("Keep it fitted", Icon::Crosshair, |state| {
@@ -206,7 +207,7 @@ pub const HIDE_PANELS: Operation =
     Operation::new("Hide or show the panels", Icon::PanelLeftClose, |state| Action::HidePanels(!state.hides_panels))
         .keys(&[Text("p")]);
 pub const FULL_SCREEN: Operation =
-    Operation::new("Full screen", Icon::Maximize, |_| Action::ToggleFullScreen).keys(&[plain(Key::F11)]);
+    Operation::new("Full screen", Icon::Maximize2, |_| Action::ToggleFullScreen).keys(&[plain(Key::F11)]);
 
 pub const IDENTIFY: Operation = Operation::new("Identify", Icon::Microscope, |_| Action::Identify)
     .keys(&[Text("i")])

@@ -1,0 +1,94 @@
+//! Placing pastes and selections to the cell.
+
+use super::*;
+
+/// Lists the cells in view that have a dot of the future, which is orange.
+fn future(desktop: &Desktop) -> Vec<(i32, i32)> {
+    let dots = (0..).zip(desktop.colours()).filter(|&(_, [red, green, _])| red > 150 && (90..150).contains(&green));
+    dots.map(|(index, _)| (index % CELLS_IN_VIEW, index / CELLS_IN_VIEW)).collect()
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
+fn an_eater_is_nudged_into_the_stream_of_a_gun() {
+    let mut desktop = Desktop::open("--preset gosper-glider-gun");
+    desktop.find("stamp eater");
+    desktop.xdotool("mousemove 945 495 sleep 0.5 key shift+Right Left Left shift+Left");
+    // The hand slips a little as it clicks.
+    desktop.click("957 500");
+    desktop.xdotool("key Escape");
+    let pattern = desktop.copy_until("the eater was in it", |text| text.starts_with("x = 36, y = 16"));
+    let stable = &json(&mut lifescope("run - --until-stable"), &pattern)["stable"];
+    assert!(stable["kind"] == "oscillator" && stable["period"] == 30, "{stable}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
+fn two_gliders_make_the_block_that_the_future_shows() {
+    let mut desktop = Desktop::open(EMPTY_PLANE);
+    desktop.find("stamp glider");
+    desktop.point_at((20, 20), "click 1");
+    desktop.point_at((29, 20), "sleep 0.5 key x Down Down Down Down period");
+    let block = [(25, 28), (26, 28), (25, 29), (26, 29)];
+    desktop.wait_until("the future was a block", |desktop| future(desktop) == block);
+    desktop.xdotool("key d Escape Tab mousemove 1200 150");
+    desktop.expect(&block);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
+fn a_selection_is_shrunk_nudged_stepped_and_pasted_with_xor() {
+    const STEP_OUTSIDE: &str = "763 717";
+    let mut desktop = Desktop::open(EMPTY_PLANE);
+    desktop.wait_until_idle();
+    for row in [10, 20] {
+        desktop.point_at((10, row), "mousedown 1");
+        desktop.point_at((12, row), "mouseup 1");
+    }
+    desktop.xdotool("key m");
+    desktop.point_at((5, 5), "mousedown 1");
+    desktop.point_at((15, 25), "sleep 0.3 mousemove 550 250 mouseup 1");
+    desktop.wait_until_idle();
+    desktop.xdotool("key k");
+    desktop.wait_until_idle();
+    desktop.xdotool("key shift+Right Up ctrl+space");
+    desktop.click(STEP_OUTSIDE);
+    desktop.copy_until("the blinker was copied", |text| text.ends_with("\no$o$o!\n"));
+    desktop.xdotool("key Escape");
+    desktop.expect(&[(19, 8), (19, 9), (19, 10), (11, 19), (11, 20), (11, 21)]);
+
+    desktop.point_at((11, 21), "key ctrl+v");
+    desktop.wait_until_idle();
+    desktop.xdotool("key v sleep 0.5 key v sleep 0.5 click 1 key Escape mousemove 1200 150");
+    desktop.expect(&[(19, 8), (19, 9), (19, 10), (11, 19), (11, 22)]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
+fn a_film_is_recorded_between_two_marked_views() {
+    const FILES_TAB: &str = "31 600";
+    const MARK_FIRST_VIEW: &str = "140 354";
+    const RECORD: &str = "138 387";
+    let mut desktop = Desktop::open("--preset block");
+    desktop.click(FILES_TAB);
+    desktop.click("150 288");
+    desktop.xdotool("key ctrl+a 3 Return");
+    desktop.click(MARK_FIRST_VIEW);
+    desktop.xdotool("key bracketleft");
+    desktop.click(RECORD);
+    desktop.wait_until_idle();
+    desktop.xdotool("key a Return");
+    let file = desktop.folder.path().join("a.gif");
+    desktop.wait_until("it was recorded", |_| file.exists());
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames = options.read_info(fs::File::open(file).unwrap()).unwrap().into_iter().map(Result::unwrap);
+    let count_live =
+        |frame: gif::Frame| frame.buffer.as_chunks().0.iter().filter(|&&pixel| pixel == [255, 0, 255, 255]).count();
+    let live = Vec::from_iter(frames.map(count_live));
+    // Cells of 24 and of 12 pixels, less their grid lines.
+    assert!(
+        live.len() == 3 && live.is_sorted_by(|a, b| a > b) && [live[0], live[2]] == [4 * 23 * 23, 4 * 11 * 11],
+        "{live:?}"
+    );
+}
