@@ -21,7 +21,6 @@ struct View {
     // The universe's left, top, right and bottom edge, in pixels along the rows and columns.
     extent: vec4f,
     cells: Placement,
-    clouds: Placement,
     glow: Placement,
     // The canvas, in pixels.
     size: vec2f,
@@ -32,13 +31,8 @@ struct View {
     faintest: f32,
     // How much brighter activity is drawn than its density.
     activity_gain: f32,
-    // How far clouds and the glow have faded in.
-    haze: f32,
-    // Zoomed out, the mean density in view gets this shade, and others differ from it by this slope.
-    mean_density: f32,
-    mean_shade: f32,
-    slope: f32,
-    padding: f32,
+    // How far the glow has faded in.
+    glow_strength: f32,
     state_colours: array<vec4f, 256>,
 }
 
@@ -63,8 +57,7 @@ const DEATH = vec3f(0.9, 0.2, 0.25);
 const CELLS_PER_HEAVY_LINE = 10.0;
 const HEXAGON_PITCH = 0.8660254;
 const SETTLED_BRIGHTNESS = 0.22;
-// The densest clouds are this much brighter than the usual, and the thinnest this much darker.
-const CLOUD_DEPTH = 0.5;
+const FAINTEST_ACTIVITY = 0.25;
 // Where the glow is full, empty space takes on this share of its colour.
 const HALO = 0.8;
 
@@ -74,8 +67,8 @@ const HALO = 0.8;
 @group(0) @binding(3) var activity: texture_2d<f32>;
 // By colouring: each sample's age, the strength of its trail, or its density a moment ago.
 @group(0) @binding(4) var memory: texture_2d<f32>;
-// These two are blurred: where cells are denser than usual, and where they are more active.
-@group(0) @binding(5) var clouds: texture_2d<f32>;
+// Zoomed out, how bright each sample of the cells is, and how much each place glows.
+@group(0) @binding(5) var shades: texture_2d<f32>;
 @group(0) @binding(6) var glow: texture_2d<f32>;
 
 struct Fragment {
@@ -95,6 +88,8 @@ struct Footprint {
     centre: vec2f,
     // In the order of textureGather: bottom left, bottom right, top right, top left.
     shares: vec4f,
+    // A sampler that blends gives those same shares at this place.
+    blend: vec2f,
 }
 
 fn footprint(pixel: vec2f) -> Footprint {
@@ -103,51 +98,44 @@ fn footprint(pixel: vec2f) -> Footprint {
     let first_share = saturate((first + 1.0 - start) / view.cells.samples_per_pixel);
     let near = select(vec2f(), first_share, (first >= vec2f(0.0)) & (first < view.cells.samples));
     let far = select(vec2f(), 1.0 - first_share, (first >= vec2f(-1.0)) & (first + 1.0 < view.cells.samples));
-    return Footprint(first + 1.0, vec4f(near.x * far.y, far.x * far.y, far.x * near.y, near.x * near.y));
+    return Footprint(first + 1.0, vec4f(near.x * far.y, far.x * far.y, far.x * near.y, near.x * near.y), first + 1.5 - first_share);
 }
 
 fn gather(picture: texture_2d<f32>, under: Footprint) -> vec4f {
     return textureGather(0, picture, blending, under.centre / vec2f(textureDimensions(picture)));
 }
 
-// Zoomed out, anything alive gets a floor, so that one glider shows.
-fn least_brightness(densities: vec4f, under: Footprint) -> f32 {
-    return view.faintest * saturate(4.0 * dot(sign(densities), under.shares));
+// Reads a picture between its samples, with one fetch. Beyond its edges it is 0.
+fn blended(picture: texture_2d<f32>, place: vec2f, samples: vec2f) -> f32 {
+    let within = clamp(place, vec2f(0.5), max(samples - 0.5, vec2f(0.5)));
+    let inside = saturate(1.0 - abs(place - within));
+    return inside.x * inside.y * textureSampleLevel(picture, blending, within / vec2f(textureDimensions(picture)), 0.0).x;
 }
 
-// From 0 for an empty pixel to 1 for a full one. Zoomed out, the range is spread over the densities in view.
+// From 0 for an empty pixel to 1 for a full one.
 fn brightness(under: Footprint) -> f32 {
-    let densities = gather(cells, under);
     if !ZOOMED_OUT {
-        return dot(densities, under.shares);
+        return dot(gather(cells, under), under.shares);
     }
-    let shades = sign(densities) * saturate(view.mean_shade + (densities - view.mean_density) * view.slope);
-    let least = least_brightness(densities, under) * saturate(2.0 * view.mean_shade - 0.2);
-    return max(dot(shades, under.shares), least);
+    // A lone sample may cover only a quarter of each of four pixels, and must still show.
+    let shade = blended(shades, under.blend, view.cells.samples);
+    return max(shade, min(4.0 * shade, view.faintest));
 }
 
+// Anything active gets a floor, so that one glider shows.
 fn active_share(under: Footprint) -> f32 {
     let densities = gather(activity, under);
     let density = dot(densities, under.shares);
-    let share = mix(least_brightness(densities, under), 1.0, mix(density, sqrt(density), 0.5));
-    return saturate(view.activity_gain * share);
+    let least = select(0.0, FAINTEST_ACTIVITY, ZOOMED_OUT) * saturate(4.0 * dot(sign(densities), under.shares));
+    return saturate(view.activity_gain * mix(least, 1.0, mix(density, sqrt(density), 0.5)));
 }
 
-// Reads a blurred picture between its samples. Beyond its edges it is 0.
-fn haze_at(picture: texture_2d<f32>, placement: Placement, pixel: vec2f) -> f32 {
-    let place = placement.first_sample + (pixel + 0.5) * placement.samples_per_pixel;
-    let within = clamp(place, vec2f(0.5), max(placement.samples - 0.5, vec2f(0.5)));
-    let value = textureSampleLevel(picture, blending, within / vec2f(textureDimensions(picture)), 0.0).x;
-    return select(0.0, value, all(abs(place - within) <= vec2f(0.5)));
-}
-
-// The tint of the cells from afar, with large clouds in it and the glow of activity over it.
-fn hazy_tint(tint: vec3f, amount: f32, pixel: vec2f) -> vec3f {
-    // Only a pixel that is neither empty nor full can show more or less.
-    let cloud = view.haze * CLOUD_DEPTH * (2.0 * haze_at(clouds, view.clouds, pixel) - 1.0) * (1.0 - amount * amount);
-    let heat = view.haze * haze_at(glow, view.glow, pixel);
+// Turns the cells' tint to fire where they are active, with a halo around them.
+fn glowing_tint(tint: vec3f, amount: f32, pixel: vec2f) -> vec3f {
+    let place = view.glow.first_sample + (pixel + 0.5) * view.glow.samples_per_pixel;
+    let heat = view.glow_strength * blended(glow, place, view.glow.samples);
     let flame = mix(view.heat.rgb, WHITE_HEAT, heat * heat * saturate(0.25 + amount)) - view.dead.rgb;
-    return mix(tint * (1.0 + cloud), flame * mix(HALO * heat, 1.0, saturate(1.8 * amount)), smoothstep(0.0, 0.8, heat));
+    return mix(tint, flame * mix(HALO * heat, 1.0, saturate(1.8 * amount)), smoothstep(0.0, 0.8, heat));
 }
 
 // How strongly a grid line covers the pixel. Lines fade in as cells grow large enough.
@@ -163,9 +151,9 @@ fn state_tint(state: u32) -> vec3f {
 }
 
 // What the cells under a pixel add to the background.
-fn cell_tint(under: Footprint) -> vec3f {
+fn cell_tint(amount: f32, under: Footprint) -> vec3f {
     if !MANY_STATES || ZOOMED_OUT {
-        return (view.live.rgb - view.dead.rgb) * brightness(under);
+        return (view.live.rgb - view.dead.rgb) * amount;
     }
     let states = (256u - vec4u(round(255.0 * gather(cells, under)))) % 256u;
     let tints = mat4x3f(state_tint(states.x), state_tint(states.y), state_tint(states.z), state_tint(states.w));
@@ -173,10 +161,9 @@ fn cell_tint(under: Footprint) -> vec3f {
 }
 
 // The tint of the cells, as their past changes it.
-fn remembered_tint(tint: vec3f, under: Footprint) -> vec3f {
+fn remembered_tint(tint: vec3f, amount: f32, under: Footprint) -> vec3f {
     let past = gather(memory, under);
     let now = gather(cells, under);
-    let amount = brightness(under);
     if COLOURING == AGE {
         let age = dot(saturate(log2(max(255.0 * past, vec4f(1.0))) / 7.0), under.shares) / max(dot(sign(past), under.shares), 1e-6);
         return mix(tint, 0.7 * amount * (view.ember.rgb - view.dead.rgb), age);
@@ -226,14 +213,15 @@ fn shade(fragment: Fragment) -> @location(0) vec4f {
     }
     let pixel = place.pixel;
     let under = footprint(pixel);
-    var tint = cell_tint(under);
+    let amount = brightness(under);
+    var tint = cell_tint(amount, under);
     if COLOURING != 0u {
-        tint = remembered_tint(tint, under);
+        tint = remembered_tint(tint, amount, under);
     }
     if SHOW_ACTIVITY {
         tint = mix(SETTLED_BRIGHTNESS * tint, view.live.rgb - view.dead.rgb, active_share(under));
     } else if ZOOMED_OUT {
-        tint = hazy_tint(tint, brightness(under), pixel);
+        tint = glowing_tint(tint, amount, pixel);
     }
     var colour = view.dead.rgb + tint;
     if HEXAGONAL {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::ViewportId;
 use wgpu::{Backends, CurrentSurfaceTexture as Acquired, InstanceDescriptor};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
@@ -11,7 +10,7 @@ use winit::window::Window;
 use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
 use crate::state::State;
-use crate::ui::Painters;
+use crate::ui::{BACKGROUND, Painters};
 
 /// How long to leave a surface that has no frame to give.
 const RETRY: Duration = Duration::from_millis(50);
@@ -81,17 +80,17 @@ impl Graphics {
         [size.width, size.height].map(|side| side.min(self.max_texture_side() - 128))
     }
 
-    /// Shows a frame, and returns how long egui can wait for the next.
+    /// Shows a frame, or returns when to try again.
     pub fn present(
         &mut self,
         context: &egui::Context,
         output: &mut egui::FullOutput,
         state: &State,
-    ) -> Result<Duration> {
+    ) -> Result<Option<Duration>> {
         let gpu = self.gpu.clone();
         gpu.poll(wgpu::PollType::Poll)?;
-        let delay = gpu.guard(|| self.update_and_draw(context, output, state));
-        gpu.check().and(delay)
+        let retry = gpu.guard(|| self.update_and_draw(context, output, state));
+        gpu.check().and(retry)
     }
 
     fn update_and_draw(
@@ -99,25 +98,24 @@ impl Graphics {
         context: &egui::Context,
         output: &mut egui::FullOutput,
         state: &State,
-    ) -> Result<Duration> {
+    ) -> Result<Option<Duration>> {
         for (id, deltas) in output.textures_delta.set.drain() {
             for delta in &deltas {
                 self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, delta);
             }
         }
-        let mut delay =
-            output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |viewport| viewport.repaint_delay);
-        match self.acquire()? {
+        let retry = match self.acquire()? {
             Ok(frame) => {
                 let meshes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
                 self.draw(frame, &meshes, output.pixels_per_point, state);
+                None
             }
-            Err(retry) => delay = retry,
-        }
+            Err(retry) => Some(retry),
+        };
         for id in output.textures_delta.free.drain() {
             self.renderer.free_texture(&id);
         }
-        Ok(delay)
+        Ok(retry)
     }
 
     /// The texture to draw in, or else when to try again.
@@ -159,7 +157,7 @@ impl Graphics {
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
         let mut encoder = self.gpu.encoder();
         let uploads = self.renderer.update_buffers(&self.gpu.device, &self.gpu.queue, &mut encoder, meshes, &screen);
-        let mut pass = crate::render::begin_pass(&mut encoder, &frame.texture).forget_lifetime();
+        let mut pass = crate::render::begin_pass(&mut encoder, &frame.texture, BACKGROUND).forget_lifetime();
         self.renderer.render(&mut pass, meshes, &screen);
         drop(pass);
         self.gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));

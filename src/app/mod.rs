@@ -32,6 +32,13 @@ const RETRY_DEVICE: Duration = Duration::from_millis(200);
 /// A motion that has just begun advances by at most this many seconds in its first frame.
 const FIRST_FRAME_SECONDS: f64 = 1.0 / 60.0;
 
+/// A frame is laid out at most this many times before it is drawn.
+const MAX_LAYOUTS: usize = 4;
+
+/// On a software adapter, frames take their time from the engine. So while that is flat out, the window rests for this
+/// many times as long as a frame took, unless there is input.
+const REST_FACTOR: u32 = 3;
+
 /// Other threads post actions to the window through a mailbox.
 #[derive(Clone)]
 struct Mailbox {
@@ -60,6 +67,8 @@ struct App {
     inbox: mpsc::Receiver<Action>,
     screen: Screen,
     last_frame: Instant,
+    /// News from other threads is not drawn before this.
+    rests_until: Instant,
     was_animated: bool,
     postponed_events: Vec<egui::Event>,
     has_quit: bool,
@@ -127,24 +136,41 @@ impl App {
         if self.state.game.is_some() {
             self.dispatch(Action::Play(Playing::Tick(seconds)));
         }
-        let without_events = egui::RawInput { events: Vec::new(), ..input.clone() };
-        let (mut output, mut is_outdated) = self.lay_out(&context, input);
-        if self.state.viewport.is_moving() {
-            self.dispatch(Action::Navigate(Navigation::Tick(seconds)));
-        }
-        // Laying out again is far quicker than drawing a frame that lags behind the input.
-        if is_outdated {
-            let (newer, has_acted) = self.lay_out(&context, without_events);
-            output.append(newer);
-            is_outdated = has_acted;
-        }
+        let (output, next_layout) = self.lay_out_until_settled(&context, input, seconds);
         let delay = match self.screen.present(output, &self.state) {
-            Ok(delay) => delay,
+            Ok(retry) => retry.unwrap_or(next_layout),
             Err(error) => self.note_lost_screen(&error),
         };
+        let competes_with_engine = self.engines.prefers_cpu && self.state.is_flat_out();
+        let rest = if competes_with_engine { REST_FACTOR * self.last_frame.elapsed() } else { Duration::ZERO };
+        self.rests_until = Instant::now() + rest;
         self.was_animated = self.state.is_animated();
-        let is_urgent = is_outdated || self.was_animated || !self.postponed_events.is_empty();
+        let is_urgent = self.was_animated || !self.postponed_events.is_empty();
         Ok(Instant::now().checked_add(if is_urgent { Duration::ZERO } else { delay }))
+    }
+
+    /// Laying out again is far quicker than drawing a frame that lags behind the input, or one more that looks the same.
+    /// Also returns how long egui can then wait.
+    fn lay_out_until_settled(
+        &mut self,
+        context: &egui::Context,
+        input: egui::RawInput,
+        seconds: f64,
+    ) -> (egui::FullOutput, Duration) {
+        let without_events = egui::RawInput { events: Vec::new(), ..input.clone() };
+        let (mut output, mut delay) = self.lay_out(context, input);
+        if self.state.viewport.is_moving() {
+            self.dispatch(Action::Navigate(Navigation::Tick(seconds)));
+            delay = Duration::ZERO;
+        }
+        for _ in 1..MAX_LAYOUTS {
+            if delay.is_zero() {
+                let (newer, newer_delay) = self.lay_out(context, without_events.clone());
+                output.append(newer);
+                delay = newer_delay;
+            }
+        }
+        (output, delay)
     }
 
     /// Returns the seconds by which motions advance in this frame.
@@ -174,15 +200,16 @@ impl App {
         self.dispatch(Action::Adjust(Settings { window, maximised, ..old.clone() }));
     }
 
-    /// Runs the panels and dispatches their actions. Also returns whether there were any.
-    fn lay_out(&mut self, context: &egui::Context, input: egui::RawInput) -> (egui::FullOutput, bool) {
+    /// Runs the panels and dispatches their actions. Also returns how soon they must run again.
+    fn lay_out(&mut self, context: &egui::Context, input: egui::RawInput) -> (egui::FullOutput, Duration) {
         let mut actions = Vec::new();
         let output = context.run_ui(input, |root| ui::show(root, &self.state, &mut actions));
-        let has_acted = !actions.is_empty();
+        let wanted = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        let delay = if actions.is_empty() { wanted.unwrap_or(Duration::MAX) } else { Duration::ZERO };
         for action in actions {
             self.dispatch(action);
         }
-        (output, has_acted)
+        (output, delay)
     }
 }
 
@@ -218,11 +245,15 @@ impl ApplicationHandler for Handler {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
         // Mail is collected here too, since a hidden window draws no frames and pictures would pile up.
         if let Some(app) = &mut self.app {
             app.collect_mail();
-            app.screen.window.request_redraw();
+            match event_loop.control_flow() {
+                _ if Instant::now() >= app.rests_until => app.screen.window.request_redraw(),
+                ControlFlow::WaitUntil(due) if due <= app.rests_until => {}
+                _ => event_loop.set_control_flow(ControlFlow::WaitUntil(app.rests_until)),
+            }
         }
     }
 

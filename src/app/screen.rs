@@ -134,8 +134,8 @@ impl Screen {
         (input, context)
     }
 
-    /// Shows a frame, and returns how long egui can wait for the next. If that fails, the device is let go.
-    pub fn present(&mut self, mut output: egui::FullOutput, state: &State) -> Result<Duration> {
+    /// Shows a frame, or returns when to try again. If that fails, the device is let go.
+    pub fn present(&mut self, mut output: egui::FullOutput, state: &State) -> Result<Option<Duration>> {
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let title = ui::title(state);
         if title != self.title {
@@ -143,8 +143,8 @@ impl Screen {
             self.title = title;
         }
         let graphics = self.graphics.as_mut().ok_or_else(|| failure("there is no device to draw with"));
-        let delay = graphics.and_then(|graphics| graphics.present(self.egui.egui_ctx(), &mut output, state));
-        if delay.is_ok() {
+        let retry = graphics.and_then(|graphics| graphics.present(self.egui.egui_ctx(), &mut output, state));
+        if retry.is_ok() {
             self.failing_since = None;
         } else {
             output.textures_delta.clear();
@@ -154,6 +154,6 @@ impl Screen {
             _ = catch_panic(|| drop(failed));
             self.failing_since.get_or_insert_with(Instant::now);
         }
-        delay
+        retry
     }
 }

@@ -170,6 +170,7 @@ impl Launch {
             inbox,
             screen,
             last_frame: Instant::now(),
+            rests_until: Instant::now(),
         };
         if let Some(wishes) = self.game {
             app.dispatch(Action::Play(Playing::Begin { seed: wishes.seed.unwrap_or_else(|| fastrand::u64(..)) }));

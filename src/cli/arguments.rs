@@ -1,17 +1,15 @@
 //! The command line's grammar. Scripts depend on these names.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, Parser, Subcommand, value_parser};
 
-use super::census::CensusArguments;
-use super::search::SearchArguments;
+use super::census_arguments::{CensusArguments, SearchArguments};
+use super::hardware::{Hardware, Resources, VendorChoice};
 use super::source_arguments::{Reading, SourceArguments};
 use super::sweep::SweepArguments;
-use super::values::{find_rule, parse_bytes, parse_count, parse_pixels, parse_size, parse_threads, parse_view};
+use super::values::{find_rule, parse_count, parse_pixels, parse_size, parse_view};
 use crate::engine::EngineChoice;
-use crate::engine::gpu::Vendor;
 use crate::export::Film;
 use crate::grid::{Colouring, Point};
 use crate::numbers::parse_whole;
@@ -230,43 +228,4 @@ pub(super) struct BenchArguments {
     pub tune: bool,
     #[command(flatten)]
     pub hardware: Hardware,
-}
-
-#[derive(Args)]
-pub(super) struct Hardware {
-    /// The graphics adapter, by its number in `lifescope adapters` or a part of its name
-    #[arg(long, value_name = "NAME")]
-    pub adapter: Option<String>,
-    /// Run the GPU engine as on a card of this make, whatever the adapter is
-    #[arg(long, value_enum)]
-    pub vendor: Option<VendorChoice>,
-    /// Threads of the CPU engine and of HashLife [default: all cores]
-    #[arg(long, value_name = "N", value_parser = parse_threads)]
-    pub threads: Option<NonZeroUsize>,
-}
-
-#[derive(Args)]
-pub(super) struct Resources {
-    #[command(flatten)]
-    pub hardware: Hardware,
-    /// The most memory for cells, such as 512M or 8G [default: 3/4 of the machine's, or all of a discrete card's]
-    #[arg(long, value_name = "BYTES", value_parser = parse_bytes)]
-    pub max_memory: Option<u64>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum VendorChoice {
-    Nvidia,
-    Amd,
-    Other,
-}
-
-impl From<VendorChoice> for Vendor {
-    fn from(choice: VendorChoice) -> Self {
-        match choice {
-            VendorChoice::Nvidia => Self::Nvidia,
-            VendorChoice::Amd => Self::Amd,
-            VendorChoice::Other => Self::Other,
-        }
-    }
 }

@@ -1,49 +1,22 @@
 //! `lifescope census`: separates a pattern into objects, and counts each kind. Scripts depend on the JSON's keys.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use clap::Args;
 use serde_json::{Value, json};
 
-use super::arguments::Resources;
+use super::census_arguments::CensusArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::{labelled, table, warn_of, write_csv};
 use super::progress::{catch_interrupts, with_progress};
 use super::report::Search;
 use super::run::look_for_repetition;
-use super::source_arguments::SourceArguments;
 use super::usage::source_from;
 use crate::census::{Inventory, KindCount, Stepper, is_rare, name_of};
-use crate::engine::{EngineChoice, Universe};
+use crate::engine::Universe;
 use crate::error::Result;
 use crate::grid::Point;
-use crate::numbers::{grouped, parse_whole, share_of};
+use crate::numbers::{grouped, share_of};
 use crate::simulator::Simulator;
-
-#[derive(Args)]
-#[command(mut_group("content", |group| group.required(true)))]
-pub(super) struct CensusArguments {
-    #[command(flatten)]
-    source: SourceArguments,
-    /// Generations to step first, such as 1000, 1e12 or 2^40 [default: 0]
-    #[arg(short, long, value_name = "N", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
-    generations: Option<u64>,
-    /// First step to where the pattern has settled, looking no further than -g
-    #[arg(long)]
-    until_stable: bool,
-    /// Print the result as one JSON object
-    #[arg(long)]
-    json: bool,
-    /// Write the objects to this file; - is standard output
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// The engine that steps
-    #[arg(long, value_enum, default_value = "auto")]
-    engine: EngineChoice,
-    #[command(flatten)]
-    resources: Resources,
-}
 
 pub(super) fn census(arguments: CensusArguments) -> Result<()> {
     let CensusArguments { source, generations, until_stable, json, csv, engine, resources } = arguments;

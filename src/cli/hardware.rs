@@ -1,8 +1,51 @@
-//! Turns the arguments about hardware into the engine's options.
+//! The arguments about hardware, and the engine's options that they make.
 
-use super::arguments::{Hardware, Resources};
-use crate::engine::gpu::Variant;
+use std::num::NonZeroUsize;
+
+use clap::{Args, ValueEnum};
+
+use super::values::{parse_bytes, parse_threads};
+use crate::engine::gpu::{Variant, Vendor};
 use crate::engine::{EngineChoice, EngineOptions};
+
+#[derive(Args)]
+pub(super) struct Hardware {
+    /// The graphics adapter, by its number in `lifescope adapters` or a part of its name
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+    /// Run the GPU engine as on a card of this make, whatever the adapter is
+    #[arg(long, value_enum)]
+    pub vendor: Option<VendorChoice>,
+    /// Threads of the CPU engine and of HashLife [default: all cores]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub(super) struct Resources {
+    #[command(flatten)]
+    pub hardware: Hardware,
+    /// The most memory for cells, such as 512M or 8G [default: 3/4 of the machine's, or all of a discrete card's]
+    #[arg(long, value_name = "BYTES", value_parser = parse_bytes)]
+    pub max_memory: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum VendorChoice {
+    Nvidia,
+    Amd,
+    Other,
+}
+
+impl From<VendorChoice> for Vendor {
+    fn from(choice: VendorChoice) -> Self {
+        match choice {
+            VendorChoice::Nvidia => Self::Nvidia,
+            VendorChoice::Amd => Self::Amd,
+            VendorChoice::Other => Self::Other,
+        }
+    }
+}
 
 impl Hardware {
     pub fn options(&self) -> EngineOptions {

@@ -3,6 +3,7 @@
 mod arguments;
 mod bench;
 mod census;
+mod census_arguments;
 mod destinations;
 mod hardware;
 mod haul_report;

@@ -2,46 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
-
-use super::arguments::Resources;
+use super::census_arguments::SearchArguments;
 use super::haul_report::{as_json, as_text, read_haul};
 use super::output::{print, warn};
 use super::progress::{catch_interrupts, with_progress};
-use super::values::{find_rule, parse_count};
 use crate::engine::EngineChoice;
 use crate::error::{Error, Result, invalid};
-use crate::grid::SoupSymmetry;
-use crate::numbers::{grouped, parse_whole};
-use crate::rule::Rule;
+use crate::numbers::grouped;
 use crate::search::{self, MANY_SOUPS, SearchOutcome, Subject};
-
-#[derive(Args)]
-pub(super) struct SearchArguments {
-    /// A soup's seed is this text followed by the soup's number
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    root: String,
-    /// How many soups, such as 1e6
-    #[arg(long, value_name = "N", value_parser = parse_count::<u64>, allow_negative_numbers = true)]
-    soups: u64,
-    /// The number of the first soup
-    #[arg(long, value_name = "K", default_value = "0", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
-    first: u64,
-    /// One of Catagolue's, such as C1, C2_4, D2_+1, D8_1 or 8x32
-    #[arg(long, default_value = "C1")]
-    symmetry: SoupSymmetry,
-    /// A rule with two states on the 3x3 square
-    #[arg(long, default_value = "B3/S23", value_parser = find_rule)]
-    rule: Rule,
-    /// The engine that steps; auto takes a hardware GPU for a long search, and else the CPU
-    #[arg(long, value_enum, default_value = "auto")]
-    engine: EngineChoice,
-    /// Print the result as one JSON object, which `merge` reads
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    resources: Resources,
-}
 
 pub(super) fn search(arguments: SearchArguments) -> Result<()> {
     let SearchArguments { root, soups, first, symmetry, rule, engine, json, resources } = arguments;

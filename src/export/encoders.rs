@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::atomic_file::{WriteError, WriteResult, write_atomically, write_atomically_by_name};
 use crate::error::{Error, Result, invalid};
@@ -16,6 +16,7 @@ const MAX_RATE: u16 = 240;
 /// Browsers slow down a GIF that is faster than this.
 const MAX_GIF_RATE: u16 = 50;
 const MAX_GIF_COLOURS: usize = 256;
+const EXACT_GIF_COLOURS: usize = 16;
 
 /// Each frame is rows of red, green and blue.
 pub(super) trait Frames: ExactSizeIterator<Item = Result<Vec<u8>>> {}
@@ -92,8 +93,8 @@ fn write_gif(file: &mut dyn Write, size: [u32; 2], rate: u16, frames: impl Frame
     Ok(())
 }
 
-/// Returns the commonest colours, and the nearest of them for each pixel. A frame is a few colours and
-/// blends of them, so this keeps the theme exact, which a general quantiser would not.
+/// Returns a palette, and the nearest of its colours for each pixel. A frame is a few colours and blends of them. This
+/// keeps the commonest exact, which a general quantiser would not.
 fn indexed(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
     let runs = || pixels.chunk_by(|a, b| a == b);
     let mut counts: FxHashMap<[u8; 3], usize> = FxHashMap::default();
@@ -102,7 +103,14 @@ fn indexed(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
     }
     let mut palette = Vec::from_iter(counts.keys().copied());
     palette.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
-    palette.truncate(MAX_GIF_COLOURS);
+    // Of colours that differ only in their low bits, the commonest stands for all, so that a rare hue keeps its place.
+    for low_bits in 1..8 {
+        if palette.len() > MAX_GIF_COLOURS {
+            let blends = palette.split_off(EXACT_GIF_COLOURS);
+            let mut seen = FxHashSet::default();
+            palette.extend(blends.into_iter().filter(|colour| seen.insert(colour.map(|part| part >> low_bits))));
+        }
+    }
     let nearest = |colour: [u8; 3]| {
         (0..palette.len()).min_by_key(|&index| Colour(palette[index]).distance(Colour(colour))).unwrap_or(0) as u8
     };
@@ -152,4 +160,13 @@ fn write_mp4(draft: &Path, size: [u32; 2], rate: u16, mut frames: impl Frames) -
     complaints.rewind()?;
     complaints.read_to_string(&mut text)?;
     Err(io::Error::other(format!("ffmpeg failed: {}", text.trim())).into())
+}
+
+#[test]
+fn a_gif_keeps_a_rare_hue_beside_many_common_shades() {
+    let shades = (0..2000u32).map(|shade| [(shade % 10) as u8, (shade / 10) as u8, 90]);
+    let pixels = Vec::from_iter(shades.flat_map(|shade| [shade; 2]).chain([[255, 150, 0]]));
+    let (palette, indices) = indexed(&pixels);
+    assert!(palette.len() <= MAX_GIF_COLOURS);
+    assert_eq!(palette[usize::from(indices[4000])], [255, 150, 0]);
 }

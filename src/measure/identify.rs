@@ -6,6 +6,7 @@
 
 use super::growth::kind_of_growth;
 use super::leaping::{Leapt, leap_to_ash};
+use super::progress::{Onlooker, share_done};
 use super::series::{changes, periodic_endings};
 use super::{Behaviour, Verdict};
 use crate::engine::{Backend, Sample, Universe};
@@ -24,9 +25,6 @@ struct Landmark {
     bounds: Rect,
     placeless_digest: u64,
 }
-
-/// It is shown the copy that is being followed, each time that has moved on.
-pub(crate) type Onlooker<'a> = &'a mut dyn FnMut(&mut Universe);
 
 /// What identifying has come to.
 pub(crate) struct Identified {
@@ -68,11 +66,6 @@ pub(crate) fn identify(
         found.at_onset = None;
     }
     Ok(found)
-}
-
-/// Most searches end long before the horizon, so the bar starts out faster.
-pub(super) fn share_done(age: u64, horizon: u64) -> f64 {
-    f64::max(age as f64 / horizon as f64, age as f64 / (age as f64 + 20_000.0))
 }
 
 /// `populations` gets that of each generation followed.

@@ -5,8 +5,8 @@
 
 use std::ops::ControlFlow;
 
-use super::identify::{Onlooker, share_done};
 use super::objects::objects_within;
+use super::progress::{Onlooker, share_done};
 use super::series::{changes, periodic_endings};
 use super::{Behaviour, Verdict};
 use crate::census::Stepper;

@@ -6,6 +6,7 @@ mod growth;
 mod identify;
 mod leaping;
 mod objects;
+mod progress;
 mod series;
 mod sweep;
 #[cfg(test)]

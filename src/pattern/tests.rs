@@ -380,7 +380,7 @@ fn presets_do_what_they_say() {
                 assert_eq!((1..=period).find(|_| after(1) == start), Some(period), "{name}")
             }
             Behaviour::Spaceship { period, dx, dy } => {
-                let moved: Cells = start.iter().map(|cell| Point::new(cell.x + dx, cell.y + dy)).collect();
+                let moved = start.moved(dx, dy);
                 assert_eq!((1..=period).find(|_| after(1) == moved), Some(period), "{name}");
             }
             Behaviour::Gun { period } => {

@@ -14,12 +14,13 @@ use std::sync::Arc;
 pub(crate) use appearance::Appearance;
 pub(crate) use offscreen::Offscreen;
 use picture_texture::PictureTexture;
-use shading::{Contrast, clouds_of, glow_of};
+use shading::{emptiness_of, glow_of, shades_of};
 use view::View;
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, FilterMode, RenderPipeline, Texture, TextureFormat};
 
 use crate::gpu::Gpu;
 use crate::grid::{Camera, Picture, Rect};
+use crate::palette::Colour;
 use crate::rule::Rule;
 
 const SHADER: &str = include_str!("../../shaders/canvas.wgsl");
@@ -57,9 +58,9 @@ pub(crate) struct Painter {
     pipelines: HashMap<Switches, RenderPipeline>,
     view: Buffer,
     sampler: wgpu::Sampler,
-    /// These hold the cells, the activity, the memory, the clouds and the glow.
+    /// These hold the cells, the activity, the memory, the shades and the glow.
     textures: [PictureTexture; 5],
-    contrast: Contrast,
+    emptiness: f32,
     prepared: Option<(RenderPipeline, BindGroup)>,
 }
 
@@ -76,23 +77,23 @@ impl Painter {
                 ..Default::default()
             }),
             textures: std::array::from_fn(|_| PictureTexture::new(gpu)),
-            contrast: Contrast::default(),
+            emptiness: 1.0,
             prepared: None,
         }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene) {
         let pictures = scene.pictures;
-        let [cells, activity, memory, clouds, glow] = &mut self.textures;
+        let [cells, activity, memory, shades, glow] = &mut self.textures;
         cells.show(gpu, pictures.cells.as_ref(), None);
         activity.show(gpu, pictures.activity.as_ref(), None);
         memory.show(gpu, pictures.memory.as_ref(), None);
         glow.show(gpu, pictures.glow.as_ref(), Some(glow_of));
         let zoomed_out = pictures.cells.as_ref().filter(|picture| picture.frame.level > 0);
-        if clouds.show(gpu, zoomed_out, Some(clouds_of)) {
-            self.contrast = zoomed_out.map(|picture| Contrast::of(picture)).unwrap_or_default();
+        if shades.show(gpu, zoomed_out, Some(shades_of)) {
+            self.emptiness = zoomed_out.map_or(1.0, |picture| emptiness_of(&picture.densities));
         }
-        let view = View::new(scene, [cells.frame, clouds.frame, glow.frame], self.contrast);
+        let view = View::new(scene, [cells.frame, glow.frame], self.emptiness);
         gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
         let views = self.textures.each_ref().map(|picture| picture.texture.create_view(&Default::default()));
         let resources = [self.view.as_entire_binding(), BindingResource::Sampler(&self.sampler)];
@@ -151,10 +152,23 @@ fn compile(gpu: &Gpu, module: &wgpu::ShaderModule, format: TextureFormat, switch
 }
 
 /// Begins a pass that clears `target` and draws in it.
-pub(crate) fn begin_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, target: &Texture) -> wgpu::RenderPass<'a> {
+pub(crate) fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &Texture,
+    background: Colour,
+) -> wgpu::RenderPass<'a> {
     let view = &target.create_view(&Default::default());
-    let attachment =
-        wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+    let [r, g, b] = background
+        .0
+        .map(|part| f64::from(part) / 255.0)
+        .map(|part| if target.format().is_srgb() { linear(part) } else { part });
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), ..Default::default() };
+    let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
     encoder
         .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+}
+
+/// Undoes the sRGB curve.
+fn linear(part: f64) -> f64 {
+    if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) }
 }

@@ -34,7 +34,7 @@ impl Offscreen {
         let usage = BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
         let buffer = gpu.zeroed::<u8>((row_bytes * target.height()) as usize, usage);
         let mut encoder = gpu.encoder();
-        painter.draw(&mut begin_pass(&mut encoder, target));
+        painter.draw(&mut begin_pass(&mut encoder, target, scene.appearance.palette.dead));
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
         encoder.copy_texture_to_buffer(
             target.as_image_copy(),

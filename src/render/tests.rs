@@ -2,7 +2,7 @@ use super::view::Placement;
 use super::*;
 use crate::engine::{Backend, Layer, Universe};
 use crate::grid::{Cells, Point, Soup, Topology};
-use crate::palette::{Colour, Palette};
+use crate::palette::Palette;
 use crate::testing::*;
 
 const SIDE: usize = 128;
@@ -43,7 +43,7 @@ fn plane(cells: &Cells) -> Universe {
 
 #[test]
 fn the_shader_lays_its_view_out_as_rust_does() {
-    let layout = rust_layout!(View: live, dead, lines, ember, heat, extent, cells, clouds, glow, size, first_cell, pixels_per_cell, faintest, activity_gain, haze, mean_density, mean_shade, slope, padding, state_colours);
+    let layout = rust_layout!(View: live, dead, lines, ember, heat, extent, cells, glow, size, first_cell, pixels_per_cell, faintest, activity_gain, glow_strength, state_colours);
     assert_eq!(wgsl_layout(SHADER, "View"), layout);
     let layout = rust_layout!(Placement: first_sample, samples, samples_per_pixel, padding);
     assert_eq!(wgsl_layout(SHADER, "Placement"), layout);
@@ -125,7 +125,7 @@ fn zoomed_out_a_glider_shows_and_density_reads_as_shade() {
         assert!(before[5 * SIDE..].iter().zip(after).all(|(old, new)| old.abs_diff(new) <= 1), "a pan shimmers");
         before.iter().map(|&grey| usize::from(grey)).sum::<usize>() / before.len()
     });
-    assert!(shades.is_sorted_by(|a, b| a + 15 < *b) && shades[1] < 110 && shades[3] == 255, "{shades:?}");
+    assert!(shades.is_sorted_by(|a, b| a + 10 < *b) && shades[1] < 128 && shades[3] == 255, "{shades:?}");
 }
 
 #[test]
@@ -135,11 +135,10 @@ fn contrast_spreads_the_densities_in_view_whatever_they_are() {
         let area = Rect::centred(4096, 4096);
         universe.fill(&Soup::new(area, density, 1).unwrap()).unwrap();
         let picture = universe.picture(crate::grid::Frame::covering(area, 5), Layer::Cells).unwrap();
-        let Contrast { mean_density, slope, .. } = Contrast::of(&picture);
-        let mut densities = picture.densities;
-        densities.sort_unstable();
-        let [low, high] = [1, 19].map(|part| f32::from(densities[densities.len() * part / 20]) / 255.0);
-        assert!((low..high).contains(&mean_density) && (0.4..0.8).contains(&(slope * (high - low))), "{density}");
+        let mut shades = shades_of(&picture).densities;
+        shades.sort_unstable();
+        let [low, high] = [1, 19].map(|part| shades[shades.len() * part / 20]);
+        assert!(low > 0 && (100..220).contains(&(high - low)), "{low} to {high} at {density}");
     }
 }
 

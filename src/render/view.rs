@@ -3,7 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Scene;
-use super::shading::Contrast;
 use crate::grid::{Camera, Frame, Point};
 use crate::palette::Colour;
 
@@ -12,13 +11,14 @@ const CELLS_PER_HEAVY_LINE: i64 = 10;
 /// An edge of the grid is drawn at most this many pixels away, where single precision is still exact enough.
 const FARTHEST_EDGE: f64 = 1e5;
 /// The least brightness of a sample with anything alive grows by this with each level, so that sparse cells still show.
+/// In a view that is mostly full, they give way to contrast.
 const FAINTEST_PER_LEVEL: f32 = 0.09;
 const MAX_FAINTEST: f32 = 0.3;
 /// Activity is drawn this much brighter than its density when a sample is more than one cell.
 const ZOOMED_OUT_ACTIVITY_GAIN: f32 = 1.8;
 
-/// Clouds and the glow fade in as the zoom goes from one pixel a cell down to this.
-const ZOOM_FOR_FULL_HAZE: f64 = 0.4;
+/// The glow fades in as the zoom goes from one pixel a cell down to this.
+const ZOOM_FOR_FULL_GLOW: f64 = 0.4;
 
 /// Mirrors `Placement` in the shader, and says where a picture lies under the canvas.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -55,24 +55,19 @@ pub(super) struct View {
     pub heat: [f32; 4],
     pub extent: [f32; 4],
     pub cells: Placement,
-    pub clouds: Placement,
     pub glow: Placement,
     pub size: [f32; 2],
     pub first_cell: [f32; 2],
     pub pixels_per_cell: f32,
     pub faintest: f32,
     pub activity_gain: f32,
-    pub haze: f32,
-    pub mean_density: f32,
-    pub mean_shade: f32,
-    pub slope: f32,
-    pub padding: f32,
+    pub glow_strength: f32,
     pub state_colours: [[f32; 4]; 256],
 }
 
 impl View {
-    /// `frames` are those of the cells, the clouds and the glow.
-    pub fn new(scene: &Scene, frames: [Option<Frame>; 3], contrast: Contrast) -> Self {
+    /// `frames` are those of the cells and the glow. `emptiness` is the share of the samples in which nothing lives.
+    pub fn new(scene: &Scene, frames: [Option<Frame>; 2], emptiness: f32) -> Self {
         let Scene { camera, extent, appearance, rule, .. } = *scene;
         let palette = appearance.palette_for(rule);
         let colour = |Colour([red, green, blue]): Colour| [red, green, blue, 255].map(|part| f32::from(part) / 255.0);
@@ -84,7 +79,7 @@ impl View {
         let corner = camera.cell_at([0.0; 2]);
         let round_down = |coordinate: i64| coordinate - coordinate.rem_euclid(CELLS_PER_HEAVY_LINE);
         let heavy_line = Point::new(round_down(corner.x), round_down(corner.y));
-        let [cells, clouds, glow] = frames.map(|frame| Placement::new(frame, camera));
+        let [cells, glow] = frames.map(|frame| Placement::new(frame, camera));
         let level = frames[0].map_or(0, |frame| frame.level);
         let mut view = Self {
             live: colour(palette.live),
@@ -94,17 +89,13 @@ impl View {
             heat: colour(palette.heat()),
             extent: [left, top, right, bottom],
             cells,
-            clouds,
             glow,
             size: camera.size().map(|side| side as f32),
             first_cell: cells_since(heavy_line).map(|cells| cells as f32),
             pixels_per_cell: camera.zoom() as f32,
-            faintest: (FAINTEST_PER_LEVEL * level as f32).min(MAX_FAINTEST),
+            faintest: emptiness * (FAINTEST_PER_LEVEL * level as f32).min(MAX_FAINTEST),
             activity_gain: if level == 0 { 1.0 } else { ZOOMED_OUT_ACTIVITY_GAIN },
-            haze: (camera.zoom().ln() / ZOOM_FOR_FULL_HAZE.ln()).clamp(0.0, 1.0) as f32,
-            mean_density: contrast.mean_density,
-            mean_shade: contrast.mean_shade,
-            slope: contrast.slope,
+            glow_strength: (camera.zoom().ln() / ZOOM_FOR_FULL_GLOW.ln()).clamp(0.0, 1.0) as f32,
             ..Self::zeroed()
         };
         for state in 0..rule.states() {

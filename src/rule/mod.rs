@@ -1,5 +1,6 @@
 //! Rules in their three families, and what each is compiled to. Knows nothing of grids, folders, wgpu or egui.
 
+mod arrangement;
 mod circuit;
 mod compiler;
 mod named;
@@ -17,12 +18,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub(crate) use arrangement::Arrangement;
 pub(crate) use circuit::{AND, AND_NOT, Basis, Circuit, Effort, LineSums, Logic, OR, Sum, XOR, conway};
 pub(crate) use compiler::BestProgram;
 #[cfg(test)]
 pub(crate) use compiler::compile;
 pub(crate) use named::{NAMED_RULES, NamedRule};
-pub(crate) use notation::Arrangement;
 pub(crate) use program::{Inputs, Program};
 pub(crate) use range::{Counts, Direction, RangeRule, Sums, Tap};
 pub(crate) use square::{Neighbourhood, Neighbours, SquareRule};

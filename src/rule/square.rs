@@ -1,6 +1,6 @@
 //! Rules that go by which cells of the 3×3 square are alive: Life and its relatives.
 
-use super::notation::Arrangement;
+use super::arrangement::Arrangement;
 use super::truth_table::{CENTRE, FULL, Square, TruthTable};
 use super::{aged, planes_for};
 use crate::error::{Result, invalid};

@@ -2,7 +2,6 @@
 
 use md5::{Digest, Md5};
 
-use super::settling::Settler;
 use crate::census::{LooseCells, merge_nearby};
 use crate::grid::{Bits, Rect, Scraps};
 
@@ -16,16 +15,21 @@ const WARM_UP: usize = 2048;
 /// A soup has at most as many engines as a square has symmetries, unless it is exploding.
 const MAX_ENGINES: usize = 8;
 
-/// Returns a code for each group of the `unsettled` cells of a soup, if they all grow linearly.
-pub(super) fn growth_codes(settler: &mut Settler, soup: &LooseCells, unsettled: &Bits) -> Option<Vec<String>> {
+/// Returns a code for each group of the `unsettled` cells of a soup, if they all grow linearly. `follow` steps some
+/// cells by so many generations, and gives the population in each.
+pub(super) fn growth_codes(
+    soup: &LooseCells,
+    unsettled: &Bits,
+    mut follow: impl FnMut(Scraps, u64) -> Vec<u64>,
+) -> Option<Vec<String>> {
     let engines = merge_nearby(unsettled.bitmaps().filter_map(|block| block.bounds()), SURROUNDINGS);
     let is_compact = |side: i64| side <= 4 * SURROUNDINGS;
     if engines.len() > MAX_ENGINES || !engines.iter().all(|area| is_compact(area.width().max(area.height()))) {
         return None;
     }
     let code_of = |area: &Rect| {
-        settler.cells = Scraps::of_bits(&soup.cells.cropped(area.grown(SURROUNDINGS)));
-        let populations = settler.count_each_generation(soup.generation, (WARM_UP + 3 * LONGEST_PERIOD) as u64);
+        let cells = Scraps::of_bits(&soup.cells.cropped(area.grown(SURROUNDINGS)));
+        let populations = follow(cells, (WARM_UP + 3 * LONGEST_PERIOD) as u64);
         code_of_populations(&populations[WARM_UP..])
     };
     engines.iter().map(code_of).collect()

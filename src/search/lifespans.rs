@@ -1,10 +1,6 @@
-//! Finds the longest-lived soups. The search tells only by when each had settled, so the likely ones are run again.
+//! Finds the exact lifespan of a soup, by running it again.
 
-use rayon::prelude::*;
-
-use super::haul::{Haul, Lifespan};
 use super::settling::Settler;
-use super::worker::Worker;
 use crate::engine::cpu::SoupPlane;
 use crate::grid::Scraps;
 
@@ -15,22 +11,6 @@ pub(super) struct Candidate {
     /// Its lifespan is no longer than this.
     pub latest_onset: u64,
     pub period: u64,
-}
-
-/// Moves the workers' candidates into the haul, as far as they belong there.
-pub(super) fn rank(workers: &mut [Worker], haul: &mut Haul) {
-    let mut candidates = Vec::from_iter(workers.iter_mut().flat_map(|worker| worker.candidates.drain(..)));
-    candidates.sort_unstable_by_key(|candidate| std::cmp::Reverse(candidate.latest_onset));
-    for group in candidates.chunks(workers.len()) {
-        if group[0].latest_onset < haul.least_listed_lifespan() {
-            break;
-        }
-        let lifespans: Vec<Lifespan> =
-            workers.par_iter_mut().zip(group).map(|(worker, &candidate)| worker.lifespan(candidate)).collect();
-        for lifespan in lifespans {
-            haul.add_lifespan(lifespan);
-        }
-    }
 }
 
 /// Returns the first generation from which the population of `soup` repeats.

@@ -8,6 +8,7 @@
 mod growth;
 mod haul;
 mod lifespans;
+mod ranking;
 mod settling;
 #[cfg(test)]
 mod tests;
@@ -193,7 +194,7 @@ impl Search<'_> {
     }
 
     fn rank_lifespans(&mut self) {
-        self.pool.install(|| lifespans::rank(&mut self.workers, &mut self.haul));
+        self.pool.install(|| ranking::rank(&mut self.workers, &mut self.haul));
         self.haul.time = self.backend.clock().since(self.started);
         self.last_ranking = self.haul.time;
     }

@@ -158,7 +158,10 @@ impl<'a> Settler<'a> {
             }));
         }
         if GROWTH_CHECKS.contains(&generation) {
-            let engines = growth_codes(self, &field, &inventory.unsettled);
+            let engines = growth_codes(&field, &inventory.unsettled, |cells, generations| {
+                self.cells = cells;
+                self.count_each_generation(field.generation, generations)
+            });
             if let Some(engines) = engines {
                 return Finding::Ended(Ending::Growing { inventory, engines });
             }

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use super::excerpt::beat_of;
 use crate::engine::{Backend, Layer, Universe};
 use crate::error::{Result, invalid};
 use crate::grid::{Edges, Frame, Picture, Rect, Soup, Topology};
@@ -69,7 +70,7 @@ impl Atlas {
                 universe.fill(&Soup::new(middle, DENSITY, generation)?)?;
             }
             // Two generations at a time keep a flashing background from flickering.
-            universe.advance(super::excerpt::beat_of(universe))?;
+            universe.advance(beat_of(universe))?;
             let picture = Arc::new(universe.picture(Frame::covering(grid, 0), Layer::Cells)?);
             Ok(Exhibit { variation: variation.clone(), picture })
         };

@@ -12,6 +12,7 @@ mod history;
 mod messages;
 mod outbox;
 mod pacing;
+mod preview;
 mod reporter;
 mod session;
 #[cfg(test)]
@@ -28,9 +29,9 @@ pub(crate) use atlas::{Exhibit, check_has_atlas};
 use backup::Backup;
 pub(crate) use clipboard::{Copied, PickedUp};
 pub(crate) use edit::{Edit, Stamp, Stencil};
-pub(crate) use excerpt::Preview;
 pub(crate) use messages::{ArchiveChoice, Command, ObjectCensus, Reply, Setup, Span, Speed, Status, Task, View};
 use outbox::{Flags, Outbox};
+pub(crate) use preview::Preview;
 use session::Session;
 use worker::Worker;
 
@@ -85,7 +86,13 @@ impl Simulation {
         let outbox = Outbox { reply: Arc::new(reply), flags: flags.clone() };
         let backup = home.map(|home| Backup::new(home, &outbox));
         let worker = Worker::new(session, engines, outbox, backup);
-        Ok(Self { commands: Some(commands), flags, thread: Some(thread::spawn(move || worker.run(&inbox))) })
+        let thread = thread::spawn(move || {
+            // The window's frames come before the engine, whose threads inherit this. Elsewhere it would affect the whole process.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(10);
+            worker.run(&inbox);
+        });
+        Ok(Self { commands: Some(commands), flags, thread: Some(thread) })
     }
 
     pub fn send(&self, command: Command) {

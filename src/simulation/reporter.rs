@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use pollster::block_on;
 
 use super::atlas::Atlas;
-use super::excerpt::future_of;
 use super::outbox::Outbox;
 use super::pacing::{FRAME, Meter, Throttle};
+use super::preview::future_of;
 use super::{Reply, Session, Span, Status, View};
 use crate::engine::{Census, Layer, Pending, Sample, Universe};
 use crate::error::Result;
@@ -32,7 +32,7 @@ pub(super) enum Request {
     Minimap(Option<Pending<Picture>>),
     Glow(Option<Pending<Picture>>),
     /// There is nothing to wait for.
-    Answered(Reply),
+    Answered(Box<Reply>),
 }
 
 /// While a search runs ahead of the universe, its copy is shown with these.
@@ -233,7 +233,7 @@ impl Reporter {
                     activity?;
                 }
                 Request::Status { generation, census } => self.send_figures(generation, block_on(census)?, session),
-                Request::Answered(reply) => self.outbox.send(reply),
+                Request::Answered(reply) => self.outbox.send(*reply),
                 Request::Glow(picture) => self.outbox.send(Reply::Glow(collect(picture)?)),
                 Request::Minimap(picture) => {
                     if let Some(picture) = collect(picture)? {
@@ -290,7 +290,7 @@ impl Reporter {
 
     fn ask_for_label(&mut self, session: &mut Session) -> Result<Request> {
         let label = self.view.pointed.map_or(Ok(None), |cell| label_at(session.universe(), cell))?;
-        Ok(Request::Answered(Reply::Pointed(label)))
+        Ok(Request::Answered(Reply::Pointed(label).into()))
     }
 
     fn ask_for_glow(&mut self, session: &mut Session) -> Result<Request> {
@@ -304,7 +304,7 @@ impl Reporter {
     /// Whatever is wrong with a paste is told when it is stamped.
     fn ask_for_future(&mut self, session: &mut Session) -> Result<Request> {
         let future = self.view.preview.as_ref().and_then(|preview| future_of(preview, session.universe()).ok());
-        Ok(Request::Answered(Reply::Future(future)))
+        Ok(Request::Answered(Reply::Future(future).into()))
     }
 
     fn ask_for_exhibits(&mut self, _: &mut Session) -> Result<Request> {
@@ -312,7 +312,7 @@ impl Reporter {
             self.atlas = None;
             self.atlas = self.view.atlas.as_ref().map(Atlas::new).transpose()?;
         }
-        Ok(Request::Answered(Reply::Atlas(self.atlas.as_mut().map_or(Ok(Vec::new()), Atlas::step)?)))
+        Ok(Request::Answered(Reply::Atlas(self.atlas.as_mut().map_or(Ok(Vec::new()), Atlas::step)?).into()))
     }
 
     fn send_canvas(

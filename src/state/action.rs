@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Experiment, FileQuestion, Forms, Job, Purpose, SortKey};
+use super::{Experiment, FileQuestion, Forms, Job, Purpose};
 use crate::bench::Report;
 use crate::engine::EngineChoice;
 use crate::grid::{Pixel, Point, Rect, Symmetry, Turn};
@@ -208,6 +208,14 @@ pub(crate) enum Counting {
     SortBy(SortKey),
     /// Flies to an object with this code, or to the next one.
     Visit(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SortKey {
+    #[default]
+    Count,
+    Name,
+    Cells,
 }
 
 /// What can happen to a search or a sweep, which run in the background.

@@ -3,19 +3,11 @@
 use std::sync::Arc;
 
 use super::update::Update;
-use super::{Counting, Navigation, State};
+use super::{Counting, Navigation, SortKey, State};
 use crate::grid::{Point, Rect};
 use crate::home::Tab;
 use crate::measure::Label;
 use crate::simulation::{Command, ObjectCensus};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum SortKey {
-    #[default]
-    Count,
-    Name,
-    Cells,
-}
 
 /// Unless it is reversed, the commonest or the largest comes first, and names go from A to Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

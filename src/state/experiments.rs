@@ -1,11 +1,10 @@
 //! Searches and sweeps, and the part of the update that starts and follows them.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::update::{Applied, Update};
-use super::{Effect, Experimenting};
-use crate::grid::{Edges, Seed, SoupSymmetry, Topology};
+use super::{Effect, Experiment, Experimenting, Job};
+use crate::grid::{Edges, Seed, Topology};
 use crate::measure::{Sweep, SweepRow};
 use crate::numbers::parse_whole;
 use crate::rule::Rule;
@@ -15,50 +14,6 @@ use crate::source::{Content, Source};
 
 /// A sweep in the window goes from this density up in equal steps.
 const DENSITY_STEP: f64 = 0.05;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Experiment {
-    Search,
-    Sweep,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Job {
-    Search { subject: Subject, soups: Range<u64> },
-    Sweep(Sweep),
-}
-
-impl Job {
-    pub fn experiment(&self) -> Experiment {
-        match self {
-            Self::Search { .. } => Experiment::Search,
-            Self::Sweep(_) => Experiment::Sweep,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ExperimentForms {
-    pub root: String,
-    pub soups: String,
-    pub symmetry: SoupSymmetry,
-    pub seed: String,
-    pub sweep_side: String,
-    pub sweep_seeds: String,
-}
-
-impl Default for ExperimentForms {
-    fn default() -> Self {
-        Self {
-            root: "lifescope_".into(),
-            soups: "1,000,000".into(),
-            symmetry: SoupSymmetry::NONE,
-            seed: String::new(),
-            sweep_side: "128".into(),
-            sweep_seeds: "20".into(),
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Experiments {

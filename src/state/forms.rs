@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::ExperimentForms;
 use crate::export::Film;
-use crate::grid::{Camera, Edges};
+use crate::grid::{Camera, Edges, SoupSymmetry};
 use crate::rule::Rule;
 use crate::source::DEFAULT_SIZE;
 
@@ -68,6 +67,29 @@ impl Default for Forms {
             preset_name: String::new(),
             renaming: None,
             experiments: ExperimentForms::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ExperimentForms {
+    pub root: String,
+    pub soups: String,
+    pub symmetry: SoupSymmetry,
+    pub seed: String,
+    pub sweep_side: String,
+    pub sweep_seeds: String,
+}
+
+impl Default for ExperimentForms {
+    fn default() -> Self {
+        Self {
+            root: "lifescope_".into(),
+            soups: "1,000,000".into(),
+            symmetry: SoupSymmetry::NONE,
+            seed: String::new(),
+            sweep_side: "128".into(),
+            sweep_seeds: "20".into(),
         }
     }
 }

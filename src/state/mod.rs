@@ -15,6 +15,7 @@ mod file_question;
 mod files;
 mod forms;
 mod ghost;
+mod job;
 mod navigation;
 mod painting;
 mod playing;
@@ -28,16 +29,17 @@ use std::path::PathBuf;
 
 pub(crate) use action::{
     Action, Browsing, Button, Choosing, Comparing, Counting, Editing, Effect, Experimenting, Navigation, Playing,
-    Pointer, Roaming,
+    Pointer, Roaming, SortKey,
 };
 pub(crate) use atlas::Atlas;
 pub(crate) use browsing::Browser;
 pub(crate) use choosing::{Chooser, Desktop};
-pub(crate) use counting::{Objects, Order, SortKey};
-pub(crate) use experiments::{Experiment, ExperimentForms, Experiments, Job};
+pub(crate) use counting::{Objects, Order};
+pub(crate) use experiments::Experiments;
 pub(crate) use file_question::{FileQuestion, Purpose};
-pub(crate) use forms::{Forms, PaletteForm};
+pub(crate) use forms::{ExperimentForms, Forms, PaletteForm};
 pub(crate) use ghost::Ghost;
+pub(crate) use job::{Experiment, Job};
 pub(crate) use navigation::Viewport;
 pub(crate) use painting::{Drag, Painting};
 pub(crate) use update::update;
@@ -162,6 +164,12 @@ impl State {
     /// Whether anything moves by itself, and so wants to be told of passing time.
     pub fn is_animated(&self) -> bool {
         self.viewport.is_moving() || self.game.as_ref().is_some_and(|game| game.is_moving() || game.has_a_burst())
+    }
+
+    /// Whether a run is going as fast as its engine can.
+    pub fn is_flat_out(&self) -> bool {
+        let keeps_up = |rate: u64| self.status.generations_per_second > 0.8 * rate as f64;
+        self.running && !matches!(self.speed(), Speed::PerSecond(rate) if rate <= 60 || keeps_up(rate))
     }
 
     pub fn brush(&self) -> Brush {

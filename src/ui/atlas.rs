@@ -16,7 +16,6 @@ const DENSITY: f64 = 0.45;
 
 pub(super) fn show(ui: &mut Ui, state: &State, atlas: &Atlas, actions: &mut Actions) {
     let whole = ui.available_rect_before_wrap();
-    ui.painter().rect_filled(whole, 0, style::BASE);
     ui.scope_builder(UiBuilder::new().max_rect(whole.shrink(12.0)), |ui| {
         heading(ui, state, atlas, actions);
         let room = ui.available_size();
@@ -72,7 +71,7 @@ fn exhibit_tile(ui: &mut Ui, exhibit: &Exhibit, side: f32, state: &State, action
     let face = |ui: &Ui, rect: Rect| {
         let (picture, caption) = rect.split_top_bottom_at_y(rect.top() + side);
         let palette = state.settings.palette;
-        ui.painter().rect_filled(rect, style::RADIUS, style::PANEL);
+        ui.painter().rect_filled(rect, style::RADIUS, style::CONTROL);
         ui.painter().rect_filled(picture, style::RADIUS, style::colour(palette.dead));
         paint_picture(ui, &exhibit.picture, picture.shrink(2.0), style::colour(palette.live));
         let (text, ink) = match named {

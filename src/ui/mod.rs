@@ -30,10 +30,10 @@ mod thumbnail;
 mod toolbar;
 mod widgets;
 
-use egui::{CentralPanel, Color32, Frame, Margin, Panel, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 pub(crate) use keys::{take_events_for_next_frame, take_shortcuts};
 pub(crate) use painters::Painters;
-pub(crate) use style::install_style;
+pub(crate) use style::{BACKGROUND, install_style};
 
 use crate::home::Settings;
 use crate::state::{Action, Forms, State};
@@ -82,32 +82,26 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn panels(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
-    Panel::top("toolbar").frame(frame(style::PANEL, 8, 6)).show(ui, |ui| toolbar::show(ui, state, settings, actions));
-    Panel::bottom("status").frame(frame(style::PANEL, 10, 2)).show(ui, |ui| status::show(ui, state, actions));
+    Panel::top("toolbar").frame(frame(8, 6)).show(ui, |ui| toolbar::show(ui, state, settings, actions));
+    Panel::bottom("status").frame(frame(10, 2)).show(ui, |ui| status::show(ui, state, actions));
     tabs::rail(ui, settings);
     if state.settings.show_sidebar {
         sidebar(ui, |ui| tabs::show(ui, state, forms, settings, actions));
     }
     if states::is_needed(&state.setup.rule) && state.atlas.is_none() {
-        Panel::top("states").frame(frame(style::PANEL, 12, 5)).show(ui, |ui| states::show(ui, state, forms, settings));
+        Panel::top("states").frame(frame(12, 5)).show(ui, |ui| states::show(ui, state, forms, settings));
     }
     if state.settings.show_graph {
-        Panel::bottom("graph")
-            .frame(frame(style::PANEL, 12, 6))
-            .show(ui, |ui| graph::show(ui, state, settings, actions));
+        Panel::bottom("graph").frame(frame(12, 6)).show(ui, |ui| graph::show(ui, state, settings, actions));
     }
 }
 
-fn frame(fill: Color32, across: i8, down: i8) -> Frame {
-    Frame::new().fill(fill).inner_margin(Margin::symmetric(across, down))
+fn frame(across: i8, down: i8) -> Frame {
+    Frame::new().inner_margin(Margin::symmetric(across, down))
 }
 
 fn sidebar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    Panel::left("sidebar")
-        .resizable(false)
-        .exact_size(SIDEBAR_WIDTH)
-        .frame(frame(style::PANEL, 10, 10))
-        .show(ui, contents);
+    Panel::left("sidebar").resizable(false).exact_size(SIDEBAR_WIDTH).frame(frame(10, 10)).show(ui, contents);
 }
 
 /// Returns the window's title, in which a star marks edits that have not been saved.

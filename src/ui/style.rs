@@ -6,7 +6,9 @@ use egui::{Color32, Context, CornerRadius, FontData, FontFamily, FontId, Stroke,
 use crate::palette::Colour;
 
 pub(super) const BASE: Color32 = Color32::from_rgb(0x11, 0x15, 0x1c);
-pub(super) const PANEL: Color32 = Color32::from_rgb(0x18, 0x1e, 0x27);
+/// The window is cleared to this, and panels are left unfilled, which saves a software adapter much time.
+pub(crate) const BACKGROUND: Colour = Colour::hex(0x181e27);
+pub(super) const PANEL: Color32 = colour(BACKGROUND);
 pub(super) const CONTROL: Color32 = Color32::from_rgb(0x24, 0x2d, 0x3a);
 pub(super) const HOVERED: Color32 = Color32::from_rgb(0x35, 0x41, 0x52);
 pub(super) const TEXT: Color32 = Color32::from_rgb(0xe4, 0xe9, 0xf0);
@@ -20,7 +22,7 @@ pub(super) const RADIUS: u8 = 6;
 
 const ICONS: &str = "icons";
 
-pub(super) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
+pub(super) const fn colour(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 

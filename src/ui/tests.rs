@@ -393,7 +393,8 @@ fn a_hensel_diagram_toggles_its_letter() {
 #[test]
 fn the_canvas_gets_most_of_the_window_and_no_bar_covers_the_minimap() {
     for (width, height) in [(1280.0, 720.0), (900.0, 600.0)] {
-        let mut window = window(width, height);
+        // The harness keeps a margin of 8 points for itself.
+        let mut window = window(width + 16.0, height + 16.0);
         let state = &mut window.state_mut().0;
         state.painting.selection = Some(Rect::new(0, 0, 5, 5));
         state.status.census = crate::engine::Census::new(5, Some(Rect::centred(9000, 9000)));

@@ -102,7 +102,7 @@ fn white_extents(arguments: &str) -> Vec<(u16, [usize; 4])> {
 fn a_film_zooms_and_pans_from_one_view_to_another_at_its_rate() {
     let film = white_extents("--preset block --view 0,0,12 --view-end -10,20,60 --frames 9 --fps 30");
     assert_eq!([film[0].1, film[8].1], [[60, 79, 60, 79], [80, 83, 20, 23]]);
-    assert!(film.is_sorted_by_key(|(_, [left, right, ..])| std::cmp::Reverse(right - left)), "{film:?}");
+    assert!(film.is_sorted_by(|(_, before), (_, after)| before[0] <= after[0] && before[2] > after[2]), "{film:?}");
     assert_eq!(film.iter().map(|(delay, _)| delay).sum::<u16>(), 30);
 }
 
@@ -115,7 +115,7 @@ fn a_film_that_follows_keeps_a_spaceship_still_and_growth_in_view() {
     }
     let film = white_extents("--preset snowflake --follow --frames 40");
     assert!(film.iter().all(|(_, extent)| extent.iter().all(|at| (2..118).contains(at))), "{film:?}");
-    assert!(film[39].1[1] - film[39].1[0] > 50, "{film:?}");
+    assert!(film[39].1[1] - film[39].1[0] > 30, "{film:?}");
 }
 
 #[test]

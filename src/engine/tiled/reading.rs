@@ -39,7 +39,8 @@ impl<S: Store> Tiled<S> {
     }
 
     pub(super) async fn ask_for_picture(&mut self, frame: Frame, layer: Layer) -> Result<Pending<Picture>> {
-        if layer == Layer::Activity && !self.sides_show_activity {
+        // In the middle of a pass, the other side is partly ahead and partly behind, which would show as a seam.
+        if layer == Layer::Activity && (!self.sides_show_activity || self.next_job > 0) {
             self.look_ahead(false).await?;
         }
         let slots = self.tiles.occupied_within(frame.cells());

@@ -6,8 +6,6 @@ mod wolfram;
 
 use std::fmt;
 
-pub(crate) use hensel::Arrangement;
-
 use super::truth_table::{CENTRE, TruthTable};
 use super::{Neighbourhood, Parsed, Rule, SquareRule};
 

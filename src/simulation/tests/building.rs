@@ -5,7 +5,7 @@ use crate::engine::Universe;
 use crate::grid::{Edges, Soup, Topology};
 use crate::rule::Rule;
 use crate::simulation::atlas::Atlas;
-use crate::simulation::excerpt::future_of;
+use crate::simulation::preview::future_of;
 
 fn backends() -> [Backend; 2] {
     [Backend::cpu(), Backend::hashlife()]

@@ -6,7 +6,7 @@ use egui::{
     Align2, Area, Color32, FontId, Frame, Grid, Id, Order, Painter, Pos2, Rect, RichText, Shape, Stroke, Ui, Vec2, vec2,
 };
 
-use super::arena::{Board, angle_of};
+use super::board::{Board, angle_of};
 use super::riders::{colour_of, name_of};
 use crate::numbers::grouped;
 use crate::state::{Action, Playing, State};

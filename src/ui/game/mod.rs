@@ -2,6 +2,7 @@
 
 mod announcements;
 mod arena;
+mod board;
 mod panel;
 mod riders;
 

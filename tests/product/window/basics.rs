@@ -62,9 +62,10 @@ fn a_rule_file_is_installed_and_its_states_are_painted_stepped_and_undone() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics adapter"]
 fn a_huge_tree_is_erased_brought_back_stepped_and_saved() {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("field.mc");
     fs::write(&file, trees::field_of_blinkers(30)).unwrap();
-    let mut desktop = Desktop::open(&file.path().display().to_string());
+    let mut desktop = Desktop::open(&file.display().to_string());
     desktop.wait_until_idle();
     let field = desktop.colours();
     desktop.xdotool("key ctrl+a sleep 0.5 key Delete sleep 0.5 key Escape");
@@ -76,8 +77,8 @@ fn a_huge_tree_is_erased_brought_back_stepped_and_saved() {
     desktop.wait_until_idle();
     desktop.xdotool("key ctrl+a type a.mc");
     desktop.xdotool("key Return");
-    desktop.wait_until("it was saved", |desktop| desktop.folder.path().join("a.mc").exists());
-    let info = json(lifescope("info a.mc").current_dir(&desktop.folder), "");
+    desktop.wait_until("it was saved", |_| folder.path().join("a.mc").exists());
+    let info = json(lifescope("info a.mc").current_dir(&folder), "");
     assert_eq!([&info["generation"], &info["population"]], [100, 3u64 << 54]);
 }
 

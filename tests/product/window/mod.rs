@@ -15,8 +15,8 @@ use super::*;
 
 /// An empty plane is fitted at this many pixels a cell.
 const CELL: i32 = 10;
-/// A part of the screen that is all canvas.
-const ORIGIN: (i32, i32) = (400, 100);
+/// A part of the screen that is all canvas begins here, in the middle of a cell.
+const ORIGIN: (i32, i32) = (398, 100);
 const CELLS_IN_VIEW: i32 = 40;
 
 const EMPTY_PLANE: &str = "--soup 0 --size 1x1 --edges open";
