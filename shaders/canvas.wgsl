@@ -45,6 +45,7 @@ override MANY_STATES = false;
 override COLOURING = 0u;
 override SHOW_LINES = false;
 override SHOW_ACTIVITY = false;
+override SHOW_GLOW = false;
 // The target encodes to sRGB by itself, which must be undone in advance.
 override TARGET_IS_SRGB = false;
 
@@ -220,7 +221,7 @@ fn shade(fragment: Fragment) -> @location(0) vec4f {
     }
     if SHOW_ACTIVITY {
         tint = mix(SETTLED_BRIGHTNESS * tint, view.live.rgb - view.dead.rgb, active_share(under));
-    } else if ZOOMED_OUT {
+    } else if SHOW_GLOW {
         tint = glowing_tint(tint, amount, pixel);
     }
     var colour = view.dead.rgb + tint;

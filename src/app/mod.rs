@@ -125,6 +125,8 @@ impl App {
         if !self.screen.get_ready().map_err(WindowError::Failed)? {
             return Ok(Some(Instant::now() + RETRY_DEVICE));
         }
+        let competes_with_engine = self.engines.prefers_cpu && self.state.is_flat_out();
+        self.simulation.give_way(competes_with_engine);
         let seconds = self.advance_clock();
         let (mut input, context) = self.screen.take_input();
         input.events.splice(..0, self.postponed_events.drain(..));
@@ -141,7 +143,7 @@ impl App {
             Ok(retry) => retry.unwrap_or(next_layout),
             Err(error) => self.note_lost_screen(&error),
         };
-        let competes_with_engine = self.engines.prefers_cpu && self.state.is_flat_out();
+        self.simulation.give_way(false);
         let rest = if competes_with_engine { REST_FACTOR * self.last_frame.elapsed() } else { Duration::ZERO };
         self.rests_until = Instant::now() + rest;
         self.was_animated = self.state.is_animated();

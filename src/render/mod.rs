@@ -49,7 +49,7 @@ pub(crate) struct Scene<'a> {
 }
 
 /// These are the values of the shader's `override` constants.
-type Switches = [(&'static str, u8); 7];
+type Switches = [(&'static str, u8); 8];
 
 /// Draws one scene per frame.
 pub(crate) struct Painter {
@@ -117,6 +117,7 @@ impl Painter {
             ("COLOURING", colouring),
             ("SHOW_LINES", shows_lines.into()),
             ("SHOW_ACTIVITY", pictures.activity.is_some().into()),
+            ("SHOW_GLOW", (is_zoomed_out && pictures.glow.is_some()).into()),
             ("TARGET_IS_SRGB", self.format.is_srgb().into()),
         ]
     }

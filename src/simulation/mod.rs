@@ -104,6 +104,11 @@ impl Simulation {
         }
     }
 
+    /// While this is set, the thread waits between its slices of work.
+    pub fn give_way(&self, gives_way: bool) {
+        self.flags.gives_way.store(gives_way, Ordering::Relaxed);
+    }
+
     /// Calls off the task under way, which no queued command could reach.
     pub fn cancel(&self) {
         self.flags.cancelled.store(true, Ordering::Relaxed);

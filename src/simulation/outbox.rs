@@ -16,6 +16,8 @@ pub(super) struct Flags {
     pub cancelled: AtomicBool,
     /// This counts the requests that the thread has not turned down.
     pub requests_to_close: AtomicU32,
+    /// The window is drawing a frame with the cores that the engine would use.
+    pub gives_way: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -27,6 +29,15 @@ pub(super) struct Outbox {
 impl Outbox {
     pub fn send(&self, reply: Reply) {
         (self.reply)(reply);
+    }
+
+    /// Waits while the window needs the cores, but not for so long that a run would stall.
+    pub fn give_way(&self) {
+        const LONGEST_WAIT: Duration = Duration::from_millis(80);
+        let started = Instant::now();
+        while self.flags.gives_way.load(Ordering::Relaxed) && started.elapsed() < LONGEST_WAIT {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     /// Runs `work` with a progress display. It ends if it is cancelled or the window closes.

@@ -203,6 +203,12 @@ pub(super) fn start_or_stop(ui: &mut Ui, state: &State, experiment: Experiment, 
     });
 }
 
+/// Begins a chart that cannot be dragged or zoomed.
+pub(super) fn still_plot<'a>(name: &str) -> egui_plot::Plot<'a> {
+    let plot = egui_plot::Plot::new(name).sense(Sense::hover()).grid_color(style::CONTROL);
+    plot.allow_scroll(false).allow_zoom(false).show_x(false).show_y(false)
+}
+
 pub(super) fn dot(ui: &mut Ui, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(10.0), Sense::hover());
     ui.painter().circle_filled(rect.center(), 4.5, colour);

@@ -83,6 +83,7 @@ impl Worker {
                     self.fail(error, false);
                 }
             }
+            self.outbox.give_way();
             if let Err(error) = self.report_and_step() {
                 self.fail(error, true);
             }

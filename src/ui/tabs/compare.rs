@@ -1,12 +1,12 @@
 //! Runs the benchmark and charts throughput against grid size.
 
-use egui::{Color32, ProgressBar, Sense, Ui};
-use egui_plot::{GridInput, GridMark, Line, Plot, Points};
+use egui::{Color32, ProgressBar, Ui};
+use egui_plot::{GridInput, GridMark, Line, Points};
 
 use crate::bench::{DEFAULT_SIZES, Report, Rung};
 use crate::numbers::metric;
 use crate::state::{Action, Comparing, State};
-use crate::ui::widgets::{Emit, dot, note, primary, section};
+use crate::ui::widgets::{Emit, dot, note, primary, section, still_plot};
 use crate::ui::{Actions, style};
 
 /// Each engine has a colour, in the order of [`Rung::LADDER`].
@@ -51,14 +51,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 fn chart(ui: &mut Ui, report: &Report) {
     let mark = |value: f64| GridMark { value, step_size: 8.0 };
     let sides = DEFAULT_SIZES.map(|[side, _]| (side as f64).log2());
-    Plot::new("throughput")
+    still_plot("throughput")
         .height(240.0)
-        .sense(Sense::hover())
-        .grid_color(style::CONTROL)
-        .allow_scroll(false)
-        .allow_zoom(false)
-        .show_x(false)
-        .show_y(false)
         .default_x_bounds(sides[0] - 0.7, sides[sides.len() - 1] + 0.9)
         .include_y(8.0)
         .include_y(12.0)

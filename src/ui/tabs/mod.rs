@@ -23,7 +23,7 @@ use lucide_icons::Icon;
 pub(super) use rule::rule_fault;
 
 use super::widgets::{flat_button, paint_icon, tooltip};
-use super::{Actions, frame, style};
+use super::{Actions, frame};
 use crate::home::{Settings, Tab};
 use crate::state::{Forms, State};
 
@@ -62,7 +62,7 @@ pub(super) fn rail(ui: &mut Ui, settings: &mut Settings) {
     let room = ui.available_size();
     let has_names = room.y >= TABS.len() as f32 * (NAMED_BUTTON.y + 2.0) + 8.0 && room.x >= 1000.0;
     let size = if has_names { NAMED_BUTTON } else { BARE_BUTTON };
-    Panel::left("rail").resizable(false).exact_size(size.x + 8.0).frame(frame(4, 4).fill(style::BASE)).show(ui, |ui| {
+    Panel::left("rail").resizable(false).exact_size(size.x + 8.0).frame(frame(4, 4)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ScrollArea::vertical().show(ui, |ui| {
             for button in &TABS {

@@ -156,8 +156,9 @@ fn thumbnail(ui: &Ui, rect: Rect, card: &Card, state: &State) {
     let painter = ui.painter_at(rect);
     let palette = state.settings.palette;
     let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
-    painter.rect_filled(rect, style::RADIUS, style::CONTROL);
     let top_corners = egui::CornerRadius { sw: 0, se: 0, ..style::RADIUS.into() };
+    let bottom_corners = egui::CornerRadius { nw: 0, ne: 0, ..style::RADIUS.into() };
+    painter.rect_filled(caption, bottom_corners, style::CONTROL);
     painter.rect_filled(picture, top_corners, style::colour(palette.dead));
 
     painter.add(sketch_mesh(card.sketch, picture, style::colour(palette.live), ui.pixels_per_point()));

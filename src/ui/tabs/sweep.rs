@@ -1,12 +1,12 @@
 //! Runs soups of every density in the background, and plots how long they live and what they leave.
 
-use egui::{Sense, Ui};
-use egui_plot::{Line, Plot, Points};
+use egui::Ui;
+use egui_plot::{Line, Points};
 
 use crate::measure::{Spread, SweepRow};
 use crate::numbers::grouped;
 use crate::state::{Experiment, ExperimentForms, State};
-use crate::ui::widgets::{field_pair, note, percent, section, start_or_stop};
+use crate::ui::widgets::{field_pair, note, percent, section, start_or_stop, still_plot};
 use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut ExperimentForms, actions: &mut Actions) {
@@ -50,14 +50,8 @@ fn chart(
 ) {
     let spreads = Vec::from_iter(rows.iter().filter_map(|row| Some((percent(row.density), spread_of(row)?))));
     let means = Vec::from_iter(spreads.iter().map(|&(density, spread)| [density, spread.mean]));
-    Plot::new(name)
+    still_plot(name)
         .height(160.0)
-        .sense(Sense::hover())
-        .grid_color(style::CONTROL)
-        .allow_scroll(false)
-        .allow_zoom(false)
-        .show_x(false)
-        .show_y(false)
         .default_x_bounds(-4.0, 108.0)
         .include_y(0.0)
         .y_axis_min_width(44.0)
