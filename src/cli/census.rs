@@ -15,6 +15,7 @@ use crate::census::{Inventory, KindCount, Stepper, is_rare, name_of};
 use crate::engine::Universe;
 use crate::error::Result;
 use crate::grid::Point;
+use crate::measure::TIME_TO_TAKE_SHAPE;
 use crate::numbers::{grouped, share_of};
 use crate::simulator::Simulator;
 
@@ -36,10 +37,10 @@ pub(super) fn census(arguments: CensusArguments) -> Result<()> {
         (generations.unwrap_or(0), Search::NotAskedFor, Ok(()))
     };
     searched?;
-    with_progress("Stepping", |watch| simulator.step_watched(generations, watch))?;
-    let started = Instant::now();
-    let inventory = with_progress("Counting", |watch| simulator.objects_watched(watch))?;
-    let time = started.elapsed();
+    let (mut inventory, mut time) = step_and_count(&mut simulator, generations)?;
+    if search.has_settled() && !inventory.is_settled() {
+        (inventory, time) = step_and_count(&mut simulator, TIME_TO_TAKE_SHAPE)?;
+    }
     warn_of(&simulator.take_notices());
 
     let report = CensusReport { universe: simulator.universe(), inventory, time, search };
@@ -47,6 +48,14 @@ pub(super) fn census(arguments: CensusArguments) -> Result<()> {
         write_csv(path, &report.as_csv())?;
     }
     report_stream.write(&if json { format!("{}\n", report.as_json()) } else { report.as_text() })
+}
+
+/// Also returns the time spent on counting.
+fn step_and_count(simulator: &mut Simulator, generations: u64) -> Result<(Inventory, Duration)> {
+    with_progress("Stepping", |watch| simulator.step_watched(generations, watch))?;
+    let started = Instant::now();
+    let inventory = with_progress("Counting", |watch| simulator.objects_watched(watch))?;
+    Ok((inventory, started.elapsed()))
 }
 
 struct CensusReport<'a> {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::output::{bounds_as_json, bounds_as_text, json_line, labelled};
 use crate::engine::{Census, Universe};
-use crate::measure::Verdict;
+use crate::measure::{Behaviour, Verdict};
 use crate::numbers::{grouped, metric};
 
 /// What came of looking for a repetition.
@@ -18,6 +18,11 @@ pub(super) enum Search {
 }
 
 impl Search {
+    /// Tells whether only the population was found to repeat.
+    pub fn has_settled(self) -> bool {
+        matches!(self, Self::Found(Verdict { behaviour: Behaviour::Settled, .. }))
+    }
+
     pub fn add_to_json(self, result: &mut Value) {
         match self {
             Self::NotAskedFor => {}

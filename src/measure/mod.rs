@@ -16,6 +16,6 @@ mod verdict;
 pub(crate) use curve::{CSV_HEADER, Curve};
 pub(crate) use forecast::{Fate, Outlook, forecast};
 pub(crate) use identify::{Identified, identify};
-pub(crate) use objects::{Label, label_at, objects_of};
+pub(crate) use objects::{Label, TIME_TO_TAKE_SHAPE, label_at, objects_of};
 pub(crate) use sweep::{Spread, Sweep, SweepRow};
 pub use verdict::{Behaviour, Verdict};

@@ -5,6 +5,10 @@ use crate::engine::Universe;
 use crate::error::{Result, Watch};
 use crate::grid::{Bits, Point, Rect, Topology};
 
+/// A pattern has settled once its population repeats, when a last object may still be taking shape. If a census finds
+/// unsettled cells there, it is taken again this many generations on.
+pub(crate) const TIME_TO_TAKE_SHAPE: u64 = 120;
+
 /// The part of a universe that lies in an area.
 struct Within<'a> {
     universe: &'a mut Universe,

@@ -46,6 +46,13 @@ fn a_seed_is_a_source_whose_census_is_that_of_its_search() {
 }
 
 #[test]
+fn a_pulsar_that_is_still_taking_shape_when_the_population_repeats_is_counted() {
+    let census = json(&mut lifescope("census --search-seed lifescope_1499 --until-stable"), "");
+    assert!(census["objects"].as_array().unwrap().iter().any(|object| object["name"] == "pulsar"), "{census}");
+    assert_eq!(census["unsettled"]["cells"], 0);
+}
+
+#[test]
 fn the_parts_of_a_search_merge_into_the_whole() {
     let folder = tempfile::tempdir().unwrap();
     let search = |options: &str| json(&mut lifescope(&format!("search --root lifescope_ {options}")), "");

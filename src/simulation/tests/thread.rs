@@ -184,3 +184,13 @@ fn a_nudged_selection_floats_over_other_cells_and_is_undone_at_once() {
     assert_eq!(text_after((0..6).map(nudge).collect()), "o2b2o!");
     assert_eq!(text_after(vec![Command::Undo]), "2obo!");
 }
+
+#[test]
+fn a_census_after_settling_waits_for_the_last_object_to_take_shape() {
+    let seed = crate::grid::Seed { text: "lifescope_1499".into(), symmetry: crate::grid::SoupSymmetry::NONE };
+    let running = Running::start(None, None);
+    let load = Command::Load { source: Box::new(Source::new(Content::Seed(seed))), fit: true };
+    running.send([load, Command::Settle, Command::TakeCensus]);
+    let census = running.until(|reply| if let Reply::Counted(census) = reply { Some(census) } else { None });
+    assert_eq!((census.generation, census.first_unsettled), (1484, None));
+}

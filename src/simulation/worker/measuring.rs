@@ -6,7 +6,7 @@ use super::Worker;
 use crate::engine::{EngineChoice, Layer, Universe};
 use crate::error::Result;
 use crate::grid::{Rect, Topology};
-use crate::measure::{Identified, identify, objects_of};
+use crate::measure::{Behaviour, Identified, TIME_TO_TAKE_SHAPE, identify, objects_of};
 use crate::simulation::edit::read_selection;
 use crate::simulation::reporter::StandIn;
 use crate::simulation::{ObjectCensus, Reply};
@@ -44,8 +44,13 @@ impl Worker {
         }
         let universe = self.session.universe();
         let inventory = self.outbox.task("Counting objects", |watch| objects_of(universe, watch))?;
+        let generation = universe.generation();
+        if self.settled_at.take() == Some(generation) && !inventory.is_settled() {
+            self.jump_to(generation.saturating_add(TIME_TO_TAKE_SHAPE));
+            return self.take_census();
+        }
         self.outbox.send(Reply::Counted(Arc::new(ObjectCensus {
-            generation: universe.generation(),
+            generation,
             rule: universe.rule().clone(),
             kinds: inventory.kinds().into_iter().cloned().collect(),
             first_unsettled: inventory.first_unsettled(),
@@ -90,6 +95,7 @@ impl Worker {
         let Identified { verdict, samples, at_onset } = found?;
         self.outbox.send(Reply::Identified(verdict.ok_or(reached)));
         let Some(verdict) = verdict else { return Ok(()) };
+        self.settled_at = (verdict.behaviour == Behaviour::Settled).then_some(verdict.since);
 
         self.session.drop_future(&mut |_| Ok(()))?;
         self.session.curve.forget_from(self.generation());

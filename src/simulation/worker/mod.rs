@@ -43,6 +43,8 @@ pub(super) struct Worker {
     jump_from: Option<u64>,
     /// Whether a census is to be taken when the jump has arrived.
     owes_a_census: bool,
+    /// The last search has found that only the population repeats from this generation on.
+    settled_at: Option<u64>,
 }
 
 impl Worker {
@@ -60,6 +62,7 @@ impl Worker {
             goal: 0,
             jump_from: None,
             owes_a_census: false,
+            settled_at: None,
         }
     }
 
