@@ -30,7 +30,10 @@ impl Legend {
         let mut legend = Self::default();
         for line in colours {
             let numbers = Vec::from_iter(
-                line.text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map_while(|word| word.parse().ok()),
+                line.text
+                    .split([' ', '\t', ','])
+                    .filter(|word| !word.is_empty())
+                    .map_while(|word| word.parse::<u8>().ok()),
             );
             match numbers[..] {
                 [r1, g1, b1, r2, g2, b2, ..] => {
