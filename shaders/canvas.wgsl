@@ -87,7 +87,7 @@ fn cover(@builtin(vertex_index) index: u32) -> Fragment {
 // The 2×2 samples under a pixel, and the share of the pixel that each one covers.
 struct Footprint {
     centre: vec2f,
-    // In the order of textureGather: bottom left, bottom right, top right, top left.
+    // In this order: bottom left, bottom right, top right, top left.
     shares: vec4f,
     // A sampler that blends gives those same shares at this place.
     blend: vec2f,
@@ -102,8 +102,17 @@ fn footprint(pixel: vec2f) -> Footprint {
     return Footprint(first + 1.0, vec4f(near.x * far.y, far.x * far.y, far.x * near.y, near.x * near.y), first + 1.5 - first_share);
 }
 
+// Reads the four samples one by one, since WebGL has no textureGather.
 fn gather(picture: texture_2d<f32>, under: Footprint) -> vec4f {
-    return textureGather(0, picture, blending, under.centre / vec2f(textureDimensions(picture)));
+    let last = vec2f(textureDimensions(picture)) - 1.0;
+    let near = vec2i(clamp(under.centre - 1.0, vec2f(), last));
+    let far = vec2i(clamp(under.centre, vec2f(), last));
+    return vec4f(
+        textureLoad(picture, vec2i(near.x, far.y), 0).x,
+        textureLoad(picture, far, 0).x,
+        textureLoad(picture, vec2i(far.x, near.y), 0).x,
+        textureLoad(picture, near, 0).x,
+    );
 }
 
 // Reads a picture between its samples, with one fetch. Beyond its edges it is 0.

@@ -1,7 +1,9 @@
 //! Time that is passed in, so that a test or a simulation can supply its own. Imports nothing of the crate.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Tells the time since some fixed moment. Clones tell the same time.
 #[derive(Clone)]

@@ -1,7 +1,5 @@
 //! The library's one error type. Imports nothing of the crate.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 /// Why something could not be done. The text names the cause and is fit to show to a user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -31,11 +29,6 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Told how far long work has got, from 0 to 1. Returning an error stops the work.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
-
-/// For a [`Watch`] that another thread can stop.
-pub(crate) fn stop_if(flag: &AtomicBool) -> Result<()> {
-    if flag.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
-}
 
 /// Builds an [`Error::Invalid`] from format arguments.
 macro_rules! invalid {

@@ -17,8 +17,8 @@
 //!
 //! The default feature, `app`, adds the window and the command line. Without it the crate is only the library.
 
-// Without the window, much of what the lower layers offer it goes unused.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+// Without the window or the command line, much of what the lower layers offer them goes unused.
+#![cfg_attr(any(not(feature = "app"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 mod atomic_file;
 mod census;
@@ -35,20 +35,24 @@ mod numbers;
 mod palette;
 mod panics;
 mod pattern;
+mod platform;
 mod render;
 mod rule;
 mod simulator;
 mod source;
+mod threads;
 
 #[cfg(feature = "app")]
 mod app;
 #[cfg(feature = "app")]
 mod home;
 #[cfg(feature = "app")]
+mod link;
+#[cfg(feature = "app")]
 mod search;
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_family = "wasm")))]
 mod selftest;
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_family = "wasm")))]
 mod signals;
 #[cfg(feature = "app")]
 mod simulation;
@@ -70,7 +74,7 @@ mod testing;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod bench;
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod cli;
 

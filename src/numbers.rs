@@ -41,6 +41,19 @@ pub(crate) fn parse_whole<T: TryFrom<i128>>(text: &str) -> Result<T, String> {
     number.try_into().map_err(|_| format!("{} is out of range", text.trim()))
 }
 
+/// Reads a number from 0 to 1, also as a percentage.
+pub(crate) fn parse_share(text: &str) -> Result<f64, String> {
+    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let share = number.trim().parse::<f64>().ok().map(|number| number / scale);
+    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1, or from 0% to 100%".into())
+}
+
+/// Reads a width and a height, such as `1024x768`.
+pub(crate) fn parse_sides(text: &str) -> Result<[u64; 2], String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).ok_or("expected WIDTHxHEIGHT, such as 1024x768")?;
+    Ok([parse_whole(width)?, parse_whole(height)?])
+}
+
 pub(crate) fn greatest_common_divisor(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

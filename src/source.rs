@@ -2,7 +2,6 @@
 //!
 //! This is where `pattern` and `engine` meet; neither knows of the other. Knows nothing of egui.
 
-use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,6 +13,8 @@ use crate::grid::{Contents, Edges, Rect, Seed, Soup, Topology};
 use crate::pattern::{
     About, Halftone, Header, Preset, ReadOptions, Reader, RuleLibrary, Showing, Target, patterns_in_archive,
 };
+use crate::platform::files::{self, File};
+use crate::platform::is_file;
 use crate::rule::Rule;
 
 /// A soup or a bounded grid has this size if none is given.
@@ -63,7 +64,7 @@ impl Content {
         const MAX_STREAM: u64 = 1 << 28;
         let (name, input): (String, io::Result<Box<dyn Read>>) = match &self {
             Self::Stdin => ("standard input".into(), Ok(Box::new(io::stdin()))),
-            Self::File(path) if !path.metadata().is_ok_and(|file| file.len() > kept_size) => {
+            Self::File(path) if !files::metadata(path).is_ok_and(|file| file.len() > kept_size) => {
                 (path.display().to_string(), File::open(path).map(|file| Box::new(file) as _))
             }
             _ => return Ok(self),
@@ -93,6 +94,8 @@ pub struct Source {
     pub(crate) grid: Option<Topology>,
     pub(crate) rule: Option<Rule>,
     pub(crate) reading: ReadOptions,
+    /// Loading steps on to this generation, if the cells are of an earlier one.
+    pub(crate) generation: u64,
 }
 
 impl Source {
@@ -199,14 +202,14 @@ impl Source {
     /// Lists the patterns to choose from, if it is a zip file of several and none has been chosen.
     pub(crate) fn choices(&self) -> Option<Vec<String>> {
         let Content::File(path) = &self.content else { return None };
-        let is_open_to_choice = self.reading.entry.is_none() && path.is_file();
+        let is_open_to_choice = self.reading.entry.is_none() && is_file(path);
         is_open_to_choice.then(|| patterns_in_archive(path)).filter(|patterns| patterns.len() > 1)
     }
 
     /// Finds a rule as if the pattern named it. A stream can be read only once, so what it carries does not count.
     pub(crate) fn find_rule(&self, name: &str) -> Result<Rule> {
-        let is_file = matches!(&self.content, Content::File(path) if path.is_file());
-        match (is_file && RuleLibrary::may_need_a_file(name)).then(|| self.reader()) {
+        let can_be_read_again = matches!(&self.content, Content::File(path) if is_file(path));
+        match (can_be_read_again && RuleLibrary::may_need_a_file(name)).then(|| self.reader()) {
             Some(Ok(Some(reader))) => reader.rule_named(name),
             _ => self.rules().find(name),
         }
@@ -240,6 +243,12 @@ impl Source {
     }
 
     pub(crate) fn load(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
+        let (mut universe, about) = self.load_cells(backend, watch)?;
+        universe.advance_watched(self.generation.saturating_sub(universe.generation()), watch)?;
+        Ok((universe, about))
+    }
+
+    fn load_cells(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
         let Some(reader) = self.reader()? else {
             return Ok((self.generate(backend, watch)?, About::default()));
         };

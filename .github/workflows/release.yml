@@ -25,6 +25,8 @@ jobs:
     env:
       FOLDER: lifescope-${{ github.ref_name }}-${{ matrix.name }}
       PROGRAM: ${{ matrix.program }}
+      # Links that the program makes lead to this repository's page.
+      LIFESCOPE_PAGE: https://${{ github.repository_owner }}.github.io/${{ github.event.repository.name }}/
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4

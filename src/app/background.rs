@@ -4,17 +4,18 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::Mailbox;
+use super::mailbox::Mailbox;
 use crate::bench::Plan;
 use crate::engine::{Backend, EngineChoice};
-use crate::error::{Error, Result, stop_if};
+use crate::error::{Error, Result};
+use crate::platform::threads::{JoinHandle, spawn};
 use crate::rule::Rule;
 use crate::search::{Haul, Subject, search};
 use crate::simulation::Engines;
 use crate::state::{Action, Comparing, Experiment, Experimenting, Job};
+use crate::threads::stop_if;
 
 /// Every report costs a frame, which on a software adapter takes its time from the search.
 const REPORT_INTERVAL: Duration = Duration::from_millis(400);
@@ -76,7 +77,7 @@ impl BackgroundThread {
     fn start(work: impl FnOnce(&AtomicBool) + Send + 'static) -> Self {
         let cancelled = Arc::new(AtomicBool::new(false));
         let flag = cancelled.clone();
-        Self { cancelled, thread: Some(thread::spawn(move || work(&flag))) }
+        Self { cancelled, thread: Some(spawn(move || work(&flag))) }
     }
 }
 

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use wgpu::{Backends, CurrentSurfaceTexture as Acquired, InstanceDescriptor};
+use wgpu::{Adapter, CurrentSurfaceTexture as Acquired, Instance, Surface};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use crate::error::{Error, Result};
-use crate::gpu::{self, Gpu};
+use super::host;
+use crate::error::Result;
+use crate::gpu::{Gpu, failure};
 use crate::state::State;
 use crate::ui::{BACKGROUND, Painters};
 
@@ -16,51 +17,35 @@ use crate::ui::{BACKGROUND, Painters};
 const RETRY: Duration = Duration::from_millis(50);
 
 pub(super) struct Graphics {
-    surface: wgpu::Surface<'static>,
+    surface: Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    instance: wgpu::Instance,
+    instance: Instance,
     pub gpu: Arc<Gpu>,
     renderer: egui_wgpu::Renderer,
     window: Arc<Window>,
 }
 
-pub(super) fn failure(error: impl std::fmt::Display) -> Error {
-    Error::Gpu(error.to_string())
-}
-
 impl Graphics {
     /// Opens the adapter that `wanted` names, or the best that can draw in the window.
     pub fn open(window: &Arc<Window>, display: &OwnedDisplayHandle, wanted: Option<&str>) -> Result<Self> {
-        let [first, last] = gpu::API_GROUPS;
-        Self::open_among(first, window, display, wanted)
-            .or_else(|_| Self::open_among(first | last, window, display, wanted))
+        host::with_adapter(window, display, wanted, |instance, surface, adapter| {
+            Self::on(window, instance, surface, &adapter)
+        })
     }
 
-    fn open_among(
-        apis: Backends,
-        window: &Arc<Window>,
-        display: &OwnedDisplayHandle,
-        wanted: Option<&str>,
-    ) -> Result<Self> {
-        let descriptor = InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
-        let (instance, adapters) = gpu::start_apis(descriptor, apis)?;
-        // Without any adapter the surface fails too, but less helpfully.
-        gpu::choose_adapter(adapters.clone(), wanted)?;
-        let surface = instance.create_surface(window.clone()).map_err(failure)?;
-        let usable = adapters.into_iter().filter(|adapter| wanted.is_some() || adapter.is_surface_supported(&surface));
-        let adapter = gpu::choose_adapter(usable.collect(), wanted)?;
+    fn on(window: &Arc<Window>, instance: Instance, surface: Surface<'static>, adapter: &Adapter) -> Result<Self> {
         let mut configuration = surface
-            .get_default_config(&adapter, 1, 1)
+            .get_default_config(adapter, 1, 1)
             .ok_or_else(|| failure(format!("{} cannot draw in this window", adapter.get_info().name)))?;
         // egui and the canvas both write sRGB values as they are.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let formats = surface.get_capabilities(&adapter).formats;
+        let formats = surface.get_capabilities(adapter).formats;
         configuration.format =
             formats.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
-        let gpu = Arc::new(Gpu::open(&adapter)?);
+        let gpu = Arc::new(Gpu::open(adapter)?);
         let renderer = gpu.guard(|| {
             let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
             let mut renderer = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);

@@ -1,29 +1,43 @@
 //! The window: its event loop, and the carrying out of effects. May import anything but `cli`.
+//!
+//! What differs between a desktop and a web page is in `host`, and in the file that opens the window.
 
 mod background;
-mod file_dialog;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod graphics;
-mod platform;
+mod handler;
+mod mailbox;
+#[cfg(target_family = "wasm")]
+mod open_in_page;
+#[cfg(not(target_family = "wasm"))]
+mod open_on_desktop;
+#[cfg(target_family = "wasm")]
+mod page;
 mod screen;
 mod startup;
 
 use std::collections::HashMap;
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use background::BackgroundThread;
+#[cfg(not(target_family = "wasm"))]
+use desktop as host;
+use mailbox::Mailbox;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use open_on_desktop::open;
+#[cfg(target_family = "wasm")]
+use page as host;
 use screen::Screen;
-pub(crate) use startup::{GameWishes, Launch, WindowError, open};
-use winit::application::ApplicationHandler;
-use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
-use winit::window::WindowId;
+pub(crate) use startup::{GameWishes, Launch};
+use web_time::Instant;
 
 use crate::error::Error;
 use crate::home::{FileWorker, Settings};
 use crate::simulation::{Command, Engines, Reply, Simulation};
 use crate::sound::Speaker;
-use crate::state::{Action, Editing, Effect, Experiment, Navigation, Playing, State, update};
+use crate::state::{Action, Effect, Experiment, Navigation, Playing, State, update};
 use crate::ui;
 
 /// How long to wait before trying again to replace a device that has failed.
@@ -39,18 +53,10 @@ const MAX_LAYOUTS: usize = 4;
 /// many times as long as a frame took, unless there is input.
 const REST_FACTOR: u32 = 3;
 
-/// Other threads post actions to the window through a mailbox.
-#[derive(Clone)]
-struct Mailbox {
-    sender: mpsc::Sender<Action>,
-    waker: EventLoopProxy<()>,
-}
-
-impl Mailbox {
-    fn post(&self, action: Action) {
-        _ = self.sender.send(action);
-        _ = self.waker.send_event(());
-    }
+pub(crate) enum WindowError {
+    /// This machine cannot show a window, for the reason given.
+    Unavailable(String),
+    Failed(Error),
 }
 
 /// An open window and all that belongs to it.
@@ -80,14 +86,14 @@ impl App {
             match effect {
                 Effect::Simulate(command) => self.simulation.send(command),
                 Effect::CancelTask => self.simulation.cancel(),
+                Effect::FileRequest(_) if self.state.host.is_embedded => {}
                 Effect::FileRequest(request) => self.file_worker.send(request),
                 Effect::Sound(sound) => self.speaker.get_or_insert_with(Speaker::open).play(sound),
                 Effect::Silence => self.speaker = None,
-                Effect::ReadClipboard => {
-                    let text = self.screen.egui.clipboard_text().unwrap_or_default();
-                    self.dispatch(Action::Edit(Editing::Paste(text)));
-                }
-                Effect::WriteClipboard(text) => self.screen.egui.set_clipboard_text(text),
+                Effect::ReadClipboard => host::read_clipboard(&mut self.screen.egui, &self.mailbox),
+                Effect::WriteClipboard(text) => host::write_clipboard(&mut self.screen.egui, text),
+                Effect::ShowAddress(address) => host::show_address(&address),
+                Effect::OpenWholePage => host::open_whole_page(),
                 Effect::StartComparison(rule) => {
                     self.comparison = Some(BackgroundThread::compare(&self.engines, rule, self.mailbox.clone()));
                 }
@@ -106,7 +112,7 @@ impl App {
                         thread.cancel();
                     }
                 }
-                Effect::AskForFile(question) => file_dialog::ask(question, &self.screen.window, self.mailbox.clone()),
+                Effect::AskForFile(question) => host::ask_for_file(question, &self.screen.window, self.mailbox.clone()),
                 Effect::ToggleFullScreen => self.screen.toggle_full_screen(),
                 Effect::Quit => self.has_quit = true,
             }
@@ -212,82 +218,5 @@ impl App {
             self.dispatch(action);
         }
         (output, delay)
-    }
-}
-
-/// winit makes windows only inside its loop, so the app starts there.
-struct Handler {
-    launch: Option<(Launch, EventLoopProxy<()>)>,
-    app: Option<App>,
-    outcome: Result<(), WindowError>,
-}
-
-impl Handler {
-    fn fail(&mut self, event_loop: &ActiveEventLoop, error: WindowError) {
-        self.outcome = Err(error);
-        event_loop.exit();
-    }
-}
-
-impl ApplicationHandler for Handler {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some((launch, waker)) = self.launch.take() else { return };
-        match launch.start(event_loop, waker) {
-            Ok(app) => self.app = Some(app),
-            Err(error) => self.fail(event_loop, error),
-        }
-    }
-
-    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
-        if let StartCause::ResumeTimeReached { .. } = cause
-            && let Some(app) = &self.app
-        {
-            event_loop.set_control_flow(ControlFlow::Wait);
-            app.screen.window.request_redraw();
-        }
-    }
-
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
-        // Mail is collected here too, since a hidden window draws no frames and pictures would pile up.
-        if let Some(app) = &mut self.app {
-            app.collect_mail();
-            match event_loop.control_flow() {
-                _ if Instant::now() >= app.rests_until => app.screen.window.request_redraw(),
-                ControlFlow::WaitUntil(due) if due <= app.rests_until => {}
-                _ => event_loop.set_control_flow(ControlFlow::WaitUntil(app.rests_until)),
-            }
-        }
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(app) = &mut self.app else { return };
-        match event {
-            WindowEvent::CloseRequested => app.dispatch(Action::Close),
-            WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => match app.frame() {
-                Ok(next) => event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
-                Err(error) => self.fail(event_loop, error),
-            },
-            // egui does not tell repeats apart until after the shortcuts are taken.
-            WindowEvent::KeyboardInput { event, .. } if event.repeat && app.state.game.is_some() => {}
-            WindowEvent::DroppedFile(_) if app.state.game.is_some() => {}
-            WindowEvent::DroppedFile(path) => app.dispatch(Action::Open(path)),
-            WindowEvent::Resized(_) => {
-                app.note_layout();
-                app.screen.handle(&event);
-            }
-            event => app.screen.handle(&event),
-        }
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if self.app.as_ref().is_some_and(|app| app.has_quit) {
-            event_loop.exit();
-        }
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface must go before the connection to the display does.
-        self.app = None;
     }
 }

@@ -1,30 +1,31 @@
-//! The native window, and egui's way in and out of it. It outlives the device that draws it.
+//! The window, and egui's way in and out of it. It outlives the device that draws it.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use egui::ViewportId;
-use winit::dpi::LogicalSize;
+use web_time::Instant;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
+use winit::event_loop::OwnedDisplayHandle;
 use winit::window::{Fullscreen, Window};
 
-use super::graphics::{Graphics, failure};
+use super::graphics::Graphics;
+use super::host;
 use crate::error::Result;
-use crate::home::Settings;
+use crate::gpu::{describe, failure};
 use crate::panics::catch_panic;
+use crate::platform::threads::run_errand;
 use crate::state::State;
 use crate::ui;
 
-/// The least width and height of the window, in points.
-const LEAST_SIZE: [u16; 2] = [480, 300];
-const LARGEST_FIRST_SIDE: u16 = 8000;
 /// A driver takes seconds to reset a card. If no frame can be shown for this long, the window gives up.
 const PATIENCE: Duration = Duration::from_secs(20);
 
 pub(super) struct Screen {
     /// There is none from when a device has failed until another is open.
     graphics: Option<Graphics>,
+    /// A new device arrives here, in a browser some time after it was asked for.
+    arrival: Option<mpsc::Receiver<Result<Graphics>>>,
     /// Since when no frame could be shown.
     failing_since: Option<Instant>,
     pub adapter: wgpu::Adapter,
@@ -34,34 +35,11 @@ pub(super) struct Screen {
     pub window: Arc<Window>,
 }
 
-/// A side that no monitor holds is cut to leave room for a title bar and the desktop's panels.
-fn first_size(event_loop: &ActiveEventLoop, wanted: [u16; 2]) -> LogicalSize<u16> {
-    if super::platform::is_wayland(event_loop) {
-        // The compositor fits the window by itself, and rounds up the scale that it reports for a monitor.
-        return LogicalSize::new(
-            wanted[0].clamp(LEAST_SIZE[0], LARGEST_FIRST_SIDE),
-            wanted[1].clamp(LEAST_SIZE[1], LARGEST_FIRST_SIDE),
-        );
-    }
-    let monitors = event_loop.available_monitors().map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
-    let monitors: Vec<[u16; 2]> = monitors.map(LogicalSize::<u16>::into).collect();
-    let side = |axis: usize| {
-        let fitted = match monitors.iter().map(|size| size[axis]).max() {
-            // A monitor of unknown size reports 0.
-            Some(room @ 1..) if room < wanted[axis] => room / 8 * 7,
-            _ => wanted[axis],
-        };
-        fitted.clamp(LEAST_SIZE[axis], LARGEST_FIRST_SIDE)
-    };
-    LogicalSize::new(side(0), side(1))
-}
-
 /// egui's textures live on the device, so each device needs a context of its own.
 fn start_egui(window: &Window, graphics: &Graphics) -> egui_winit::State {
     let context = egui::Context::default();
     ui::install_style(&context);
-    // Names and comments in other scripts are shown in the system's fonts.
-    context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
+    host::add_fonts(&context);
     let scale = window.scale_factor() as f32;
     egui_winit::State::new(
         context,
@@ -74,19 +52,13 @@ fn start_egui(window: &Window, graphics: &Graphics) -> egui_winit::State {
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, wanted: Option<&str>, settings: &Settings) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("Lifescope")
-            .with_inner_size(first_size(event_loop, settings.window))
-            .with_min_inner_size(LogicalSize::<u16>::from(LEAST_SIZE))
-            .with_maximized(settings.maximised);
-        let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
-        let display = event_loop.owned_display_handle();
+    pub fn open(window: Arc<Window>, display: OwnedDisplayHandle, wanted: Option<&str>) -> Result<Self> {
         let graphics = Graphics::open(&window, &display, wanted)?;
         Ok(Self {
             adapter: graphics.gpu.adapter.clone(),
             egui: start_egui(&window, &graphics),
             graphics: Some(graphics),
+            arrival: None,
             failing_since: None,
             display,
             title: String::new(),
@@ -97,11 +69,20 @@ impl Screen {
     /// Opens a new device if the last has failed, and returns whether there is one to draw with.
     /// It is an error once that has been tried for too long.
     pub fn get_ready(&mut self) -> Result<bool> {
+        if host::has_lost_context() {
+            self.graphics = None;
+            return Ok(false);
+        }
         if self.graphics.is_some() {
             return Ok(true);
         }
+        let arrival = self.arrival.take().unwrap_or_else(|| self.ask_for_a_device());
+        let Ok(opened) = arrival.try_recv() else {
+            self.arrival = Some(arrival);
+            return Ok(false);
+        };
         let is_hopeless = self.failing_since.is_some_and(|since| since.elapsed() > PATIENCE);
-        match Graphics::open(&self.window, &self.display, Some(&crate::gpu::describe(&self.adapter.get_info()))) {
+        match opened {
             Err(error) if is_hopeless => Err(error),
             Ok(_) if is_hopeless => Err(failure("the window's graphics device keeps failing")),
             Err(_) => Ok(false),
@@ -113,18 +94,28 @@ impl Screen {
         }
     }
 
+    fn ask_for_a_device(&self) -> mpsc::Receiver<Result<Graphics>> {
+        let (sender, arrival) = mpsc::channel();
+        let window = self.window.clone();
+        let display = self.display.clone();
+        let wanted = describe(&self.adapter.get_info());
+        run_errand(move || _ = sender.send(Graphics::open(&window, &display, Some(&wanted))));
+        arrival
+    }
+
     pub fn toggle_full_screen(&self) {
         self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
     }
 
-    pub fn handle(&mut self, event: &WindowEvent) {
-        if self.egui.on_window_event(&self.window, event).repaint {
+    pub fn handle(&mut self, event: WindowEvent) {
+        if self.egui.on_window_event(&self.window, &host::adapt(event)).repaint {
             self.window.request_redraw();
         }
     }
 
     pub fn take_input(&mut self) -> (egui::RawInput, egui::Context) {
         let mut input = self.egui.take_egui_input(&self.window);
+        host::add_input(&mut input);
         let context = self.egui.egui_ctx().clone();
         if let (Some(graphics), Some(screen_rect)) = (&self.graphics, &mut input.screen_rect) {
             let scale = egui_winit::pixels_per_point(&context, &self.window);
@@ -136,10 +127,12 @@ impl Screen {
 
     /// Shows a frame, or returns when to try again. If that fails, the device is let go.
     pub fn present(&mut self, mut output: egui::FullOutput, state: &State) -> Result<Option<Duration>> {
+        host::show_output(&output.platform_output);
+        host::narrate(&ui::narration::figures(state), &ui::narration::news(state));
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let title = ui::title(state);
         if title != self.title {
-            self.window.set_title(&title);
+            host::set_title(&self.window, &title);
             self.title = title;
         }
         let graphics = self.graphics.as_mut().ok_or_else(|| failure("there is no device to draw with"));

@@ -1,30 +1,36 @@
-//! Opens the window, or says why it cannot, and chooses what it first shows.
+//! Puts the app together, and chooses what it first shows.
 
 use std::num::NonZeroUsize;
-use std::sync::mpsc;
-use std::time::Instant;
+use std::sync::Arc;
 
-use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+use web_time::Instant;
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 
-use super::{App, Handler, Mailbox, Screen, file_dialog, platform};
+use super::mailbox::Mailbox;
+use super::screen::Screen;
+use super::{App, WindowError, host};
+use crate::engine::EngineChoice;
 use crate::engine::gpu::Variant;
-use crate::engine::{Backend, EngineChoice, SharedGpu};
 use crate::error::Error;
-use crate::gpu::is_software;
+use crate::gpu::{can_compute, is_software};
 use crate::grid::Edges;
-use crate::home::{FileReply, FileRequest, FileWorker, Home, Tool};
+use crate::home::{FileReply, FileRequest, FileWorker, Home, Settings, Tool};
+use crate::link::{Link, Presentation};
 use crate::palette::Colour;
-use crate::panics::catch_panic;
 use crate::pattern::ReadOptions;
-use crate::signals;
-use crate::simulation::{Command, Engines, Reply, Simulation};
+use crate::simulation::{Command, Engines, Simulation};
 use crate::source::{Content, Source};
-use crate::state::{Action, Desktop, Playing, State};
+use crate::state::{Action, Host, Playing, State};
 use crate::tron::{Arena, Lineup, Skill};
 
-/// What the command line asks of the window.
+const NO_COMPUTE: &str = "This browser has no WebGPU, so Lifescope draws with WebGL2 and steps the cells on the CPU.";
+
+/// What the command line or the page's address asks of the window.
+#[derive(Default)]
 pub(crate) struct Launch {
     pub source: Source,
+    /// There is one if the source is that of a link.
+    pub presentation: Option<Presentation>,
     pub live: Option<Colour>,
     pub dead: Option<Colour>,
     /// If it is to open on a game.
@@ -56,107 +62,67 @@ impl GameWishes {
     }
 }
 
-pub(crate) enum WindowError {
-    /// This machine cannot show a window, for the reason given.
-    Unavailable(String),
-    Failed(Error),
+/// This is all that is known before there is a window.
+pub(super) struct Startup {
+    launch: Launch,
+    home: Result<Home, Error>,
+    /// What is changed in these before the window opens is not saved.
+    pub settings: Settings,
+    /// The user is to be told of these.
+    pub problems: Vec<String>,
 }
 
-/// Returns when the window is closed.
-pub(crate) fn open(launch: Launch) -> Result<(), WindowError> {
-    if platform::restart_without_console() {
-        return Ok(());
-    }
-    // A missing or malformed file is told where it was typed, before any window flashes up.
-    launch.source.check().map_err(WindowError::Failed)?;
-    let event_loop = connect().map_err(|cause| WindowError::Unavailable(with_advice(&cause)))?;
-    let mut handler = Handler { launch: Some((launch, event_loop.create_proxy())), app: None, outcome: Ok(()) };
-    let ended = event_loop.run_app(&mut handler);
-    handler.outcome?;
-    ended.map_err(|error| WindowError::Failed(Error::Gpu(format!("the display was lost: {error}"))))
-}
-
-/// winit panics if one of the libraries that it loads is missing.
-fn connect() -> Result<EventLoop<()>, String> {
-    catch_panic(platform::new_event_loop)?.map_err(|error| {
-        // The error begins with a place in winit's source, which is no use to anyone here.
-        let text = error.to_string();
-        let cause = text.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
-        cause.map_or(text.as_str(), |(_, cause)| cause).to_owned()
-    })
-}
-
-fn with_advice(cause: &str) -> String {
-    const PACKAGES: &str = "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0";
-    let cause = cause.trim_end_matches('.');
-    if !cfg!(target_os = "linux") {
-        cause.into()
-    } else if cause.to_lowercase().contains("librar") {
-        format!("{cause}. On Debian and Ubuntu, install: {PACKAGES}")
-    } else {
-        format!("{cause}. Run it on a desktop, or under xvfb-run from the package xvfb")
-    }
-}
-
-impl Launch {
-    pub(super) fn start(self, event_loop: &ActiveEventLoop, waker: EventLoopProxy<()>) -> Result<App, WindowError> {
-        let home = Home::find();
-        let (mut settings, notice) = home.as_ref().map(Home::load_settings).unwrap_or_default();
-        settings.palette = settings.palette.recoloured(self.live, self.dead);
-        settings.tron = self.game.as_ref().map_or(settings.tron, |wishes| wishes.over(settings.tron));
+impl Startup {
+    pub fn new(launch: Launch, home: Result<Home, Error>) -> Self {
+        let (mut settings, problem) = home.as_ref().map(Home::load_settings).unwrap_or_default();
+        settings.palette = settings.palette.recoloured(launch.live, launch.dead);
+        settings.tron = launch.game.as_ref().map_or(settings.tron, |wishes| wishes.over(settings.tron));
         // A fresh start paints, as the window says that it does.
         if matches!(settings.tool, Tool::Select | Tool::Pan) {
             settings.tool = Tool::Brush;
         }
-        let showing = self.source.content.showing();
-        if let Some(showing) = showing {
+        if let Some(showing) = launch.source.content.showing() {
             settings.set_pace(showing.pace);
         }
-        let screen =
-            Screen::open(event_loop, self.adapter.as_deref(), &settings).map_err(|error| match self.adapter {
+        Self { launch, home, settings, problems: Vec::from_iter(problem) }
+    }
+
+    /// Returns the rest of the work, which waits for the adapter.
+    pub fn make_window(
+        self,
+        event_loop: &ActiveEventLoop,
+        waker: EventLoopProxy<()>,
+    ) -> Result<impl FnOnce() -> Result<App, WindowError> + use<>, WindowError> {
+        let window = event_loop.create_window(host::window_attributes(event_loop, &self.settings));
+        let window = Arc::new(window.map_err(|error| WindowError::Unavailable(error.to_string()))?);
+        let display = event_loop.owned_display_handle();
+        let host = host::describe(event_loop);
+        Ok(move || {
+            let wanted = self.launch.adapter.as_deref();
+            let screen = Screen::open(window, display, wanted).map_err(|error| match wanted {
                 Some(_) => WindowError::Failed(error),
                 None => WindowError::Unavailable(error.to_string()),
             })?;
-        // The engine has a device of its own, so a frame never queues behind its work or its locks.
-        let adapter = screen.adapter.clone();
-        let info = adapter.get_info();
-        let variant = self.variant;
-        let gpu = SharedGpu::new(move || Ok(Backend::on_adapter(&adapter)?.with_variant(variant)));
-        let prefers_cpu = is_software(&info) && self.variant.is_none();
-        let engines = Engines { gpu, prefers_cpu, threads: self.threads, max_memory: self.max_memory };
-        let engine = self.engine;
-        let (sender, inbox) = mpsc::channel();
-        let mailbox = Mailbox { sender, waker };
+            self.start(screen, host, waker).map_err(WindowError::Failed)
+        })
+    }
+
+    fn start(self, screen: Screen, host: Host, waker: EventLoopProxy<()>) -> Result<App, Error> {
+        let Self { launch, home, settings, problems } = self;
+        let engines = launch.engines_beside(&screen.adapter);
+        let (mailbox, inbox) = Mailbox::new(waker);
         let replies = mailbox.clone();
         let results = mailbox.clone();
-        let simulation = Simulation::start(engines.clone(), engine, home.as_ref().ok(), move |reply| {
+        let simulation = Simulation::start(engines.clone(), launch.engine, home.as_ref().ok(), move |reply| {
             replies.post(Action::Reply(reply))
-        });
-        let simulation = simulation.map_err(WindowError::Failed)?;
+        })?;
         let file_worker = FileWorker::start(home, settings.clone(), move |done| results.post(Action::FileReply(done)));
-        [FileRequest::ListPresets, FileRequest::ListOrphans].into_iter().for_each(|request| file_worker.send(request));
-        notice.into_iter().for_each(|notice| mailbox.post(Action::FileReply(FileReply::Failed(notice))));
+        host::listen(mailbox.clone(), simulation.risk_of_loss());
 
-        // Whatever is unsaved is kept for recovery as the simulation ends.
-        let on_signal = mailbox.clone();
-        signals::on_request_to_stop(move || on_signal.post(Action::Reply(Reply::SafeToClose(Ok(())))));
-
-        // winit delivers no dropped files under Wayland.
-        let desktop =
-            Desktop { takes_drops: !platform::is_wayland(event_loop), has_file_dialog: file_dialog::is_available() };
-        let reading = ReadOptions { entry: None, ..self.source.reading.clone() };
-        let mut state = State { settings, desktop, reading, showing, ..State::default() };
-        let is_bare = self.source.content == Content::Empty;
-        let fit = !is_bare || self.source.size.is_some();
-        let source = if is_bare { opening_soup(self.source, info.device_type, engine) } else { self.source };
-        if let Content::Soup { density, seed } = source.content {
-            state.forms.density = density;
-            state.forms.seed = seed.to_string();
-        }
-        simulation.send(Command::Load { source: Box::new(source), fit });
-
+        let reading = ReadOptions { entry: None, ..launch.source.reading.clone() };
+        let showing = launch.source.content.showing();
         let mut app = App {
-            state,
+            state: State { settings, host, reading, showing, ..State::default() },
             simulation,
             comparison: None,
             experiments: Default::default(),
@@ -172,12 +138,42 @@ impl Launch {
             last_frame: Instant::now(),
             rests_until: Instant::now(),
         };
+        app.dispatch(Action::FileRequest(FileRequest::ListPresets));
+        app.dispatch(Action::FileRequest(FileRequest::ListOrphans));
+        launch.show_in(&mut app);
+        if !can_compute(&app.screen.adapter) && !app.state.host.is_embedded {
+            app.dispatch(Action::FileReply(FileReply::Notice(NO_COMPUTE.into())));
+        }
+        for problem in problems {
+            app.dispatch(Action::FileReply(FileReply::Failed(problem)));
+        }
+        Ok(app)
+    }
+}
+
+impl Launch {
+    fn engines_beside(&self, adapter: &wgpu::Adapter) -> Engines {
+        // The engine has a device of its own, so a frame never queues behind its work or its locks.
+        let [gpu, drawing] = host::devices_beside(adapter, self.variant);
+        let prefers_cpu = !can_compute(adapter) || (is_software(&adapter.get_info()) && self.variant.is_none());
+        Engines { gpu, drawing, prefers_cpu, threads: self.threads, max_memory: self.max_memory }
+    }
+
+    fn show_in(self, app: &mut App) {
+        let is_bare = self.source.content == Content::Empty;
+        let fit = !is_bare || self.source.size.is_some();
+        let adapter = app.screen.adapter.get_info().device_type;
+        let source = if is_bare { opening_soup(self.source, adapter, self.engine) } else { self.source };
+        app.state.forms.show_soup(&source.content);
+        match self.presentation {
+            Some(presentation) => app.dispatch(Action::OpenLink(Box::new(Ok(Link { source, presentation })))),
+            None => app.simulation.send(Command::Load { source: Box::new(source), fit }),
+        }
         if let Some(wishes) = self.game {
             app.dispatch(Action::Play(Playing::Begin { seed: wishes.seed.unwrap_or_else(|| fastrand::u64(..)) }));
         } else if is_bare {
             app.dispatch(Action::ToggleRun);
         }
-        Ok(app)
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use pollster::block_on;
 use wgpu::{BindGroup, BufferUsages, ComputePipeline, TexelCopyBufferLayout, Texture, TextureUsages};
 
 use super::Contender;
 use crate::error::Result;
 use crate::gpu::{Gpu, Wgsl};
 use crate::grid::{Cells, Rect, Soup};
+use crate::platform::threads::block_on;
 use crate::rule::{Neighbourhood, SquareRule};
 
 /// One submission holds about this many cell updates, which keeps it far below a driver's watchdog.

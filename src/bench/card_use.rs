@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use pollster::block_on;
-
 use super::SEED;
 use super::simulated_card::{ActivitySource, SimulatedCard, SimulatedTime};
 use crate::clock::Clock;
@@ -11,6 +9,7 @@ use crate::engine::tiled::{Tiled, TiledOptions};
 use crate::engine::{Backend, Engine, Layer, Leg, Universe};
 use crate::error::Result;
 use crate::grid::{Edges, Frame, Soup, Topology};
+use crate::platform::threads::block_on;
 use crate::rule::Rule;
 
 /// A larger grid repeats a real soup of this side, which the CPU steps in seconds.

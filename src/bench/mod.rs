@@ -10,20 +10,24 @@ mod simulated_card;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod vector_widths;
 
 use std::num::NonZeroUsize;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use baseline::Baseline;
 pub use card_use::{CardUse, Workload};
 pub use history::share_for_checkpoints;
 pub(crate) use report::{Measurement, Report};
 pub(crate) use tuning::Tuning;
+pub use vector_widths::rates_by_instruction_set;
+use web_time::Instant;
 
 use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{Edges, Soup, Topology};
 use crate::rule::Rule;
+use crate::threads::all_cores;
 
 /// A default run measures grids of these sizes.
 pub const DEFAULT_SIZES: [[u64; 2]; 4] = [[256, 256], [1024, 1024], [4096, 4096], [16384, 16384]];
@@ -85,6 +89,19 @@ struct EngineContender {
     soup: Soup,
 }
 
+impl EngineContender {
+    fn new(backend: Backend, size: [u64; 2], rule: &Rule) -> Result<Self> {
+        let (topology, soup) = soup_on_a_torus(size)?;
+        let universe = Universe::new(&backend.without_sleep().with_best_circuits(), topology, rule)?;
+        Ok(Self { universe, soup })
+    }
+}
+
+fn soup_on_a_torus([width, height]: [u64; 2]) -> Result<(Topology, Soup)> {
+    let topology = Topology::new(width, height, Edges::Wrap)?;
+    Ok((topology, Soup::new(topology.extent(), 0.5, SEED)?))
+}
+
 impl Contender for EngineContender {
     fn restart(&mut self, generations: u64) -> Result<()> {
         // Under a rule whose background flashes, the generation decides how the soup goes on.
@@ -119,7 +136,7 @@ pub struct Plan {
 impl Plan {
     /// Plans Life at the default sizes, on all cores and the given GPU.
     pub fn new(gpu: Result<Backend>) -> Self {
-        let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let threads = all_cores();
         Self { sizes: DEFAULT_SIZES.into(), rule: Rule::LIFE, threads, gpu }
     }
 
@@ -133,9 +150,8 @@ impl Plan {
     }
 
     /// Returns `None` if this rung sits the size or the rule out.
-    pub fn contender(&self, rung: Rung, [width, height]: [u64; 2]) -> Result<Option<Box<dyn Contender>>> {
-        let topology = Topology::new(width, height, Edges::Wrap)?;
-        let soup = Soup::new(topology.extent(), 0.5, SEED)?;
+    pub fn contender(&self, rung: Rung, size @ [width, height]: [u64; 2]) -> Result<Option<Box<dyn Contender>>> {
+        let (_, soup) = soup_on_a_torus(size)?;
         let backend = match (rung, &self.gpu) {
             (Rung::Reference | Rung::GpuBaseline, _) if width * height > MAX_SLOW_CELLS => {
                 return Ok(None);
@@ -155,9 +171,7 @@ impl Plan {
             (Rung::CpuSingle, _) => Backend::cpu().with_threads(NonZeroUsize::MIN),
             (Rung::Cpu, _) => Backend::cpu().with_threads(self.threads),
         };
-        let backend = backend.without_sleep().with_best_circuits();
-        let universe = Universe::new(&backend, topology, &self.rule)?;
-        Ok(Some(Box::new(EngineContender { universe, soup })))
+        Ok(Some(Box::new(EngineContender::new(backend, size, &self.rule)?)))
     }
 
     /// Climbs the ladder at each size. `update` gets the report whenever it has grown.

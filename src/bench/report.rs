@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::{COMMON_GENERATIONS, Plan, Rung, SAMPLES, SEED};
 use crate::engine::cpu::CpuOptions;
-use crate::engine::processor_name;
 use crate::gpu::is_software;
 use crate::numbers::metric;
+use crate::platform::machine::processor_name;
 
 /// Holds the timing of one rung at one size. Rates are cell updates a second.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::output::{print, warn};
-use crate::atomic_file::check_writable;
+use crate::atomic_file::cannot_write;
 use crate::destination::Destination;
 use crate::error::{Error, Result};
+use crate::platform::writing::check_writable;
 use crate::source::{Content, Source};
 
 /// A file that a command has been asked to write.
@@ -45,7 +46,7 @@ pub(super) fn settle_destinations(source: &Source, outputs: &[Output]) -> Result
     let mut settled: Vec<(&str, Destination)> = Vec::new();
     for output in outputs {
         let Some(path) = output.path else { continue };
-        let destination = check_writable(path)?;
+        let destination = check_writable(path).map_err(|cause| cannot_write(path, &cause))?;
         let refusal = |clash: String| Err(Error::File(format!("{} {} {clash}", output.option, path.display())));
         let replaces_whole = output.continues_the_input && matches!(destination, Destination::File(_));
         if !replaces_whole && input.is_some_and(|input| destination.overwrites(input)) {

@@ -66,9 +66,11 @@ pub fn main() -> ExitCode {
 fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
     let WindowArguments { source, colours, engine, resources } = arguments;
     let is_bare = !source.is_given() && game.is_none();
+    let presentation = source.link().and_then(Result::ok).map(|link| link.presentation);
     let source = usage::source_from(source).with_history();
     let launch = Launch {
         source: source.clone(),
+        presentation,
         game,
         live: colours.live_color,
         dead: colours.dead_color,

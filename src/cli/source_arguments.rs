@@ -4,17 +4,18 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::values::{parse_folder, parse_rule_name, parse_share, parse_size};
-use crate::error::Result;
+use super::values::{parse_folder, parse_rule_name, parse_size};
+use crate::error::{Result, invalid};
 use crate::grid::{Edges, Seed, SoupSymmetry, Topology};
-use crate::numbers::parse_whole;
+use crate::link::Link;
+use crate::numbers::{parse_share, parse_whole};
 use crate::pattern::{Halftone, Preset, ReadOptions, RuleLibrary};
 use crate::source::{Content, Source};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("content").args(["file", "preset", "soup", "search_seed"]))]
 pub(super) struct SourceArguments {
-    /// A pattern file, or - for standard input
+    /// A pattern file, a link, or - for standard input
     file: Option<PathBuf>,
     /// A built-in pattern, such as glider or acorn
     #[arg(long, value_name = "NAME", value_parser = Preset::find)]
@@ -85,8 +86,14 @@ impl SourceArguments {
         self.file.is_some() || self.preset.is_some() || self.soup.is_some() || self.search_seed.is_some()
     }
 
-    /// Fails if the rule is not to be found.
+    /// There is none unless a link is given in place of a file.
+    pub fn link(&self) -> Option<Result<Link>> {
+        self.file.as_ref().filter(|path| !path.exists()).and_then(|path| Link::find(path.to_str()?))
+    }
+
+    /// Fails if a link is faulty, or the rule is not to be found.
     pub fn into_source(self) -> Result<Source> {
+        let linked = self.link().transpose()?.map(|link| link.source);
         let symmetry = self.symmetry.unwrap_or(SoupSymmetry::NONE);
         let content = match (self.file, self.preset, self.soup) {
             (Some(path), ..) => content_at(path),
@@ -109,9 +116,21 @@ impl SourceArguments {
         let edges = edges.or(grid.map(|grid| grid.edges()));
         let halftone =
             if self.dither { Halftone::Dither } else { self.threshold.map(Halftone::Threshold).unwrap_or_default() };
-        let mut source =
-            Source { content, size, edges, grid, rule: None, reading: ReadOptions { halftone, ..self.reading.into() } };
-        source.rule = rule.map(|name| source.find_rule(&name)).transpose()?;
+        let reading = ReadOptions { halftone, ..self.reading.into() };
+        let mut source = match linked {
+            None => Source { content, size, edges, grid, reading, ..Source::default() },
+            Some(linked) => Source {
+                size: size.or(linked.size),
+                edges: edges.or(linked.edges),
+                grid: grid.or(linked.grid),
+                reading,
+                ..linked
+            },
+        };
+        if let Some(name) = rule {
+            let found = source.find_rule(&name).map_err(|cause| invalid!("invalid value for '--rule': {cause}"))?;
+            source.rule = Some(found);
+        }
         Ok(source)
     }
 }

@@ -9,12 +9,13 @@ use serde_json::json;
 use super::destinations::{Output, settle_destinations};
 use super::output::{table, warn, write_csv};
 use super::progress::{catch_interrupts, with_progress};
-use super::values::{find_rule, parse_count, parse_share, parse_size, parse_threads};
+use super::values::{find_rule, parse_count, parse_size, parse_threads};
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::grid::{Edges, Topology};
 use crate::measure::{Spread, Sweep, SweepRow};
 use crate::numbers::grouped;
+use crate::numbers::parse_share;
 use crate::rule::Rule;
 use crate::source::Source;
 

@@ -22,13 +22,11 @@ pub(super) fn parse_arguments() -> Arguments {
     exit_with(&error)
 }
 
-/// Ends the program if the rule is wrong, which can only be checked once the other options are known.
+/// Ends the program if a link or the rule is wrong. A rule can only be checked once the other options are known.
 pub(super) fn source_from(arguments: SourceArguments) -> Source {
-    arguments.into_source().unwrap_or_else(|cause| {
-        exit_with(
-            &Arguments::command().error(ErrorKind::ValueValidation, format!("invalid value for '--rule': {cause}")),
-        )
-    })
+    arguments
+        .into_source()
+        .unwrap_or_else(|cause| exit_with(&Arguments::command().error(ErrorKind::ValueValidation, cause)))
 }
 
 fn exit_with(error: &clap::Error) -> ! {

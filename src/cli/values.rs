@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::export::MAX_SIDE;
 use crate::grid::{Edges, Point, Rect, Topology};
-use crate::numbers::parse_whole;
+use crate::numbers::{parse_sides, parse_whole};
 use crate::pattern::{RuleLibrary, split_off_grid};
 use crate::rule::Rule;
 
@@ -15,8 +15,7 @@ const LEAST_MEMORY: f64 = 1024.0 * 1024.0;
 type Parsed<T> = Result<T, String>;
 
 pub(super) fn parse_size(text: &str) -> Parsed<[u64; 2]> {
-    let (width, height) = text.split_once(['x', 'X', '×']).ok_or("expected WIDTHxHEIGHT, such as 1024x768")?;
-    let size = [parse_whole(width)?, parse_whole(height)?];
+    let size = parse_sides(text)?;
     Topology::new(size[0], size[1], Edges::Wrap).map(|_| size).map_err(|error| error.to_string())
 }
 
@@ -31,12 +30,6 @@ pub(super) fn find_rule(text: &str) -> crate::Result<Rule> {
 /// The rule is left as text, since other options say where to look for it.
 pub(super) fn parse_rule_name(text: &str) -> crate::Result<(String, Option<Topology>)> {
     split_off_grid(text).map(|(rule, grid)| (rule.to_owned(), grid))
-}
-
-pub(super) fn parse_share(text: &str) -> Parsed<f64> {
-    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-    let share = number.trim().parse::<f64>().ok().map(|number| number / scale);
-    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1, or from 0% to 100%".into())
 }
 
 pub(super) fn parse_threads(text: &str) -> Parsed<NonZeroUsize> {

@@ -7,13 +7,15 @@ use super::AnyEngine;
 use super::cpu::{CpuOptions, CpuStore};
 use super::gpu::{GpuStore, SoupRunner, TuningFile, Variant};
 use super::hashlife::{HashLife, HashLifeOptions};
-use super::machine::{default_memory_limit, processor_name};
+use super::memory::default_memory_limit;
 use super::reference::Reference;
 use super::tiled::{Tiled, TiledOptions};
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::gpu::{self, Gpu};
 use crate::grid::Topology;
+use crate::platform::machine::processor_name;
+use crate::platform::threads::block_on;
 use crate::rule::{Effort, Rule, SquareRule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +131,6 @@ impl Backend {
         Self { clock, ..self }
     }
 
-    #[cfg(test)]
     pub(crate) fn with_cpu_options(self, cpu: CpuOptions) -> Self {
         Self { cpu, ..self }
     }
@@ -228,7 +229,7 @@ impl Backend {
 
     /// Fails if its device has. A device that is left idle does not learn that it is lost, so this gives it work.
     pub(crate) fn probe(&self) -> Result<()> {
-        self.device().map_or(Ok(()), |gpu| pollster::block_on(gpu.finish(gpu.encoder())))
+        self.device().map_or(Ok(()), |gpu| block_on(gpu.finish(gpu.encoder())))
     }
 
     /// The adapter or the processor that does the work.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::machine::default_memory_limit;
+use super::memory::default_memory_limit;
 use crate::error::{Error, Result};
 use crate::grid::Contents;
 use crate::grid::tree::Tree;

@@ -1,9 +1,10 @@
 //! One GPU backend for several threads, which is opened again after its device has failed.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Backend;
 use crate::error::Result;
+use crate::platform::threads::lock;
 
 /// Clones share the device.
 #[derive(Clone)]
@@ -20,7 +21,7 @@ impl SharedGpu {
 
     pub fn backend(&self) -> Result<Backend> {
         self.release_if_failed();
-        let mut opened = self.opened();
+        let mut opened = lock(&self.opened);
         match &*opened {
             Some(backend) => Ok(backend.clone()),
             None => Ok(opened.insert((self.open)()?).clone()),
@@ -29,10 +30,6 @@ impl SharedGpu {
 
     /// Under DirectX all devices of an adapter are one, and none can be opened while a lost one is held.
     pub fn release_if_failed(&self) {
-        self.opened().take_if(|backend| backend.probe().is_err());
-    }
-
-    fn opened(&self) -> MutexGuard<'_, Option<Backend>> {
-        self.opened.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.opened).take_if(|backend| backend.probe().is_err());
     }
 }

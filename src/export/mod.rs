@@ -10,13 +10,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use encoders::Medium;
-use pollster::block_on;
 use tracking::Track;
 
 use crate::engine::{Backend, Layer, Universe};
 use crate::error::{Result, Watch, invalid};
 use crate::grid::{Afterimage, Camera, Rect, eased};
 use crate::measure::{Outlook, forecast};
+use crate::platform::threads::block_on;
 use crate::render::{Appearance, Offscreen, Pictures, Scene};
 
 /// A side of a frame is at most this many pixels long.

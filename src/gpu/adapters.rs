@@ -4,6 +4,7 @@ use wgpu::{Adapter, AdapterInfo, Backends, DeviceType, Instance, InstanceDescrip
 
 use crate::error::{Error, Result};
 use crate::panics::catch_panic;
+use crate::platform::threads::block_on;
 
 /// The APIs in the order in which they are tried. Starting OpenGL is slow and can fail badly, so it
 /// is left alone unless the others will not do.
@@ -46,6 +47,10 @@ const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
     "install or update your graphics driver"
 };
 
+pub(crate) fn can_compute(adapter: &Adapter) -> bool {
+    adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+}
+
 pub(crate) fn is_software(info: &AdapterInfo) -> bool {
     info.device_type == DeviceType::Cpu
 }
@@ -59,7 +64,12 @@ pub(crate) fn describe(info: &AdapterInfo) -> String {
         DeviceType::Other => "unknown kind",
         DeviceType::Cpu => "software adapter",
     };
-    format!("{} [{:?}, {kind}]", info.name, info.backend)
+    format!("{} [{:?}, {kind}]", name_of(info), info.backend)
+}
+
+/// Most browsers keep the name to themselves.
+pub(super) fn name_of(info: &AdapterInfo) -> &str {
+    if info.name.is_empty() { "this browser's adapter" } else { &info.name }
 }
 
 fn rank(info: &AdapterInfo) -> (u8, bool) {
@@ -86,11 +96,10 @@ pub(crate) fn start_apis(mut descriptor: InstanceDescriptor, backends: Backends)
     // The EGL bindings panic on an X server that has no GLX.
     let (instance, mut adapters) = catch_panic(|| {
         let instance = Instance::new(descriptor);
-        let adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
+        let adapters = block_on(instance.enumerate_adapters(Backends::all()));
         (instance, adapters)
     })
     .map_err(|cause| Error::Gpu(format!("a graphics driver did not start: {cause}")))?;
-    adapters
-        .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    adapters.retain(can_compute);
     Ok((instance, adapters))
 }

@@ -2,16 +2,24 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use bytemuck::Pod;
-use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, PollType, SubmissionIndex};
+use futures_channel::oneshot;
+use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, PollError, PollType, SubmissionIndex};
 
 use super::staging::StagingPool;
 use crate::error::{Error, Result};
 use crate::panics::catch_panic;
+use crate::platform::threads::{block_on, sleep};
 
 /// Editing a rule compiles a shader with every click, so the cache is emptied at this size.
 const MAX_CACHED_PIPELINES: usize = 128;
+
+/// Makes the error for something that wgpu or the window system has refused.
+pub(crate) fn failure(cause: impl std::fmt::Display) -> Error {
+    Error::Gpu(cause.to_string())
+}
 
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -36,7 +44,7 @@ impl Gpu {
     pub fn with_limits(adapter: &wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self> {
         let info = adapter.get_info();
         let descriptor = wgpu::DeviceDescriptor { label: Some("lifescope"), required_limits, ..Default::default() };
-        let request = || pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| error.to_string());
+        let request = || block_on(adapter.request_device(&descriptor)).map_err(|error| error.to_string());
         let (device, queue) = catch_panic(request).flatten().map_err(|cause| {
             // wgpu calls every refusal by a driver a lost device, even of one that never existed.
             let cause = if cause.contains("is lost") { "its driver refused to create a device" } else { &cause };
@@ -72,7 +80,13 @@ impl Gpu {
 
     /// Lets the device report finished work, waiting for it if `how_long` says so. Nothing else polls it.
     pub fn poll(&self, how_long: PollType) -> Result<()> {
-        let poll = |how_long: PollType| self.guard(|| self.device.poll(how_long).map_err(|error| self.fail(error)));
+        let poll = |how_long: PollType| {
+            self.guard(|| match self.device.poll(how_long) {
+                // No wait of ours has a time limit, but WebGL gives up at once.
+                Ok(_) | Err(PollError::Timeout) => Ok(()),
+                Err(error) => Err(self.fail(error)),
+            })
+        };
         if poll(how_long).is_err() || self.failure.get().is_some() {
             // A loss is only reported once the device has been polled to the end of its work.
             _ = poll(PollType::wait_indefinitely());
@@ -187,13 +201,33 @@ impl Gpu {
     /// Submits `encoder`, and waits for it and everything before it.
     pub async fn finish(&self, encoder: CommandEncoder) -> Result<()> {
         self.submit(encoder);
-        let (sender, done) = futures_channel::oneshot::channel();
+        let (sender, done) = oneshot::channel();
         self.queue.on_submitted_work_done(move || _ = sender.send(()));
-        self.poll(PollType::wait_indefinitely())?;
-        done.await.map_err(|error| self.fail(error))
+        self.receive(done, PollType::wait_indefinitely()).await
+    }
+
+    /// Gives what a callback sends once the device has worked for as long as `how_long` says.
+    pub(super) async fn receive<T>(&self, answer: oneshot::Receiver<T>, how_long: PollType) -> Result<T> {
+        self.poll(how_long)?;
+        if self.info.backend == wgpu::Backend::Gl {
+            return self.keep_polling_for(answer);
+        }
+        let answer = answer.await.map_err(|error| self.fail(error));
+        self.recorded_failure().and(answer)
+    }
+
+    /// WebGL can neither wait nor call back by itself.
+    fn keep_polling_for<T>(&self, mut answer: oneshot::Receiver<T>) -> Result<T> {
+        loop {
+            if let Some(answer) = answer.try_recv().map_err(|error| self.fail(error))? {
+                return Ok(answer);
+            }
+            sleep(Duration::from_millis(1));
+            self.poll(PollType::Poll)?;
+        }
     }
 
     fn error(&self, cause: impl std::fmt::Display) -> Error {
-        Error::Gpu(format!("{} failed: {cause}", self.info.name))
+        Error::Gpu(format!("{} failed: {cause}", super::name_of(&self.info)))
     }
 }

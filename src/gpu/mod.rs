@@ -7,8 +7,11 @@ mod readback;
 mod staging;
 mod wgsl;
 
-pub(crate) use adapters::{API_GROUPS, all_adapters, choose_adapter, describe, find_adapter, is_software, start_apis};
+use adapters::name_of;
+pub(crate) use adapters::{
+    API_GROUPS, all_adapters, can_compute, choose_adapter, describe, find_adapter, is_software, start_apis,
+};
 pub(crate) use checked_queue::CheckedQueue;
-pub(crate) use device::Gpu;
+pub(crate) use device::{Gpu, failure};
 pub(crate) use readback::Readback;
 pub(crate) use wgsl::Wgsl;

@@ -36,8 +36,8 @@ impl Readback {
     /// Waits for the bytes, but not for any work that was submitted after them.
     pub async fn collect<T>(self, decode: impl FnOnce(&[u8]) -> T) -> Result<T> {
         let Self { gpu, staging, bytes, submission, mapped } = self;
-        gpu.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })?;
-        let mapping = mapped.await.map_err(|error| gpu.fail(error))?;
+        let until_submission = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        let mapping = gpu.receive(mapped, until_submission).await?;
         mapping.map_err(|error| gpu.fail(error))?;
         let view = staging.get_mapped_range(..bytes).map_err(|error| gpu.fail(error))?;
         let decoded = decode(&view);

@@ -21,6 +21,14 @@ pub(crate) fn eased(share: f64) -> f64 {
     share * share * (3.0 - 2.0 * share)
 }
 
+/// A sight is what a camera shows, in terms that suit a canvas of any size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sight {
+    pub middle: Point,
+    /// This many cells would fit across the canvas, and down it. Neither is 0.
+    pub span: [u64; 2],
+}
+
 /// The camera says where the canvas looks. Its position is a whole cell plus a fraction, which is as
 /// exact far out on the plane as at the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,6 +118,19 @@ impl Camera {
         // An odd width needs the middle of the cell, for whole cells to end at both sides.
         self.fraction = [(width % 2) as f64 / 2.0; 2];
         self.pan(self.size.map(|side| side / 2.0));
+    }
+
+    pub fn sight(&self) -> Sight {
+        Sight { middle: self.middle(), span: self.size.map(|side| ((side / self.zoom).round() as u64).max(1)) }
+    }
+
+    /// Shows all of `sight`, and on a canvas of another shape more.
+    pub fn show(&mut self, Sight { middle, span }: Sight) {
+        let zoom = f64::min(self.size[0] / span[0] as f64, self.size[1] / span[1] as f64);
+        // The span has been rounded, so a zoom that is nearly whole was meant to be.
+        let is_nearly_whole = (zoom.round() / zoom - 1.0).abs() < 0.03;
+        self.zoom = if is_nearly_whole { zoom.round() } else { zoom }.clamp(MIN_ZOOM, MAX_ZOOM);
+        self.centre_on(middle);
     }
 
     /// Moves the view by this many columns and rows.

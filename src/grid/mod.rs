@@ -27,7 +27,7 @@ pub(crate) use afterimage::{Afterimage, Colouring};
 pub(crate) use bitmap::{Bitmap, bit_span, set_bits};
 pub(crate) use bits::Bits;
 pub(crate) use brush::Brush;
-pub(crate) use camera::{Camera, Pixel, eased};
+pub(crate) use camera::{Camera, Pixel, Sight, eased};
 pub use cells::Cells;
 pub(crate) use cells::Run;
 pub(crate) use clip::{Clip, Symmetry, Turn};

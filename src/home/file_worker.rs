@@ -1,15 +1,16 @@
 //! A thread for the window's small dealings with files, so that a slow disk delays no frame.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{
     FileSummary, Found, Home, InstalledRule, Listing, NewPreset, Orphan, OwnPreset, Recovery, Settings, browsing,
     collection,
 };
 use crate::error::Result;
+use crate::platform::threads::{self, JoinHandle, Receiver, Sender};
 
 /// Dragging a slider changes the settings in every frame. They are written this long after.
 const SETTINGS_DELAY: Duration = Duration::from_millis(300);
@@ -17,6 +18,8 @@ const SETTINGS_DELAY: Duration = Duration::from_millis(300);
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FileRequest {
     SaveSettings(Settings),
+    /// The settings have become these, but not by the user's wish. Only later changes are to be saved.
+    OverlookSettings(Settings),
     ListPresets,
     AddPreset(NewPreset),
     RenamePreset(PathBuf, String),
@@ -48,16 +51,16 @@ pub(crate) enum FileReply {
 
 /// Passes requests to the file thread. Dropping the worker waits for those that are left.
 pub(crate) struct FileWorker {
-    requests: Option<mpsc::Sender<FileRequest>>,
+    requests: Option<Sender<FileRequest>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl FileWorker {
     /// `settings` are those that the window starts with. `report` is called from the new thread.
     pub fn start(home: Result<Home>, settings: Settings, report: impl Fn(FileReply) + Send + 'static) -> Self {
-        let (requests, inbox) = mpsc::channel();
+        let (requests, inbox) = threads::channel();
         let file_thread = FileThread { home, written: settings, unwritten: None, has_complained: false, report };
-        let thread = thread::spawn(move || file_thread.run(&inbox));
+        let thread = threads::spawn(move || file_thread.run(&inbox));
         Self { requests: Some(requests), thread: Some(thread) }
     }
 
@@ -116,6 +119,10 @@ impl<R: Fn(FileReply)> FileThread<R> {
                     None => Instant::now() + SETTINGS_DELAY,
                 };
                 self.unwritten = Some((settings, due));
+            }
+            FileRequest::OverlookSettings(settings) => {
+                self.write_settings();
+                self.written = settings;
             }
             FileRequest::ListPresets => self.list_presets(&home?),
             FileRequest::AddPreset(preset) => {

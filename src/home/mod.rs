@@ -13,10 +13,8 @@ mod settings_file;
 #[cfg(test)]
 mod tests;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::SystemTime;
 
 pub(crate) use browsing::{Entry, Found};
 pub(crate) use collection::{FileSummary, Listing};
@@ -25,11 +23,14 @@ pub(crate) use own_presets::{NewPreset, OwnPreset};
 pub(crate) use own_rules::InstalledRule;
 pub(crate) use recovery::{Orphan, Recovery};
 pub(crate) use settings::{Settings, StateColour, Tab, Tool};
+use web_time::SystemTime;
 
 use crate::atomic_file::{cannot_write, write_atomically};
 use crate::error::{Error, Result};
 use crate::grid::Contents;
 use crate::pattern::{Header, Target, own_rule_folder};
+use crate::platform::files;
+use crate::platform::machine::instance_number;
 
 const SNAPSHOT_EXTENSION: &str = "lifescope";
 
@@ -44,8 +45,8 @@ impl Home {
     /// Finds the platform's folders. They are made when first written to.
     pub fn find() -> Result<Self> {
         let no_home = || Error::File("there is no home folder to keep settings in".into());
-        let config = dirs::config_dir().ok_or_else(no_home)?;
-        let data = dirs::data_dir().ok_or_else(no_home)?;
+        let config = files::config_dir().ok_or_else(no_home)?;
+        let data = files::data_dir().ok_or_else(no_home)?;
         let rules = own_rule_folder().ok_or_else(no_home)?;
         Ok(Self { config: config.join("lifescope"), data: data.join("lifescope"), rules })
     }
@@ -58,7 +59,7 @@ impl Home {
 
 fn make_folder_for(path: &Path) -> Result<()> {
     let Some(folder) = path.parent() else { return Ok(()) };
-    fs::create_dir_all(folder).map_err(|cause| cannot_write(path, &cause))
+    files::create_dir_all(folder).map_err(|cause| cannot_write(path, &cause))
 }
 
 /// Makes a snapshot's name that no other has, in any process. Later ones sort after earlier ones.
@@ -66,16 +67,20 @@ fn fresh_snapshot_in(folder: &Path) -> PathBuf {
     static COUNT: AtomicU32 = AtomicU32::new(0);
     let millis = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     let count = COUNT.fetch_add(1, Ordering::Relaxed);
-    folder.join(format!("{millis:014}-{}-{count:04}.{SNAPSHOT_EXTENSION}", std::process::id()))
+    folder.join(format!("{millis:014}-{}-{count:04}.{SNAPSHOT_EXTENSION}", instance_number()))
 }
 
 /// Lists the snapshots in `folder`, oldest first. A folder that cannot be read has none.
 fn snapshots_in(folder: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
-    let mut paths = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
+    let mut paths = files::paths_in(folder);
     paths.retain(|path| path.extension().is_some_and(|extension| extension == SNAPSHOT_EXTENSION));
     paths.sort();
     paths
+}
+
+/// Returns the first of the names with the numbers 1, 2, 3 and so on that no file has.
+fn first_free(name_with: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..).map(name_with).find(|name| files::metadata(name).is_err()).expect("the numbers do not end")
 }
 
 fn write_snapshot(path: &Path, header: &Header, parts: impl IntoIterator<Item = Contents>) -> Result<()> {

@@ -1,6 +1,5 @@
 //! The user's own presets: a snapshot each, with the name inside, so that any name will do.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Home, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
@@ -8,6 +7,7 @@ use crate::atomic_file::cannot_write;
 use crate::error::Result;
 use crate::grid::{Contents, Sketch, Topology};
 use crate::pattern::{About, Header, Reader};
+use crate::platform::files;
 use crate::rule::Rule;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,9 +47,9 @@ impl Home {
     /// Moves a preset to a folder from which it can still be opened, and returns where it now is.
     pub(super) fn delete_preset(&self, path: &Path) -> Result<PathBuf> {
         let name = path.file_name().unwrap_or_default();
-        let new_path = self.presets_folder().join("deleted").join(name);
+        let new_path = files::bin_of(&self.presets_folder()).join(name);
         make_folder_for(&new_path)?;
-        fs::rename(path, &new_path).map_err(|cause| cannot_write(&new_path, &cause))?;
+        files::rename(path, &new_path).map_err(|cause| cannot_write(&new_path, &cause))?;
         Ok(new_path)
     }
 

@@ -1,12 +1,12 @@
 //! Installs rule files in the user's own folder, where every pattern finds them.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Home, make_folder_for};
-use crate::atomic_file::{cannot_write, write_atomically};
+use super::{Home, first_free, make_folder_for};
+use crate::atomic_file::write_atomically;
 use crate::error::{Result, invalid};
 use crate::pattern::{RuleLibrary, read_rule_file};
+use crate::platform::files;
 use crate::rule::Rule;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,16 +29,15 @@ impl Home {
         }
         let path = self.rules.join(format!("{rule}.rule"));
         make_folder_for(&path)?;
-        let is_taken = fs::read(&path).is_ok_and(|old| old != text.as_bytes());
-        let set_aside = is_taken.then(|| copy_aside(&path)).transpose()?;
+        let other_rule = files::read(&path).ok().filter(|old| old != text.as_bytes());
+        let set_aside = other_rule.map(|old| keep_beside(&path, &old)).transpose()?;
         write_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
         Ok(InstalledRule { rule, path, set_aside })
     }
 }
 
-fn copy_aside(path: &Path) -> Result<PathBuf> {
-    let mut names = (1..).map(|number| path.with_extension(format!("rule.old-{number}")));
-    let aside = names.find(|name| !name.exists()).expect("the numbers do not end");
-    fs::copy(path, &aside).map_err(|cause| cannot_write(&aside, &cause))?;
+fn keep_beside(path: &Path, old_text: &[u8]) -> Result<PathBuf> {
+    let aside = first_free(|number| path.with_extension(format!("rule.old-{number}")));
+    write_atomically(&aside, |out| Ok(out.write_all(old_text)?))?;
     Ok(aside)
 }

@@ -3,7 +3,6 @@
 //! Each window has a snapshot of its own and holds a lock beside it. The system frees the lock
 //! however the program ends, so a snapshot without one is an orphan.
 
-use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,6 +11,7 @@ use crate::atomic_file::cannot_write;
 use crate::engine::Checkpoint;
 use crate::error::Result;
 use crate::pattern::{About, Header, Reader};
+use crate::platform::files::{self, Lock};
 
 /// An orphan is unsaved work that no open window owns.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(crate) struct Orphan {
 /// Each window keeps its unsaved work in a place of its own.
 pub(crate) struct Recovery {
     path: PathBuf,
-    lock: Option<File>,
+    lock: Option<Lock>,
 }
 
 impl Home {
@@ -37,12 +37,12 @@ impl Home {
     pub(super) fn orphans(&self) -> Vec<Orphan> {
         let describe = |path: PathBuf| {
             let Header { about, generation, .. } = Reader::open(&path).ok()?.header;
-            let modified = path.metadata().ok()?.modified().ok()?;
+            let modified = files::metadata(&path).ok()?.modified().ok()?;
             let age = modified.elapsed().unwrap_or_default();
             Some(Orphan { path, name: about.name, generation, age })
         };
         let snapshots = snapshots_in(&self.recovery_folder());
-        snapshots.into_iter().filter(|path| !is_owned(path)).filter_map(describe).collect()
+        snapshots.into_iter().filter(|path| !Lock::is_held(&lock_of(path))).filter_map(describe).collect()
     }
 
     fn recovery_folder(&self) -> PathBuf {
@@ -54,16 +54,11 @@ fn lock_of(snapshot: &Path) -> PathBuf {
     snapshot.with_extension("lock")
 }
 
-fn is_owned(snapshot: &Path) -> bool {
-    let Ok(lock) = File::open(lock_of(snapshot)) else { return false };
-    matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))
-}
-
 impl Recovery {
     /// Failing to remove a snapshot only means that it is offered again.
     pub fn discard(snapshot: &Path) {
-        _ = fs::remove_file(snapshot);
-        _ = fs::remove_file(lock_of(snapshot));
+        _ = files::remove_file(snapshot);
+        _ = files::remove_file(lock_of(snapshot));
     }
 
     pub fn write(&mut self, checkpoint: Checkpoint, about: About) -> Result<()> {
@@ -76,7 +71,7 @@ impl Recovery {
     /// Makes an orphan this window's own.
     pub fn adopt(&mut self, orphan: &Path) -> Result<()> {
         self.claim()?;
-        fs::rename(orphan, &self.path).map_err(|cause| cannot_write(&self.path, &cause))?;
+        files::rename(orphan, &self.path).map_err(|cause| cannot_write(&self.path, &cause))?;
         Self::discard(orphan);
         Ok(())
     }
@@ -101,10 +96,8 @@ impl Recovery {
         if self.lock.is_none() {
             let path = lock_of(&self.path);
             make_folder_for(&path)?;
-            let lock = File::create(&path).map_err(|cause| cannot_write(&path, &cause))?;
-            // Where a file system has no locks, the worst is an offer of work that is still open.
-            _ = lock.try_lock();
-            self.lock = Some(lock);
+            // Where there are no locks, the worst is an offer of work that is still open.
+            self.lock = Some(Lock::take(&path).map_err(|cause| cannot_write(&path, &cause))?);
         }
         Ok(())
     }

@@ -9,6 +9,12 @@ use crate::palette::{Colour, Palette};
 use crate::pattern::Pace;
 use crate::tron::{BestScores, Lineup};
 
+/// A release is built with the address at which its page is published. Otherwise it is that of `scripts/web serve`.
+const PAGE_ADDRESS: &str = match option_env!("LIFESCOPE_PAGE") {
+    Some(address) => address,
+    None => "http://localhost:8080/",
+};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Tool {
@@ -79,6 +85,8 @@ pub(crate) struct Settings {
     #[serde(flatten)]
     pub best: BestScores,
     pub muted: bool,
+    /// On a desktop, links lead to the web page at this address.
+    pub page_address: String,
 }
 
 impl Settings {
@@ -118,6 +126,7 @@ impl Default for Settings {
             tron: Lineup::default(),
             best: BestScores::default(),
             muted: false,
+            page_address: PAGE_ADDRESS.into(),
         }
     }
 }

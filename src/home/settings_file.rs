@@ -1,14 +1,14 @@
 //! Reads and writes the settings. Users keep the file, so every version must stay readable.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use toml::{Table, Value};
 
-use super::{Home, Settings, make_folder_for};
+use super::{Home, Settings, first_free, make_folder_for};
 use crate::atomic_file::{cannot_write, write_atomically};
 use crate::error::{Error, Result};
+use crate::platform::files;
 
 const VERSION: i64 = 1;
 
@@ -58,7 +58,7 @@ impl Home {
 
 /// Reading fails only for a file that must be left as it is.
 fn read(path: &Path) -> Result<Stored> {
-    let bytes = match fs::read(path) {
+    let bytes = match files::read(path) {
         Ok(bytes) => bytes,
         Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
         Err(cause) => return Err(Error::File(format!("cannot read {}: {cause}", path.display()))),
@@ -84,9 +84,8 @@ fn with_settings(table: Table) -> std::result::Result<Stored, toml::de::Error> {
 
 /// Moves a damaged file to a name that is free, so that the user can still mend it.
 fn set_aside(path: &Path, cause: &toml::de::Error) -> Result<Stored> {
-    let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.toml")));
-    let aside = names.find(|name| !name.exists()).expect("the numbers do not end");
-    fs::rename(path, &aside).map_err(|cause| cannot_write(&aside, &cause))?;
+    let aside = first_free(|number| path.with_extension(format!("damaged-{number}.toml")));
+    files::rename(path, &aside).map_err(|cause| cannot_write(&aside, &cause))?;
     let cause = cause.message().trim();
     Ok(Stored::SetAside(format!("The settings file was damaged ({cause}). It has been kept as {}.", aside.display())))
 }

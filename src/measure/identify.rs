@@ -79,7 +79,8 @@ pub(super) fn follow_to_onset(
 ) -> Result<Option<Verdict>> {
     let first = start.generation();
     let mut copy = |watch: Watch| start.transferred(backend, start.topology(), &mut |_| watch(0.0));
-    let Some(mut verdict) = follow(&mut copy(watch)?, horizon as usize, populations, onlooker, watch)? else {
+    let horizon = usize::try_from(horizon).unwrap_or(usize::MAX);
+    let Some(mut verdict) = follow(&mut copy(watch)?, horizon, populations, onlooker, watch)? else {
         return Ok(None);
     };
     if matches!(verdict.behaviour, Behaviour::Still | Behaviour::Oscillator | Behaviour::Spaceship { .. }) {

@@ -1,17 +1,18 @@
 //! Runs soups of many densities until they settle, and sums up how long they live and what they leave.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
-
-use rayon::prelude::*;
 
 use super::identify;
 use crate::engine::{Backend, Universe};
-use crate::error::{Result, Watch, stop_if};
+use crate::error::{Result, Watch};
 use crate::grid::{Soup, Topology};
+use crate::platform::threads::{channel, spawn};
 use crate::rule::Rule;
+use crate::threads::{Threads, stop_if};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sweep {
@@ -58,8 +59,16 @@ pub(crate) struct SweepRow {
 
 /// What one soup has come to.
 struct Ash {
+    seed: u64,
     lifetime: u64,
     density: f64,
+}
+
+/// The soups run apart from the caller, which hears of them and stops them through this.
+#[derive(Default)]
+struct Tally {
+    soups_done: AtomicU64,
+    is_cancelled: AtomicBool,
 }
 
 impl Sweep {
@@ -75,43 +84,52 @@ impl Sweep {
 
     /// Gives `on_row` each row as it is finished.
     pub fn run(&self, backend: &Backend, watch: Watch, on_row: &mut dyn FnMut(SweepRow)) -> Result<()> {
-        let pool = backend.cpu_options().thread_pool()?;
+        let threads = Threads::new(backend.cpu_options().threads)?;
         // The threads take a soup each, unless there are too few soups for that.
-        let threads_per_soup = NonZeroUsize::new(pool.current_num_threads() / self.seeds as usize);
+        let threads_per_soup = NonZeroUsize::new((threads.count() as u64 / self.seeds) as usize);
         let backend = backend.clone().with_threads(threads_per_soup.unwrap_or(NonZeroUsize::MIN));
-        let is_cancelled = AtomicBool::new(false);
-        let done = AtomicU64::new(0);
-        let (sender, rows) = mpsc::channel();
-        pool.in_place_scope(|scope| {
-            scope.spawn(|_| {
-                let sender = sender;
-                for &density in &self.densities {
-                    _ = sender.send(self.row(&backend, density, &is_cancelled, &done));
-                }
-            });
-            let total = self.seeds as f64 * self.densities.len() as f64;
-            let mut relay = || loop {
-                watch(done.load(Ordering::Relaxed) as f64 / total)?;
-                match rows.recv_timeout(Duration::from_millis(50)) {
-                    Ok(row) => on_row(row?),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
-                }
-            };
-            let ending = relay();
-            is_cancelled.store(true, Ordering::Relaxed);
-            ending
-        })
+        let tally = Arc::new(Tally::default());
+        let (sender, rows) = channel();
+        let sweep = self.clone();
+        let shared_tally = tally.clone();
+        let runner = spawn(move || {
+            for &density in &sweep.densities {
+                _ = sender.send(sweep.row(&threads, &backend, density, &shared_tally));
+            }
+        });
+        let total = self.seeds as f64 * self.densities.len() as f64;
+        let mut relay = || loop {
+            watch(tally.soups_done.load(Ordering::Relaxed) as f64 / total)?;
+            match rows.recv_timeout(Duration::from_millis(50)) {
+                Ok(row) => on_row(row?),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+        };
+        let ending = relay();
+        tally.is_cancelled.store(true, Ordering::Relaxed);
+        runner.join().expect("running soups does not panic");
+        ending
     }
 
-    fn row(&self, backend: &Backend, density: f64, is_cancelled: &AtomicBool, done: &AtomicU64) -> Result<SweepRow> {
-        let run_soup = |seed: u64| {
-            let ash = stop_if(is_cancelled)
-                .and_then(|()| self.run_soup(backend, density, seed, &mut |_| stop_if(is_cancelled)));
-            done.fetch_add(1, Ordering::Relaxed);
-            ash.transpose()
+    fn row(&self, threads: &Threads, backend: &Backend, density: f64, tally: &Tally) -> Result<SweepRow> {
+        let next_seed = AtomicU64::new(0);
+        let run_soups = |_| -> Result<Vec<Ash>> {
+            let mut ashes = Vec::new();
+            let seeds = std::iter::repeat_with(|| next_seed.fetch_add(1, Ordering::Relaxed));
+            for seed in seeds.take_while(|&seed| seed < self.seeds) {
+                stop_if(&tally.is_cancelled)?;
+                ashes.extend(self.run_soup(backend, density, seed, &mut |_| stop_if(&tally.is_cancelled))?);
+                tally.soups_done.fetch_add(1, Ordering::Relaxed);
+            }
+            Ok(ashes)
         };
-        let ashes: Vec<Ash> = (0..self.seeds).into_par_iter().filter_map(run_soup).collect::<Result<_>>()?;
+        let mut ashes = Vec::new();
+        for part in threads.map(0..threads.count(), run_soups) {
+            ashes.extend(part?);
+        }
+        // Sums are rounded as they grow, so they must go in the same order whatever the threads did.
+        ashes.sort_unstable_by_key(|ash| ash.seed);
         Ok(SweepRow {
             density,
             soups: self.seeds,
@@ -129,6 +147,6 @@ impl Sweep {
         let Some(verdict) = found.verdict else { return Ok(None) };
         let mut ash = found.at_onset.unwrap_or(soup);
         ash.advance_watched(verdict.since - ash.generation(), watch)?;
-        Ok(Some(Ash { lifetime: verdict.since, density: ash.census()?.population as f64 / grid.area() as f64 }))
+        Ok(Some(Ash { seed, lifetime: verdict.since, density: ash.census()?.population as f64 / grid.area() as f64 }))
     }
 }

@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
 
+use crate::platform::threads::take_turns;
+
 const BUFFER: usize = 1 << 16;
 const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 /// This many bytes are enough to recognise any binary format or encoding.
@@ -24,6 +26,7 @@ struct Counted<R> {
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        take_turns();
         let count = self.input.read(buffer)?;
         self.bytes_read.set(self.bytes_read.get() + count as u64);
         Ok(count)
@@ -64,6 +67,7 @@ impl<R: BufRead> Inflated<R> {
 
 impl<R: BufRead> Read for Inflated<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        take_turns();
         if self.batch.fill_buf()?.is_empty() {
             self.expand_batch()?;
         }

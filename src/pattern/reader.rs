@@ -1,7 +1,6 @@
 //! Reads a pattern in two stages: its header, and then its cells a chunk at a time.
 
 use std::cell::{Cell, OnceCell};
-use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
@@ -15,6 +14,7 @@ use super::lines::Lines;
 use super::{About, Format, Halftone, Header, RuleLibrary};
 use crate::error::{Result, invalid};
 use crate::grid::{Cells, Contents, Seed, Topology};
+use crate::platform::files::{self, File};
 use crate::rule::{Rule, RuleFile};
 
 const WALLS_DROPPED: &str = "The pattern has a wall, so it may now evolve differently. --history keeps it.";
@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
     pub fn open_with(path: &Path, options: &ReadOptions) -> Result<Self> {
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| Fault::Input(error).at(&name, 0))?;
-        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        let length = files::metadata(path).map_or(0, |metadata| metadata.len());
         Self::new(name, file, length, &ReadOptions { rules: options.rules.for_pattern_at(path), ..options.clone() })
     }
 

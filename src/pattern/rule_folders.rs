@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use crate::platform::files;
+
 /// Linux distributions and Flatpak put Golly's rules here.
 const SYSTEM_FOLDERS: [&str; 3] = [
     "/usr/share/golly/Rules",
@@ -12,7 +14,7 @@ const SYSTEM_FOLDERS: [&str; 3] = [
 
 /// Returns the folder in which the user's own rule files are installed.
 pub(crate) fn own_rule_folder() -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join("lifescope").join("rules"))
+    Some(files::data_dir()?.join("lifescope").join("rules"))
 }
 
 /// Lists the folders in which Golly keeps rules: its user's first, and then those that came with it.

@@ -6,6 +6,7 @@ use super::archive::Archive;
 use super::rule_folders::{gollys_folders, own_rule_folder};
 use super::rule_text::{EXTENSIONS, RuleText};
 use crate::error::{Result, invalid};
+use crate::platform::is_file;
 use crate::rule::{Rule, RuleFile};
 
 /// The places to look for a rule. The user's own folder, the built-in rules and an installed Golly's come last.
@@ -98,7 +99,7 @@ impl Place<'_> {
             Self::Archive(archive) => archive.rule_file(file_name),
             Self::Folder(folder) => {
                 let path = folder.join(file_name);
-                path.is_file().then(|| RuleText::at(&path)).transpose()
+                is_file(&path).then(|| RuleText::at(&path)).transpose()
             }
         }
     }

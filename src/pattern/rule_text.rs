@@ -1,11 +1,11 @@
 //! Reads the text of a rule file.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::input::whole_text;
 use crate::error::{Error, Result};
+use crate::platform::files::File;
 use crate::rule::{Rule, RuleFile};
 
 /// A rule file is at most this many bytes long.

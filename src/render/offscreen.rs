@@ -7,6 +7,7 @@ use wgpu::{BufferUsages, Texture, TextureFormat, TextureUsages};
 use super::{Painter, Scene, begin_pass};
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::platform::threads::block_on;
 
 const BYTES_PER_PIXEL: u32 = 4;
 
@@ -41,7 +42,7 @@ impl Offscreen {
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             target.size(),
         );
-        let pixels: Vec<[u8; 4]> = pollster::block_on(gpu.read(encoder, &buffer))?;
+        let pixels: Vec<[u8; 4]> = block_on(gpu.read(encoder, &buffer))?;
         let padded_rows = pixels.chunks((row_bytes / BYTES_PER_PIXEL) as usize);
         let pixels = padded_rows.flat_map(|row| &row[..target.width() as usize]);
         Ok(Vec::from_iter(pixels.map(|&[red, green, blue, _]| [red, green, blue])).into_flattened())

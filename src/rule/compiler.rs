@@ -1,10 +1,10 @@
 //! Gives a rule's circuits at once, and better ones when a search in the background has found them.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
 
 use super::circuit::{Basis, Effort};
 use super::{Program, SquareRule};
+use crate::platform::threads::{JoinHandle, try_spawn};
 
 /// This many results are kept, since every new universe asks again.
 const KEPT_PROGRAMS: usize = 32;
@@ -69,8 +69,7 @@ impl BestProgram {
             Improvement::NotStarted => {
                 let rule = self.rule.clone();
                 let basis = self.program.basis;
-                let spawned = thread::Builder::new().spawn(move || compile(&rule, basis, Effort::Thorough));
-                if let Ok(thread) = spawned {
+                if let Some(thread) = try_spawn(move || compile(&rule, basis, Effort::Thorough)) {
                     self.search = Improvement::Running(thread);
                 }
             }

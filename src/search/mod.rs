@@ -20,8 +20,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 pub(crate) use haul::{Find, Haul, Lifespan, Subject};
-use pollster::block_on;
-use rayon::prelude::*;
 use worker::{HeadStart, Worker};
 
 use crate::census::Stepper;
@@ -30,7 +28,9 @@ use crate::engine::gpu::{AshBatch, SoupRunner, SoupTiles};
 use crate::engine::{Backend, EngineKind, Pending};
 use crate::error::{Error, Result, invalid};
 use crate::grid::Scraps;
+use crate::platform::threads::{block_on, take_turns};
 use crate::rule::Effort;
+use crate::threads::Threads;
 
 /// With fewer soups than this, opening a card or finding the best circuits takes longer than it saves.
 pub(crate) const MANY_SOUPS: u64 = 50_000;
@@ -82,7 +82,7 @@ pub(crate) fn search(
     let runner = block_on(backend.soup_runner(rule, effort))?;
     let mut search = Search {
         backend,
-        pool: cpu.thread_pool()?,
+        threads: Threads::new(cpu.threads)?,
         workers: (0..cpu.threads.get()).map(|_| Worker::new(subject, &stepper, &kernel)).collect(),
         haul: Haul::new(subject.clone()),
         remaining: soups,
@@ -101,7 +101,7 @@ pub(crate) fn search(
 
 struct Search<'a> {
     backend: &'a Backend,
-    pool: rayon::ThreadPool,
+    threads: Threads,
     /// There is one for each thread.
     workers: Vec<Worker<'a>>,
     haul: Haul,
@@ -148,13 +148,19 @@ impl Search<'_> {
     fn tiles_of(&mut self, soups: Range<u64>) -> SoupTiles {
         let subject = &self.haul.subject;
         let started = self.backend.clock().now();
-        let add_soup = |(mut tiles, mut cells): (SoupTiles, Scraps), soup: u64| {
-            subject.make_soup(soup, &mut cells);
-            tiles.push(&cells, subject.symmetry.area());
-            (tiles, cells)
+        let make_part = |part: Range<u64>| {
+            let mut tiles = SoupTiles::default();
+            let mut cells = Scraps::default();
+            for soup in part {
+                subject.make_soup(soup, &mut cells);
+                tiles.push(&cells, subject.symmetry.area());
+            }
+            tiles
         };
-        let parts = soups.into_par_iter().fold(Default::default, add_soup).map(|(tiles, _)| tiles);
-        let tiles = self.pool.install(|| parts.reduce(SoupTiles::default, SoupTiles::joined));
+        let length = (soups.end - soups.start).div_ceil(self.threads.count() as u64);
+        let parts =
+            soups.clone().step_by(length as usize).map(|start| start..soups.end.min(start.saturating_add(length)));
+        let tiles = self.threads.map(parts, make_part).into_iter().reduce(SoupTiles::joined).unwrap_or_default();
         self.host_time += self.backend.clock().since(started);
         tiles
     }
@@ -173,13 +179,14 @@ impl Search<'_> {
             {
                 for soup in chunk_from(start) {
                     worker.count_soup(soup, head_start);
+                    take_turns();
                 }
                 if clock.now() >= deadline {
                     break;
                 }
             }
         };
-        self.pool.install(|| self.workers.par_iter_mut().for_each(work));
+        self.threads.map(self.workers.iter_mut(), work);
         self.host_time += clock.since(started);
 
         self.remaining.start = next.into_inner();
@@ -194,7 +201,7 @@ impl Search<'_> {
     }
 
     fn rank_lifespans(&mut self) {
-        self.pool.install(|| ranking::rank(&mut self.workers, &mut self.haul));
+        ranking::rank(&self.threads, &mut self.workers, &mut self.haul);
         self.haul.time = self.backend.clock().since(self.started);
         self.last_ranking = self.haul.time;
     }

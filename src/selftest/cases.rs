@@ -125,3 +125,21 @@ pub(super) fn all(usual: &Backend) -> Vec<Case> {
     add("long rounds", sleeping, "B3/S23", &with(nvidia).with_clock(Clock::stopped()));
     cases
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    /// The tests of the command line run every case on Vulkan.
+    #[test]
+    #[ignore = "needs an OpenGL adapter"]
+    fn the_cases_pass_on_opengl() {
+        let opengl = Backend::gpu(Some("[Gl,")).unwrap();
+        // Mesa's software OpenGL takes minutes over each kernel of a search.
+        for case in all(&opengl).iter().filter(|case| !case.subject.contains("search")) {
+            let started = std::time::Instant::now();
+            assert_eq!(case.run().err().map(|failure| failure.message), None, "{}", case.name());
+            eprintln!("GLCASE {:?} {}", started.elapsed(), case.name());
+        }
+    }
+}

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use pollster::block_on;
-
 use super::comparison::{Checked, Failure, SideBySide};
 use crate::engine::gpu::SoupTiles;
 use crate::engine::{Backend, Ink, Layer, Leg, Sampling, Universe};
 use crate::error::Result;
 use crate::grid::{Cells, Frame, Point, Rect, Run, Scraps, Seed, Soup, SoupSymmetry, Topology};
 use crate::pattern::Pattern;
+use crate::platform::threads::block_on;
 use crate::rule::Effort;
 
 /// A soup on the open plane covers this, which is two tiles each way.

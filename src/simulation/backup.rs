@@ -4,19 +4,21 @@
 //! it. A long run has a file of its own.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::history::{Event, Revision};
-use super::outbox::Outbox;
+use super::outbox::{Backlog, Outbox};
 use super::pacing::Throttle;
 use super::{Reply, Session};
 use crate::engine::{Checkpoint, MAX_CHECKPOINT_BYTES};
 use crate::error::{Error, Result};
 use crate::home::{Home, Recovery};
+use crate::platform::threads::{self, JoinHandle, lock};
 
-const INTERVAL: Duration = Duration::from_secs(2);
+const INTERVAL: Duration = Duration::from_millis(500);
 /// The pause after each copy, as a multiple of how long it took. Writing takes several times more.
 const REST: u32 = 200;
 /// Each time this much has been spent on stepping, the run is worth keeping.
@@ -35,7 +37,8 @@ pub(super) struct Backup {
 
 impl Backup {
     pub fn new(home: &Home, outbox: &Outbox) -> Self {
-        let [drawing, run] = [(); 2].map(|()| RecoveryWriter::new(home.recovery(), outbox.clone()));
+        let drawing = RecoveryWriter::new(home.recovery(), outbox.flags.backlog.clone(), outbox.clone());
+        let run = RecoveryWriter::new(home.recovery(), Arc::default(), outbox.clone());
         Self { drawing, run, noted: Weak::new(), stepping: Duration::ZERO, set_aside: None }
     }
 
@@ -48,20 +51,20 @@ impl Backup {
         let tip = session.timeline.now().tip;
         if !session.has_unsaved_edits() {
             self.noted = Weak::new();
-            self.drawing.throttle.cancel();
+            self.drawing.cancel();
         } else if self.noted.as_ptr() != Arc::as_ptr(&tip) && Arc::ptr_eq(&tip, session.timeline.applied()) {
             self.noted = Arc::downgrade(&tip);
             // A new rule or grid after a run is no reason to give up the drawing for what became of it.
             let is_drawn = |event: &&Arc<Event>| matches!(event.change, None | Some((Revision::Edit(_), _)));
             let last_drawn = tip.ancestry().find(is_drawn);
             if last_drawn.is_some_and(|drawn| drawn.generation == session.timeline.universe.generation()) {
-                self.drawing.throttle.mark_stale();
+                self.drawing.mark_stale();
             }
         }
         self.stepping += stepping;
         if self.stepping >= LONG_RUN {
             self.stepping = Duration::ZERO;
-            self.run.throttle.mark_stale();
+            self.run.mark_stale();
         }
     }
 
@@ -106,7 +109,7 @@ impl Backup {
             return Ok(());
         }
         drop(self.drawing.finished());
-        if locked(&self.drawing.failure).is_some() {
+        if lock(&self.drawing.failure).is_some() {
             self.drawing.throttle.mark_stale();
         }
         self.flush(session)?;
@@ -117,7 +120,7 @@ impl Backup {
     /// Tidies, and fails if there are unsaved edits that could not be written.
     pub fn secure(&mut self, session: &mut Session) -> Result<()> {
         self.tidy(session)?;
-        match locked(&self.drawing.failure).clone() {
+        match lock(&self.drawing.failure).clone() {
             Some(failure) if session.has_unsaved_edits() => Err(failure),
             _ => Ok(()),
         }
@@ -129,20 +132,27 @@ struct RecoveryWriter {
     recovery: Arc<Mutex<Recovery>>,
     writer: Option<JoinHandle<()>>,
     throttle: Throttle,
+    backlog: Arc<Backlog>,
     /// Why the last write failed, if it did. Only the first failure in a row is reported.
     failure: Arc<Mutex<Option<Error>>>,
     outbox: Outbox,
 }
 
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl RecoveryWriter {
-    fn new(recovery: Recovery, outbox: Outbox) -> Self {
+    fn new(recovery: Recovery, backlog: Arc<Backlog>, outbox: Outbox) -> Self {
         let recovery = Arc::new(Mutex::new(recovery));
         let throttle = Throttle::new(INTERVAL, REST);
-        Self { recovery, writer: None, throttle, failure: Arc::default(), outbox }
+        Self { recovery, writer: None, throttle, backlog, failure: Arc::default(), outbox }
+    }
+
+    fn mark_stale(&mut self) {
+        self.throttle.mark_stale();
+        self.backlog.add();
+    }
+
+    fn cancel(&mut self) {
+        self.throttle.cancel();
+        self.backlog.settle(self.backlog.made());
     }
 
     fn write(&mut self, session: &mut Session) -> Result<()> {
@@ -159,12 +169,15 @@ impl RecoveryWriter {
         let recovery = self.recovery.clone();
         let failure = self.failure.clone();
         let outbox = self.outbox.clone();
-        self.writer = Some(thread::spawn(move || {
-            // Compressing must not hold up frames. Only on Linux does this leave the other threads alone.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(10);
-            let error = checkpoint.and_then(|checkpoint| locked(&recovery).write(checkpoint, about)).err();
-            let previous_failure = std::mem::replace(&mut *locked(&failure), error.clone());
+        let backlog = self.backlog.clone();
+        let changes = backlog.made();
+        self.writer = Some(threads::spawn(move || {
+            threads::lower_priority();
+            let error = checkpoint.and_then(|checkpoint| lock(&recovery).write(checkpoint, about)).err();
+            if error.is_none() {
+                backlog.settle(changes);
+            }
+            let previous_failure = std::mem::replace(&mut *lock(&failure), error.clone());
             if let Some(error) = error
                 && previous_failure.is_none()
             {
@@ -176,13 +189,13 @@ impl RecoveryWriter {
     }
 
     fn clear(&mut self) {
-        self.throttle.cancel();
+        self.cancel();
         self.finished().clear();
     }
 
     /// Waits for the write that is under way, if there is one.
     fn finished(&mut self) -> MutexGuard<'_, Recovery> {
         _ = self.writer.take().map(JoinHandle::join);
-        locked(&self.recovery)
+        lock(&self.recovery)
     }
 }

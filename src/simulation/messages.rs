@@ -9,6 +9,7 @@ use crate::engine::{Census, EngineChoice, EngineKind, Sample};
 use crate::export::Film;
 use crate::grid::{Colouring, Frame, Picture, Point, Rect, Sketch, Topology};
 use crate::home::NewPreset;
+use crate::link::{Link, Presentation};
 use crate::measure::{Label, Outlook, Verdict};
 use crate::pattern::{About, Halftone};
 use crate::render::Pictures;
@@ -59,6 +60,7 @@ pub(crate) enum Command {
     Redraw(Halftone),
     /// Loads a recovery file that an earlier window left behind.
     Recover(PathBuf),
+    OpenLink(Box<Link>),
     /// Goes back to the last edit, or from there to the start.
     Reset,
     Undo,
@@ -105,6 +107,7 @@ pub(crate) enum Command {
         area: Rect,
         name: String,
     },
+    MakeLink(Presentation),
     Save(PathBuf),
     SaveCurve(PathBuf),
     Record(Box<Film>, PathBuf),
@@ -245,6 +248,10 @@ pub(crate) enum Reply {
     Archive(Box<ArchiveChoice>),
     /// A file has been opened, and this is its absolute path.
     Opened(PathBuf),
+    /// The link's pattern has been loaded, and is yet to be shown as the link says.
+    LinkOpened(Box<Link>),
+    /// This is the fragment of a link to the pattern.
+    LinkMade(String),
     Exported(PathBuf),
     Saved {
         path: PathBuf,

@@ -21,9 +21,8 @@ mod timeline;
 mod worker;
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
 
 pub(crate) use atlas::{Exhibit, check_has_atlas};
 use backup::Backup;
@@ -38,12 +37,15 @@ use worker::Worker;
 use crate::engine::{Backend, EngineChoice, SharedGpu};
 use crate::error::Result;
 use crate::home::Home;
+use crate::platform::threads::{self, JoinHandle, Sender};
 use crate::source::Source;
 
 /// The engines that the window can switch between.
 #[derive(Clone)]
 pub(crate) struct Engines {
     pub gpu: SharedGpu,
+    /// This draws pictures and films. It is the same device, unless the adapter has no compute shaders.
+    pub drawing: SharedGpu,
     /// Whether the CPU is the better dense engine, as it is beside a software adapter.
     pub prefers_cpu: bool,
     pub threads: Option<NonZeroUsize>,
@@ -66,7 +68,7 @@ impl Engines {
 
 /// The handle to the thread. Dropping it stops the thread.
 pub(crate) struct Simulation {
-    commands: Option<mpsc::Sender<Command>>,
+    commands: Option<Sender<Command>>,
     flags: Arc<Flags>,
     thread: Option<JoinHandle<()>>,
 }
@@ -81,15 +83,13 @@ impl Simulation {
     ) -> Result<Self> {
         let empty = Source::empty();
         let session = Session::new(empty, &engines.backend(engine)?, &mut |_| Ok(()))?;
-        let (commands, inbox) = mpsc::channel();
+        let (commands, inbox) = threads::channel();
         let flags = Arc::new(Flags::default());
         let outbox = Outbox { reply: Arc::new(reply), flags: flags.clone() };
         let backup = home.map(|home| Backup::new(home, &outbox));
         let worker = Worker::new(session, engines, outbox, backup);
-        let thread = thread::spawn(move || {
-            // The window's frames come before the engine, whose threads inherit this. Elsewhere it would affect the whole process.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(10);
+        let thread = threads::spawn(move || {
+            threads::lower_priority();
             worker.run(&inbox);
         });
         Ok(Self { commands: Some(commands), flags, thread: Some(thread) })
@@ -107,6 +107,12 @@ impl Simulation {
     /// While this is set, the thread waits between its slices of work.
     pub fn give_way(&self, gives_way: bool) {
         self.flags.gives_way.store(gives_way, Ordering::Relaxed);
+    }
+
+    /// Returns a function that tells whether edits would be lost if the program ended at once.
+    pub fn risk_of_loss(&self) -> impl Fn() -> bool + use<> {
+        let backlog = self.flags.backlog.clone();
+        move || !backlog.is_empty()
     }
 
     /// Calls off the task under way, which no queued command could reach.

@@ -1,11 +1,15 @@
 //! How the simulation thread reports to the window, and hears that work is called off.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Reply, Task};
-use crate::error::{Error, Result, Watch, stop_if};
+use crate::error::{Error, Result, Watch};
+use crate::platform::threads::sleep;
+use crate::threads::stop_if;
 
 /// Shorter work shows no progress.
 const PATIENCE: Duration = Duration::from_millis(150);
@@ -18,6 +22,34 @@ pub(super) struct Flags {
     pub requests_to_close: AtomicU32,
     /// The window is drawing a frame with the cores that the engine would use.
     pub gives_way: AtomicBool,
+    /// These are the changes to the drawing.
+    pub backlog: Arc<Backlog>,
+}
+
+/// Counts changes, and how many of them a recovery file has.
+#[derive(Default)]
+pub(super) struct Backlog {
+    made: AtomicU64,
+    kept: AtomicU64,
+}
+
+impl Backlog {
+    pub fn add(&self) {
+        self.made.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub fn made(&self) -> u64 {
+        self.made.load(Ordering::Relaxed)
+    }
+
+    /// Notes that the first `count` changes need no more keeping.
+    pub fn settle(&self, count: u64) {
+        self.kept.fetch_max(count, Ordering::Relaxed);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.kept.load(Ordering::Relaxed) >= self.made()
+    }
 }
 
 #[derive(Clone)]
@@ -36,7 +68,7 @@ impl Outbox {
         const LONGEST_WAIT: Duration = Duration::from_millis(80);
         let started = Instant::now();
         while self.flags.gives_way.load(Ordering::Relaxed) && started.elapsed() < LONGEST_WAIT {
-            std::thread::sleep(Duration::from_millis(1));
+            sleep(Duration::from_millis(1));
         }
     }
 

@@ -1,6 +1,8 @@
 //! Time-keeping for the simulation thread. Times are passed in, so it can be tested without waiting.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Speed;
 

@@ -1,9 +1,9 @@
 //! Sends the window its pictures and figures, each in a limited share of the time.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use pollster::block_on;
+use web_time::Instant;
 
 use super::atlas::Atlas;
 use super::outbox::Outbox;
@@ -14,6 +14,7 @@ use crate::engine::{Census, Layer, Pending, Sample, Universe};
 use crate::error::Result;
 use crate::grid::{Afterimage, Frame, Picture};
 use crate::measure::{Curve, Outlook, forecast, label_at};
+use crate::platform::threads::block_on;
 use crate::render::Pictures;
 
 /// Something for the window that the engine has been asked for.

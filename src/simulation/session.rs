@@ -74,6 +74,17 @@ impl Session {
         tip.is_edited && self.saved.as_ref().is_none_or(|(saved, ..)| saved.as_ptr() != Arc::as_ptr(&tip))
     }
 
+    /// Tells whether stepping the start under the present rule gives the present cells.
+    pub fn has_only_been_stepped(&self) -> bool {
+        // A soup has only state 1, so a change of rule before the first step takes none of its cells.
+        let is_soup = matches!(self.start().source.content, Content::Soup { .. });
+        self.timeline.applied().ancestry().all(|event| match event.change {
+            None => true,
+            Some((Revision::Rule(_), _)) => is_soup && event.generation == 0,
+            Some(_) => false,
+        })
+    }
+
     /// Replaces the universe.
     pub fn load(&mut self, source: Source, recovered: bool, watch: Watch) -> Result<()> {
         let (universe, first) = begin(source, recovered, self.timeline.universe.backend(), watch)?;
@@ -200,7 +211,8 @@ impl Session {
         let start = self.start().clone();
         let warning = save(self.universe(), &start.about, path, watch)?;
         // A file too large to keep in memory was the start, so the history now begins with what was saved.
-        let is_saved_to = |old: &Path| old.canonicalize().ok() == path.canonicalize().ok();
+        let is_saved_to =
+            |old: &Path| old.canonicalize().is_ok_and(|old| path.canonicalize().is_ok_and(|new| new == old));
         if matches!(&start.source.content, Content::File(old) if is_saved_to(old)) {
             let source = Source { reading: self.reading(), ..Source::file(path) }.with_history();
             *self = Self::new(source, self.timeline.universe.backend(), &mut |_| Ok(()))?;

@@ -2,35 +2,17 @@
 //!
 //! Imports nothing of the crate.
 
+#[cfg(not(target_family = "wasm"))]
 #[cfg_attr(not(target_os = "linux"), path = "device.rs")]
 #[cfg_attr(target_os = "linux", path = "piped.rs")]
 mod output;
+#[cfg_attr(not(target_family = "wasm"), path = "mixed.rs")]
+#[cfg_attr(target_family = "wasm", path = "web_audio.rs")]
+mod speaker;
 mod synthesis;
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-use output::Output;
-use synthesis::Mixer;
+pub(crate) use speaker::Speaker;
 pub(crate) use synthesis::Sound;
 
 /// The sound is mono, with this many samples a second.
 const RATE: usize = 22_050;
-
-/// Dropping the speaker lets go of the audio device.
-pub(crate) struct Speaker {
-    mixer: Arc<Mutex<Mixer>>,
-    _output: Option<Output>,
-}
-
-impl Speaker {
-    pub fn open() -> Self {
-        let mixer = Arc::new(Mutex::new(Mixer::default()));
-        let shared = mixer.clone();
-        let fill = move |samples: &mut [f32]| shared.lock().unwrap_or_else(PoisonError::into_inner).fill(samples);
-        Self { mixer, _output: Output::open(fill) }
-    }
-
-    pub fn play(&self, sound: Sound) {
-        self.mixer.lock().unwrap_or_else(PoisonError::into_inner).start(sound);
-    }
-}

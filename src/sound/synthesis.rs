@@ -11,7 +11,7 @@ pub(crate) enum Sound {
 }
 
 impl Sound {
-    fn samples(self) -> Vec<f32> {
+    pub(super) fn samples(self) -> Vec<f32> {
         match self {
             Self::Waka => waka(),
             Self::Crash => crash(),

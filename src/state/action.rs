@@ -6,8 +6,10 @@ use std::sync::Arc;
 use super::{Experiment, FileQuestion, Forms, Job, Purpose};
 use crate::bench::Report;
 use crate::engine::EngineChoice;
+use crate::error::Result;
 use crate::grid::{Pixel, Point, Rect, Symmetry, Turn};
 use crate::home::{FileReply, FileRequest, Settings, Tab, Tool};
+use crate::link::Link;
 use crate::measure::SweepRow;
 use crate::pattern::{Halftone, SoupPreset};
 use crate::rule::{Neighbours, Rule};
@@ -42,6 +44,11 @@ pub(crate) enum Action {
     Open(PathBuf),
     /// Opens this pattern of the zip file that is on offer, or none.
     OpenEntry(Option<String>),
+    /// Opens a link, or tells why it could not be read.
+    OpenLink(Box<Result<Link>>),
+    CopyLink,
+    /// Opens what an embedded page shows in a tab of its own.
+    OpenWholePage,
     /// Saves the pattern where it was last saved, or else asks where.
     Save,
     Choose(Choosing),
@@ -133,9 +140,9 @@ pub(crate) enum Choosing {
     Pick(PathBuf),
     Replace,
     Close,
-    /// The desktop's dialog has closed, with a file unless it was cancelled.
+    /// The host's dialog has closed, with a file unless it was cancelled.
     Answered(Option<PathBuf>),
-    /// The desktop's dialog could not be shown.
+    /// The host's dialog could not be shown.
     NoDialog,
 }
 
@@ -267,6 +274,9 @@ pub(crate) enum Effect {
     AskForFile(FileQuestion),
     ReadClipboard,
     WriteClipboard(String),
+    /// Puts a link in the browser's address bar.
+    ShowAddress(String),
+    OpenWholePage,
     StartComparison(Rule),
     CancelComparison,
     StartExperiment(Job),

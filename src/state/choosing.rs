@@ -1,4 +1,4 @@
-//! The part of the update that asks for a file, in the desktop's dialog or in the window's own chooser.
+//! The part of the update that asks for a file, in the host's dialog or in the window's own chooser.
 
 use std::path::{Path, PathBuf};
 
@@ -10,15 +10,6 @@ use crate::simulation::Setup;
 
 /// A proposed file name takes at most this many characters from the pattern's name.
 const MAX_STEM_LENGTH: usize = 60;
-
-/// What the desktop does for the program.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Desktop {
-    /// Whether a file that is dropped on the window arrives.
-    pub takes_drops: bool,
-    /// Without a dialog from the desktop, the window shows a chooser of its own.
-    pub has_file_dialog: bool,
-}
 
 /// The window's own file chooser has this state while it is open.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,12 +35,13 @@ impl Update<'_> {
                 }
             }
             Choosing::NoDialog => {
-                state.desktop.has_file_dialog = false;
+                state.host.has_file_dialog = false;
                 if let Some(purpose) = state.asking_for.take() {
                     self.ask_for_file(purpose);
                 }
             }
-            Choosing::Pick(path) => self.look_up(path),
+            Choosing::Pick(path) if state.host.has_folders() => self.look_up(path),
+            Choosing::Pick(path) => self.look_up(path.file_name().unwrap_or_default().into()),
             Choosing::Replace => {
                 if let Some(chooser) = &mut state.chooser
                     && let Some(path) = chooser.replacing.take()
@@ -75,13 +67,16 @@ impl Update<'_> {
     fn ask_for_file(&mut self, purpose: Purpose) {
         let state = &mut *self.state;
         state.forms.file_name = proposed_file_name(&state.setup, purpose);
-        if state.desktop.has_file_dialog {
+        // A browser's dialog only opens files.
+        if state.host.has_file_dialog && (state.host.has_folders() || purpose == Purpose::Open) {
             state.asking_for = Some(purpose);
             let question = FileQuestion { purpose, folder: state.folder.clone(), name: state.forms.file_name.clone() };
             self.effects.push(Effect::AskForFile(question));
         } else {
             state.chooser = Some(Chooser { purpose, entries: Vec::new(), replacing: None, error: None });
-            self.look_up(".".into());
+            if state.host.has_folders() {
+                self.look_up(".".into());
+            }
         }
     }
 

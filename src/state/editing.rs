@@ -7,6 +7,7 @@ use super::update::{Applied, Update};
 use super::{Editing, Effect, Ghost, Pointer};
 use crate::grid::{Point, Rect, Soup};
 use crate::home::Tool;
+use crate::link::Link;
 use crate::rule::Rule;
 use crate::simulation::{Command, Edit, Stencil};
 use crate::source::Content;
@@ -98,7 +99,10 @@ impl Update<'_> {
                 self.make(Edit::StepOutside(area), Command::Edit);
             }
             Editing::ReadClipboard => self.effects.push(Effect::ReadClipboard),
-            Editing::Paste(text) => self.paste(text),
+            Editing::Paste(text) => match Link::find(&text) {
+                Some(link) => self.open_link(Box::new(link?)),
+                None => self.paste(text),
+            },
             Editing::PickUp(content) => self.command(Command::PickUp(content)),
             Editing::Keep => {
                 let name = self.take_preset_name();

@@ -92,7 +92,7 @@ impl Update<'_> {
     pub fn remember(&mut self, path: PathBuf) {
         let recent = &mut self.state.settings.recent;
         // The settings file holds only Unicode.
-        if path.to_str().is_some() {
+        if path.to_str().is_some() && self.state.host.has_folders() {
             recent.retain(|known| *known != path);
             recent.truncate(MAX_RECENT - 1);
             recent.insert(0, path);

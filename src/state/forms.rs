@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::export::Film;
 use crate::grid::{Camera, Edges, SoupSymmetry};
 use crate::rule::Rule;
-use crate::source::DEFAULT_SIZE;
+use crate::source::{Content, DEFAULT_SIZE};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PaletteForm {
@@ -41,6 +41,16 @@ pub(crate) struct Forms {
     /// While a preset is being renamed, this holds its path and its new name.
     pub renaming: Option<(PathBuf, String)>,
     pub experiments: ExperimentForms,
+}
+
+impl Forms {
+    /// Shows the density and the seed of `content`, if it is a soup.
+    pub fn show_soup(&mut self, content: &Content) {
+        if let Content::Soup { density, seed } = *content {
+            self.density = density;
+            self.seed = seed.to_string();
+        }
+    }
 }
 
 impl Default for Forms {

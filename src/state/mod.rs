@@ -15,7 +15,9 @@ mod file_question;
 mod files;
 mod forms;
 mod ghost;
+mod host;
 mod job;
+mod linking;
 mod navigation;
 mod painting;
 mod playing;
@@ -25,6 +27,7 @@ mod tests;
 mod update;
 mod viewing;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub(crate) use action::{
@@ -33,12 +36,13 @@ pub(crate) use action::{
 };
 pub(crate) use atlas::Atlas;
 pub(crate) use browsing::Browser;
-pub(crate) use choosing::{Chooser, Desktop};
+pub(crate) use choosing::Chooser;
 pub(crate) use counting::{Objects, Order};
 pub(crate) use experiments::Experiments;
 pub(crate) use file_question::{FileQuestion, Purpose};
 pub(crate) use forms::{ExperimentForms, Forms, PaletteForm};
 pub(crate) use ghost::Ghost;
+pub(crate) use host::Host;
 pub(crate) use job::{Experiment, Job};
 pub(crate) use navigation::Viewport;
 pub(crate) use painting::{Drag, Painting};
@@ -49,8 +53,10 @@ use crate::engine::Sample;
 use crate::grid::{Brush, Camera, Rect, Sketch};
 use crate::home::{Orphan, OwnPreset, Settings};
 use crate::measure::Outlook;
+use crate::palette::Colour;
 use crate::pattern::{ReadOptions, Showing};
 use crate::render::{Appearance, Pictures};
+use crate::rule::Rule;
 use crate::simulation::{ArchiveChoice, Copied, Setup, Speed, Stamp, Status, Task, View};
 use crate::tron::Game;
 
@@ -130,6 +136,8 @@ pub(crate) struct State {
     pub hides_panels: bool,
     /// The pattern is a preset that is to be shown like this.
     pub showing: Option<Showing>,
+    /// A link has given the states of this rule colours, which are no part of the settings.
+    pub lent_colours: Option<(Rule, BTreeMap<u8, Colour>)>,
     /// While the atlas is open, it takes the place of the canvas.
     pub atlas: Option<Atlas>,
     /// There is none until its tab has first been shown.
@@ -145,8 +153,8 @@ pub(crate) struct State {
     pub reading: ReadOptions,
     /// A zip file has several patterns, of which the user is to choose one.
     pub archive: Option<ArchiveChoice>,
-    pub desktop: Desktop,
-    /// While the desktop's file dialog is open, this is its purpose.
+    pub host: Host,
+    /// While the host's file dialog is open, this is its purpose.
     pub asking_for: Option<Purpose>,
     pub chooser: Option<Chooser>,
     /// Choosing a file starts in this folder.
@@ -203,7 +211,9 @@ impl State {
         let Settings { palette, colouring, show_lines, glow, .. } = self.settings;
         let rule = self.setup.rule.to_string();
         let for_this_rule = self.settings.state_colours.iter().filter(|chosen| chosen.rule == rule);
-        let chosen = for_this_rule.map(|chosen| (chosen.state, chosen.colour)).collect();
+        let lent = self.lent_colours.as_ref().filter(|(rule, _)| *rule == self.setup.rule);
+        let mut chosen = lent.map(|(_, colours)| colours.clone()).unwrap_or_default();
+        chosen.extend(for_this_rule.map(|chosen| (chosen.state, chosen.colour)));
         Appearance { palette, colouring, lines: show_lines, glows: glow, chosen }
     }
 

@@ -1,7 +1,7 @@
 //! Moving the camera, at once or smoothly.
 
 use super::Navigation;
-use crate::grid::{Camera, Pixel, Rect, eased};
+use crate::grid::{Camera, Pixel, Rect, Sight, eased};
 
 /// What remains of a zoom decays exponentially, at this rate a second.
 const GLIDE_RATE: f64 = 22.0;
@@ -48,6 +48,8 @@ pub(crate) struct Viewport {
     glide: Option<Glide>,
     /// A fit that is asked for before the canvas has a size waits here.
     deferred_fit: Option<Rect>,
+    /// So does a sight.
+    deferred_sight: Option<Sight>,
 }
 
 impl Viewport {
@@ -138,6 +140,18 @@ impl Viewport {
         }
         if let Some(area) = self.deferred_fit.take() {
             self.fit(area);
+        }
+        if let Some(sight) = self.deferred_sight.take() {
+            self.show(sight);
+        }
+    }
+
+    pub(super) fn show(&mut self, sight: Sight) {
+        self.glide = None;
+        if self.camera.size().contains(&0.0) {
+            self.deferred_sight = Some(sight);
+        } else {
+            self.camera.show(sight);
         }
     }
 

@@ -13,10 +13,7 @@ impl Update<'_> {
         let state = &mut *self.state;
         match reply {
             Reply::Setup(setup) => self.set_up(setup),
-            Reply::Fit => {
-                state.viewport.keep_fitted |= state.showing.is_some_and(|showing| showing.follows);
-                self.navigate(Navigation::Fit);
-            }
+            Reply::Fit => self.fit_as_shown(),
             Reply::Reveal => {
                 let visible = state.viewport.camera.visible();
                 if state.status.census.bounds.is_some_and(|bounds| bounds.intersection(visible).is_none()) {
@@ -73,6 +70,8 @@ impl Update<'_> {
                 state.folder = path.parent().unwrap_or(&path).into();
                 self.remember(path);
             }
+            Reply::LinkOpened(link) => self.show_link(*link),
+            Reply::LinkMade(fragment) => self.share_link(&fragment),
             Reply::Exported(path) => self.inform(format!("Wrote {}.", path.display())),
             Reply::Saved { path, warning } => {
                 state.has_tried_to_close = false;

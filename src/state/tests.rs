@@ -229,7 +229,7 @@ fn the_chooser_asks_before_replacing_and_explains_a_bad_name() {
 #[test]
 fn the_desktops_dialog_is_used_unless_it_cannot_be_shown() {
     let mut state = sized();
-    state.desktop.has_file_dialog = true;
+    state.host.has_file_dialog = true;
     assert!(
         matches!(&update(&mut state, Action::Save)[..], [Effect::AskForFile(question)] if question.name == "pattern.rle")
     );
@@ -237,7 +237,7 @@ fn the_desktops_dialog_is_used_unless_it_cannot_be_shown() {
     assert_eq!(commands(&mut state, [answer.clone(), answer]), [Command::Save("a.rle".into())]);
     update(&mut state, Action::Save);
     update(&mut state, Action::Choose(Choosing::NoDialog));
-    assert!(state.chooser.is_some() && !state.desktop.has_file_dialog);
+    assert!(state.chooser.is_some() && !state.host.has_file_dialog);
 }
 
 fn holding(rle: &str) -> State {
@@ -343,4 +343,49 @@ fn a_film_takes_what_is_in_view_and_goes_between_the_marks() {
     update(&mut state, Action::Navigate(Navigation::Pinch(0.25, None)));
     let film = film_of(&state);
     assert_eq!((film.camera, film.framing), (first, Framing::Given { last: state.viewport.camera, follows: false }));
+}
+
+/// Pastes a link, and answers as the simulation does once it has loaded the pattern.
+fn open_link(state: &mut State, text: &str) -> Vec<Effect> {
+    let sent = commands(state, [Action::Edit(Editing::Paste(text.into()))]);
+    let Some(Command::OpenLink(link)) = sent.last() else { panic!("{sent:?}") };
+    update(state, Action::Reply(Reply::LinkOpened(link.clone())))
+}
+
+#[test]
+fn a_link_sets_the_view_the_speed_and_the_colours_and_saves_none_of_them() {
+    let text = "#v=1&preset=glider&view=1000000000000_-5_80x60&speed=777&live=ff00ff&colouring=age&run=1";
+    let mut state = sized();
+    let effects = open_link(&mut state, text);
+    assert!(!effects.iter().any(|effect| matches!(effect, Effect::FileRequest(FileRequest::SaveSettings(_)))));
+    assert!(effects.contains(&Effect::Simulate(Command::Run(Some(Speed::PerSecond(777))))));
+    assert_eq!(state.viewport.camera.zoom(), 10.0);
+
+    let [Command::MakeLink(shown)] = &commands(&mut state, [Action::CopyLink])[..] else { panic!() };
+    let wanted = crate::link::Link::find(text).unwrap().unwrap().presentation;
+    assert_eq!(
+        (shown.sight, shown.pace, shown.live, shown.colouring),
+        (wanted.sight, wanted.pace, wanted.live, wanted.colouring)
+    );
+}
+
+#[test]
+fn a_faulty_link_changes_nothing() {
+    let mut state = sized();
+    assert_eq!(commands(&mut state, [Action::Edit(Editing::Paste("#v=1&live=ff00ff&preset=nothing".into()))]), []);
+    assert_eq!(state.settings, Settings::default());
+    assert!(state.notice.is_some_and(|notice| notice.is_error && notice.text.contains("'preset'")));
+}
+
+#[test]
+fn a_link_leads_to_the_page_that_is_open_or_else_to_the_one_in_the_settings() {
+    let mut state = sized();
+    state.settings.page_address = "https://set.example/".into();
+    for (open_page, expected) in
+        [(None, "https://set.example/#v=1"), (Some("https://open.example/a/"), "https://open.example/a/#v=1")]
+    {
+        state.host.page_address = open_page.map(Into::into);
+        let effects = update(&mut state, Action::Reply(Reply::LinkMade("v=1".into())));
+        assert!(effects.contains(&Effect::WriteClipboard(expected.into())));
+    }
 }

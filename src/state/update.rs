@@ -1,7 +1,7 @@
 //! The one function that changes the state. The other `impl Update` blocks hold parts of it.
 
 use super::{Action, Effect, Notice, Pointer, RATES, State};
-use crate::home::FileRequest;
+use crate::home::{FileRequest, Settings};
 use crate::numbers::parse_whole;
 use crate::pattern::{Format, RuleLibrary, split_off_grid};
 use crate::rule::Rule;
@@ -13,13 +13,12 @@ const BIG_STEP: u64 = 100;
 
 /// Applies an action, and returns what others must do about it.
 pub(crate) fn update(state: &mut State, action: Action) -> Vec<Effect> {
-    let old_settings = state.settings.clone();
-    let mut update = Update { state, effects: Vec::new() };
+    let mut update = Update { reported_settings: state.settings.clone(), state, effects: Vec::new() };
     if let Err(error) = update.apply(action) {
         update.state.notice = Some(Notice { text: error.to_string(), is_error: true });
     }
     update.request_pictures();
-    if update.state.settings != old_settings {
+    if update.state.settings != update.reported_settings {
         update.request_file_work(FileRequest::SaveSettings(update.state.settings.clone()));
     }
     update.effects
@@ -31,6 +30,8 @@ pub(super) type Applied<T = ()> = Result<T, Box<dyn std::error::Error>>;
 pub(super) struct Update<'a> {
     pub state: &'a mut State,
     pub effects: Vec<Effect>,
+    /// The file thread knows of these. Any difference from them is saved.
+    pub reported_settings: Settings,
 }
 
 impl Update<'_> {
@@ -64,8 +65,13 @@ impl Update<'_> {
             Action::ApplyGrid => self.apply_grid()?,
             Action::Load(content) => self.load(content),
             Action::LoadSoup(preset) => self.load_soup(preset)?,
+            // A file that is dropped on a game would replace the pattern unseen.
+            Action::Open(_) if state.game.is_some() => {}
             Action::Open(path) => self.open(path),
             Action::OpenEntry(entry) => self.open_entry(entry),
+            Action::OpenLink(link) => self.open_link(Box::new((*link)?)),
+            Action::CopyLink => self.ask_for_link(),
+            Action::OpenWholePage => self.effects.push(Effect::OpenWholePage),
             Action::Save => self.save()?,
             Action::Choose(event) => self.choose(event)?,
             Action::SetHalftone(halftone) => {
@@ -252,10 +258,12 @@ impl Update<'_> {
     /// Sends a command whose outcome outdates any notice.
     pub fn replace(&mut self, command: Command) {
         self.state.notice = None;
-        if matches!(command, Command::Load { .. }) {
+        if matches!(command, Command::Load { .. } | Command::OpenLink(_)) {
             self.state.painting.selection = None;
+            self.state.lent_colours = None;
         }
-        if matches!(command, Command::Load { .. } | Command::Refill { .. } | Command::Recover(_)) {
+        if matches!(command, Command::Load { .. } | Command::Refill { .. } | Command::Recover(_) | Command::OpenLink(_))
+        {
             self.state.objects.forget();
             self.state.atlas = None;
         }

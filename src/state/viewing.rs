@@ -76,6 +76,12 @@ impl Update<'_> {
         self.state.viewport.navigate(navigation, subject);
     }
 
+    /// Fits the view to a pattern that has just been opened.
+    pub fn fit_as_shown(&mut self) {
+        self.state.viewport.keep_fitted |= self.state.showing.is_some_and(|showing| showing.follows);
+        self.navigate(Navigation::Fit);
+    }
+
     pub fn go_to_position(&mut self) -> Applied {
         let [x, y] = &self.state.forms.position;
         let cell = Point::new(parse_whole(x)?, parse_whole(y)?);

@@ -2,6 +2,7 @@
 
 use egui::{Area, CursorIcon, Event, Id, MouseWheelUnit, Order, PointerButton, Pos2, Rect, Ui, Vec2};
 
+use super::fingers::{self, Gesture};
 use super::operations::HIDE_PANELS;
 use super::placement::{Placement, allocate};
 use super::surface::Surface;
@@ -41,6 +42,10 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
         let is_covered = ui.ctx().layer_id_at(position).is_some_and(|layer| layer != ui.layer_id());
         placement.rect.contains(position) && !is_covered && !minimap.is_some_and(|minimap| minimap.contains(position))
     };
+    // egui also reports a finger as a mouse, which must not count twice.
+    if let Some(gestures) = fingers::gestures(ui, |position| is_over(position) && !egui::Popup::is_any_open(ui.ctx())) {
+        return actions.extend(gestures.into_iter().flat_map(|gesture| actions_for(gesture, placement, state)));
+    }
     let mut held = state.painting.held();
     let mut pointer = state.painting.pointer;
     for event in ui.input(|input| input.events.clone()) {
@@ -77,6 +82,27 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
         };
         actions.push(action);
     }
+}
+
+/// One finger is the left button, except that it carries a ghost along and stamps it as it is lifted.
+fn actions_for(gesture: Gesture, placement: Placement, state: &State) -> Vec<Action> {
+    let press = |position: Pos2| Pointer::Pressed(Button::Left, placement.pixel_at(position));
+    let release = Pointer::Released(Button::Left);
+    let has_ghost = state.painting.ghost.is_some();
+    let events = match gesture {
+        Gesture::Tap(position) => vec![press(position), release, Pointer::Left],
+        Gesture::Ended(position) if has_ghost => vec![press(position), release, Pointer::Left],
+        Gesture::Began(_) if has_ghost => Vec::new(),
+        Gesture::Began(position) => vec![press(position)],
+        Gesture::Moved(position) => vec![Pointer::Moved(placement.pixel_at(position))],
+        Gesture::Ended(_) => vec![release, Pointer::Left],
+        Gesture::Pinch { middle, shift, factor } => {
+            let pixels = [shift.x, shift.y].map(|points| f64::from(points * placement.pixels_per_point));
+            let pinch = Navigation::Pinch(factor.into(), Some(placement.pixel_at(middle)));
+            return [Navigation::Pan(pixels), pinch].map(Action::Navigate).into();
+        }
+    };
+    events.into_iter().map(Action::Pointer).collect()
 }
 
 fn button_of(button: PointerButton) -> Option<Button> {

@@ -1,4 +1,4 @@
-//! The file chooser for a desktop that has no dialog of its own. It is drawn in the window.
+//! The file chooser for a host that has no dialog of its own. In a browser it only asks for the name of a download.
 
 use std::path::Path;
 
@@ -30,22 +30,27 @@ pub(super) fn show(context: &Context, state: &State, chooser: &Chooser, name: &m
             });
             return;
         }
-        ui.horizontal(|ui| {
-            ui.button("Up").emits(actions, pick(".."));
-            ui.button("Home").emits(actions, pick("~"));
-            ui.add(Label::new(state.folder.display().to_string()).truncate());
-        });
-        listing(ui, chooser, name, actions);
-        let entered = name_field(ui, name);
+        let has_folders = state.host.has_folders();
+        if has_folders {
+            ui.horizontal(|ui| {
+                ui.button("Up").emits(actions, pick(".."));
+                ui.button("Home").emits(actions, pick("~"));
+                ui.add(Label::new(state.folder.display().to_string()).truncate());
+            });
+            listing(ui, chooser, name, actions);
+        }
+        let entered = name_field(ui, name, if has_folders { "or a whole path" } else { "" });
         if let Some(error) = &chooser.error {
             ui.colored_label(style::ERROR, error);
         }
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             if (ui.button(verb).clicked() || entered) && !name.trim().is_empty() {
                 actions.push(pick(name.trim()));
             }
             ui.button("Cancel").emits(actions, Action::Choose(Choosing::Close));
-            formats(ui, chooser.purpose.extensions(), name);
+            // Only ffmpeg makes an MP4, and a browser cannot run it.
+            let on_offer = chooser.purpose.extensions().iter().filter(|&&extension| has_folders || extension != "mp4");
+            formats(ui, &Vec::from_iter(on_offer.copied()), name);
         });
     });
     if modal.should_close() {
@@ -101,11 +106,10 @@ fn entry_row(ui: &mut Ui, entry: &Entry, purpose: Purpose, name: &mut String, ac
 }
 
 /// The field always has the keyboard, and comes up with its text selected. Returns whether Enter was pressed.
-fn name_field(ui: &mut Ui, name: &mut String) -> bool {
+fn name_field(ui: &mut Ui, name: &mut String, hint: &str) -> bool {
     let row = ui.horizontal(|ui| {
         let label = ui.label("Name");
-        let edit =
-            TextEdit::singleline(name).hint_text("or a whole path").desired_width(f32::INFINITY).margin(vec2(6.0, 5.0));
+        let edit = TextEdit::singleline(name).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(6.0, 5.0));
         let mut edit = edit.show(ui);
         let response = edit.response.response.labelled_by(label.id);
         let entered = is_entered(ui, &response);

@@ -24,7 +24,7 @@ pub(crate) fn take_events_for_next_frame(input: &mut RawInput) -> Vec<Event> {
             false
         }
         Event::Key { .. } | Event::Text(_) | Event::Copy | Event::Cut | Event::Paste(_) => has_clicked,
-        Event::PointerMoved(_) => has_released,
+        Event::PointerMoved(_) | Event::Touch { .. } => has_released,
         _ => false,
     });
     first_late.map_or_else(Vec::new, |index| input.events.split_off(index))

@@ -7,12 +7,15 @@ mod atlas;
 mod board_camera;
 mod canvas;
 mod chooser;
+mod embedded_bar;
+mod fingers;
 mod game;
 mod graph;
 mod help;
 mod keys;
 mod messages;
 mod minimap;
+pub(crate) mod narration;
 mod operations;
 mod overlay;
 mod painters;
@@ -30,7 +33,7 @@ mod thumbnail;
 mod toolbar;
 mod widgets;
 
-use egui::{CentralPanel, Frame, Margin, Panel, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2};
 pub(crate) use keys::{take_events_for_next_frame, take_shortcuts};
 pub(crate) use painters::Painters;
 pub(crate) use style::{BACKGROUND, install_style};
@@ -41,6 +44,10 @@ use crate::state::{Action, Forms, State};
 type Actions = Vec<Action>;
 
 const SIDEBAR_WIDTH: f32 = 304.0;
+/// Beside a sidebar, a window that is narrower than this would have little room for the cells.
+const LEAST_WIDTH_FOR_SIDEBAR: f32 = 600.0;
+/// In an upright window, the sidebar lies under the canvas and takes this share of the room.
+const SHEET_SHARE: f32 = 0.5;
 /// The window's title shows at most this many characters of the pattern's name.
 const MAX_TITLE_LENGTH: usize = 80;
 
@@ -52,7 +59,9 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut forms = state.forms.clone();
     let mut settings = state.settings.clone();
     let first = actions.len();
-    if !state.hides_panels {
+    if state.host.is_embedded {
+        Panel::bottom("embedded bar").frame(frame(6, 4)).show(ui, |ui| embedded_bar::show(ui, state, actions));
+    } else if !state.hides_panels {
         panels(ui, state, &mut forms, &mut settings, actions);
     }
     CentralPanel::no_frame().show(ui, |ui| match &state.atlas {
@@ -84,7 +93,7 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 fn panels(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
     Panel::top("toolbar").frame(frame(8, 6)).show(ui, |ui| toolbar::show(ui, state, settings, actions));
     Panel::bottom("status").frame(frame(10, 2)).show(ui, |ui| status::show(ui, state, actions));
-    tabs::rail(ui, settings);
+    tabs::rail(ui, state, settings);
     if state.settings.show_sidebar {
         sidebar(ui, |ui| tabs::show(ui, state, forms, settings, actions));
     }
@@ -100,8 +109,18 @@ fn frame(across: i8, down: i8) -> Frame {
     Frame::new().inner_margin(Margin::symmetric(across, down))
 }
 
+/// Tells whether a window of this size is laid out as on a phone, with the panels one above another.
+pub(crate) fn is_upright(size: Vec2) -> bool {
+    size.x < LEAST_WIDTH_FOR_SIDEBAR && size.x < size.y
+}
+
 fn sidebar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    Panel::left("sidebar").resizable(false).exact_size(SIDEBAR_WIDTH).frame(frame(10, 10)).show(ui, contents);
+    let panel = if is_upright(ui.ctx().content_rect().size()) {
+        Panel::bottom("sheet").exact_size(SHEET_SHARE * ui.available_height())
+    } else {
+        Panel::left("sidebar").exact_size(SIDEBAR_WIDTH)
+    };
+    panel.resizable(false).frame(frame(10, 10)).show(ui, contents);
 }
 
 /// Returns the window's title, in which a star marks edits that have not been saved.

@@ -4,8 +4,7 @@ use egui::{Align, FontId, Label, Layout, RichText, Slider, Ui, vec2};
 
 use super::operations::{ACTIVITY, FIT, FULL_SCREEN, GRAPH, HIDE_PANELS, KEEP_FITTED, buttons};
 use super::widgets::slim_slider;
-use super::{Actions, style};
-use crate::engine::EngineKind;
+use super::{Actions, narration, style};
 use crate::grid::Rect;
 use crate::numbers::{grouped, metric};
 use crate::state::{Action, Drag, State};
@@ -53,7 +52,7 @@ fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 fn figures(ui: &mut Ui, state: &State, is_wide: bool) {
     let status = &state.status;
-    figure(ui, "Population", &grouped(status.census.exact_population), 11);
+    figure(ui, "Population", &grouped(status.census.exact_population), if is_wide { 11 } else { 7 });
     if is_wide {
         figure(ui, "Gen/s", &metric(status.generations_per_second), 6);
         figure(ui, "Cells/s", &metric(status.updates_per_second), 6);
@@ -65,14 +64,7 @@ fn figures(ui: &mut Ui, state: &State, is_wide: bool) {
     } else if let Some(label) = state.pointed_object() {
         ui.add(Label::new(RichText::new(&label.text).size(13.0).color(style::ACCENT)).truncate());
     }
-    let engine = match state.setup.engine {
-        EngineKind::Gpu => "GPU engine",
-        EngineKind::Cpu => "CPU engine",
-        EngineKind::HashLife => "HashLife",
-        EngineKind::Reference => "Reference engine",
-    };
-    let how = if state.setup.is_automatic { "Auto: " } else { "" };
-    let text = RichText::new(format!("{how}{engine} on {}", state.setup.hardware)).small().color(style::MUTED);
+    let text = RichText::new(narration::engine(state)).small().color(style::MUTED);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(Label::new(text).truncate()));
 }
 
@@ -91,7 +83,7 @@ fn zoom_of(state: &State) -> String {
 }
 
 /// A figure has room for at least `digits` characters, and gains more only in fours, so that the line does not jitter.
-fn figure(ui: &mut Ui, name: &str, value: &str, digits: usize) {
+pub(super) fn figure(ui: &mut Ui, name: &str, value: &str, digits: usize) {
     let digits = digits + value.chars().count().saturating_sub(digits).next_multiple_of(4);
     let font = FontId::monospace(FIGURE_SIZE);
     let digit_width = ui.painter().layout_no_wrap("0".into(), font.clone(), style::TEXT).size().x;

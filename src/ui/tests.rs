@@ -408,3 +408,30 @@ fn the_canvas_gets_most_of_the_window_and_no_bar_covers_the_minimap() {
         assert!(window.get_by_label("Canvas").rect().area() > 0.9 * width * height);
     }
 }
+
+#[test]
+fn on_a_phone_every_tab_leaves_room_for_the_cells_and_no_button_is_cut_off() {
+    let mut window = window(390.0, 844.0);
+    window.state_mut().0.host.page_address = Some("https://example.org/".into());
+    for tab in Vec::from_iter(tabs::tabs_for(&window.state().0).map(|tab| tab.tab)) {
+        update(&mut window.state_mut().0, Action::OpenTab(tab));
+        window.run();
+        let [width, height] = window.state().0.viewport.camera.size();
+        assert!(width > 380.0 && height > 250.0, "{tab:?} leaves {width}×{height}");
+        for button in window.get_all_by_role(egui::Role::Button) {
+            assert!(button.rect().left() >= 0.0 && button.rect().right() <= 390.0, "{tab:?}: {button:?}");
+        }
+    }
+}
+
+#[test]
+fn an_embedded_page_has_only_its_bar() {
+    let mut window = window(400.0, 300.0);
+    window.state_mut().0.host.is_embedded = true;
+    window.run();
+    assert_eq!(window.get_all_by_role(egui::Role::Button).count(), 6);
+    assert_eq!(click(&mut window, "Step"), [Command::Step(1)]);
+    window.get_by_label("Open in Lifescope").click();
+    window.run();
+    assert!(window.state().1.contains(&Effect::OpenWholePage));
+}

@@ -3,11 +3,11 @@
 use egui::{Align, Align2, Color32, FontId, Layout, Rect, Shape, Slider, Stroke, Ui, vec2};
 
 use super::operations::{
-    BACK, BRUSH, CLEAR, COPY, HELP, LINE, OPEN, PALETTE, PAN, PASTE, RECTANGLE, REDO, RESET, RUN, SAVE, SELECT, SPRAY,
-    STEP, TRON, UNDO, buttons,
+    BACK, BRUSH, CLEAR, COPY, COPY_LINK, HELP, LINE, OPEN, PALETTE, PAN, PASTE, RECTANGLE, REDO, RESET, RUN, SAVE,
+    SELECT, SPRAY, STEP, TRON, UNDO, buttons,
 };
 use super::widgets::{bar_slider, divider, flat_button, paint_icon, tooltip};
-use super::{Actions, style};
+use super::{Actions, is_upright, style};
 use crate::grid::Brush;
 use crate::home::Settings;
 use crate::numbers::grouped;
@@ -15,14 +15,17 @@ use crate::simulation::Speed;
 use crate::state::{Action, SPEED_COUNT, State};
 
 /// A bar that is narrower than this leaves the clipboard to the keys and the palette.
-const FULL_WIDTH: f32 = 1190.0;
+const FULL_WIDTH: f32 = 1222.0;
 /// A bar that is narrower than this wraps.
-const ONE_ROW_WIDTH: f32 = 880.0;
+const ONE_ROW_WIDTH: f32 = 912.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     let width = ui.available_width();
     ui.spacing_mut().item_spacing = vec2(2.0, 4.0);
     ui.spacing_mut().interact_size.y = 30.0;
+    if is_upright(ui.ctx().content_rect().size()) {
+        return in_two_rows(ui, state, actions);
+    }
     ui.horizontal_wrapped(|ui| {
         run_button(ui, state, actions);
         ui.add_space(4.0);
@@ -34,13 +37,13 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         divider(ui);
         buttons(ui, &[UNDO, REDO], state, actions);
         if width < ONE_ROW_WIDTH {
-            return buttons(ui, &[OPEN, SAVE, PALETTE, TRON], state, actions);
+            return buttons(ui, &[OPEN, SAVE, COPY_LINK, PALETTE, TRON], state, actions);
         }
         if width >= FULL_WIDTH {
             buttons(ui, &[COPY, PASTE, CLEAR], state, actions);
         }
         divider(ui);
-        buttons(ui, &[OPEN, SAVE], state, actions);
+        buttons(ui, &[OPEN, SAVE, COPY_LINK], state, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             buttons(ui, &[HELP, TRON], state, actions);
             if width >= FULL_WIDTH { palette_field(ui, state, actions) } else { PALETTE.button(ui, state, actions) }
@@ -48,7 +51,23 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
     });
 }
 
-fn run_button(ui: &mut Ui, state: &State, actions: &mut Actions) {
+/// What has no room here is in the palette, and under the tabs.
+fn in_two_rows(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    ui.horizontal(|ui| {
+        run_button(ui, state, actions);
+        ui.add_space(4.0);
+        buttons(ui, &[RESET, BACK, STEP], state, actions);
+        speed(ui, state, actions);
+    });
+    ui.horizontal(|ui| {
+        buttons(ui, &[BRUSH, SPRAY, LINE, SELECT, PAN, UNDO, REDO], state, actions);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            buttons(ui, &[TRON, PALETTE, COPY_LINK, CLEAR], state, actions)
+        });
+    });
+}
+
+pub(super) fn run_button(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let name = if state.running { "Pause" } else { "Run" };
     let face = |ui: &Ui, rect: Rect, _: Color32| {
         let painter = ui.painter();
@@ -68,7 +87,7 @@ fn run_button(ui: &mut Ui, state: &State, actions: &mut Actions) {
     RUN.attach_to(flat_button(ui, name, vec2(88.0, 30.0), true, false, face), state, actions);
 }
 
-fn speed(ui: &mut Ui, state: &State, actions: &mut Actions) {
+pub(super) fn speed(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut speed = state.speed_index();
     let rate = match state.speed() {
         Speed::PerSecond(rate) if rate > 2 && rate.is_power_of_two() => format!("2^{}/s", rate.ilog2()),

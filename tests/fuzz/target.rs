@@ -18,8 +18,12 @@ mod numbers;
 mod palette;
 #[path = "../../src/pattern/mod.rs"]
 mod pattern;
+#[path = "../../src/platform/mod.rs"]
+mod platform;
 #[path = "../../src/rule/mod.rs"]
 mod rule;
+#[path = "../../src/threads.rs"]
+mod threads;
 
 use std::path::Path;
 use std::sync::LazyLock;

@@ -239,12 +239,21 @@ fn bench_prints_a_markdown_table() {
 }
 
 #[test]
-#[ignore = "needs Vulkan and OpenGL adapters"]
+fn a_link_is_a_source_and_options_override_it() {
+    let digest = |arguments: &str| json(&mut lifescope(&format!("run -g 5 {arguments}")), "")["digest"].clone();
+    let link = "https://example.org/#v=1&soup=0.3&seed=4&rule=B36/S23:T50,40";
+    assert_eq!(digest(link), digest("--soup 0.3 --seed 4 --rule B36/S23:T50,40"));
+    assert_eq!(digest(&format!("{link} --rule B3/S23 --size 30x30")), digest("--soup 0.3 --seed 4 --size 30x30"));
+    let refusal = with_input(&mut lifescope("run -g 5 https://example.org/#v=9&preset=glider"), "");
+    assert_eq!(refusal.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("version 9"));
+}
+
+#[test]
+#[ignore = "needs a Vulkan adapter"]
 #[cfg(target_os = "linux")]
-fn the_selftest_passes_on_vulkan_and_on_opengl() {
-    for (backend, name) in [("vulkan", "Vulkan"), ("gl", "Gl")] {
-        let result = json(lifescope("selftest").env("WGPU_BACKEND", backend), "");
-        assert!(result["adapter"].as_str().unwrap().contains(name), "{result}");
-        assert!(result["passed"].as_u64() >= Some(30) && result["failed"] == 0, "{result}");
-    }
+fn the_selftest_passes_on_vulkan() {
+    let result = json(lifescope("selftest").env("WGPU_BACKEND", "vulkan"), "");
+    assert!(result["adapter"].as_str().unwrap().contains("Vulkan"), "{result}");
+    assert!(result["passed"].as_u64() >= Some(30) && result["failed"] == 0, "{result}");
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use syn::visit::{self, Visit};
 
 /// Each module may use those before it, but no path that begins with one listed beside it.
-const LAYERS: [(&str, &[&str]); 31] = [
+const LAYERS: [(&str, &[&str]); 34] = [
     ("error", HEADLESS_AND_NO_GPU),
     ("clock", HEADLESS_AND_NO_GPU),
     ("panics", HEADLESS_AND_NO_GPU),
@@ -15,31 +15,51 @@ const LAYERS: [(&str, &[&str]); 31] = [
     ("numbers", HEADLESS_AND_NO_GPU),
     ("palette", HEADLESS_AND_NO_GPU),
     ("destination", HEADLESS_AND_NO_GPU),
+    ("platform", HEADLESS_AND_NO_GPU),
+    ("threads", HEADLESS_AND_NO_GPU),
     ("atomic_file", HEADLESS_AND_NO_GPU),
-    ("grid", &["wgpu", "egui", "winit", "std::fs"]),
-    ("rule", &["wgpu", "egui", "winit", "std::fs", "crate::grid"]),
-    ("census", &["wgpu", "egui", "winit", "std::fs"]),
-    ("tron", &["wgpu", "egui", "winit", "std::fs", "std::time"]),
+    ("grid", &["wgpu", "egui", "winit", FILES]),
+    ("rule", &["wgpu", "egui", "winit", FILES, "crate::grid"]),
+    ("census", &["wgpu", "egui", "winit", FILES]),
+    ("tron", &["wgpu", "egui", "winit", FILES, "std::time", "web_time"]),
     ("sound", &["wgpu", "egui", "winit", "crate"]),
     ("pattern", HEADLESS_AND_NO_GPU),
     ("gpu", &["egui", "winit", "crate::grid", "crate::pattern"]),
     ("render", &["egui", "winit", "crate::pattern"]),
     ("engine", &["egui", "winit", "crate::pattern", "crate::palette", "crate::render"]),
     ("source", HEADLESS_AND_NO_GPU),
-    ("measure", &["wgpu", "egui", "winit", "std::fs"]),
-    ("search", &["wgpu", "egui", "winit", "std::fs"]),
+    ("link", &["wgpu", "egui", "winit", FILES]),
+    ("measure", &["wgpu", "egui", "winit", FILES]),
+    ("search", &["wgpu", "egui", "winit", FILES]),
     ("export", HEADLESS_AND_NO_GPU),
     ("simulator", HEADLESS_AND_NO_GPU),
     ("home", HEADLESS_AND_NO_GPU),
     ("bench", &["egui", "winit"]),
     ("selftest", &["egui", "winit"]),
     ("simulation", HEADLESS_AND_NO_GPU),
-    ("state", &["wgpu", "egui", "winit", "std::time::Instant", "crate::engine::Universe"]),
-    ("ui", &["winit", "crate::engine::Universe", "crate::simulation::Simulation"]),
+    ("state", &["wgpu", "egui", "winit", FILES, "web_time", "crate::engine::Universe"]),
+    ("ui", &["winit", FILES, "crate::engine::Universe", "crate::simulation::Simulation"]),
     ("app", &[]),
     ("cli", &[]),
 ];
 const HEADLESS_AND_NO_GPU: &[&str] = &["wgpu", "egui", "winit"];
+const FILES: &str = "crate::platform::files";
+
+/// These compile for a browser, and then panic or fail there.
+const NOT_IN_A_BROWSER: [&str; 5] =
+    ["std::fs", "std::thread::spawn", "std::thread::sleep", "std::time::Instant", "std::time::SystemTime"];
+/// A web page never runs these modules.
+const ONLY_ON_A_DESKTOP: [&str; 9] = [
+    "app::desktop",
+    "cli",
+    "destination",
+    "engine::gpu::tuning",
+    "export::encoders",
+    "home::browsing",
+    "platform::native",
+    "signals",
+    "sound::piped",
+];
 
 type Segments = Vec<String>;
 /// The source of each module, by its path from `crate`.
@@ -55,6 +75,11 @@ struct Module {
 }
 
 impl Module {
+    /// Replaces a path's first segment with what it was imported as.
+    fn spelt_out(&self, path: &[String]) -> Segments {
+        self.imports.get(&path[0]).map_or(path.to_vec(), |origin| [origin, &path[1..]].concat())
+    }
+
     fn add_imports(&mut self, tree: &syn::UseTree, prefix: &[String]) {
         let extended = |name: &syn::Ident| {
             if name == "self" && !prefix.is_empty() { prefix.to_vec() } else { [prefix, &[name.to_string()]].concat() }
@@ -195,6 +220,18 @@ fn modules_import_only_downward() {
             let breaks =
                 |start: &&String| path.starts_with(&format!("{start}::")) || path.starts_with(&format!("{start}_"));
             assert_eq!(forbidden.iter().find(breaks), None, "{} uses {path}", name.join("::"));
+        }
+    }
+}
+
+#[test]
+fn what_runs_in_a_browser_leaves_files_threads_and_time_to_the_platform() {
+    for (name, module) in our_modules() {
+        let name = name[1..].join("::");
+        if !ONLY_ON_A_DESKTOP.iter().any(|start| name.starts_with(start)) {
+            for path in module.paths.iter().map(|path| module.spelt_out(path).join("::")) {
+                assert!(!NOT_IN_A_BROWSER.iter().any(|start| path.starts_with(start)), "{name} uses {path}");
+            }
         }
     }
 }

@@ -19,7 +19,6 @@ mod stepper;
 mod strip;
 mod survey;
 mod table;
-mod threads;
 mod trace;
 
 use std::num::NonZeroUsize;
@@ -32,15 +31,15 @@ pub(crate) use simd::Isa;
 pub(super) use simd::advise_large_pages;
 pub(crate) use soups::{SoupKernel, SoupPlane};
 use stepper::Stepper;
-use threads::Threads;
 
 use super::tiled::{
     Batch, DigestPart, Directory, Findings, Job, Outcome, Properties, Reading, Slot, Store, TILE_HEIGHT, TileCensus,
 };
 use super::{Ink, Pending, ready};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grid::{Point, Soup};
 use crate::rule::{Effort, Rule, SquareRule};
+use crate::threads::{Threads, all_cores};
 
 /// With fewer bands than this in a pass, waking other threads takes longer than the work.
 const PARALLEL_BANDS: u64 = 256;
@@ -51,17 +50,9 @@ pub(crate) struct CpuOptions {
     pub isa: Isa,
 }
 
-impl CpuOptions {
-    pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
-        let threads = self.threads.get();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.map_err(|error| Error::TooLarge(format!("cannot start {threads} threads: {error}")))
-    }
-}
-
 impl Default for CpuOptions {
     fn default() -> Self {
-        let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let threads = all_cores();
         let fastest = Isa::available()[0];
         Self { threads, isa: fastest }
     }
@@ -87,7 +78,7 @@ impl CpuStore {
             planes,
             isa: options.isa,
             stepper: Stepper::new(options.isa, rule, effort),
-            threads: Threads::new(options)?,
+            threads: Threads::new(options.threads)?,
             outcomes: Vec::new(),
         })
     }

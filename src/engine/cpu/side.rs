@@ -1,12 +1,10 @@
-//! One side of the CPU store: tiles in slabs of mapped memory, which never move and cost nothing
-//! until they are written.
+//! One side of the CPU store: tiles in slabs of memory, which never move.
 
 use std::ops::{Index, IndexMut};
 
-use memmap2::MmapMut;
-
 use super::row::Row;
 use crate::engine::tiled::{Slot, TILE_HEIGHT};
+use crate::platform::machine::{Slab, new_slab};
 
 /// These rows hold one bit of each state in a tile. A tile has such rows for each plane.
 pub(super) type Rows = [Row; TILE_HEIGHT as usize];
@@ -15,7 +13,7 @@ pub(super) type Rows = [Row; TILE_HEIGHT as usize];
 const TILES_PER_SLAB: usize = 128;
 
 pub(super) struct Side {
-    slabs: Vec<MmapMut>,
+    slabs: Vec<Slab>,
     planes: usize,
 }
 
@@ -28,12 +26,9 @@ impl Side {
         self.slabs.len() * TILES_PER_SLAB
     }
 
-    /// Maps room for more tiles, and returns whether there was enough memory.
+    /// Makes room for more tiles, and returns whether there was enough memory.
     pub fn add_slab(&mut self) -> bool {
-        let Ok(slab) = MmapMut::map_anon(TILES_PER_SLAB * self.planes * size_of::<Rows>()) else { return false };
-        // Large pages are far quicker to fault in, and to walk.
-        #[cfg(target_os = "linux")]
-        drop(slab.advise(memmap2::Advice::HugePage));
+        let Some(slab) = new_slab(TILES_PER_SLAB * self.planes * size_of::<Rows>()) else { return false };
         self.slabs.push(slab);
         true
     }

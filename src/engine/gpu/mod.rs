@@ -133,7 +133,7 @@ impl GpuStore {
 
     fn max_binding(&self) -> usize {
         let limits = self.gpu.device.limits();
-        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) as usize
+        usize::try_from(limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)).unwrap_or(usize::MAX)
     }
 }
 

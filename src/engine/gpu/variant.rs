@@ -6,6 +6,7 @@ use wgpu::{AdapterInfo, DeviceType};
 use crate::engine::tiled::TILE_HEIGHT;
 use crate::gpu::is_software;
 use crate::rule::{Basis, Program};
+use crate::threads::all_cores;
 
 const NVIDIA_ID: u32 = 0x10de;
 const AMD_ID: u32 = 0x1002;
@@ -67,8 +68,7 @@ impl Variant {
 
     pub fn default_for(info: &AdapterInfo) -> Self {
         if is_software(info) {
-            let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
-            return Self { threads: 32 * cores, ..Self::SOFTWARE };
+            return Self { threads: 32 * all_cores().get() as u32, ..Self::SOFTWARE };
         }
         let mut variant = Self::for_card(match info.vendor {
             NVIDIA_ID => Vendor::Nvidia,

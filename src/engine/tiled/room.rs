@@ -19,7 +19,7 @@ impl<S: Store> Tiled<S> {
     pub(super) async fn reserve_for(&mut self, area: Rect) -> Result<()> {
         self.check_area(area)?;
         let tiles = self.tiles.lattice.keys_touching(area).map_or(0, |keys| keys.grown(1).area());
-        let slots = self.max_slots.min(tiles as usize + 1);
+        let slots = self.max_slots.min(usize::try_from(tiles + 1).unwrap_or(usize::MAX));
         if slots > self.capacity {
             self.capacity = self.store.reserve(slots, self.max_slots).await?;
         }

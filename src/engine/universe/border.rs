@@ -3,12 +3,11 @@
 //! The engine's grid is one cell larger all round. Before each generation, that border gets a copy of the cells that
 //! lie across the edges, and afterwards it is emptied again. So the kernels need not know of twists.
 
-use pollster::block_on;
-
 use super::Universe;
 use crate::engine::{Engine, Ink, Leg, Sample, with_engine};
 use crate::error::Result;
 use crate::grid::{Cells, Rect, Run};
+use crate::platform::threads::block_on;
 
 impl Universe {
     pub(super) fn advance_with_border(&mut self, leg: Leg) -> Result<()> {

@@ -6,8 +6,6 @@ mod border;
 mod moving;
 mod stepping;
 
-use pollster::block_on;
-
 use super::hashlife::HashLife;
 use super::switching::Switching;
 use super::{
@@ -16,6 +14,7 @@ use super::{
 use crate::clock::Clock;
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
+use crate::platform::threads::block_on;
 use crate::rule::Rule;
 
 /// Cells that evolve under a rule, on whichever engine a [`Backend`] names.

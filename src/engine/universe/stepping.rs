@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use pollster::block_on;
-
 use super::Universe;
 use crate::engine::expansion::bytes_as_tiles;
 use crate::engine::switching::{Sizes, Stepped};
 use crate::engine::{Backend, Engine, EngineKind, Leg, with_engine};
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{MAX_COORDINATE, Rect, Topology};
+use crate::platform::threads::block_on;
 
 /// A goal that is reached as quickly as this leaves nothing for another engine to gain.
 const NO_TIME: Duration = Duration::from_millis(2);

@@ -4,14 +4,15 @@
 //! the smallest go on to the next round.
 
 use fastrand::Rng;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::search::Search;
 use super::synthesis::synthesise;
 use super::{Basis, Circuit, Gate, Goal, Logic, counting};
+use crate::platform::threads::take_turns;
 use crate::rule::Neighbourhood;
 use crate::rule::truth_table::{CENTRE, FULL, Square, TruthTable};
+use crate::threads::map_on_all_cores;
 
 const ATTEMPTS: u64 = 32;
 /// Each round takes this many circuits, and spends this effort on each, counted as moves times gates.
@@ -36,12 +37,12 @@ fn cells(square: Square) -> Vec<usize> {
 /// Finds a small circuit on the nine cells of a square.
 pub(in crate::rule) fn compile(table: TruthTable, neighbourhood: Neighbourhood, basis: Basis) -> Circuit {
     let nearest = counting::nearest(&table, basis);
-    let attempts = (0..ATTEMPTS).into_par_iter().map(|seed| attempt(table, neighbourhood, &nearest, seed));
-    shrink(attempts.collect())
+    shrink(map_on_all_cores(0..ATTEMPTS, |seed| attempt(table, neighbourhood, &nearest, seed)))
 }
 
 /// Synthesises a circuit from a starting point that `seed` picks. `nearest` is that of the nearest totalistic rule.
 fn attempt(table: TruthTable, neighbourhood: Neighbourhood, nearest: &Circuit, seed: u64) -> Circuit {
+    take_turns();
     let all = neighbourhood.cells();
     let edges = Neighbourhood::VonNeumann.cells();
     let mut offered = Circuit::new(nearest.basis, 9);
@@ -81,7 +82,7 @@ fn shrink(mut circuits: Vec<Circuit>) -> Circuit {
             let moves = effort / circuit.size().max(20);
             search.walk(circuit, moves, effort as u64)
         };
-        circuits = circuits[..entrants].par_iter().map(walk).collect();
+        circuits = map_on_all_cores(circuits[..entrants].iter(), walk);
     }
     circuits.into_iter().min_by_key(Circuit::size).expect("the last round has entrants")
 }

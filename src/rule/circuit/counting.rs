@@ -4,12 +4,11 @@
 //! square and its centre cell. Two adjacent squares have two lines in common, so a gate that reads
 //! only those serves both and counts as half.
 
-use rayon::prelude::*;
-
 use super::line_sums::{INPUTS, LineSums, SHARED_INPUTS};
 use super::search::Search;
 use super::{Basis, Circuit, Effort, Gate, Logic, conway};
 use crate::rule::truth_table::{CENTRE, FULL, TruthTable, first_of};
+use crate::threads::map_on_all_cores;
 
 /// Several short walks do better than a long one. These come within a gate or two of a far longer search.
 const WALKS: u64 = 8;
@@ -35,8 +34,8 @@ pub(in crate::rule) fn compile(table: &TruthTable, basis: Basis, effort: Effort)
     let possible = !alive_in_empty_lines & !dead_in_full_lines;
     let search = Search { inputs: truths.into(), possible, shared_inputs: SHARED_INPUTS };
     let walk_count = if effort == Effort::Quick { QUICK_WALKS } else { WALKS };
-    let walks = (0..walk_count).into_par_iter().map(|seed| search.walk(&circuit, MOVES, seed));
-    walks.min_by_key(|circuit| search.cost(circuit)).expect("there is a walk")
+    let walks = map_on_all_cores(0..walk_count, |seed| search.walk(&circuit, MOVES, seed));
+    walks.into_iter().min_by_key(|circuit| search.cost(circuit)).expect("there is a walk")
 }
 
 /// Builds a circuit on nine cells for the totalistic rule that differs least from `table`.

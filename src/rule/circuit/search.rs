@@ -8,6 +8,7 @@ use fastrand::Rng;
 
 use super::goal::{Demand, Goal, Truth, evaluate, pairs, quarters};
 use super::{AND, AND_NOT, AND_OR, Basis, Circuit, Gate, OR, OR3, XOR, XOR3};
+use crate::platform::threads::take_turns;
 
 /// The walk may get this much costlier than the best circuit so far.
 const SLACK: usize = 4;
@@ -33,6 +34,7 @@ impl<T: Truth> Search<T> {
         let mut best = current.clone();
         let mut best_cost = self.cost(&best);
         for _ in 0..moves {
+            take_turns();
             if current.gates.is_empty() {
                 break;
             }

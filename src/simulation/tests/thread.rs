@@ -16,7 +16,8 @@ impl Running {
         // After the one that is given, any device will do.
         let given = std::sync::Mutex::new(gpu);
         let open = move || given.lock().unwrap().take().map_or_else(|| Backend::gpu(None), Ok);
-        let engines = Engines { gpu: SharedGpu::new(open), prefers_cpu: true, threads: None, max_memory: None };
+        let gpu = SharedGpu::new(open);
+        let engines = Engines { drawing: gpu.clone(), gpu, prefers_cpu: true, threads: None, max_memory: None };
         Self {
             simulation: Simulation::start(engines, engine, home, move |reply| _ = sender.send(reply)).unwrap(),
             replies,

@@ -23,6 +23,7 @@ impl Worker {
             }
             Command::Redraw(halftone) => self.redraw(halftone)?,
             Command::Recover(path) => self.recover(&path)?,
+            Command::OpenLink(link) => self.open_link(link)?,
 
             Command::Reset => self.revise("Resetting", Session::reset)?,
             Command::Undo => self.travel("Undoing", Session::undo)?,
@@ -56,6 +57,7 @@ impl Worker {
             }
             Command::Copy(area) => self.copy(area)?,
             Command::Keep { area, name } => self.keep(area, name)?,
+            Command::MakeLink(presentation) => self.make_link(&presentation)?,
             Command::Save(path) => self.save(path)?,
             Command::SaveCurve(path) => self.save_curve(&path)?,
             Command::Record(film, path) => self.record(&film, path)?,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Worker;
 use crate::error::{Result, Watch};
+use crate::link::Link;
 use crate::pattern::Halftone;
 use crate::simulation::{ArchiveChoice, Reply, Session};
 use crate::source::{Content, Source};
@@ -20,6 +21,12 @@ impl Worker {
         if let Some(path) = path.filter(|path| path.is_file()) {
             self.outbox.send(Reply::Opened(path));
         }
+        Ok(())
+    }
+
+    pub(super) fn open_link(&mut self, link: Box<Link>) -> Result<()> {
+        self.open(link.source.clone(), false, false)?;
+        self.outbox.send(Reply::LinkOpened(link));
         Ok(())
     }
 

@@ -8,10 +8,11 @@ mod saving;
 mod selecting;
 
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
 
 use selecting::Floating;
+use web_time::Instant;
 
 use super::backup::Backup;
 use super::outbox::Outbox;
@@ -21,6 +22,7 @@ use super::{Command, Engines, Reply, Session, Speed, Task};
 use crate::engine::{EngineChoice, Leg, Sample, Sampling, Supervisor};
 use crate::error::{Error, Result};
 use crate::grid::Point;
+use crate::platform::threads::{Receiver, is_hidden, wait_while_hidden};
 
 /// The longest that a command waits behind stepping.
 const SLICE: Duration = Duration::from_millis(10);
@@ -85,6 +87,11 @@ impl Worker {
                 if !is_outdated && let Err(error) = self.handle_command(command) {
                     self.fail(error, false);
                 }
+            }
+            if is_hidden() {
+                // A hidden page may be ended without warning.
+                _ = self.keep_safe(Backup::flush);
+                wait_while_hidden();
             }
             self.outbox.give_way();
             if let Err(error) = self.report_and_step() {

@@ -1,15 +1,16 @@
-//! The commands that take cells out of the window: to the clipboard, a preset or a file.
+//! The commands that take cells out of the window: to the clipboard, a link, a preset or a file.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use super::Worker;
 use crate::atomic_file::write_atomically;
-use crate::engine::{EngineChoice, Sample};
+use crate::engine::Sample;
 use crate::error::{Result, invalid};
 use crate::export::Film;
 use crate::grid::Rect;
 use crate::home::NewPreset;
+use crate::link::{Presentation, Subject, fragment_for};
 use crate::measure::CSV_HEADER;
 use crate::simulation::backup::Backup;
 use crate::simulation::edit::read_selection;
@@ -25,6 +26,15 @@ impl Worker {
         Ok(())
     }
 
+    pub(super) fn make_link(&mut self, presentation: &Presentation) -> Result<()> {
+        let start = self.session.start().clone();
+        let origin = self.session.has_only_been_stepped().then_some(&start.source);
+        let subject = Subject { universe: self.session.universe(), about: &start.about, origin };
+        let fragment = self.outbox.task("Making a link", |watch| fragment_for(subject, presentation, watch))?;
+        self.outbox.send(Reply::LinkMade(fragment));
+        Ok(())
+    }
+
     pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
         let warning = self.outbox.lasting_task("Saving", |watch| self.session.save(&path, watch))?;
         self.keep_safe(Backup::tidy)?;
@@ -35,7 +45,7 @@ impl Worker {
     }
 
     pub(super) fn record(&mut self, film: &Film, path: PathBuf) -> Result<()> {
-        let drawing_backend = self.engines.backend(EngineChoice::Gpu)?;
+        let drawing_backend = self.engines.drawing.backend()?;
         let universe = self.session.universe();
         self.outbox.lasting_task("Recording", |watch| film.record_copy(universe, &drawing_backend, &path, watch))?;
         self.outbox.send(Reply::Exported(path));

@@ -33,7 +33,12 @@ pub(super) fn show(ui: &Ui, board: &Board, state: &State, game: &Game, actions: 
         Phase::Paused => {
             point_out_players(board, game, None);
             label(&board.painter, board.rect.center() - vec2(0.0, 60.0), "Paused", 44.0);
-            label(&board.painter, board.rect.center() - vec2(0.0, 8.0), "Space goes on", 15.0);
+            label(
+                &board.painter,
+                board.rect.center() - vec2(0.0, 8.0),
+                if is_touched(&board.painter) { "A tap goes on" } else { "Space goes on" },
+                15.0,
+            );
         }
         Phase::Over if game.has_a_burst() => {}
         Phase::Over => result(ui, board.rect, state, game, actions),
@@ -59,7 +64,11 @@ fn point_out_players(board: &Board, game: &Game, count: Option<u32>) {
             Stroke::NONE,
         ));
 
-        let keys = if index == 0 { "arrows" } else { "WASD" };
+        let keys = match index {
+            0 if is_touched(painter) => "swipe",
+            0 => "arrows",
+            _ => "WASD",
+        };
         let name = format!("{}: {keys}", name_of(index, game));
         let is_above = if way.y.abs() > 0.5 { way.y > 0.0 } else { centre.y > board.rect.top() + 3.0 * NAME_DISTANCE };
         let away = vec2(0.0, if is_above { -1.0 } else { 1.0 });
@@ -69,6 +78,10 @@ fn point_out_players(board: &Board, game: &Game, count: Option<u32>) {
             label(painter, room.clamp(centre + (NAME_DISTANCE + 52.0) * away), &count.to_string(), 52.0);
         }
     }
+}
+
+fn is_touched(painter: &Painter) -> bool {
+    painter.ctx().input(|input| input.has_touch_screen())
 }
 
 fn label(painter: &Painter, centre: Pos2, text: &str, size: f32) {

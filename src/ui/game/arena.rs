@@ -2,9 +2,9 @@
 
 use egui::{Rect, Stroke, Ui};
 
-use super::announcements;
 use super::board::Board;
 use super::riders::colour_of;
+use super::{announcements, swipes};
 use crate::state::State;
 use crate::tron::{BOARD, Game};
 use crate::ui::board_camera::board_camera;
@@ -14,6 +14,7 @@ use crate::ui::{Actions, messages, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
     let Some(placement) = allocate(ui, state, actions) else { return };
+    swipes::read(ui, placement.rect, game, actions);
     let (camera, extent) = board_camera(state, game);
     let placement = Placement { camera, ..placement };
     let [corner, _, opposite, _] = extent.corners().map(|corner| placement.position_of(corner));

@@ -5,6 +5,7 @@ mod arena;
 mod board;
 mod panel;
 mod riders;
+mod swipes;
 
 use egui::{CentralPanel, Event, Key, Ui};
 

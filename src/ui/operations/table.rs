@@ -35,7 +35,7 @@ pub const GROUPS: [(&str, &[Operation]); 7] = [
         ],
     ),
     ("Finding out", &[IDENTIFY, SETTLE, CENSUS, SEARCH, SWEEP, COMPARE, ATLAS]),
-    ("Files and more", &[OPEN, SAVE, SAVE_AS, FILM, PICTURE, EXPORT_CURVE, TRON, PALETTE, HELP]),
+    ("Files and more", &[OPEN, SAVE, SAVE_AS, COPY_LINK, FILM, PICTURE, EXPORT_CURVE, RESTORE, TRON, PALETTE, HELP]),
 ];
 
 pub const RUN: Operation = Operation::new("Run or pause", Icon::Play, |_| Action::ToggleRun).keys(&[plain(Key::Enter)]);
@@ -236,12 +236,16 @@ pub const SAVE: Operation = Operation::new("Save", Icon::Save, |_| Action::Save)
 pub const SAVE_AS: Operation =
     Operation::new("Save as", Icon::Save, |_| Action::Choose(Choosing::Begin(Purpose::Save)))
         .keys(&[ctrl_shift(Key::S)]);
+pub const COPY_LINK: Operation = Operation::new("Copy link", Icon::Link, |_| Action::CopyLink)
+    .help("An address that opens this pattern in a browser, with its view, speed and colours");
 pub const FILM: Operation =
     Operation::new("Record a film", Icon::Clapperboard, |_| Action::Choose(Choosing::Begin(Purpose::Film)));
 pub const PICTURE: Operation =
     Operation::new("Take a picture", Icon::Camera, |_| Action::Choose(Choosing::Begin(Purpose::Picture)));
 pub const EXPORT_CURVE: Operation =
     Operation::new("Export the population as CSV", Icon::Download, |_| Action::Choose(Choosing::Begin(Purpose::Curve)));
+pub const RESTORE: Operation = Operation::new("Restore unsaved work", Icon::ArchiveRestore, |_| Action::Recover(true))
+    .only_if(|state| !state.orphans.is_empty());
 pub const TRON: Operation =
     Operation::new("Play Tron", Icon::Gamepad2, |_| Action::Play(Playing::Begin { seed: fastrand::u64(..) }))
         .help("Light cycles on the grid. The pattern is left as it is.");

@@ -9,7 +9,7 @@ use crate::rule::NAMED_RULES;
 use crate::source::Content;
 use crate::state::{Action, Editing, Experiment, Experimenting, State};
 use crate::ui::operations::{Operation, adjusted};
-use crate::ui::tabs::{COLOURINGS, ENGINES, TABS};
+use crate::ui::tabs::{COLOURINGS, ENGINES, tabs_for};
 
 pub(super) struct Entry {
     pub icon: Icon,
@@ -108,8 +108,8 @@ fn rules() -> impl Iterator<Item = Entry> {
 }
 
 fn choices(state: &State) -> impl Iterator<Item = Entry> {
-    let tabs =
-        TABS.iter().map(|tab| Entry::new(tab.icon, tab.name, format!("Panel. {}", tab.help), Action::OpenTab(tab.tab)));
+    let tabs = tabs_for(state)
+        .map(|tab| Entry::new(tab.icon, tab.name, format!("Panel. {}", tab.help), Action::OpenTab(tab.tab)));
     let engines =
         ENGINES.map(|(engine, name)| Entry::new(Icon::Gauge, format!("{name} engine"), "", Action::SetEngine(engine)));
     let themes = THEMES.map(|(name, palette)| {

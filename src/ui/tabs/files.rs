@@ -1,7 +1,8 @@
-//! Opening and saving, how pictures are read, and exporting.
+//! Opening, saving and links, how pictures are read, and exporting.
 
 use egui::{Button, Slider, Ui};
 
+use crate::home::Settings;
 use crate::pattern::Halftone;
 use crate::state::{Action, Choosing, Forms, Purpose, State};
 use crate::ui::Actions;
@@ -10,16 +11,25 @@ use crate::ui::widgets::{Emit, choice, field, note, primary, section, share_of_r
 /// The slider rounds the threshold to hundredths, so a smaller change than this is not the user's.
 const LEAST_THRESHOLD_CHANGE: f64 = 0.004;
 
-pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
+pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
     let begin = |purpose: Purpose| Action::Choose(Choosing::Begin(purpose));
     section(ui, "The pattern");
     ui.horizontal(|ui| {
         ui.button("Open…").emits(actions, begin(Purpose::Open));
         ui.button("Save as…").on_hover_text(with_key_names("Ctrl+Shift+S")).emits(actions, begin(Purpose::Save));
     });
-    if state.desktop.takes_drops {
+    if state.host.takes_drops {
         note(ui, "You can also drop a pattern or a picture on the window.");
     }
+
+    section(ui, "A link to it");
+    ui.horizontal(|ui| {
+        ui.button("Copy link").emits(actions, Action::CopyLink);
+        if state.host.page_address.is_none() {
+            field(ui, "Page", &mut settings.page_address, 140.0);
+        }
+    });
+    note(ui, "The link holds the pattern, and opens it in Lifescope's web page. Paste a link here to open it.");
 
     section(ui, "Cells from a picture");
     halftone(ui, state.reading.halftone, actions);

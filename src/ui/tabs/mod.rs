@@ -23,7 +23,7 @@ use lucide_icons::Icon;
 pub(super) use rule::rule_fault;
 
 use super::widgets::{flat_button, paint_icon, tooltip};
-use super::{Actions, frame};
+use super::{Actions, frame, is_upright};
 use crate::home::{Settings, Tab};
 use crate::state::{Forms, State};
 
@@ -42,7 +42,7 @@ const fn tab(tab: Tab, name: &'static str, icon: Icon, help: &'static str) -> Ta
     TabButton { tab, name, icon, help }
 }
 
-pub(super) const TABS: [TabButton; 12] = [
+const TABS: [TabButton; 12] = [
     tab(Tab::Patterns, "Patterns", Icon::Shapes, "Presets to open or stamp"),
     tab(Tab::Folders, "Folders", Icon::FolderTree, "Browse pattern files, such as Golly's collection"),
     tab(Tab::Rule, "Rule", Icon::Dna, "Change the rule, or roam the atlas"),
@@ -54,32 +54,47 @@ pub(super) const TABS: [TabButton; 12] = [
     tab(Tab::Search, "Search", Icon::Telescope, "Search small soups for rare objects"),
     tab(Tab::Sweep, "Sweep", Icon::ChartLine, "Run soups of every density"),
     tab(Tab::Compare, "Compare", Icon::Gauge, "GPU against CPU"),
-    tab(Tab::Files, "Files", Icon::Clapperboard, "Open, save, and record films"),
+    tab(Tab::Files, "Files", Icon::Clapperboard, "Open, save, copy a link, and record films"),
 ];
 
-/// A click on the open tab folds the sidebar away.
-pub(super) fn rail(ui: &mut Ui, settings: &mut Settings) {
+/// Lists the tabs that are of use on this host.
+pub(super) fn tabs_for(state: &State) -> impl Iterator<Item = &'static TabButton> {
+    TABS.iter().filter(|button| button.tab != Tab::Folders || state.host.has_folders())
+}
+
+pub(super) fn rail(ui: &mut Ui, state: &State, settings: &mut Settings) {
     let room = ui.available_size();
-    let has_names = room.y >= TABS.len() as f32 * (NAMED_BUTTON.y + 2.0) + 8.0 && room.x >= 1000.0;
+    let count = tabs_for(state).count() as f32;
+    let mut buttons =
+        |ui: &mut Ui, size: egui::Vec2| tabs_for(state).for_each(|button| button.show(ui, size, settings));
+    if is_upright(ui.ctx().content_rect().size()) {
+        Panel::bottom("row of tabs").resizable(false).frame(frame(4, 2)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            let size = vec2((ui.available_width() / count).floor(), BARE_BUTTON.y);
+            ui.horizontal(|ui| buttons(ui, size));
+        });
+        return;
+    }
+    let has_names = room.y >= count * (NAMED_BUTTON.y + 2.0) + 8.0 && room.x >= 1000.0;
     let size = if has_names { NAMED_BUTTON } else { BARE_BUTTON };
     Panel::left("rail").resizable(false).exact_size(size.x + 8.0).frame(frame(4, 4)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        ScrollArea::vertical().show(ui, |ui| {
-            for button in &TABS {
-                let is_open = settings.shows(button.tab);
-                let response = flat_button(ui, button.name, size, true, is_open, |ui, rect, ink| {
-                    button.paint(ui, rect, ink, has_names)
-                });
-                if response.on_hover_ui(|ui| tooltip(ui, button.name, "", button.help)).clicked() {
-                    settings.tab = button.tab;
-                    settings.show_sidebar = !is_open;
-                }
-            }
-        });
+        ScrollArea::vertical().show(ui, |ui| buttons(ui, size));
     });
 }
 
 impl TabButton {
+    /// A click on the open tab folds the sidebar away.
+    fn show(&self, ui: &mut Ui, size: egui::Vec2, settings: &mut Settings) {
+        let is_open = settings.shows(self.tab);
+        let face = |ui: &Ui, rect: Rect, ink: Color32| self.paint(ui, rect, ink, size == NAMED_BUTTON);
+        let response = flat_button(ui, self.name, size, true, is_open, face);
+        if response.on_hover_ui(|ui| tooltip(ui, self.name, "", self.help)).clicked() {
+            settings.tab = self.tab;
+            settings.show_sidebar = !is_open;
+        }
+    }
+
     fn paint(&self, ui: &Ui, rect: Rect, ink: Color32, has_name: bool) {
         if !has_name {
             return paint_icon(ui, self.icon, rect.center(), 18.0, ink);
@@ -112,7 +127,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut
         Tab::Colours => colours::show(ui, settings),
         Tab::Explore => explore::show(ui, state, forms, actions),
         Tab::Measure => measure::show(ui, state, settings, actions),
-        Tab::Files => files::show(ui, state, forms, actions),
+        Tab::Files => files::show(ui, state, forms, settings, actions),
         Tab::Compare => compare::show(ui, state, actions),
         Tab::Census => census::show(ui, state, actions),
         Tab::Search => search::show(ui, state, &mut forms.experiments, actions),

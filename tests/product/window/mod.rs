@@ -3,6 +3,7 @@
 mod basics;
 mod building;
 mod finding;
+mod links;
 
 use std::fs;
 use std::io::{BufRead, BufReader};

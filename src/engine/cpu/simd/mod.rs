@@ -15,6 +15,8 @@ mod machine_code;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 #[cfg(target_arch = "x86_64")]
 pub(super) use machine_code::MachineCode;
@@ -35,6 +37,8 @@ pub(crate) enum Isa {
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     Portable,
 }
 
@@ -48,6 +52,8 @@ impl Isa {
             avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Simd128),
             Some(Self::Portable),
         ];
         detected.into_iter().flatten().collect()
@@ -70,6 +76,8 @@ impl Isa {
             Self::Avx2(_) => "AVX2",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "NEON",
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => "WebAssembly SIMD",
             Self::Portable => "portable",
         }
     }
@@ -85,6 +93,8 @@ impl Isa {
             Self::Avx2(lanes) => unsafe { avx2::with_avx2(lanes, code) },
             #[cfg(target_arch = "aarch64")]
             Self::Neon(lanes) => code.run(lanes),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => code.run(simd128::Simd128),
             Self::Portable => code.run(Portable),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use memmap2::MmapMut;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 const MEMORY_IF_UNKNOWN: u64 = 4 << 30;
@@ -15,16 +16,27 @@ pub(crate) fn processor_name() -> &'static str {
     &NAME
 }
 
-/// The most memory for cells unless the user says otherwise, on this kind of adapter or on none.
-pub(super) fn default_memory_limit(adapter: Option<wgpu::DeviceType>) -> u64 {
+/// Returns the bytes that this process may use.
+pub(crate) fn available_memory() -> u64 {
     static AVAILABLE: LazyLock<u64> = LazyLock::new(memory_for_this_process);
-    match adapter {
-        // The card's own memory is limited by its driver.
-        Some(wgpu::DeviceType::DiscreteGpu) => u64::MAX,
-        // Systems let an integrated GPU have half of the memory.
-        Some(wgpu::DeviceType::IntegratedGpu) => *AVAILABLE / 2,
-        _ => *AVAILABLE / 4 * 3,
-    }
+    *AVAILABLE
+}
+
+/// Returns a number that no other running copy of the program has.
+pub(crate) fn instance_number() -> u32 {
+    std::process::id()
+}
+
+/// A slab is zeroed memory that is aligned for any vector, and costs nothing until it is written.
+pub(crate) type Slab = MmapMut;
+
+/// Gives `None` if there is not enough memory.
+pub(crate) fn new_slab(bytes: usize) -> Option<Slab> {
+    let slab = MmapMut::map_anon(bytes).ok()?;
+    // Large pages are far quicker to fault in, and to walk.
+    #[cfg(target_os = "linux")]
+    drop(slab.advise(memmap2::Advice::HugePage));
+    Some(slab)
 }
 
 /// The machine's memory, or less if a container, systemd, a batch system or `ulimit` says so.

@@ -8,7 +8,7 @@ pub(super) fn is_wayland(event_loop: &ActiveEventLoop) -> bool {
     event_loop.display_handle().is_ok_and(|display| matches!(display.as_raw(), RawDisplayHandle::Wayland(_)))
 }
 
-pub(super) fn new_event_loop() -> Result<EventLoop<()>, EventLoopError> {
+pub(in crate::app) fn new_event_loop() -> Result<EventLoop<()>, EventLoopError> {
     let mut builder = EventLoop::builder();
     // The default menu's Quit would pass the guard for unsaved work. Without it, Cmd+Q arrives as a key.
     #[cfg(target_os = "macos")]
@@ -19,7 +19,7 @@ pub(super) fn new_event_loop() -> Result<EventLoop<()>, EventLoopError> {
 /// Windows gives a program a console when Explorer starts it. This starts it again without one, and
 /// returns whether it did.
 #[cfg(windows)]
-pub(super) fn restart_without_console() -> bool {
+pub(in crate::app) fn restart_without_console() -> bool {
     use std::os::windows::process::CommandExt;
 
     use sysinfo::{ProcessRefreshKind, RefreshKind, System};
@@ -38,6 +38,6 @@ pub(super) fn restart_without_console() -> bool {
 }
 
 #[cfg(not(windows))]
-pub(super) fn restart_without_console() -> bool {
+pub(in crate::app) fn restart_without_console() -> bool {
     false
 }

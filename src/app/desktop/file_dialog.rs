@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rfd::AsyncFileDialog;
 use winit::window::Window;
 
-use super::Mailbox;
+use crate::app::mailbox::Mailbox;
 use crate::state::{Action, Choosing, FileQuestion, Purpose};
 
 /// rfd answers a dialog that could not be shown as if it had been cancelled, but sooner than a person could.
@@ -17,7 +17,7 @@ pub(super) fn is_available() -> bool {
 }
 
 /// Returns at once. The answer arrives as an action.
-pub(super) fn ask(question: FileQuestion, window: &Window, mailbox: Mailbox) {
+pub(in crate::app) fn ask_for_file(question: FileQuestion, window: &Window, mailbox: Mailbox) {
     let FileQuestion { purpose, folder, name } = question;
     let mut dialog = AsyncFileDialog::new().set_parent(window).set_title(purpose.title()).set_file_name(name);
     if let Ok(folder) = std::path::absolute(folder) {

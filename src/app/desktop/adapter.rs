@@ -1,0 +1,45 @@
+//! Finds the adapter for a native window.
+
+use std::sync::Arc;
+
+use wgpu::{Adapter, Backends, Instance, InstanceDescriptor, Surface};
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+use crate::engine::gpu::Variant;
+use crate::engine::{Backend, SharedGpu};
+use crate::error::Result;
+use crate::gpu::{self, failure};
+
+/// Gives `open` the adapter that `wanted` names, or the best that can draw in the window.
+pub(in crate::app) fn with_adapter<T>(
+    window: &Arc<Window>,
+    display: &OwnedDisplayHandle,
+    wanted: Option<&str>,
+    open: impl Fn(Instance, Surface<'static>, Adapter) -> Result<T>,
+) -> Result<T> {
+    let among = |apis: Backends| {
+        let descriptor = InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
+        let (instance, adapters) = gpu::start_apis(descriptor, apis)?;
+        // Without any adapter the surface fails too, but less helpfully.
+        gpu::choose_adapter(adapters.clone(), wanted)?;
+        let surface = instance.create_surface(window.clone()).map_err(failure)?;
+        let usable = adapters.into_iter().filter(|adapter| wanted.is_some() || adapter.is_surface_supported(&surface));
+        let adapter = gpu::choose_adapter(usable.collect(), wanted)?;
+        open(instance, surface, adapter)
+    };
+    let [first, last] = gpu::API_GROUPS;
+    among(first).or_else(|_| among(first | last))
+}
+
+/// Returns the devices that step and that draw exports, beside a window on `adapter`. Here they are one.
+pub(in crate::app) fn devices_beside(adapter: &Adapter, variant: Option<Variant>) -> [SharedGpu; 2] {
+    let adapter = adapter.clone();
+    let gpu = SharedGpu::new(move || Ok(Backend::on_adapter(&adapter)?.with_variant(variant)));
+    [gpu.clone(), gpu]
+}
+
+/// A native device tells of its loss by itself.
+pub(in crate::app) fn has_lost_context() -> bool {
+    false
+}

@@ -1,0 +1,68 @@
+//! Finds the adapters of a web page: WebGPU's, or else WebGL2's, which only draws.
+
+use std::sync::Arc;
+
+use web_sys::OffscreenCanvas;
+use wgpu::{Adapter, Backends, Instance, InstanceDescriptor, RequestAdapterOptions, Surface, SurfaceTarget};
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+use super::dom;
+use crate::engine::gpu::Variant;
+use crate::engine::{Backend, SharedGpu};
+use crate::error::Result;
+use crate::gpu::{can_compute, failure};
+use crate::platform::threads::block_on;
+
+/// Gives `open` the best adapter that can draw in the window. A browser does not let us choose.
+pub(in crate::app) fn with_adapter<T>(
+    _: &Arc<Window>,
+    _: &OwnedDisplayHandle,
+    _wanted: Option<&str>,
+    open: impl Fn(Instance, Surface<'static>, Adapter) -> Result<T>,
+) -> Result<T> {
+    let on_canvas =
+        |instance: &Instance| instance.create_surface(SurfaceTarget::Canvas(dom::canvas())).map_err(failure);
+    // A canvas keeps the API that it is first used with, so it is left alone until WebGPU has an adapter.
+    let with_webgpu = || {
+        let instance = start(Backends::BROWSER_WEBGPU);
+        let adapter = request(&instance, None)?;
+        let surface = on_canvas(&instance)?;
+        open(instance, surface, adapter)
+    };
+    let with_webgl = || {
+        let instance = start(Backends::GL);
+        let surface = on_canvas(&instance)?;
+        let adapter = request(&instance, Some(&surface))?;
+        open(instance, surface, adapter)
+    };
+    with_webgpu().or_else(|_| with_webgl())
+}
+
+/// Returns the devices that step and that draw exports, beside a window on `adapter`.
+pub(in crate::app) fn devices_beside(adapter: &Adapter, _: Option<Variant>) -> [SharedGpu; 2] {
+    if can_compute(adapter) {
+        // A browser's adapter opens only one device, so each needs a new one.
+        let gpu = SharedGpu::new(|| Backend::on_adapter(&request(&start(Backends::BROWSER_WEBGPU), None)?));
+        return [gpu.clone(), gpu];
+    }
+    [SharedGpu::new(|| Err(failure("this browser has no WebGPU"))), SharedGpu::new(webgl_out_of_sight)]
+}
+
+/// Every device of WebGL's belongs to a canvas.
+fn webgl_out_of_sight() -> Result<Backend> {
+    let canvas = OffscreenCanvas::new(1, 1).map_err(|_| failure("this browser cannot draw out of sight"))?;
+    let instance = start(Backends::GL);
+    let surface = instance.create_surface(SurfaceTarget::OffscreenCanvas(canvas)).map_err(failure)?;
+    Backend::on_adapter(&request(&instance, Some(&surface))?)
+}
+
+fn start(backends: Backends) -> Instance {
+    Instance::new(InstanceDescriptor { backends, ..InstanceDescriptor::new_without_display_handle() })
+}
+
+fn request(instance: &Instance, compatible_surface: Option<&Surface>) -> Result<Adapter> {
+    let power_preference = wgpu::PowerPreference::HighPerformance;
+    let options = RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
+    block_on(instance.request_adapter(&options)).map_err(failure)
+}

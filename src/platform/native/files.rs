@@ -1,0 +1,36 @@
+//! Files on the disk.
+
+use std::fs::{self, TryLockError};
+pub(crate) use std::fs::{File, create_dir_all, metadata, read, remove_file, rename};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub(crate) use dirs::{config_dir, data_dir};
+
+/// Lists what is in a folder. One that cannot be read has nothing.
+pub(crate) fn paths_in(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+/// Returns where a file of `folder` goes that is deleted, so that the user can still open it.
+pub(crate) fn bin_of(folder: &Path) -> PathBuf {
+    folder.join("deleted")
+}
+
+/// The system frees a lock however the program ends.
+pub(crate) struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    pub fn take(path: &Path) -> io::Result<Self> {
+        let file = File::create(path)?;
+        // A file system that has no locks is still of use.
+        _ = file.try_lock();
+        Ok(Self { _file: file })
+    }
+
+    pub fn is_held(path: &Path) -> bool {
+        File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+}

@@ -1,0 +1,178 @@
+"""The same jobs, with WebGPU and without."""
+
+import time
+
+from PIL import Image
+
+from visit import NEITHER, WEBGL, WEBGPU, Visit, address, native
+
+EMPTY = "#v=1&rle=x=0,y=0%0A!&view=0_0_60x40&live=ff00ff"
+MAGENTA = (255, 0, 255)
+
+KEEP_DEVICES = """
+    window.devices = [];
+    const requestDevice = GPUAdapter.prototype.requestDevice;
+    GPUAdapter.prototype.requestDevice = async function (options) {
+        devices.push(await requestDevice.call(this, options));
+        return devices.at(-1);
+    };
+"""
+
+
+def soup_link(rule, size):
+    return f"#v=1&soup=0.4&seed=7&rule={rule}:T{size[0]},{size[1]}&live=ff00ff"
+
+
+class Everywhere:
+    def assert_steps_as_the_native_program(self, tab, link, generations):
+        saved = tab.download("Save as", "cells.lifescope")
+        ours = native("run", saved, "-g", 0, "--engine", "cpu")
+        theirs = native("run", link, "-g", generations, "--engine", "cpu")
+        self.assertGreater(theirs["population"], 0)
+        self.assertEqual([ours[key] for key in ("generation", "digest")], [generations, theirs["digest"]])
+
+    def run_soup(self, tab, link, engine):
+        tab.page.goto("about:blank")
+        tab.go(link).wait_for("Population [1-9]")
+        tab.do(f"{engine} engine")
+        tab.wait_for(rf"\. {engine} ")
+        tab.press("Tab")
+        tab.wait_for(r"Generation 100\.")
+        self.assertIn(f". {engine} ", tab.text())
+        self.assert_steps_as_the_native_program(tab, link, 100)
+
+    def test_a_painting_runs_and_is_offered_again_after_a_reload(self):
+        tab = self.browse().go(EMPTY)
+        tab.wait_for("Paused. Generation 0. Population 0")
+        tab.drag((500, 300), (800, 300))
+        painted = tab.until(lambda: (count := tab.figure("Population")) > 20 and tab.count_pixels(MAGENTA) > 2000 and count, "paint")
+        tab.press("Enter")
+        tab.until(lambda: tab.figure("Generation") > 5, "a run")
+        self.assertNotEqual(tab.figure("Population"), painted)
+
+        tab.page.reload()
+        tab.wait_for("unsaved work to restore")
+        self.assertEqual(tab.questions, [])
+        tab.do("Restore")
+        tab.wait_for(rf"Generation 0\. Population {painted}\.")
+
+    def test_a_soup_gets_the_digest_of_the_native_program(self):
+        tab = self.browse()
+        for rule in self.rules:
+            with self.subTest(rule):
+                self.run_soup(tab, soup_link(rule, (530, 200)), self.engine)
+
+    def test_a_picture_and_a_gif_are_downloaded(self):
+        tab = self.browse(viewport={"width": 700, "height": 400}).go("#v=1&preset=glider&live=ff00ff")
+        tab.wait_for("Population 5")
+        picture = Image.open(tab.download("Take a picture", "glider.png")).convert("RGB")
+        self.assertIn(MAGENTA, [colour for _, colour in picture.getcolors()])
+        self.assertEqual(Image.open(tab.download("Record a film", "glider.gif")).n_frames, 100)
+
+    def test_a_lost_device_loses_no_generation(self):
+        link = soup_link("B3/S23", (530, 200))
+        tab = self.browse(self.preparation).go(link)
+        tab.do(f"{self.engine} engine")
+        tab.wait_for(rf"\. {self.engine} engine")
+        tab.press("Tab")
+        tab.wait_for(r"Generation 100\.")
+        tab.page.evaluate(self.lose_the_device)
+        tab.press("Tab")
+        tab.wait_for(r"Generation 200\..* CPU engine")
+        tab.until(lambda: tab.count_pixels(MAGENTA) > 1000, "the cells to be drawn again")
+        self.assert_steps_as_the_native_program(tab, link, 200)
+
+
+class WithWebGpu(Everywhere, Visit):
+    flags = WEBGPU
+    engine = "GPU"
+    # The browser has its own compiler for WGSL, so there is a rule for each kernel.
+    rules = ["B3/S23", "345/2/4", "LifeHistory", "R2,C0,M1,S7..11,B7..8,NM", "R3,C0,M0,S8..14,B9..11,NC"]
+    preparation = KEEP_DEVICES
+    lose_the_device = "() => devices.forEach((device) => device.destroy())"
+
+
+class WithoutWebGpu(Everywhere, Visit):
+    flags = WEBGL
+    engine = "CPU"
+    rules = [*WithWebGpu.rules, "B2-a/S12"]
+    preparation = None
+    lose_the_device = """async () => {
+        const loser = document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context");
+        loser.loseContext();
+        await new Promise((resolve) => setTimeout(resolve, 500));
+        loser.restoreContext();
+    }"""
+
+    def test_it_says_that_it_steps_on_the_cpu(self):
+        tab = self.browse().go()
+        tab.wait_for("Running.* CPU engine.*no WebGPU")
+        tab.do("GPU engine")
+        tab.wait_for("CPU engine.*this browser has no WebGPU")
+
+    def test_hashlife_gets_the_digest_of_the_native_program(self):
+        self.run_soup(self.browse(), "#v=1&soup=0.4&seed=7&size=100x100&rule=B3/S23", "HashLife")
+
+    def test_long_work_shows_progress_and_is_cancelled(self):
+        tab = self.browse().go("#v=1&preset=glider")
+        tab.wait_for("Population 5")
+        tab.page.evaluate("location.hash = 'v=1&soup=0.5&size=4000x4000&gen=1e15'")
+        tab.wait_for("Loading")
+        tab.press("Escape")
+        tab.until(lambda: "Loading" not in tab.text(), "the end of the task")
+        self.assertEqual(tab.figure("Population"), 5)
+
+    def test_a_grid_that_does_not_fit_is_refused(self):
+        tab = self.browse().go("#v=1&preset=glider")
+        tab.wait_for("Population 5")
+        tab.page.evaluate("location.hash = 'v=1&soup=0.5&size=200000x200000'")
+        tab.wait_for(r"Population 5\..*too many")
+
+    def test_running_out_of_memory_keeps_the_last_generation(self):
+        little_memory = "Object.defineProperty(Navigator.prototype, 'deviceMemory', {get: () => 0.008})"
+        link = "#v=1&soup=0.3&size=20x20&rule=B2/S"
+        tab = self.browse(little_memory).go(link + "&speed=max")
+        tab.do("CPU engine")
+        tab.wait_for(r"\. CPU engine")
+        tab.press("Enter")
+        tab.wait_for("Paused.*memory")
+        self.assert_steps_as_the_native_program(tab, link, tab.figure("Generation"))
+
+    def test_an_embedded_page_rests_while_it_is_out_of_view(self):
+        tab = self.browse()
+        tab.page.goto(address() + "style.css")
+        source = address() + "?embed#v=1&preset=blinker&run=1&speed=100000"
+        tab.page.evaluate(
+            """(source) => {
+                document.body.innerHTML = "<iframe width=500 height=300></iframe><div style='height: 5000px'></div>";
+                document.querySelector("iframe").src = source;
+            }""",
+            source,
+        )
+        figures = tab.page.frame_locator("iframe").locator("#figures")
+        generation = lambda: int(("0" + "".join(filter(str.isdigit, figures.text_content().split("Population")[0]))))
+        tab.until(generation, "a run")
+        tab.page.evaluate("scrollTo(0, 3000)")
+        tab.frames(10)
+        before = generation()
+        started = time.monotonic()
+        tab.page.wait_for_timeout(4000)
+        tab.page.evaluate("scrollTo(0, 0)")
+        tab.until(lambda: generation() > before, "the run to go on")
+        # Had it run on, it would have stepped for all of that time.
+        self.assertLess(generation() - before, 100_000 * (time.monotonic() - started - 2))
+        self.assertEqual(tab.stored(), {})
+
+
+class WithNeither(Visit):
+    flags = NEITHER
+
+    def test_it_says_what_is_needed(self):
+        tab = self.browse()
+        tab.page.goto(address())
+        tab.wait_for("needs WebGPU or WebGL2")
+
+    def test_an_old_browser_is_told_which_would_do(self):
+        tab = self.browse("delete WebAssembly.Suspending")
+        tab.page.goto(address())
+        tab.wait_for("Promise Integration.*Firefox")
