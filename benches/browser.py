@@ -32,7 +32,7 @@ def time_in_chromium() -> Iterator[Timing]:
     permissions = ["clipboard-read", "clipboard-write"]
     with chromium(*WEBGL).new_context(viewport={"width": 1000, "height": 600}, permissions=permissions) as context:
         tab = Tab(context.new_page()).go("#v=1&preset=block")
-        tab.do("Start comparison")
+        tab.do("Compare the engines")
         tab.wait_for("Comparing")
         tab.until(lambda: "Comparing" not in tab.text(), "the end of the comparison")
         tab.click(*COPY_TABLE_BUTTON)

@@ -12,6 +12,10 @@ thread_local! {
 ///
 /// The caller must not rely on anything that `work` was in the middle of changing.
 pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    // In a web page a panic ends the program, and must then be shown.
+    if cfg!(panic = "abort") {
+        return Ok(work());
+    }
     static QUIET_HOOK: Once = Once::new();
     // A thread that is unwinding may not change the hook.
     if !std::thread::panicking() {

@@ -1,6 +1,5 @@
 //! Puts the app together, and chooses what it first shows.
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use web_time::Instant;
@@ -9,8 +8,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use super::mailbox::Mailbox;
 use super::screen::Screen;
 use super::{App, WindowError, host};
-use crate::engine::EngineChoice;
-use crate::engine::gpu::Variant;
+use crate::engine::{EngineChoice, EngineOptions};
 use crate::error::Error;
 use crate::gpu::{can_compute, is_software};
 use crate::grid::Edges;
@@ -35,11 +33,7 @@ pub(crate) struct Launch {
     pub dead: Option<Colour>,
     /// If it is to open on a game.
     pub game: Option<GameWishes>,
-    pub engine: EngineChoice,
-    pub variant: Option<Variant>,
-    pub adapter: Option<String>,
-    pub threads: Option<NonZeroUsize>,
-    pub max_memory: Option<u64>,
+    pub options: EngineOptions,
 }
 
 /// Whatever is not given is as it was last played.
@@ -82,7 +76,7 @@ impl Startup {
             settings.tool = Tool::Brush;
         }
         if let Some(showing) = launch.source.content.showing() {
-            settings.set_pace(showing.pace);
+            settings.set_speed(showing.speed);
         }
         Self { launch, home, settings, problems: Vec::from_iter(problem) }
     }
@@ -98,7 +92,7 @@ impl Startup {
         let display = event_loop.owned_display_handle();
         let host = host::describe(event_loop);
         Ok(move || {
-            let wanted = self.launch.adapter.as_deref();
+            let wanted = self.launch.options.adapter.as_deref();
             let screen = Screen::open(window, display, wanted).map_err(|error| match wanted {
                 Some(_) => WindowError::Failed(error),
                 None => WindowError::Unavailable(error.to_string()),
@@ -113,7 +107,7 @@ impl Startup {
         let (mailbox, inbox) = Mailbox::new(waker);
         let replies = mailbox.clone();
         let results = mailbox.clone();
-        let simulation = Simulation::start(engines.clone(), launch.engine, home.as_ref().ok(), move |reply| {
+        let simulation = Simulation::start(engines.clone(), launch.options.engine, home.as_ref().ok(), move |reply| {
             replies.post(Action::Reply(reply))
         })?;
         let file_worker = FileWorker::start(home, settings.clone(), move |done| results.post(Action::FileReply(done)));
@@ -153,17 +147,18 @@ impl Startup {
 
 impl Launch {
     fn engines_beside(&self, adapter: &wgpu::Adapter) -> Engines {
+        let EngineOptions { variant, threads, max_memory, .. } = self.options;
         // The engine has a device of its own, so a frame never queues behind its work or its locks.
-        let [gpu, drawing] = host::devices_beside(adapter, self.variant);
-        let prefers_cpu = !can_compute(adapter) || (is_software(&adapter.get_info()) && self.variant.is_none());
-        Engines { gpu, drawing, prefers_cpu, threads: self.threads, max_memory: self.max_memory }
+        let [gpu, drawing] = host::devices_beside(adapter, variant);
+        let prefers_cpu = !can_compute(adapter) || (is_software(&adapter.get_info()) && variant.is_none());
+        Engines { gpu, drawing, prefers_cpu, threads, max_memory }
     }
 
     fn show_in(self, app: &mut App) {
         let is_bare = self.source.content == Content::Empty;
         let fit = !is_bare || self.source.size.is_some();
         let adapter = app.screen.adapter.get_info().device_type;
-        let source = if is_bare { opening_soup(self.source, adapter, self.engine) } else { self.source };
+        let source = if is_bare { opening_soup(self.source, adapter, self.options.engine) } else { self.source };
         app.state.forms.show_soup(&source.content);
         match self.presentation {
             Some(presentation) => app.dispatch(Action::OpenLink(Box::new(Ok(Link { source, presentation })))),

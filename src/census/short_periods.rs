@@ -13,6 +13,7 @@ use super::sorter::Sorter;
 use super::stepper::Stepper;
 use crate::error::{Result, Watch};
 use crate::grid::{Bits, Rect};
+use crate::platform::threads::take_turns;
 
 /// With so much around a region, it sees all of any small cluster that it has a part of, and no wrong cells near that.
 /// The margin grows with the rule's reach.
@@ -98,6 +99,7 @@ fn share_out(
 }
 
 fn survey_region(sorter: &mut Sorter, cells: &Bits, region: Rect, generation: u64, places: usize) -> Inventory {
+    take_turns();
     let window = region.grown(MARGIN * sorter.catalogue.stepper.reach);
     // Whole words are the quickest to copy.
     let mut live = Patch::of_bits(cells, Rect { left: window.left & !63, ..window });

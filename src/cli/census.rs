@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::census_arguments::CensusArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::{labelled, table, warn_of, write_csv};
-use super::progress::{catch_interrupts, with_progress};
+use super::progress::{catch_interrupts, load, with_progress};
 use super::report::Search;
 use super::run::look_for_repetition;
 use super::usage::source_from;
@@ -25,8 +25,7 @@ pub(super) fn census(arguments: CensusArguments) -> Result<()> {
     let output = Output { option: "--csv", path: csv.as_deref(), continues_the_input: false };
     let report_stream = settle_destinations(&source, &[output])?;
     let options = resources.options(engine, generations.filter(|_| !until_stable).unwrap_or(0));
-    let mut simulator = with_progress("Loading", |watch| Simulator::load_watched(&source, &options, watch))?;
-    warn_of(&simulator.take_notices());
+    let mut simulator = load(&source, &options)?;
     // A rule that has no census is refused before any stepping.
     Stepper::new(simulator.rule())?;
     catch_interrupts();

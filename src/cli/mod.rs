@@ -74,11 +74,7 @@ fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
         game,
         live: colours.live_color,
         dead: colours.dead_color,
-        engine,
-        variant: resources.hardware.options().variant,
-        adapter: resources.hardware.adapter.clone(),
-        threads: resources.hardware.threads,
-        max_memory: resources.max_memory,
+        options: resources.options(engine, 0),
     };
     match app::open(launch) {
         Ok(()) => Ok(()),

@@ -5,9 +5,12 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output::warn;
+use super::output::{warn, warn_of};
+use crate::engine::EngineOptions;
 use crate::error::{Error, Result, Watch};
 use crate::signals::StopRequests;
+use crate::simulator::Simulator;
+use crate::source::Source;
 
 /// Shorter work shows nothing.
 const PATIENCE: Duration = Duration::from_millis(400);
@@ -22,6 +25,13 @@ pub(super) fn catch_interrupts() {
 
 pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
     show_progress(label, || STOP_REQUESTS.take_any(), work)
+}
+
+/// Loads with a progress bar, and tells of anything doubtful in the file.
+pub(super) fn load(source: &Source, options: &EngineOptions) -> Result<Simulator> {
+    let mut simulator = with_progress("Loading", |watch| Simulator::load_watched(source, options, watch))?;
+    warn_of(&simulator.take_notices());
+    Ok(simulator)
 }
 
 /// For writing the result of a run. One Ctrl+C may be meant for the work before, so it takes two to give up.

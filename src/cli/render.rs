@@ -3,14 +3,13 @@
 use super::arguments::RenderArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::warn_of;
-use super::progress::{catch_interrupts, with_progress};
+use super::progress::{catch_interrupts, load, with_progress};
 use super::usage::source_from;
 use crate::engine::EngineChoice;
 use crate::error::Result;
 use crate::export::{Film, Framing, Medium};
 use crate::grid::Point;
 use crate::render::Appearance;
-use crate::simulator::Simulator;
 
 const DEFAULT_FRAMES: u32 = 100;
 
@@ -22,8 +21,7 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
     let filmed_generations = film.step.saturating_mul(u64::from(film.frames) - 1);
     let options = resources.options(engine, generations.saturating_add(filmed_generations));
     let drawing_backend = options.backend(EngineChoice::Gpu)?;
-    let mut simulator = with_progress("Loading", |watch| Simulator::load_watched(&source, &options, watch))?;
-    warn_of(&simulator.take_notices());
+    let mut simulator = load(&source, &options)?;
     // From here on a signal ends the work, and the unfinished file is cleared away.
     catch_interrupts();
     with_progress("Stepping", |watch| simulator.step_watched(generations, watch))?;

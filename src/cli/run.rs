@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::arguments::RunArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::{print, warn, warn_of};
-use super::progress::{catch_interrupts, with_lasting_progress, with_progress};
+use super::progress::{catch_interrupts, load, with_lasting_progress, with_progress};
 use super::report::{RunReport, Search};
 use super::usage::source_from;
 use crate::atomic_file::{WriteError, write_atomically};
@@ -31,8 +31,7 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     let report_stream = settle_destinations(&source, &outputs)?;
     let fixed_generations = generations.filter(|_| !until_stable);
     let options = resources.options(engine, fixed_generations.unwrap_or(0));
-    let mut simulator = with_progress("Loading", |watch| Simulator::load_watched(&source, &options, watch))?;
-    warn_of(&simulator.take_notices());
+    let mut simulator = load(&source, &options)?;
     if let Some(target) = target {
         target.check(simulator.rule())?;
     }

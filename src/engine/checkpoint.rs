@@ -5,10 +5,10 @@ use std::time::Duration;
 use super::{Backend, Universe};
 use crate::error::{Result, Watch};
 use crate::grid::{Contents, Topology};
+use crate::platform::machine::available_memory;
 use crate::rule::Rule;
 
-/// A universe with more than this gets no checkpoints.
-pub(crate) const MAX_CHECKPOINT_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 pub(crate) struct Checkpoint {
     pub rule: Rule,
@@ -19,11 +19,16 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
+    /// A universe with more than this gets no checkpoints.
+    pub fn max_bytes() -> u64 {
+        MAX_BYTES.min(available_memory() / 4)
+    }
+
     /// Gives `None` if the copy would be too large.
     pub fn take(universe: &mut Universe) -> Result<Option<Self>> {
-        let parts = match universe.tree().map(|tree| tree.copied_within(u16::MAX, MAX_CHECKPOINT_BYTES)) {
+        let parts = match universe.tree().map(|tree| tree.copied_within(u16::MAX, Self::max_bytes())) {
             Some(Ok(tree)) => vec![tree.into()],
-            None if universe.packed_size() <= MAX_CHECKPOINT_BYTES => {
+            None if universe.packed_size() <= Self::max_bytes() => {
                 universe.strips()?.map(|strip| strip.map(Contents::from)).collect::<Result<_>>()?
             }
             _ => return Ok(None),

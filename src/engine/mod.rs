@@ -24,7 +24,7 @@ mod universe;
 
 pub use backend::Backend;
 pub(crate) use backend::EngineKind;
-pub(crate) use checkpoint::{Cadence, Checkpoint, MAX_CHECKPOINT_BYTES};
+pub(crate) use checkpoint::{Cadence, Checkpoint};
 pub use options::{EngineChoice, EngineOptions, adapters};
 pub(crate) use pending::{Pending, ready};
 pub use progress::Sample;

@@ -1,7 +1,7 @@
 //! Chooses the first engine, moves a universe to a card, and rescues it from a GPU that has failed.
 //!
-//! The window and the library's `Simulator` each have one. They differ only in how they remember
-//! their past, which they offer as a [`Replayable`].
+//! The library's `Simulator` uses all of that. The window has its device open already, and needs only the rescue.
+//! The two differ in how they remember their past, which they offer as a [`Replayable`].
 
 use std::time::Duration;
 

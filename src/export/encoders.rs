@@ -1,15 +1,14 @@
 //! Encodes frames of pixels into a PNG, GIF or MP4 file.
 
 use std::cmp::Reverse;
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::atomic_file::{WriteError, WriteResult, write_atomically, write_atomically_by_name};
-use crate::error::{Error, Result, invalid};
+use super::ffmpeg::write_mp4;
+use crate::atomic_file::{WriteResult, write_atomically, write_atomically_by_name};
+use crate::error::{Result, invalid};
 use crate::palette::Colour;
 
 const MAX_RATE: u16 = 240;
@@ -117,49 +116,6 @@ fn indexed(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
     let index_of: FxHashMap<[u8; 3], u8> = counts.into_keys().map(|colour| (colour, nearest(colour))).collect();
     let indices = runs().flat_map(|run| std::iter::repeat_n(index_of[&run[0]], run.len())).collect();
     (palette, indices)
-}
-
-/// Starts ffmpeg, to read raw frames from a pipe and write a film to `draft`.
-fn start_ffmpeg(draft: &Path, [width, height]: [u32; 2], rate: u16, complaints: File) -> Result<Child> {
-    // Players want 4:2:0, which wants even sides. Without the tags they guess the colours by the size.
-    let options = format!(
-        "-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i pipe:0 \
-         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p \
-         -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
-         -c:v libx264 -crf 16 -movflags +faststart -f mp4"
-    );
-    // With its protocol named, no file name can be taken for an option or an address.
-    let mut target = std::ffi::OsString::from("file:");
-    target.push(draft);
-    let mut command = Command::new("ffmpeg");
-    command.args(options.split(' ')).arg(target).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints);
-    // Ctrl+C is for us to act on, and would otherwise reach ffmpeg too.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command.spawn().map_err(|cause| {
-        Error::File(format!("MP4 needs ffmpeg, which did not start ({cause}): install it, or use .gif"))
-    })
-}
-
-fn write_mp4(draft: &Path, size: [u32; 2], rate: u16, mut frames: impl Frames) -> WriteResult {
-    let mut complaints = tempfile::tempfile()?;
-    let mut ffmpeg = start_ffmpeg(draft, size, rate, complaints.try_clone()?)?;
-    let mut input = ffmpeg.stdin.take().expect("it is piped");
-    let fed = frames.try_for_each(|frame| -> WriteResult { Ok(input.write_all(&frame?)?) });
-    drop(input);
-    if matches!(fed, Err(WriteError::Source(_))) {
-        // The film is given up, so there is nothing for ffmpeg to finish or to explain.
-        _ = ffmpeg.kill();
-        ffmpeg.wait()?;
-        return fed;
-    }
-    if ffmpeg.wait()?.success() {
-        return fed;
-    }
-    let mut text = String::new();
-    complaints.rewind()?;
-    complaints.read_to_string(&mut text)?;
-    Err(io::Error::other(format!("ffmpeg failed: {}", text.trim())).into())
 }
 
 #[test]

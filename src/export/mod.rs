@@ -4,6 +4,7 @@
 
 mod counts;
 mod encoders;
+mod ffmpeg;
 mod tracking;
 
 use std::path::Path;

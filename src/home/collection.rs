@@ -6,11 +6,8 @@ use std::sync::Arc;
 use super::browsing::{Entry, list};
 use crate::error::{Error, Result};
 use crate::grid::{Contents, Frame, Picture};
-use crate::pattern::{About, ReadOptions, Reader, gollys_patterns, patterns_in_archive};
+use crate::pattern::{About, ReadOptions, Reader, gollys_patterns, may_hold_patterns, patterns_in_archive};
 
-/// The browser shows only folders, and files with these endings.
-const ENDINGS: [&str; 14] =
-    ["rle", "mc", "lifescope", "cells", "lif", "life", "l", "mcl", "gz", "zip", "txt", "png", "jpg", "jpeg"];
 /// A thumbnail is about this many samples across, at most.
 const THUMBNAIL_SIDE: u64 = 96;
 /// A larger file or pattern gets no thumbnail, since other work with files would have to wait for it.
@@ -35,9 +32,7 @@ pub(crate) struct FileSummary {
 pub(super) fn list_patterns(folder: Option<PathBuf>) -> Result<Listing> {
     let gollys_patterns = gollys_patterns();
     let (folder, mut entries) = list(&folder.or(gollys_patterns.clone()).unwrap_or(".".into()))?;
-    let is_pattern = |name: &Path| {
-        name.extension().is_some_and(|ending| ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
-    };
+    let is_pattern = |name: &Path| name.extension().is_some_and(|ending| may_hold_patterns(&ending.to_string_lossy()));
     entries.retain(|entry| entry.is_folder || is_pattern(entry.name.as_ref()));
     Ok(Listing { folder, entries, gollys_patterns })
 }

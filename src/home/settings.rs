@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::grid::{Colouring, PasteMode};
 use crate::palette::{Colour, Palette};
-use crate::pattern::Pace;
+use crate::pattern::Speed;
 use crate::tron::{BestScores, Lineup};
 
 /// A release is built with the address at which its page is published. Otherwise it is that of `scripts/web serve`.
@@ -92,9 +92,9 @@ pub(crate) struct Settings {
 impl Settings {
     pub const MAX_LOOK_AHEAD: u16 = 500;
 
-    pub fn set_pace(&mut self, pace: Pace) {
-        self.speed = if let Pace::PerSecond(speed) = pace { speed } else { 0 };
-        self.accelerates = pace == Pace::Rising;
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.speed = if let Speed::PerSecond(rate) = speed { rate } else { 0 };
+        self.accelerates = speed == Speed::Accelerating;
     }
 
     /// Tells whether this tab can be seen.

@@ -14,7 +14,7 @@ pub(crate) use write::{Subject, address_of, fragment_for};
 
 use crate::grid::{Colouring, Sight};
 use crate::palette::Colour;
-use crate::pattern::Pace;
+use crate::pattern::Speed;
 use crate::source::Source;
 
 const VERSION: u32 = 1;
@@ -35,7 +35,7 @@ pub(crate) struct Presentation {
     /// Whether the view keeps up with the pattern.
     pub follows: bool,
     pub runs: bool,
-    pub pace: Option<Pace>,
+    pub speed: Option<Speed>,
     pub live: Option<Colour>,
     pub dead: Option<Colour>,
     pub lines: Option<Colour>,

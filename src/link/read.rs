@@ -12,7 +12,7 @@ use crate::error::{Result, invalid};
 use crate::grid::{Colouring, Point, Sight, Topology};
 use crate::numbers::{grouped, parse_share, parse_sides, parse_whole};
 use crate::palette::Colour;
-use crate::pattern::{Pace, Preset, parse_rule_and_grid};
+use crate::pattern::{Preset, Speed, parse_rule_and_grid};
 use crate::source::{Content, Source};
 
 type Parsed<T> = std::result::Result<T, String>;
@@ -81,7 +81,7 @@ impl Fields {
             sight: self.get("view", parse_sight)?,
             follows: self.is_set("follow"),
             runs: self.is_set("run"),
-            pace: self.get("speed", parse_pace)?,
+            speed: self.get("speed", parse_speed)?,
             live: self.get("live", str::parse)?,
             dead: self.get("dead", str::parse)?,
             lines: self.get("lines", str::parse)?,
@@ -102,13 +102,13 @@ fn parse_sight(text: &str) -> Parsed<Sight> {
     Ok(sight)
 }
 
-fn parse_pace(text: &str) -> Parsed<Pace> {
+fn parse_speed(text: &str) -> Parsed<Speed> {
     match text {
-        "max" => Ok(Pace::Fastest),
-        "rising" => Ok(Pace::Rising),
+        "max" => Ok(Speed::Unlimited),
+        "rising" => Ok(Speed::Accelerating),
         _ => match parse_whole(text)? {
             0 => Err("expected at least 1, max or rising".into()),
-            rate => Ok(Pace::PerSecond(rate)),
+            rate => Ok(Speed::PerSecond(rate)),
         },
     }
 }

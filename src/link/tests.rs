@@ -29,7 +29,7 @@ fn every_setting() -> Presentation {
         sight: Some(Sight { middle: Point::new(-3, 7), span: [80, 60] }),
         follows: true,
         runs: true,
-        pace: Some(Pace::PerSecond(300)),
+        speed: Some(Speed::PerSecond(300)),
         live: Some(Colour::hex(0xff00ff)),
         dead: Some(Colour::hex(0x101010)),
         lines: Some(Colour::hex(0x202020)),
@@ -43,8 +43,8 @@ fn links_of_version_1_open_whole() {
     let links =
         Vec::from_iter(include_str!("../../tests/fixtures/links-1.txt").lines().map(|line| read(line).unwrap()));
     assert_eq!(links[0].presentation, every_setting());
-    let paces = Vec::from_iter(links[1..].iter().map(|link| link.presentation.pace));
-    assert_eq!(paces, [Some(Pace::Fastest), Some(Pace::Rising), None]);
+    let paces = Vec::from_iter(links[1..].iter().map(|link| link.presentation.speed));
+    assert_eq!(paces, [Some(Speed::Unlimited), Some(Speed::Accelerating), None]);
 
     let expected = [
         (Source::bytes(format!("#CXRLE Pos=-1,-1 Gen=4\nx = 3, y = 3, rule = B36/S23:T30,20\n{GLIDER}")), 0),

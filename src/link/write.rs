@@ -15,7 +15,7 @@ use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::Sight;
 use crate::numbers::grouped;
 use crate::palette::Colour;
-use crate::pattern::{About, Pace, Target};
+use crate::pattern::{About, Speed, Target};
 use crate::source::{Content, DEFAULT_SIZE, Source, header_for, write_cells};
 
 /// More cells than this are not tried as RLE, which may take long to find that they do not fit.
@@ -60,10 +60,10 @@ fn too_large() -> Error {
 fn add_presentation(fields: &mut Fields, presentation: &Presentation) {
     let digits = |colour: Colour| colour.to_string().replace('#', "");
     let view = |Sight { middle, span: [across, down] }: Sight| format!("{}_{}_{across}x{down}", middle.x, middle.y);
-    let speed = |pace: Pace| match pace {
-        Pace::PerSecond(rate) => rate.to_string(),
-        Pace::Fastest => "max".into(),
-        Pace::Rising => "rising".into(),
+    let speed = |speed: Speed| match speed {
+        Speed::PerSecond(rate) => rate.to_string(),
+        Speed::Unlimited => "max".into(),
+        Speed::Accelerating => "rising".into(),
     };
     let colouring = presentation.colouring.and_then(|colouring| colouring.to_possible_value());
     let states = presentation.state_colours.iter().map(|(state, &colour)| format!("{state}-{}", digits(colour)));
@@ -71,7 +71,7 @@ fn add_presentation(fields: &mut Fields, presentation: &Presentation) {
         ("view", presentation.sight.map(view)),
         ("follow", presentation.follows.then(|| "1".into())),
         ("run", presentation.runs.then(|| "1".into())),
-        ("speed", presentation.pace.map(speed)),
+        ("speed", presentation.speed.map(speed)),
         ("live", presentation.live.map(digits)),
         ("dead", presentation.dead.map(digits)),
         ("lines", presentation.lines.map(digits)),

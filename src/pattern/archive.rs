@@ -18,10 +18,16 @@ const MAX_PATTERN: u64 = 100 << 20;
 /// A message lists at most this many patterns.
 const MAX_LISTED: usize = 200;
 
-const PATTERN_EXTENSIONS: [&str; 8] = ["rle", "mc", "lif", "life", "cells", "mcl", "gz", "lifescope"];
+const PATTERN_EXTENSIONS: [&str; 9] = ["rle", "mc", "lif", "life", "l", "cells", "mcl", "gz", "lifescope"];
 /// These are taken for patterns only if there are no others, since they are mostly notes and illustrations.
 const DOUBTFUL_EXTENSIONS: [&str; 5] = ["", "txt", "png", "jpg", "jpeg"];
 const SCRIPT_EXTENSIONS: [&str; 3] = ["lua", "py", "pl"];
+
+/// Tells by its extension whether a file may be a pattern, or a zip file of them.
+pub(crate) fn may_hold_patterns(extension: &str) -> bool {
+    let mut known = PATTERN_EXTENSIONS.iter().chain(&DOUBTFUL_EXTENSIONS).chain(&["zip"]);
+    known.any(|known| known.eq_ignore_ascii_case(extension))
+}
 
 /// An empty zip file begins with its end.
 pub(super) fn is_zip(start: &[u8]) -> bool {

@@ -7,6 +7,8 @@ use super::input::BytesRead;
 use crate::error::Result;
 use crate::grid::tree::{Centred, Forest, Memory, Tree};
 use crate::grid::{Cells, Contents, Point, Rect, Run, Topology, bit_span};
+use crate::platform::machine::available_memory;
+use crate::platform::threads::take_turns;
 use crate::rule::Bookkeeping;
 
 /// Cells are passed on when they fill this many blocks of 64×64, which is 8 MiB.
@@ -14,6 +16,10 @@ const CHUNK_BLOCKS: usize = 1 << 14;
 /// A chunk cannot be passed on within 64 rows, and may reach this many blocks (256 MiB) and one
 /// more for every eight bytes read. So a few bytes cannot ask for all of memory at once.
 const FREE_BLOCKS: u64 = 1 << 19;
+/// A reader's list of a file's nodes takes at most this many bytes for each, and a quarter of the memory in all.
+const BYTES_PER_LISTED_NODE: u64 = 32;
+/// A run of this many cells takes long enough for a web page to need a turn after it.
+const LONG_RUN: i64 = 1 << 12;
 
 /// Takes each chunk of cells, with the share of the file read so far.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Contents, f64) -> Result<()>;
@@ -139,6 +145,9 @@ impl Canvas<'_> {
         } else {
             self.cells.set(run);
         }
+        if length >= LONG_RUN {
+            take_turns();
+        }
         Ok(())
     }
 
@@ -154,10 +163,22 @@ impl Canvas<'_> {
         self.pass_on_if_full()
     }
 
-    /// Returns a forest for the rule's states. A file's nodes bound its size, so it needs no limit.
+    /// Returns a forest for the rule's states.
     pub fn new_forest(&self) -> Forest {
         let states = if let States::Own(count) = self.states { count } else { 2 };
-        Forest::new(states.next_power_of_two().ilog2() as usize, Memory::UNLIMITED)
+        Forest::new(
+            states.next_power_of_two().ilog2() as usize,
+            Memory { limit: available_memory(), ..Memory::UNLIMITED },
+        )
+    }
+
+    /// A small compressed file can repeat one node without end, and a reader has to list every repeat.
+    pub fn check_node_count(&self, count: usize) -> Parsed<()> {
+        let most = available_memory() / 4 / BYTES_PER_LISTED_NODE;
+        if count as u64 > most {
+            return Err(malformed!("the pattern is too large: there is memory for only {most} nodes"));
+        }
+        Ok(())
     }
 
     /// Takes all of the cells, as a branch around the plane's middle.

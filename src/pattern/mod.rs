@@ -20,11 +20,12 @@ mod tests;
 
 use std::path::Path;
 
+pub(crate) use archive::may_hold_patterns;
 pub(crate) use format::Format;
 pub(crate) use formats::{Halftone, Target};
 use header::CarriedRule;
 pub(crate) use header::{About, Header, parse_rule_and_grid, split_off_grid};
-pub(crate) use presets::{PRESETS, Pace, Preset, SOUP_PRESETS, Showing, SoupPreset};
+pub(crate) use presets::{PRESETS, Preset, SOUP_PRESETS, Showing, SoupPreset, Speed};
 pub(crate) use reader::{ReadOptions, Reader, patterns_in_archive};
 pub(crate) use rule_folders::{gollys_patterns, own_rule_folder};
 pub(crate) use rule_library::RuleLibrary;

@@ -1,7 +1,7 @@
 //! Where rule files and Golly's patterns are kept on this machine, without anyone naming the folder.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use crate::platform::files;
 
@@ -54,9 +54,9 @@ fn unpacked_gollys() -> Vec<PathBuf> {
 
 /// The names end in the version, so the newest comes first.
 fn gollys_within(parent: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-    let is_golly = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().to_lowercase().starts_with("golly");
-    let mut folders = Vec::from_iter(entries.filter(is_golly).map(|entry| entry.path()));
+    let is_golly =
+        |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase().starts_with("golly");
+    let mut folders = Vec::from_iter(files::paths_in(parent).into_iter().filter(is_golly));
     folders.sort_by(|a, b| b.cmp(a));
     folders
 }

@@ -7,6 +7,7 @@ use crate::census::{AshSorter, CensusOptions, Inventory, LooseCells, Stepper, st
 use crate::engine::cpu::{SoupKernel, SoupPlane};
 use crate::grid::{Scraps, Topology};
 use crate::numbers::common_period;
+use crate::platform::threads::take_turns;
 
 /// The population is looked at this often. Nearly every period in a soup divides it.
 pub(super) const REVIEW: u64 = 120;
@@ -91,6 +92,7 @@ impl<'a> Settler<'a> {
             let generation = self.plane.generation();
             let is_review = generation.is_multiple_of(REVIEW);
             if is_review {
+                take_turns();
                 let population = self.plane.population();
                 if population > MAX_POPULATION || generation >= MAX_GENERATION {
                     return Ending::Unsettled;

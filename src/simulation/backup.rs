@@ -13,7 +13,7 @@ use super::history::{Event, Revision};
 use super::outbox::{Backlog, Outbox};
 use super::pacing::Throttle;
 use super::{Reply, Session};
-use crate::engine::{Checkpoint, MAX_CHECKPOINT_BYTES};
+use crate::engine::Checkpoint;
 use crate::error::{Error, Result};
 use crate::home::{Home, Recovery};
 use crate::platform::threads::{self, JoinHandle, lock};
@@ -84,11 +84,11 @@ impl Backup {
         if self.drawing.throttle.next_due().is_some() { self.drawing.write(session) } else { Ok(()) }
     }
 
-    /// Leaves the drawing's file to be offered later, and begins another. Of drawings that were
-    /// not themselves `recovered`, only the last is left so.
-    pub fn set_aside(&mut self, recovered: bool) {
+    /// Leaves the drawing's file to be offered later, and begins another. Of drawings that are
+    /// not left `for_good`, only the last that could be written is kept.
+    pub fn set_aside(&mut self, for_good: bool) {
         let released = self.drawing.finished().release();
-        if !recovered {
+        if !for_good && lock(&self.drawing.failure).is_none() {
             if let Some(older) = self.set_aside.take() {
                 Recovery::discard(&older);
             }
@@ -163,7 +163,7 @@ impl RecoveryWriter {
         if checkpoint.is_err() {
             self.throttle.mark_stale();
         }
-        let too_large = || Error::TooLarge(format!("the cells take more than {} MiB", MAX_CHECKPOINT_BYTES >> 20));
+        let too_large = || Error::TooLarge(format!("the cells take more than {} MiB", Checkpoint::max_bytes() >> 20));
         let checkpoint = checkpoint?.ok_or_else(too_large);
         let about = session.start().about.clone();
         let recovery = self.recovery.clone();

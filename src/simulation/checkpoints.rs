@@ -3,9 +3,8 @@
 use std::sync::{Arc, Weak};
 
 use super::history::Event;
-use crate::engine::{Checkpoint, MAX_CHECKPOINT_BYTES};
+use crate::engine::Checkpoint;
 
-const MAX_BYTES: u64 = 2 * MAX_CHECKPOINT_BYTES;
 const MAX_COUNT: usize = 200;
 
 struct KeptCheckpoint {
@@ -25,7 +24,8 @@ impl Checkpoints {
         let serial = self.0.last().map_or(1, |last| last.serial + 1);
         self.0.retain(|kept| kept.after.strong_count() > 0);
         self.0.push(KeptCheckpoint { after: Arc::downgrade(after), bytes: checkpoint.bytes(), checkpoint, serial });
-        while self.0.len() > MAX_COUNT || self.0.iter().map(|kept| kept.bytes).sum::<u64>() > MAX_BYTES {
+        let max_bytes = 2 * Checkpoint::max_bytes();
+        while self.0.len() > MAX_COUNT || self.0.iter().map(|kept| kept.bytes).sum::<u64>() > max_bytes {
             // The one goes whose loss leaves the least gap for its age, so that the recent past is densest.
             let gap = |index: usize| {
                 self.0[index + 1].serial - index.checked_sub(1).map_or(0, |before| self.0[before].serial)

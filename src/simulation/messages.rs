@@ -11,19 +11,11 @@ use crate::grid::{Colouring, Frame, Picture, Point, Rect, Sketch, Topology};
 use crate::home::NewPreset;
 use crate::link::{Link, Presentation};
 use crate::measure::{Label, Outlook, Verdict};
+use crate::pattern::Speed;
 use crate::pattern::{About, Halftone};
 use crate::render::Pictures;
 use crate::rule::Rule;
 use crate::source::{Content, Source};
-
-/// How many generations are stepped in a second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Speed {
-    PerSecond(u64),
-    Unlimited,
-    /// The speed starts low, and doubles for as long as the engine keeps up.
-    Accelerating,
-}
 
 /// The pictures that the window wants.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -28,7 +28,7 @@ pub(crate) use atlas::{Exhibit, check_has_atlas};
 use backup::Backup;
 pub(crate) use clipboard::{Copied, PickedUp};
 pub(crate) use edit::{Edit, Stamp, Stencil};
-pub(crate) use messages::{ArchiveChoice, Command, ObjectCensus, Reply, Setup, Span, Speed, Status, Task, View};
+pub(crate) use messages::{ArchiveChoice, Command, ObjectCensus, Reply, Setup, Span, Status, Task, View};
 use outbox::{Flags, Outbox};
 pub(crate) use preview::Preview;
 use session::Session;
@@ -37,6 +37,7 @@ use worker::Worker;
 use crate::engine::{Backend, EngineChoice, SharedGpu};
 use crate::error::Result;
 use crate::home::Home;
+pub(crate) use crate::pattern::Speed;
 use crate::platform::threads::{self, JoinHandle, Sender};
 use crate::source::Source;
 

@@ -44,7 +44,7 @@ impl Update<'_> {
             state.viewport.keep_fitted = false;
         }
         let Some(showing) = showing else { return };
-        state.settings.set_pace(showing.pace);
+        state.settings.set_speed(showing.speed);
         if state.running {
             self.run(true);
         }

@@ -5,23 +5,17 @@ use super::update::Update;
 use crate::home::{FileRequest, Settings};
 use crate::link::{Link, Presentation, address_of};
 use crate::palette::Palette;
-use crate::pattern::Pace;
-use crate::simulation::{Command, Speed};
+use crate::simulation::Command;
 
 impl Update<'_> {
     pub fn ask_for_link(&mut self) {
         let state = &*self.state;
         let Palette { live, dead, lines } = state.settings.palette;
-        let pace = match state.speed() {
-            Speed::PerSecond(rate) => Pace::PerSecond(rate),
-            Speed::Unlimited => Pace::Fastest,
-            Speed::Accelerating => Pace::Rising,
-        };
         self.command(Command::MakeLink(Presentation {
             sight: Some(state.viewport.camera.sight()),
             follows: state.viewport.keep_fitted,
             runs: state.running,
-            pace: Some(pace),
+            speed: Some(state.speed()),
             live: Some(live),
             dead: Some(dead),
             lines: Some(lines),
@@ -39,14 +33,16 @@ impl Update<'_> {
         self.effects.push(Effect::WriteClipboard(address));
     }
 
-    /// Nothing changes until the pattern has been loaded, so a faulty link leaves the visitor's own work as it is.
+    /// This only pauses until the pattern has been loaded, so a faulty link leaves the visitor's own work as it is.
     pub fn open_link(&mut self, link: Box<Link>) {
         self.play(super::Playing::Leave);
         self.travel(Command::OpenLink(link));
     }
 
     pub fn show_link(&mut self, Link { source, presentation }: Link) {
+        self.forget_findings();
         let state = &mut *self.state;
+        state.painting.selection = None;
         state.showing = source.content.showing().filter(|_| presentation.sight.is_none());
         state.lent_colours = Some((state.setup.rule.clone(), presentation.state_colours));
         state.viewport.keep_fitted = presentation.follows;
@@ -57,8 +53,8 @@ impl Update<'_> {
         settings.palette = settings.palette.recoloured(live, dead);
         settings.palette.lines = lines.unwrap_or(settings.palette.lines);
         settings.colouring = presentation.colouring.unwrap_or(settings.colouring);
-        if let Some(pace) = presentation.pace.or(state.showing.map(|showing| showing.pace)) {
-            settings.set_pace(pace);
+        if let Some(speed) = presentation.speed.or(state.showing.map(|showing| showing.speed)) {
+            settings.set_speed(speed);
         }
         self.borrow_settings(settings);
 

@@ -22,6 +22,7 @@ mod navigation;
 mod painting;
 mod playing;
 mod replies;
+mod setting_up;
 #[cfg(test)]
 mod tests;
 mod update;

@@ -364,8 +364,8 @@ fn a_link_sets_the_view_the_speed_and_the_colours_and_saves_none_of_them() {
     let [Command::MakeLink(shown)] = &commands(&mut state, [Action::CopyLink])[..] else { panic!() };
     let wanted = crate::link::Link::find(text).unwrap().unwrap().presentation;
     assert_eq!(
-        (shown.sight, shown.pace, shown.live, shown.colouring),
-        (wanted.sight, wanted.pace, wanted.live, wanted.colouring)
+        (shown.sight, shown.speed, shown.live, shown.colouring),
+        (wanted.sight, wanted.speed, wanted.live, wanted.colouring)
     );
 }
 

@@ -21,6 +21,7 @@ pub(crate) fn figures(state: &State) -> String {
 pub(crate) fn news(state: &State) -> String {
     let lines = [
         state.task.map(|task| format!("{}.", task.label)),
+        state.comparison.progress.map(|_| "Comparing the engines.".into()),
         state.notice.as_ref().map(|notice| notice.text.clone()),
         state.orphans.last().map(|_| "There is unsaved work to restore.".into()),
     ];

@@ -68,6 +68,38 @@ fn stepping_counts_and_can_be_cancelled_at_a_whole_generation() -> Result<()> {
 }
 
 #[test]
+fn loading_saving_and_identifying_can_be_cancelled() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.rle");
+    let source = Source::soup(0.5, 1).with_size(300, 300);
+    let mut cancel = |_: f64| ControlFlow::Break(());
+    let loaded = Simulator::load_with_progress(&source, &EngineOptions::default(), &mut cancel);
+    assert_eq!(loaded.err(), Some(Error::Cancelled));
+    let mut soup = load(&source);
+    assert_eq!(soup.save_with_progress(&path, &mut cancel), Err(Error::Cancelled));
+    assert!(!path.exists());
+    assert_eq!(soup.identify_with_progress(100_000, &mut cancel).err(), Some(Error::Cancelled));
+}
+
+#[test]
+fn a_source_can_name_a_rule_folder_and_dither_a_picture() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let rule = "@RULE Frozen\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:permute\n";
+    std::fs::write(folder.path().join("Frozen.rule"), rule).unwrap();
+    let lone_cell = Source::bytes("x = 1, y = 1, rule = Frozen\no!");
+    assert!(Simulator::load(&lone_cell, &EngineOptions::default()).is_err());
+    let mut frozen = load(&lone_cell.with_rule_folder(folder.path()));
+    frozen.step(1)?;
+    assert_eq!(frozen.census()?.population, 1);
+
+    let path = folder.path().join("light.png");
+    image::GrayImage::from_pixel(100, 100, image::Luma([191])).save(&path).unwrap();
+    assert_eq!(load(&Source::file(&path)).census()?.population, 0);
+    assert!((2300..2700).contains(&load(&Source::file(&path).with_dithering()).census()?.population));
+    Ok(())
+}
+
+#[test]
 fn the_options_choose_the_engine_and_limit_it() -> Result<()> {
     let mut options = EngineOptions::default();
     options.engine = EngineChoice::Reference;

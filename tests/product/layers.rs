@@ -48,16 +48,17 @@ const FILES: &str = "crate::platform::files";
 /// These compile for a browser, and then panic or fail there.
 const NOT_IN_A_BROWSER: [&str; 5] =
     ["std::fs", "std::thread::spawn", "std::thread::sleep", "std::time::Instant", "std::time::SystemTime"];
-/// A web page never runs these modules.
-const ONLY_ON_A_DESKTOP: [&str; 9] = [
+/// A web page never runs these modules, or finds nothing in them that leads to a file.
+const ONLY_ON_A_DESKTOP: [&str; 10] = [
     "app::desktop",
     "cli",
     "destination",
     "engine::gpu::tuning",
-    "export::encoders",
+    "export::ffmpeg",
     "home::browsing",
     "platform::native",
     "signals",
+    "simulator",
     "sound::piped",
 ];
 

@@ -38,6 +38,7 @@ use super::tiled::{
 use super::{Ink, Pending, ready};
 use crate::error::Result;
 use crate::grid::{Point, Soup};
+use crate::platform::threads::take_turns;
 use crate::rule::{Effort, Rule, SquareRule};
 use crate::threads::{Threads, all_cores};
 
@@ -119,7 +120,7 @@ impl CpuStore {
         if self.is_worth_sharing(bands) {
             self.threads.map(slots.iter(), count_tile)
         } else {
-            slots.iter().map(count_tile).collect()
+            slots.iter().inspect(|_| take_turns()).map(count_tile).collect()
         }
     }
 

@@ -1,12 +1,11 @@
 //! Finds the cells that have not settled, by stepping ahead and comparing the two roots.
 
-use std::time::Duration;
-
 use super::HashLife;
 use crate::engine::Leg;
 use crate::error::Result;
 use crate::grid::tree::{Keep, Node, Tree};
 use crate::grid::{Point, Rect};
+use crate::platform::threads::take_turns;
 
 /// Still lifes, and oscillators of the periods 2 and 3, are the same this many generations later.
 const GENERATIONS_AHEAD: u64 = 6;
@@ -19,13 +18,21 @@ impl HashLife {
         let progress = self.progress.clone();
         let step = self.step.take();
         self.tree.pinned = self.tree.root;
-        let leg = Leg::new(progress.generation.saturating_add(GENERATIONS_AHEAD), Duration::MAX);
-        let differences = self.step_toward(leg).and_then(|()| self.tree.keep_differences_from_pinned());
+        let goal = progress.generation.saturating_add(GENERATIONS_AHEAD);
+        let differences = self.step_all_the_way_to(goal).and_then(|()| self.tree.keep_differences_from_pinned());
         let seen = differences.and_then(|()| look(&mut self.tree));
         self.tree.root = std::mem::replace(&mut self.tree.pinned, Node::EMPTY);
         self.progress = progress;
         self.step = step;
         seen
+    }
+
+    fn step_all_the_way_to(&mut self, goal: u64) -> Result<()> {
+        while self.progress.generation < goal {
+            take_turns();
+            self.step_toward(Leg::new(goal, Leg::SLICE))?;
+        }
+        Ok(())
     }
 }
 

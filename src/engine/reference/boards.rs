@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::surroundings::{SQUARE, Surroundings};
 use crate::grid::{Point, Rect, Topology};
+use crate::platform::threads::take_turns;
 use crate::rule::{Rule, Square, SquareRule};
 
 pub(super) trait Board: Send {
@@ -40,7 +41,11 @@ impl Board for Array {
     fn step(&mut self, rule: &Rule, generation: u64) -> usize {
         let mut next = Vec::with_capacity(self.cells.len());
         let state_of = |cell: Point| self.cells[self.index(cell)];
-        for cell in self.topology.extent().points() {
+        let grid = self.topology.extent();
+        for cell in grid.points() {
+            if cell.x == grid.left {
+                take_turns();
+            }
             next.push(Surroundings { topology: self.topology, cell, state_of }.next_state(rule, generation));
         }
         self.cells = next;

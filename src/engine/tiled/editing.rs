@@ -6,6 +6,7 @@ use super::{Bands, Job, Store, Tiled};
 use crate::engine::{Ink, Pending};
 use crate::error::{Result, Watch};
 use crate::grid::{Bits, Cells, Point, Rect, Soup};
+use crate::platform::threads::take_turns;
 
 /// The parts of an edit that the store is still working on.
 struct Edits {
@@ -116,6 +117,7 @@ impl<S: Store> Tiled<S> {
     ) -> Result<()> {
         let words_per_tile = self.properties.words_per_tile();
         for jobs in jobs.chunks(self.tiles_per_transfer()) {
+            take_turns();
             let slots = Vec::from_iter(jobs.iter().map(|job| job.slot));
             let mut bitmaps = vec![0; slots.len() * words_per_tile];
             for (&slot, words) in slots.iter().zip(bitmaps.chunks_mut(words_per_tile)) {

@@ -6,6 +6,7 @@ use super::{DigestPart, Reading, Slot, Store, TILE_HEIGHT, Tiled, VOID};
 use crate::engine::{Layer, Pending};
 use crate::error::Result;
 use crate::grid::{Bitmap, Bits, Cells, Frame, Picture, Point, Rect, Tally};
+use crate::platform::threads::take_turns;
 
 /// The digest is asked for this many tiles at a time, which keeps each submission short.
 const TILES_PER_DIGEST: usize = 1 << 13;
@@ -112,6 +113,7 @@ impl<S: Store> Tiled<S> {
     ) -> Result<VecDeque<Transfer>> {
         let mut transfers = VecDeque::new();
         for slots in slots.chunks(self.tiles_per_transfer()) {
+            take_turns();
             transfers.push_back(Transfer {
                 corners: slots.iter().map(|&slot| self.tiles.area(slot).corner()).collect(),
                 words_per_row: self.properties.words_per_row(),

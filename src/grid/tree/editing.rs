@@ -8,6 +8,7 @@ use super::forest::{Forest, Full, Node};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, LeafRows, plane_from_rows};
 use super::square::{BLOCK_LEVEL, Centred, ROOT_LEVEL, Square};
 use crate::grid::{Bits, Cells, Point, Rect, bit_span};
+use crate::platform::threads::take_turns;
 
 /// What to make of the cells of two roots.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +34,7 @@ pub(super) fn root_of_cells(forest: &mut Forest, cells: &Cells) -> Result<Node, 
     // The nodes of one level are listed by their column and row, counted in nodes.
     let mut nodes: FxHashMap<Point, Node> = FxHashMap::default();
     for bitmap in cells.positions().bitmaps() {
+        take_turns();
         let Point { x, y } = bitmap.corner;
         // A block's first row belongs to the node above its other rows.
         for top in [y - 64, y] {

@@ -9,10 +9,12 @@ use super::forest::{Forest, Full, Node};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, LeafPlane, LeafRows};
 use super::square::{Centred, ROOT_LEVEL};
 use crate::grid::{Mirror, Point};
+use crate::platform::threads::take_turns;
 
 /// Copies a node of `source` to `forest`, without the cells in a state that is `states` or more.
 pub(super) fn copied(forest: &mut Forest, source: &Forest, node: Node, states: u16) -> Result<Node, Full> {
     let mut copy_leaf = |forest: &mut Forest, leaf: Node| {
+        take_turns();
         let mut planes = Vec::from_iter((0..source.planes()).map(|plane| source.plane(leaf, plane)));
         drop_states_from(states, &mut planes);
         planes.resize(forest.planes(), [0; LEAF_WORDS]);

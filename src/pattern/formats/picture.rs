@@ -11,6 +11,7 @@ use crate::pattern::canvas::{Canvas, Halftone};
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::input::Input;
 use crate::pattern::lines::Lines;
+use crate::platform::threads::take_turns;
 
 const MAX_PIXELS: u64 = 1 << 26;
 const MAX_FILE: u64 = 1 << 28;
@@ -49,11 +50,16 @@ fn decode(input: &mut Input) -> Parsed<DynamicImage> {
 /// Lays the picture over white, so that what is transparent is dead.
 fn greys_on_white(picture: DynamicImage) -> GrayImage {
     let picture = picture.into_luma_alpha8();
-    GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
-        let [grey, alpha] = picture.get_pixel(x, y).0.map(u32::from);
-        let darkness = (255 - grey) * alpha / 255;
-        image::Luma([(255 - darkness) as u8])
-    })
+    let mut greys = GrayImage::new(picture.width(), picture.height());
+    for (row, grey_row) in picture.rows().zip(greys.rows_mut()) {
+        take_turns();
+        for (pixel, grey_pixel) in row.zip(grey_row) {
+            let [grey, alpha] = pixel.0.map(u32::from);
+            let darkness = (255 - grey) * alpha / 255;
+            grey_pixel.0 = [(255 - darkness) as u8];
+        }
+    }
+    greys
 }
 
 fn paint(mut greys: GrayImage, canvas: &mut Canvas) -> Parsed<()> {
@@ -66,9 +72,12 @@ fn paint(mut greys: GrayImage, canvas: &mut Canvas) -> Parsed<()> {
             MID_GREY
         }
     };
-    for (x, y, &image::Luma([grey])) in greys.enumerate_pixels() {
-        if f64::from(grey) < threshold {
-            canvas.run(Point::new(x.into(), y.into()), 1)?;
+    for (_, row) in greys.enumerate_rows() {
+        take_turns();
+        for (x, y, &image::Luma([grey])) in row {
+            if f64::from(grey) < threshold {
+                canvas.run(Point::new(x.into(), y.into()), 1)?;
+            }
         }
     }
     Ok(())

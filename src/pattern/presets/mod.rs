@@ -7,7 +7,7 @@ mod soups;
 use std::fmt;
 
 pub(crate) use catalogue::PRESETS;
-pub(crate) use showing::{Pace, Showing};
+pub(crate) use showing::{Showing, Speed};
 pub(crate) use soups::{SOUP_PRESETS, SoupPreset};
 
 use super::{About, Pattern, Reader};

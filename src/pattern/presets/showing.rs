@@ -2,17 +2,18 @@
 
 use super::Behaviour;
 
+/// How many generations are stepped in a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pace {
+pub(crate) enum Speed {
     PerSecond(u64),
-    Fastest,
-    /// The speed keeps doubling, which suits what HashLife is good at.
-    Rising,
+    Unlimited,
+    /// The speed starts low, and doubles for as long as the engine keeps up. This suits HashLife.
+    Accelerating,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Showing {
-    pub pace: Pace,
+    pub speed: Speed,
     /// The view leaves this many cells around the pattern.
     pub room: i64,
     /// Whether the view keeps up with the pattern as it moves or grows.
@@ -21,17 +22,17 @@ pub(crate) struct Showing {
 
 impl Behaviour {
     pub fn showing(self) -> Showing {
-        let (pace, room, follows) = match self {
-            Self::Still => (Pace::PerSecond(5), 8, false),
-            Self::Oscillator { period } => (Pace::PerSecond(period.clamp(5, 20)), 8, false),
-            Self::Spaceship { .. } => (Pace::PerSecond(10), 24, true),
-            Self::Gun { period } => (Pace::PerSecond(period.min(60)), 24, false),
+        let (speed, room, follows) = match self {
+            Self::Still => (Speed::PerSecond(5), 8, false),
+            Self::Oscillator { period } => (Speed::PerSecond(period.clamp(5, 20)), 8, false),
+            Self::Spaceship { .. } => (Speed::PerSecond(10), 24, true),
+            Self::Gun { period } => (Speed::PerSecond(period.min(60)), 24, false),
             // The turmoil spreads about as the square root of its time, and is over in ten seconds or so.
-            Self::Methuselah { lifespan, .. } => (Pace::PerSecond(lifespan / 20), 2 * lifespan.isqrt() as i64, false),
-            Self::Growth { .. } => (Pace::PerSecond(1000), 60, true),
-            Self::Spreading { generation: ..2000, .. } => (Pace::PerSecond(30), 40, true),
-            Self::Spreading { .. } => (Pace::Rising, 40, true),
+            Self::Methuselah { lifespan, .. } => (Speed::PerSecond(lifespan / 20), 2 * lifespan.isqrt() as i64, false),
+            Self::Growth { .. } => (Speed::PerSecond(1000), 60, true),
+            Self::Spreading { generation: ..2000, .. } => (Speed::PerSecond(30), 40, true),
+            Self::Spreading { .. } => (Speed::Accelerating, 40, true),
         };
-        Showing { pace, room, follows }
+        Showing { speed, room, follows }
     }
 }

@@ -1,7 +1,7 @@
 //! Soups that show off an engine, a family of rules or a grid. Only the window offers them.
 
-use super::Pace::{Fastest, PerSecond, Rising};
-use super::{Pace, Showing};
+use super::Speed::{Accelerating, PerSecond, Unlimited};
+use super::{Showing, Speed};
 use crate::grid::Edges;
 
 #[derive(Debug, PartialEq)]
@@ -12,13 +12,13 @@ pub(crate) struct SoupPreset {
     pub density: f64,
     pub side: u64,
     pub edges: Edges,
-    pace: Pace,
+    speed: Speed,
     pub remark: &'static str,
 }
 
 impl SoupPreset {
     pub fn showing(&self) -> Showing {
-        Showing { pace: self.pace, room: 0, follows: false }
+        Showing { speed: self.speed, room: 0, follows: false }
     }
 }
 
@@ -29,7 +29,7 @@ pub(crate) static SOUP_PRESETS: &[SoupPreset] = &[
         density: 0.5,
         side: 32768,
         edges: Edges::Wrap,
-        pace: Fastest,
+        speed: Unlimited,
         remark: "John Conway's Life on a torus of 32,768 cells a side, as fast as your GPU or CPU can go. It takes 300 MB.",
     },
     SoupPreset {
@@ -38,7 +38,7 @@ pub(crate) static SOUP_PRESETS: &[SoupPreset] = &[
         density: 0.5,
         side: 1024,
         edges: Edges::Open,
-        pace: Rising,
+        speed: Accelerating,
         remark: "Once this soup has burnt out, Bill Gosper's HashLife takes over and sends its gliders off for ever.",
     },
     SoupPreset {
@@ -47,7 +47,7 @@ pub(crate) static SOUP_PRESETS: &[SoupPreset] = &[
         density: 0.37,
         side: 160,
         edges: Edges::KleinBottle,
-        pace: PerSecond(30),
+        speed: PerSecond(30),
         remark: "What leaves at the left or the right comes back upside down.",
     },
     SoupPreset {
@@ -56,7 +56,7 @@ pub(crate) static SOUP_PRESETS: &[SoupPreset] = &[
         density: 0.5,
         side: 2048,
         edges: Edges::Wrap,
-        pace: PerSecond(300),
+        speed: PerSecond(300),
         remark: "Under Nathan Thompson's rule, continents of live and dead cells shift their shores.",
     },
     SoupPreset {
@@ -65,7 +65,7 @@ pub(crate) static SOUP_PRESETS: &[SoupPreset] = &[
         density: 0.3,
         side: 256,
         edges: Edges::Wrap,
-        pace: PerSecond(30),
+        speed: PerSecond(30),
         remark: "Mirek Wójtowicz's Generations rule, in which cells fade before they die.",
     },
     SoupPreset {
@@ -74,7 +74,7 @@ pub(crate) static SOUP_PRESETS: &[SoupPreset] = &[
         density: 0.5,
         side: 512,
         edges: Edges::Wrap,
-        pace: PerSecond(30),
+        speed: PerSecond(30),
         remark: "Kellie Evans's Larger than Life, in which each cell counts a square of 121.",
     },
 ];

@@ -12,7 +12,7 @@ use js_sys::futures::spawn_local;
 use web_time::Instant;
 
 use super::waiting::{as_a_thread, block_until, may_wait};
-pub(crate) use super::waiting::{is_hidden, take_turns, wait_while_hidden};
+pub(crate) use super::waiting::{is_hidden, take_turns, wait_while_hidden, without_turns};
 
 type Work = Box<dyn FnOnce()>;
 

@@ -60,6 +60,14 @@ pub(crate) fn take_turns() {
     }
 }
 
+/// For work under a lock of the standard library, such as a `LazyLock`. Another thread could not wait for that.
+pub(crate) fn without_turns<T>(work: impl FnOnce() -> T) -> T {
+    let began = TURN_BEGAN.take();
+    let result = work();
+    TURN_BEGAN.set(began);
+    result
+}
+
 pub(crate) fn wait_while_hidden() {
     if may_wait() && is_hidden() {
         _ = wait_for(&turn_when_shown());

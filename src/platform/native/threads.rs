@@ -31,6 +31,10 @@ pub(crate) fn lower_priority() {
 /// The system shares out the processor by itself.
 pub(crate) fn take_turns() {}
 
+pub(crate) fn without_turns<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 /// A program goes on working behind other windows.
 pub(crate) fn is_hidden() -> bool {
     false

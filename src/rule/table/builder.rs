@@ -5,6 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::tree::{DecisionTree, MAX_ENTRIES, Offset};
+use crate::platform::threads::take_turns;
 use crate::rule::Parsed;
 
 /// The cells come in this order. The centre is first, since it rules out the most. Then they go round, since tables
@@ -75,6 +76,7 @@ impl<D: Decider> Builder<D> {
         if let Some(&node) = level.by_knowledge.get(&known) {
             return Ok(node);
         }
+        take_turns();
         let mut entries = Vec::new();
         let input = self.inputs[depth];
         for (state, next) in self.decider.see(&known, input).into_iter().enumerate() {

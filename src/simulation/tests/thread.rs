@@ -1,3 +1,5 @@
+use std::sync::mpsc;
+
 use super::*;
 use crate::grid::Topology;
 use crate::home::Home;

@@ -9,6 +9,14 @@ use crate::pattern::Halftone;
 use crate::simulation::{ArchiveChoice, Reply, Session};
 use crate::source::{Content, Source};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Chosen,
+    Recovered,
+    /// A link comes from someone else, so it may never cost the user a drawing.
+    Link,
+}
+
 impl Worker {
     /// A file that opens is reported to the window, for its list of recent ones.
     pub(super) fn open_and_remember(&mut self, source: Source, fit: bool) -> Result<()> {
@@ -17,7 +25,7 @@ impl Worker {
             return Ok(());
         }
         let path = if let Content::File(path) = &source.content { dunce::canonicalize(path).ok() } else { None };
-        self.open(source, false, fit)?;
+        self.open(source, Origin::Chosen, fit)?;
         if let Some(path) = path.filter(|path| path.is_file()) {
             self.outbox.send(Reply::Opened(path));
         }
@@ -25,7 +33,7 @@ impl Worker {
     }
 
     pub(super) fn open_link(&mut self, link: Box<Link>) -> Result<()> {
-        self.open(link.source.clone(), false, false)?;
+        self.open(link.source.clone(), Origin::Link, false)?;
         self.outbox.send(Reply::LinkOpened(link));
         Ok(())
     }
@@ -39,17 +47,17 @@ impl Worker {
     }
 
     pub(super) fn recover(&mut self, path: &Path) -> Result<()> {
-        self.open(Source { reading: self.session.reading(), ..Source::file(path) }, true, true)?;
+        self.open(Source { reading: self.session.reading(), ..Source::file(path) }, Origin::Recovered, true)?;
         self.keep_safe(|backup, _| backup.adopt(path))
     }
 
     /// Opening something is not meant as throwing away a drawing, as clearing is.
-    fn open(&mut self, source: Source, recovered: bool, fit: bool) -> Result<()> {
+    fn open(&mut self, source: Source, origin: Origin, fit: bool) -> Result<()> {
         let was_unsaved = self.session.has_unsaved_edits();
-        let was_recovered = self.session.start().is_recovered;
-        self.load(fit, |session, watch| session.load(source, recovered, watch))?;
+        let keeps_for_good = self.session.start().is_recovered || origin == Origin::Link;
+        self.load(fit, |session, watch| session.load(source, origin == Origin::Recovered, watch))?;
         if was_unsaved && let Some(backup) = &mut self.backup {
-            backup.set_aside(was_recovered);
+            backup.set_aside(keeps_for_good);
         }
         Ok(())
     }

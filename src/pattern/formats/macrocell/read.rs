@@ -64,6 +64,7 @@ fn read_tree(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
                 };
                 let mut node = Node { square, level, in_tree: tree::Node::EMPTY };
                 node.in_tree = add_to_forest(&mut forest, &nodes, node, canvas)?;
+                canvas.check_node_count(nodes.len())?;
                 nodes.push(node);
             }
         }

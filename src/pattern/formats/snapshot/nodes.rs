@@ -22,6 +22,7 @@ pub(super) fn read(input: &mut dyn Read, canvas: &mut Canvas) -> Parsed<()> {
             BLOCK_LEVEL..=ROOT_LEVEL => forest.join(read_quarters(input, &records, level - 1)?)?,
             _ => return Err(damaged("a node has no such level")),
         };
+        canvas.check_node_count(records.len())?;
         records.push(Centred { node, level });
     }
     check_at_end(input)?;

@@ -12,6 +12,7 @@ use von_neumann::Variant;
 
 use super::{RuleFile, TableRule};
 use crate::names;
+use crate::platform::threads::without_turns;
 use crate::rule::Rule;
 
 /// Each is compiled when it is first asked for.
@@ -28,7 +29,7 @@ const FORMER_NAMES: [(&str, &str); 2] = [("JvN-32", "Nobili32"), ("modJvN-32", "
 
 pub(in crate::rule) fn find_built_in(name: &str) -> Option<Rule> {
     let (_, rule) = names::find(name, &BUILT_IN, |(name, _)| name, &FORMER_NAMES)?;
-    Some(Rule::clone(rule))
+    Some(without_turns(|| Rule::clone(rule)))
 }
 
 fn from_file(text: &str) -> Rule {
