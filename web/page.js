@@ -149,7 +149,7 @@ function listenToScreenKeyboard() {
   // Safari shows the keyboard only within an event from the user.
   screen.addEventListener("touchend", () => hasScreenKeyboard() && keyboardField.focus());
   keyboardField.onfocus = () => (keyboardField.value = fieldText = FILLER);
-  keyboardField.onkeydown = (event) => event.key === "Enter" && report("key", "Enter");
+  keyboardField.addEventListener("keydown", (event) => event.key === "Enter" && report("key", "Enter"));
   // Such a keyboard rewrites whole words, so its work is told as what it has taken away and added.
   keyboardField.oninput = () => {
     const [before, after] = [[...fieldText], [...keyboardField.value]];

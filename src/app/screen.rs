@@ -38,7 +38,7 @@ pub(super) struct Screen {
 /// egui's textures live on the device, so each device needs a context of its own.
 fn start_egui(window: &Window, graphics: &Graphics) -> egui_winit::State {
     let context = egui::Context::default();
-    ui::install_style(&context);
+    ui::install_style(&context, host::ICON_FONT);
     host::add_fonts(&context);
     let scale = window.scale_factor() as f32;
     egui_winit::State::new(

@@ -30,9 +30,10 @@ pub(super) fn icon_font(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(ICONS.into()))
 }
 
-pub(crate) fn install_style(context: &Context) {
+/// `icons` is Lucide's font, or as much of it as is used.
+pub(crate) fn install_style(context: &Context, icons: &'static [u8]) {
     let family = InsertFontFamily { family: FontFamily::Name(ICONS.into()), priority: FontPriority::Highest };
-    context.add_font(FontInsert::new(ICONS, FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES), vec![family]));
+    context.add_font(FontInsert::new(ICONS, FontData::from_static(icons), vec![family]));
     context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {
         for (text, size) in

@@ -25,7 +25,10 @@ fn window(width: f32, height: f32) -> Harness<'static, App> {
         }
         effects.extend(actions.into_iter().flat_map(|action| update(state, action)));
     };
-    let builder = Harness::builder().with_size([width, height]).with_max_steps(20).with_context_setup(install_style);
+    let builder = Harness::builder()
+        .with_size([width, height])
+        .with_max_steps(20)
+        .with_context_setup(|context| install_style(context, lucide_icons::LUCIDE_FONT_BYTES));
     builder.build_ui_state(frame, App::default())
 }
 

@@ -1,5 +1,7 @@
 """The same jobs, with WebGPU and without."""
 
+import base64
+import gzip
 import time
 
 from PIL import Image
@@ -9,6 +11,7 @@ from visit import NEITHER, WEBGL, WEBGPU, Visit, address, native
 EMPTY = "#v=1&rle=x=0,y=0%0A!&view=0_0_60x40&live=ff00ff"
 MAGENTA = (255, 0, 255)
 
+LITTLE_MEMORY = "Object.defineProperty(Navigator.prototype, 'deviceMemory', {get: () => 0.008})"
 KEEP_DEVICES = """
     window.devices = [];
     const requestDevice = GPUAdapter.prototype.requestDevice;
@@ -67,7 +70,8 @@ class Everywhere:
         tab.wait_for("Population 5")
         picture = Image.open(tab.download("Take a picture", "glider.png")).convert("RGB")
         self.assertIn(MAGENTA, [colour for _, colour in picture.getcolors()])
-        self.assertEqual(Image.open(tab.download("Record a film", "glider.gif")).n_frames, 100)
+        with Image.open(tab.download("Record a film", "glider.gif")) as film:
+            self.assertEqual(film.n_frames, 100)
 
     def test_a_lost_device_loses_no_generation(self):
         link = soup_link("B3/S23", (530, 200))
@@ -128,10 +132,13 @@ class WithoutWebGpu(Everywhere, Visit):
         tab.page.evaluate("location.hash = 'v=1&soup=0.5&size=200000x200000'")
         tab.wait_for(r"Population 5\..*too many")
 
+    def test_a_link_that_repeats_one_node_without_end_is_refused(self):
+        file = base64.urlsafe_b64encode(gzip.compress(b"[M2]\n" + b"$\n" * 10**6)).decode().rstrip("=")
+        self.browse(LITTLE_MEMORY).go("#v=1&pattern=" + file).wait_for("memory for only")
+
     def test_running_out_of_memory_keeps_the_last_generation(self):
-        little_memory = "Object.defineProperty(Navigator.prototype, 'deviceMemory', {get: () => 0.008})"
         link = "#v=1&soup=0.3&size=20x20&rule=B2/S"
-        tab = self.browse(little_memory).go(link + "&speed=max")
+        tab = self.browse(LITTLE_MEMORY).go(link + "&speed=max")
         tab.do("CPU engine")
         tab.wait_for(r"\. CPU engine")
         tab.press("Enter")

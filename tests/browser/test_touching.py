@@ -29,7 +29,7 @@ class Phone(Visit):
         tab.touch([(150, 600)], [(153, 602)], [(153, 602), (200, 600)], [(130, 600), (230, 600)])
         tab.until(lambda: tab.count_pixels(MAGENTA) > 2 * before, "larger cells")
         tab.touch([(10, 300)], [(10, 300), (10, 400)], [(380, 300), (380, 400)])
-        tab.until(lambda: tab.count_pixels(MAGENTA) == 0, "the cells to leave the view")
+        tab.until(lambda: tab.count_pixels(MAGENTA) < before / 2, "the cells to leave all but the minimap")
         self.assertEqual(tab.figure("Population"), 15)
 
     def test_the_screens_keyboard_types_and_swipes_steer_a_game_with_sound(self):

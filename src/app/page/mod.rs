@@ -16,6 +16,9 @@ use super::mailbox::Mailbox;
 use crate::home::Settings;
 use crate::state::{FileQuestion, Host};
 
+/// `scripts/web` makes this, with only the icons that are used.
+pub(super) const ICON_FONT: &[u8] = include_bytes!(env!("LIFESCOPE_ICON_FONT"));
+
 pub(super) fn describe(_: &ActiveEventLoop) -> Host {
     Host {
         takes_drops: true,

@@ -64,9 +64,9 @@ impl Step {
     }
 }
 
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the assembler needs more than the steps"))]
 pub(super) struct LoopBody {
     pub steps: Vec<Step>,
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the assembler needs it"))]
     pub planes: usize,
     /// This many rows of workspace carry values to the next turn of the loop. They start out empty.
     pub held_rows: usize,

@@ -132,6 +132,21 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
 }
 
 #[test]
+fn every_drawing_that_a_link_replaces_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let running = Running::start(None, Some(&Home::within(folder.path())));
+    let link = Box::new(crate::link::Link::find("https://example.org/#v=1&preset=block").unwrap().unwrap());
+    for _ in 0..3 {
+        running
+            .send([Command::Edit(stamp(&cells_at(GLIDER, 4, 5))), Command::OpenLink(link.clone())])
+            .until(|reply| matches!(reply, Reply::LinkOpened(_)).then_some(()));
+    }
+    drop(running);
+    let paths = folder.path().join("data/recovery").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    assert_eq!(paths.filter(|path| path.extension().is_some_and(|ending| ending == "lifescope")).count(), 3);
+}
+
+#[test]
 #[ignore = "needs a graphics adapter"]
 fn a_device_destroyed_in_mid_run_loses_nothing() {
     let gpu = Backend::gpu(None).unwrap();

@@ -39,6 +39,8 @@ pub(crate) enum Isa {
     Neon(neon::Neon),
     #[cfg(target_feature = "simd128")]
     Simd128,
+    /// A page leaves this out, since a second copy of every kernel would only add to its download.
+    #[cfg(not(target_feature = "simd128"))]
     Portable,
 }
 
@@ -54,6 +56,7 @@ impl Isa {
             neon::Neon::detect().map(Self::Neon),
             #[cfg(target_feature = "simd128")]
             Some(Self::Simd128),
+            #[cfg(not(target_feature = "simd128"))]
             Some(Self::Portable),
         ];
         detected.into_iter().flatten().collect()
@@ -78,6 +81,7 @@ impl Isa {
             Self::Neon(_) => "NEON",
             #[cfg(target_feature = "simd128")]
             Self::Simd128 => "WebAssembly SIMD",
+            #[cfg(not(target_feature = "simd128"))]
             Self::Portable => "portable",
         }
     }
@@ -95,6 +99,7 @@ impl Isa {
             Self::Neon(lanes) => code.run(lanes),
             #[cfg(target_feature = "simd128")]
             Self::Simd128 => code.run(simd128::Simd128),
+            #[cfg(not(target_feature = "simd128"))]
             Self::Portable => code.run(Portable),
         }
     }
