@@ -140,7 +140,7 @@ fn a_faulty_link_is_refused_with_its_cause() {
         ("v=1&soup=2", "'soup'"),
         ("v=1&soup=NaN", "'soup'"),
         ("v=1&soup=0.5&size=0x0", "side"),
-        ("v=1&soup=0.5&size=1e9x1e9", "memory"),
+        ("v=1&soup=0.5&size=1e9x1e9", "too many"),
         ("v=1&preset=glider&rule=../Mine", "'rule'"),
         ("v=1&preset=glider&gen=-1", "'gen'"),
         ("v=1&preset=glider&view=0_0_0x5", "'view'"),

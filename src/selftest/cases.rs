@@ -137,9 +137,7 @@ mod tests {
         let opengl = Backend::gpu(Some("[Gl,")).unwrap();
         // Mesa's software OpenGL takes minutes over each kernel of a search.
         for case in all(&opengl).iter().filter(|case| !case.subject.contains("search")) {
-            let started = std::time::Instant::now();
             assert_eq!(case.run().err().map(|failure| failure.message), None, "{}", case.name());
-            eprintln!("GLCASE {:?} {}", started.elapsed(), case.name());
         }
     }
 }

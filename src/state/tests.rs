@@ -354,11 +354,11 @@ fn open_link(state: &mut State, text: &str) -> Vec<Effect> {
 
 #[test]
 fn a_link_sets_the_view_the_speed_and_the_colours_and_saves_none_of_them() {
-    let text = "#v=1&preset=glider&view=1000000000000_-5_80x60&speed=777&live=ff00ff&colouring=age&run=1";
+    let text = "#v=1&preset=glider&view=1000000000000_-5_80x60&speed=1000&live=ff00ff&colouring=age&run=1";
     let mut state = sized();
     let effects = open_link(&mut state, text);
     assert!(!effects.iter().any(|effect| matches!(effect, Effect::FileRequest(FileRequest::SaveSettings(_)))));
-    assert!(effects.contains(&Effect::Simulate(Command::Run(Some(Speed::PerSecond(777))))));
+    assert!(effects.contains(&Effect::Simulate(Command::Run(Some(Speed::PerSecond(1000))))));
     assert_eq!(state.viewport.camera.zoom(), 10.0);
 
     let [Command::MakeLink(shown)] = &commands(&mut state, [Action::CopyLink])[..] else { panic!() };

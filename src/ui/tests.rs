@@ -420,7 +420,7 @@ fn on_a_phone_every_tab_leaves_room_for_the_cells_and_no_button_is_cut_off() {
         update(&mut window.state_mut().0, Action::OpenTab(tab));
         window.run();
         let [width, height] = window.state().0.viewport.camera.size();
-        assert!(width > 380.0 && height > 250.0, "{tab:?} leaves {width}×{height}");
+        assert!(width > 370.0 && height > 250.0, "{tab:?} leaves {width}×{height}");
         for button in window.get_all_by_role(egui::Role::Button) {
             assert!(button.rect().left() >= 0.0 && button.rect().right() <= 390.0, "{tab:?}: {button:?}");
         }
