@@ -49,8 +49,9 @@ const FILES: &str = "crate::platform::files";
 const NOT_IN_A_BROWSER: [&str; 5] =
     ["std::fs", "std::thread::spawn", "std::thread::sleep", "std::time::Instant", "std::time::SystemTime"];
 /// A web page never runs these modules, or finds nothing in them that leads to a file.
-const ONLY_ON_A_DESKTOP: [&str; 10] = [
+const ONLY_ON_A_DESKTOP: [&str; 11] = [
     "app::desktop",
+    "bench::history",
     "cli",
     "destination",
     "engine::gpu::tuning",

@@ -67,11 +67,11 @@ fn a_selection_is_shrunk_nudged_stepped_and_pasted_with_xor() {
 #[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
 fn a_film_is_recorded_between_two_marked_views() {
     const FILES_TAB: &str = "31 600";
-    const MARK_FIRST_VIEW: &str = "140 354";
-    const RECORD: &str = "138 387";
+    const MARK_FIRST_VIEW: &str = "140 451";
+    const RECORD: &str = "138 484";
     let mut desktop = Desktop::open("--preset block");
     desktop.click(FILES_TAB);
-    desktop.click("150 288");
+    desktop.click("150 385");
     desktop.xdotool("key ctrl+a 3 Return");
     desktop.click(MARK_FIRST_VIEW);
     desktop.xdotool("key bracketleft");

@@ -2,6 +2,15 @@
 
 use super::*;
 
+/// A link centres the view on a cell, which can move the cells by half of one. So this counts their pixels.
+fn expect_live_pixels(desktop: &mut Desktop, count: usize) {
+    desktop.wait_until(&format!("{count} pixels were alive"), |desktop| {
+        let pixels = desktop.pixels();
+        let canvas = pixels.as_chunks::<4>().0.chunks(1280).flat_map(|row| &row[ORIGIN.0 as usize..]);
+        canvas.filter(|pixel| pixel[..3] == [0xff, 0, 0xff]).count() == count
+    });
+}
+
 #[test]
 #[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
 fn a_drawing_is_copied_as_a_link_which_opens_by_pasting_and_from_the_command_line() {
@@ -19,7 +28,7 @@ fn a_drawing_is_copied_as_a_link_which_opens_by_pasting_and_from_the_command_lin
     desktop.xdotool("key space");
     desktop.expect(&[]);
     desktop.xdotool("key ctrl+v");
-    desktop.expect(&DRAWING);
+    expect_live_pixels(&mut desktop, 2 * 9 * 9);
     desktop.kill_and_open_again(&link);
-    desktop.expect(&DRAWING);
+    expect_live_pixels(&mut desktop, 2 * 9 * 9);
 }

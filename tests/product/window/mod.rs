@@ -112,10 +112,15 @@ impl Desktop {
         self.xdotool(&format!("mousemove {} {} {then}", ORIGIN.0 + CELL * x, ORIGIN.1 + CELL * y));
     }
 
-    /// One pixel of each cell in view, row by row, from the X server's own frame buffer.
+    /// The X server's own frame buffer, with four bytes to a pixel.
+    fn pixels(&self) -> Vec<u8> {
+        let mut dump = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        dump.split_off(dump.len() - 1280 * 800 * 4)
+    }
+
+    /// One pixel of each cell in view, row by row.
     fn colours(&self) -> Vec<[u8; 3]> {
-        let dump = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let pixels = &dump[dump.len() - 1280 * 800 * 4..];
+        let pixels = self.pixels();
         let pixel = |index: i32| {
             let at = 4
                 * (1280 * (ORIGIN.1 + CELL * (index / CELLS_IN_VIEW)) + ORIGIN.0 + CELL * (index % CELLS_IN_VIEW))
