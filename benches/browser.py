@@ -9,11 +9,11 @@ import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
 
-from visit import ROOT, WEBGL, Tab, chromium
+from visit import CONTEXT, ROOT, WEBGL, Tab, chromium
 
 ROUNDS = 3
 BROWSER = "WebAssembly SIMD"
-COPY_TABLE_BUTTON = (250, 160)
+COPY_TABLE_BUTTON = (230, 143)
 PREFIXES = {"k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
 
 # A timing is an instruction set, the side of a grid, and cell updates a second.
@@ -29,8 +29,7 @@ def time_natively() -> Iterator[Timing]:
 
 def time_in_chromium() -> Iterator[Timing]:
     """Runs the page's own Compare panel, and reads its table."""
-    permissions = ["clipboard-read", "clipboard-write"]
-    with chromium(*WEBGL).new_context(viewport={"width": 1000, "height": 600}, permissions=permissions) as context:
+    with chromium(*WEBGL).new_context(**CONTEXT) as context:
         tab = Tab(context.new_page()).go("#v=1&preset=block")
         tab.do("Compare the engines")
         tab.wait_for("Comparing")
@@ -58,4 +57,5 @@ def main() -> None:
     print("The aim is 50% of the native rate with vectors of the same 128 bits.")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -105,17 +105,16 @@ fn is_within(sum: i32, intervals: vec2u) -> bool {
 fn decide(@builtin(local_invocation_index) x: u32, @builtin(workgroup_id) group: vec3u) {
     let part = part_of(group);
     let cell = vec2i(i32(x), part.top + i32(group.x));
-    if cell.y >= part.bottom {
-        return;
-    }
-    let planes = load_planes(part.place, cell.y);
-    if cell.x >= part.left && cell.x < part.right {
+    // A browser refuses a barrier that follows an early return, so a workgroup below the part goes through it idly.
+    let has_row = cell.y < part.bottom;
+    let planes = load_planes(part.place, select(0, cell.y, has_row));
+    if has_row && cell.x >= part.left && cell.x < part.right {
         if is_within(sum_at(part, cell), select(BIRTHS, SURVIVALS, state_of(planes, x) == 1u)) {
             atomicOr(&lives[x % 4u], 1u << (HALO_BITS + x / 4u));
         }
     }
     workgroupBarrier();
-    if x == 0u {
+    if has_row && x == 0u {
         let row = Row(atomicLoad(&lives[0]), atomicLoad(&lives[1]), atomicLoad(&lives[2]), atomicLoad(&lives[3]));
         store_planes(part.place, cell.y, aged(planes, row), cells_between(part.left, part.right));
     }

@@ -6,7 +6,7 @@ import time
 
 from PIL import Image
 
-from visit import NEITHER, WEBGL, WEBGPU, Visit, address, native
+from visit import NEITHER, ROOT, WEBGL, WEBGPU, Visit, address, native
 
 EMPTY = "#v=1&rle=x=0,y=0%0A!&view=0_0_60x40&live=ff00ff"
 MAGENTA = (255, 0, 255)
@@ -20,6 +20,17 @@ KEEP_DEVICES = """
         return devices.at(-1);
     };
 """
+LOSE_CONTEXT = """async () => {
+    const loser = document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context");
+    loser.loseContext();
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    loser.restoreContext();
+}"""
+COMPILE = """async (code) => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
+    return messages.map(({ message }) => message);
+}"""
 
 
 def soup_link(rule, size):
@@ -80,7 +91,7 @@ class Everywhere:
         tab.wait_for(rf"\. {self.engine} engine")
         tab.press("Tab")
         tab.wait_for(r"Generation 100\.")
-        tab.page.evaluate(self.lose_the_device)
+        self.lose_the_device(tab)
         tab.press("Tab")
         tab.wait_for(r"Generation 200\..* CPU engine")
         tab.until(lambda: tab.count_pixels(MAGENTA) > 1000, "the cells to be drawn again")
@@ -93,7 +104,16 @@ class WithWebGpu(Everywhere, Visit):
     # The browser has its own compiler for WGSL, so there is a rule for each kernel.
     rules = ["B3/S23", "345/2/4", "LifeHistory", "R2,C0,M1,S7..11,B7..8,NM", "R3,C0,M0,S8..14,B9..11,NC"]
     preparation = KEEP_DEVICES
-    lose_the_device = "() => devices.forEach((device) => device.destroy())"
+
+    def lose_the_device(self, tab):
+        tab.page.evaluate("() => devices.forEach((device) => device.destroy())")
+
+    def test_the_browser_accepts_the_kernel_of_a_search(self):
+        # On a software adapter the page searches on the CPU, so this compiles the kernel with a stand-in for a rule.
+        rule = "fn fates(odd: bool, above: u32, rows: Row, below: u32) -> Row { return rows; }"
+        tab = self.browse()
+        tab.page.goto(address() + "style.css")
+        self.assertEqual(tab.page.evaluate(COMPILE, (ROOT / "shaders/soups.wgsl").read_text() + rule), [])
 
 
 class WithoutWebGpu(Everywhere, Visit):
@@ -101,12 +121,11 @@ class WithoutWebGpu(Everywhere, Visit):
     engine = "CPU"
     rules = [*WithWebGpu.rules, "B2-a/S12"]
     preparation = None
-    lose_the_device = """async () => {
-        const loser = document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context");
-        loser.loseContext();
-        await new Promise((resolve) => setTimeout(resolve, 500));
-        loser.restoreContext();
-    }"""
+
+    def lose_the_device(self, tab):
+        tab.page.evaluate(LOSE_CONTEXT)
+        # Keys are lost for as long as there is nothing to draw with.
+        tab.until(lambda: tab.count_pixels(MAGENTA) > 1000, "a new context")
 
     def test_it_says_that_it_steps_on_the_cpu(self):
         tab = self.browse().go()

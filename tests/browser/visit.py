@@ -22,10 +22,18 @@ SUB_PATH = "/some/where/"
 # Only a page that hangs waits for this many seconds.
 PATIENCE = 180
 
-SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+# Drawing in software takes most of the tests' time, so the screen has half as many pixels each way.
+SCALE = 0.5
+
+SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", f"--force-device-scale-factor={SCALE}"]
 WEBGPU = [*SOFTWARE_GL, "--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader", "--enable-features=Vulkan", "--use-vulkan=swiftshader"]
 WEBGL = [*SOFTWARE_GL, "--disable-features=WebGPU,WebGPUService"]
 NEITHER = ["--disable-gpu", "--disable-software-rasterizer", "--disable-features=WebGPU,WebGPUService"]
+CONTEXT = {
+    "viewport": {"width": 1000, "height": 600},
+    "device_scale_factor": SCALE,
+    "permissions": ["clipboard-read", "clipboard-write"],
+}
 
 
 class Files(http.server.SimpleHTTPRequestHandler):
@@ -137,8 +145,9 @@ class Tab:
         return Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")
 
     def count_pixels(self, colour):
+        """Counts in CSS pixels."""
         picture = self.picture()
-        return sum(count for count, found in picture.getcolors(picture.width * picture.height) if found == colour)
+        return sum(count for count, found in picture.getcolors(picture.width * picture.height) if found == colour) / SCALE**2
 
     def stored(self):
         """Returns the text of each file in the page's storage, by its path."""
@@ -172,8 +181,7 @@ class Visit(unittest.TestCase):
 
     def browse(self, before=None, **options):
         """Returns a tab of a browser that has never seen the page. It runs the script `before` first."""
-        options = {"viewport": {"width": 1000, "height": 600}, "permissions": ["clipboard-read", "clipboard-write"], **options}
-        self.context = chromium(*self.flags).new_context(**options)
+        self.context = chromium(*self.flags).new_context(**{**CONTEXT, **options})
         self.addCleanup(self.context.close)
         if before:
             self.context.add_init_script(before)
