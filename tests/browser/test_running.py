@@ -46,8 +46,8 @@ class Everywhere:
         self.assertEqual([ours[key] for key in ("generation", "digest")], [generations, theirs["digest"]])
 
     def run_soup(self, tab, link, engine):
-        tab.page.goto("about:blank")
-        tab.go(link).wait_for("Population [1-9]")
+        tab.page.evaluate("(link) => location.hash = link", link)
+        tab.wait_for(r"Generation 0\. Population [1-9]")
         tab.do(f"{engine} engine")
         tab.wait_for(rf"\. {engine} ")
         tab.press("Tab")
@@ -71,7 +71,7 @@ class Everywhere:
         tab.wait_for(rf"Generation 0\. Population {painted}\.")
 
     def test_a_soup_gets_the_digest_of_the_native_program(self):
-        tab = self.browse()
+        tab = self.browse().go(EMPTY)
         for rule in self.rules:
             with self.subTest(rule):
                 self.run_soup(tab, soup_link(rule, (530, 200)), self.engine)
@@ -134,7 +134,7 @@ class WithoutWebGpu(Everywhere, Visit):
         tab.wait_for("CPU engine.*this browser has no WebGPU")
 
     def test_hashlife_gets_the_digest_of_the_native_program(self):
-        self.run_soup(self.browse(), "#v=1&soup=0.4&seed=7&size=100x100&rule=B3/S23", "HashLife")
+        self.run_soup(self.browse().go(EMPTY), "#v=1&soup=0.4&seed=7&size=100x100&rule=B3/S23", "HashLife")
 
     def test_long_work_shows_progress_and_is_cancelled(self):
         tab = self.browse().go("#v=1&preset=glider")
