@@ -85,7 +85,8 @@ class Everywhere:
             self.assertEqual(film.n_frames, 100)
 
     def test_a_lost_device_loses_no_generation(self):
-        link = soup_link("B3/S23", (530, 200))
+        # Cells have their pure colour only when they are at least a pixel wide.
+        link = soup_link("B3/S23", (530, 200)) + "&view=0_0_60x40"
         tab = self.browse(self.preparation).go(link)
         tab.do(f"{self.engine} engine")
         tab.wait_for(rf"\. {self.engine} engine")
