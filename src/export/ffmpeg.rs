@@ -38,15 +38,15 @@ pub(super) fn write_mp4(
 ) -> WriteResult {
     let mut complaints = tempfile::tempfile()?;
     let mut ffmpeg = start_ffmpeg(draft, size, rate, complaints.try_clone()?)?;
-    let mut input = ffmpeg.stdin.take().expect("it is piped");
+    let input = ffmpeg.stdin.as_mut().expect("it is piped");
     let fed = frames.try_for_each(|frame| -> WriteResult { Ok(input.write_all(&frame?)?) });
-    drop(input);
     if matches!(fed, Err(WriteError::Source(_))) {
         // The film is given up, so there is nothing for ffmpeg to finish or to explain.
         _ = ffmpeg.kill();
         ffmpeg.wait()?;
         return fed;
     }
+    // Waiting closes the pipe, which tells ffmpeg that the film has ended.
     if ffmpeg.wait()?.success() {
         return fed;
     }
