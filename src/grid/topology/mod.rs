@@ -113,10 +113,13 @@ impl Topology {
     /// On a twisted grid, `point` is at most one cell outside.
     #[inline]
     pub(crate) fn wrapped(&self, point: Point) -> Option<Point> {
+        if self.extent.contains(point) { Some(point) } else { self.across_the_edge(point) }
+    }
+
+    /// Few cells are outside, and keeping them apart lets the compiler inline the test for all the others.
+    #[cold]
+    fn across_the_edge(&self, point: Point) -> Option<Point> {
         let grid = self.extent;
-        if grid.contains(point) {
-            return Some(point);
-        }
         let Point { x, y } = self.joined_to(point.x - grid.left, point.y - grid.top)?;
         Some(Point::new(grid.left + x.rem_euclid(grid.width()), grid.top + y.rem_euclid(grid.height())))
     }
