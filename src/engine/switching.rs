@@ -7,6 +7,7 @@
 use std::time::Duration;
 
 use super::expansion::SMALL_BYTES;
+use crate::error::Result;
 
 /// The speed of an engine is first judged after this much stepping.
 const FIRST_STINT: Duration = Duration::from_millis(16);
@@ -62,6 +63,40 @@ impl Stepped {
     pub fn rate(self) -> f64 {
         self.generations / self.time.as_secs_f64().max(1e-9)
     }
+
+    fn include(&mut self, more: Self) {
+        self.generations += more.generations;
+        self.updates += more.updates;
+        self.time += more.time;
+    }
+}
+
+/// Finds the generations a second of a dense engine that is at the start of a pass. `step` runs it for a moment, and
+/// gives `None` once it is at the goal.
+pub(super) fn probe_rate(
+    stride: u64,
+    hashlife_rate: f64,
+    mut step: impl FnMut() -> Result<Option<Stepped>>,
+) -> Result<f64> {
+    // Generations count only when a pass ends, so timing part of one would give none of them, or all.
+    let mut time_a_pass = || -> Result<Stepped> {
+        let mut pass = Stepped::default();
+        while let Some(more) = step()? {
+            pass.include(more);
+            let has_lost = hashlife_rate * pass.time.as_secs_f64() >= stride as f64;
+            if pass.generations > 0.0 || has_lost {
+                break;
+            }
+        }
+        Ok(pass)
+    };
+    let first = time_a_pass()?;
+    if first.generations == 0.0 {
+        return Ok(0.0);
+    }
+    // At first everything is awake, so the second pass tells more.
+    let second = time_a_pass()?;
+    Ok(if second.time.is_zero() { first.rate() } else { second.rate() })
 }
 
 pub(super) struct Switching {
@@ -102,9 +137,7 @@ impl Switching {
             self.recent = Stepped::default();
         }
         self.stint += stepped.time;
-        self.recent.generations += stepped.generations;
-        self.recent.updates += stepped.updates;
-        self.recent.time += stepped.time;
+        self.recent.include(stepped);
     }
 
     /// Gives the recent generations a second, if it is time to judge them.
@@ -226,6 +259,26 @@ mod tests {
             switching.note_stepping(Stepped { generations: 16.0, updates: 16.0 * awake, time: FIRST_STINT });
             assert_eq!(switching.begins_trial(1000.0, remaining, sizes), is_tried);
         }
+    }
+
+    /// Probes in calls of 10 ms, with this many to a pass of 24 generations. Returns the rate found, and the calls made.
+    fn probe(calls_per_pass: u32, hashlife_rate: f64) -> (f64, u32) {
+        let mut calls = 0;
+        let step = || {
+            calls += 1;
+            let generations = if calls % calls_per_pass == 0 { 24.0 } else { 0.0 };
+            Ok(Some(Stepped { generations, updates: 0.0, time: Duration::from_millis(10) }))
+        };
+        let rate = probe_rate(24, hashlife_rate, step).unwrap();
+        (rate.round(), calls)
+    }
+
+    #[test]
+    fn a_probe_times_whole_passes_until_the_dense_engine_has_lost() {
+        assert_eq!(probe(1, 100.0), (2400.0, 2));
+        assert_eq!(probe(2, 100.0), (1200.0, 4));
+        assert_eq!(probe(50, 1.0), (48.0, 100));
+        assert_eq!(probe(50, 1000.0), (0.0, 3));
     }
 
     #[test]

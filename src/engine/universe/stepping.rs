@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use super::Universe;
 use crate::engine::expansion::bytes_as_tiles;
-use crate::engine::switching::{Sizes, Stepped};
+use crate::engine::switching::{Sizes, Stepped, probe_rate};
 use crate::engine::{Backend, Engine, EngineKind, Leg, with_engine};
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{MAX_COORDINATE, Rect, Topology};
-use crate::platform::threads::block_on;
+use crate::platform::threads::{block_on, take_turns};
 
 /// A goal that is reached as quickly as this leaves nothing for another engine to gain.
 const NO_TIME: Duration = Duration::from_millis(2);
@@ -149,7 +149,7 @@ impl Universe {
         let tree_bytes = tree.forest.bytes() as f64;
         let tile_bytes = bytes_as_tiles(tree);
         let Some(budget) = self.switching.probe_time(rate, tree_bytes, tile_bytes, sizes) else { return Ok(()) };
-        let probed = self.probe(other, Leg { budget, ..leg });
+        let probed = self.probe(other, Leg { budget, ..leg }, rate);
         if matches!(probed, Err(Error::Gpu(_))) {
             self.backend.give_up_alternative_gpu();
         }
@@ -161,14 +161,13 @@ impl Universe {
     }
 
     /// Steps a copy on `backend`, and returns it with its generations a second.
-    fn probe(&mut self, backend: &Backend, leg: Leg) -> Result<(Self, f64)> {
+    fn probe(&mut self, backend: &Backend, leg: Leg, hashlife_rate: f64) -> Result<(Self, f64)> {
         let mut copy = self.transferred(&backend.pinned(), self.topology, &mut |_| Ok(()))?;
         copy.warm_up(copy.stride())?;
-        // At first everything is awake, so the second call tells more.
-        let mut stepped = copy.timed(leg)?;
-        if copy.generation() < leg.goal {
-            stepped = copy.timed(leg)?;
-        }
-        Ok((copy, stepped.rate()))
+        let rate = probe_rate(copy.stride(), hashlife_rate, || {
+            take_turns();
+            (copy.generation() < leg.goal).then(|| copy.timed(leg)).transpose()
+        })?;
+        Ok((copy, rate))
     }
 }
