@@ -1,19 +1,14 @@
 // Steps one generation under a rule table. It comes after strips.wgsl and halo.wgsl.
 //
 // A thread walks down part of a tile. A few gates find the cells that may change, and only those
-// are looked up in the rule's decision tree, four at a time.
+// are looked up in the rule, four at a time. A later file has `next_states`, which does that.
 
-// Each cell that the tree asks for, in order, by how far it is to the right and below.
-const INPUT = vec2i(0, 0);
+
 const HAS_CORNERS = false;
 // Whether an empty cell can ever change.
 const HAS_BIRTHS = true;
 // A cell stays as it is among these states. Each block of them has a first state, and a number of free bits.
 const QUIET = vec2u(0u, 0u);
-const ROOT = 0u;
-
-// A node has an entry for each state: where the next node begins, or after the last input, the next state.
-@group(0) @binding(3) var<storage, read> tree: array<u32>;
 
 // A row, and those above and below it.
 alias Rows = array<Planes, 3>;
@@ -40,10 +35,6 @@ fn states_at(planes: Planes, dx: i32, bits: vec4u) -> vec4u {
     return states;
 }
 
-fn entries_at(indices: vec4u) -> vec4u {
-    return vec4u(tree[indices.x], tree[indices.y], tree[indices.z], tree[indices.w]);
-}
-
 fn next_row(rows: Rows, columns: Row) -> Planes {
     var next = rows[1];
     var left = may_change(rows) & columns;
@@ -51,9 +42,8 @@ fn next_row(rows: Rows, columns: Row) -> Planes {
         // Each component takes its first cell. One that has none left looks any cell up, to no effect.
         let cells = left & (Row() - left);
         let bits = firstTrailingBit(left) & vec4u(31u);
-        var entries = vec4u(ROOT);
-        entries = entries_at(entries + states_at(rows[1 + INPUT.y], INPUT.x, bits)); // unroll INPUT
-        next[PLANE] ^= (next[PLANE] ^ ((entries >> vec4u(PLANE)) << bits)) & cells; // unroll PLANE
+        let states = next_states(rows, bits);
+        next[PLANE] ^= (next[PLANE] ^ ((states >> vec4u(PLANE)) << bits)) & cells; // unroll PLANE
         left ^= cells;
     }
     return next;

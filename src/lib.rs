@@ -30,6 +30,7 @@ mod export;
 mod gpu;
 mod grid;
 mod measure;
+mod memory;
 mod names;
 mod numbers;
 mod palette;
@@ -40,7 +41,9 @@ mod render;
 mod rule;
 mod simulator;
 mod source;
+mod text;
 mod threads;
+mod warning;
 
 #[cfg(feature = "app")]
 mod app;
@@ -86,3 +89,4 @@ pub use pattern::Pattern;
 pub use rule::Rule;
 pub use simulator::{Densities, OnProgress, RenderOptions, Simulator};
 pub use source::Source;
+pub use warning::{Warning, WarningKind};

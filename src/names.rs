@@ -15,9 +15,13 @@ pub(crate) fn find<'a, T>(
     items.iter().find(|item| key(name_of(item)) == wanted)
 }
 
+/// A sign at either end is kept, since `Conway--` is another rule than `Conway`.
 fn key(name: &str) -> String {
-    let is_filler = |letter: char| letter.is_whitespace() || "&-_.'’".contains(letter);
-    name.to_lowercase().replace("and", "").replace(is_filler, "")
+    let is_sign = |letter: char| "-_".contains(letter);
+    let name = name.trim().to_lowercase();
+    let words = name.split(|letter: char| is_sign(letter) || letter.is_whitespace()).filter(|&word| word != "and");
+    let key = String::from_iter(words).replace(['&', '.', '\'', '’'], "");
+    if name.starts_with(is_sign) || name.ends_with(is_sign) { name } else { key }
 }
 
 #[cfg(test)]
@@ -28,6 +32,6 @@ mod tests {
             |typed| super::find(typed, &["Day & Night", "Brian's Brain"], |name| name, &[("bb", "Brian's Brain")]);
         assert_eq!(["day-and-night", "DAY_NIGHT"].map(find), [Some(&"Day & Night"); 2]);
         assert_eq!(["Brian’s brain", "B.B."].map(find), [Some(&"Brian's Brain"); 2]);
-        assert_eq!(["", "day", "day/night"].map(find), [None; 3]);
+        assert_eq!(["", "day", "day/night", "bb--", "-bb", "band-b"].map(find), [None; 6]);
     }
 }

@@ -34,7 +34,7 @@ pub(crate) fn share_of(part: u64, whole: u64) -> String {
     format!("{percent:.decimals$}%")
 }
 
-/// Reads a whole number, also as `1,000,000`, `1_000_000`, `1e6` or `2^20`.
+/// Reads a whole number, also as `1,000,000`, `1_000_000`, `2.5e6` or `2^20`.
 pub(crate) fn parse_whole<T: TryFrom<i128>>(text: &str) -> Result<T, String> {
     let number = without_separators(text.trim()).and_then(|digits| parse_with_exponent(&digits));
     let number = number.ok_or_else(|| format!("'{text}' is not a whole number"))?;
@@ -85,8 +85,14 @@ fn parse_with_exponent(text: &str) -> Option<i128> {
         return Some(base.signum() * base.saturating_abs().saturating_pow(exponent.trim().parse().ok()?));
     }
     let (base, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let base: i128 = base.parse().ok()?;
-    let scale = 10i128.saturating_pow(exponent.parse().ok()?);
+    let (whole, decimals) = base.split_once('.').unwrap_or((base, ""));
+    // Without an exponent, a point may be meant to group thousands.
+    if whole.len() < base.len() && base.len() == text.len() {
+        return None;
+    }
+    let decimals = decimals.trim_end_matches('0');
+    let base: i128 = format!("{whole}{decimals}").parse().ok()?;
+    let scale = 10i128.saturating_pow(exponent.parse::<u32>().ok()?.checked_sub(decimals.len() as u32)?);
     Some(base.saturating_mul(scale))
 }
 
@@ -104,7 +110,8 @@ mod tests {
     fn whole_numbers_are_read_or_refused() {
         assert_eq!([" 1,000 ", "1_000", "1e3"].map(parse_whole::<u64>), [Ok(1000), Ok(1000), Ok(1000)]);
         assert_eq!(["2^40", "-2^2", "10^3"].map(parse_whole::<i64>), [Ok(1 << 40), Ok(-4), Ok(1000)]);
-        for text in ["", "2^64", "2^999", "2^-1", "2^", "1,5", "1.5", "-1", "1e20", "1e999", "ten"] {
+        assert_eq!(["1.5e3", "2.50e8", "1.0e0"].map(parse_whole::<u64>), [Ok(1500), Ok(250_000_000), Ok(1)]);
+        for text in ["1.25e1", "1.000", "", "2^64", "2^999", "2^-1", "2^", "1,5", "1.5", "-1", "1e20", "1e999", "ten"] {
             assert!(parse_whole::<u64>(text).is_err(), "{text}");
         }
     }

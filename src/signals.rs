@@ -1,4 +1,4 @@
-//! The signals that ask the program to stop. Imports nothing of the crate.
+//! The signals that ask the program to stop. Imports only `platform`.
 //!
 //! A handler that cannot be installed is passed over, and the signal then ends the program as usual.
 
@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::consts::{SIGINT, TERM_SIGNALS};
 use signal_hook::flag;
+
+use crate::platform::writing::exit_without_drafts;
 
 /// The exit status that shells give after Ctrl+C.
 pub(crate) const INTERRUPTED: u8 = 130;
@@ -23,10 +25,15 @@ impl StopRequests {
     /// From now on signals are noted here. A Ctrl+C that comes before the last has been heeded ends the
     /// program. No other signal does, since `timeout` and a closing terminal each send theirs twice.
     pub fn listen(&self) {
-        _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), self.ctrl_c.clone());
-        for signal in stop_signals() {
-            _ = flag::register(signal, if signal == SIGINT { self.ctrl_c.clone() } else { self.others.clone() });
+        for signal in stop_signals().into_iter().filter(|&signal| signal != SIGINT) {
+            _ = flag::register(signal, self.others.clone());
         }
+        let ctrl_c = self.ctrl_c.clone();
+        _ = ctrlc::set_handler(move || {
+            if ctrl_c.swap(true, Ordering::Relaxed) {
+                exit_without_drafts(INTERRUPTED.into());
+            }
+        });
     }
 
     pub fn take_ctrl_c(&self) -> bool {
@@ -36,6 +43,12 @@ impl StopRequests {
     pub fn take_any(&self) -> bool {
         self.take_ctrl_c() | self.others.swap(false, Ordering::Relaxed)
     }
+}
+
+/// Makes a write beyond `ulimit -f` fail like any other, where it would end the program and leave its draft behind.
+pub(crate) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }
 
 /// Calls `stop` from another thread at each signal.

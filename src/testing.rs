@@ -140,6 +140,11 @@ pub const RANGE_RULES: [&str; 29] = [
     "R1,C3,S2-9,B5-8,NW0102830400058106FF,021",
 ];
 
+/// A rule table that is searched, since its tree would be too large.
+pub fn intricate_table() -> Rule {
+    Rule::from_file_text(include_str!("selftest/Echo.rule")).unwrap()
+}
+
 /// A rule table of random transitions. The seeds go through the neighbourhoods and some numbers of states.
 pub fn random_table(seed: u64) -> Rule {
     let mut random = fastrand::Rng::with_seed(seed);

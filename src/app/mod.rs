@@ -25,13 +25,13 @@ use background::BackgroundThread;
 #[cfg(not(target_family = "wasm"))]
 use desktop as host;
 use mailbox::Mailbox;
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use open_on_desktop::open;
 #[cfg(target_family = "wasm")]
 use page as host;
 use screen::Screen;
 pub(crate) use startup::{GameWishes, Launch};
 use web_time::Instant;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use {desktop::show_if_there_is_no_console, open_on_desktop::open};
 
 use crate::error::Error;
 use crate::home::{FileWorker, Settings};

@@ -37,7 +37,7 @@ fn startup() -> Startup {
         launch.source = source;
         launch.presentation = Some(presentation);
     }
-    launch.source = launch.source.with_history();
+
     let is_embedded = dom::is_embedded();
     let home = if is_embedded { Err(Error::File("an embedded page keeps nothing".into())) } else { Home::find() };
     let mut startup = Startup::new(launch, home);

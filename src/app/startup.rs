@@ -14,6 +14,7 @@ use crate::gpu::{can_compute, is_software};
 use crate::grid::Edges;
 use crate::home::{FileReply, FileRequest, FileWorker, Home, Settings, Tool};
 use crate::link::{Link, Presentation};
+use crate::memory::MemoryBudget;
 use crate::palette::Colour;
 use crate::pattern::ReadOptions;
 use crate::simulation::{Command, Engines, Simulation};
@@ -151,7 +152,7 @@ impl Launch {
         // The engine has a device of its own, so a frame never queues behind its work or its locks.
         let [gpu, drawing] = host::devices_beside(adapter, variant);
         let prefers_cpu = !can_compute(adapter) || (is_software(&adapter.get_info()) && variant.is_none());
-        Engines { gpu, drawing, prefers_cpu, threads, max_memory }
+        Engines { gpu, drawing, prefers_cpu, threads, memory: MemoryBudget::of(max_memory) }
     }
 
     fn show_in(self, app: &mut App) {

@@ -9,6 +9,7 @@ use crate::engine::tiled::{Tiled, TiledOptions};
 use crate::engine::{Backend, Engine, Layer, Leg, Universe};
 use crate::error::Result;
 use crate::grid::{Edges, Frame, Soup, Topology};
+use crate::memory::MemoryBudget;
 use crate::platform::threads::block_on;
 use crate::rule::Rule;
 
@@ -62,7 +63,11 @@ impl Workload {
         let card = SimulatedCard::new(time.clone(), activity);
         let clock = Clock::new(move || time.now());
         let topology = Topology::new(self.side, self.side, Edges::Wrap)?;
-        let options = TiledOptions { max_memory: u64::MAX, sleeps: self.sleeps, clock: clock.clone() };
+        let options = TiledOptions {
+            memory: MemoryBudget::new(u64::MAX).reservation(),
+            sleeps: self.sleeps,
+            clock: clock.clone(),
+        };
         let mut engine = Tiled::new(card, topology, &Rule::LIFE, options).await?;
         engine.fill(&Soup::new(topology.extent(), 0.5, SEED)?, &mut |_| Ok(())).await?;
 

@@ -24,7 +24,7 @@ impl<'a> AshSorter<'a> {
         // That is room to step the cells, and for the board around a small cluster.
         let room = (SHORT_PERIOD as i64 + 4) * self.0.catalogue.stepper.reach;
         lone_patches(ash, room).all(|(bounds, mut live)| {
-            self.0.sort(&mut live, bounds, generation);
+            self.0.sort(&mut live, None, bounds, generation);
             live.is_empty()
         })
     }

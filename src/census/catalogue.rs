@@ -1,8 +1,9 @@
 //! Works out which objects a cluster is made of, and remembers the answer by the cluster's shape.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::apgcode::canonical_code;
 use super::evolution::successor;
@@ -67,6 +68,13 @@ impl<'a> Catalogue<'a> {
         }
     }
 
+    /// Returns about the memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        const BYTES_PER_SHAPE_OR_KIND: usize = 256;
+        let shapes: usize = self.entries.iter().map(FxHashMap::len).sum();
+        ((shapes + self.kinds.len()) * BYTES_PER_SHAPE_OR_KIND + size_of_val(&self.objects[..])) as u64
+    }
+
     /// Lists the objects of a trimmed `shape` whose corner is the origin, if it repeats within `longest_period`.
     #[inline]
     pub fn objects_in(&mut self, shape: &Patch, generation: u64, longest_period: u64) -> Option<&[Object]> {
@@ -89,11 +97,11 @@ impl<'a> Catalogue<'a> {
 
     #[cold]
     fn add_entry(&mut self, shape: &Patch, phase: u64, longest_period: u64) -> Option<Entry> {
-        let (mut phases, repeats) = self.follow(shape, phase, longest_period)?;
+        let (phases, repeats) = self.follow(shape, phase, longest_period)?;
         let mut generations = phases.len() as u64 - 1;
         if !repeats {
             // It may be a spaceship that is passing something else.
-            phases.truncate(SHORT_PERIOD as usize + 1);
+
             generations = SHORT_PERIOD;
             if phases.get(SHORT_PERIOD as usize)?.population() != shape.population() {
                 return None;
@@ -112,19 +120,53 @@ impl<'a> Catalogue<'a> {
         Some(entry)
     }
 
-    /// Returns the phases of `shape` on its own, and whether the last is the first again. Returns `None` if it dies.
+    /// Returns the phases of `shape` on its own, and whether the last is the first again. If it does not repeat, only
+    /// the first few are given. Returns `None` if it dies.
     fn follow(&self, shape: &Patch, phase: u64, longest_period: u64) -> Option<(Vec<Patch>, bool)> {
-        let mut phases = vec![shape.clone()];
-        for age in 1..=longest_period {
-            let next = successor(self.stepper, &phases[phases.len() - 1], phase + age - 1)?;
-            let repeats = age % self.stepper.beat() == 0 && next.has_shape_of(shape);
-            let is_too_large = next.area().width().max(next.area().height()) > MAX_SIDE;
-            phases.push(next);
-            if repeats || is_too_large {
-                return Some((phases, repeats));
+        let mut first_phases = vec![shape.clone()];
+        for (age, next) in (1..=longest_period).zip(self.later_phases(shape, phase)) {
+            let next = next?;
+            if age % self.stepper.beat() == 0 && next.has_shape_of(shape) {
+                let later = self.later_phases(shape, phase).take(age as usize).flatten();
+                return Some((Vec::from_iter([shape.clone()].into_iter().chain(later)), true));
+            }
+            if age <= SHORT_PERIOD {
+                first_phases.push(next);
             }
         }
-        Some((phases, false))
+        Some((first_phases, false))
+    }
+
+    /// Lists what `shape` becomes on its own. The list ends with `None` when it dies, or simply ends when it grows too large.
+    fn later_phases(&self, shape: &Patch, phase: u64) -> impl Iterator<Item = Option<Patch>> {
+        let stepper = self.stepper;
+        let mut latest = Some(shape.clone());
+        (phase..).map_while(move |generation| {
+            let small = latest.take().filter(|cells| cells.area().width().max(cells.area().height()) <= MAX_SIDE)?;
+            latest = successor(stepper, &small, generation);
+            Some(latest.clone())
+        })
+    }
+
+    /// A spaceship may have left sparks behind that it no longer touches. If `shape` turns into a spaceship within
+    /// `longest_period`, this returns the phase that such a ship would be in now, with its sparks.
+    pub fn whole_spaceship(&self, shape: &Patch, generation: u64, longest_period: u64) -> Option<Patch> {
+        let beat = self.stepper.beat();
+        let phase = generation & (beat - 1);
+        let mut seen: FxHashMap<u64, (u64, Point)> = FxHashMap::default();
+        for (age, cells) in (1..=2 * longest_period).zip(self.later_phases(shape, phase)) {
+            let cells = cells?;
+            let key = FxBuildHasher.hash_one((&cells.words, cells.words_per_row, age % beat));
+            let Some((earlier_age, earlier_corner)) = seen.insert(key, (age, cells.corner)) else { continue };
+            let period = age - earlier_age;
+            let periods = age / period;
+            let shift = Point::new(cells.corner.x - earlier_corner.x, cells.corner.y - earlier_corner.y);
+            let mut ship = self.later_phases(shape, phase).nth((periods * period - 1) as usize)??;
+            ship.corner =
+                Point::new(ship.corner.x - periods as i64 * shift.x, ship.corner.y - periods as i64 * shift.y);
+            return (shift != Point::default() && shape.cells().all(|cell| ship.contains(cell))).then_some(ship);
+        }
+        None
     }
 
     fn objects_in_parts(&mut self, parts: Vec<Patch>, phase: u64, longest_period: u64) -> Option<Vec<Object>> {

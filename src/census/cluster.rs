@@ -91,6 +91,10 @@ impl Cluster {
         }
     }
 
+    pub fn has_cells_in(&self, patch: &Patch) -> bool {
+        self.words_in(patch).next().is_some()
+    }
+
     pub fn is_the_same_in(&self, first: &Patch, second: &Patch) -> bool {
         self.words_in(first).eq(self.words_in(second))
     }

@@ -1,7 +1,8 @@
 //! Where a census gets its cells from.
 
 use crate::error::Result;
-use crate::grid::{Bits, Edges, Point, Rect, Topology};
+use crate::grid::{Bits, Edges, Point, Rect, Strip, Topology};
+use crate::memory::MemoryBudget;
 
 /// Cells that can be read a part at a time, so that they are never all held twice.
 pub(crate) trait Field {
@@ -10,9 +11,19 @@ pub(crate) trait Field {
     fn generation(&self) -> u64;
 
     /// Lists areas that hold all live cells between them, from top to bottom, and share no row.
-    fn strips(&self) -> Result<Vec<Rect>>;
+    fn strips(&self) -> Result<Vec<Strip>>;
 
+    /// Reads the live cells.
     fn read(&mut self, area: Rect) -> Result<Bits>;
+
+    /// Reads the walls of a History or Super pattern.
+    fn read_walls(&mut self, _area: Rect) -> Result<Bits> {
+        Ok(Bits::default())
+    }
+
+    fn memory(&self) -> MemoryBudget {
+        MemoryBudget::default()
+    }
 }
 
 /// Cells that no engine holds.
@@ -31,8 +42,8 @@ impl Field for LooseCells {
         self.generation
     }
 
-    fn strips(&self) -> Result<Vec<Rect>> {
-        Ok(Vec::from_iter(self.cells.bounds()))
+    fn strips(&self) -> Result<Vec<Strip>> {
+        Ok(Vec::from_iter(self.cells.bounds().map(|area| Strip { area, bytes: self.cells.bytes() })))
     }
 
     fn read(&mut self, area: Rect) -> Result<Bits> {
@@ -68,10 +79,10 @@ impl Rim {
     }
 
     /// Reads `area` as if a torus were a plane on which its cells repeat.
-    pub fn read_unrolled(&self, field: &mut dyn Field, area: Rect) -> Result<Bits> {
-        let mut cells = field.read(area)?;
+    pub fn read_unrolled(&self, area: Rect, mut read: impl FnMut(Rect) -> Result<Bits>) -> Result<Bits> {
+        let mut cells = read(area)?;
         for Point { x, y } in self.laps_to(area).filter(|&lap| lap != Point::default()) {
-            cells.add(&field.read(area.moved(-x, -y))?.moved(x, y));
+            cells.add(&read(area.moved(-x, -y))?.moved(x, y));
         }
         Ok(cells)
     }

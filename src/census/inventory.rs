@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::CensusOptions;
 use super::catalogue::{Kind, Object, SHORT_PERIOD};
 use super::field::Rim;
 use crate::grid::{Bits, Course, Point, Rect};
@@ -24,6 +25,8 @@ pub(crate) struct Inventory {
     pub spaceships: Vec<Course>,
     /// All other objects stay within this area.
     pub resting_area: Option<Rect>,
+    /// If it was asked for, this has the area within which each of those stays.
+    pub resting_sweeps: Option<Vec<Rect>>,
     /// These cells are in no object.
     pub unsettled: Bits,
     /// This many more cells lean on a wall, and would not last without it, or lie at a twisted edge.
@@ -33,10 +36,11 @@ pub(crate) struct Inventory {
 }
 
 impl Inventory {
-    pub(super) fn new(places_kept: usize) -> Self {
+    pub(super) fn new(options: CensusOptions) -> Self {
         Self {
             kinds: BTreeMap::new(),
-            places_kept,
+            places_kept: options.places,
+            resting_sweeps: options.keeps_sweeps.then(Vec::new),
             spaceships: Vec::new(),
             resting_area: None,
             unsettled: Bits::default(),
@@ -59,6 +63,16 @@ impl Inventory {
     /// Returns the period of all objects together.
     pub fn period(&self) -> u64 {
         common_period(self.kinds.values().map(|kind| kind.period))
+    }
+
+    /// Returns about the memory that it takes.
+    pub(super) fn bytes(&self) -> u64 {
+        let kind_bytes =
+            |kind: &KindCount| 2 * (size_of::<KindCount>() + kind.apgcode.len()) + size_of_val(&kind.places[..]);
+        let sweep_bytes = self.resting_sweeps.as_deref().map_or(0, size_of_val);
+        let listed =
+            self.kinds.values().map(kind_bytes).sum::<usize>() + size_of_val(&self.spaceships[..]) + sweep_bytes;
+        listed as u64 + self.unsettled.bytes()
     }
 
     pub fn is_settled(&self) -> bool {
@@ -113,6 +127,9 @@ impl Inventory {
                 self.spaceships.push(placed.course);
             } else {
                 self.include_resting(placed.course.sweep);
+                if let Some(sweeps) = &mut self.resting_sweeps {
+                    sweeps.push(placed.course.sweep);
+                }
             }
         }
         for counted in found.into_iter().flatten() {
@@ -128,6 +145,9 @@ impl Inventory {
         self.spaceships.extend(other.spaceships);
         if let Some(area) = other.resting_area {
             self.include_resting(area);
+        }
+        if let Some((sweeps, more)) = self.resting_sweeps.as_mut().zip(other.resting_sweeps) {
+            sweeps.extend(more);
         }
         self.unsettled.add(&other.unsettled);
         self.cells_on_edges += other.cells_on_edges;

@@ -9,9 +9,10 @@ use super::field::{Field, LooseCells, Rim};
 use super::inventory::Inventory;
 use super::patch::Patch;
 use super::stepper::{Method, Stepper};
-use super::{CensusOptions, short_periods};
+use super::{COUNTING, CensusOptions, short_periods};
 use crate::error::{Result, Watch};
 use crate::grid::{Bits, Point, Rect};
+use crate::memory::Reservation;
 
 /// Each look follows the cells for this many generations.
 const PERIODS: [u64; 3] = [32, 256, 1024];
@@ -25,12 +26,17 @@ pub(super) fn complete(
     field: &mut dyn Field,
     stepper: &Stepper,
     longest_period: u64,
+    memory: &mut Reservation,
     watch: Watch,
 ) -> Result<()> {
     let rim = Rim::new(field.topology());
     let mut search =
         Search { field, rim, catalogue: Catalogue::new(stepper), objects: Vec::new(), claimed: Bits::default() };
     for period in PERIODS.into_iter().filter(|&period| period <= longest_period) {
+        if inventory.unsettled.block_count() as u128 * search.cost(Rect::new(0, 0, 1, 1), period) > BUDGET {
+            break;
+        }
+        memory.resize_for(inventory.bytes() + inventory.unsettled.bytes(), COUNTING)?;
         let is_complete = search.look(&inventory.unsettled, period, watch)?;
         inventory.unsettled.remove(&search.claimed);
         if !is_complete {
@@ -41,7 +47,7 @@ pub(super) fn complete(
     let mut claimed =
         LooseCells { cells: search.claimed, topology: search.field.topology(), generation: search.field.generation() };
     let all_places = CensusOptions { places: usize::MAX, ..CensusOptions::default() };
-    inventory.retract(&short_periods::survey(&mut claimed, stepper, all_places, watch)?);
+    inventory.retract(&short_periods::survey(&mut claimed, stepper, all_places, memory, watch)?);
     inventory.add_objects(
         &Vec::from_iter(search.objects.iter().map(|&(_, object)| object)),
         &search.catalogue.kinds,
@@ -63,10 +69,6 @@ struct Search<'a> {
 impl Search<'_> {
     /// Returns whether the budget was enough for all of the `unsettled` cells.
     fn look(&mut self, unsettled: &Bits, period: u64, watch: Watch) -> Result<bool> {
-        let least_cost = self.cost(Rect::new(0, 0, 1, 1), period);
-        if unsettled.block_count() as u128 * least_cost > BUDGET {
-            return Ok(false);
-        }
         let mut spent = 0;
         let mut untried = unsettled.clone();
         for block in unsettled.bitmaps() {
@@ -88,7 +90,7 @@ impl Search<'_> {
         let stepper = self.catalogue.stepper;
         let generation = self.field.generation();
         let window = self.window(area, period);
-        let live = Patch::of_bits(&self.rim.read_unrolled(self.field, window)?, window);
+        let live = Patch::of_bits(&self.rim.read_unrolled(window, |area| self.field.read(area))?, window);
         let mut envelope =
             Evolution::new(stepper, live.clone(), generation).between(self.rim.walls).envelope(&live, period);
         let mut cluster = Cluster::default();
@@ -98,31 +100,50 @@ impl Search<'_> {
 
         let is_seen_whole = self.field_of_view(area).encloses(bounds);
         if is_seen_whole || bounds.width().max(bounds.height()) > MAX_SIDE {
-            let mut cells = Bits::default();
-            for cell in shape.cells() {
-                cells.insert_run(self.rim.rolled_up(cell), 1);
-            }
-            untried.remove(&cells);
-            // A cluster that meets itself around a torus is endless.
-            if is_seen_whole && cells.count() == shape.population() {
-                self.claim(cell, &cells, shape, period);
+            untried.remove(&self.rolled_up(&shape));
+            let walls = self.rim.read_unrolled(window, |area| self.field.read_walls(area))?;
+            if is_seen_whole
+                && !cluster.has_cells_in(&Patch::of_bits(&stepper.next_to(&walls), window))
+                && !self.claim(cell, &shape, period)
+            {
+                let ship = self.catalogue.whole_spaceship(&shape, generation, period);
+                if let Some(ship) = ship.filter(|ship| ship.cells().all(|cell| live.contains(cell))) {
+                    self.claim(cell, &ship, period);
+                }
             }
             return Ok(area);
         }
         Ok(bounds)
     }
 
-    /// Counts the objects of a cluster, if it repeats. `cells` are those of `shape`, within the grid.
-    fn claim(&mut self, cell: Point, cells: &Bits, mut shape: Patch, period: u64) {
-        let corner = std::mem::take(&mut shape.corner);
-        let Some(objects) = self.catalogue.objects_in(&shape, self.field.generation(), period) else { return };
-        let objects = Vec::from_iter(objects.iter().map(|object| (cell, object.moved_by(corner))));
+    /// Counts the objects of the cluster that has `cell`, and returns whether it repeats.
+    fn claim(&mut self, cell: Point, shape: &Patch, period: u64) -> bool {
+        let cells = self.rolled_up(shape);
+        // A cluster that meets itself around a torus is endless.
+        if cells.count() < shape.population() {
+            return false;
+        }
+        let at_origin = Patch { corner: Point::default(), ..shape.clone() };
+        let Some(objects) = self.catalogue.objects_in(&at_origin, self.field.generation(), period) else {
+            return false;
+        };
+        let objects = Vec::from_iter(objects.iter().map(|object| (cell, object.moved_by(shape.corner))));
         if objects.iter().all(|(_, object)| self.rim.interior.encloses(object.course.sweep)) {
             // A shorter look may have found a part of this cluster.
             self.objects.retain(|&(earlier, _)| !cells.contains(earlier));
             self.objects.extend(objects);
-            self.claimed.add(cells);
+            self.claimed.add(&cells);
         }
+        true
+    }
+
+    /// Returns the cells of the grid that those of `shape` stand for.
+    fn rolled_up(&self, shape: &Patch) -> Bits {
+        let mut cells = Bits::default();
+        for cell in shape.cells() {
+            cells.insert_run(self.rim.rolled_up(cell), 1);
+        }
+        cells
     }
 
     /// What happens here in a look at `area` is exact.

@@ -31,6 +31,8 @@ pub(crate) use stepper::Stepper;
 
 use crate::error::{Result, Watch};
 
+const COUNTING: &str = "counting the objects";
+
 /// How thorough a census is, and what it may use.
 #[derive(Clone, Copy)]
 pub(crate) struct CensusOptions {
@@ -39,11 +41,13 @@ pub(crate) struct CensusOptions {
     pub places: usize,
     /// No period beyond this is looked for. Below 32, only small objects with a period of up to 4 are found.
     pub longest_period: u64,
+    /// Whether the area of every resting object is kept, and not only that of all together.
+    pub keeps_sweeps: bool,
 }
 
 impl Default for CensusOptions {
     fn default() -> Self {
-        Self { threads: 1, places: 1000, longest_period: u64::MAX }
+        Self { threads: 1, places: 1000, longest_period: u64::MAX, keeps_sweeps: false }
     }
 }
 
@@ -54,7 +58,8 @@ pub(crate) fn take_census(
     options: CensusOptions,
     watch: Watch,
 ) -> Result<Inventory> {
-    let mut inventory = short_periods::survey(field, stepper, options, watch)?;
-    long_periods::complete(&mut inventory, field, stepper, options.longest_period, &mut |_| watch(1.0))?;
+    let mut memory = field.memory().buffer();
+    let mut inventory = short_periods::survey(field, stepper, options, &mut memory, watch)?;
+    long_periods::complete(&mut inventory, field, stepper, options.longest_period, &mut memory, &mut |_| watch(1.0))?;
     Ok(inventory)
 }

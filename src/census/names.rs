@@ -21,15 +21,19 @@ static NAMES: LazyLock<FxHashMap<&str, (usize, &str)>> = LazyLock::new(|| {
 
 /// Only Life's objects have names.
 pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
-    NAMES.get(apgcode).filter(|_| *rule == Rule::LIFE).map(|&(_, name)| name)
+    NAMES.get(apgcode).filter(|_| is_life(rule)).map(|&(_, name)| name)
 }
 
 /// Tells whether a kind is worth a look, of which there are `count` among `total` objects.
 pub(crate) fn is_rare(apgcode: &str, rule: &Rule, count: u64, total: u64) -> bool {
-    if *rule != Rule::LIFE {
+    if !is_life(rule) {
         return count.saturating_mul(RARE_AMONG) < total;
     }
     NAMES.get(apgcode).is_none_or(|&(rank, _)| rank >= NAMES[FIRST_RARE].0)
+}
+
+fn is_life(rule: &Rule) -> bool {
+    *rule == Rule::LIFE || rule.plain() == Some(Rule::LIFE)
 }
 
 #[cfg(test)]

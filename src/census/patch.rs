@@ -51,6 +51,10 @@ impl Patch {
         self.bitmap().area()
     }
 
+    pub fn contains(&self, cell: Point) -> bool {
+        self.area().contains(cell) && self.bitmap().word_at(cell.x, cell.y) & 1 == 1
+    }
+
     pub fn is_empty(&self) -> bool {
         self.words.iter().fold(0, |all, word| all | word) == 0
     }

@@ -5,14 +5,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::CensusOptions;
 use super::field::{Field, Rim};
 use super::inventory::Inventory;
 use super::patch::Patch;
 use super::sorter::Sorter;
 use super::stepper::Stepper;
+use super::{COUNTING, CensusOptions};
 use crate::error::{Result, Watch};
-use crate::grid::{Bits, Rect};
+use crate::grid::{Bits, Rect, Strip};
+use crate::memory::Reservation;
 use crate::platform::threads::take_turns;
 
 /// With so much around a region, it sees all of any small cluster that it has a part of, and no wrong cells near that.
@@ -22,29 +23,47 @@ const MARGIN: i64 = 64;
 const REGION_WIDTH: i64 = 1024;
 const REGION_HEIGHT: i64 = 512;
 
+#[derive(Default)]
+struct StripCells {
+    live: Bits,
+    next_to_walls: Bits,
+}
+
 pub(super) fn survey(
     field: &mut dyn Field,
     stepper: &Stepper,
     options: CensusOptions,
+    memory: &mut Reservation,
     watch: Watch,
 ) -> Result<Inventory> {
     let rim = Rim::new(field.topology());
     let generation = field.generation();
     let mut sorters = Vec::from_iter((0..options.threads).map(|_| Sorter::new(stepper, rim)));
-    let mut inventory = Inventory::new(options.places);
+    let mut inventory = Inventory::new(options);
     let extent = field.topology().extent();
-    let strips = Vec::from_iter(joined(&field.strips()?).into_iter().filter_map(|strip| strip.intersection(extent)));
-    let mut read = |index: usize| match strips.get(index) {
-        Some(strip) => rim.read_unrolled(field, strip.grown(MARGIN * stepper.reach)),
-        None => Ok(Bits::default()),
+    let strips = joined(&field.strips()?, memory.room() / 16);
+    // Two strips are held at once, each with its margins.
+    let reading_bytes = 3 * strips.iter().map(|strip| strip.bytes).max().unwrap_or(0);
+    memory.resize_for(reading_bytes, COUNTING)?;
+    let strips = Vec::from_iter(strips.into_iter().filter_map(|strip| strip.area.intersection(extent)));
+    let mut read = |index: usize| -> Result<StripCells> {
+        let Some(area) = strips.get(index).map(|strip| strip.grown(MARGIN * stepper.reach)) else {
+            return Ok(StripCells::default());
+        };
+        let walls = rim.read_unrolled(area, |area| field.read_walls(area))?;
+        Ok(StripCells {
+            live: rim.read_unrolled(area, |area| field.read(area))?,
+            next_to_walls: stepper.next_to(&walls),
+        })
     };
     let mut cells = read(0)?;
     for (index, &strip) in strips.iter().enumerate() {
         watch(index as f64 / strips.len() as f64)?;
-        let survey =
-            |sorter: &mut Sorter, region: Rect| survey_region(sorter, &cells, region, generation, options.places);
+        memory
+            .resize_for(reading_bytes + inventory.bytes() + sorters.iter().map(Sorter::bytes).sum::<u64>(), COUNTING)?;
+        let survey = |sorter: &mut Sorter, region: Rect| survey_region(sorter, &cells, region, generation, options);
         let mut count = || {
-            for part in share_out(&regions_in(strip, &cells), &mut sorters, survey) {
+            for part in share_out(&regions_in(strip, &cells.live), &mut sorters, survey) {
                 inventory.absorb(part);
             }
         };
@@ -65,9 +84,12 @@ pub(super) fn survey(
 
 /// An engine reads whole tiles, so a margin costs as much as a strip. Taller strips have fewer margins, and these are
 /// still a small part of the field.
-fn joined(strips: &[Rect]) -> Vec<Rect> {
-    let count = (strips.len() / 4).clamp(1, 8);
-    strips.chunks(count).filter_map(|strips| strips.iter().copied().reduce(Rect::union)).collect()
+fn joined(strips: &[Strip], handy_bytes: u64) -> Vec<Strip> {
+    let largest = strips.iter().map(|strip| strip.bytes).max().unwrap_or(0).max(1);
+    let count = (strips.len() / 4).min((handy_bytes / largest).min(8) as usize).max(1);
+    let join =
+        |first: Strip, second: Strip| Strip { area: first.area.union(second.area), bytes: first.bytes + second.bytes };
+    strips.chunks(count).filter_map(|strips| strips.iter().copied().reduce(join)).collect()
 }
 
 /// Divides the occupied blocks of `strip` into areas that do not overlap.
@@ -98,14 +120,22 @@ fn share_out(
     results.into_values()
 }
 
-fn survey_region(sorter: &mut Sorter, cells: &Bits, region: Rect, generation: u64, places: usize) -> Inventory {
+fn survey_region(
+    sorter: &mut Sorter,
+    cells: &StripCells,
+    region: Rect,
+    generation: u64,
+    options: CensusOptions,
+) -> Inventory {
     take_turns();
     let window = region.grown(MARGIN * sorter.catalogue.stepper.reach);
     // Whole words are the quickest to copy.
-    let mut live = Patch::of_bits(cells, Rect { left: window.left & !63, ..window });
-    let mut inventory = Inventory::new(places);
+    let window = Rect { left: window.left & !63, ..window };
+    let mut live = Patch::of_bits(&cells.live, window);
+    let next_to_walls = (cells.next_to_walls.block_count() > 0).then(|| Patch::of_bits(&cells.next_to_walls, window));
+    let mut inventory = Inventory::new(options);
     sorter.objects.clear();
-    inventory.cells_on_edges = sorter.sort(&mut live, region, generation);
+    inventory.cells_on_edges = sorter.sort(&mut live, next_to_walls.as_ref(), region, generation);
     inventory.add_objects(&sorter.objects, &sorter.catalogue.kinds, sorter.rim);
     live.keep_within(region);
     if !live.is_empty() {

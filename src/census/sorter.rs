@@ -41,11 +41,24 @@ impl<'a> Sorter<'a> {
         }
     }
 
+    /// Returns about the memory of the shapes that it remembers.
+    pub fn bytes(&self) -> u64 {
+        let board_bytes = size_of::<((Board, u64), Vec<Object>)>() + 2 * size_of::<Object>();
+        (self.boards.capacity() * board_bytes) as u64 + self.catalogue.bytes()
+    }
+
     /// Erases from `live` what has settled within `region`, and returns how many of those cells lean on an edge.
-    pub fn sort(&mut self, live: &mut Patch, region: Rect, generation: u64) -> u64 {
+    /// Any patch of the cells `next_to_walls` has the same area.
+    pub fn sort(&mut self, live: &mut Patch, next_to_walls: Option<&Patch>, region: Rect, generation: u64) -> u64 {
         let stepper = self.catalogue.stepper;
         let mut evolution = Evolution::new(stepper, live.clone(), generation).between(self.rim.walls);
         let mut envelope = evolution.envelope(live, SHORT_PERIOD);
+        // What touches a wall does not behave as it would alone, so it is left unsettled.
+        for cell in next_to_walls.iter().flat_map(|patch| patch.cells()) {
+            if envelope.contains(cell) {
+                self.cluster.lift(&mut envelope, cell, stepper);
+            }
+        }
         let mut cells_on_edges = 0;
         let Rect { left, top, right, bottom } = region.moved(-live.corner.x, -live.corner.y);
         let mut index = top as usize * live.words_per_row;

@@ -1,7 +1,7 @@
 //! What the census needs to know of a rule.
 
 use crate::error::{Result, invalid};
-use crate::grid::{Point, Rect};
+use crate::grid::{Bits, Point, Rect};
 use crate::rule::{Basis, BestProgram, Effort, Family, Program, Rule, Square};
 
 /// Cells that are twice this far apart can still be linked within one word and its neighbours.
@@ -38,8 +38,10 @@ pub(crate) struct Stepper {
 }
 
 impl Stepper {
-    /// Fails, and says why, if the rule has no objects with codes.
+    /// Fails, and says why, if the rule has no objects with codes. Those of a History or Super rule are its live cells'.
     pub fn new(rule: &Rule) -> Result<Self> {
+        let plain = rule.plain();
+        let rule = plain.as_ref().unwrap_or(rule);
         if rule.states() > 2 {
             return Err(invalid!("a census needs a rule with two states, and {rule} has {}", rule.states()));
         }
@@ -79,6 +81,16 @@ impl Stepper {
         Rect::new(0, 0, 1, 1).grown(self.reach).points()
     }
 
+    /// Returns the cells that cannot live, since they are neighbours of the `walls` of a History pattern.
+    pub(super) fn next_to(&self, walls: &Bits) -> Bits {
+        let neighbours = self.rule.as_square().map_or(0, |rule| rule.neighbourhood().cells());
+        let mut cells = walls.clone();
+        for (_, Point { x, y }) in SQUARE.points().enumerate().filter(|(bit, _)| neighbours >> bit & 1 == 1) {
+            cells.add(&walls.moved(x, y));
+        }
+        cells
+    }
+
     /// Tells whether a cell lives after `generation`, given the offsets from it of the live cells in its neighbourhood.
     pub(super) fn lives(&self, live: &[Point], generation: u64) -> bool {
         let state = u8::from(live.contains(&Point::default()));
@@ -91,7 +103,7 @@ impl Stepper {
                 let sum = live.iter().map(|cell| rule.weight(cell.x, cell.y, false) * rule.value(1)).sum();
                 rule.next_state(state, sum, generation)
             }
-            Family::Table(rule) => rule.tree.next_state(|x, y| live.contains(&Point::new(x, y)).into()),
+            Family::Table(rule) => rule.lookup.next_state(|x, y| live.contains(&Point::new(x, y)).into()),
         };
         next == 1
     }

@@ -193,3 +193,18 @@ fn a_spaceship_is_known_to_be_heading_for_something() {
     assert_eq!(glider_and_block(1020), []);
     assert_eq!(glider_and_block(-1000), []);
 }
+
+/// In most of its phases, some of this ship's sparks are far from the rest and never touch it again.
+#[test]
+fn a_spaceship_has_its_sparks_in_every_phase() {
+    for (code, period) in [
+        ("xq20_7911ax27de6zwsi0120goe4zgggg1022yaa983z34w5", 20),
+        ("xq96_y8573w8aegvzys33zwg8gyvoozsvv0338gy2442cia049uo239e4z037e8x1z08464ogzy011zy3oozyf51guozyd2451032", 96),
+    ] {
+        let ship = Pattern::parse(code).unwrap().cells().clone();
+        for phase in (0..period).step_by(period as usize / 20) {
+            let inventory = census_of(&stepped("Life", &ship, Topology::OPEN, phase));
+            assert_eq!((summary(&inventory), inventory.is_settled()), (format!("1 {code}"), true), "phase {phase}");
+        }
+    }
+}

@@ -121,6 +121,9 @@ pub(super) struct RunArguments {
     /// Write the result here: .rle, .cells, .lif or .mc, each also with .gz, or .lifescope; - is standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Allow a format that does not keep the rule or the grid
+    #[arg(long, requires = "output")]
+    pub lossy: bool,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,

@@ -1,7 +1,7 @@
 //! `lifescope bench`: compares the engines, or tunes the kernel.
 
 use super::arguments::BenchArguments;
-use super::output::print;
+use super::output::{json_line, print};
 use super::progress::with_progress;
 use crate::bench::{Plan, Tuning};
 use crate::engine::EngineChoice;
@@ -26,7 +26,7 @@ pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
     }
     let report = with_progress("Timing", |watch| plan.run(watch, |_| {}))?;
     if json {
-        print(&format!("{}\n", report.to_json()))
+        print(&json_line(report.to_json()))
     } else if markdown {
         print(&report.to_markdown())
     } else {

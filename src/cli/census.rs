@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::census_arguments::CensusArguments;
 use super::destinations::{Output, settle_destinations};
-use super::output::{labelled, table, warn_of, write_csv};
+use super::output::{json_line, labelled, table, warn_of, write_csv};
 use super::progress::{catch_interrupts, load, with_progress};
 use super::report::Search;
 use super::run::look_for_repetition;
@@ -40,13 +40,12 @@ pub(super) fn census(arguments: CensusArguments) -> Result<()> {
     if search.has_settled() && !inventory.is_settled() {
         (inventory, time) = step_and_count(&mut simulator, TIME_TO_TAKE_SHAPE)?;
     }
-    warn_of(&simulator.take_notices());
+    warn_of(simulator.take_notices());
 
     let report = CensusReport { universe: simulator.universe(), inventory, time, search };
-    if let Some(path) = &csv {
-        write_csv(path, &report.as_csv())?;
-    }
-    report_stream.write(&if json { format!("{}\n", report.as_json()) } else { report.as_text() })
+    // The report is given even if the file cannot be written, since it has the same result.
+    let written = csv.map_or(Ok(()), |path| write_csv(&path, &report.as_csv()));
+    report_stream.write(&if json { json_line(report.as_json()) } else { report.as_text() }).and(written)
 }
 
 /// Also returns the time spent on counting.

@@ -7,7 +7,7 @@ use crate::atomic_file::cannot_write;
 use crate::destination::Destination;
 use crate::error::{Error, Result};
 use crate::platform::writing::check_writable;
-use crate::source::{Content, Source};
+use crate::source::Source;
 
 /// A file that a command has been asked to write.
 pub(super) struct Output<'a> {
@@ -38,11 +38,7 @@ impl ReportStream {
 
 /// Refuses an output that cannot be written, or that would destroy the input or another output.
 pub(super) fn settle_destinations(source: &Source, outputs: &[Output]) -> Result<ReportStream> {
-    let input = match &source.content {
-        Content::File(path) => Some(path.as_path()),
-        Content::Stdin => Some(Path::new("/dev/stdin")),
-        _ => None,
-    };
+    let input = source.path();
     let mut settled: Vec<(&str, Destination)> = Vec::new();
     for output in outputs {
         let Some(path) = output.path else { continue };

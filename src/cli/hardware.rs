@@ -25,7 +25,7 @@ pub(super) struct Hardware {
 pub(super) struct Resources {
     #[command(flatten)]
     pub hardware: Hardware,
-    /// The most memory for cells, such as 512M or 8G [default: 3/4 of the machine's, or all of a discrete card's]
+    /// The most memory for everything together, such as 512M or 8G [default: 3/4 of the machine's, and all of a discrete card's]
     #[arg(long, value_name = "BYTES", value_parser = parse_bytes)]
     pub max_memory: Option<u64>,
 }

@@ -5,15 +5,15 @@ use std::io::BufReader;
 use std::path::Path;
 use std::time::Duration;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 
-use super::output::{labelled, table};
+use super::output::{json_line, labelled, table};
 use crate::census::{is_rare, name_of};
 use crate::engine::{Backend, EngineKind};
 use crate::error::{Error, Result, invalid};
 use crate::numbers::{grouped, metric, share_of};
 use crate::search::{Find, Haul, Lifespan, SearchOutcome, Subject};
+use crate::text::decoded;
 
 const VERSION: u32 = 1;
 
@@ -112,7 +112,7 @@ pub(super) fn as_json(haul: &Haul, run: Run) -> String {
             .map(|life| LongLived { seed: seed(life.soup), lifespan: life.generations })
             .collect(),
     };
-    serde_json::to_string(&file).expect("the keys are text") + "\n"
+    json_line(file)
 }
 
 pub(super) fn as_text(haul: &Haul, run: Run) -> String {
@@ -152,7 +152,7 @@ pub(super) fn read_haul(path: &Path) -> Result<Haul> {
     let name = path.display();
     let file = File::open(path).map_err(|error| Error::File(format!("cannot read {name}: {error}")))?;
     // PowerShell saves what a program prints as UTF-16.
-    let text = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(file));
+    let text = BufReader::new(decoded(file));
     let parsed = serde_json::from_reader(text).map_err(|error| invalid!("{error}")).and_then(HaulFile::into_haul);
     parsed.map_err(|cause| invalid!("{name} is not the result of `search --json`: {cause}"))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::{bounds_as_json, bounds_as_text, json_line, labelled, print, warn_of};
+use super::output::{bounds_as_json, bounds_as_text, json_line_with_population, labelled, print, warn_of};
 use super::progress::with_progress;
 use super::source_arguments::content_at;
 use crate::engine::Census;
@@ -20,7 +20,7 @@ pub(super) fn info(file: PathBuf, options: &ReadOptions, as_json: bool) -> Resul
     let rule_and_grid = format!("{rule}{}", reader.topology()?.suffix());
     let generation = reader.header.generation;
     let (census, about) = with_progress("Loading", |watch| count_cells(reader, watch))?;
-    warn_of(&about.notices);
+    warn_of(about.warnings);
     let format = about.format.map(Format::name);
     if as_json {
         let info = json!({
@@ -33,7 +33,7 @@ pub(super) fn info(file: PathBuf, options: &ReadOptions, as_json: bool) -> Resul
             "generation": generation,
             "bounds": bounds_as_json(census.bounds),
         });
-        return print(&json_line(info, census));
+        return print(&json_line_with_population(info, census));
     }
     let lines = [
         ("format", format.map(String::from)),

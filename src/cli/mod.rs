@@ -13,6 +13,7 @@ mod progress;
 mod render;
 mod report;
 mod run;
+mod saving;
 mod search;
 mod selftest;
 mod source_arguments;
@@ -35,6 +36,7 @@ use crate::tron::Arena;
 /// Runs the `lifescope` command: 0 for success, 1 for a failure, 2 for wrong usage, and 130 after a signal.
 pub fn main() -> ExitCode {
     let arguments = usage::parse_arguments();
+    crate::signals::survive_file_size_limit();
     let outcome = match arguments.command {
         Some(Command::Run(arguments)) => run::run(arguments),
         Some(Command::Render(arguments)) => render::render(arguments),
@@ -58,6 +60,7 @@ pub fn main() -> ExitCode {
         Err(Error::Cancelled) => ExitCode::from(crate::signals::INTERRUPTED),
         Err(error) => {
             warn(&format!("error: {error}"));
+            app::show_if_there_is_no_console(&error);
             ExitCode::FAILURE
         }
     }
@@ -67,7 +70,7 @@ fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
     let WindowArguments { source, colours, engine, resources } = arguments;
     let is_bare = !source.is_given() && game.is_none();
     let presentation = source.link().and_then(Result::ok).map(|link| link.presentation);
-    let source = usage::source_from(source).with_history();
+    let source = usage::source_from(source);
     let launch = Launch {
         source: source.clone(),
         presentation,

@@ -2,13 +2,20 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Mutex;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::atomic_file::write_atomically;
 use crate::engine::Census;
 use crate::error::{Error, Result};
 use crate::grid::Rect;
+use crate::platform::threads::lock;
+use crate::warning::Warning;
+
+/// A process runs one command, and these are its warnings so far.
+static WARNINGS: Mutex<Vec<Warning>> = Mutex::new(Vec::new());
 
 /// A reader that has gone away, as `head` does, is not an error.
 pub(super) fn print(text: &str) -> Result<()> {
@@ -22,10 +29,23 @@ pub(super) fn warn(text: &str) {
     _ = writeln!(io::stderr(), "{}", escaped(text));
 }
 
-pub(super) fn warn_of(notices: &[String]) {
-    for notice in notices {
-        warn(notice);
+/// Tells the user of each warning at once, and keeps it for the command's JSON.
+pub(super) fn warn_of(warnings: impl IntoIterator<Item = Warning>) {
+    for warning in warnings {
+        warn(&warning.message);
+        lock(&WARNINGS).push(warning);
     }
+}
+
+/// Returns a line of JSON that has the fields of `result`, and the warnings.
+pub(super) fn json_line(result: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Line<T> {
+        #[serde(flatten)]
+        result: T,
+        warnings: Vec<Warning>,
+    }
+    serde_json::to_string(&Line { result, warnings: lock(&WARNINGS).clone() }).expect("the result is an object") + "\n"
 }
 
 /// Names of files may hold control characters, which a terminal would obey. They are written as in JSON.
@@ -84,14 +104,13 @@ pub(super) fn bounds_as_json(bounds: Option<Rect>) -> Value {
     }
 }
 
-/// Returns a JSON object with these fields and the population, which may be too large for a `Value`.
-pub(super) fn json_line(fields: Value, census: Census) -> String {
-    #[derive(serde::Serialize)]
-    struct Line {
+/// Does the same as [`json_line`] with these fields and the population, which may be too large for a `Value`.
+pub(super) fn json_line_with_population(fields: Value, census: Census) -> String {
+    #[derive(Serialize)]
+    struct WithPopulation {
         #[serde(flatten)]
         fields: Value,
         population: u128,
     }
-    let line = Line { fields, population: census.exact_population };
-    serde_json::to_string(&line).expect("the fields are an object") + "\n"
+    json_line(WithPopulation { fields, population: census.exact_population })
 }

@@ -23,6 +23,11 @@ pub(super) fn catch_interrupts() {
     STOP_REQUESTS.listen();
 }
 
+/// Tells whether a signal to stop has come that no work has heeded.
+pub(super) fn was_asked_to_stop() -> bool {
+    STOP_REQUESTS.take_any()
+}
+
 pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
     show_progress(label, || STOP_REQUESTS.take_any(), work)
 }
@@ -30,12 +35,16 @@ pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> 
 /// Loads with a progress bar, and tells of anything doubtful in the file.
 pub(super) fn load(source: &Source, options: &EngineOptions) -> Result<Simulator> {
     let mut simulator = with_progress("Loading", |watch| Simulator::load_watched(source, options, watch))?;
-    warn_of(&simulator.take_notices());
+    warn_of(simulator.take_notices());
     Ok(simulator)
 }
 
 /// For writing the result of a run. One Ctrl+C may be meant for the work before, so it takes two to give up.
-pub(super) fn with_lasting_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
+/// Also returns whether there was one.
+pub(super) fn with_lasting_progress<T>(
+    label: &'static str,
+    work: impl FnOnce(Watch) -> Result<T>,
+) -> (Result<T>, bool) {
     let mut presses = 0;
     let is_given_up = || {
         if STOP_REQUESTS.take_ctrl_c() {
@@ -48,7 +57,8 @@ pub(super) fn with_lasting_progress<T>(label: &'static str, work: impl FnOnce(Wa
         }
         presses > 1
     };
-    show_progress(label, is_given_up, work)
+    let result = show_progress(label, is_given_up, work);
+    (result, presses > 0)
 }
 
 fn show_progress<T>(

@@ -25,7 +25,7 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
     // From here on a signal ends the work, and the unfinished file is cleared away.
     catch_interrupts();
     with_progress("Stepping", |watch| simulator.step_watched(generations, watch))?;
-    warn_of(&simulator.take_notices());
+    warn_of(simulator.take_notices());
     with_progress("Recording", |watch| simulator.record_and_end(&film, &drawing_backend, &output, watch))
 }
 

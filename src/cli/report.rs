@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::output::{bounds_as_json, bounds_as_text, json_line, labelled};
+use super::output::{bounds_as_json, bounds_as_text, json_line_with_population, labelled};
 use crate::engine::{Census, Universe};
 use crate::measure::{Behaviour, Verdict};
 use crate::numbers::{grouped, metric};
@@ -63,7 +63,7 @@ impl RunReport<'_> {
             "digest": digest.map(|digest| format!("{digest:016x}")),
         });
         self.search.add_to_json(&mut result);
-        json_line(result, self.census)
+        json_line_with_population(result, self.census)
     }
 
     pub fn as_text(&self) -> String {
@@ -89,5 +89,6 @@ impl RunReport<'_> {
 fn verdict_as_json(verdict: Verdict) -> Value {
     let kind = verdict.behaviour.name();
     let (dx, dy) = verdict.behaviour.shift().unwrap_or_default();
-    json!({"kind": kind, "period": verdict.period, "since": verdict.since, "dx": dx, "dy": dy, "speed": verdict.speed()})
+    json!({"kind": kind, "period": verdict.period, "since": verdict.since, "dx": dx, "dy": dy, "speed": verdict.speed(),
+"proved": verdict.is_proved(), "followed_to": verdict.followed_to})
 }

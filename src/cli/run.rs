@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::arguments::RunArguments;
 use super::destinations::{Output, settle_destinations};
-use super::output::{print, warn, warn_of};
-use super::progress::{catch_interrupts, load, with_lasting_progress, with_progress};
+use super::output::{print, warn_of};
+use super::progress::{catch_interrupts, load, was_asked_to_stop, with_progress};
 use super::report::{RunReport, Search};
+use super::saving::{Saved, save_result};
 use super::usage::source_from;
 use crate::atomic_file::{WriteError, write_atomically};
 use crate::engine::{Backend, Leg};
@@ -16,13 +17,15 @@ use crate::measure::{CSV_HEADER, Identified};
 use crate::pattern::Target;
 use crate::simulator::Simulator;
 use crate::source::{Content, Source};
+use crate::warning::WarningKind;
 
 /// How long the soup is stepped where no window can open.
 const DEMONSTRATION: Duration = Duration::from_secs(3);
 
 pub(super) fn run(arguments: RunArguments) -> Result<()> {
-    let RunArguments { source, generations, until_stable, csv, every, engine, output, json, resources } = arguments;
-    let target = output.as_deref().map(Target::for_path).transpose()?;
+    let RunArguments { source, generations, until_stable, csv, every, engine, output, lossy, json, resources } =
+        arguments;
+    output.as_deref().map(Target::for_path).transpose()?;
     let source = source_from(source);
     let outputs = [
         Output { option: "-o", path: output.as_deref(), continues_the_input: true },
@@ -32,8 +35,11 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     let fixed_generations = generations.filter(|_| !until_stable);
     let options = resources.options(engine, fixed_generations.unwrap_or(0));
     let mut simulator = load(&source, &options)?;
-    if let Some(target) = target {
-        target.check(simulator.rule())?;
+    if lossy {
+        simulator.allow_lossy_saves();
+    }
+    if let Some(path) = &output {
+        simulator.check_save(path)?;
     }
     catch_interrupts();
 
@@ -41,37 +47,51 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
         Some(generations) => (generations, Search::NotAskedFor, Ok(())),
         None => look_for_repetition(&mut simulator, generations.unwrap_or(u64::MAX), csv.is_none()),
     };
+    let mut logged = Ok(());
     let stepped = with_progress("Stepping", |watch| match &csv {
-        Some(path) => step_and_log(&mut simulator, generations, every, path, watch),
+        Some(path) => step_and_log(&mut simulator, generations, every, path, &mut logged, watch),
         None => simulator.step_watched(generations, watch),
     });
-    let ending = searched.and(stepped).and(simulator.finish());
-    warn_of(&simulator.take_notices());
-
-    // After a signal, a closed pipe or a limit, the cells are whole, so the generation reached is delivered.
-    if !matches!(ending, Ok(()) | Err(Error::TooLarge(_) | Error::Cancelled | Error::OutputClosed)) {
+    let mut ending = searched.and(stepped).and(simulator.finish());
+    warn_of(simulator.take_notices());
+    // After anything but the loss of a card the cells are whole, so the generation reached is delivered.
+    if matches!(ending, Err(Error::Gpu(_) | Error::Invalid(_))) {
         return ending;
     }
+
+    let mut saved = Ok(());
     if let Some(path) = &output {
-        with_lasting_progress("Saving", |watch| simulator.save_watched(path, watch))?;
-        warn_of(&simulator.take_notices());
+        let Saved { outcome, was_interrupted } = save_result(&mut simulator, path);
+        if matches!(outcome, Err(Error::Cancelled | Error::OutputClosed)) {
+            return outcome;
+        }
+        saved = outcome;
+        if was_interrupted || was_asked_to_stop() {
+            ending = ending.and(Err(Error::Cancelled));
+        }
     }
-    let whereabouts = output.map(|path| format!(", which is now in {}", path.display()));
+    let whereabouts = output.filter(|_| saved.is_ok()).map(|path| format!(", which is now in {}", path.display()));
     let has_lost_its_reader = ending == Err(Error::OutputClosed);
     if ending == Err(Error::Cancelled) || (has_lost_its_reader && whereabouts.is_some()) {
-        warn(&format!("Interrupted at generation {}{}.", simulator.generation(), whereabouts.unwrap_or_default()));
+        let message =
+            format!("Interrupted at generation {}{}.", simulator.generation(), whereabouts.unwrap_or_default());
+        warn_of([WarningKind::Interrupted.saying(message)]);
     }
     if !has_lost_its_reader {
-        let digest = match json.then(|| simulator.digest()) {
-            None | Some(Err(Error::TooLarge(_))) => None,
-            Some(digest) => Some(digest?),
-        };
-        let census = simulator.census()?;
-        warn_of(&simulator.take_notices());
-        let report = RunReport { universe: simulator.universe(), census, time: simulator.stepping_time(), search };
-        report_stream.write(&if json { report.as_json(digest) } else { report.as_text() })?;
+        report_stream.write(&report(&mut simulator, search, json)?)?;
     }
-    ending
+    saved.and(logged).and(ending)
+}
+
+fn report(simulator: &mut Simulator, search: Search, json: bool) -> Result<String> {
+    let digest = match json.then(|| simulator.digest()) {
+        None | Some(Err(Error::TooLarge(_))) => None,
+        Some(digest) => Some(digest?),
+    };
+    let census = simulator.census()?;
+    warn_of(simulator.take_notices());
+    let report = RunReport { universe: simulator.universe(), census, time: simulator.stepping_time(), search };
+    Ok(if json { report.as_json(digest) } else { report.as_text() })
 }
 
 /// Returns how far is left to step, what was found, and whether the search ran to its end. If it `may_skip`, the
@@ -92,16 +112,29 @@ pub(super) fn look_for_repetition(simulator: &mut Simulator, limit: u64, may_ski
     }
 }
 
-/// The file gets the lines up to the generation reached, even if the run stops early.
-fn step_and_log(simulator: &mut Simulator, generations: u64, every: u64, path: &Path, watch: Watch) -> Result<()> {
+/// The file gets the lines up to the generation reached, even if the run stops early. If it cannot be written, `logged`
+/// says why, and the run goes on without it.
+fn step_and_log(
+    simulator: &mut Simulator,
+    generations: u64,
+    every: u64,
+    path: &Path,
+    logged: &mut Result<()>,
+    watch: Watch,
+) -> Result<()> {
+    let goal = simulator.universe().goal_after(generations)?;
     let mut stepped = Ok(());
-    write_atomically(path, |file| {
+    let written = write_atomically(path, |file| {
         writeln!(file, "{CSV_HEADER}")?;
         let mut write_line = |sample| writeln!(file, "{sample}").map_err(WriteError::from);
         stepped = simulator.step_and_report(generations, every, &mut write_line, watch)?;
         Ok(())
-    })?;
-    stepped
+    });
+    if !matches!(written, Err(Error::File(_))) {
+        return written.and(stepped);
+    }
+    *logged = written;
+    stepped.and_then(|()| simulator.step_watched(goal - simulator.generation(), watch))
 }
 
 pub(super) fn demonstrate(source: Source, backend: &Backend) -> Result<()> {

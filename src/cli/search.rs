@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use super::census_arguments::SearchArguments;
 use super::haul_report::{as_json, as_text, read_haul};
-use super::output::{print, warn};
+use super::output::{print, warn_of};
 use super::progress::{catch_interrupts, with_progress};
 use crate::engine::EngineChoice;
 use crate::error::{Error, Result, invalid};
 use crate::numbers::grouped;
 use crate::search::{self, MANY_SOUPS, SearchOutcome, Subject};
+use crate::warning::WarningKind;
 
 pub(super) fn search(arguments: SearchArguments) -> Result<()> {
     let SearchArguments { root, soups, first, symmetry, rule, engine, json, resources } = arguments;
@@ -24,23 +25,16 @@ pub(super) fn search(arguments: SearchArguments) -> Result<()> {
     })?;
     let SearchOutcome { haul, ending, gpu_failure, .. } = &outcome;
     if let Some(error) = gpu_failure {
-        warn(&format!("{error}. The CPU engine has taken over."));
+        warn_of([WarningKind::GpuReplaced.saying(format!("{error}. The CPU engine has taken over."))]);
+    }
+    let done = haul.soups();
+    if done < soups && *ending == Err(Error::Cancelled) {
+        let advice = format!("Go on with --first {} --soups {}", first + done, soups - done);
+        warn_of([WarningKind::Interrupted.saying(format!("Interrupted after {} soups. {advice}", grouped(done)))]);
     }
     let run = Some((&outcome, &backend));
     print(&if json { as_json(haul, run) } else { as_text(haul, run) })?;
-    let done = haul.soups();
-    if done == soups {
-        return Ok(());
-    }
-    if *ending == Err(Error::Cancelled) {
-        warn(&format!(
-            "Interrupted after {} soups. Go on with --first {} --soups {}",
-            grouped(done),
-            first + done,
-            soups - done
-        ));
-    }
-    ending.clone()
+    if done == soups { Ok(()) } else { ending.clone() }
 }
 
 /// There is at least one file.
@@ -50,7 +44,11 @@ pub(super) fn merge(files: &[PathBuf], json: bool) -> Result<()> {
         haul.merge(&read_haul(file)?).map_err(|cause| invalid!("cannot merge {}: {cause}", file.display()))?;
     }
     for pair in haul.ranges().windows(2) {
-        warn(&format!("Soups {} to {} are in none of the files.", pair[0].end, pair[1].start - 1));
+        warn_of([WarningKind::SoupsMissing.saying(format!(
+            "Soups {} to {} are in none of the files.",
+            pair[0].end,
+            pair[1].start - 1
+        ))]);
     }
     print(&if json { as_json(&haul, None) } else { as_text(&haul, None) })
 }

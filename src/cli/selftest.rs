@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::output::print;
+use super::output::{json_line, print};
 use super::progress::with_progress;
 use crate::engine::Backend;
 use crate::error::{Error, Result};
@@ -16,7 +16,7 @@ pub(super) fn selftest(adapter: Option<&str>, as_json: bool) -> Result<()> {
     let passed = results.len() - failed;
     if as_json {
         let cases = Vec::from_iter(results.iter().map(case_as_json));
-        print(&format!("{}\n", json!({"adapter": adapter, "passed": passed, "failed": failed, "cases": cases})))?;
+        print(&json_line(json!({"adapter": adapter, "passed": passed, "failed": failed, "cases": cases})))?;
     } else {
         let cases = String::from_iter(results.iter().map(case_as_text));
         print(&format!("Adapter: {adapter}\n\n{cases}\n{passed} passed, {failed} failed\n"))?;

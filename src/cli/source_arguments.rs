@@ -9,13 +9,13 @@ use crate::error::{Result, invalid};
 use crate::grid::{Edges, Seed, SoupSymmetry, Topology};
 use crate::link::Link;
 use crate::numbers::{parse_share, parse_whole};
-use crate::pattern::{Halftone, Preset, ReadOptions, RuleLibrary};
+use crate::pattern::{Halftone, Preset, ReadOptions, RuleLibrary, is_code_or_address};
 use crate::source::{Content, Source};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("content").args(["file", "preset", "soup", "search_seed"]))]
 pub(super) struct SourceArguments {
-    /// A pattern file, a link, or - for standard input
+    /// A pattern file, a link, an apgcode, or - for standard input
     file: Option<PathBuf>,
     /// A built-in pattern, such as glider or acorn
     #[arg(long, value_name = "NAME", value_parser = Preset::find)]
@@ -41,7 +41,7 @@ pub(super) struct SourceArguments {
     /// Such as B36/S23, B2-a/S12, 345/2/4, HighLife, R5,C0,M1,S34..58,B34..45,NM or a rule file's name [default: the file's, else Life]
     #[arg(long, value_parser = parse_rule_name)]
     rule: Option<(String, Option<Topology>)>,
-    /// In a picture, pixels darker than this are alive [default: 0.5]
+    /// In a picture, pixels darker than this are alive [default: 0.5, or of two colours the one that is not the background]
     #[arg(long, value_name = "BRIGHTNESS", requires = "file", value_parser = parse_share)]
     threshold: Option<f64>,
     /// Dither a picture, so that its greys become densities
@@ -56,18 +56,16 @@ pub(super) struct Reading {
     /// A folder of rule files; may be repeated [also searched: the pattern's folder, your own and Golly's]
     #[arg(long, value_name = "DIR", value_parser = parse_folder)]
     rules: Vec<PathBuf>,
-    /// Keep the states of a History or Super pattern, as the window does
-    #[arg(long)]
-    history: bool,
-    /// Which pattern to take from a zip file of several
-    #[arg(long, value_name = "NAME", requires = "file")]
+
+    /// Which pattern to take from several: its number, or in a zip file also its name
+    #[arg(long, value_name = "N|NAME", requires = "file")]
     entry: Option<String>,
 }
 
 impl From<Reading> for ReadOptions {
-    fn from(Reading { rules, history, entry }: Reading) -> Self {
+    fn from(Reading { rules, entry }: Reading) -> Self {
         let rules = RuleLibrary { folders: rules, ..RuleLibrary::default() };
-        Self { rules, keeps_history: history, entry, ..Self::default() }
+        Self { rules, entry, ..Self::default() }
     }
 }
 
@@ -136,5 +134,11 @@ impl SourceArguments {
 }
 
 pub(super) fn content_at(path: PathBuf) -> Content {
-    if path.as_os_str() == "-" { Content::Stdin } else { Content::File(path) }
+    match path.to_str() {
+        Some("-") => Content::Stdin,
+        Some(text) if !path.exists() && is_code_or_address(text) => {
+            Content::Bytes { name: text.into(), bytes: text.as_bytes().into() }
+        }
+        _ => Content::File(path),
+    }
 }

@@ -7,17 +7,19 @@ use clap::Args;
 use serde_json::json;
 
 use super::destinations::{Output, settle_destinations};
-use super::output::{table, warn, write_csv};
+use super::output::{json_line, table, warn_of, write_csv};
 use super::progress::{catch_interrupts, with_progress};
 use super::values::{find_rule, parse_count, parse_size, parse_threads};
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::grid::{Edges, Topology};
 use crate::measure::{Spread, Sweep, SweepRow};
+use crate::memory::MemoryBudget;
 use crate::numbers::grouped;
 use crate::numbers::parse_share;
 use crate::rule::Rule;
 use crate::source::Source;
+use crate::warning::WarningKind;
 
 const MAX_DENSITIES: f64 = 10_000.0;
 
@@ -77,24 +79,25 @@ pub(super) fn sweep(arguments: SweepArguments) -> Result<()> {
     let sweep = Sweep { densities, seeds: seeds.into(), topology, rule, limit: generations };
     catch_interrupts();
     let mut rows = Vec::new();
-    let backend = Backend::cpu().limited(threads, None);
+    let backend = Backend::cpu().limited(threads, &MemoryBudget::default());
     let ending = with_progress("Sweeping", |watch| sweep.run(&backend, watch, &mut |row| rows.push(row)));
-    match ending {
-        Ok(()) => {}
-        Err(Error::Cancelled) => {
-            warn(&format!("Interrupted after {} of {} densities.", rows.len(), sweep.densities.len()))
-        }
-        Err(error) => return Err(error),
+    if ending == Err(Error::Cancelled) {
+        warn_of([WarningKind::Interrupted.saying(format!(
+            "Interrupted after {} of {} densities.",
+            rows.len(),
+            sweep.densities.len()
+        ))]);
+    } else if rows.is_empty() {
+        ending.clone()?;
     }
-    if let Some(path) = &csv {
-        write_csv(path, &as_csv(&rows))?;
-    }
+    // The report is given even if the file cannot be written, since it has the same result.
+    let written = csv.map_or(Ok(()), |path| write_csv(&path, &as_csv(&rows)));
     let as_json = || {
         let rule = sweep.rule.to_string();
         json!({"rule": rule, "width": width, "height": height, "seeds": seeds, "limit": generations, "rows": rows})
     };
-    report_stream.write(&if json { format!("{}\n", as_json()) } else { as_text(&rows) })?;
-    ending
+    report_stream.write(&if json { json_line(as_json()) } else { as_text(&rows) })?;
+    written.and(ending)
 }
 
 fn as_csv(rows: &[SweepRow]) -> Vec<[String; 11]> {

@@ -7,14 +7,15 @@ use super::AnyEngine;
 use super::cpu::{CpuOptions, CpuStore};
 use super::gpu::{GpuStore, SoupRunner, TuningFile, Variant};
 use super::hashlife::{HashLife, HashLifeOptions};
-use super::memory::default_memory_limit;
+
 use super::reference::Reference;
 use super::tiled::{Tiled, TiledOptions};
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::gpu::{self, Gpu};
 use crate::grid::Topology;
-use crate::platform::machine::processor_name;
+use crate::memory::{MemoryBudget, Reservation};
+use crate::platform::machine::{available_memory, processor_name};
 use crate::platform::threads::block_on;
 use crate::rule::{Effort, Rule, SquareRule};
 
@@ -52,7 +53,7 @@ pub struct Backend {
     /// A universe may change to this engine by itself. Of the two, one is HashLife.
     alternative: Option<Choice>,
     cpu: CpuOptions,
-    max_memory: Option<u64>,
+    memory: MemoryBudget,
     sleeps: bool,
     /// How hard to look for circuits before the first generation.
     first_effort: Effort,
@@ -93,11 +94,15 @@ impl Backend {
         self
     }
 
-    /// Limits the memory for cells. The default is three quarters of the machine's, half on an integrated
-    /// GPU, or all that a discrete card will give.
+    /// Limits the memory of all universes on this backend and its clones together. By default, all universes of the
+    /// process share three quarters of the machine's.
     #[must_use]
     pub fn with_max_memory(self, bytes: u64) -> Self {
-        Self { max_memory: Some(bytes), ..self }
+        self.with_memory(&MemoryBudget::new(bytes))
+    }
+
+    pub(crate) fn with_memory(self, memory: &MemoryBudget) -> Self {
+        Self { memory: memory.clone(), ..self }
     }
 
     /// The best adapter, if it is hardware and opens.
@@ -167,15 +172,34 @@ impl Backend {
         matches!(self.choice, Choice::Gpu(..)) || matches!(self.alternative, Some(Choice::Gpu(..)))
     }
 
-    /// Returns the most bytes that the engine may take for cells.
-    pub(super) fn memory_limit(&self) -> u64 {
-        let adapter = self.device().map(|gpu| gpu.info.device_type);
-        self.max_memory.unwrap_or_else(|| default_memory_limit(adapter))
+    pub(crate) fn memory(&self) -> &MemoryBudget {
+        &self.memory
+    }
+
+    /// Makes the reservation in which the engine holds its cells.
+    pub(super) fn memory_for_cells(&self) -> Reservation {
+        match self.device().filter(|_| self.memory.is_default()).map(|gpu| gpu.info.device_type) {
+            // The card's own memory is limited by its driver.
+            Some(wgpu::DeviceType::DiscreteGpu) => MemoryBudget::new(u64::MAX).reservation(),
+            // Systems let an integrated GPU have half of the memory.
+            Some(wgpu::DeviceType::IntegratedGpu) => self.memory.reservation().at_most(available_memory() / 2),
+            _ => self.memory.reservation(),
+        }
+    }
+
+    /// Returns the CPU engine and HashLife to change between, with the same threads and memory.
+    pub(crate) fn on_auto(&self) -> Self {
+        Self { choice: Choice::Cpu, ..self.clone() }.automatic()
+    }
+
+    /// Returns HashLife, with the same threads and memory.
+    pub(crate) fn as_hashlife(&self) -> Self {
+        Self { choice: Choice::HashLife, alternative: None, ..self.clone() }
     }
 
     /// Applies whichever limits the user has set.
-    pub(crate) fn limited(self, threads: Option<NonZeroUsize>, max_memory: Option<u64>) -> Self {
-        let backend = Self { max_memory, ..self };
+    pub(crate) fn limited(self, threads: Option<NonZeroUsize>, memory: &MemoryBudget) -> Self {
+        let backend = self.with_memory(memory);
         match threads {
             Some(threads) => backend.with_threads(threads),
             None => backend,
@@ -190,10 +214,6 @@ impl Backend {
     /// Waits for the best circuits before the first generation, as a benchmark must.
     pub(crate) fn with_best_circuits(self) -> Self {
         Self { first_effort: Effort::Thorough, ..self }
-    }
-
-    pub(crate) fn has_memory_limit(&self) -> bool {
-        self.max_memory.is_some()
     }
 
     pub(crate) fn clock(&self) -> &Clock {
@@ -224,7 +244,7 @@ impl Backend {
     /// Prepares its GPU, if it has one, for a search under a rule with two states.
     pub(crate) async fn soup_runner(&self, rule: &SquareRule, effort: Effort) -> Result<Option<SoupRunner>> {
         let Choice::Gpu(gpu, variant) = &self.choice else { return Ok(None) };
-        SoupRunner::new(gpu.clone(), *variant, rule, effort, self.memory_limit()).await.map(Some)
+        SoupRunner::new(gpu.clone(), *variant, rule, effort, self.memory_for_cells().room()).await.map(Some)
     }
 
     /// Fails if its device has. A device that is left idle does not learn that it is lost, so this gives it work.
@@ -238,8 +258,12 @@ impl Backend {
     }
 
     pub(super) async fn build(&self, topology: Topology, rule: &Rule) -> Result<AnyEngine> {
-        let memory = self.memory_limit();
-        let options = TiledOptions { max_memory: memory, sleeps: self.sleeps, clock: self.clock.clone() };
+        let mut memory = self.memory_for_cells();
+        if topology == Topology::OPEN && self.kind() != EngineKind::HashLife && self.is_automatic() {
+            // Tiles that run out of memory hand over to HashLife, which needs room beside them.
+            memory.leave(self.memory.limit() / 8);
+        }
+        let options = TiledOptions { memory, sleeps: self.sleeps, clock: self.clock.clone() };
         // The tiles know nothing of twisted edges, for which the universe fills a border.
         let tiled = if topology.is_twisted() { topology.with_border() } else { topology };
         Ok(match &self.choice {
@@ -254,14 +278,15 @@ impl Backend {
             Choice::HashLife => {
                 let options = HashLifeOptions {
                     cpu: self.cpu,
-                    max_memory: memory,
-                    has_memory_limit: self.has_memory_limit(),
+                    memory: self.memory.clone(),
                     effort: self.first_effort,
                     clock: options.clock,
                 };
                 AnyEngine::HashLife(Box::new(HashLife::new(topology, rule, options)?))
             }
-            Choice::Reference => AnyEngine::Reference(Box::new(Reference::new(topology, rule, memory, options.clock)?)),
+            Choice::Reference => {
+                AnyEngine::Reference(Box::new(Reference::new(topology, rule, options.memory, options.clock)?))
+            }
         })
     }
 
@@ -270,7 +295,7 @@ impl Backend {
             choice,
             alternative: None,
             cpu: CpuOptions::default(),
-            max_memory: None,
+            memory: MemoryBudget::default(),
             sleeps: true,
             first_effort: Effort::Quick,
             clock: Clock::system(),

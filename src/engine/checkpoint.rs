@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Backend, Universe};
 use crate::error::{Result, Watch};
 use crate::grid::{Contents, Topology};
-use crate::platform::machine::available_memory;
+use crate::memory::{MemoryBudget, Reservation};
 use crate::rule::Rule;
 
 const MAX_BYTES: u64 = 256 << 20;
@@ -14,22 +14,27 @@ pub(crate) struct Checkpoint {
     pub rule: Rule,
     pub topology: Topology,
     pub generation: u64,
-    /// These are one tree, or strips that run from top to bottom and share no row.
+    /// These are one tree, or pieces that share no cell.
     pub parts: Vec<Contents>,
+    /// This is for the pieces. A tree has its own.
+    _memory: Reservation,
 }
 
 impl Checkpoint {
     /// A universe with more than this gets no checkpoints.
-    pub fn max_bytes() -> u64 {
-        MAX_BYTES.min(available_memory() / 4)
+    pub fn max_bytes(budget: &MemoryBudget) -> u64 {
+        MAX_BYTES.min(budget.limit() / 4)
     }
 
     /// Gives `None` if the copy would be too large.
     pub fn take(universe: &mut Universe) -> Result<Option<Self>> {
-        let parts = match universe.tree().map(|tree| tree.copied_within(u16::MAX, Self::max_bytes())) {
+        let budget = universe.backend().memory();
+        let reservation = || budget.reservation().at_most(Self::max_bytes(budget));
+        let mut memory = reservation();
+        let parts = match universe.tree().map(|tree| tree.copied_into(reservation(), None)) {
             Some(Ok(tree)) => vec![tree.into()],
-            None if universe.packed_size() <= Self::max_bytes() => {
-                universe.strips()?.map(|strip| strip.map(Contents::from)).collect::<Result<_>>()?
+            None if memory.resize(universe.packed_size()) => {
+                universe.pieces()?.map(|piece| piece.map(Contents::from)).collect::<Result<_>>()?
             }
             _ => return Ok(None),
         };
@@ -38,6 +43,7 @@ impl Checkpoint {
             topology: universe.topology(),
             generation: universe.generation(),
             parts,
+            _memory: memory,
         }))
     }
 

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::memory::default_memory_limit;
 use crate::error::{Error, Result};
-use crate::grid::Contents;
+use crate::grid::Cells;
 use crate::grid::tree::Tree;
+use crate::memory::MemoryBudget;
 use crate::numbers::metric;
 
 /// A dense engine holds every block of 64×64 cells twice.
@@ -25,20 +25,15 @@ pub(super) fn bytes_as_tiles(tree: &Tree) -> f64 {
 }
 
 /// Tells whether tiles would take far more memory than the cells do in their present form.
-pub(super) fn is_wasteful_as_tiles(contents: &Contents) -> bool {
-    let bytes = match contents {
-        Contents::Tree(tree) => return bytes_as_tiles(tree) > SMALL_BYTES,
-        Contents::Blocks(cells) => {
-            let tiles = cells.positions().bitmaps().map(|block| (block.corner.x >> 9, block.corner.y >> 9));
-            FxHashSet::from_iter(tiles).len() as f64 * BYTES_PER_TILE
-        }
-    };
-    bytes > SMALL_BYTES.max(8.0 * contents.bytes() as f64)
+pub(super) fn are_wasteful_as_tiles(cells: &Cells) -> bool {
+    let tiles = cells.positions().bitmaps().map(|block| (block.corner.x >> 9, block.corner.y >> 9));
+    let bytes = FxHashSet::from_iter(tiles).len() as f64 * BYTES_PER_TILE;
+    bytes > SMALL_BYTES.max(8.0 * cells.bytes() as f64)
 }
 
 /// Refuses a tree whose blocks would not fit in this machine's memory.
 pub(super) fn check_expandable(tree: &Tree) -> Result<()> {
-    check_within(f64::from(tree.summary().blocks) * BYTES_PER_BLOCK, default_memory_limit(None))
+    check_within(f64::from(tree.summary().blocks) * BYTES_PER_BLOCK, MemoryBudget::default().limit())
 }
 
 /// Refuses a tree that cannot fit in the tiles of a dense engine with this limit.

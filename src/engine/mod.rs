@@ -8,7 +8,7 @@ pub(crate) mod cpu;
 mod expansion;
 pub(crate) mod gpu;
 mod hashlife;
-mod memory;
+
 mod options;
 mod payoff;
 mod pending;
@@ -31,13 +31,13 @@ pub use progress::Sample;
 pub(crate) use progress::{Leg, Progress, Sampling};
 pub(crate) use reference::Surroundings;
 pub(crate) use shared_gpu::SharedGpu;
-pub(crate) use supervisor::{Replayable, Supervisor};
+pub(crate) use supervisor::{CardOpener, Replayable, Supervisor};
 pub use universe::Universe;
 
 use std::time::Duration;
 
 use crate::error::{Result, Watch};
-use crate::grid::{Cells, Contents, Frame, Picture, Point, Rect, Soup};
+use crate::grid::{Cells, Contents, Frame, Picture, Point, Rect, Soup, Strip};
 use crate::rule::SquareRule;
 
 /// Better circuits take seconds to find, so they are looked for once a rule has been stepped for this long.
@@ -133,7 +133,12 @@ pub(crate) trait Engine {
 
     /// Areas that hold all live cells between them, from top to bottom, and share no row. It fails if
     /// they are too many to read.
-    fn strips(&self) -> Result<Vec<Rect>>;
+    fn strips(&self) -> Result<Vec<Strip>>;
+
+    /// Does the same in any order, and cuts long rows into pieces if it can.
+    fn pieces(&self) -> Result<Vec<Strip>> {
+        self.strips()
+    }
 
     /// About the bytes that all cells take once they are read.
     fn packed_size(&self) -> u64;

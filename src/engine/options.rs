@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use super::Backend;
 use super::gpu::Variant;
 use crate::error::Result;
+use crate::memory::MemoryBudget;
 
 /// An engine, or leave to choose one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,7 +37,8 @@ pub struct EngineOptions {
     pub adapter: Option<String>,
     /// The threads of the CPU engine and of HashLife. The default is one for each core.
     pub threads: Option<NonZeroUsize>,
-    /// The most bytes for cells. The default is that of [`Backend::with_max_memory`].
+    /// The most bytes for the simulator's engines, copies, caches, readers and writers together. By default, all
+    /// simulators of the process share three quarters of the machine's memory.
     pub max_memory: Option<u64>,
     /// About how far the cells will be stepped. It lets [`EngineChoice::Auto`] make a large soup on a
     /// card, and not move it there later.
@@ -53,17 +55,14 @@ impl EngineOptions {
 
     /// Here [`EngineChoice::Auto`] takes any card, however little there is to do.
     pub(crate) fn backend(&self, engine: EngineChoice) -> Result<Backend> {
-        Ok(self.limit(match engine {
+        let backend = match engine {
             EngineChoice::Auto if !self.names_a_gpu() => Backend::auto(),
             EngineChoice::Auto | EngineChoice::Gpu => Backend::gpu(self.adapter.as_deref())?.with_variant(self.variant),
             EngineChoice::Cpu => Backend::cpu(),
             EngineChoice::HashLife => Backend::hashlife(),
             EngineChoice::Reference => Backend::reference(),
-        }))
-    }
-
-    pub(super) fn limit(&self, backend: Backend) -> Backend {
-        backend.limited(self.threads, self.max_memory)
+        };
+        Ok(backend.limited(self.threads, &MemoryBudget::of(self.max_memory)))
     }
 }
 

@@ -11,9 +11,11 @@ use crate::error::{Error, Result};
 /// Starts ffmpeg, to read raw frames from a pipe and write a film to `draft`.
 fn start_ffmpeg(draft: &Path, [width, height]: [u32; 2], rate: u16, complaints: File) -> Result<Child> {
     // Players want 4:2:0, which wants even sides. Without the tags they guess the colours by the size.
+    // Since 7.1, ffmpeg takes the tags from the frames, where `setparams` puts them.
     let options = format!(
         "-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i pipe:0 \
-         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p \
+         -vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,\
+         setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv -pix_fmt yuv420p \
          -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
          -c:v libx264 -crf 16 -movflags +faststart -f mp4"
     );
@@ -53,5 +55,12 @@ pub(super) fn write_mp4(
     let mut text = String::new();
     complaints.rewind()?;
     complaints.read_to_string(&mut text)?;
-    Err(io::Error::other(format!("ffmpeg failed: {}", text.trim())).into())
+    // Without the encoder, ffmpeg complains of either it or its option.
+    let lacks_encoder = text.contains("Unknown encoder") || text.contains("Unrecognized option 'crf'");
+    let advice = if lacks_encoder {
+        "\nThis ffmpeg was built without libx264: install one that has it, or use .gif"
+    } else {
+        ""
+    };
+    Err(io::Error::other(format!("ffmpeg failed: {}{advice}", text.trim())).into())
 }

@@ -22,6 +22,8 @@ use crate::render::{Appearance, Offscreen, Pictures, Scene};
 
 /// A side of a frame is at most this many pixels long.
 pub(crate) const MAX_SIDE: u64 = 8192;
+/// A pixel is held as a sample, in a texture, on its way back from there, and by the encoder.
+const BYTES_PER_PIXEL: u64 = 16;
 
 /// This is filmed where nothing lives.
 const VIEW_OF_NOTHING: Rect = Rect::centred(64, 64);
@@ -96,6 +98,8 @@ impl Film {
         if self.frames == 0 {
             return Err(invalid!("a film needs at least one frame"));
         }
+        let frame_bytes = BYTES_PER_PIXEL * u64::from(size[0]) * u64::from(size[1]);
+        let _frames = universe.backend().memory().buffer_of(frame_bytes, "drawing a frame")?;
         let gpu = drawing_backend.device().ok_or_else(|| invalid!("drawing needs a graphics adapter"))?;
         let view_in = self.plan_views(universe, watch)?;
         let mut offscreen = Offscreen::new(gpu.clone(), size);

@@ -6,6 +6,8 @@ use std::collections::btree_map::Entry;
 use super::{Bitmap, Mirror, Point, Rect, bit_span};
 
 const SIDE: i64 = 64;
+/// A block takes about this much memory, with its place in the map.
+pub(crate) const BYTES_PER_BLOCK: u64 = 576;
 
 /// A block is a square of 64×64 cells, with one word a row. An empty block is never stored.
 type Block = Box<[u64; SIDE as usize]>;
@@ -137,6 +139,11 @@ impl Bits {
 
     pub fn block_count(&self) -> usize {
         self.blocks.len()
+    }
+
+    /// Returns about the memory that they take.
+    pub fn bytes(&self) -> u64 {
+        BYTES_PER_BLOCK * self.blocks.len() as u64
     }
 
     pub fn bitmaps(&self) -> impl Iterator<Item = Bitmap<'_>> {

@@ -2,10 +2,24 @@
 
 use std::borrow::Cow;
 
+use super::bits::BYTES_PER_BLOCK;
 use super::{Bits, Mirror, Point, Rect, digest_term, set_bits};
 
-/// One plane of a block takes about this much memory.
-pub(super) const BYTES_PER_BLOCK: u64 = 576;
+/// Has a new state for each state. That of state 0 is 0.
+pub(crate) type StateMap = [u8; 256];
+
+/// A part of a universe that is read in one go.
+#[derive(Clone, Copy)]
+pub(crate) struct Strip {
+    pub area: Rect,
+    /// Its cells take about this much memory once they are read.
+    pub bytes: u64,
+}
+
+impl Strip {
+    /// Smaller strips would only take longer to read.
+    pub const HANDY_BYTES: u64 = 1 << 20;
+}
 
 /// Cells side by side that have one state, which is not 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,6 +157,15 @@ impl Cells {
         })
     }
 
+    /// Returns where the cells are that have `state`, which is not 0.
+    pub(crate) fn only_in_state(&self, state: u8) -> Bits {
+        let narrowed = |cells: Bits, bit: usize| {
+            let with_bit_clear = cells.without(&self.plane(bit));
+            if state >> bit & 1 == 1 { cells.without(&with_bit_clear) } else { with_bit_clear }
+        };
+        (0..u8::BITS as usize).rev().fold(self.live.clone(), narrowed)
+    }
+
     /// Returns the same cells, all in `state`.
     pub(crate) fn in_state(&self, state: u8) -> Self {
         let plane = |bit: u32| if state >> bit & 1 == 1 { self.positions().clone() } else { Bits::default() };
@@ -171,13 +194,10 @@ impl Cells {
         1 << self.marks.len() <= states || self.runs().all(|run| u16::from(run.state) < states)
     }
 
-    /// Without the cells in a state that such a rule lacks.
-    pub(crate) fn within_states(self, states: u16) -> Self {
-        if self.fits_states(states) {
-            self
-        } else {
-            Self::from_runs(self.runs().filter(|run| u16::from(run.state) < states))
-        }
+    /// Returns the cells in their `new_states`. Those whose new state is 0 are left out.
+    pub(crate) fn with_states(&self, new_states: &StateMap) -> Self {
+        let runs = self.runs().map(|run| Run { state: new_states[usize::from(run.state)], ..run });
+        Self::from_runs(runs.filter(|run| run.state != 0))
     }
 
     pub(crate) fn from_runs(runs: impl IntoIterator<Item = Run>) -> Self {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tree::Tree;
-use super::{Cells, Frame, Mirror, Picture, Point, Rect, Tally, Turn};
+use super::{Cells, Frame, Mirror, Picture, Point, Rect, StateMap, Tally, Turn};
 use crate::error::{Error, Result};
 
 /// The most blocks of 64×64 cells that are held outside an engine, which take 2 GiB.
@@ -81,6 +81,13 @@ impl Contents {
             }
         };
         Ok(())
+    }
+
+    pub fn with_states(&self, new_states: &StateMap) -> Result<Self> {
+        Ok(match self {
+            Self::Blocks(cells) => cells.with_states(new_states).into(),
+            Self::Tree(tree) => tree.copied_into(tree.forest.budget().reservation(), Some(new_states))?.into(),
+        })
     }
 
     /// Moves what lies at `from` to `to`.

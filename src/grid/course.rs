@@ -70,8 +70,10 @@ impl Course {
 
 /// Returns the times, past or future, at which a span that moves at `speed` overlaps one that rests.
 fn overlap_times(moving: Range<i64>, resting: Range<i64>, speed: f64) -> Option<Range<f64>> {
-    let until_touching = (resting.start - moving.end) as f64;
-    let until_past = (resting.end - moving.start) as f64;
+    // Very large distances are rounded, which must not hide an overlap.
+    let slack = (resting.start - moving.end).abs() >> 46;
+    let until_touching = (resting.start - moving.end - slack) as f64;
+    let until_past = (resting.end - moving.start + slack) as f64;
     if speed == 0.0 {
         return (until_touching < 0.0 && until_past > 0.0).then_some(f64::NEG_INFINITY..f64::INFINITY);
     }

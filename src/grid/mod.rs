@@ -25,11 +25,12 @@ pub(crate) mod tree;
 
 pub(crate) use afterimage::{Afterimage, Colouring};
 pub(crate) use bitmap::{Bitmap, bit_span, set_bits};
+pub(crate) use bits::BYTES_PER_BLOCK;
 pub(crate) use bits::Bits;
 pub(crate) use brush::Brush;
 pub(crate) use camera::{Camera, Pixel, Sight, eased};
 pub use cells::Cells;
-pub(crate) use cells::Run;
+pub(crate) use cells::{Run, StateMap, Strip};
 pub(crate) use clip::{Clip, Symmetry, Turn};
 pub(crate) use contents::Contents;
 pub(crate) use course::Course;

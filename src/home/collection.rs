@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::browsing::{Entry, list};
 use crate::error::{Error, Result};
 use crate::grid::{Contents, Frame, Picture};
-use crate::pattern::{About, ReadOptions, Reader, gollys_patterns, may_hold_patterns, patterns_in_archive};
+use crate::pattern::{About, Reader, gollys_patterns, may_hold_patterns, patterns_in_archive};
 
 /// A thumbnail is about this many samples across, at most.
 const THUMBNAIL_SIDE: u64 = 96;
@@ -49,7 +49,7 @@ fn try_to_sum_up(path: &Path) -> Result<FileSummary> {
     if let patterns @ [_, _, ..] = &patterns_in_archive(path)[..] {
         return Ok(FileSummary { lines: vec![format!("A zip file of {} patterns", patterns.len())], thumbnail: None });
     }
-    let reader = Reader::open_with(path, &ReadOptions { keeps_history: true, ..ReadOptions::default() })?;
+    let reader = Reader::open(path)?;
     let header = reader.header.about.clone();
     let read = if length <= MAX_FILE_BYTES { read_if_small(reader) } else { Err(Error::Cancelled) };
     let (thumbnail, about) = match read {

@@ -141,7 +141,11 @@ impl<R: Fn(FileReply)> FileThread<R> {
                 self.reply(FileReply::Notice(format!("The preset is now in {}.", new_path.display())));
                 self.list_presets(&home);
             }
-            FileRequest::InstallRule(file) => self.reply(FileReply::Installed(home?.install_rule(&file)?)),
+            FileRequest::InstallRule(file) => {
+                for installed in home?.install_rules(&file)? {
+                    self.reply(FileReply::Installed(installed));
+                }
+            }
             FileRequest::ListOrphans => self.reply(FileReply::Orphans(home?.orphans())),
             FileRequest::DiscardOrphan(path) => Recovery::discard(&path),
             FileRequest::ListPatterns(folder) => self.reply(FileReply::Listed(collection::list_patterns(folder)?)),

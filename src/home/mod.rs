@@ -86,5 +86,5 @@ fn first_free(name_with: impl Fn(u32) -> PathBuf) -> PathBuf {
 fn write_snapshot(path: &Path, header: &Header, parts: impl IntoIterator<Item = Contents>) -> Result<()> {
     make_folder_for(path)?;
     let target = Target::for_path(path)?;
-    write_atomically(path, |file| target.write(file, header, parts.into_iter().map(Ok)))
+    write_atomically(path, |file| target.write_contents(file, header, parts.into_iter().collect()))
 }

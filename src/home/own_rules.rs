@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::{Home, first_free, make_folder_for};
 use crate::atomic_file::write_atomically;
 use crate::error::{Result, invalid};
-use crate::pattern::{RuleLibrary, read_rule_file};
+use crate::pattern::{RuleLibrary, read_rules_in};
 use crate::platform::files;
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleFile};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct InstalledRule {
@@ -18,16 +18,20 @@ pub(crate) struct InstalledRule {
 }
 
 impl Home {
-    /// A file that does not compile is not installed.
-    pub(super) fn install_rule(&self, file: &Path) -> Result<InstalledRule> {
-        let (rule, text) = read_rule_file(file)?;
-        if !RuleLibrary::may_need_a_file(&rule.to_string()) {
+    /// Installs a rule file, or those in a zip file. If one does not compile, none is installed.
+    pub(super) fn install_rules(&self, file: &Path) -> Result<Vec<InstalledRule>> {
+        read_rules_in(file)?.into_iter().map(|(rule, text)| self.install_rule(rule, &text, file)).collect()
+    }
+
+    fn install_rule(&self, rule: Rule, text: &str, file: &Path) -> Result<InstalledRule> {
+        // An installed table called Life would slow down every pattern that names it.
+        if !RuleLibrary::may_need_a_file(&rule.to_string()) || rule.to_string().parse() == Ok(Rule::LIFE) {
             return Err(invalid!(
                 "{}: {rule} already means a rule that needs no file, so give it another name",
                 file.display()
             ));
         }
-        let path = self.rules.join(format!("{rule}.rule"));
+        let path = self.rules.join(format!("{}.rule", RuleFile::file_stem(&rule.to_string())));
         make_folder_for(&path)?;
         let other_rule = files::read(&path).ok().filter(|old| old != text.as_bytes());
         let set_aside = other_rule.map(|old| keep_beside(&path, &old)).transpose()?;

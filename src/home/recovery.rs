@@ -63,7 +63,7 @@ impl Recovery {
 
     pub fn write(&mut self, checkpoint: Checkpoint, about: About) -> Result<()> {
         self.claim()?;
-        let Checkpoint { rule, topology, generation, parts } = checkpoint;
+        let Checkpoint { rule, topology, generation, parts, .. } = checkpoint;
         let header = Header::new(about, &rule, topology, generation, None);
         write_snapshot(&self.path, &header, parts)
     }

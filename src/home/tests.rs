@@ -76,7 +76,7 @@ fn installing_a_rule_keeps_an_older_one_and_refuses_a_faulty_one() {
     let install = |name: &str, heading: &str, state: u8| {
         let text = format!("{heading}n_states:4\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,{state}\n");
         fs::write(folder.path().join(name), text).unwrap();
-        home.install_rule(&folder.path().join(name))
+        home.install_rules(&folder.path().join(name)).map(|mut rules| rules.remove(0))
     };
     let first = install("download (1).rule", "@RULE Mine\n@TABLE\n", 2).unwrap();
     assert_eq!((first.path.file_name().unwrap().to_str(), &first.set_aside), (Some("Mine.rule"), &None));
@@ -170,4 +170,27 @@ fn a_folder_lists_its_patterns_and_each_is_summed_up_or_says_what_is_wrong() {
     assert_eq!(glider.lines, ["It flies."]);
     assert_eq!(glider.thumbnail.unwrap().densities, [0, 255, 0, 0, 0, 255, 255, 255, 255]);
     assert!(collection::sum_up(&folder.path().join("B.RLE")).lines[0].contains("B9"));
+}
+
+#[test]
+fn a_zip_file_of_rules_is_installed() {
+    let (folder, home, _) = home();
+    let path = folder.path().join("rules.zip");
+    let mut zip = zip::ZipWriter::new(fs::File::create(&path).unwrap());
+    let table = "@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,0\n";
+    for (entry, text) in [
+        ("a/One.rule", format!("@RULE One\n{table}")),
+        ("B1_S.x.rule", format!("@RULE B1/S.x\n{table}")),
+        ("README.txt", "Hi".into()),
+    ] {
+        zip.start_file(entry, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+    assert_eq!(crate::Source::file(&path).rules_to_install(), Ok(Some(&*path)));
+    let installed = home.install_rules(&path).unwrap();
+    assert_eq!(
+        Vec::from_iter(installed.iter().map(|rule| rule.path.file_name().unwrap())),
+        ["B1_S.x.rule", "One.rule"]
+    );
 }

@@ -54,7 +54,7 @@ impl Fields {
     }
 
     fn source(&self) -> Result<Source> {
-        let mut source = Source::new(self.content()?).with_history();
+        let mut source = Source::new(self.content()?);
         if let Some((rule, grid)) = self.get("rule", parse_rule_and_grid)? {
             source = source.with_rule(rule).with_topology(grid.unwrap_or(Topology::OPEN));
         }

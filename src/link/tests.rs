@@ -69,7 +69,7 @@ fn a_link_gives_back_what_it_was_made_of() {
         Source::soup(0.3, u64::MAX).with_size(70, 50).with_edges(Edges::Open),
         Source::soup(0.5, 1).with_size(400, 400),
         Source::soup(0.5, 1).with_size(40, 30).with_edges(Edges::KleinBottle),
-        Source::bytes("#N <b>&a=b#</b>\n#O Me\nx = 2, y = 1, rule = LifeHistory\nAC!").with_history(),
+        Source::bytes("#N <b>&a=b#</b>\n#O Me\nx = 2, y = 1, rule = LifeHistory\nAC!"),
         Source::bytes(include_bytes!("../../tests/fixtures/snapshot-with-rule.lifescope")),
     ];
     sources.extend((0..20).map(|seed| Source::soup(0.4, seed).with_size(50, 40).with_rule(random_rule(seed))));

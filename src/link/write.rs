@@ -101,13 +101,12 @@ fn add_origin(fields: &mut Fields, Subject { universe, origin, .. }: &Subject) -
 
 /// Compressed RLE suits a small or sparse pattern, and a snapshot a dense one or a tree.
 fn smallest_file(Subject { universe, about, .. }: Subject, watch: Watch) -> Result<Vec<u8>> {
-    let about =
-        About { name: about.name.clone(), author: about.author.clone(), carries_rule: true, ..About::default() };
+    let about = About { name: about.name.clone(), author: about.author.clone(), ..About::default() };
     let is_few = universe.census()?.exact_population <= MAX_POPULATION_AS_RLE;
     let mut files = Vec::new();
     for name in is_few.then_some("a.rle.gz").into_iter().chain(["a.lifescope"]) {
         let target = Target::for_path(Path::new(name))?;
-        let header = header_for(universe, &about, target)?;
+        let header = header_for(universe, &about)?;
         // Writing fails as soon as this is full, however large the universe is.
         let mut room = Cursor::new(Box::<[u8]>::from(vec![0; MAX_LENGTH]));
         match write_cells(universe, &header, target, &mut room, watch) {

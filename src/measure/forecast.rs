@@ -60,7 +60,7 @@ pub(crate) fn forecast(universe: &mut Universe, area: Rect) -> Result<Vec<Outloo
     }
     let cells = read_around(universe, area.grown(reach))?;
     let rule = universe.rule();
-    let is_alive = |state: u8| if rule.as_table().is_some() { state != 0 } else { state == 1 };
+    let is_alive = |state: u8| rule.is_alive(state);
     let outlook = |cell: Point| {
         let surroundings = Surroundings { topology, cell, state_of: |other: Point| cells.state(other) };
         let was_alive = is_alive(cells.state(cell));
@@ -92,18 +92,19 @@ fn read_around(universe: &mut Universe, area: Rect) -> Result<Cells> {
     Ok(cells)
 }
 
-/// Returns the number that the rule goes by. For a table, which goes by none, it is the neighbours that are not empty.
+/// Returns the number that the rule goes by. For a table, which goes by none, it is the neighbours that are alive.
 fn neighbours(rule: &Rule, surroundings: &Surroundings<impl Fn(Point) -> u8>, is_alive: bool) -> i64 {
     match rule.family() {
         Family::Square(rule) => (surroundings.square() & rule.neighbourhood().cells()).count_ones().into(),
         Family::Range(rule) => rule.count(is_alive, surroundings.sum(rule)),
-        Family::Table(rule) => {
-            let is_neighbour = |&&(dx, dy): &&(i64, i64)| (dx, dy) != (0, 0) && !(rule.is_hexagonal && dx == -dy);
-            rule.tree
+        Family::Table(table) => {
+            let is_neighbour = |&&(dx, dy): &&(i64, i64)| (dx, dy) != (0, 0) && !(table.is_hexagonal && dx == -dy);
+            table
+                .lookup
                 .inputs()
                 .iter()
                 .filter(is_neighbour)
-                .filter(|&&(dx, dy)| surroundings.state_at(dx, dy) != 0)
+                .filter(|&&(dx, dy)| rule.is_alive(surroundings.state_at(dx, dy)))
                 .count() as i64
         }
     }

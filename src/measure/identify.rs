@@ -1,32 +1,31 @@
 //! Finds out whether a pattern dies, settles, oscillates, flies or grows, and from when.
 //!
-//! Most end as ash, which [`leaping`](super::leaping) finds quickly. Otherwise each generation is compared with a
-//! landmark, which moves up at every power of two (Brent's method). What sends out spaceships never repeats, so the
-//! population is watched as well.
+//! Most end as ash, which [`leaping`](super::leaping) finds quickly. The rest are [followed](super::following) a
+//! generation at a time. If that foresees a distant collision, the search begins again from there.
 
-use super::growth::kind_of_growth;
+use super::cycles::onset_of_period;
+use super::following::{Followed, Follower, placeless_digest};
 use super::leaping::{Leapt, leap_to_ash};
-use super::progress::{Onlooker, share_done};
-use super::series::{changes, periodic_endings};
+use super::live_cells::{wall_areas, with_walls, without_walls};
+use super::progress::{Limits, Onlooker};
 use super::{Behaviour, Verdict};
 use crate::engine::{Backend, Sample, Universe};
 use crate::error::{Error, Result, Watch};
-use crate::grid::{Edges, Rect, Topology};
-use crate::numbers::greatest_common_divisor;
+use crate::grid::Edges;
 
 /// The most generations that are followed.
 const MAX_GENERATIONS: u64 = 1 << 24;
-/// The population must repeat for at least this long.
+/// The population must repeat for at least this long. That doubles each time the search begins again.
 const PATIENCE: usize = 1000;
-
-/// A generation to compare later ones with.
-struct Landmark {
-    age: usize,
-    bounds: Rect,
-    placeless_digest: u64,
-}
+const MAX_FRESH_STARTS: usize = 8;
+/// Cells that have grown beyond this by the time of a distant collision are too many to follow.
+const MAX_BYTES_AFTER_A_SKIP: u64 = 128 << 20;
+/// A lone spaceship shows itself within this many generations.
+const TIME_FOR_A_SPACESHIP: u64 = 2048;
+const MAX_SAMPLES: usize = 4096;
 
 /// What identifying has come to.
+#[derive(Default)]
 pub(crate) struct Identified {
     pub verdict: Option<Verdict>,
     /// These are populations on the way, in order.
@@ -36,7 +35,7 @@ pub(crate) struct Identified {
 }
 
 /// Finds what `start` comes to within `limit` generations, with copies of it on `backend`. They may be followed for
-/// many more.
+/// many more. Of a History or Super pattern, only the live cells are judged.
 pub(crate) fn identify(
     start: &mut Universe,
     backend: &Backend,
@@ -47,171 +46,154 @@ pub(crate) fn identify(
     let first = start.generation();
     // This is far enough for a landmark at the limit to come round again.
     let horizon = (2 * limit.min(MAX_GENERATIONS).next_power_of_two()).min(MAX_GENERATIONS).min(u64::MAX - first);
-    let mut found = match leap_to_ash(start, backend, horizon, onlooker, watch) {
-        Ok(Some(Leapt { verdict, samples, at_onset })) => {
-            Identified { verdict: Some(verdict), samples, at_onset: Some(at_onset) }
-        }
-        // Following closely may use HashLife, which can have room where tiles have none.
-        Ok(None) | Err(Error::TooLarge(_)) => {
-            let mut populations = Vec::new();
-            let verdict = follow_to_onset(start, backend, horizon, &mut populations, onlooker, watch);
-            let samples = populations.into_iter().zip(first..=u64::MAX);
-            let samples = samples.map(|(population, generation)| Sample::new(generation, population.into())).collect();
-            Identified { verdict: verdict?, samples, at_onset: None }
-        }
-        Err(error) => return Err(error),
+    let limits = Limits { last: first.saturating_add(limit), horizon };
+    let mut found = if start.rule().plain().is_some() {
+        Identified { verdict: judge_live_cells(start, backend, limits, onlooker, watch)?, ..Identified::default() }
+    } else {
+        search(start, backend, limits, onlooker, watch)?
     };
-    if found.verdict.is_some_and(|verdict| verdict.since - first > limit) {
+    if found.verdict.is_some_and(|verdict| verdict.since > limits.last) {
         found.verdict = None;
         found.at_onset = None;
     }
     Ok(found)
 }
 
-/// `populations` gets that of each generation followed.
-pub(super) fn follow_to_onset(
+fn judge_live_cells(
     start: &mut Universe,
     backend: &Backend,
-    horizon: u64,
-    populations: &mut Vec<u64>,
+    limits: Limits,
     onlooker: Onlooker,
     watch: Watch,
 ) -> Result<Option<Verdict>> {
-    let first = start.generation();
-    let mut copy = |watch: Watch| start.transferred(backend, start.topology(), &mut |_| watch(0.0));
-    let horizon = usize::try_from(horizon).unwrap_or(usize::MAX);
-    let Some(mut verdict) = follow(&mut copy(watch)?, horizon, populations, onlooker, watch)? else {
-        return Ok(None);
-    };
-    if matches!(verdict.behaviour, Behaviour::Still | Behaviour::Oscillator | Behaviour::Spaceship { .. }) {
-        // The population can repeat a little sooner than the cells do.
-        let mut early = copy(watch)?;
-        early.advance_watched(verdict.since - first, watch)?;
-        let mut late = early.copied(watch)?;
-        late.advance_watched(verdict.period, watch)?;
-        while placeless_digest(&mut early)? != placeless_digest(&mut late)? {
-            watch(1.0)?;
-            early.advance(1)?;
-            late.advance(1)?;
-        }
-        verdict.since = early.generation();
+    let (_, wall_count) = wall_areas(start)?;
+    if wall_count == 0 {
+        return Ok(search(&mut without_walls(start, backend, watch)?, backend, limits, onlooker, watch)?.verdict);
     }
-    Ok(Some(verdict))
+    let mut walled = with_walls(start, backend, watch)?;
+    let limits = Limits { horizon: limits.horizon.min(u64::MAX - walled.generation()), ..limits };
+    let Some(verdict) = search(&mut walled, backend, limits, onlooker, watch)?.verdict else { return Ok(None) };
+    // The walls stay where they are, which hides that all cells have died or that they fly as one.
+    let may_fly = verdict.behaviour == Behaviour::Settled && verdict.is_proved();
+    if !may_fly && verdict.behaviour != Behaviour::Still {
+        return Ok(Some(verdict));
+    }
+    walled.advance_watched(verdict.since - walled.generation(), watch)?;
+    if walled.census()?.population == wall_count {
+        return Ok(Some(Verdict { behaviour: Behaviour::Died, ..verdict }));
+    }
+    let spaceship = if may_fly { as_spaceship(without_walls(&mut walled, backend, watch)?, watch)? } else { None };
+    Ok(spaceship.or(Some(verdict)))
 }
 
-/// Steps `universe` until there is a verdict, whose `since` goes by the population alone.
-fn follow(
-    universe: &mut Universe,
-    horizon: usize,
-    populations: &mut Vec<u64>,
+fn search(
+    start: &mut Universe,
+    backend: &Backend,
+    mut limits: Limits,
     onlooker: Onlooker,
     watch: Watch,
-) -> Result<Option<Verdict>> {
-    let first = universe.generation();
-    let topology = universe.topology();
-    let mut landmark: Option<Landmark> = None;
-    // A flashing background is a part of what has to repeat.
-    let beat = 1 + usize::from(universe.rule().alternates());
-    let verdict = |behaviour: Behaviour, period: usize, age: usize| {
-        Ok(Some(Verdict { behaviour, period: period as u64, since: first + age as u64 }))
-    };
-    for age in 0..=horizon {
-        let share = share_done(age as u64, horizon as u64);
-        watch(share)?;
-        if age > 0 {
-            universe.advance(1)?;
-        }
-        let census = universe.census()?;
-        populations.push(census.population);
-        onlooker(universe);
-        let Some(bounds) = census.bounds else { return verdict(Behaviour::Died, 1, age) };
-
-        if let Some(old) = &landmark
-            && (age - old.age).is_multiple_of(beat)
-            && populations[old.age] == census.population
-            && (old.bounds.width(), old.bounds.height()) == (bounds.width(), bounds.height())
-            && (old.bounds == bounds || can_go_on(topology, old.bounds, bounds))
-            && placeless_digest(universe)? == old.placeless_digest
-        {
-            let period = age - old.age;
-            let dx = bounds.left - old.bounds.left;
-            let dy = bounds.top - old.bounds.top;
-            let behaviour = match (period, dx, dy) {
-                (1, 0, 0) => Behaviour::Still,
-                (_, 0, 0) => Behaviour::Oscillator,
-                _ => Behaviour::Spaceship { dx, dy },
-            };
-            let repeats = |&age: &usize| populations[age] == populations[age + period];
-            return verdict(behaviour, period, (0..old.age).rev().take_while(repeats).last().unwrap_or(old.age));
-        }
-        if age == 0 || age.is_power_of_two() {
-            landmark = Some(Landmark { age, bounds, placeless_digest: placeless_digest(universe)? });
-            // On a grid, a glider's lap is first given time to show as an exact period.
-            let lap = topology.size().map_or(0, |[across, down]| 4 * across.max(down) as usize);
-            let is_long =
-                |&(period, since): &(usize, usize)| age - since >= (PATIENCE + 4 * period).max(age / 2).max(2 * lap);
-            // A population that repeats is one that grows by nothing in each period.
-            let Some((period, since)) = periodic_endings(&changes(populations)).find(is_long) else { continue };
-            let Some(growth) = populations[age].checked_sub(populations[age - period]) else { continue };
-            let can_grow = || topology.grid().is_none();
-            if (growth == 0 || can_grow()) && keeps_its_growth(universe, period as u64, growth, &mut |_| watch(share))?
-            {
-                if growth == 0 {
-                    return verdict(Behaviour::Settled, period, since);
-                }
-                if let Some((behaviour, period)) = kind_of_growth(universe, period as u64, &mut |_| watch(share))? {
-                    return verdict(behaviour, period as usize, since);
-                }
+) -> Result<Identified> {
+    let mut later_start: Option<Universe> = None;
+    let mut samples = Vec::new();
+    for fresh_starts in 0..=MAX_FRESH_STARTS {
+        let backend = &if fresh_starts == 0 { backend.clone() } else { backend.on_auto() };
+        let from = later_start.as_mut().unwrap_or(&mut *start);
+        match leap_to_ash(from, backend, limits, onlooker, watch) {
+            Ok(Leapt::ToAsh { verdict, samples: more, at_onset }) => {
+                samples.extend(more);
+                return Ok(Identified {
+                    verdict: Some(verdict),
+                    samples,
+                    at_onset: (fresh_starts == 0).then_some(*at_onset),
+                });
             }
+            Ok(Leapt::PastTheLimit) => break,
+            // Following closely may use HashLife, which can have room where tiles have none.
+            Ok(Leapt::Undecided) | Err(Error::TooLarge(_)) => {}
+            Err(error) => return Err(error),
+        }
+        let first = from.generation();
+        let copy = from.transferred(backend, from.topology(), &mut |_| watch(0.0))?;
+        let mut follower = Follower::new(copy, limits.horizon, PATIENCE << fresh_starts);
+        let followed = follower.follow(onlooker, watch)?;
+        let populations = follower.into_populations();
+        let all_samples =
+            populations.iter().zip(first..=u64::MAX).map(|(&population, at)| Sample::new(at, population.into()));
+        samples.extend(all_samples.step_by(populations.len().div_ceil(MAX_SAMPLES)));
+        match followed {
+            Followed::To(verdict) => {
+                // What repeats from the very beginning of a later start may have done so before it too.
+                let from = later_start.as_mut().filter(|_| verdict.since > first).unwrap_or(start);
+                return Ok(Identified {
+                    verdict: Some(with_exact_onset(verdict, first, from, backend, watch)?),
+                    samples,
+                    at_onset: None,
+                });
+            }
+            Followed::ToAChange(mut copy) => {
+                onlooker(&mut copy);
+                if copy.generation() > limits.last || copy.packed_size() > MAX_BYTES_AFTER_A_SKIP {
+                    break;
+                }
+                limits.horizon = limits.horizon.min(u64::MAX - copy.generation());
+                later_start = Some(*copy);
+            }
+            Followed::InVain => break,
         }
     }
-    Ok(None)
+    Ok(Identified { verdict: None, samples, at_onset: None })
 }
 
-/// Tells whether what has moved like this will do so for ever. A wall would stop it, and a twist would turn it.
-fn can_go_on(topology: Topology, from: Rect, to: Rect) -> bool {
-    if topology.edges() != Edges::Dead {
-        return !topology.is_twisted();
-    }
-    let [width, height] = topology.sides();
-    (width.is_none() || from.left == to.left) && (height.is_none() || from.top == to.top)
-}
-
-/// Runs a copy at full speed for as long as a slow spaceship takes to cross the pattern, in case
-/// anything is yet to collide. Tells whether it gains `growth` cells in each period all the while.
-fn keeps_its_growth(universe: &mut Universe, period: u64, growth: u64, watch: Watch) -> Result<bool> {
-    const GENERATIONS_PER_CELL: u64 = 32;
-    const LOOKS: u64 = 8;
-    let census = universe.census()?;
-    let mut copy = universe.copied(watch)?;
-    let area = universe.topology().grid().or(census.bounds);
-    let [width, height] = area.map_or([1; 2], |area| [area.width() as u64, area.height() as u64]);
-    // On a torus a glider goes round until both sides come out even.
-    let tour = if universe.topology().edges() == Edges::Wrap {
-        4 * width * (height / greatest_common_divisor(width, height))
-    } else {
-        0
+/// The population can repeat sooner than the cells do. `verdict` comes from following that began in generation `first`.
+fn with_exact_onset(
+    verdict: Verdict,
+    first: u64,
+    from: &mut Universe,
+    backend: &Backend,
+    watch: Watch,
+) -> Result<Verdict> {
+    let Verdict { behaviour, period, since, .. } = verdict;
+    let mut copy_in = |generation: u64, watch: Watch| {
+        let mut copy = from.transferred(backend, from.topology(), watch)?;
+        copy.advance_watched(generation.saturating_sub(copy.generation()), watch).map(|()| copy)
     };
-    let generations = width.max(height).saturating_mul(GENERATIONS_PER_CELL).max(tour).min(MAX_GENERATIONS);
-    let leg = (generations / LOOKS).next_multiple_of(period * copy.stride());
-    if copy.goal_after(LOOKS * leg).is_err() {
-        return Ok(false);
-    }
-    for look in 1..=LOOKS {
-        copy.advance_watched(leg, watch)?;
-        if copy.census()?.exact_population
-            != census.exact_population + u128::from(look * leg / period) * u128::from(growth)
-        {
-            return Ok(false);
+    match behaviour {
+        Behaviour::Spaceship { .. } => {
+            Ok(Verdict { since: onset_of_flight(copy_in(since, watch)?, period, watch)?, ..verdict })
         }
+        Behaviour::Died if since > first => Ok(verdict),
+        Behaviour::Died | Behaviour::Still | Behaviour::Oscillator => {
+            let early = copy_in(if since > first { since } else { 0 }, watch)?;
+            let may_be_a_tour = early.topology().edges() == Edges::Wrap && since == first && period > 2;
+            let since = onset_of_period(early, period, watch)?;
+            // A spaceship that comes round a torus repeats in place too, and a search in long strides sees only that.
+            let spaceship = if may_be_a_tour { as_spaceship(copy_in(since, watch)?, watch)? } else { None };
+            Ok(spaceship.unwrap_or(Verdict { since, ..verdict }))
+        }
+        _ => Ok(verdict),
     }
-    Ok(true)
 }
 
-/// A hash of the cells that does not depend on where they are.
-fn placeless_digest(universe: &mut Universe) -> Result<u64> {
-    let Some(bounds) = universe.census()?.bounds else { return Ok(0) };
-    universe
-        .strips()?
-        .try_fold(0, |sum: u64, strip| Ok(sum.wrapping_add(strip?.moved(-bounds.left, -bounds.top).digest())))
+/// Returns a verdict if `universe` is one spaceship.
+fn as_spaceship(mut universe: Universe, watch: Watch) -> Result<Option<Verdict>> {
+    let horizon = TIME_FOR_A_SPACESHIP.min(u64::MAX - universe.generation());
+    match Follower::new(universe.copied(watch)?, horizon, usize::MAX).follow(&mut |_| {}, watch)? {
+        Followed::To(verdict) if matches!(verdict.behaviour, Behaviour::Spaceship { .. }) => {
+            universe.advance_watched(verdict.since - universe.generation(), watch)?;
+            Ok(Some(Verdict { since: onset_of_flight(universe, verdict.period, watch)?, ..verdict }))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Returns the first generation from that of `early` on whose cells come again after `period`, wherever that is.
+fn onset_of_flight(mut early: Universe, period: u64, watch: Watch) -> Result<u64> {
+    let mut late = early.copied(watch)?;
+    late.advance_watched(period, watch)?;
+    while placeless_digest(&mut early)? != placeless_digest(&mut late)? {
+        watch(1.0)?;
+        early.advance(1)?;
+        late.advance(1)?;
+    }
+    Ok(early.generation())
 }

@@ -1,10 +1,15 @@
 //! What can be learnt by watching a universe. May import `census` and `engine`; knows nothing of files or egui.
 
 mod curve;
+mod cycles;
+mod dispersal;
+mod following;
 mod forecast;
 mod growth;
 mod identify;
 mod leaping;
+mod live_cells;
+mod look_ahead;
 mod objects;
 mod progress;
 mod series;

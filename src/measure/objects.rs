@@ -1,9 +1,11 @@
 //! Takes the census of a universe's objects.
 
+use super::live_cells::{live_cells, walls};
 use crate::census::{CensusOptions, Field, Inventory, Stepper, name_of, take_census};
 use crate::engine::Universe;
 use crate::error::{Result, Watch};
-use crate::grid::{Bits, Point, Rect, Topology};
+use crate::grid::{Bits, Point, Rect, Strip, Topology};
+use crate::memory::MemoryBudget;
 
 /// A pattern has settled once its population repeats, when a last object may still be taking shape. If a census finds
 /// unsettled cells there, it is taken again this many generations on.
@@ -24,31 +26,46 @@ impl Field for Within<'_> {
         self.universe.generation()
     }
 
-    fn strips(&self) -> Result<Vec<Rect>> {
-        if self.area == Rect::EVERYTHING { self.universe.strip_areas() } else { Ok(vec![self.area]) }
+    fn strips(&self) -> Result<Vec<Strip>> {
+        if self.area == Rect::EVERYTHING {
+            self.universe.strip_areas()
+        } else {
+            Ok(vec![Strip { area: self.area, bytes: 0 }])
+        }
     }
 
     fn read(&mut self, area: Rect) -> Result<Bits> {
-        Ok(self.universe.read(area)?.into_positions())
+        live_cells(self.universe, area)
+    }
+
+    fn read_walls(&mut self, area: Rect) -> Result<Bits> {
+        walls(self.universe, area)
+    }
+
+    fn memory(&self) -> MemoryBudget {
+        self.universe.backend().memory().clone()
     }
 }
 
-/// Lists the objects that begin in `area`, with periods of up to `longest_period`. It fails if the rule has no census.
+/// Lists the objects that begin in `area`. It fails if the rule has no census.
 pub(super) fn objects_within(
     universe: &mut Universe,
     area: Rect,
-    longest_period: u64,
+    options: CensusOptions,
     watch: Watch,
 ) -> Result<Inventory> {
     let stepper = Stepper::new(universe.rule())?;
     let threads = universe.backend().cpu_options().threads.get();
-    let options = CensusOptions { threads, longest_period, ..CensusOptions::default() };
-    take_census(&mut Within { universe, area }, &stepper, options, watch)
+    take_census(&mut Within { universe, area }, &stepper, CensusOptions { threads, ..options }, watch)
+}
+
+pub(super) fn with_periods_up_to(longest_period: u64) -> CensusOptions {
+    CensusOptions { longest_period, ..CensusOptions::default() }
 }
 
 /// Lists all objects.
 pub(crate) fn objects_of(universe: &mut Universe, watch: Watch) -> Result<Inventory> {
-    objects_within(universe, Rect::EVERYTHING, u64::MAX, watch)
+    objects_within(universe, Rect::EVERYTHING, CensusOptions::default(), watch)
 }
 
 /// An object that the user points at.
@@ -63,11 +80,11 @@ pub(crate) struct Label {
 pub(crate) fn label_at(universe: &mut Universe, cell: Point) -> Result<Option<Label>> {
     const LONGEST_PERIOD: u64 = 32;
     const SURROUNDINGS: i64 = 40;
-    if universe.rule().as_square().is_none_or(|rule| rule.states() > 2) {
+    if universe.rule().as_square().is_none_or(|rule| rule.states() > 2) && universe.rule().plain().is_none() {
         return Ok(None);
     }
     let area = Rect::spanning(cell, cell).grown(SURROUNDINGS);
-    let inventory = objects_within(universe, area, LONGEST_PERIOD, &mut |_| Ok(()))?;
+    let inventory = objects_within(universe, area, with_periods_up_to(LONGEST_PERIOD), &mut |_| Ok(()))?;
     let places = inventory.kinds().into_iter().flat_map(|kind| kind.places.iter().map(move |&bounds| (kind, bounds)));
     let near = places.filter(|(_, bounds)| bounds.grown(1).contains(cell));
     let nearest = near.min_by_key(|(_, bounds)| (!bounds.contains(cell), bounds.area()));

@@ -42,6 +42,10 @@ pub enum Behaviour {
 }
 
 impl Behaviour {
+    pub(super) fn in_place(period: u64) -> Self {
+        if period == 1 { Self::Still } else { Self::Oscillator }
+    }
+
     /// Returns how far it moves in a period, if it moves.
     pub(crate) fn shift(self) -> Option<(i64, i64)> {
         match self {
@@ -71,14 +75,25 @@ impl Behaviour {
 pub struct Verdict {
     /// What the pattern does.
     pub behaviour: Behaviour,
-    /// The generations after which it repeats.
+    /// The generations after which it repeats. For a gun, a puffer or a rake, that leaves out what it has made.
     pub period: u64,
     /// The first generation from which the cells have that period. If it has only settled, it is that of their
     /// number, and for a gun, a puffer or a rake that of their growth.
     pub since: u64,
+    /// If the verdict is only a judgement, it was seen to hold up to this generation.
+    pub followed_to: Option<u64>,
 }
 
 impl Verdict {
+    pub(super) fn proved(behaviour: Behaviour, period: u64, since: u64) -> Self {
+        Self { behaviour, period, since, followed_to: None }
+    }
+
+    /// Whether it is certain to hold for ever. A gun, a puffer or a rake is always a judgement.
+    pub fn is_proved(&self) -> bool {
+        self.followed_to.is_none()
+    }
+
     /// The speed of a spaceship, a puffer or a rake, as Life's literature writes it: `c/4`, `2c/7` or `(2,1)c/6`.
     pub fn speed(&self) -> Option<String> {
         let (dx, dy) = self.behaviour.shift()?;
@@ -117,6 +132,12 @@ impl fmt::Display for Verdict {
                     "Settled from generation {since}: parts of it still travel, and its population has period {period}."
                 )
             }
+        }?;
+        match self.followed_to {
+            Some(last) => {
+                write!(out, " This is a judgement and not proved: it was followed to generation {}.", grouped(last))
+            }
+            None => Ok(()),
         }
     }
 }

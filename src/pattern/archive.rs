@@ -1,18 +1,19 @@
 //! Zip files, which hold patterns and the rule files that those need.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::input::read_at_most;
+use super::input::spooled;
 use super::rule_text::{RuleText, is_rule_file};
 use crate::error::{Error, Result, invalid};
+use crate::platform::files::Spool;
 
-/// The list of entries comes last, so the whole file is held in memory.
+/// The list of entries comes last, so the whole file is copied before it is read.
 const MAX_ARCHIVE: u64 = 1 << 28;
 const MAX_PATTERN: u64 = 100 << 20;
 /// A message lists at most this many patterns.
@@ -20,7 +21,7 @@ const MAX_LISTED: usize = 200;
 
 const PATTERN_EXTENSIONS: [&str; 9] = ["rle", "mc", "lif", "life", "l", "cells", "mcl", "gz", "lifescope"];
 /// These are taken for patterns only if there are no others, since they are mostly notes and illustrations.
-const DOUBTFUL_EXTENSIONS: [&str; 5] = ["", "txt", "png", "jpg", "jpeg"];
+const DOUBTFUL_EXTENSIONS: [&str; 8] = ["", "txt", "png", "jpg", "jpeg", "gif", "bmp", "webp"];
 const SCRIPT_EXTENSIONS: [&str; 3] = ["lua", "py", "pl"];
 
 /// Tells by its extension whether a file may be a pattern, or a zip file of them.
@@ -36,7 +37,7 @@ pub(super) fn is_zip(start: &[u8]) -> bool {
 
 pub(super) struct Archive {
     pub name: String,
-    zip: ZipArchive<Cursor<Arc<[u8]>>>,
+    zip: RefCell<ZipArchive<Spool>>,
     /// This has the index of each file by its path, without the hidden ones that a Mac adds.
     entries: BTreeMap<String, usize>,
     /// This is the path of the pattern that has been taken.
@@ -45,8 +46,8 @@ pub(super) struct Archive {
 
 impl Archive {
     pub fn read(name: &str, input: impl Read) -> Result<Self> {
-        let bytes = read_at_most(input, MAX_ARCHIVE).map_err(|cause| unreadable(name, &cause))?;
-        let zip = ZipArchive::new(Cursor::new(Arc::from(bytes)));
+        let bytes = spooled(input, MAX_ARCHIVE).map_err(|cause| unreadable(name, &cause))?;
+        let zip = ZipArchive::new(bytes);
         let zip = zip.map_err(|cause| invalid!("{name}: the zip file is cut off or damaged ({cause})"))?;
         let is_shown = |(path, _): &(String, usize)| {
             let file = file_name(path);
@@ -54,7 +55,7 @@ impl Archive {
         };
         let paths = zip.file_names_raw().map(|path| String::from_utf8_lossy(path).into_owned());
         let entries = paths.zip(0..).filter(is_shown).collect();
-        Ok(Self { name: name.to_owned(), zip, entries, taken: PathBuf::new() })
+        Ok(Self { name: name.to_owned(), zip: RefCell::new(zip), entries, taken: PathBuf::new() })
     }
 
     pub fn patterns(&self) -> Vec<&str> {
@@ -71,22 +72,31 @@ impl Archive {
     }
 
     /// Returns the name and the contents of the only pattern, or of the `wanted` one.
-    pub fn take_pattern(&mut self, wanted: Option<&str>) -> Result<(String, Vec<u8>)> {
+    pub fn take_pattern(&mut self, wanted: Option<&str>) -> Result<(String, Spool)> {
         let entry = &self.choose(wanted)?.to_owned();
         self.taken = entry.into();
         let name = self.name_of(entry);
-        let mut zip = self.zip.clone();
+        let zip = self.zip.get_mut();
         let contents =
-            zip.by_index(self.entries[entry]).map_err(io::Error::from).and_then(|file| read_at_most(file, MAX_PATTERN));
+            zip.by_index(self.entries[entry]).map_err(io::Error::from).and_then(|file| spooled(file, MAX_PATTERN));
         let contents = contents.map_err(|cause| unreadable(&name, &cause))?;
         Ok((name, contents))
     }
 
-    pub fn has_rule(&self, name: &str) -> bool {
-        let files = self.entries.keys().map(|entry| Path::new(file_name(entry)));
-        files
-            .filter(|file| is_rule_file(file))
-            .any(|file| file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name)))
+    pub fn rule_files(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str).filter(|entry| is_rule_file(Path::new(entry)))
+    }
+
+    /// Tells whether it has rule files, and nothing else that is plainly a pattern or a script.
+    pub fn holds_only_rules(&self) -> bool {
+        self.rule_files().next().is_some()
+            && self.script().is_none()
+            && self.with_extensions(&PATTERN_EXTENSIONS).is_empty()
+    }
+
+    pub fn read_rule_file(&self, entry: &str) -> Result<RuleText> {
+        let mut zip = self.zip.borrow_mut();
+        RuleText::read(self.name_of(entry), zip.by_index(self.entries[entry]).map_err(io::Error::from))
     }
 
     /// Finds a rule file in any of the archive's folders. Of several, the nearest to the pattern counts.
@@ -97,12 +107,10 @@ impl Archive {
             (Reverse(shared), path.iter().count())
         };
         let named_so = self.entries.keys().filter(|entry| file_name(entry).eq_ignore_ascii_case(wanted));
-        let Some(entry) = named_so.min_by_key(distance) else { return Ok(None) };
-        RuleText::read(self.name_of(entry), self.zip.clone().by_index(self.entries[entry]).map_err(io::Error::from))
-            .map(Some)
+        named_so.min_by_key(distance).map(|entry| self.read_rule_file(entry)).transpose()
     }
 
-    /// An entry is named by its path, or by its file's name if no other has that.
+    /// An entry is named by its path, by its file's name if no other has that, or by its number among the patterns.
     fn choose(&self, wanted: Option<&str>) -> Result<&str> {
         let name = &self.name;
         let patterns = self.patterns();
@@ -111,6 +119,9 @@ impl Archive {
                 ([only], _) => Ok(only),
                 ([], Some(script)) => {
                     Err(invalid!("{}: this is a script for Golly, not a pattern", self.name_of(script)))
+                }
+                ([], None) if self.holds_only_rules() => {
+                    Err(invalid!("{name}: this zip file holds only rules: open it in the window to install them"))
                 }
                 ([], None) => Err(invalid!("{name}: this zip file holds no pattern")),
                 _ => Err(invalid!(
@@ -123,7 +134,12 @@ impl Archive {
         let named_so = Vec::from_iter(self.entries.keys().filter(|entry| file_name(entry) == wanted));
         match (self.entries.keys().find(|entry| *entry == wanted), &named_so[..]) {
             (Some(entry), _) | (None, &[entry]) => Ok(entry),
-            _ => Err(invalid!("'{wanted}' does not name one entry of {name}. Its patterns are:{}", listed(&patterns))),
+            _ => {
+                let numbered = wanted.parse::<usize>().ok().and_then(|number| patterns.get(number.checked_sub(1)?));
+                numbered.copied().ok_or_else(|| {
+                    invalid!("'{wanted}' does not name one entry of {name}. Its patterns are:{}", listed(&patterns))
+                })
+            }
         }
     }
 

@@ -1,79 +1,81 @@
 //! Where a format's reader puts cells. It enforces the limits and passes them on in chunks.
 
-use std::cell::Cell;
-
-use super::fault::{Fault, Parsed, malformed};
+use super::fault::{Parsed, malformed};
 use super::input::BytesRead;
+use super::{About, ReadOptions};
 use crate::error::Result;
-use crate::grid::tree::{Centred, Forest, Memory, Tree};
-use crate::grid::{Cells, Contents, Point, Rect, Run, Topology, bit_span};
-use crate::platform::machine::available_memory;
+use crate::grid::tree::{Centred, Forest, Tree};
+use crate::grid::{BYTES_PER_BLOCK, Cells, Contents, Point, Rect, Run, Topology, bit_span};
+use crate::memory::Reservation;
 use crate::platform::threads::take_turns;
-use crate::rule::Bookkeeping;
+use crate::warning::WarningKind;
 
-/// Cells are passed on when they fill this many blocks of 64×64, which is 8 MiB.
-const CHUNK_BLOCKS: usize = 1 << 14;
+/// Cells are passed on when they fill this many blocks of 64×64, which is about 4 MiB.
+const CHUNK_BLOCKS: usize = 1 << 13;
 /// A chunk cannot be passed on within 64 rows, and may reach this many blocks (256 MiB) and one
 /// more for every eight bytes read. So a few bytes cannot ask for all of memory at once.
 const FREE_BLOCKS: u64 = 1 << 19;
-/// A reader's list of a file's nodes takes at most this many bytes for each, and a quarter of the memory in all.
-const BYTES_PER_LISTED_NODE: u64 = 32;
+
 /// A run of this many cells takes long enough for a web page to need a turn after it.
 const LONG_RUN: i64 = 1 << 12;
 
 /// Takes each chunk of cells, with the share of the file read so far.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Contents, f64) -> Result<()>;
 
-/// Says how the greys of a picture become cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Halftone {
-    /// A cell is alive where the brightness, from 0 to 1, is below this.
-    Threshold(f64),
-    /// The darker a part of the picture is, the more of its cells are alive.
-    Dither,
-}
-
-impl Default for Halftone {
-    fn default() -> Self {
-        Self::Threshold(0.5)
-    }
-}
-
-/// Says how many states a file may use, and what they mean.
-#[derive(Clone, Copy)]
-pub(super) enum States {
-    Own(u32),
-    /// The odd states are alive, and the rest is bookkeeping.
-    Annotated(u32),
-}
-
-impl States {
-    fn count(self) -> u32 {
-        let (Self::Own(count) | Self::Annotated(count)) = self;
-        count
-    }
-}
-
 pub(super) struct Canvas<'a> {
     pub topology: Topology,
     pub corner: Point,
-    pub states: States,
-    pub halftone: Halftone,
-    pub has_dropped_a_wall: Cell<bool>,
+    /// The file may use this many states.
+    pub states: u16,
+    /// Whether the states above 1 are dying ones.
+    pub has_ageing: bool,
+    pub options: &'a ReadOptions,
+    /// A reader adds what it finds among the cells.
+    pub about: About,
     /// This becomes true when the first run is painted.
     pub has_cells: bool,
-    /// These tell the user of anything doubtful in how the cells were read.
-    pub notices: Vec<String>,
-    pub cells: Cells,
-    /// The latest live cells wait here, as the first cell of a word and its bits. Most runs are
-    /// short, and looking up their block would take longer than reading them.
-    pub pending: (Point, u64),
+    /// Progress is told by these two. The length is 0 if it is unknown.
     pub bytes_read: BytesRead,
     pub length: u64,
-    pub sink: Sink<'a>,
+    cells: Cells,
+    /// The latest live cells wait here, as the first cell of a word and its bits. Most runs are
+    /// short, and looking up their block would take longer than reading them.
+    pending: (Point, u64),
+    chunk_memory: Reservation,
+    list_memory: Reservation,
+    sink: Sink<'a>,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    /// Makes one for the open plane, which takes any state.
+    pub fn new(options: &'a ReadOptions, sink: Sink<'a>) -> Self {
+        Self {
+            topology: Topology::OPEN,
+            corner: Point::default(),
+            states: 256,
+            has_ageing: true,
+            options,
+            about: About::default(),
+            has_cells: false,
+            bytes_read: BytesRead::default(),
+            length: 0,
+            cells: Cells::new(),
+            pending: Default::default(),
+            chunk_memory: options.memory.buffer(),
+            list_memory: options.memory.buffer(),
+            sink,
+        }
+    }
+
+    /// Refuses a file that is incomplete for this `cause`. A paste goes on with a warning.
+    pub fn note_cut_off(&mut self, cause: &str) -> Parsed<()> {
+        if !self.options.is_paste {
+            return Err(malformed!("the pattern is cut off: {cause}"));
+        }
+        self.about.warn(WarningKind::CutOff, format!("The pattern is cut off: {cause}."));
+        Ok(())
+    }
+
     /// Brings a run of cells to life. `start` counts from the pattern's corner.
     #[inline]
     pub fn run(&mut self, start: Point, length: i64) -> Parsed<()> {
@@ -81,23 +83,18 @@ impl Canvas<'_> {
     }
 
     pub fn has_state(&self, state: u32) -> bool {
-        state < self.states.count()
+        state < self.states.into()
     }
 
-    /// Returns the state that a file's `state` stands for.
-    pub fn own_state(&self, state: u32) -> Parsed<u8> {
+    pub fn checked_state(&self, state: u32) -> Parsed<u8> {
         if !self.has_state(state) {
             return Err(malformed!("{state} is a state that the rule does not have"));
         }
-        let States::Annotated(_) = self.states else { return Ok(state as u8) };
-        if state == u32::from(Bookkeeping::WALL) {
-            self.has_dropped_a_wall.set(true);
-        }
-        Ok(state as u8 % 2)
+        Ok(state as u8)
     }
 
     pub fn run_of_state(&mut self, start: Point, length: i64, state: u32) -> Parsed<()> {
-        let state = self.own_state(state)?;
+        let state = self.checked_state(state)?;
         if state == 0 { Ok(()) } else { self.put(start, length, state) }
     }
 
@@ -137,6 +134,9 @@ impl Canvas<'_> {
                 "the pattern is too large: 64 of its rows span more than {most} blocks of 64x64 cells"
             ));
         }
+        if blocks > CHUNK_BLOCKS as u64 {
+            self.chunk_memory.resize_for(blocks * BYTES_PER_BLOCK, "reading 64 rows of the pattern")?;
+        }
         let first_bit = start.x & 63;
         if state == 1 && first_bit + length < 64 {
             self.flush();
@@ -158,35 +158,34 @@ impl Canvas<'_> {
 
     /// Takes cells that are packed and placed already.
     pub fn add(&mut self, cells: Cells) -> Parsed<()> {
-        self.check_takes(cells.bounds(), cells.fits_states(self.states.count() as u16))?;
+        self.check_takes(cells.bounds(), cells.fits_states(self.states))?;
         self.cells.absorb(cells);
         self.pass_on_if_full()
     }
 
     /// Returns a forest for the rule's states.
     pub fn new_forest(&self) -> Forest {
-        let states = if let States::Own(count) = self.states { count } else { 2 };
-        Forest::new(
-            states.next_power_of_two().ilog2() as usize,
-            Memory { limit: available_memory(), ..Memory::UNLIMITED },
-        )
+        Forest::new(self.states.next_power_of_two().ilog2() as usize, self.options.memory.reservation())
     }
 
-    /// A small compressed file can repeat one node without end, and a reader has to list every repeat.
-    pub fn check_node_count(&self, count: usize) -> Parsed<()> {
-        let most = available_memory() / 4 / BYTES_PER_LISTED_NODE;
-        if count as u64 > most {
-            return Err(malformed!("the pattern is too large: there is memory for only {most} nodes"));
+    /// Adds to a reader's list of nodes. A small compressed file can repeat one without end, and each repeat is listed.
+    pub fn add_to_list<T>(&mut self, list: &mut Vec<T>, item: T) -> Parsed<()> {
+        const BATCH: usize = 1 << 12;
+        if list.len().is_multiple_of(BATCH) {
+            self.list_memory
+                .resize_for(((list.len() + BATCH) * size_of::<T>()) as u64, "listing the pattern's nodes")?;
         }
+        list.push(item);
         Ok(())
     }
 
     /// Takes all of the cells, as a branch around the plane's middle.
     pub fn add_tree(&mut self, forest: Forest, branch: Centred) -> Parsed<()> {
-        let tree = Tree::with_root(forest, branch).map_err(Fault::Sink)?;
+        let tree = Tree::with_root(forest, branch)?;
         let tree = tree.ok_or_else(|| malformed!("a cell lies more than 2^60 from the origin"))?;
-        self.check_takes(tree.bounds(), tree.fits_states(self.states.count() as u16).map_err(Fault::Sink)?)?;
-        (self.sink)(tree.into(), 1.0).map_err(Fault::Sink)
+        self.check_takes(tree.bounds(), tree.fits_states(self.states))?;
+        self.list_memory.set(0);
+        Ok((self.sink)(tree.into(), 1.0)?)
     }
 
     fn check_takes(&self, bounds: Option<Rect>, fits_states: bool) -> Parsed<()> {
@@ -210,6 +209,8 @@ impl Canvas<'_> {
         self.flush();
         let share = (self.bytes_read.get() as f64 / self.length.max(1) as f64).min(1.0);
         let chunk = std::mem::take(&mut self.cells);
-        (self.sink)(chunk.into(), share).map_err(Fault::Sink)
+        (self.sink)(chunk.into(), share)?;
+        self.chunk_memory.set(0);
+        Ok(())
     }
 }

@@ -11,9 +11,9 @@ pub(super) enum Fault {
     Malformed(String),
     #[error(transparent)]
     Input(#[from] io::Error),
-    /// Whoever takes the cells refused them, which is not the file's fault.
+    /// Whoever takes the cells refused them, or there is no memory for them. That is not the file's fault.
     #[error(transparent)]
-    Sink(Error),
+    Sink(#[from] Error),
 }
 
 impl Fault {

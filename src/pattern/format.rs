@@ -9,6 +9,7 @@ pub(crate) enum Format {
     Macrocell,
     MCell,
     Apgcode,
+    SoupAddress,
     Picture,
     Snapshot,
 }
@@ -32,6 +33,7 @@ impl Format {
             Self::Macrocell => "macrocell",
             Self::MCell => "mcell",
             Self::Apgcode => "apgcode",
+            Self::SoupAddress => "catagolue-soup",
             Self::Picture => "picture",
             Self::Snapshot => "snapshot",
         }

@@ -1,9 +1,13 @@
 //! What a pattern file says besides its cells.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use super::Format;
 use crate::error::Result;
 use crate::grid::{Point, Rect, Topology};
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleFile};
+use crate::warning::{Warning, WarningKind};
 
 /// What there is to tell of a pattern in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,9 +18,13 @@ pub(crate) struct About {
     /// What it was read from.
     pub format: Option<Format>,
     /// Anything that the user should know of how it was read.
-    pub notices: Vec<String>,
-    /// Whether its rule file came with it, and so should go on with it.
-    pub carries_rule: bool,
+    pub warnings: Vec<Warning>,
+    /// It was read from this file.
+    pub file: Option<PathBuf>,
+    /// That file also holds this, such as "another pattern", which no saved file would.
+    pub not_kept: Option<&'static str>,
+    /// Its rule came within its file as this text, with the comments and icons that the rule itself leaves out.
+    pub rule_text: Option<Arc<(Rule, String)>>,
 }
 
 impl About {
@@ -29,8 +37,18 @@ impl About {
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.name.is_none() && self.author.is_none() && self.comments.is_empty()
+    pub(super) fn warn(&mut self, kind: WarningKind, message: impl Into<String>) {
+        self.warnings.push(kind.saying(message));
+    }
+
+    /// Notes that the file holds something that is not read, or not kept.
+    pub(super) fn leave_out(&mut self, what: &'static str) {
+        self.not_kept.get_or_insert(what);
+    }
+
+    /// Lists the name, the author and the comments.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &String> {
+        self.name.iter().chain(&self.author).chain(&self.comments)
     }
 }
 
@@ -41,6 +59,18 @@ pub(crate) struct CarriedRule {
     pub first_line: u64,
 }
 
+impl CarriedRule {
+    /// Messages call the pattern's file `origin`.
+    pub fn parse<'a>(&'a self, origin: &'a str) -> RuleFile<'a> {
+        RuleFile::parse(origin, &self.text, self.first_line)
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        let file = self.parse("");
+        file.name() == Some(name.trim()) && file.has_behaviour()
+    }
+}
+
 /// All that a file holds but its cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Header {
@@ -49,7 +79,9 @@ pub(crate) struct Header {
     pub rule: Option<String>,
     /// This is what `rule` stands for, where that is known without looking for a file.
     pub known_rule: Option<Rule>,
-    pub carried_rule: Option<CarriedRule>,
+    pub carried_rules: Vec<CarriedRule>,
+    /// An MCell file names the family of its rule.
+    pub family: Option<String>,
     pub generation: u64,
     /// Where the first cell goes, if the file says.
     pub position: Option<Point>,
@@ -60,11 +92,14 @@ pub(crate) struct Header {
 impl Header {
     /// For writing cells that have these `bounds`.
     pub fn new(about: About, rule: &Rule, topology: Topology, generation: u64, bounds: Option<Rect>) -> Self {
+        let own_text = about.rule_text.as_deref().filter(|(own, _)| own == rule).map(|(_, text)| text.as_str());
+        let carried = own_text.or(rule.definition()).map(|text| CarriedRule { text: text.into(), first_line: 1 });
         Self {
             about,
             rule: Some(format!("{rule}{}", topology.suffix())),
             known_rule: Some(rule.clone()),
-            carried_rule: None,
+            carried_rules: Vec::from_iter(carried),
+            family: None,
             generation,
             position: bounds.map(|bounds| bounds.corner()),
             size: bounds.map_or([0, 0], |bounds| [bounds.width() as u64, bounds.height() as u64]),
@@ -79,9 +114,9 @@ impl Header {
         self.known_rule.clone().map_or_else(|| self.rule_and_suffix().0.parse(), Ok)
     }
 
-    /// Returns the text of a rule file for the rule, if it needs one.
-    pub(super) fn definition(&self) -> Option<&str> {
-        self.known_rule.as_ref()?.definition()
+    /// Returns the text of a rule file to write with the cells, if the rule needs one.
+    pub(super) fn rule_file(&self) -> Option<&str> {
+        self.carried_rules.first().map(|rule| rule.text.as_str())
     }
 
     /// Whether its cells can be in more states than dead and alive.
@@ -112,7 +147,8 @@ impl Header {
         let [width, height] = grid.sides().map(|side| side.unwrap_or(0).max(rule.least_side()));
         if let Some(enlarged) = Topology::new(width, height, grid.edges()).ok().filter(|enlarged| *enlarged != grid) {
             self.rule = Some(format!("{name}{}", enlarged.suffix()));
-            self.about.notices.push(format!("The {grid} is too small for the rule's range, and becomes a {enlarged}."));
+            let message = format!("The {grid} is too small for the rule's range, and becomes a {enlarged}.");
+            self.about.warn(WarningKind::GridEnlarged, message);
         }
     }
 

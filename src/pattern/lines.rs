@@ -1,9 +1,10 @@
 //! Splits a stream into lines, whatever their endings, without holding more than one. Once a pattern
 //! has begun, the lines end with the code block that it is in.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 
 use super::fault::{Parsed, malformed};
+use super::input::spooled;
 use super::tags::CodeBlock;
 
 /// A longer line comes in several pieces.
@@ -118,14 +119,16 @@ impl<'a> Lines<'a> {
         &mut self.input
     }
 
-    /// Shows `look` up to `limit` bytes of what has not been read, which are then still to be read.
-    pub fn look_ahead<T>(&mut self, limit: u64, look: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
-        let mut ahead = Vec::new();
-        self.input.by_ref().take(limit).read_to_end(&mut ahead)?;
-        // The line feed of a Windows line ending is a part of the current line.
-        let seen = look(ahead.strip_prefix(b"\n").filter(|_| self.ending == Some(b'\r')).unwrap_or(&ahead));
-        let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
-        self.input = Box::new(io::Cursor::new(ahead).chain(rest));
+    /// Lets `look` read the lines that follow, which are then still to be read.
+    pub fn look_ahead<T>(&mut self, look: impl FnOnce(&mut Lines) -> Parsed<T>) -> Parsed<T> {
+        let mut spool = spooled(&mut self.input, u64::MAX)?;
+        let mut ahead = Lines::new(Box::new(BufReader::new(&mut spool)), self.is_header);
+        ahead.number = self.number;
+        ahead.ending = self.ending;
+        let seen = look(&mut ahead)?;
+        drop(ahead);
+        spool.rewind()?;
+        self.input = Box::new(BufReader::new(spool));
         Ok(seen)
     }
 
@@ -136,22 +139,26 @@ impl<'a> Lines<'a> {
 
     /// Goes back to read `text`, which begins on line `number` and ends where the current piece does.
     pub fn begin_pattern(&mut self, number: u64, text: String, block: CodeBlock) {
-        let mut again = text.into_bytes();
-        again.extend(self.ending);
-        let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
-        self.input = Box::new(io::Cursor::new(again).chain(rest));
-        self.number = number.saturating_sub(1);
-        self.ending = Some(b'\n');
+        self.put_back(number, text.into_bytes());
         self.stage = Stage::InPattern(block);
         self.bytes_read = 0;
         self.lines_read = 0;
     }
 
-    /// Goes on to whatever follows the pattern.
-    pub fn end_pattern(&mut self) {
-        self.stage = Stage::BeforePattern;
+    /// Makes `text` the next to be read. It begins on line `number`, and ends where the current piece does.
+    pub fn put_back(&mut self, number: u64, mut text: Vec<u8>) {
+        text.extend(self.ending);
+        let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
+        self.input = Box::new(io::Cursor::new(text).chain(rest));
+        self.number = number.saturating_sub(1);
+        self.ending = Some(b'\n');
+    }
+
+    /// Goes on to whatever follows the pattern, and returns whether a closing tag has ended it.
+    pub fn end_pattern(&mut self) -> bool {
         self.bytes_read = 0;
         self.lines_read = 0;
+        matches!(std::mem::replace(&mut self.stage, Stage::BeforePattern), Stage::AfterClosingTag)
     }
 
     /// Tells whether the current line can only be the start of a pattern.
@@ -165,11 +172,11 @@ impl<'a> Lines<'a> {
 
     /// Returns the current piece with its indentation.
     pub fn untrimmed_text(&self) -> String {
-        decode(self.without_byte_order_mark())
+        printable(self.without_byte_order_mark())
     }
 
     pub fn text(&self) -> String {
-        decode(self.trimmed()).trim().to_owned()
+        printable(self.trimmed()).trim().to_owned()
     }
 
     /// Returns the current piece without indentation, the `>` of a quotation, trailing blanks or a byte-order mark.
@@ -189,14 +196,15 @@ pub(super) fn unquoted(text: &str) -> &str {
 
 /// Returns the start of a line, for a message.
 pub(super) fn excerpt(line: &[u8]) -> String {
-    decode(line).chars().take(30).collect()
+    printable(line).chars().take(30).collect()
 }
 
-/// Reads bytes as UTF-8 or, failing that, as Latin-1. Control characters become spaces.
-fn decode(bytes: &[u8]) -> String {
-    let text: String = match str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
-    };
+/// Makes spaces of control characters. The bytes have been decoded, but a very long line may be cut within a character.
+fn printable(bytes: &[u8]) -> String {
+    let text = String::from_iter(bytes.utf8_chunks().map(|chunk| chunk.valid()));
     text.replace(|letter: char| letter.is_control() || letter == '\u{a0}', " ")
+}
+
+pub(super) fn starts_with_in_any_case(text: &str, prefix: &str) -> bool {
+    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }

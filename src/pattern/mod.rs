@@ -6,9 +6,10 @@ mod fault;
 mod format;
 mod formats;
 mod header;
-mod history;
+
 mod input;
 mod lines;
+mod options;
 mod presets;
 mod reader;
 mod rule_folders;
@@ -22,18 +23,20 @@ use std::path::Path;
 
 pub(crate) use archive::may_hold_patterns;
 pub(crate) use format::Format;
-pub(crate) use formats::{Halftone, Target};
+pub(crate) use formats::{Parts, Target, is_code_or_address};
 use header::CarriedRule;
 pub(crate) use header::{About, Header, parse_rule_and_grid, split_off_grid};
+pub(crate) use options::{Halftone, ReadOptions};
 pub(crate) use presets::{PRESETS, Preset, SOUP_PRESETS, Showing, SoupPreset, Speed};
-pub(crate) use reader::{ReadOptions, Reader, patterns_in_archive};
+pub(crate) use reader::{Reader, patterns_in_archive, read_rules_in};
 pub(crate) use rule_folders::{gollys_patterns, own_rule_folder};
 pub(crate) use rule_library::RuleLibrary;
-pub(crate) use rule_text::{is_rule_file, read_rule_file};
+pub(crate) use rule_text::is_rule_file;
 
 use crate::error::Result;
 use crate::grid::{Cells, Topology};
 use crate::rule::Rule;
+use crate::warning::Warning;
 
 /// A pattern held in memory, with the rule and the grid that its file names.
 ///
@@ -44,7 +47,7 @@ pub struct Pattern {
     rule: Rule,
     topology: Topology,
     generation: u64,
-    notices: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Pattern {
@@ -83,9 +86,9 @@ impl Pattern {
         self.generation
     }
 
-    /// Sentences for the user on anything doubtful in the file, such as that it seems to be cut off.
-    pub fn notices(&self) -> &[String] {
-        &self.notices
+    /// Anything doubtful in the file, such as that it holds another pattern too.
+    pub fn notices(&self) -> &[Warning] {
+        &self.warnings
     }
 
     pub(crate) fn collect(reader: Reader) -> Result<Self> {
@@ -94,6 +97,6 @@ impl Pattern {
         let generation = reader.header.generation;
         let (contents, about) = reader.read_all()?;
         let cells = contents.into_cells()?;
-        Ok(Self { cells, rule, topology, generation, notices: about.notices })
+        Ok(Self { cells, rule, topology, generation, warnings: about.warnings })
     }
 }

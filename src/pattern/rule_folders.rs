@@ -17,14 +17,16 @@ pub(crate) fn own_rule_folder() -> Option<PathBuf> {
     Some(files::data_dir()?.join("lifescope").join("rules"))
 }
 
-/// Lists the folders in which Golly keeps rules: its user's first, and then those that came with it.
+/// Returns the folder in which Golly keeps the rules that its user has added.
+pub(super) fn gollys_user_folder() -> Option<PathBuf> {
+    let folder =
+        if cfg!(target_os = "linux") { dirs::home_dir()?.join(".golly") } else { dirs::data_dir()?.join("Golly") };
+    Some(folder.join("Rules"))
+}
+
+/// Lists the folders of the rules that came with Golly.
 pub(super) fn gollys_folders() -> Vec<PathBuf> {
-    let users = if cfg!(target_os = "linux") {
-        dirs::home_dir().map(|home| home.join(".golly"))
-    } else {
-        dirs::data_dir().map(|data| data.join("Golly"))
-    };
-    let mut folders = Vec::from_iter(users.map(|folder| folder.join("Rules")));
+    let mut folders = Vec::new();
     if cfg!(target_os = "linux") {
         folders.extend(SYSTEM_FOLDERS.map(PathBuf::from));
     }

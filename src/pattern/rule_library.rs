@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
-use super::rule_folders::{gollys_folders, own_rule_folder};
+use super::rule_folders::{gollys_folders, gollys_user_folder, own_rule_folder};
 use super::rule_text::{EXTENSIONS, RuleText};
 use crate::error::{Result, invalid};
 use crate::platform::is_file;
 use crate::rule::{Rule, RuleFile};
 
-/// The places to look for a rule. The user's own folder, the built-in rules and an installed Golly's come last.
+/// The places to look for a rule. Then come the user's own folders, the built-in names, and the rules that came with Golly.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct RuleLibrary {
     /// This rule is in use, and so needs no file.
@@ -49,6 +49,7 @@ impl RuleLibrary {
         }
         let built_in = name.parse::<Rule>();
         let mut folders = Vec::from_iter(self.beside.iter().chain(&self.folders).cloned().chain(own_rule_folder()));
+        folders.extend(gollys_user_folder());
         if built_in.is_err() {
             folders.extend(gollys_folders());
         }
@@ -56,12 +57,15 @@ impl RuleLibrary {
             Vec::from_iter(archive.map(Place::Archive).into_iter().chain(folders.into_iter().map(Place::Folder)));
         for place in &places {
             for (extension, heading) in EXTENSIONS {
-                let Some(text) = place.read(&format!("{name}.{extension}"))? else { continue };
+                let Some(text) = place.read(&format!("{}.{extension}", RuleFile::file_stem(name)))? else { continue };
                 let file = text.parse(heading).named(name);
                 if file.has_behaviour() || built_in.is_err() {
                     return compile_with_shared_colours(file, name, &places);
                 }
             }
+        }
+        if !Rule::looks_like_a_name(name) {
+            return built_in;
         }
         let looked_in = Vec::from_iter(places.iter().map(Place::name)).join(", ");
         built_in.map_err(|error| invalid!("{error}. There is no {name}.rule in {looked_in}"))
@@ -77,7 +81,7 @@ impl RuleLibrary {
 fn compile_with_shared_colours(file: RuleFile, name: &str, places: &[Place]) -> Result<Rule> {
     let Some((prefix, _)) = name.rsplit_once('-').filter(|_| !file.has_colours()) else { return file.compile() };
     for place in places {
-        if let Some(shared) = place.read(&format!("{prefix}-shared.rule"))? {
+        if let Some(shared) = place.read(&format!("{}-shared.rule", RuleFile::file_stem(prefix)))? {
             let mut file = file;
             file.take_colours_from(&shared.parse(None));
             return file.compile();

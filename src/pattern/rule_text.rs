@@ -9,7 +9,7 @@ use crate::platform::files::File;
 use crate::rule::{Rule, RuleFile};
 
 /// A rule file is at most this many bytes long.
-const MAX_RULE_FILE: u64 = 1 << 25;
+pub(super) const MAX_RULE_FILE: u64 = 1 << 25;
 /// A rule is looked for with these extensions, in order. The older two are one section without its heading.
 pub(super) const EXTENSIONS: [(&str, Option<&str>); 3] =
     [("rule", None), ("table", Some("@TABLE")), ("tree", Some("@TREE"))];
@@ -33,6 +33,25 @@ impl RuleText {
         }
     }
 
+    /// Returns the rule of the file at `path`, and the text of a `.rule` file that gives it. Without a `@RULE` line it
+    /// has the file's name.
+    pub fn compile(&self, path: &Path) -> Result<(Rule, String)> {
+        let file = self.parse(entry_for(path).and_then(|(_, heading)| heading));
+        if file.name().is_some() {
+            return Ok((file.compile()?, self.text.clone()));
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let rule = file.named(&name).compile()?;
+        let definition = rule.definition().unwrap_or_default().to_owned();
+        Ok((rule, definition))
+    }
+
+    /// Tells whether it gives a rule colours or icons, and no behaviour.
+    pub fn is_only_for_looks(&self) -> bool {
+        let file = self.parse(None);
+        file.name().is_some() && !file.has_behaviour()
+    }
+
     pub fn parse<'a>(&'a self, heading: Option<&'a str>) -> RuleFile<'a> {
         match heading {
             Some(heading) => RuleFile::parse_section(&self.origin, &self.text, heading),
@@ -50,17 +69,4 @@ fn entry_for(path: &Path) -> Option<(&'static str, Option<&'static str>)> {
     EXTENSIONS
         .into_iter()
         .find(|(known, _)| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known)))
-}
-
-/// Returns the rule in a file, and the text of a `.rule` file that gives it. Without a `@RULE` line it has the file's name.
-pub(crate) fn read_rule_file(path: &Path) -> Result<(Rule, String)> {
-    let text = RuleText::at(path)?;
-    let file = text.parse(entry_for(path).and_then(|(_, heading)| heading));
-    if file.name().is_some() {
-        return Ok((file.compile()?, text.text.clone()));
-    }
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let rule = file.named(&name).compile()?;
-    let definition = rule.definition().unwrap_or_default().to_owned();
-    Ok((rule, definition))
 }

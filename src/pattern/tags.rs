@@ -36,6 +36,16 @@ impl CodeBlock {
         }
     }
 
+    /// Finds where a block of any kind ends in a line of a rule, whose remarks may use single back-ticks.
+    pub fn end_of_any_in(line: &str, is_comment: bool) -> Option<usize> {
+        let lower_case = line.to_ascii_lowercase();
+        let tags = TAGS
+            .iter()
+            .map(|[_, closing]| *closing)
+            .filter(|tag| if is_comment { tag.contains('/') } else { tag.len() > 1 });
+        tags.filter_map(|tag| lower_case.find(tag)).min()
+    }
+
     /// Finds where a closing tag begins in a line of a pattern. It is quick, as such a line may be a megabyte long.
     pub fn end_in(&self, line: &[u8], is_comment: bool) -> Option<usize> {
         if is_comment {

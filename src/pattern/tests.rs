@@ -24,12 +24,15 @@ fn untidy_files_read_like_clean_ones() {
         b"1 0\n2 1\n0 2\n1 2\n2 2",
         b"#MCell 4.20\n#RULE 23/3\n#L .A$2.\n#L C$3A",
         b"xq4_456",
-        b"x = 3, y = 3, rule = LifeHistory\nBAD$2.C$E2A!",
+        b"x=3, y=3, h=-1, v=-1\nbo$2bo$3o!",
+        b"...\nI found this:\nx = 3, y = 3\nbo$2bo$3o!",
+        b"...\n[code]bo$2bo$3o![/code]",
+        b"! with counts\n.O\n2.O\n3O",
+        b"x = 3, y = 3\nbo$2bo$3o!\0\0\0",
         b"x = 3, y = 3, rule = LifeSuper\n.pA$2.A$3A!",
-        b"x = 3, y = 3, rule = b36s23History\n.C$2BA$3A!",
         b"x = 3, y = 3, rule = /2/99 .pA$2.qB$3A!",
         b"\xff\xfeb\0o\0$\x002\0b\0o\0$\x003\0o\0!\0",
-        b"\0b\0o\0$\x002\0b\0o\0$\x003\0o\0!",
+        b"\xfe\xff\0b\0o\0$\x002\0b\0o\0$\x003\0o\0!",
         b"bobbbbbbbb\n$2bo$3o\nsorry",
         b"x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
         b"Look at this:\n[code]x = 3, y = 3\nbo$2bo$3o[/code]\nNice, is it not?",
@@ -87,27 +90,32 @@ fn a_pattern_in_a_post_reads_as_it_does_alone() {
 #[test]
 fn whatever_is_doubtful_is_read_with_a_notice_that_names_the_cause() {
     let glider = &[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)][..];
-    let first_rows = &glider[..2];
+
     for (text, cells, cause) in [
         (" *\n  *\n***", glider, "spaces are read as dead"),
         ("Look:\n>    O\n>     O\n>   OOO\n\nNice", glider, "spaces are read as dead"),
         ("[code] *\n  *\n***[/code]", glider, "spaces are read as dead"),
         ("O O\n\n  O\n", &[(0, 0), (2, 0), (2, 2)], "spaces are read as dead"),
         ("Look:\nO.O\n\n.O\n..O\nOOO", glider, "Line 2 looks like cells"),
-        ("x = 3, y = 3\nbo$2bo", first_rows, "ends in row 2 of 3"),
-        ("x = 3, y = 3\nbo$2bo$3", first_rows, "ends in a count"),
-        ("[M2]\n*$\n$**$", &[(-4, -2), (-3, -2)], "leaves 1 of the others unused"),
-        ("xs4_3", &[(0, 0), (0, 1)], "promises 4 cells and has 2"),
+        ("Look:\n..O..O\nand then:\nx = 3, y = 3\nbo$2bo$3o!", glider, "Line 2 looks like cells"),
+        ("x = 3, y = 3\nbo$2bo$3o!\n2A$2A!", glider, "Line 3 looks like cells"),
+        ("x = 3, y = 3\nbo$2bo$3o", glider, "no closing !"),
+        ("#C first\n#CXRLE Pos=5,5\nbo$2bo$3o!", glider, "#CXRLE counts only"),
+        ("#MCell\n#L .A$2.C$3A", glider, "no state 3"),
         ("x = 3, y = 1\n3 o!", &[(0, 0)], "count 3 is not directly followed"),
         ("A ship:\nxq4_456\nand more:\nx = 2, y = 2\n2o$2o!", glider, "Another begins on line 4"),
         ("bo$2bo$3o!\n\n#N Block\n2o$2o!", glider, "Another begins on line 4"),
-        ("x = 3, y = 3\nbo$2bo$3o\nx = 2, y = 2\n2o$2o!", glider, "Another begins on line 3"),
+        ("x = 3, y = 3\nbo$2bo$3o! x = 2, y = 2 2o$2o!", glider, "Another begins on line 2"),
         (".O\n..O\nOOO\nx = 2000, y = 2000\n2o$2o!", glider, "Another begins on line 4"),
         ("[code].O\n..O\nOOO[/code]\nor\n[code]OO\nOO[/code]", glider, "Another begins on line 5"),
     ] {
         let pattern = Pattern::parse(text).unwrap();
         assert_eq!(points(pattern.cells()), cells, "{text:?}");
-        assert!(matches!(pattern.notices(), [notice] if notice.contains(cause)), "{text:?}: {:?}", pattern.notices());
+        assert!(
+            matches!(pattern.notices(), [notice] if notice.message.contains(cause)),
+            "{text:?}: {:?}",
+            pattern.notices()
+        );
     }
 }
 
@@ -159,6 +167,19 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
         ("-- Wicks\nlocal g = golly()\nbo$2bo$3o!", "line 2: this is a script"),
         ("PK\x03\x04", "the zip file is cut off"),
         ("xs4_3y", "ends after"),
+        ("x = 3, y = 3\nbo$2bo", "ends in row 2 of 3"),
+        ("x = 3, y = 3\nbo$2bo$3", "ends in a count"),
+        ("[M2]\n*$\n$**$", "leaves 1 of the others unused"),
+        ("[M2]\n#FRAMES 2 0 2^3\n*$\n4 1 0 0 0\n#FRAME 0 2", "1 of its 2 frames"),
+        ("xs8_69", "promises 8 cells and has 4"),
+        ("xq1_1_2", "needs its Generations rule"),
+        ("..O?..O\n.OO\nOO.", "line 1: '..O?..O' is damaged"),
+        ("b\0o\0$\x002\0b\0o\0!\0", "byte-order mark"),
+        ("#MCell\n#L .A$\n2.A$3A", "line 3: '2.A$3A' looks like cells"),
+        ("#MCell\n#GAME Margolus\n#RULE MS,D0;8;4\n#L A", "family 'Margolus'"),
+        ("x = 1, y = 1, rule = R2,C2,S6-9,B7-8History\no!", "not HROT"),
+        ("x = 1, y = 1, rule = Conway--\no!", "'Conway--'"),
+        ("@RULE A\n@TABLE\nn_states:2", "this is a rule file"),
         ("x = 1, y = 1\noB!", "2 is a state"),
         ("x = 1, y = 1\n1000000000000000000o!", "too large"),
         ("x = 1, y = 1\n99999999999999999999999999o!", "count is larger"),
@@ -178,10 +199,7 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
 
 fn written(name: &str, header: &Header, cells: &Cells) -> Vec<u8> {
     let mut file = Vec::new();
-    Target::for_path(Path::new(name))
-        .unwrap()
-        .write(&mut file, header, [Ok(cells.clone().into())].into_iter())
-        .unwrap();
+    Target::for_path(Path::new(name)).unwrap().write_contents(&mut file, header, vec![cells.clone().into()]).unwrap();
     file
 }
 
@@ -191,7 +209,8 @@ fn writing_then_reading_changes_nothing() {
         (0..120).zip(["a.rle", "a.lif", "a.mc", "a.cells", "a.RLE.gz", "a.mc.gz", "a.lifescope"].into_iter().cycle())
     {
         let mut random = fastrand::Rng::with_seed(seed);
-        let span = if name == "a.cells" { 0..200 } else { -(1 << random.u32(1..50))..1 << random.u32(1..50) };
+        let span =
+            if name == "a.cells" { seed as i64 - 60..200 } else { -(1 << random.u32(1..50))..1 << random.u32(1..50) };
         let mut cells = Cells::new();
         for _ in 0..random.u8(..60) {
             cells.insert_run(Point::new(random.i64(span.clone()), random.i64(span.clone())), random.i64(1..150));
@@ -212,9 +231,8 @@ fn writing_then_reading_changes_nothing() {
         let found = Reader::from_bytes("", &file).unwrap().header;
         assert_eq!(About { format: None, ..found.about }, header.about, "seed {seed}");
         assert_eq!(Pattern::parse(&file).unwrap().cells(), &cells, "seed {seed}");
-        let losses = Target::for_path(Path::new(name)).unwrap().losses(&header).unwrap_or_default();
-        assert_eq!(found.rule != header.rule, losses.contains("rule"), "seed {seed}");
-        assert_eq!(found.generation != header.generation, losses.contains("generation"), "seed {seed}");
+        let loss = Target::for_path(Path::new(name)).unwrap().loss(&header.rule().unwrap(), Topology::OPEN);
+        assert_eq!((found.rule != header.rule, found.generation), (loss.is_some(), header.generation), "seed {seed}");
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) use named::{NAMED_RULES, NamedRule};
 pub(crate) use program::{Inputs, Program};
 pub(crate) use range::{Counts, Direction, RangeRule, Sums, Tap};
 pub(crate) use square::{Neighbourhood, Neighbours, SquareRule};
-pub(crate) use table::{Bookkeeping, DecisionTree, RuleFile, TableRule};
+pub(crate) use table::{Bookkeeping, DecisionTree, Lookup, LookupMethod, RuleFile, TableRule, TransitionMasks};
 pub(crate) use truth_table::Square;
 pub(crate) use variations::Variation;
 
@@ -65,7 +65,7 @@ impl Rule {
         match &self.0 {
             Family::Square(rule) => rule.states(),
             Family::Range(rule) => rule.states(),
-            Family::Table(rule) => rule.tree.states(),
+            Family::Table(rule) => rule.lookup.states(),
         }
     }
 
@@ -88,6 +88,34 @@ impl Rule {
     /// Returns the text of a rule file that defines the rule, unless it needs none.
     pub(crate) fn definition(&self) -> Option<&str> {
         self.as_table()?.definition.as_deref()
+    }
+
+    /// For a History or Super rule, returns the two-state rule that its live cells follow away from walls.
+    pub(crate) fn plain(&self) -> Option<Self> {
+        self.as_table()?.plain.clone().map(Self::from)
+    }
+
+    /// For such a rule, returns one that has the same live cells and walls, and no other states.
+    pub(crate) fn without_trails(&self) -> Option<Self> {
+        Bookkeeping::Walls.added_to(self.as_table()?.plain.as_ref()?).ok()
+    }
+
+    /// Tells whether a cell in this state is alive, and not empty, dying or a mere mark.
+    pub(crate) fn is_alive(&self, state: u8) -> bool {
+        match self.as_table() {
+            Some(TableRule { plain: Some(_), .. }) => state % 2 == 1,
+            Some(_) => state != 0,
+            None => state == 1,
+        }
+    }
+
+    /// Says what each state becomes when the rule changes to `other`, unless all stay as they are.
+    pub(crate) fn states_under(&self, other: &Self) -> Option<[u8; 256]> {
+        if self.plain().is_some() {
+            return Bookkeeping::states_under(self.states(), other);
+        }
+        let new_state = |state: usize| if state < other.states().into() { state as u8 } else { 0 };
+        (other.states() < self.states()).then(|| std::array::from_fn(new_state))
     }
 
     /// Returns how many bits a state takes.
@@ -127,13 +155,14 @@ impl Rule {
         NAMED_RULES.iter().find(|named| named.rule == *self)
     }
 
-    /// Tells whether a rule file may define the rule called `text`. None takes the place of a notation, or of a
-    /// name that has the fast kernels of the 3×3 square.
+    /// Tells whether a rule file may define the rule called `text`. None takes the place of a notation.
     pub(crate) fn is_table_name(text: &str) -> bool {
-        match named::find(text) {
-            Some(named) => named.rule.as_square().is_none(),
-            None => notation::is_name(text) && !range::is_notation(text) && Bookkeeping::split(text).is_none(),
-        }
+        notation::parse(text).is_err() && !range::is_notation(text) && Bookkeeping::split(text).is_none()
+    }
+
+    /// Tells whether `text`, which is no rule, is more likely the name of a missing file than a faulty notation.
+    pub(crate) fn looks_like_a_name(text: &str) -> bool {
+        !text.contains(['/', ','])
     }
 }
 
@@ -182,6 +211,12 @@ fn parse(text: &str) -> Parsed<Rule> {
         Ok(rule)
     } else if let Some((plain, bookkeeping)) = Bookkeeping::split(text) {
         bookkeeping.added_to(&plain)
+    } else if let Some(kind) =
+        Bookkeeping::ending_of(text).filter(|&(plain, _)| parse(plain).is_ok()).map(|(_, kind)| kind)
+    {
+        Err(format!(
+            "it is a {kind:?} rule, and only a two-state rule of the 3x3 square can be one here, not HROT or Generations"
+        ))
     } else if range::is_notation(text) {
         Ok(Rule(Family::Range(Arc::new(range::parse(text)?))))
     } else {

@@ -84,7 +84,8 @@ pub(crate) static NAMED_RULES: LazyLock<Vec<NamedRule>> = LazyLock::new(|| {
     named
 });
 
-const NICKNAMES: [(&str, &str); 7] = [
+const NICKNAMES: [(&str, &str); 8] = [
+    ("dayandnight", "Day & Night"),
     ("conway", "Life"),
     ("conwayslife", "Life"),
     ("move", "Morley"),

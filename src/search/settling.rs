@@ -146,7 +146,7 @@ impl<'a> Settler<'a> {
 
     fn sort_thoroughly(&mut self, generation: u64) -> Finding {
         let mut field = LooseCells { cells: self.cells.to_bits(), topology: Topology::OPEN, generation };
-        let options = CensusOptions { threads: 1, places: 1, longest_period: LONGEST_PERIOD };
+        let options = CensusOptions { places: 1, longest_period: LONGEST_PERIOD, ..CensusOptions::default() };
         let census = take_census(&mut field, self.stepper, options, &mut |_| Ok(()));
         let inventory = Box::new(census.expect("loose cells can be read, and nobody cancels"));
         if inventory.is_settled() {

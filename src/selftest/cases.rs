@@ -8,7 +8,8 @@ use crate::clock::Clock;
 use crate::engine::Backend;
 use crate::engine::gpu::{Variant, Vendor};
 use crate::grid::Topology;
-use crate::pattern::parse_rule_and_grid;
+use crate::pattern::split_off_grid;
+use crate::rule::Rule;
 
 /// The reference is too slow for a larger grid, so the CPU engine alone checks those.
 const MAX_REFERENCE_CELLS: u128 = 1 << 19;
@@ -49,6 +50,7 @@ const ON_THE_USUAL_KERNEL: &[(&str, Exercise, &str)] = &[
     ("a table with corners", every_state, "WireWorld:T227,41"),
     ("a table without corners", every_state, "Langtons-Ant"),
     ("a table with many states", every_state, "LifeSuper:P130,40"),
+    ("a table without a tree", every_state, "Echo:T130,40"),
     ("a square range", few_steps, "R5,C0,M1,S34..58,B34..45,NM"),
     ("the widest square in a halo", few_steps, "R16,C5,S350-450,B380-420:T201,40"),
     ("a flashing range", few_steps, "R2,C2,S3-9,B0-6:P130,40"),
@@ -82,7 +84,8 @@ impl Case {
     }
 
     pub fn run(&self) -> Checked {
-        let (rule, topology) = parse_rule_and_grid(&self.rule)?;
+        let (name, topology) = split_off_grid(&self.rule)?;
+        let rule = if name == "Echo" { Rule::from_file_text(include_str!("Echo.rule"))? } else { name.parse()? };
         let topology = topology.unwrap_or(Topology::OPEN);
         let mut witnesses = vec![Backend::cpu()];
         if topology.grid().is_none_or(|grid| grid.area() <= MAX_REFERENCE_CELLS) {

@@ -163,7 +163,9 @@ impl RecoveryWriter {
         if checkpoint.is_err() {
             self.throttle.mark_stale();
         }
-        let too_large = || Error::TooLarge(format!("the cells take more than {} MiB", Checkpoint::max_bytes() >> 20));
+        let mebibytes = Checkpoint::max_bytes(session.universe().backend().memory()) >> 20;
+        let too_large =
+            || Error::TooLarge(format!("a copy of the cells takes more than {mebibytes} MiB, or than is free"));
         let checkpoint = checkpoint?.ok_or_else(too_large);
         let about = session.start().about.clone();
         let recovery = self.recovery.clone();

@@ -4,8 +4,10 @@ use std::sync::{Arc, Weak};
 
 use super::history::Event;
 use crate::engine::Checkpoint;
+use crate::memory::MemoryBudget;
 
 const MAX_COUNT: usize = 200;
+const MAX_BYTES: u64 = 512 << 20;
 
 struct KeptCheckpoint {
     /// It shows the universe after this event and before the next.
@@ -20,11 +22,11 @@ struct KeptCheckpoint {
 pub(super) struct Checkpoints(Vec<KeptCheckpoint>);
 
 impl Checkpoints {
-    pub fn add(&mut self, after: &Arc<Event>, checkpoint: Checkpoint) {
+    pub fn add(&mut self, after: &Arc<Event>, checkpoint: Checkpoint, budget: &MemoryBudget) {
         let serial = self.0.last().map_or(1, |last| last.serial + 1);
         self.0.retain(|kept| kept.after.strong_count() > 0);
         self.0.push(KeptCheckpoint { after: Arc::downgrade(after), bytes: checkpoint.bytes(), checkpoint, serial });
-        let max_bytes = 2 * Checkpoint::max_bytes();
+        let max_bytes = MAX_BYTES.min(budget.limit() / 4);
         while self.0.len() > MAX_COUNT || self.0.iter().map(|kept| kept.bytes).sum::<u64>() > max_bytes {
             // The one goes whose loss leaves the least gap for its age, so that the recent past is densest.
             let gap = |index: usize| {

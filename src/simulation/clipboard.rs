@@ -10,6 +10,7 @@ use crate::numbers::grouped;
 use crate::pattern::{About, Header, ReadOptions, Target};
 use crate::rule::Rule;
 use crate::source::Content;
+use crate::warning::Warning;
 
 /// Text for more cells than this would stall the desktop.
 const MAX_POPULATION_AS_TEXT: u128 = 5_000_000;
@@ -27,7 +28,7 @@ pub(crate) struct PickedUp {
     pub stencil: Arc<Stencil>,
     /// The rule, if the pattern names one.
     pub rule: Option<Rule>,
-    pub notices: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 pub(super) fn copy(contents: &Contents, universe: &Universe) -> Result<Copied> {
@@ -42,20 +43,26 @@ pub(super) fn copy(contents: &Contents, universe: &Universe) -> Result<Copied> {
     let header =
         Header::new(About::default(), universe.rule(), Topology::OPEN, universe.phase(), stencil.contents.bounds());
     let mut text = Vec::new();
-    let parts = [Ok(stencil.contents.clone())].into_iter();
-    let written = Target::RLE.write(&mut text, &Header { position: None, ..header }, parts);
+    let header = Header { position: None, carried_rules: Vec::new(), ..header };
+    let written = Target::RLE.write_contents(&mut text, &header, vec![stencil.contents.clone()]);
     written.map_err(|error| invalid!("cannot copy: {error}"))?;
     Ok(Copied { text: String::from_utf8_lossy(&text).into(), stencil: None })
 }
 
 /// Any grid that the pattern names is of no account.
 pub(super) fn pick_up(content: &Content, options: ReadOptions, universe: &mut Universe) -> Result<PickedUp> {
-    // Among cells under a plain rule, only the live cells of a History pattern can be stamped.
-    let keeps_history = universe.rule().as_table().is_some() || universe.census()?.population == 0;
-    let reader = content.reader(&ReadOptions { keeps_history, ..options })?;
+    let is_paste = matches!(content, Content::Bytes { .. });
+    let reader = content.reader(&ReadOptions { is_paste, ..options })?;
     let reader = reader.ok_or_else(|| invalid!("there is nothing to stamp"))?;
-    let rule = reader.header.rule.is_some().then(|| reader.rule()).transpose()?;
-    let (contents, about) = reader.read_all_on(Topology::OPEN)?;
+    let names_a_rule = reader.header.rule.is_some();
+    let mut rule = reader.rule()?;
+    // An empty universe takes the pattern's rule. Among other cells, a History pattern keeps only the states that they have.
+    if let Some(plain) = rule.plain().filter(|_| rule.states_under(universe.rule()).is_some())
+        && universe.census()?.population > 0
+    {
+        rule = if universe.rule().plain().is_some() { universe.rule().clone() } else { plain };
+    }
+    let (contents, about) = reader.read_all_on(Topology::OPEN, &rule)?;
     let stencil = Stencil::around(&contents)?.ok_or_else(|| invalid!("the pattern has no cells"))?;
-    Ok(PickedUp { stencil, rule, notices: about.notices })
+    Ok(PickedUp { stencil, rule: names_a_rule.then_some(rule), warnings: about.warnings })
 }

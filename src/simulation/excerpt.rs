@@ -21,7 +21,7 @@ pub(super) fn stepped_alone(contents: &Contents, universe: &Universe) -> Result<
 
 /// Makes an empty universe with the same rule and phase, which steps on the calling thread.
 pub(super) fn empty_like(universe: &Universe, topology: Topology) -> Result<Universe> {
-    let backend = Backend::cpu().with_threads(NonZeroUsize::MIN).automatic();
+    let backend = Backend::cpu().limited(Some(NonZeroUsize::MIN), universe.backend().memory()).automatic();
     let mut empty = Universe::new(&backend, topology, universe.rule())?;
     empty.set_generation(universe.phase());
     Ok(empty)

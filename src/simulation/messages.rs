@@ -16,6 +16,7 @@ use crate::pattern::{About, Halftone};
 use crate::render::Pictures;
 use crate::rule::Rule;
 use crate::source::{Content, Source};
+use crate::warning::Warning;
 
 /// The pictures that the window wants.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -196,7 +197,7 @@ pub(crate) struct Task {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Reply {
-    Setup(Setup),
+    Setup(Box<Setup>),
     /// Asks for the view to be fitted to the setup and status just sent.
     Fit,
     /// Asks for the view to be fitted, unless some of the cells are in view.
@@ -238,6 +239,8 @@ pub(crate) enum Reply {
     PickedUp(PickedUp),
     Kept(NewPreset),
     Archive(Box<ArchiveChoice>),
+    /// What was to be opened has rules and no pattern.
+    FoundRules(PathBuf),
     /// A file has been opened, and this is its absolute path.
     Opened(PathBuf),
     /// The link's pattern has been loaded, and is yet to be shown as the link says.
@@ -247,7 +250,7 @@ pub(crate) enum Reply {
     Exported(PathBuf),
     Saved {
         path: PathBuf,
-        warning: Option<String>,
+        warnings: Vec<Warning>,
     },
     /// The window may close, unless this tells why that would lose edits.
     SafeToClose(Result<(), String>),

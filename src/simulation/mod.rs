@@ -37,6 +37,7 @@ use worker::Worker;
 use crate::engine::{Backend, EngineChoice, SharedGpu};
 use crate::error::Result;
 use crate::home::Home;
+use crate::memory::MemoryBudget;
 pub(crate) use crate::pattern::Speed;
 use crate::platform::threads::{self, JoinHandle, Sender};
 use crate::source::Source;
@@ -50,7 +51,7 @@ pub(crate) struct Engines {
     /// Whether the CPU is the better dense engine, as it is beside a software adapter.
     pub prefers_cpu: bool,
     pub threads: Option<NonZeroUsize>,
-    pub max_memory: Option<u64>,
+    pub memory: MemoryBudget,
 }
 
 impl Engines {
@@ -63,7 +64,7 @@ impl Engines {
             EngineChoice::HashLife => Backend::hashlife(),
             EngineChoice::Reference => Backend::reference(),
         };
-        Ok(backend.limited(self.threads, self.max_memory))
+        Ok(backend.limited(self.threads, &self.memory))
     }
 }
 

@@ -39,7 +39,10 @@ pub(super) fn future_of(preview: &Preview, universe: &mut Universe) -> Result<Sk
     Edit::Stamp(preview.stamp.clone()).apply(&mut copy)?;
     let in_time = &mut |_| if clock.since(started) < PATIENCE { Ok(()) } else { Err(Error::Cancelled) };
     copy.advance_watched(preview.generations, in_time)?;
-    Ok(Sketch::of_cells(&copy.read(shown)?))
+    let cells = copy.read(shown)?;
+    // Trails and walls would hide what has come of the paste.
+    let live_states = copy.rule().plain().and_then(|plain| copy.rule().states_under(&plain));
+    Ok(Sketch::of_cells(&live_states.map(|states| cells.with_states(&states)).unwrap_or(cells)))
 }
 
 /// Lists areas that hold every cell within `distance` of `area`, by way of joined edges too.

@@ -10,7 +10,9 @@ use crate::engine::{Backend, Replayable, Universe};
 use crate::error::{Result, Watch, invalid};
 use crate::measure::Curve;
 use crate::pattern::{ReadOptions, RuleLibrary};
-use crate::source::{Content, Source, save};
+use crate::platform::writing::is_same_file;
+use crate::source::{Content, Losses, Source, save};
+use crate::warning::{Warning, WarningKind};
 
 /// A file up to this size is kept in memory, so that going back does not depend on it.
 const MAX_KEPT_FILE: u64 = 1 << 26;
@@ -111,7 +113,7 @@ impl Session {
     /// Returns how to read anything that joins the present pattern, so that it finds the same rules.
     pub fn reading(&self) -> ReadOptions {
         let rules = RuleLibrary { known: Some(self.timeline.universe.rule().clone()), ..self.start().source.rules() };
-        ReadOptions { rules, ..ReadOptions::default() }
+        ReadOptions { rules, memory: self.timeline.universe.backend().memory().clone(), ..ReadOptions::default() }
     }
 
     /// Makes the present a moment that Undo comes back to.
@@ -207,18 +209,23 @@ impl Session {
         Ok(())
     }
 
-    pub fn save(&mut self, path: &Path, watch: Watch) -> Result<Option<String>> {
+    /// A file that does not hold the whole universe is an export, after which the work is still unsaved.
+    pub fn save(&mut self, path: &Path, watch: Watch) -> Result<Vec<Warning>> {
         let start = self.start().clone();
-        let warning = save(self.universe(), &start.about, path, watch)?;
+        // What was opened is never replaced by less.
+        let is_in_place = start.about.file.as_ref().is_some_and(|file| is_same_file(file, path));
+        let losses = if is_in_place { Losses::Refused } else { Losses::Allowed };
+        let warnings = save(self.universe(), &start.about, path, losses, watch)?;
+        if warnings.iter().any(|warning| warning.kind == WarningKind::Lossy) {
+            return Ok(warnings);
+        }
         // A file too large to keep in memory was the start, so the history now begins with what was saved.
-        let is_saved_to =
-            |old: &Path| old.canonicalize().is_ok_and(|old| path.canonicalize().is_ok_and(|new| new == old));
-        if matches!(&start.source.content, Content::File(old) if is_saved_to(old)) {
-            let source = Source { reading: self.reading(), ..Source::file(path) }.with_history();
+        if is_in_place && matches!(start.source.content, Content::File(_)) {
+            let source = Source { reading: self.reading(), ..Source::file(path) };
             *self = Self::new(source, self.timeline.universe.backend(), &mut |_| Ok(()))?;
         }
         self.saved = Some((Arc::downgrade(self.timeline.applied()), Arc::downgrade(self.start()), path.into()));
-        Ok(warning)
+        Ok(warnings)
     }
 
     /// Moves to the timeline of `moment`, no later than it, and returns the moment left.
@@ -248,13 +255,15 @@ impl Replayable for Session {
 }
 
 fn begin(source: Source, recovered: bool, backend: &Backend, watch: Watch) -> Result<(Universe, Arc<Event>)> {
-    let kept_size = if recovered { u32::MAX.into() } else { MAX_KEPT_FILE };
+    let kept_size = if recovered { u32::MAX.into() } else { MAX_KEPT_FILE.min(backend.memory().limit() / 16) };
+    let file = source.path().filter(|_| !recovered).map(PathBuf::from);
     let file_name = match &source.content {
         Content::File(path) if !recovered => path.file_name().map(|name| name.to_string_lossy().into_owned()),
         _ => None,
     };
     let mut source = source.kept(kept_size)?;
-    let (universe, about) = source.load(backend, watch)?;
+    let (universe, mut about) = source.load(backend, watch)?;
+    about.file = file;
     // Going back must not depend on a rule file either.
     if universe.rule().as_table().is_some() {
         source.rule = Some(universe.rule().clone());

@@ -141,7 +141,7 @@ impl Timeline {
     fn note_work_since(&mut self, started: Duration) -> Result<()> {
         let time = self.universe.clock().since(started);
         if let Some(checkpoint) = self.cadence.after(time, &mut self.universe)? {
-            self.checkpoints.add(&self.applied, checkpoint);
+            self.checkpoints.add(&self.applied, checkpoint, self.universe.backend().memory());
         }
         Ok(())
     }

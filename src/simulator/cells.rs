@@ -75,6 +75,7 @@ impl Simulator {
     }
 
     /// Changes the rule from the next generation on. Cells in a state that it lacks are dead at once.
+    /// From a History or Super rule to a plain one, the odd states stay alive.
     pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
         self.alter(Alteration::SetRule(rule.clone()))
     }

@@ -64,6 +64,14 @@ impl Journal {
         self.universe.backend().may_use_a_gpu()
     }
 
+    pub fn can_be_replayed(&self) -> bool {
+        match &self.origin {
+            Origin::Source { source, modified: then } => modified(source) == *then,
+            Origin::Checkpoint(_) => true,
+            Origin::Unknown => false,
+        }
+    }
+
     /// To be called when `alteration` has just been applied.
     pub fn note(&mut self, alteration: Alteration) {
         if self.may_need_rescue() {
@@ -98,7 +106,7 @@ impl Replayable for Journal {
     fn replay_on(&mut self, backend: &Backend, watch: Watch) -> Result<()> {
         let mut universe = match &self.origin {
             Origin::Checkpoint(checkpoint) => checkpoint.restore(backend, watch)?,
-            Origin::Source { source, modified: then } if modified(source) == *then => source.load(backend, watch)?.0,
+            Origin::Source { source, .. } if self.can_be_replayed() => source.load(backend, watch)?.0,
             _ => return Err(invalid!("the cells were too many for a checkpoint, and cannot be loaded again")),
         };
         for (generation, alteration) in &self.alterations {

@@ -23,7 +23,8 @@ use crate::grid::Topology;
 use crate::measure::{Identified, Verdict, identify, objects_of};
 use crate::pattern::{About, Target};
 use crate::rule::Rule;
-use crate::source::{Source, header_for, save, write_cells};
+use crate::source::{Losses, Source, check_save, header_for, save, write_cells};
+use crate::warning::{Warning, WarningKind};
 
 /// Told how far long work has got, from 0 to 1. If it breaks, the work ends with [`Error::Cancelled`].
 pub type OnProgress<'a> = &'a mut dyn FnMut(f64) -> ControlFlow<()>;
@@ -38,7 +39,8 @@ pub struct Simulator {
     options: EngineOptions,
     about: About,
     /// What the user has yet to be told.
-    notices: Vec<String>,
+    warnings: Vec<Warning>,
+    losses: Losses,
     /// The populations that have been counted on the way and not taken yet.
     samples: Vec<Sample>,
     stepping_time: Duration,
@@ -56,8 +58,8 @@ impl Simulator {
     }
 
     /// Writes the cells in the format that the name ends in: `.rle`, `.cells`, `.lif` or `.mc`, each also
-    /// with `.gz`, or `.lifescope`. A failure leaves an older file whole. If the format cannot keep
-    /// everything, there is a [notice](Self::take_notices).
+    /// with `.gz`, or `.lifescope`. A failure leaves an older file whole. It is refused if the file would
+    /// not open again as the same universe, or would replace the pattern's own file and lose a part of that.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.save_watched(path.as_ref(), &mut |_| Ok(()))
     }
@@ -67,25 +69,37 @@ impl Simulator {
         self.save_watched(path.as_ref(), &mut watching(on_progress))
     }
 
+    /// Fails as [`save`](Self::save) would for this format and this name, so that a long run need not be wasted.
+    pub fn check_save(&self, path: impl AsRef<Path>) -> Result<()> {
+        check_save(self.universe(), &self.about, path.as_ref(), self.losses).map(drop)
+    }
+
+    /// Lets later saves use a format that does not keep the rule or the grid. Each then gives a [`Warning`].
+    pub fn allow_lossy_saves(&mut self) {
+        self.losses = Losses::Allowed;
+    }
+
     /// The contents that [`save`](Self::save) would give a file with this ending, such as `rle` or `mc.gz`.
     pub fn to_bytes(&mut self, ending: &str) -> Result<Vec<u8>> {
         let name = PathBuf::from(format!("pattern.{ending}"));
+        let about = About { file: None, ..self.about.clone() };
+        let loss = check_save(self.universe(), &about, &name, self.losses)?;
         let target = Target::for_path(&name)?;
-        let about = self.about.clone();
-        let (bytes, losses) = self.supervised(|universe| {
-            let header = header_for(universe, &about, target)?;
+        let bytes = self.supervised(|universe| {
+            let header = header_for(universe, &about)?;
             let mut bytes = Vec::new();
             write_cells(universe, &header, target, &mut bytes, &mut |_| Ok(())).map_err(|error| error.about(&name))?;
-            Ok((bytes, target.losses(&header)))
+            Ok(bytes)
         })?;
-        self.notices.extend(losses);
+        let doubt = target.warning_for(self.census()?.bounds);
+        self.warnings.extend(loss.into_iter().chain(doubt));
         Ok(bytes)
     }
 
-    /// Sentences for the user that have come up since the last call: doubts about a file, what a format
-    /// could not keep, and a rescue from a failed GPU.
-    pub fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notices)
+    /// What has come up since the last call: doubts about a file, what a format could not keep, and a rescue from a
+    /// failed GPU.
+    pub fn take_notices(&mut self) -> Vec<Warning> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// The name that the pattern's file gives it.
@@ -166,7 +180,9 @@ impl Simulator {
         let (journal, about) = match Journal::load(source, backend, watch) {
             Err(error @ Error::Gpu(_)) if journal::can_be_loaded_again(source) => {
                 let (journal, mut about) = Journal::load(source, supervisor.cpu(), watch)?;
-                about.notices.push(format!("{error}. The CPU engine has taken over."));
+                about
+                    .warnings
+                    .push(WarningKind::GpuReplaced.saying(format!("{error}. The CPU engine has taken over.")));
                 (journal, about)
             }
             loaded => loaded?,
@@ -175,7 +191,8 @@ impl Simulator {
             journal,
             supervisor,
             options: options.clone(),
-            notices: about.notices.clone(),
+            warnings: about.warnings.clone(),
+            losses: Losses::Refused,
             about,
             samples: Vec::new(),
             stepping_time: Duration::ZERO,
@@ -184,8 +201,9 @@ impl Simulator {
 
     pub(crate) fn save_watched(&mut self, path: &Path, watch: Watch) -> Result<()> {
         let about = self.about.clone();
-        let losses = self.supervised(|universe| save(universe, &about, path, watch))?;
-        self.notices.extend(losses);
+        let losses = self.losses;
+        let warnings = self.supervised(|universe| save(universe, &about, path, losses, watch))?;
+        self.warnings.extend(warnings);
         Ok(())
     }
 
@@ -223,8 +241,8 @@ impl Simulator {
     }
 
     fn rescue(&mut self, error: Error, was_stepping: bool) -> Result<()> {
-        let notice = self.supervisor.rescue(&mut self.journal, error, was_stepping, &mut |_| Ok(()))?;
-        self.notices.push(notice);
+        let warning = self.supervisor.rescue(&mut self.journal, error, was_stepping, &mut |_| Ok(()))?;
+        self.warnings.push(warning);
         Ok(())
     }
 }

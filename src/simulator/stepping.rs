@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{OnProgress, Simulator, watching};
-use crate::engine::{Leg, Sample, Sampling, Universe};
+use crate::engine::{CardOpener, Leg, Sample, Sampling, Universe};
 use crate::error::{Result, Watch, invalid};
 
 impl Simulator {
@@ -112,8 +112,20 @@ impl Simulator {
         }
         let done = self.generation() - first;
         let remaining = leg.goal - self.generation();
-        if let Some(on_card) = self.supervisor.offer_card(&mut self.journal.universe, done, time, remaining) {
-            self.journal.take_checkpoint()?;
+        if let Some(open_card) = self.supervisor.offer_card(&self.journal.universe, done, time, remaining) {
+            self.move_to_card(open_card)?;
+        }
+        Ok(())
+    }
+
+    /// The cells stay where they are if there is no card with room for them, or no way back from one that is lost.
+    fn move_to_card(&mut self, open_card: CardOpener) -> Result<()> {
+        let topology = self.topology();
+        self.journal.take_checkpoint()?;
+        if self.journal.can_be_replayed()
+            && let Some(card) = open_card()
+            && let Ok(on_card) = self.journal.universe.transferred(&card, topology, &mut |_| Ok(()))
+        {
             self.journal.universe = on_card;
         }
         Ok(())

@@ -49,6 +49,6 @@ fn steps_and_edits_outlive_their_device() {
         gpu.device().unwrap().device.destroy();
         last_work(&mut simulator).and(last_work(&mut expected)).unwrap();
         assert_eq!((simulator.digest(), simulator.generation()), (expected.digest(), expected.generation()));
-        assert!(matches!(&simulator.take_notices()[..], [notice] if notice.contains("CPU engine has taken over")));
+        assert!(matches!(&simulator.take_notices()[..], [notice] if notice.kind == WarningKind::GpuReplaced));
     }
 }

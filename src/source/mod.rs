@@ -5,15 +5,17 @@
 mod saving;
 
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use saving::{header_for, save, write_cells};
+pub(crate) use saving::{Losses, check_save, header_for, save, write_cells};
 
 use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result, Watch};
 use crate::grid::{Edges, Rect, Seed, Soup, Topology};
-use crate::pattern::{About, Halftone, Preset, ReadOptions, Reader, RuleLibrary, Showing, patterns_in_archive};
+use crate::pattern::{
+    About, Halftone, Preset, ReadOptions, Reader, RuleLibrary, Showing, patterns_in_archive, read_rules_in,
+};
 use crate::platform::files::{self, File};
 use crate::platform::is_file;
 use crate::rule::Rule;
@@ -150,21 +152,14 @@ impl Source {
         self
     }
 
-    /// Keeps the states of a History or Super pattern. Otherwise it opens under its plain rule, with odd states alive.
-    #[must_use]
-    pub fn with_history(mut self) -> Self {
-        self.reading.keeps_history = true;
-        self
-    }
-
-    /// Chooses among the patterns of a zip file.
+    /// Chooses among several patterns: by a number from 1, or in a zip file also by a name.
     #[must_use]
     pub fn with_entry(mut self, name: impl Into<String>) -> Self {
         self.reading.entry = Some(name.into());
         self
     }
 
-    /// Sets a rule in place of the file's.
+    /// Sets a rule in place of the file's. Under a plain rule, the odd states of a History or Super pattern are alive.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule: Some(rule), ..self }
@@ -207,6 +202,22 @@ impl Source {
         is_open_to_choice.then(|| patterns_in_archive(path)).filter(|patterns| patterns.len() > 1)
     }
 
+    /// Returns the path of a rule file, or of a zip file that has only such. It fails if one of them is faulty.
+    pub(crate) fn rules_to_install(&self) -> Result<Option<&Path>> {
+        let Content::File(path) = &self.content else { return Ok(None) };
+        let has_rules = self.reading.entry.is_none() && is_file(path) && !read_rules_in(path)?.is_empty();
+        Ok(has_rules.then_some(path))
+    }
+
+    /// Returns the file that it reads. Standard input may be one too.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match &self.content {
+            Content::File(path) => Some(path),
+            Content::Stdin => Some(Path::new("/dev/stdin")),
+            _ => None,
+        }
+    }
+
     /// Finds a rule as if the pattern named it. A stream can be read only once, so what it carries does not count.
     pub(crate) fn find_rule(&self, name: &str) -> Result<Rule> {
         let can_be_read_again = matches!(&self.content, Content::File(path) if is_file(path));
@@ -217,10 +228,7 @@ impl Source {
     }
 
     pub(crate) fn reader(&self) -> Result<Option<Reader<'_>>> {
-        // To ask for a table such as LifeHistory is to ask for its states.
-        let wants_a_table = self.rule.as_ref().is_some_and(|rule| rule.as_table().is_some());
-        let keeps_history = self.reading.keeps_history || wants_a_table;
-        self.content.reader(&ReadOptions { keeps_history, ..self.reading.clone() })
+        self.content.reader(&self.reading)
     }
 
     /// How many cells it fills, if it is a soup.
@@ -232,7 +240,7 @@ impl Source {
     /// Fails if it names a file that cannot be read or does not begin like a pattern.
     pub(crate) fn check(&self) -> Result<()> {
         match &self.content {
-            _ if self.choices().is_some() => Ok(()),
+            _ if self.rules_to_install()?.is_some() || self.choices().is_some() => Ok(()),
             // A pipe can be read only once.
             Content::File(path) if path.is_file() || path.is_dir() || !path.exists() => {
                 let Some(reader) = self.reader()? else { return Ok(()) };
@@ -250,7 +258,9 @@ impl Source {
     }
 
     fn load_cells(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
-        let Some(reader) = self.reader()? else {
+        let Some(reader) =
+            self.content.reader(&ReadOptions { memory: backend.memory().clone(), ..self.reading.clone() })?
+        else {
             return Ok((self.generate(backend, watch)?, About::default()));
         };
         let rule = self.rule.clone().map_or_else(|| reader.rule(), Ok)?;
@@ -267,7 +277,7 @@ impl Source {
             watch(share)?;
             universe.add(&contents, watch)
         })?;
-        Ok((universe, about))
+        Ok((universe, About { file: self.path().map(PathBuf::from), ..about }))
     }
 
     fn generate(&self, backend: &Backend, watch: Watch) -> Result<Universe> {

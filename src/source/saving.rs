@@ -1,26 +1,61 @@
-//! Writes a universe as a pattern file.
+//! Writes a universe as a pattern file, and refuses a save that would lose something.
 
 use std::io::Write;
 use std::path::Path;
 
 use crate::atomic_file::{WriteResult, write_atomically};
 use crate::engine::Universe;
-use crate::error::{Result, Watch};
-use crate::grid::Contents;
-use crate::pattern::{About, Header, Target};
+use crate::error::{Error, Result, Watch, invalid};
+use crate::grid::Cells;
+use crate::pattern::{About, Header, Parts, Target};
+use crate::platform::writing::is_same_file;
+use crate::warning::{Warning, WarningKind};
 
-/// Writes the universe, a strip at a time, in the format that `path` suggests. Returns a warning if
-/// that format cannot hold all of it.
-pub(crate) fn save(universe: &mut Universe, about: &About, path: &Path, watch: Watch) -> Result<Option<String>> {
-    let target = Target::for_path(path)?;
-    let header = header_for(universe, about, target)?;
-    write_atomically(path, |file| write_cells(universe, &header, target, file, watch))?;
-    Ok(target.losses(&header))
+/// Whether a file may open as another universe than the one saved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Losses {
+    Refused,
+    Allowed,
 }
 
-/// Fails if `target` cannot hold the universe's states.
-pub(crate) fn header_for(universe: &mut Universe, about: &About, target: Target) -> Result<Header> {
+/// Fails unless the universe can be saved to `path`, however it is stepped until then. Returns a warning of what
+/// would be lost, if that is allowed.
+pub(crate) fn check_save(universe: &Universe, about: &About, path: &Path, losses: Losses) -> Result<Option<Warning>> {
+    let target = Target::for_path(path)?;
     target.check(universe.rule())?;
+    if let Some((file, not_kept)) = about.file.as_ref().zip(about.not_kept)
+        && is_same_file(file, path)
+    {
+        let name = path.display();
+        return Err(Error::File(format!(
+            "{name} also holds {not_kept}, which saving over it would destroy: save under another name"
+        )));
+    }
+    match target.loss(universe.rule(), universe.topology()) {
+        Some(loss) if losses == Losses::Refused => {
+            Err(invalid!("{loss}: use .rle or .lifescope, or allow that with --lossy"))
+        }
+        loss => Ok(loss.map(|loss| WarningKind::Lossy.saying(format!("The file is not the whole universe: {loss}.")))),
+    }
+}
+
+/// Writes the universe, a strip at a time, in the format that `path` suggests.
+pub(crate) fn save(
+    universe: &mut Universe,
+    about: &About,
+    path: &Path,
+    losses: Losses,
+    watch: Watch,
+) -> Result<Vec<Warning>> {
+    let loss = check_save(universe, about, path, losses)?;
+    let target = Target::for_path(path)?;
+    let header = header_for(universe, about)?;
+    let doubt = target.warning_for(universe.census()?.bounds);
+    write_atomically(path, |file| write_cells(universe, &header, target, file, watch))?;
+    Ok(loss.into_iter().chain(doubt).collect())
+}
+
+pub(crate) fn header_for(universe: &mut Universe, about: &About) -> Result<Header> {
     let bounds = universe.census()?.bounds;
     Ok(Header::new(about.clone(), universe.rule(), universe.topology(), universe.generation(), bounds))
 }
@@ -32,11 +67,13 @@ pub(crate) fn write_cells(
     out: &mut dyn Write,
     watch: Watch,
 ) -> WriteResult {
+    let memory = universe.backend().memory().clone();
     if let Some(tree) = universe.tree().filter(|_| target.holds_trees()) {
-        return target.write(out, header, std::iter::once(tree.copied_within(u16::MAX, u64::MAX).map(Contents::from)));
+        return target.write(out, header, Parts::Tree(tree), &memory);
     }
-    let strips = universe.strips()?;
-    let count = strips.len() as f64;
-    let watched = strips.enumerate().map(|(index, strip)| watch(index as f64 / count).and(strip));
-    target.write(out, header, watched.map(|strip| strip.map(Contents::from)))
+    let parts: Box<dyn ExactSizeIterator<Item = Result<Cells>>> =
+        if target.holds_trees() { Box::new(universe.pieces()?) } else { Box::new(universe.strips()?) };
+    let count = parts.len() as f64;
+    let mut watched = parts.enumerate().map(|(index, part)| watch(index as f64 / count).and(part));
+    target.write(out, header, Parts::Blocks(&mut watched), &memory)
 }

@@ -25,7 +25,7 @@ impl Update<'_> {
     pub fn load(&mut self, content: Content) {
         self.show_as(content.showing());
         let source = Source { reading: self.state.reading.clone(), ..Source::new(content) };
-        self.replace(Command::Load { source: Box::new(source.with_history()), fit: true });
+        self.replace(Command::Load { source: Box::new(source), fit: true });
     }
 
     pub fn load_soup(&mut self, preset: &SoupPreset) -> Applied {

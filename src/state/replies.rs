@@ -7,12 +7,13 @@ use crate::numbers::grouped;
 use crate::render::Pictures;
 use crate::simulation::{Copied, Reply, Setup};
 use crate::tron::Game;
+use crate::warning::{Warning, WarningKind};
 
 impl Update<'_> {
     pub fn receive(&mut self, reply: Reply) -> Applied {
         let state = &mut *self.state;
         match reply {
-            Reply::Setup(setup) => self.set_up(setup),
+            Reply::Setup(setup) => self.set_up(*setup),
             Reply::Fit => self.fit_as_shown(),
             Reply::Reveal => {
                 let visible = state.viewport.camera.visible();
@@ -62,7 +63,7 @@ impl Update<'_> {
             Reply::Copied(copied) => self.receive_copy(copied),
             Reply::PickedUp(picked_up) => {
                 self.hold(picked_up.stencil, picked_up.rule);
-                self.add_notices(&picked_up.notices);
+                self.add_warnings(&picked_up.warnings);
             }
             Reply::Kept(preset) => self.request_file_work(FileRequest::AddPreset(preset)),
             Reply::Archive(choice) => state.archive = Some(*choice),
@@ -73,9 +74,16 @@ impl Update<'_> {
             Reply::LinkOpened(link) => self.show_link(*link),
             Reply::LinkMade(fragment) => self.share_link(&fragment),
             Reply::Exported(path) => self.inform(format!("Wrote {}.", path.display())),
-            Reply::Saved { path, warning } => {
+            Reply::FoundRules(path) => self.request_file_work(FileRequest::InstallRule(path)),
+            Reply::Saved { path, warnings } => {
                 state.has_tried_to_close = false;
-                self.inform(format!("Saved {}. {}", path.display(), warning.unwrap_or_default()));
+                let verb = if warnings.iter().any(|warning| warning.kind == WarningKind::Lossy) {
+                    "Exported"
+                } else {
+                    "Saved"
+                };
+                self.inform(format!("{verb} {}.", path.display()));
+                self.add_warnings(&warnings);
                 self.remember(path);
             }
             Reply::SafeToClose(Ok(())) => self.effects.push(Effect::Quit),
@@ -106,9 +114,9 @@ impl Update<'_> {
         }
     }
 
-    fn add_notices(&mut self, notices: &[String]) {
-        for notice in notices {
-            self.add_notice(notice, false);
+    fn add_warnings(&mut self, warnings: &[Warning]) {
+        for warning in warnings {
+            self.add_notice(&warning.message, false);
         }
     }
 
@@ -122,7 +130,7 @@ impl Update<'_> {
             }
         }
         if setup.about != old.about {
-            self.add_notices(&setup.about.notices);
+            self.add_warnings(&setup.about.warnings);
         }
         self.show_rule(setup.rule.clone());
         self.state.setup = setup;

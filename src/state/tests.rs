@@ -162,7 +162,7 @@ fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
     let picked_up = Action::Reply(Reply::PickedUp(crate::simulation::PickedUp {
         stencil: stencil("3o$o!"),
         rule: Some(seeds.clone()),
-        notices: Vec::new(),
+        warnings: Vec::new(),
     }));
     assert_eq!(
         commands(&mut state, [picked_up, Action::Edit(Editing::Turn(Turn::Clockwise))]),

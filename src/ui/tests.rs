@@ -61,7 +61,7 @@ fn the_transport_and_the_gallery_send_their_commands() {
     let source = Source::new(Content::Preset(Preset::find("acorn").unwrap()));
     window.state_mut().0.forms.search = "acorn".into();
     window.run();
-    assert_eq!(click(&mut window, "Acorn"), [Command::Load { source: Box::new(source.with_history()), fit: true }]);
+    assert_eq!(click(&mut window, "Acorn"), [Command::Load { source: Box::new(source), fit: true }]);
 }
 
 #[test]

@@ -10,6 +10,8 @@ mod destination;
 mod error;
 #[path = "../../src/grid/mod.rs"]
 mod grid;
+#[path = "../../src/memory.rs"]
+mod memory;
 #[path = "../../src/names.rs"]
 mod names;
 #[path = "../../src/numbers.rs"]
@@ -22,8 +24,12 @@ mod pattern;
 mod platform;
 #[path = "../../src/rule/mod.rs"]
 mod rule;
+#[path = "../../src/text.rs"]
+mod text;
 #[path = "../../src/threads.rs"]
 mod threads;
+#[path = "../../src/warning.rs"]
+mod warning;
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -56,10 +62,9 @@ fn read_and_write(file: &[u8]) -> error::Result<()> {
     })?;
     let position = cells.bounds().map(|bounds| bounds.corner());
     let header = Header { position, ..Header::new(about, &rule, topology, 0, None) };
-    // A macrocell file cannot carry a rule file.
-    for name in ["a.rle", if rule.definition().is_some() { "a.lifescope" } else { "a.mc" }] {
+    for name in ["a.rle", "a.mc"] {
         let mut written = Vec::new();
-        Target::for_path(Path::new(name))?.write(&mut written, &header, [Ok(cells.clone().into())].into_iter()).unwrap();
+        Target::for_path(Path::new(name))?.write_contents(&mut written, &header, vec![cells.clone().into()]).unwrap();
         assert_eq!(pattern::Pattern::parse(written).unwrap().cells(), &cells);
     }
     Ok(())

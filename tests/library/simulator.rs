@@ -7,21 +7,25 @@ fn load(source: &Source) -> Simulator {
 }
 
 #[test]
-fn every_format_is_saved_and_loaded_with_what_it_cannot_keep_told() -> Result<()> {
+fn every_format_opens_again_as_it_was_saved_or_is_refused() -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
     let mut start = load(&Source::bytes("#N Pair\n#O Nobody\n#C Two ships\nbo5bo$2bo5bo$3o3b3o!"));
     start.step(8)?;
-    for (ending, keeps_all) in [("rle", true), ("mc.gz", true), ("lifescope", true), ("lif", false), ("cells", false)] {
+    for ending in ["rle", "mc.gz", "lifescope", "lif", "cells"] {
         let path = folder.path().join(format!("a.{ending}"));
         start.save(&path)?;
-        assert_eq!(start.take_notices().is_empty(), keeps_all, "{ending}");
+        assert_eq!(start.take_notices(), [], "{ending}");
         assert_eq!(start.to_bytes(ending)?, std::fs::read(&path).unwrap());
-        start.take_notices();
         let mut again = load(&Source::file(path));
         assert_eq!((again.digest(), again.name(), again.author()), (start.digest(), Some("Pair"), Some("Nobody")));
-        assert_eq!(again.comments(), ["Two ships"]);
+        assert_eq!((again.comments(), again.generation()), (&["Two ships".to_owned()][..], 8));
     }
-    assert!(load(&Source::bytes("x = 3, y = 3\nbo$2bo")).take_notices()[0].contains("cut off"));
+    start.set_rule(&"HighLife".parse()?)?;
+    assert!(matches!(start.to_bytes("cells"), Err(Error::Invalid(_))));
+    start.allow_lossy_saves();
+    start.to_bytes("cells")?;
+    assert_eq!(start.take_notices()[0].kind, WarningKind::Lossy);
+    assert_eq!(load(&Source::bytes("x = 3, y = 3\nbo$2bo$3o")).take_notices()[0].kind, WarningKind::MissingEnd);
     Ok(())
 }
 

@@ -86,7 +86,7 @@ fn a_run_stops_where_it_is_stable_and_logs_the_way_there() {
         fs::read_to_string(folder.path().join("a.csv")).unwrap(),
         "generation,population\n0,5\n500,174\n1000,156\n1103,116\n"
     );
-    let ship = json!({"kind": "spaceship", "period": 7, "since": 0, "dx": -1, "dy": 0, "speed": "c/7"});
+    let ship = json!({"kind": "spaceship", "period": 7, "since": 0, "dx": -1, "dy": 0, "speed": "c/7", "proved": true, "followed_to": null});
     assert_eq!(run("--preset loafer --until-stable")["stable"], ship);
     let gun = run("--preset gosper-glider-gun --until-stable -g 300");
     assert_eq!((&gun["generation"], gun.get("stable")), (&json!(300), Some(&Value::Null)));

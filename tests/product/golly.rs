@@ -262,3 +262,23 @@ fn from_corner(cells: &Cells) -> impl Iterator<Item = (i64, i64)> {
     let bounds = cells.bounds().unwrap();
     cells.iter().map(move |cell| (cell.x - bounds.left, cell.y - bounds.top))
 }
+
+/// Golly runs every table by an algorithm that reads only the layout for many states.
+#[test]
+#[ignore = "needs bgolly"]
+fn golly_opens_a_table_as_we_save_it_and_steps_it_alike() {
+    let folder = folder::Folder::new();
+    folder.write("Echo.rule", include_str!("../../src/selftest/Echo.rule"));
+    folder
+        .write("Rise.rule", "@RULE Rise\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,0,0,1,0,1\n");
+    for (rule, cells) in [("Rise", "3o$2bo!"), ("Echo", "C.CO.O$AC.BB$.O.AAK$KK.B.K!")] {
+        folder.write("start.rle", format!("x = 0, y = 0, rule = {rule}\n{cells}"));
+        folder.json("run start.rle -g 3 -o saved.mc");
+        bgolly(folder.0.path(), "-a RuleLoader -s ./ -q -q -m 20 -o end.mc saved.mc");
+        let expected = folder.json("run end.mc -g 0");
+        assert!(expected["population"].as_u64() > Some(20));
+        for engine in ["cpu", "hashlife", "reference"] {
+            assert_eq!(folder.json(&format!("run start.rle -g 20 --engine {engine}"))["digest"], expected["digest"]);
+        }
+    }
+}

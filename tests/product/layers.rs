@@ -6,16 +6,19 @@ use std::path::Path;
 use syn::visit::{self, Visit};
 
 /// Each module may use those before it, but no path that begins with one listed beside it.
-const LAYERS: [(&str, &[&str]); 34] = [
+const LAYERS: [(&str, &[&str]); 37] = [
     ("error", HEADLESS_AND_NO_GPU),
+    ("warning", HEADLESS_AND_NO_GPU),
+    ("text", HEADLESS_AND_NO_GPU),
     ("clock", HEADLESS_AND_NO_GPU),
     ("panics", HEADLESS_AND_NO_GPU),
-    ("signals", HEADLESS_AND_NO_GPU),
     ("names", HEADLESS_AND_NO_GPU),
     ("numbers", HEADLESS_AND_NO_GPU),
     ("palette", HEADLESS_AND_NO_GPU),
     ("destination", HEADLESS_AND_NO_GPU),
     ("platform", HEADLESS_AND_NO_GPU),
+    ("signals", HEADLESS_AND_NO_GPU),
+    ("memory", HEADLESS_AND_NO_GPU),
     ("threads", HEADLESS_AND_NO_GPU),
     ("atomic_file", HEADLESS_AND_NO_GPU),
     ("grid", &["wgpu", "egui", "winit", FILES]),

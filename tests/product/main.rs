@@ -7,12 +7,17 @@ mod command_line;
 #[cfg(unix)]
 mod destinations;
 mod exporting;
+mod folder;
 mod golly;
 mod layers;
 #[cfg(target_os = "linux")]
 mod lost_device;
+#[cfg(target_os = "linux")]
+mod memory;
 mod published;
+mod reading;
 mod rule_files;
+mod saving;
 mod trees;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,11 +1,10 @@
 //! Finding rule files, carrying them in other files, zip files, and History.
 
 use std::fs;
-use std::io::Cursor;
+
 use std::path::Path;
 
-use tempfile::TempDir;
-
+use super::folder::Folder;
 use super::*;
 
 const PATTERN: &str = "x = 1, y = 1, rule = Turn\nA!\n";
@@ -13,51 +12,6 @@ const PATTERN: &str = "x = 1, y = 1, rule = Turn\nA!\n";
 /// Under this rule a lone cell in state 1 goes to `state`, and stays there.
 fn rule_giving(state: u8) -> String {
     format!("@RULE Turn\nA remark.\n@TABLE\nn_states:9\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,{state}\n")
-}
-
-/// A folder to work in, which is also the user's home.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, contents).unwrap();
-    }
-
-    fn zip(&self, name: &str, entries: &[(&str, &str)]) {
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (entry, contents) in entries {
-            zip.start_file(*entry, zip::write::SimpleFileOptions::default()).unwrap();
-            zip.write_all(contents.as_bytes()).unwrap();
-        }
-        self.write(name, zip.finish().unwrap().into_inner());
-    }
-
-    fn run(&self, arguments: &str) -> Output {
-        let mut command = lifescope(&format!("run {arguments} --engine cpu"));
-        command.current_dir(&self.0).env("HOME", self.0.path()).env("XDG_DATA_HOME", self.0.path().join("data"));
-        command.output().unwrap()
-    }
-
-    /// Returns the cells after one generation, as RLE.
-    #[track_caller]
-    fn stepped(&self, arguments: &str) -> String {
-        let output = self.run(&format!("{arguments} -g 1 -o -"));
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap().lines().find(|line| line.ends_with('!')).unwrap().to_owned()
-    }
-
-    #[track_caller]
-    fn refusal(&self, arguments: &str) -> String {
-        let output = self.run(&format!("{arguments} -g 1"));
-        assert!(matches!(output.status.code(), Some(1 | 2)), "{arguments}");
-        String::from_utf8(output.stderr).unwrap()
-    }
 }
 
 #[test]
@@ -77,7 +31,7 @@ fn the_nearest_rule_file_counts_and_a_missing_one_lists_where_it_was_sought() {
     folder.write("patterns/a.rle", format!("{PATTERN}\n{}", rule_giving(8)));
     assert_eq!(folder.stepped("patterns/a.rle --rules named"), "H!");
     assert_eq!(folder.stepped("patterns/a.rle --rule Turn:T9,9"), "H!");
-    assert!(folder.refusal("patterns/a.rle -o named/Turn.rule").contains("is a rule file"));
+    assert!(folder.refusal("patterns/a.rle -o named/Turn.rule").contains("cannot write .rule"));
     assert_eq!(folder.stepped("--soup 1 --size 1x1 --edges open --rule Turn --rules named"), "D!");
 }
 
@@ -128,7 +82,7 @@ fn a_faulty_rule_file_is_reported_with_its_line_and_one_that_would_explode_is_re
         (rule_giving(2).replace("1,0,0", "0,0,0"), "brings empty space to life"),
         ("@RULE Turn\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n1 0 1\n2 0 5".into(), "line 7"),
         ("@RULE Turn\n@COLORS\n1 2 3 4".into(), "neither a @TABLE nor a @TREE"),
-        (explosive, "line 8: its variables and symmetries make more than"),
+        (explosive, "line 8: its repeated variables make more than"),
     ] {
         folder.write("Turn.rule", text);
         let message = folder.refusal("a.rle");
@@ -140,7 +94,7 @@ fn a_faulty_rule_file_is_reported_with_its_line_and_one_that_would_explode_is_re
 }
 
 #[test]
-fn a_snapshot_carries_its_rule_and_an_rle_the_one_that_it_came_with() {
+fn saved_files_carry_their_rule() {
     let folder = Folder::new();
     folder.write("from/a.rle", PATTERN);
     folder.write("from/Turn.rule", rule_giving(5));
@@ -149,8 +103,8 @@ fn a_snapshot_carries_its_rule_and_an_rle_the_one_that_it_came_with() {
     assert!(folder.run("a.lifescope -g 0 -o b.rle").status.success());
     assert_eq!([folder.stepped("a.lifescope"), folder.stepped("b.rle")], ["E!"; 2]);
     assert!(fs::read_to_string(folder.0.path().join("b.rle")).unwrap().contains("A remark."));
-    let warning = folder.run("b.rle -g 0 -o c.mc").stderr;
-    assert!(String::from_utf8(warning).unwrap().contains("does not keep the rule file"));
+    assert!(folder.run("b.rle -g 0 -o c.mc").status.success());
+    assert_eq!(folder.stepped("c.mc"), "E!");
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/snapshot-with-rule.lifescope");
     folder.write("stored", fs::read(stored).unwrap());
     assert_eq!(folder.stepped("stored"), "E!");
@@ -187,18 +141,36 @@ fn a_zip_file_opens_its_pattern_or_lists_them() {
 }
 
 #[test]
-fn history_keeps_its_states_only_if_asked_and_a_dropped_wall_is_told_of() {
+fn history_keeps_its_states_unless_the_plain_rule_is_asked_for() {
     let folder = Folder::new();
     folder.write("wall.rle", "x = 4, y = 1, rule = LifeHistory\nCAAF!");
-    folder.write("marks.rle", "x = 4, y = 1, rule = LifeHistory\nCAAD!");
-    assert_eq!(folder.stepped("wall.rle"), "o$o$o!");
-    assert_eq!(folder.stepped("wall.rle --history"), ".A$DABF$.A!");
-    let warns = |arguments: &str| String::from_utf8(folder.run(arguments).stderr).unwrap().contains("has a wall");
-    assert_eq!(
-        ["wall.rle -g 0", "marks.rle -g 0", "wall.rle -g 0 --history -o kept.lifescope"].map(warns),
-        [true, false, false]
-    );
-    assert_eq!(folder.stepped("kept.lifescope"), ".A$DABF$.A!");
+    assert_eq!(folder.stepped("wall.rle"), ".A$DABF$.A!");
+    for file in ["wall.rle", "wall.mc", "wall.lifescope"] {
+        folder.json(&format!("run wall.rle -g 0 -o {file}"));
+        assert_eq!(folder.stepped(&format!("{file} --rule Life")), "o$o$o!");
+        assert_eq!(folder.json(&format!("run {file} --rule Life -g 0"))["warnings"][0]["kind"], "states_changed");
+    }
+}
+
+#[test]
+fn a_rule_file_wins_over_a_nickname_and_may_have_a_slash_or_come_first() {
+    let folder = Folder::new();
+    for (name, file) in [("HighLife", "HighLife.rule"), ("B1/S0R", "B1_S0R.rule")] {
+        folder.write(file, rule_giving(4).replace("Turn", name).replace("1,0,0,0,0,4", "var one={1]\none,0,0,0,0,4"));
+        folder.write("a.rle", PATTERN.replace("Turn", name));
+        assert_eq!(folder.stepped("a.rle"), "D!");
+    }
+    let rule = rule_giving(5);
+    for post in [
+        format!("Rule:\n[code]{rule}[/code]\nand\n[code]\n#CXRLE Pos=7,7\n{PATTERN}[/code]"),
+        format!("{rule}#CXRLE Pos=7,7\n{PATTERN}"),
+    ] {
+        folder.write("post.txt", post);
+        assert_eq!(
+            (folder.stepped("post.txt"), folder.json("info post.txt")["bounds"]["x"].as_i64()),
+            ("E!".into(), Some(7))
+        );
+    }
 }
 
 #[test]

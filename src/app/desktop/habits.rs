@@ -4,6 +4,9 @@ use winit::error::EventLoopError;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 
+/// This variable is set for a program that has been started again without a console.
+const HAS_NO_CONSOLE: &str = "LIFESCOPE_HAS_NO_CONSOLE";
+
 pub(super) fn is_wayland(event_loop: &ActiveEventLoop) -> bool {
     event_loop.display_handle().is_ok_and(|display| matches!(display.as_raw(), RawDisplayHandle::Wayland(_)))
 }
@@ -31,7 +34,11 @@ pub(in crate::app) fn restart_without_console() -> bool {
     };
     let parent = sysinfo::get_current_pid().ok().and_then(|pid| system.process(system.process(pid)?.parent()?));
     let restart = |program| {
-        std::process::Command::new(program).args(std::env::args_os().skip(1)).creation_flags(CREATE_NO_WINDOW).spawn()
+        std::process::Command::new(program)
+            .args(std::env::args_os().skip(1))
+            .env(HAS_NO_CONSOLE, "1")
+            .creation_flags(CREATE_NO_WINDOW)
+            .spawn()
     };
     parent.is_some_and(|parent| parent.name().eq_ignore_ascii_case("explorer.exe"))
         && std::env::current_exe().and_then(restart).is_ok()
@@ -40,4 +47,12 @@ pub(in crate::app) fn restart_without_console() -> bool {
 #[cfg(not(windows))]
 pub(in crate::app) fn restart_without_console() -> bool {
     false
+}
+
+/// Shows the error that ends the program in a box, if nobody can see what it prints.
+pub(crate) fn show_if_there_is_no_console(error: &crate::error::Error) {
+    if std::env::var_os(HAS_NO_CONSOLE).is_some() {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Lifescope");
+        dialog.set_description(error.to_string()).show();
+    }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 pub(super) use adapter::{devices_beside, has_lost_context, with_adapter};
 pub(super) use file_dialog::ask_for_file;
+pub(crate) use habits::show_if_there_is_no_console;
 pub(super) use habits::{new_event_loop, restart_without_console};
 pub(super) use lucide_icons::LUCIDE_FONT_BYTES as ICON_FONT;
 use winit::dpi::LogicalSize;

@@ -12,6 +12,7 @@ use super::row::{Row, Shift};
 use super::simd::Isa;
 use super::table::TableBlocks;
 use crate::grid::tree::{Builder, FIELDS, FIRST_FIELD, Forest, Full, LEAF_SIDE, LEAF_WORDS, Node};
+use crate::memory::MemoryBudget;
 use crate::rule::{Effort, Family, Rule};
 
 /// The most generations that a block can be stepped by.
@@ -35,10 +36,10 @@ pub(in crate::engine) struct BlockScratch {
 
 impl BlockStepper {
     /// The rule is none of Larger than Life.
-    pub fn new(isa: Isa, rule: &Rule, effort: Effort, max_memory: u64) -> Self {
+    pub fn new(isa: Isa, rule: &Rule, effort: Effort, budget: &MemoryBudget) -> Self {
         Self(match rule.family() {
             Family::Square(rule) => Method::Circuits(Box::new(Kernel::new(isa, rule, effort, ROWS))),
-            Family::Table(rule) => Method::Table(Box::new(TableBlocks::new(rule.clone(), max_memory))),
+            Family::Table(rule) => Method::Table(Box::new(TableBlocks::new(rule.clone(), budget))),
             Family::Range(_) => unreachable!("HashLife refuses such a rule"),
         })
     }

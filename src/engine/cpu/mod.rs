@@ -145,7 +145,7 @@ impl Store for CpuStore {
         }
     }
 
-    async fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize> {
+    async fn reserve(&mut self, slots: usize, _limit: usize) -> Result<usize> {
         // The sides grow in step, so that if memory runs out neither has taken it all.
         while self.next.capacity() < slots {
             let current_is_ahead = self.current.capacity() > self.next.capacity();
@@ -156,7 +156,8 @@ impl Store for CpuStore {
                 break;
             }
         }
-        Ok(self.next.capacity().min(limit))
+        // The rest of a slab takes no memory until it is written.
+        Ok(self.next.capacity().min(slots))
     }
 
     fn set_rule(&mut self, rule: &SquareRule) {

@@ -22,7 +22,7 @@ impl Stepper {
     pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
         match rule.family() {
             Family::Square(rule) => Self::Circuits(Kernel::new(isa, rule, effort, ROWS_PER_TURN)),
-            Family::Table(rule) => Self::Table(TableKernel { isa, rule: rule.clone() }),
+            Family::Table(rule) => Self::Table(TableKernel::new(isa, rule.clone())),
             Family::Range(rule) if SmallSquareKernel::suits(rule) => {
                 Self::SmallSquare(SmallSquareKernel::new(isa, rule))
             }

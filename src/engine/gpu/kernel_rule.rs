@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Variant;
 use super::circuits::Circuits;
-use crate::rule::{Basis, Counts, Effort, Family, RangeRule, Rule, Sums, TableRule};
+use crate::rule::{Basis, Counts, Effort, Family, LookupMethod, RangeRule, Rule, Sums, TableRule};
 
 /// A wider halo would leave too little of a tile's row.
 const MAX_SQUARE_RANGE: i64 = 16;
@@ -51,6 +51,11 @@ impl KernelRule {
         if let Method::Circuits(circuits) = &self.method { variant.depth_for(circuits.program()) } else { 1 }
     }
 
+    /// Tells whether a cell takes so long that a thread should have only one row.
+    pub fn is_searched(&self) -> bool {
+        matches!(&self.method, Method::Table(rule) if matches!(rule.lookup.method(), LookupMethod::Masks(_)))
+    }
+
     /// Takes better circuits if they have been found, and returns whether it did.
     pub fn improve(&mut self) -> bool {
         if let Method::Circuits(circuits) = &mut self.method { circuits.best.improve() } else { false }
@@ -59,7 +64,10 @@ impl KernelRule {
     /// Returns what the kernels read from a buffer. No buffer can be empty.
     pub fn data(&self) -> &[u32] {
         match &self.method {
-            Method::Table(rule) => rule.tree.entries(),
+            Method::Table(rule) => match rule.lookup.method() {
+                LookupMethod::Tree(tree) => &tree.entries,
+                LookupMethod::Masks(masks) => masks.words(),
+            },
             Method::RunningSums(_, lists) => bytemuck::cast_slice(&lists.numbers),
             Method::Circuits(_) | Method::SquareSums { .. } => &[0],
         }

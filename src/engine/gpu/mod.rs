@@ -80,6 +80,13 @@ impl GpuStore {
             return Err(Error::TooLarge(format!("{} has no free memory", gpu.info.name)));
         }
         let rule = KernelRule::new(rule, variant.basis, effort);
+        if size_of_val(rule.data()) > max_binding(&gpu) {
+            let mebibytes = size_of_val(rule.data()) >> 20;
+            return Err(Error::TooLarge(format!(
+                "the rule takes {mebibytes} MiB, which is more than {} can bind",
+                gpu.info.name
+            )));
+        }
         let variant = rule.with_room(variant);
         Ok(Self {
             variant,
@@ -130,16 +137,16 @@ impl GpuStore {
         let items = Vec::from_iter(slots.iter().map(item));
         self.query(kernel, SurveyParams::default(), &items, slots.len() * results_per_tile)
     }
+}
 
-    fn max_binding(&self) -> usize {
-        let limits = self.gpu.device.limits();
-        usize::try_from(limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)).unwrap_or(usize::MAX)
-    }
+fn max_binding(gpu: &Gpu) -> usize {
+    let limits = gpu.device.limits();
+    usize::try_from(limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)).unwrap_or(usize::MAX)
 }
 
 impl Store for GpuStore {
     fn properties(&self) -> Properties {
-        let listable = self.max_binding() / size_of::<JobRecord>();
+        let listable = max_binding(&self.gpu) / size_of::<JobRecord>();
         let max_slots = self.textures.max_slots().min(listable);
         Properties { max_slots, ..properties(self.variant, self.depth(), self.kernels.rule.planes) }
     }
@@ -154,6 +161,10 @@ impl Store for GpuStore {
         }
         self.kernels.rebind(&self.textures);
         Ok(self.textures.capacity().min(limit))
+    }
+
+    fn bytes_copied_to_grow(&self) -> u64 {
+        self.textures.bytes_in_unfinished_piece()
     }
 
     fn set_rule(&mut self, rule: &SquareRule) {
@@ -251,7 +262,7 @@ impl Store for GpuStore {
     ) -> Option<Pending<Vec<u32>>> {
         let Frame { level, samples } = frame;
         let sample_count = samples.area() as usize;
-        if level < COARSE_LEVEL || sample_count * size_of::<u32>() > self.max_binding() {
+        if level < COARSE_LEVEL || sample_count * size_of::<u32>() > max_binding(&self.gpu) {
             return None;
         }
         let capped_level = level.min(WIDER_THAN_A_TILE);

@@ -6,7 +6,7 @@ use super::kernel_rule::{KernelRule, Lists, Method, Span};
 use crate::engine::tiled::Lattice;
 use crate::gpu::Wgsl;
 use crate::grid::Edges;
-use crate::rule::{Basis, Counts, DecisionTree, Inputs, Sums};
+use crate::rule::{Basis, Counts, Inputs, Lookup, LookupMethod, Sums};
 
 pub(super) const TILES: &str = include_str!("../../../shaders/tiles.wgsl");
 pub(super) const TARGETS: &str = include_str!("../../../shaders/targets.wgsl");
@@ -24,9 +24,14 @@ const MANY_STATES: &str = include_str!("../../../shaders/many_states.wgsl");
 const LINE_SUMS: &str = include_str!("../../../shaders/line_sums.wgsl");
 const NINE_CELLS: &str = include_str!("../../../shaders/nine_cells.wgsl");
 const TABLE: &str = include_str!("../../../shaders/table.wgsl");
+const TABLE_TREE: &str = include_str!("../../../shaders/table_tree.wgsl");
+const TABLE_MASKS: &str = include_str!("../../../shaders/table_masks.wgsl");
 const AGEING: &str = include_str!("../../../shaders/ageing.wgsl");
 const SQUARE_SUMS: &str = include_str!("../../../shaders/square_sums.wgsl");
 const RUNNING_SUMS: &str = include_str!("../../../shaders/running_sums.wgsl");
+
+/// A thread searches a table's masks for 32 cells in turn, and Mesa's software adapters allow it 65,535 turns in all.
+const MAX_TURNS_PER_CELL: usize = 2000;
 
 /// What distinguishes one step kernel from another for the same rule and variant. Each field is a
 /// constant of `step.wgsl` or `halo.wgsl`.
@@ -64,7 +69,7 @@ impl StepKind {
     pub fn source(self, variant: Variant, rule: &KernelRule) -> Wgsl {
         match &rule.method {
             Method::Circuits(circuits) => self.with_circuits(variant, rule, circuits),
-            Method::Table(table) => self.with_table(variant, &table.tree),
+            Method::Table(table) => self.with_table(variant, &table.lookup),
             Method::SquareSums { range, sums } => self.with_square_sums(variant, *range, sums),
             Method::RunningSums(sums, lists) => self.with_running_sums(sums, lists),
         }
@@ -100,14 +105,32 @@ impl StepKind {
             .unroll("STAGE", self.depth as usize)
     }
 
-    fn with_table(self, variant: Variant, tree: &DecisionTree) -> Wgsl {
-        let offsets = tree.inputs().iter().map(|(dx, dy)| format!("vec2i({dx}, {dy})"));
-        let quiet = tree.quiet_states().iter().map(|block| format!("vec2u({}u, {}u)", block.first, block.free_bits));
-        self.over_strips(variant, &[TABLE])
-            .set("HAS_CORNERS", tree.has_corners())
-            .set("HAS_BIRTHS", tree.has_births())
-            .set("ROOT", format!("{}u", tree.root()))
-            .unroll_over("INPUT", offsets)
+    fn with_table(self, variant: Variant, lookup: &Lookup) -> Wgsl {
+        let inputs = lookup.inputs().iter();
+        let source = match lookup.method() {
+            LookupMethod::Tree(tree) => self
+                .over_strips(variant, &[TABLE, TABLE_TREE])
+                .set("ROOT", format!("{}u", tree.root))
+                .unroll_over("INPUT", inputs.map(|(dx, dy)| format!("vec2i({dx}, {dy})"))),
+            LookupMethod::Masks(masks) => {
+                let groups = masks.words_per_mask() / 4;
+                let groups_per_turn = if variant.software { groups.div_ceil(MAX_TURNS_PER_CELL) } else { 1 };
+                self.over_strips(variant, &[TABLE, TABLE_MASKS])
+                    .set("INPUTS", format!("{}u", inputs.len()))
+                    .set("STATES", format!("{}u", lookup.states()))
+                    .set("GROUPS", format!("{groups}u"))
+                    .set("GROUPS_PER_TURN", format!("{groups_per_turn}u"))
+                    .unroll_over("GROUP_IN_TURN", (0..groups_per_turn).map(|group| format!("{group}u")))
+                    .unroll_over(
+                        "INPUT",
+                        inputs.enumerate().map(|(number, (dx, dy))| format!("vec3i({dx}, {dy}, {number})")),
+                    )
+            }
+        };
+        let quiet = lookup.quiet_states().iter().map(|block| format!("vec2u({}u, {}u)", block.first, block.free_bits));
+        source
+            .set("HAS_CORNERS", lookup.has_corners())
+            .set("HAS_BIRTHS", lookup.has_births())
             .unroll_over("QUIET", quiet)
     }
 

@@ -129,7 +129,7 @@ impl GpuStore {
             return dispatches;
         }
         let rows = self.jobs.rows * batch.range.len() as u64 / batch.jobs.len() as u64;
-        let rows_per_thread = self.variant.rows_per_thread(rows);
+        let rows_per_thread = if self.kernels.rule.is_searched() { 1 } else { self.variant.rows_per_thread(rows) };
         let strips = self.jobs.tallest.div_ceil(rows_per_thread);
         let groups_of_jobs = (batch.range.len() as u32).div_ceil(self.variant.workgroup_size);
         let arguments = self.step_arguments(StepParams {

@@ -42,8 +42,10 @@ pub(crate) fn every_kernel_source() -> Vec<String> {
     }
     let others =
         ["WireWorld", "JvN29", "Bosco", "R16,C9,S,B300-340", "R2,C2,S3-9,B0-6", "R3,C2,S3-9,B0-6,NN", "R20,C3,S1,B1"];
-    for (index, rule) in others.into_iter().enumerate() {
-        let rule = KernelRule::new(&rule.parse().unwrap(), nvidia.basis, Effort::Quick);
+    for (index, rule) in
+        others.map(|rule| rule.parse().unwrap()).into_iter().chain([crate::testing::intricate_table()]).enumerate()
+    {
+        let rule = KernelRule::new(&rule, nvidia.basis, Effort::Quick);
         let kind = StepKind {
             depth: 1,
             starts_odd: index % 2 == 0,

@@ -64,6 +64,10 @@ impl Textures {
         self.capacity
     }
 
+    pub fn bytes_in_unfinished_piece(&self) -> u64 {
+        (self.capacity % self.slots_per_piece * self.planes) as u64 * BYTES_PER_PLANE
+    }
+
     pub fn max_slots(&self) -> usize {
         let limits = self.gpu.device.limits();
         let bindable =

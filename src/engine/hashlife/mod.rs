@@ -19,12 +19,13 @@ use step_size::StepSize;
 use stepping::Step;
 
 use super::cpu::{BlockStepper, CpuOptions, Isa, advise_large_pages};
-use super::expansion::{check_expandable, check_has_digest};
+use super::expansion::{bytes_as_tiles, check_expandable, check_has_digest};
 use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, TIME_ON_PLAIN_CIRCUITS, ready};
 use crate::clock::Clock;
 use crate::error::{Error, Result, Watch, invalid};
-use crate::grid::tree::{Blend, Keep, Memory, Tree};
-use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
+use crate::grid::tree::{Blend, Forest, Keep, Tree};
+use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Strip, Topology};
+use crate::memory::MemoryBudget;
 use crate::rule::{Effort, Rule, SquareRule};
 
 /// A soup is made in squares of this side, each of which takes 2 MiB.
@@ -32,9 +33,7 @@ const SOUP_SIDE: i64 = 4096;
 
 pub(super) struct HashLifeOptions {
     pub cpu: CpuOptions,
-    pub max_memory: u64,
-    /// Whether the user has set `max_memory`, so that all of it is meant to be used.
-    pub has_memory_limit: bool,
+    pub memory: MemoryBudget,
     pub effort: Effort,
     pub clock: Clock,
 }
@@ -42,7 +41,6 @@ pub(super) struct HashLifeOptions {
 pub(super) struct HashLife {
     tree: Tree,
     progress: Progress,
-    max_memory: u64,
 
     isa: Isa,
     stepper: BlockStepper,
@@ -77,21 +75,32 @@ impl HashLife {
 
     pub fn new(topology: Topology, rule: &Rule, options: HashLifeOptions) -> Result<Self> {
         Self::check_runs(topology, rule)?;
-        let HashLifeOptions { cpu, max_memory, has_memory_limit, effort, clock } = options;
+        let HashLifeOptions { cpu, memory, effort, clock } = options;
+        // The forest fills whatever it is given. Counting and saving its cells need an eighth, and a table's records a quarter.
+        let eighths_left = if rule.as_table().is_some() { 3 } else { 1 };
+        let limit = memory.limit() / 8 * (8 - eighths_left);
+        let mut reservation = memory.reservation().at_most(limit);
+        reservation.leave(memory.limit() / 8);
         Ok(Self {
-            tree: Tree::new(rule.planes(), Memory { limit: max_memory, advise: advise_large_pages }),
+            tree: Tree::new(Forest::with_advice(rule.planes(), reservation, advise_large_pages)),
             progress: Progress::default(),
-            max_memory,
             isa: cpu.isa,
-            stepper: BlockStepper::new(cpu.isa, rule, effort, max_memory),
+            stepper: BlockStepper::new(cpu.isa, rule, effort, &memory),
             alternates: rule.alternates(),
             time_under_rule: Duration::ZERO,
             step: None,
             step_size: StepSize::new(),
-            room: Room::new(max_memory, has_memory_limit),
+            room: Room::new(limit, !memory.is_default()),
             helpers: Helpers::new(cpu.threads.get() - 1),
             clock,
         })
+    }
+
+    /// A forest never shrinks. So while the cells would fit in tiles too, it leaves room for them to go there.
+    pub fn leave_room_for_tiles(&mut self) {
+        let limit = self.tree.forest.budget().limit();
+        let tiles = (2.0 * bytes_as_tiles(&self.tree)) as u64;
+        self.tree.forest.leave(limit / 8 + if tiles <= limit / 2 { tiles } else { 0 });
     }
 
     pub fn tree(&self) -> &Tree {
@@ -113,7 +122,7 @@ impl Engine for HashLife {
     }
 
     fn set_rule(&mut self, rule: &SquareRule) {
-        self.stepper = BlockStepper::new(self.isa, &rule.clone().into(), Effort::Quick, self.room.limit);
+        self.stepper = BlockStepper::new(self.isa, &rule.clone().into(), Effort::Quick, self.tree.forest.budget());
         self.alternates = rule.alternates();
         self.time_under_rule = Duration::ZERO;
         self.step_size = StepSize::new();
@@ -140,8 +149,8 @@ impl Engine for HashLife {
             return self.tree.crop(area, Keep::Outside);
         }
         // No two leaves of a soup are alike, unless it is nearly empty or nearly full.
-        if area.area() / 8 > self.max_memory.into() {
-            let mebibytes = self.max_memory >> 20;
+        if area.area() / 8 > self.room.limit.into() {
+            let mebibytes = self.room.limit >> 20;
             return Err(Error::TooLarge(format!(
                 "{}x{} cells are too many for {mebibytes} MiB",
                 area.width(),
@@ -159,13 +168,13 @@ impl Engine for HashLife {
     }
 
     async fn read(&mut self, area: Rect) -> Result<Cells> {
-        self.tree.with_only(area, |tree| {
-            check_expandable(tree)?;
-            Ok(tree.cells_within(area))
-        })?
+        if check_expandable(&self.tree).is_err() {
+            self.tree.with_only(area, check_expandable)??;
+        }
+        Ok(self.tree.cells_within(area))
     }
 
-    fn strips(&self) -> Result<Vec<Rect>> {
+    fn strips(&self) -> Result<Vec<Strip>> {
         check_expandable(&self.tree)?;
         Ok(self.tree.strips())
     }

@@ -9,7 +9,8 @@ pub(crate) use surroundings::Surroundings;
 use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, Sample, ready};
 use crate::clock::Clock;
 use crate::error::{Error, Result, Watch, invalid};
-use crate::grid::{Cells, Frame, Picture, Point, Rect, Run, Soup, Tally, Topology};
+use crate::grid::{Cells, Frame, Picture, Point, Rect, Run, Soup, Strip, Tally, Topology};
+use crate::memory::Reservation;
 use crate::rule::{Rule, SquareRule};
 
 const MAX_ARRAY_CELLS: u128 = 1 << 26;
@@ -17,13 +18,13 @@ const MAX_ARRAY_CELLS: u128 = 1 << 26;
 pub(super) struct Reference {
     board: Box<dyn Board>,
     rule: Rule,
-    max_memory: u64,
+    memory: Reservation,
     clock: Clock,
     progress: Progress,
 }
 
 impl Reference {
-    pub fn new(topology: Topology, rule: &Rule, max_memory: u64, clock: Clock) -> Result<Self> {
+    pub fn new(topology: Topology, rule: &Rule, memory: Reservation, clock: Clock) -> Result<Self> {
         let is_small = topology.extent().area() <= MAX_ARRAY_CELLS;
         if topology.is_twisted() && !is_small {
             let cause = format!("the reference engine runs a twisted grid of at most {MAX_ARRAY_CELLS} cells");
@@ -31,16 +32,12 @@ impl Reference {
         }
         let board: Box<dyn Board> =
             if is_small { Box::new(Array::new(topology)) } else { Box::new(Set::new(topology)) };
-        Ok(Self { board, rule: rule.clone(), max_memory, clock, progress: Progress::default() })
+        Ok(Self { board, rule: rule.clone(), memory, clock, progress: Progress::default() })
     }
 
-    fn check_room(&self, more_cells: u128) -> Result<()> {
-        let needed = self.board.memory(more_cells) >> 20;
-        let most = self.max_memory >> 20;
-        if needed > most.into() {
-            return Err(Error::TooLarge(format!("the reference engine needs {needed} MiB of memory and has {most}")));
-        }
-        Ok(())
+    fn make_room(&mut self, more_cells: u128) -> Result<()> {
+        let needed = self.board.memory(more_cells).try_into().unwrap_or(u64::MAX);
+        self.memory.resize_for(needed, "the reference engine")
     }
 }
 
@@ -64,7 +61,7 @@ impl Engine for Reference {
     async fn advance(&mut self, leg: Leg) -> Result<()> {
         let started = self.clock.now();
         while self.progress.generation < leg.goal {
-            self.check_room(0)?;
+            self.make_room(0)?;
             self.progress.updates += self.board.step(&self.rule, self.progress.generation) as u128;
             let generation = self.progress.generation + 1;
             self.progress.arrive_at(generation);
@@ -80,13 +77,13 @@ impl Engine for Reference {
     }
 
     async fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
-        self.check_room(cells.population().into())?;
+        self.make_room(cells.population().into())?;
         cells.iter().for_each(|cell| self.board.set(cell, if ink == Ink::Live { cells.state(cell) } else { 0 }));
         Ok(())
     }
 
     async fn fill(&mut self, soup: &Soup, _watch: Watch<'_>) -> Result<()> {
-        self.check_room(soup.area().area())?;
+        self.make_room(soup.area().area())?;
         soup.area().points().for_each(|cell| self.board.set(cell, soup.is_alive(cell).into()));
         Ok(())
     }
@@ -96,8 +93,8 @@ impl Engine for Reference {
         Ok(Cells::from_runs(inside.map(|(start, state)| Run { start, length: 1, state })))
     }
 
-    fn strips(&self) -> Result<Vec<Rect>> {
-        Ok(vec![Rect::EVERYTHING])
+    fn strips(&self) -> Result<Vec<Strip>> {
+        Ok(vec![Strip { area: Rect::EVERYTHING, bytes: self.packed_size() }])
     }
 
     fn packed_size(&self) -> u64 {

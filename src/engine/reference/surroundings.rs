@@ -21,7 +21,7 @@ impl<F: Fn(Point) -> u8> Surroundings<F> {
         match rule.family() {
             Family::Square(rule) => rule.next_state(state, self.square(), generation),
             Family::Range(rule) => rule.next_state(state, self.sum(rule), generation),
-            Family::Table(rule) => rule.tree.next_state(|dx, dy| self.state_at(dx, dy)),
+            Family::Table(rule) => rule.lookup.next_state(|dx, dy| self.state_at(dx, dy)),
         }
     }
 

@@ -89,9 +89,9 @@ pub(super) fn a_change_of_rule_keeps_the_states_that_both_have(backend: &Backend
     for (rule, states) in [("345/2/4", 4), ("/2/3", 3), ("2/234/7", 7), ("B3/S23", 2)] {
         let before = all_cells(&mut twins.fast);
         twins.both(|universe| universe.set_rule(&rule.parse()?));
-        assert_eq!(all_cells(&mut twins.fast), before.within_states(states));
+        assert_eq!(all_cells(&mut twins.fast), Cells::from_runs(before.runs().filter(|run| run.state < states)));
         twins.both(|universe| universe.advance(6));
-        assert_eq!(all_cells(&mut twins.fast).runs().map(|run| run.state).max(), Some(states as u8 - 1));
+        assert_eq!(all_cells(&mut twins.fast).runs().map(|run| run.state).max(), Some(states - 1));
         twins.both(|universe| universe.insert(&cells_at("60o$60o!", -30, 0)));
         twins.both(|universe| universe.paint(&cells_at("60o$60o!", -30, 5), Ink::Dead));
         twins.both(|universe| universe.fill(&Soup::new(Rect::new(0, -20, 20, 40), 0.3, 2)?));

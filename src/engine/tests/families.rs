@@ -30,7 +30,7 @@ fn states_soup(area: Rect, rule: &Rule, seed: u64) -> Cells {
 
 fn tables() -> impl Iterator<Item = Rule> {
     let built_in = ["WireWorld", "Langtons-Ant", "JvN29", "LifeHistory", "B36/S23Super"];
-    (0..5).map(random_table).chain(built_in.map(|name| name.parse().unwrap()))
+    (0..5).map(random_table).chain([intricate_table()]).chain(built_in.map(|name| name.parse().unwrap()))
 }
 
 fn table_matches(backend: &Backend, grid: &str, rule: &Rule) {
@@ -153,7 +153,10 @@ fn a_change_of_family_keeps_the_cells(backend: &Backend) {
         let rule: Rule = rule.parse().unwrap();
         let before = all_cells(&mut twins.fast);
         twins.both(|universe| universe.set_rule(&rule));
-        assert_eq!(all_cells(&mut twins.fast), before.within_states(rule.states()));
+        assert_eq!(
+            all_cells(&mut twins.fast),
+            Cells::from_runs(before.runs().filter(|run| u16::from(run.state) < rule.states()))
+        );
         twins.both(|universe| universe.advance(2));
     }
 }

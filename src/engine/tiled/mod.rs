@@ -17,8 +17,9 @@ mod round;
 mod schedule;
 mod spread;
 mod store;
+mod strips;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -37,14 +38,15 @@ pub(crate) use store::{Batch, DigestPart, Findings, Job, Outcome, Properties, Re
 use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, TIME_ON_PLAIN_CIRCUITS};
 use crate::clock::Clock;
 use crate::error::{Result, Watch};
-use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
+use crate::grid::{Cells, Frame, Picture, Point, Rect, Soup, Strip, Topology};
+use crate::memory::Reservation;
 use crate::rule::{Rule, SquareRule};
 
 /// Tiles move to and from a store this many words at a time.
 const TRANSFER_WORDS: usize = 1 << 19;
 
 pub(crate) struct TiledOptions {
-    pub max_memory: u64,
+    pub memory: Reservation,
     /// Whether settled regions of a bounded grid may sleep. On the open plane they always do.
     pub sleeps: bool,
     pub clock: Clock,
@@ -56,8 +58,9 @@ pub(crate) struct Tiled<S> {
     tiles: Directory,
     /// The slots that the store has room for.
     capacity: usize,
-    /// The most slots that the store may have.
+    /// The most slots that the store can hold, or that the grid can need.
     max_slots: usize,
+    memory: Reservation,
     censuses: CensusCache,
     progress: Progress,
 
@@ -93,12 +96,13 @@ impl<S: Store> Tiled<S> {
     pub async fn new(store: S, topology: Topology, rule: &Rule, options: TiledOptions) -> Result<Self> {
         let properties = store.properties();
         let lattice = Lattice::new(topology, properties.tile_width);
-        let affordable_slots = usize::try_from(options.max_memory / properties.bytes_per_tile).unwrap_or(usize::MAX);
+
         let mut engine = Self {
             store,
             tiles: Directory::new(lattice),
             capacity: 0,
-            max_slots: affordable_slots.clamp(1, properties.max_slots),
+            max_slots: properties.max_slots,
+            memory: options.memory,
             censuses: CensusCache::default(),
             progress: Progress::default(),
             sleeps: options.sleeps || topology.grid().is_none(),
@@ -204,13 +208,12 @@ impl<S: Store> Engine for Tiled<S> {
         self.read_cells(area).await
     }
 
-    fn strips(&self) -> Result<Vec<Rect>> {
-        let mut strips: BTreeMap<i64, Rect> = BTreeMap::new();
-        for slot in self.tiles.occupied_within(Rect::EVERYTHING) {
-            let area = self.tiles.area(slot);
-            strips.entry(area.top).and_modify(|strip| *strip = strip.union(area)).or_insert(area);
-        }
-        Ok(strips.into_values().collect())
+    fn strips(&self) -> Result<Vec<Strip>> {
+        Ok(self.strips_of_tiles())
+    }
+
+    fn pieces(&self) -> Result<Vec<Strip>> {
+        Ok(self.pieces_of_tiles())
     }
 
     fn packed_size(&self) -> u64 {

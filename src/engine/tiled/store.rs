@@ -145,6 +145,11 @@ pub(crate) trait Store {
     /// are now, which is fewer if memory ran out.
     async fn reserve(&mut self, slots: usize, limit: usize) -> Result<usize>;
 
+    /// Growing holds this much twice for a moment.
+    fn bytes_copied_to_grow(&self) -> u64 {
+        0
+    }
+
     /// The rule has as many planes as the last. The stride may change.
     fn set_rule(&mut self, rule: &SquareRule);
 

@@ -52,6 +52,7 @@ impl Universe {
     }
 
     /// Changes the rule from the next generation on. Cells in a state that it lacks are dead at once.
+    /// From a History or Super rule to a plain one, the odd states stay alive.
     pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
         self.set_rule_watched(rule, &mut |_| Ok(()))
     }
@@ -112,7 +113,8 @@ impl Universe {
             with_engine!(&mut self.engine, engine => engine.set_rule(square_rule));
             self.rule = rule.clone();
         } else {
-            *self = self.copied_into(Self::new(&self.backend, self.topology, rule)?, watch)?;
+            let new_states = self.rule.states_under(rule);
+            *self = self.translated(&self.backend.clone(), rule, new_states.as_ref(), watch)?;
         }
         Ok(())
     }

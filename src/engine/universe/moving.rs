@@ -1,11 +1,16 @@
 //! Moves cells into a universe, out of it, and between engines, as blocks or as a tree.
 
 use super::Universe;
-use crate::engine::expansion::{check_expandable, check_fits_tiles, is_wasteful_as_tiles};
+use crate::engine::expansion::{
+    SMALL_BYTES, are_wasteful_as_tiles, bytes_as_tiles, check_expandable, check_fits_tiles,
+};
 use crate::engine::{AnyEngine, Backend, Engine, EngineKind, Ink, Progress, with_engine};
 use crate::error::{Result, Watch};
 use crate::grid::tree::{Keep, Tree};
-use crate::grid::{Cells, Contents, Rect, Topology};
+use crate::grid::{Cells, Contents, Rect, StateMap, Strip, Topology};
+use crate::rule::Rule;
+
+const READING_A_STRIP: &str = "reading a strip of whole rows";
 
 impl Universe {
     /// The cells as HashLife holds them, if it does.
@@ -31,7 +36,11 @@ impl Universe {
     pub(crate) fn contents_within(&mut self, area: Rect) -> Result<Contents> {
         match self.tree_mut() {
             Some(tree) => tree.with_only(area, Contents::of_tree)?,
-            None => Ok(self.read(area)?.into()),
+            None => {
+                let bytes = area.area().saturating_mul(self.rule.planes() as u128) / 8;
+                self.backend.memory().buffer_of(bytes.min(self.packed_size().into()) as u64, "a copy of the cells")?;
+                Ok(self.read(area)?.into())
+            }
         }
     }
 
@@ -78,11 +87,24 @@ impl Universe {
     /// All live cells from top to bottom, a strip of whole rows at a time, so that a huge grid is
     /// never held twice. It fails if they are a tree that is too large to expand.
     pub(crate) fn strips(&mut self) -> Result<impl ExactSizeIterator<Item = Result<Cells>>> {
-        Ok(self.strip_areas()?.into_iter().map(|strip| self.read(strip)))
+        self.read_in_turn(self.strip_areas()?)
     }
 
-    pub(crate) fn strip_areas(&self) -> Result<Vec<Rect>> {
+    /// Does the same in no order, and so needs less memory if the rows are very long.
+    pub(crate) fn pieces(&mut self) -> Result<impl ExactSizeIterator<Item = Result<Cells>>> {
+        self.read_in_turn(with_engine!(&self.engine, engine => engine.pieces())?)
+    }
+
+    pub(crate) fn strip_areas(&self) -> Result<Vec<Strip>> {
         with_engine!(&self.engine, engine => engine.strips())
+    }
+
+    fn read_in_turn(&mut self, strips: Vec<Strip>) -> Result<impl ExactSizeIterator<Item = Result<Cells>>> {
+        let mut buffer = self.backend.memory().buffer();
+        Ok(strips.into_iter().map(move |strip| {
+            buffer.resize_for(strip.bytes, READING_A_STRIP)?;
+            self.read(strip.area)
+        }))
     }
 
     /// About the bytes that all cells take as blocks.
@@ -96,24 +118,41 @@ impl Universe {
 
     /// The same cells, as far as they fit, on another engine or in another shape.
     pub(crate) fn transferred(&mut self, backend: &Backend, topology: Topology, watch: Watch) -> Result<Self> {
-        self.copied_into(Self::new(backend, topology, &self.rule)?, watch)
+        self.copied_into(Self::new(backend, topology, &self.rule)?, None, watch)
     }
 
-    pub(super) fn copied_into(&mut self, mut other: Self, watch: Watch) -> Result<Self> {
+    /// The same cells on `backend` under another rule, in their `new_states`.
+    pub(crate) fn translated(
+        &mut self,
+        backend: &Backend,
+        rule: &Rule,
+        new_states: Option<&StateMap>,
+        watch: Watch,
+    ) -> Result<Self> {
+        self.copied_into(Self::new(backend, self.topology, rule)?, new_states, watch)
+    }
+
+    fn copied_into(&mut self, mut other: Self, new_states: Option<&StateMap>, watch: Watch) -> Result<Self> {
         self.finish()?;
         *other.progress_mut() = Progress { underway: 0.0, ..self.progress().clone() };
         let extent = other.topology.extent();
-        let states = other.rule.states();
         if let Some(tree) = self.tree_mut() {
-            let part = tree.with_only(extent, |tree| tree.copied_within(states, u64::MAX))??;
-            other.add(&part.into(), watch)?;
+            tree.with_only(extent, |tree| {
+                let translated = new_states
+                    .map(|new| tree.copied_into(tree.forest.budget().reservation(), Some(new)))
+                    .transpose()?;
+                let tree = translated.as_ref().unwrap_or(tree);
+                other.move_to_hashlife_if(|| bytes_as_tiles(tree) > SMALL_BYTES, watch)?;
+                other.add_tree(tree, None, watch)
+            })??;
             return Ok(other);
         }
-        let strips = self.strip_areas()?;
-        for (index, strip) in strips.iter().enumerate() {
-            watch(index as f64 / strips.len() as f64)?;
-            if let Some(strip) = strip.intersection(extent) {
-                other.insert(&self.read(strip)?.within_states(states))?;
+        let pieces = with_engine!(&self.engine, engine => engine.pieces())?;
+        for (index, piece) in pieces.iter().enumerate() {
+            watch(index as f64 / pieces.len() as f64)?;
+            if let Some(area) = piece.area.intersection(extent) {
+                let cells = self.read(area)?;
+                other.insert(&new_states.map(|new| cells.with_states(new)).unwrap_or(cells))?;
             }
         }
         Ok(other)
@@ -134,14 +173,20 @@ impl Universe {
     }
 
     fn prepare_for(&mut self, contents: &Contents, watch: Watch) -> Result<()> {
-        let wants_a_tree = self.may_switch() && self.tree().is_none() && is_wasteful_as_tiles(contents);
-        if wants_a_tree { self.switch_engine(watch) } else { Ok(()) }
+        let is_wasteful_as_tiles = || match contents {
+            Contents::Blocks(cells) => are_wasteful_as_tiles(cells),
+            Contents::Tree(tree) => bytes_as_tiles(tree) > SMALL_BYTES,
+        };
+        self.move_to_hashlife_if(is_wasteful_as_tiles, watch)
+    }
+
+    fn move_to_hashlife_if(&mut self, is_wanted: impl Fn() -> bool, watch: Watch) -> Result<()> {
+        if self.may_switch() && self.tree().is_none() && is_wanted() { self.switch_engine(watch) } else { Ok(()) }
     }
 
     /// On HashLife, the cells within `replaced` go.
     fn add_tree(&mut self, added: &Tree, replaced: Option<Rect>, watch: Watch) -> Result<()> {
-        let states = self.rule.states();
-        if !added.fits_states(states)? {
+        if !added.fits_states(self.rule.states()) {
             return Err(self.lacks_states());
         }
         if let Some(bounds) = added.bounds() {
@@ -149,16 +194,18 @@ impl Universe {
             self.note_cells_within(bounds);
         }
         if let Some(tree) = self.tree_mut() {
-            return tree.overlay(replaced, added, states);
+            return tree.overlay(replaced, added);
         }
         check_expandable(added)?;
         if self.backend.kind() != EngineKind::Reference {
-            check_fits_tiles(added, self.backend.memory_limit())?;
+            check_fits_tiles(added, self.backend.memory_for_cells().room())?;
         }
         let strips = added.strips();
+        let mut buffer = self.backend.memory().buffer();
         for (index, strip) in strips.iter().enumerate() {
             watch(index as f64 / strips.len() as f64)?;
-            self.insert(&added.cells_within(*strip))?;
+            buffer.resize_for(strip.bytes, READING_A_STRIP)?;
+            self.insert(&added.cells_within(strip.area))?;
         }
         Ok(())
     }

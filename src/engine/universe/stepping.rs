@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Universe;
 use crate::engine::expansion::bytes_as_tiles;
 use crate::engine::switching::{Sizes, Stepped, probe_rate};
-use crate::engine::{Backend, Engine, EngineKind, Leg, with_engine};
+use crate::engine::{AnyEngine, Backend, Engine, EngineKind, Leg, with_engine};
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{MAX_COORDINATE, Rect, Topology};
 use crate::platform::threads::{block_on, take_turns};
@@ -104,6 +104,9 @@ impl Universe {
             && let Some(other) = self.backend.swapped()
         {
             self.try_other_engine(&other, leg, rate)?;
+            if let AnyEngine::HashLife(engine) = &mut self.engine {
+                engine.leave_room_for_tiles();
+            }
         }
         match self.timed(Leg { budget: leg.budget.min(self.switching.budget()), ..leg }) {
             Ok(stepped) if stepped.time < NO_TIME && self.generation() >= leg.goal => {}
@@ -135,7 +138,7 @@ impl Universe {
     }
 
     fn try_other_engine(&mut self, other: &Backend, leg: Leg, rate: f64) -> Result<()> {
-        let sizes = Sizes { packed_bytes: self.packed_size() as f64, limit: other.memory_limit() as f64 };
+        let sizes = Sizes { packed_bytes: self.packed_size() as f64, limit: other.memory_for_cells().room() as f64 };
         let Some(tree) = self.tree() else {
             let remaining = if leg.is_watched { 0 } else { leg.goal.saturating_sub(self.generation()) };
             if self.switching.begins_trial(rate, remaining, sizes) {

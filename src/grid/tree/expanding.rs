@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::forest::{Forest, Node};
 use super::leaf::{LEAF_SIDE, LeafPlane, rows_of};
-use super::measuring::distinct_parts;
+use super::measuring::Summariser;
 use super::square::{BLOCK_LEVEL, Square, TILE_LEVEL};
-use crate::grid::{Bitmap, Bits, Cells, Point, Rect, digest_term};
+use crate::grid::BYTES_PER_BLOCK;
+use crate::grid::{Bitmap, Bits, Cells, Point, Rect, Strip, digest_term};
 
 /// The digest remembers the words of this many different blocks.
 const REMEMBERED_BLOCKS: usize = 1 << 12;
@@ -35,21 +36,43 @@ pub(super) fn cells_within(forest: &Forest, root: Node, area: Rect) -> Cells {
     Cells::from_planes(planes)
 }
 
-/// Lists the rows of tiles that have a live cell, from top to bottom.
-pub(super) fn strips_of(forest: &Forest, root: Node) -> Vec<Rect> {
-    fn add_strips(forest: &Forest, row: &[Node], top: i64, level: u32, strips: &mut Vec<Rect>) {
-        if row.is_empty() {
+/// Cuts the rows that have a live cell into strips, from top to bottom.
+pub(super) fn strips_of(forest: &Forest, root: Node) -> Vec<Strip> {
+    let mut cutter = StripCutter { forest, summariser: Summariser::new(forest, root), strips: Vec::new() };
+    cutter.cut(&FxHashMap::from_iter([(root, 1.0)]), Square::ROOT.corner.y, Square::ROOT.level);
+    cutter.strips
+}
+
+struct StripCutter<'a> {
+    forest: &'a Forest,
+    summariser: Summariser<'a>,
+    strips: Vec<Strip>,
+}
+
+impl StripCutter<'_> {
+    /// `row` has the different nodes that lie side by side from `top` on, and how often each does.
+    fn cut(&mut self, row: &FxHashMap<Node, f32>, top: i64, level: u32) {
+        let blocks: f32 = row.iter().map(|(&node, count)| count * self.summariser.summary(node, level).blocks).sum();
+        let bytes = (blocks as u64).saturating_mul(self.forest.planes() as u64 * BYTES_PER_BLOCK);
+        if bytes == 0 {
             return;
         }
-        if level == TILE_LEVEL {
-            return strips.push(Rect { top, bottom: top + (1 << level), ..Square::ROOT.area() });
+        // Reading a strip passes every large node along it, so scattered cells need tall strips.
+        if level == TILE_LEVEL || bytes <= Strip::HANDY_BYTES {
+            return self
+                .strips
+                .push(Strip { area: Rect { top, bottom: top + (1 << level), ..Square::ROOT.area() }, bytes });
         }
-        add_strips(forest, &distinct_parts(forest, row, [0, 1]), top, level - 1, strips);
-        add_strips(forest, &distinct_parts(forest, row, [2, 3]), top + (1 << (level - 1)), level - 1, strips);
+        for half in 0..2 {
+            let mut parts = FxHashMap::default();
+            for (&branch, count) in row {
+                for &part in self.forest.quarters(branch)[2 * half..][..2].iter().filter(|part| !part.is_empty()) {
+                    *parts.entry(part).or_default() += count;
+                }
+            }
+            self.cut(&parts, top + ((half as i64) << (level - 1)), level - 1);
+        }
     }
-    let mut strips = Vec::new();
-    add_strips(forest, &[root], Square::ROOT.corner.y, Square::ROOT.level, &mut strips);
-    strips
 }
 
 pub(super) fn digest_of(forest: &Forest, root: Node) -> u64 {

@@ -6,11 +6,11 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use rustc_hash::FxHashMap;
-
 use super::leaf::{LEAF_WORDS, LeafPlane, LeafRows, plane_from_rows, rows_of};
+use super::summaries::Summaries;
 use super::table::{Advice, Claim, Table, hash};
 use crate::grid::set_bits;
+use crate::memory::{MemoryBudget, Reservation};
 
 /// A branch's key is its four quarters, two to a word.
 const BRANCH_WORDS: usize = 2;
@@ -79,35 +79,6 @@ pub(crate) enum Full {
     Leaves,
 }
 
-/// How much memory a forest may take, and how it is got.
-#[derive(Clone, Copy)]
-pub(crate) struct Memory {
-    pub limit: u64,
-    pub advise: Advice,
-}
-
-impl Memory {
-    pub const UNLIMITED: Self = Self { limit: u64::MAX, advise: drop };
-}
-
-/// What there is to know of a node without looking inside it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Summary {
-    pub population: u128,
-    pub last_row_population: u64,
-    /// About this many of its squares of 64×64 cells have a live one.
-    pub blocks: f32,
-    /// About this many of its squares of 512×512 cells have a live one.
-    pub tiles: f32,
-}
-
-#[derive(Default)]
-pub(super) struct Summaries {
-    pub of_branches: FxHashMap<Node, Summary>,
-    /// Most summaries go out of date, so all are dropped once there are more than this.
-    pub most: usize,
-}
-
 /// A collection that has begun to find the nodes in use.
 pub(super) struct Marking {
     pub branches: Vec<u64>,
@@ -120,7 +91,7 @@ pub(super) struct Marking {
 pub(crate) struct Forest {
     pub(super) branches: Table<1>,
     pub(super) leaves: Table<0>,
-    pub(super) memory: Memory,
+    pub(super) memory: Reservation,
     pub(super) summaries: Mutex<Summaries>,
     pub(super) marking: Option<Marking>,
     pub(super) era: u64,
@@ -134,12 +105,17 @@ pub(super) fn new_era() -> u64 {
 
 impl Forest {
     /// A cell's state has a bit in each of `planes`.
-    pub fn new(planes: usize, memory: Memory) -> Self {
+    pub fn new(planes: usize, memory: Reservation) -> Self {
+        Self::with_advice(planes, memory, drop)
+    }
+
+    /// Makes one that tells the system how its memory will be read.
+    pub fn with_advice(planes: usize, memory: Reservation, advise: Advice) -> Self {
         Self {
-            branches: Table::new(BRANCH_WORDS, memory.advise),
-            leaves: Table::new(planes * LEAF_WORDS, memory.advise),
+            branches: Table::new(BRANCH_WORDS, advise),
+            leaves: Table::new(planes * LEAF_WORDS, advise),
+            summaries: Mutex::new(Summaries::new(memory.budget())),
             memory,
-            summaries: Mutex::default(),
             marking: None,
             era: new_era(),
         }
@@ -152,6 +128,15 @@ impl Forest {
 
     pub fn planes(&self) -> usize {
         self.leaves.key_words() / LEAF_WORDS
+    }
+
+    pub fn budget(&self) -> &MemoryBudget {
+        self.memory.budget()
+    }
+
+    /// From now on, it does not grow into the last `bytes` of the budget.
+    pub fn leave(&mut self, bytes: u64) {
+        self.memory.leave(bytes);
     }
 
     /// Returns the memory that it has taken.
@@ -224,11 +209,13 @@ impl Forest {
     /// Makes room for more nodes of a kind, without taking more than `most_bytes` in all. Returns whether
     /// it could. This may leave upkeep to do.
     pub fn grow(&mut self, kind: Full, most_bytes: u64) -> bool {
-        let spare = most_bytes.min(self.memory.limit).saturating_sub(self.bytes());
-        match kind {
+        let spare = most_bytes.min(self.memory.room()).saturating_sub(self.bytes());
+        let has_grown = match kind {
             Full::Branches => self.branches.grow(self.branches.bytes_for(self.branches.capacity()) + spare),
             Full::Leaves => self.leaves.grow(self.leaves.bytes_for(self.leaves.capacity()) + spare),
-        }
+        };
+        self.memory.set(self.bytes());
+        has_grown
     }
 
     #[inline(always)]

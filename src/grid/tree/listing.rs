@@ -2,10 +2,9 @@
 
 use std::io;
 
-use rustc_hash::FxHashMap;
-
 use super::forest::{Forest, Node};
 use super::leaf::LeafRows;
+use super::node_map::NodeMap;
 use super::square::Centred;
 
 /// Writes nodes, and returns for each the number by which later ones refer to it. An empty node is number 0.
@@ -19,7 +18,7 @@ pub(crate) trait NodeWriter {
 pub(super) fn write_nodes(forest: &Forest, root: Node, writer: &mut dyn NodeWriter) -> io::Result<()> {
     if !root.is_empty() {
         let (quarters, level) = Centred::root(root).shrunk_quarters(forest);
-        Listing { forest, writer, numbers: FxHashMap::default() }.write_branch(quarters, level)?;
+        Listing { forest, writer, numbers: NodeMap::new(forest) }.write_branch(quarters, level)?;
     }
     Ok(())
 }
@@ -27,7 +26,7 @@ pub(super) fn write_nodes(forest: &Forest, root: Node, writer: &mut dyn NodeWrit
 struct Listing<'a> {
     forest: &'a Forest,
     writer: &'a mut dyn NodeWriter,
-    numbers: FxHashMap<Node, u64>,
+    numbers: NodeMap<'a>,
 }
 
 impl Listing<'_> {
@@ -40,8 +39,8 @@ impl Listing<'_> {
     }
 
     fn number_of(&mut self, node: Node, level: u32) -> io::Result<u64> {
-        if let Some(&number) = self.numbers.get(&node) {
-            return Ok(number);
+        if let Some(number) = self.numbers.get(node) {
+            return Ok(number.into());
         }
         let number = if node.is_leaf() {
             let planes = Vec::from_iter((0..self.forest.planes()).map(|plane| self.forest.rows(node, plane)));
@@ -49,7 +48,10 @@ impl Listing<'_> {
         } else {
             self.write_branch(self.forest.quarters(node), level)?
         };
-        self.numbers.insert(node, number);
+        if number >= u32::MAX.into() {
+            return Err(io::Error::other("the tree has more nodes than a file can number"));
+        }
+        self.numbers.insert(node, number as u32);
         Ok(number)
     }
 }

@@ -2,13 +2,13 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
-use super::forest::{Forest, Node, Summaries, Summary};
-use super::leaf::{LEAF_LEVEL, LeafRows, last_row_of, rows_of};
+use super::forest::{Forest, Node};
+use super::leaf::{LEAF_LEVEL, LEAF_WORDS, LeafRows, last_row_of, rows_of};
+use super::node_map::NodeMap;
 use super::square::{BLOCK_LEVEL, ROOT_LEVEL, Square, TILE_LEVEL};
+use super::summaries::{Summaries, Summary};
 use crate::grid::Rect;
 
-/// So few summaries are always worth keeping.
-const SPARE_SUMMARIES: usize = 1 << 16;
 /// A lone object hangs from a long chain of branches with one quarter each, of which few need a summary.
 const LINKS_PER_SUMMARY: u32 = 4;
 
@@ -16,16 +16,16 @@ const LINKS_PER_SUMMARY: u32 = 4;
 pub(super) struct Summariser<'a> {
     forest: &'a Forest,
     known: MutexGuard<'a, Summaries>,
+    visits: u64,
 }
 
 impl<'a> Summariser<'a> {
     pub fn new(forest: &'a Forest, root: Node) -> Self {
         let known = forest.summaries.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut summariser = Self { forest, known };
-        if summariser.known.of_branches.len() >= summariser.known.most {
-            summariser.known.of_branches.clear();
+        let mut summariser = Self { forest, known, visits: 0 };
+        if summariser.known.drop_if_outgrown() {
             summariser.summary(root, ROOT_LEVEL);
-            summariser.known.most = 2 * summariser.known.of_branches.len() + SPARE_SUMMARIES;
+            summariser.known.allow_as_many_more();
         }
         summariser
     }
@@ -34,15 +34,17 @@ impl<'a> Summariser<'a> {
         if node.is_empty() {
             return Summary::default();
         }
+        self.visits += 1;
         if level == LEAF_LEVEL {
             let live = self.forest.live_plane(node);
             let population: u32 = live.iter().map(|word| word.count_ones()).sum();
             let last_row_population = last_row_of(&live).count_ones().into();
             return Summary { population: population.into(), last_row_population, ..Summary::default() };
         }
-        if let Some(&summary) = self.known.of_branches.get(&node) {
+        if let Some(summary) = self.known.get(node.number()) {
             return summary;
         }
+        let visits_before = self.visits;
         let parts = self.forest.quarters(node).map(|quarter| self.summary(quarter, level - 1));
         let [_, _, south_west, south_east] = parts;
         let summary = Summary {
@@ -53,7 +55,7 @@ impl<'a> Summariser<'a> {
         };
         let is_link = parts.iter().filter(|part| part.population > 0).count() == 1;
         if !is_link || level.is_multiple_of(LINKS_PER_SUMMARY) {
-            self.known.of_branches.insert(node, summary);
+            self.known.offer(node.number(), summary, self.visits - visits_before);
         }
         summary
     }
@@ -61,6 +63,25 @@ impl<'a> Summariser<'a> {
 
 pub(super) fn summary_of(forest: &Forest, root: Node) -> Summary {
     Summariser::new(forest, root).summary(root, ROOT_LEVEL)
+}
+
+/// Tells whether any cell in `node` has a state of `states` or more. `cleared` lists the nodes that have none.
+pub(super) fn has_state_from(states: u16, forest: &Forest, node: Node, cleared: &mut NodeMap) -> bool {
+    if node.is_empty() || cleared.get(node).is_some() {
+        return false;
+    }
+    cleared.insert(node, 0);
+    if !node.is_leaf() {
+        return forest.quarters(node).into_iter().any(|quarter| has_state_from(states, forest, quarter, cleared));
+    }
+    // The states are compared with the limit a bit at a time, from the lowest up.
+    let mut is_less = [0; LEAF_WORDS];
+    for bit in 0..forest.planes() {
+        for (is_less, word) in is_less.iter_mut().zip(forest.plane(node, bit)) {
+            *is_less = if states >> bit & 1 == 1 { *is_less | !word } else { *is_less & !word };
+        }
+    }
+    is_less != [u64::MAX; LEAF_WORDS]
 }
 
 pub(super) fn bounds_of(forest: &Forest, root: Node) -> Option<Rect> {
@@ -98,7 +119,7 @@ fn margin(forest: &Forest, root: Node, near: [usize; 2], margin_of_leaf: impl Fn
 }
 
 /// Lists the different nodes that are these two quarters of any of `branches`, and are not empty.
-pub(super) fn distinct_parts(forest: &Forest, branches: &[Node], quarters: [usize; 2]) -> Vec<Node> {
+fn distinct_parts(forest: &Forest, branches: &[Node], quarters: [usize; 2]) -> Vec<Node> {
     let parts = branches.iter().flat_map(|&branch| quarters.map(|quarter| forest.quarters(branch)[quarter]));
     let mut parts = Vec::from_iter(parts.filter(|part| !part.is_empty()));
     parts.sort_unstable();

@@ -9,7 +9,9 @@ mod leaf;
 mod listing;
 mod measuring;
 mod moving;
+mod node_map;
 mod square;
+mod summaries;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -18,16 +20,19 @@ mod upkeep;
 use std::{fmt, io};
 
 pub(crate) use editing::{Blend, Keep};
-pub(crate) use forest::{Builder, Forest, Full, MAX_JOINS, Memo, Memory, Node, Summary};
+pub(crate) use forest::{Builder, Forest, Full, MAX_JOINS, Memo, Node};
 pub(crate) use leaf::{FIELDS, FIRST_FIELD, LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, LeafRows, plane_from_rows};
 pub(crate) use listing::NodeWriter;
+use node_map::NodeMap;
 pub(crate) use square::{BLOCK_LEVEL, Centred, ROOT_LEVEL};
 use square::{ROW_OFFSET, Square};
+pub(crate) use summaries::Summary;
 pub(crate) use table::{Claim, Table, hash};
 
-use super::cells::BYTES_PER_BLOCK;
-use super::{Cells, Frame, Mirror, Picture, Point, Rect};
+use super::BYTES_PER_BLOCK;
+use super::{Cells, Frame, Mirror, Picture, Point, Rect, StateMap, Strip};
 use crate::error::{Error, Result, invalid};
+use crate::memory::Reservation;
 
 /// A set of live cells with their states.
 pub(crate) struct Tree {
@@ -42,8 +47,8 @@ impl Tree {
     /// A root covers this area, which holds the plane with room to spare.
     pub const AREA: Rect = Square::ROOT.area();
 
-    pub fn new(planes: usize, memory: Memory) -> Self {
-        Self { forest: Forest::new(planes, memory), root: Node::EMPTY, pinned: Node::EMPTY }
+    pub fn new(forest: Forest) -> Self {
+        Self { forest, root: Node::EMPTY, pinned: Node::EMPTY }
     }
 
     /// Takes a branch of any level for the root. Returns `None` if a cell lies off the plane.
@@ -78,8 +83,7 @@ impl Tree {
         expanding::digest_of(&self.forest, self.root)
     }
 
-    /// Lists areas that hold all live cells between them, from top to bottom, and share no row.
-    pub fn strips(&self) -> Vec<Rect> {
+    pub fn strips(&self) -> Vec<Strip> {
         expanding::strips_of(&self.forest, self.root)
     }
 
@@ -100,11 +104,11 @@ impl Tree {
         })
     }
 
-    /// Replaces the cells within `area`, if there is one, and adds those of `other` whose state is below `states`.
-    pub fn overlay(&mut self, area: Option<Rect>, other: &Self, states: u16) -> Result<()> {
+    /// Replaces the cells within `area`, if there is one, and adds those of `other`.
+    pub fn overlay(&mut self, area: Option<Rect>, other: &Self) -> Result<()> {
         self.edit(|forest, root| {
             let rest = area.map_or(Ok(root), |area| editing::cropped(forest, root, area, Keep::Outside))?;
-            let added = moving::copied(forest, &other.forest, other.root, states)?;
+            let added = moving::copied(forest, &other.forest, other.root, None)?;
             editing::blended(forest, rest, added, Blend::Add)
         })
     }
@@ -130,21 +134,21 @@ impl Tree {
 
     /// Makes a tree of the same cells that holds no other nodes.
     pub fn copied(&self) -> Result<Self> {
-        self.copied_within(u16::MAX, self.forest.memory.limit)
+        self.copied_into(self.forest.budget().reservation(), None)
     }
 
-    /// Does the same for the cells whose state is below `states`, and fails if the copy passes `most_bytes`.
-    pub fn copied_within(&self, states: u16, most_bytes: u64) -> Result<Self> {
-        let mut copy = Self::new(self.forest.planes(), Memory { limit: most_bytes, ..self.forest.memory });
-        copy.root = moving::copied(&mut copy.forest, &self.forest, self.root, states)
+    /// Does the same within `memory`, and gives the cells `new_states` if there are any.
+    pub fn copied_into(&self, memory: Reservation, new_states: Option<&StateMap>) -> Result<Self> {
+        let mut copy = Self::new(Forest::new(self.forest.planes(), memory));
+        copy.root = moving::copied(&mut copy.forest, &self.forest, self.root, new_states)
             .map_err(|_| out_of_memory(&copy.forest))?;
         Ok(copy)
     }
 
     /// Tells whether a rule with this many states has all of the cells' states.
-    pub fn fits_states(&self, states: u16) -> Result<bool> {
+    pub fn fits_states(&self, states: u16) -> bool {
         let has_all_states = states >> self.forest.planes() != 0;
-        Ok(has_all_states || self.copied_within(states, u64::MAX)?.summary().population == self.summary().population)
+        has_all_states || !measuring::has_state_from(states, &self.forest, self.root, &mut NodeMap::new(&self.forest))
     }
 
     pub fn moved(&self, dx: i64, dy: i64) -> Result<Self> {
@@ -167,7 +171,7 @@ impl Tree {
             Mirror::UpDown => Point::new(0, -2 * ROW_OFFSET),
             Mirror::Diagonal => Point::new(ROW_OFFSET, -ROW_OFFSET),
         };
-        let mut copy = Self::new(self.forest.planes(), self.forest.memory);
+        let mut copy = Self::new(Forest::new(self.forest.planes(), self.forest.budget().reservation()));
         copy.edit(|forest, _| {
             let root = moving::mirrored(forest, &self.forest, self.root, mirror)?;
             moving::moved(forest, root, correction)

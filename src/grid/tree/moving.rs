@@ -7,36 +7,41 @@ use rustc_hash::FxHashMap;
 use super::editing::join_each;
 use super::forest::{Forest, Full, Node};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, LeafPlane, LeafRows};
+use super::node_map::NodeMap;
 use super::square::{Centred, ROOT_LEVEL};
-use crate::grid::{Mirror, Point};
+use crate::grid::{Mirror, Point, StateMap, set_bits};
 use crate::platform::threads::take_turns;
 
-/// Copies a node of `source` to `forest`, without the cells in a state that is `states` or more.
-pub(super) fn copied(forest: &mut Forest, source: &Forest, node: Node, states: u16) -> Result<Node, Full> {
+/// Copies a node of `source` to `forest`, which has planes enough for its states or for their `new_states`.
+pub(super) fn copied(
+    forest: &mut Forest,
+    source: &Forest,
+    node: Node,
+    new_states: Option<&StateMap>,
+) -> Result<Node, Full> {
     let mut copy_leaf = |forest: &mut Forest, leaf: Node| {
         take_turns();
         let mut planes = Vec::from_iter((0..source.planes()).map(|plane| source.plane(leaf, plane)));
-        drop_states_from(states, &mut planes);
+        if let Some(new_states) = new_states {
+            planes = with_states(&planes, new_states).into();
+        }
         planes.resize(forest.planes(), [0; LEAF_WORDS]);
         forest.leaf_of_words(planes.as_flattened())
     };
-    rebuilt(forest, source, node, [0, 1, 2, 3], &mut copy_leaf, &mut FxHashMap::default())
+    rebuilt(forest, source, node, [0, 1, 2, 3], &mut copy_leaf, &mut NodeMap::new(source))
 }
 
-fn drop_states_from(states: u16, planes: &mut [LeafPlane]) {
-    if states >> planes.len() != 0 {
-        return;
-    }
+fn with_states(planes: &[LeafPlane], new_states: &StateMap) -> [LeafPlane; 8] {
+    let mut new_planes = [[0; LEAF_WORDS]; 8];
     for word in 0..LEAF_WORDS {
-        // The states are compared with the limit a bit at a time, from the lowest up.
-        let mut is_less = 0;
-        for (bit, plane) in planes.iter().enumerate() {
-            is_less = if states >> bit & 1 == 1 { is_less | !plane[word] } else { is_less & !plane[word] };
-        }
-        for plane in planes.iter_mut() {
-            plane[word] &= is_less;
+        for cell in set_bits(planes.iter().fold(0, |live, plane| live | plane[word])) {
+            let state = planes.iter().rfold(0, |state, plane| state << 1 | plane[word] >> cell & 1);
+            for bit in set_bits(new_states[state as usize].into()) {
+                new_planes[bit as usize][word] |= 1 << cell;
+            }
         }
     }
+    new_planes
 }
 
 /// Copies a root of `source` to `forest`, mirrored about the root's middle.
@@ -51,7 +56,7 @@ pub(super) fn mirrored(forest: &mut Forest, source: &Forest, root: Node, mirror:
     let mut mirror_leaf = |forest: &mut Forest, leaf: Node| {
         forest.leaf((0..source.planes()).map(|plane| mirror_rows(source.rows(leaf, plane))))
     };
-    rebuilt(forest, source, root, order, &mut mirror_leaf, &mut FxHashMap::default())
+    rebuilt(forest, source, root, order, &mut mirror_leaf, &mut NodeMap::new(source))
 }
 
 /// Makes a node of `source` again in `forest`, with the quarters of each branch in this order.
@@ -61,13 +66,13 @@ fn rebuilt(
     node: Node,
     order: [usize; 4],
     make_leaf: &mut impl FnMut(&mut Forest, Node) -> Result<Node, Full>,
-    done: &mut FxHashMap<Node, Node>,
+    done: &mut NodeMap,
 ) -> Result<Node, Full> {
     if node.is_empty() {
         return Ok(node);
     }
-    if let Some(&made) = done.get(&node) {
-        return Ok(made);
+    if let Some(made) = done.get(node) {
+        return Ok(Node::from_bits(made));
     }
     let made = if node.is_leaf() {
         make_leaf(forest, node)?
@@ -75,7 +80,7 @@ fn rebuilt(
         let parts = source.quarters(node);
         join_each(forest, |forest, quarter| rebuilt(forest, source, parts[order[quarter]], order, make_leaf, done))?
     };
-    done.insert(node, made);
+    done.insert(node, made.into());
     Ok(made)
 }
 

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::table::{Claim, Table, hash};
 use super::*;
 use crate::grid::{Run, Tally};
+use crate::memory::MemoryBudget;
 
 /// Clumps of cells around the origin, where all levels' borders meet, and at any distance from it.
 fn random_cells(random: &mut Rng, states: u8) -> Cells {
@@ -20,7 +21,7 @@ fn random_cells(random: &mut Rng, states: u8) -> Cells {
 }
 
 fn tree_of(cells: &Cells) -> Tree {
-    let mut tree = Tree::new(3, Memory::UNLIMITED);
+    let mut tree = Tree::new(Forest::new(3, MemoryBudget::default().reservation()));
     tree.blend_cells(cells, Blend::Add).unwrap();
     tree
 }
@@ -57,7 +58,7 @@ fn a_tree_gives_back_its_cells_and_their_measures() {
         assert_eq!(tree.digest(), cells.digest());
         let area = random_area(random);
         assert_eq!(tree.cells_within(area), cells.cropped(area));
-        let in_strips: u64 = tree.strips().into_iter().map(|strip| tree.cells_within(strip).population()).sum();
+        let in_strips: u64 = tree.strips().into_iter().map(|strip| tree.cells_within(strip.area).population()).sum();
         assert_eq!(in_strips, cells.population());
     });
 }
@@ -71,7 +72,7 @@ fn cells_are_added_removed_and_cropped() {
         both.absorb(others.clone());
         let outside = without(&cells, &cells.cropped(area));
         let mut replaced = outside.clone();
-        replaced.absorb(others.clone().within_states(5));
+        replaced.absorb(others.clone());
 
         let after = |edit: &dyn Fn(&mut Tree) -> Result<()>| {
             let mut tree = tree_of(&cells);
@@ -82,7 +83,11 @@ fn cells_are_added_removed_and_cropped() {
         assert_eq!(after(&|tree| tree.blend_cells(&others, Blend::Remove)), without(&cells, &others));
         assert_eq!(after(&|tree| tree.crop(area, Keep::Inside)), cells.cropped(area));
         assert_eq!(after(&|tree| tree.crop(area, Keep::Outside)), outside);
-        assert_eq!(after(&|tree| tree.overlay(Some(area), &tree_of(&others), 5)), replaced);
+        assert_eq!(after(&|tree| tree.overlay(Some(area), &tree_of(&others))), replaced);
+        let new_states = std::array::from_fn(|state| (state * 3 % 5) as u8);
+        let translated = tree_of(&cells).copied_into(MemoryBudget::default().reservation(), Some(&new_states)).unwrap();
+        assert_eq!(cells_of(&translated), cells.with_states(&new_states));
+        assert!((2..=8).all(|states| translated.fits_states(states) == cells_of(&translated).fits_states(states)));
     });
 }
 
@@ -116,7 +121,7 @@ fn a_picture_has_the_densities_of_the_cells() {
 
 #[test]
 fn a_full_plane_is_counted_drawn_and_cut_without_visiting_its_cells() {
-    let mut forest = Forest::new(1, Memory::UNLIMITED);
+    let mut forest = Forest::new(1, MemoryBudget::default().reservation());
     let mut node = forest.leaf([[u32::MAX; LEAF_SIDE]]).unwrap();
     for _ in LEAF_LEVEL..60 {
         node = forest.join([node; 4]).unwrap();
@@ -134,7 +139,7 @@ fn a_full_plane_is_counted_drawn_and_cut_without_visiting_its_cells() {
 #[test]
 fn edits_reuse_the_memory_of_old_roots_and_fail_without_a_trace() {
     let mut random = Rng::with_seed(1);
-    let mut tree = Tree::new(3, Memory { limit: 256 << 10, ..Memory::UNLIMITED });
+    let mut tree = Tree::new(Forest::new(3, MemoryBudget::new(256 << 10).reservation()));
     let pinned = random_cells(&mut random, 8);
     tree.blend_cells(&pinned, Blend::Add).unwrap();
     tree.pinned = tree.root;

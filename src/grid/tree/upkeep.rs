@@ -120,7 +120,7 @@ impl Forest {
         self.branches.keep_only(marking.branches);
         self.leaves.keep_only(marking.leaves);
         let summaries = self.summaries.get_mut().unwrap_or_else(PoisonError::into_inner);
-        summaries.of_branches.retain(|branch, _| self.branches.is_occupied(branch.number()));
+        summaries.keep_only(|branch| self.branches.is_occupied(branch));
     }
 
     fn wipe_memo_if_freed(&self, branch: Node) {

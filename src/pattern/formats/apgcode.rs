@@ -1,7 +1,7 @@
 //! apgcodes, such as `xq4_153`: bands five rows high, a character to a column.
 
 use super::Body;
-use crate::grid::{Point, set_bits};
+use crate::grid::{Bits, Cells, Point, set_bits};
 use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
@@ -54,29 +54,56 @@ pub(super) fn start_in(text: &str, after_prose: bool) -> Option<usize> {
     (!after_prose || !code.columns.contains([' ', '.'])).then_some(start)
 }
 
-pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
+pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body> {
     lines.advance()?;
     let text = lines.text();
     let code = Code::parse(&text).ok_or_else(|| malformed!("this is not an apgcode"))?;
-    let mut header = Header { rule: code.rule.map(str::to_owned), ..Header::default() };
+    header.rule = code.rule.map(str::to_owned);
     header.about.name = Some(code.name.into());
-    let columns = code.columns.to_owned();
-    let promised = code.population;
-    let body = move |_: &mut Lines, canvas: &mut Canvas| {
-        let population = paint(&columns, canvas)?;
-        if let Some(promised) = promised
-            && promised != population
-        {
-            canvas.notices.push(format!("The code may be cut off: it promises {promised} cells and has {population}."));
+    // Each layer has one bit of every cell's number.
+    let layers: Vec<Bits> = code.columns.split('_').map(cells_of).collect::<Parsed<_>>()?;
+    let promised = code.population.filter(|_| layers.len() == 1);
+    Ok(Box::new(move |_: &mut Lines, canvas: &mut Canvas| {
+        let population = layers[0].count();
+        if let Some(promised) = promised.filter(|&promised| promised != population) {
+            canvas.note_cut_off(&format!("the code promises {promised} cells and has {population}"))?;
         }
-        Ok(())
-    };
-    Ok((header, Box::new(body)))
+        paint(&layers, canvas)
+    }))
 }
 
-/// Paints the columns of a code, and returns the number of live cells.
-fn paint(columns: &str, canvas: &mut Canvas) -> Parsed<u64> {
-    let mut population = 0;
+fn paint(layers: &[Bits], canvas: &mut Canvas) -> Parsed<()> {
+    if layers.len() > 1 && (canvas.states == 2 || !canvas.has_ageing) {
+        return Err(malformed!("the code has several layers, so it needs its Generations rule"));
+    }
+    let mut occupied = Bits::default();
+    for layer in layers {
+        occupied.add(layer);
+    }
+    for cell in Cells::from(occupied).iter() {
+        let number =
+            layers.iter().rfold(0, |number: u32, layer| number.saturating_mul(2) | u32::from(layer.contains(cell)));
+        let state = generations_state(number, canvas.states.into());
+        canvas.run_of_state(
+            cell,
+            1,
+            state.ok_or_else(|| malformed!("its layers give a state that the rule does not have"))?,
+        )?;
+    }
+    Ok(())
+}
+
+/// Catagolue numbers a live cell 1, and a dying cell in state s of n as 4(n - s) - 2.
+fn generations_state(number: u32, states: u32) -> Option<u32> {
+    match number {
+        1 => Some(1),
+        _ if number % 4 == 2 => states.checked_sub(number / 4 + 1).filter(|&state| state > 1),
+        _ => None,
+    }
+}
+
+fn cells_of(columns: &str) -> Parsed<Bits> {
+    let mut cells = Bits::default();
     let mut at = Point::default();
     let mut values = columns
         .chars()
@@ -85,9 +112,8 @@ fn paint(columns: &str, canvas: &mut Canvas) -> Parsed<u64> {
         match value {
             0..TWO_EMPTY_COLUMNS => {
                 for row in set_bits(value.into()) {
-                    canvas.run(Point::new(at.x, at.y + row), 1)?;
+                    cells.insert_run(Point::new(at.x, at.y + row), 1);
                 }
-                population += u64::from(value.count_ones());
                 at.x += 1;
             }
             TWO_EMPTY_COLUMNS => at.x += 2,
@@ -100,5 +126,5 @@ fn paint(columns: &str, canvas: &mut Canvas) -> Parsed<u64> {
             _ => at = Point::new(0, at.y + BAND_HEIGHT),
         }
     }
-    Ok(population)
+    Ok(cells)
 }

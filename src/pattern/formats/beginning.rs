@@ -5,11 +5,14 @@
 //! Rows and coordinates could be prose themselves, so after prose they need a second row or a comment
 //! that announces them.
 
-use super::stretch::{Stretch, classify, is_comment, starts_with_in_any_case};
+use super::carried_rule::{begins_a_rule, read_rule};
+use super::stretch::{Stretch, classify, is_comment, is_header, looks_like_cells};
 use super::{Format, plaintext};
 use crate::pattern::fault::{Fault, Parsed, malformed};
-use crate::pattern::lines::{Lines, excerpt, unquoted};
+use crate::pattern::lines::{Lines, excerpt, starts_with_in_any_case, unquoted};
 use crate::pattern::tags::CodeBlock;
+use crate::pattern::{About, CarriedRule};
+use crate::warning::{Warning, WarningKind};
 
 /// Rows that have shown no spaces in this many bytes are not looked at further before reading them.
 const ENOUGH_ROWS: usize = 1 << 20;
@@ -20,22 +23,54 @@ pub(super) struct Beginning {
     pub format: Format,
     /// The header or the cells begin on the line with this number.
     pub line: u64,
-    pub notices: Vec<String>,
+    /// This has what is known of the pattern from the text before it.
+    pub about: About,
+    pub rules: Vec<CarriedRule>,
+    pub passed: Passed,
+}
+
+/// The search ends with this if the text runs out.
+pub(super) struct NoPattern {
+    pub passed: Passed,
+    pub rule_count: usize,
+    fault: Fault,
+}
+
+/// What the search has passed over.
+#[derive(Default)]
+pub(super) struct Passed {
+    /// These are the lines before the first code tag, apart from rules and the comments of a pattern.
+    pub notes: Vec<String>,
+    pub has_more_than_notes: bool,
+    /// This is the number of the first line that looks like cells.
+    cells_line: Option<u64>,
+}
+
+impl Passed {
+    pub fn warning(&self) -> Option<Warning> {
+        let line = self.cells_line?;
+        Some(
+            WarningKind::LineIgnored
+                .saying(format!("Line {line} looks like cells, but stands apart from the pattern and is left out.")),
+        )
+    }
 }
 
 /// Passes over prose, and leaves `lines` to begin with the pattern's comments.
 pub(super) fn find_pattern(lines: &mut Lines) -> Parsed<Beginning> {
-    Finder::default().run(lines)
+    Finder::default().run(lines)?.map_err(|none| none.fault)
 }
 
-/// Searches what follows a pattern, and returns the line on which another begins.
-pub(in crate::pattern) fn find_another_pattern(lines: &mut Lines) -> Parsed<Option<u64>> {
-    lines.end_pattern();
-    let finder = Finder { has_prose: true, ..Finder::default() };
-    match finder.run(lines) {
-        Ok(beginning) => Ok(Some(beginning.line)),
-        Err(Fault::Malformed(_)) => Ok(None),
-        Err(other) => Err(other),
+/// Does the same in what follows a pattern.
+pub(super) fn find_next_pattern(lines: &mut Lines) -> Parsed<Result<Beginning, NoPattern>> {
+    match (Finder { has_prose: true, ..Finder::default() }).run(lines) {
+        // What cannot be searched is no fault of the pattern before it.
+        Err(fault @ Fault::Malformed(_)) => Ok(Err(NoPattern {
+            passed: Passed { has_more_than_notes: true, ..Passed::default() },
+            rule_count: 0,
+            fault,
+        })),
+        other => other,
     }
 }
 
@@ -64,12 +99,19 @@ struct Finder {
     rows_are_pattern: bool,
     /// A row on this line was taken for prose, and only blank lines have come since.
     doubtful_line: Option<u64>,
+    /// The latest prose looked like cells, and was on this line.
+    damaged_line: Option<(u64, String)>,
+    rows_have_dots: bool,
+    has_passed_a_tag: bool,
+    rules: Vec<CarriedRule>,
+    passed: Passed,
 }
 
 impl Finder {
-    fn run(mut self, lines: &mut Lines) -> Parsed<Beginning> {
+    fn run(mut self, lines: &mut Lines) -> Parsed<Result<Beginning, NoPattern>> {
         while lines.advance_in_preamble()? {
             if lines.continued {
+                self.passed.has_more_than_notes = true;
                 continue;
             }
             let line = lines.untrimmed_text();
@@ -79,10 +121,15 @@ impl Finder {
             loop {
                 let block_of_stretch = self.block;
                 let (stretch, after_tag) = self.block.split_at_tag(text, is_comment(unquoted(text)));
+                if begins_a_rule(unquoted(stretch)) && after_tag.is_none() && self.live_rows < 2 {
+                    self.pass_rule(read_rule(lines, unquoted(stretch))?);
+                    break;
+                }
                 if let Some(found) = self.look_at(stretch, lines.number, after_tag.is_some()) {
                     let rest = &text[found.resume_at..];
-                    return Ok(self.begin(lines, found.format, rest, block_of_stretch));
+                    return self.begin(lines, found.format, rest, block_of_stretch).map(Ok);
                 }
+                self.take_note(unquoted(stretch));
                 let Some(after_tag) = after_tag else { break };
                 self.pass_tag();
                 text = after_tag;
@@ -91,23 +138,52 @@ impl Finder {
         self.finish_at_end_of_text(lines)
     }
 
+    fn take_note(&mut self, text: &str) {
+        if self.has_passed_a_tag {
+            self.passed.has_more_than_notes |= !text.is_empty();
+        } else if !text.is_empty() {
+            self.passed.notes.push(text.into());
+        }
+    }
+
+    fn pass_rule(&mut self, rule: CarriedRule) {
+        self.rules.push(rule);
+        self.drop_rows();
+        self.has_prose = true;
+    }
+
     /// Forgets what came before a tag, since that is no part of a pattern after it.
     fn pass_tag(&mut self) {
         self.comments.clear();
         self.drop_rows();
         self.doubtful_line = None;
+        self.has_passed_a_tag = true;
     }
 
     /// When the text runs out, the pattern is the rows gathered, or an empty one that comments announce.
-    fn finish_at_end_of_text(self, lines: &mut Lines) -> Parsed<Beginning> {
-        if self.rows_are_pattern || (self.is_announced() && !self.has_prose) {
+    fn finish_at_end_of_text(mut self, lines: &mut Lines) -> Parsed<Result<Beginning, NoPattern>> {
+        let has_rows = self.rows_are_pattern && (self.live_rows > 0 || !self.has_prose);
+        if has_rows || (self.is_announced() && !self.has_prose) {
             let block = self.block;
             let format = self.format_of_rows();
-            return Ok(self.begin(lines, format, "", block));
+            return self.begin(lines, format, "", block).map(Ok);
         }
-        let Some((number, prose)) = self.first_prose else { return Err(malformed!("there is no pattern in it")) };
-        lines.number = number;
-        Err(malformed!("expected a pattern, found '{prose}'"))
+        self.drop_rows();
+        let fault = match self.first_prose {
+            _ if !self.rules.is_empty() => {
+                lines.number = 0;
+                malformed!("this is a rule file, not a pattern: name its rule, or open it in the window to install it")
+            }
+            Some((number, prose)) => {
+                lines.number = number;
+                malformed!("expected a pattern, found '{prose}'")
+            }
+            None => malformed!("there is no pattern in it"),
+        };
+        for note in &mut self.passed.notes {
+            *note = note.strip_prefix("#C ").unwrap_or(note).into();
+        }
+        Ok(Err(NoPattern { passed: self.passed, rule_count: self.rules.len(), fault }))
     }
 
     /// Takes the next stretch into account, and returns `None` if the search goes on.
@@ -116,6 +192,10 @@ impl Finder {
         let kind = classify(text, self.has_prose);
         if let Stretch::Row = kind {
             self.weigh_row(text);
+        }
+        // Dots alone are an ellipsis, if anything but rows follows them.
+        if self.live_rows == 0 && (ends_at_tag || matches!(kind, Stretch::Prose | Stretch::Start(..))) {
+            self.rows_are_pattern = false;
         }
         if self.rows_are_pattern {
             return match kind {
@@ -135,7 +215,8 @@ impl Finder {
                 let indentation = stretch.trim_end().len() - text.len();
                 return Some(Found { format, resume_at: indentation + start });
             }
-            Stretch::Coordinates | Stretch::Prose => self.pass_prose(text, line),
+            Stretch::Coordinates => self.pass_prose(text, line, true),
+            Stretch::Prose => self.pass_prose(text, line, looks_like_cells(text)),
         }
         None
     }
@@ -152,9 +233,9 @@ impl Finder {
 
     /// Adds to rows that are known to be the pattern, until it is clear what spaces mean in them.
     fn gather(&mut self, stretch: &str, line: u64, ends_at_tag: bool) -> Option<Found> {
-        let has_dots = unquoted(stretch).contains('.');
+        self.rows_have_dots |= unquoted(stretch).contains('.');
         let is_long = stretch.len() + self.rows.len() >= ENOUGH_ROWS;
-        let is_settled = has_dots || (is_long && !self.rows.contains(' '));
+        let is_settled = (self.rows_have_dots && self.live_rows > 0) || (is_long && !self.rows.contains(' '));
         self.add_row(stretch, line);
         if !is_settled && !ends_at_tag {
             return None;
@@ -174,8 +255,12 @@ impl Finder {
         self.follows_comments = true;
     }
 
-    fn pass_prose(&mut self, prose: &str, line: u64) {
+    fn pass_prose(&mut self, prose: &str, line: u64, may_be_cells: bool) {
         self.drop_rows();
+        if may_be_cells {
+            self.passed.cells_line.get_or_insert(line);
+            self.damaged_line = Some((line, excerpt(prose.as_bytes())));
+        }
         if self.first_prose.is_none() {
             self.first_prose = Some((line, excerpt(prose.as_bytes())));
         }
@@ -195,8 +280,13 @@ impl Finder {
         if self.live_rows > 0 {
             self.doubtful_line = Some(self.first_row_line);
         }
+        if self.rows.lines().any(|row| looks_like_cells(unquoted(row))) {
+            self.passed.cells_line.get_or_insert(self.first_row_line);
+        }
         self.rows.clear();
         self.live_rows = 0;
+        self.rows_are_pattern = false;
+        self.rows_have_dots = false;
     }
 
     /// Tells whether a single row or pair of coordinates here is enough to begin a pattern.
@@ -221,13 +311,22 @@ impl Finder {
     }
 
     /// Sets `lines` to read the comments, any rows gathered, and `rest`, which is what is left of the current line.
-    fn begin(self, lines: &mut Lines, format: Format, rest: &str, block: CodeBlock) -> Beginning {
+    fn begin(mut self, lines: &mut Lines, format: Format, rest: &str, block: CodeBlock) -> Parsed<Beginning> {
         let line = if self.rows.is_empty() { lines.number } else { self.first_row_line };
-        let mut notices = Vec::new();
-        if let Some(line) = self.doubtful_line {
-            notices.push(format!("Line {line} looks like cells, but stands apart from the pattern and is left out."));
+        let begins_with_cells = !self.rows.is_empty() || !is_header(unquoted(rest));
+        if let Some((damaged, text)) =
+            self.damaged_line.as_ref().filter(|(damaged, _)| begins_with_cells && damaged + 1 == line)
+        {
+            lines.number = *damaged;
+            return Err(malformed!("'{text}' is damaged, or is not the kind of cells that follow it"));
         }
+        self.passed.cells_line = self.passed.cells_line.or(self.doubtful_line);
+        let mut about = About { warnings: Vec::from_iter(self.passed.warning()), ..About::default() };
         let comments = self.comments_for(format);
+        let has_words_before = self.first_prose.is_some() || self.has_passed_a_tag || self.passed.cells_line.is_some();
+        if has_words_before || comments.len() < self.comments.len() {
+            about.leave_out("text around the pattern");
+        }
         let first_line = line.saturating_sub(comments.len() as u64);
         let mut text = String::new();
         for comment in comments {
@@ -235,20 +334,22 @@ impl Finder {
         }
         match plaintext::with_dots_for_spaces(&self.rows) {
             Some(dotted) => {
-                notices.push("The rows have no dots, so their spaces are read as dead cells.".into());
+                about
+                    .warn(WarningKind::SpacesAsCells, "The rows have no dots, so their spaces are read as dead cells.");
                 text += &dotted;
             }
             None => text += &self.rows,
         }
         text += rest;
         lines.begin_pattern(first_line, text, block);
-        Beginning { format, line, notices }
+        self.passed.notes.retain(|note| !is_comment(note) && !plaintext::is_row(note));
+        Ok(Beginning { format, line, about, rules: self.rules, passed: self.passed })
     }
 
     /// Returns those of the comments above that belong to a pattern in `format`.
     fn comments_for(&self, format: Format) -> Vec<&str> {
         let takes_comments = match format {
-            Format::Macrocell | Format::MCell | Format::Apgcode => false,
+            Format::Macrocell | Format::MCell | Format::Apgcode | Format::SoupAddress => false,
             // RLE files often have stray lines, so their comments count even with prose in between.
             Format::Rle => true,
             _ => self.follows_comments,

@@ -1,11 +1,14 @@
 //! Finds where a pattern's cells give way to prose.
 
+use crate::pattern::About;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::lines::{Lines, excerpt};
 
+pub(super) const COMMENTS_AMONG_CELLS: &str = "comments among the cells";
+
 /// Moves to the next line of a format whose cells are written without words. Returns false where the
 /// text ends, or goes on with prose alone.
-pub(super) fn advance_among_cells(lines: &mut Lines, has_cells: bool) -> Parsed<bool> {
+pub(super) fn advance_among_cells(lines: &mut Lines, has_cells: bool, about: &mut About) -> Parsed<bool> {
     if !lines.advance()? {
         return Ok(false);
     }
@@ -18,7 +21,7 @@ pub(super) fn advance_among_cells(lines: &mut Lines, has_cells: bool) -> Parsed<
     if !ends_cells {
         return Ok(true);
     }
-    expect_no_more_cells(lines, has_cells, is_cells)?;
+    expect_no_more_cells(lines, has_cells, about, is_cells)?;
     Ok(false)
 }
 
@@ -45,7 +48,12 @@ fn is_words(line: &[u8]) -> bool {
 }
 
 /// Prose, such as the current line, may follow some cells, but it may not stand in their place or among them.
-pub(super) fn expect_no_more_cells(lines: &mut Lines, has_cells: bool, is_cells: impl Fn(&[u8]) -> bool) -> Parsed<()> {
+pub(super) fn expect_no_more_cells(
+    lines: &mut Lines,
+    has_cells: bool,
+    about: &mut About,
+    is_cells: impl Fn(&[u8]) -> bool,
+) -> Parsed<()> {
     let number = lines.number;
     let prose = excerpt(lines.trimmed());
     if !has_cells {
@@ -53,6 +61,7 @@ pub(super) fn expect_no_more_cells(lines: &mut Lines, has_cells: bool, is_cells:
     }
     // From another pattern's header on, cells are that pattern's.
     while !lines.is_header() {
+        about.leave_out("text around the pattern");
         if !lines.advance()? {
             return Ok(());
         }

@@ -2,14 +2,15 @@
 
 use std::io::Write;
 
-use super::ending::advance_among_cells;
-use super::{Body, Runs, comment_lines, plaintext};
+use super::ending::{COMMENTS_AMONG_CELLS, advance_among_cells};
+
+use super::{Body, Runs, comment_lines, placement, plaintext};
 use crate::atomic_file::WriteResult;
 use crate::grid::{Point, Rect, Run};
 use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
-use crate::pattern::lines::{Lines, excerpt};
+use crate::pattern::lines::{Lines, excerpt, starts_with_in_any_case};
 
 /// Reads a line that holds two whole numbers and nothing else.
 pub(super) fn coordinates(text: &[u8]) -> Option<Point> {
@@ -23,34 +24,39 @@ pub(super) fn coordinates(text: &[u8]) -> Option<Point> {
     Rect::EVERYTHING.contains(point).then_some(point)
 }
 
-pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
-    let mut header = Header { position: Some(Point::default()), ..Header::default() };
+pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body> {
+    header.position = Some(Point::default());
     while lines.advance_in_preamble()? {
         let text = lines.text();
         match text.split_at_checked(2) {
-            Some(("#D" | "#C", comment)) => header.about.add(comment.strip_prefix(' ').unwrap_or(comment)),
-            Some(("#N", _)) => header.rule = None,
+            Some(("#D" | "#C", comment)) => placement::read_comment(comment, header)?,
+            Some(("#N", name)) => {
+                header.rule = None;
+                header.about.comments.extend((!name.is_empty()).then(|| name.trim().into()));
+            }
             Some(("#R", rule)) => header.rule = Some(rule.trim().to_owned()),
-            _ if text.is_empty() || (text.starts_with('#') && !text.starts_with("#P")) => {}
+            _ if text.is_empty() || starts_with_in_any_case(&text, "#Life") => {}
+            _ if text.starts_with('#') && !text.starts_with("#P") => header.about.add(text[1..].trim_start()),
             _ => {
                 lines.repeat();
                 break;
             }
         }
     }
-    Ok((header, Box::new(read_cells)))
+    Ok(Box::new(read_cells))
 }
 
 fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     let mut at = Point::default();
-    while advance_among_cells(lines, canvas.has_cells)? {
+    while advance_among_cells(lines, canvas.has_cells, &mut canvas.about)? {
         match lines.trimmed() {
             b"#P" => at = Point::default(),
             [b'#', b'P', rest @ ..] => {
                 at = coordinates(rest).ok_or_else(|| malformed!("'{}' is not a position", excerpt(rest)))?;
             }
             [b'#', b'R', ..] => return Err(malformed!("a rule must come before the cells")),
-            [] | [b'#', ..] => {}
+            [] => {}
+            [b'#', ..] => canvas.about.leave_out(COMMENTS_AMONG_CELLS),
             line @ [b'0'..=b'9' | b'-' | b'+', ..] => {
                 let Some(cell) = coordinates(line) else {
                     return Err(malformed!("expected 'x y' within 2^60 of the origin, found '{}'", excerpt(line)));
@@ -69,7 +75,8 @@ fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
 
 pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
     writeln!(out, "#Life 1.06")?;
-    for line in comment_lines(&header.about) {
+    for line in comment_lines(&header.about).into_iter().chain(placement::comment(Point::default(), header.generation))
+    {
         writeln!(out, "#D {line}")?;
     }
     if let Some(rule) = &header.rule

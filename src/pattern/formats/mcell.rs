@@ -2,13 +2,17 @@
 
 use super::Body;
 use crate::grid::{Point, Rect, Topology};
+use crate::memory::{MemoryBudget, Reservation};
 use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
-use crate::pattern::lines::Lines;
+use crate::pattern::lines::{Lines, excerpt};
+use crate::warning::WarningKind;
 
 /// The capitals `A` to `X` name this many states, and a letter before one adds a multiple of it.
 const CAPITALS: u32 = 24;
+/// MCell spells the rules of these families as Golly does.
+const FAMILIES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
 /// Holds a run as the file gives it, in a state that the rule may not have.
 struct WrittenRun {
@@ -18,8 +22,9 @@ struct WrittenRun {
 }
 
 /// The cells are centred by their bounds, so they are all read with the header.
-pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
-    let mut header = Header::default();
+pub(super) fn read_header(lines: &mut Lines, header: &mut Header, memory: &MemoryBudget) -> Parsed<Body> {
+    header.about.leave_out("the settings of an MCell file");
+    let mut memory = memory.buffer();
     let mut board = None;
     let mut wraps = false;
     let mut at = Point::default();
@@ -33,7 +38,19 @@ pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
             "#BOARD" => board = Some(value.to_lowercase().replace('x', ",")),
             "#WRAP" => wraps = value == "1",
             "#D" => header.about.add(value),
-            "#L" => read_runs(value, &mut at, &mut runs)?,
+            "#GAME" if !FAMILIES.iter().any(|family| family.eq_ignore_ascii_case(value)) => {
+                header.family = Some(value.into())
+            }
+            "#L" => {
+                memory.resize_for(
+                    ((runs.len() + value.len()) * size_of::<WrittenRun>()) as u64,
+                    "reading the MCell file",
+                )?;
+                read_runs(value, &mut at, &mut runs)?;
+            }
+            _ if !lines.is_comment && text.contains('$') && !text.contains(' ') => {
+                return Err(malformed!("'{}' looks like cells, but has no #L before it", excerpt(text.as_bytes())));
+            }
             _ => {}
         }
     }
@@ -44,9 +61,8 @@ pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
         let edges = if wraps { 'T' } else { 'P' };
         header.rule = Some(format!("{rule}:{edges}{board}"));
     }
-    header.position = centred_corner(&header, &runs);
-    let body = move |_: &mut Lines, canvas: &mut Canvas| paint(runs, canvas);
-    Ok((header, Box::new(body)))
+    header.position = centred_corner(header, &runs);
+    Ok(Box::new(move |_: &mut Lines, canvas: &mut Canvas| paint(runs, memory, canvas)))
 }
 
 /// Returns the corner that puts the runs in the middle of the grid, if the header names one.
@@ -59,9 +75,12 @@ fn centred_corner(header: &Header, runs: &[WrittenRun]) -> Option<Point> {
     Some(Point::new(x, y))
 }
 
-fn paint(runs: Vec<WrittenRun>, canvas: &mut Canvas) -> Parsed<()> {
+fn paint(runs: Vec<WrittenRun>, _memory: Reservation, canvas: &mut Canvas) -> Parsed<()> {
+    if let Some(WrittenRun { state, .. }) = runs.iter().find(|run| !canvas.has_state(run.state)) {
+        let message = format!("The rule has no state {state}. As in Golly, such cells are read as state 1.");
+        canvas.about.warn(WarningKind::StatesChanged, message);
+    }
     for WrittenRun { start, length, state } in runs {
-        // A state too high for the rule counts as 1.
         let state = if canvas.has_state(state) { state } else { 1 };
         canvas.run_of_state(start, length, state)?;
         canvas.pass_on_if_full()?;

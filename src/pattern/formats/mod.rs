@@ -2,31 +2,38 @@
 
 mod apgcode;
 mod beginning;
+mod carried_rule;
 mod ending;
 mod life;
 mod macrocell;
 mod mcell;
 mod picture;
+mod placement;
 mod plaintext;
 mod rle;
 mod snapshot;
+mod soup_address;
 mod stretch;
+mod surroundings;
 mod target;
 
 use std::io;
 
-pub(super) use beginning::find_another_pattern;
+use beginning::Beginning;
+pub(super) use soup_address::soup_of;
+pub(super) use surroundings::read_what_follows;
 pub(crate) use target::Target;
 
 use super::archive::is_zip;
 use super::canvas::Canvas;
-pub(crate) use super::canvas::Halftone;
+
 use super::fault::{Fault, Parsed, malformed};
-use super::input::{Input, as_text};
+use super::input::{Input, SIGNATURE_LENGTH, as_text};
 use super::lines::Lines;
-use super::{About, Format, Header};
+use super::{About, Format, Header, ReadOptions};
 use crate::atomic_file::WriteResult;
-use crate::grid::Run;
+use crate::grid::tree::Tree;
+use crate::grid::{Cells, Run};
 
 /// Golly reads the tail of a very long comment as cells.
 const MAX_COMMENT: usize = 4000;
@@ -34,56 +41,101 @@ const MAX_COMMENT: usize = 4000;
 /// Reads the cells that follow a header.
 pub(super) type Body = Box<dyn FnOnce(&mut Lines, &mut Canvas) -> Parsed<()>>;
 
+/// The cells to write. A format that holds no trees takes only blocks, in strips from top to bottom.
+pub(crate) enum Parts<'a> {
+    Tree(&'a Tree),
+    Blocks(&'a mut dyn Iterator<Item = crate::error::Result<Cells>>),
+}
+
 /// Calls its argument with each run of cells, in reading order. One may be followed directly by another.
 type Runs<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Run) -> io::Result<()>) -> WriteResult;
 
-/// Recognises the format and reads its header. A fault comes with its line.
-pub(super) fn open(mut input: Input) -> Result<(Header, Body, Lines), (Fault, u64)> {
-    let before_any_line = |error: io::Error| (Fault::Input(error), 0);
-    let start = input.fill_buf().map_err(before_any_line)?;
-    if is_zip(start) {
-        return Err((malformed!("this is a zip file inside another: unpack it first"), 0));
-    }
-    if start.starts_with(b"@RULE") {
-        return Err((
-            malformed!("this is a rule file, not a pattern: name its rule, or open it in the window to install it"),
-            0,
-        ));
-    }
-    if picture::is_picture(start) {
-        return open_binary(input, Format::Picture, picture::read_header);
-    }
-    if start.starts_with(snapshot::SIGNATURE) {
-        return open_binary(input, Format::Snapshot, snapshot::read_header);
-    }
-    let text = as_text(input).map_err(before_any_line)?;
-    let mut lines = Lines::new(text, stretch::is_header);
-    let (header, body) = read_text_header(&mut lines).map_err(|fault| (fault, lines.number))?;
-    Ok((header, body, lines))
-}
-
-fn open_binary(
-    mut input: Input,
-    format: Format,
-    read_header: fn(&mut Input) -> Parsed<(Header, Body)>,
-) -> Result<(Header, Body, Lines), (Fault, u64)> {
-    let (mut header, body) = read_header(&mut input).map_err(|fault| (fault, 0))?;
+/// Recognises the format, and reads the header of the pattern with this `number`. A fault comes with its line.
+pub(super) fn open<'a>(
+    mut input: Input<'a>,
+    number: usize,
+    options: &ReadOptions,
+) -> Result<(Header, Body, Lines<'a>), (Fault, u64)> {
+    let start = input.fill_buf().map_err(|error| (Fault::Input(error), 0))?;
+    let Some(format) = binary_format(&start[..start.len().min(SIGNATURE_LENGTH)]).map_err(|fault| (fault, 0))? else {
+        let mut lines = Lines::new(as_text(input), stretch::is_header);
+        let (header, body) = find_text_pattern(&mut lines, number, options).map_err(|fault| (fault, lines.number))?;
+        return Ok((header, body, lines));
+    };
+    let opened = match format {
+        _ if number > 1 => Err(malformed!("it holds one pattern, so there is no entry {number}")),
+        Format::Picture => picture::read_header(&mut input, options),
+        _ => snapshot::read_header(&mut input),
+    };
+    let (mut header, body) = opened.map_err(|fault| (fault, 0))?;
     header.about.format = Some(format);
     Ok((header, body, Lines::new(input, stretch::is_header)))
 }
 
-fn read_text_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
-    let beginning = beginning::find_pattern(lines)?;
-    let (mut header, body) = match beginning.format {
-        Format::Plaintext => plaintext::read_header(lines)?,
-        Format::Life105 | Format::Life106 => life::read_header(lines)?,
-        Format::Macrocell => macrocell::read_header(lines)?,
-        Format::MCell => mcell::read_header(lines)?,
-        Format::Apgcode => apgcode::read_header(lines)?,
-        _ => rle::read_header(lines)?,
+/// Tells whether `text` is by itself the name of a pattern: an apgcode, or an address on Catagolue.
+pub(crate) fn is_code_or_address(text: &str) -> bool {
+    let is_address =
+        text.contains("://") && (apgcode::start_in(text, true).is_some() || soup_address::start_in(text).is_some());
+    is_address || apgcode::start_in(text, true) == Some(0)
+}
+
+/// Gives `None` for text, and refuses what is neither that nor a pattern.
+fn binary_format(start: &[u8]) -> Parsed<Option<Format>> {
+    if start.starts_with(snapshot::SIGNATURE) {
+        return Ok(Some(Format::Snapshot));
+    }
+    if picture::is_picture(start) {
+        return Ok(Some(Format::Picture));
+    }
+    // Old text files are padded with zeros.
+    let has_zeros_within = start.iter().skip_while(|&&byte| byte != 0).any(|&byte| byte != 0);
+    if !has_zeros_within || encoding_rs::Encoding::for_bom(start).is_some() {
+        return Ok(None);
+    }
+    Err(match infer::get(start).map(|kind| kind.extension()) {
+        _ if is_zip(start) => malformed!("this is a zip file inside another: unpack it first"),
+        Some(kind @ ("tar" | "7z" | "rar" | "xz" | "bz2" | "zst")) => {
+            malformed!("this is a {kind} archive: unpack it first")
+        }
+        Some(kind) => malformed!("this is a {kind} file, not a pattern"),
+        None => malformed!(
+            "this is no pattern: it is not a known picture, nor text in UTF-8 or in UTF-16 with a byte-order mark"
+        ),
+    })
+}
+
+/// Reads through the patterns before the one with this `number`, and keeps only the rules that stand among them.
+fn find_text_pattern(lines: &mut Lines, number: usize, options: &ReadOptions) -> Parsed<(Header, Body)> {
+    let mut beginning = beginning::find_pattern(lines)?;
+    let mut earlier_rules = Vec::new();
+    for passed in 1..number {
+        earlier_rules.append(&mut beginning.rules);
+        let (_, body) = read_text_header(lines, beginning, options)?;
+        let lenient = ReadOptions { is_paste: true, ..options.clone() };
+        body(lines, &mut Canvas::new(&lenient, &mut |_, _| Ok(())))?;
+        lines.end_pattern();
+        beginning = beginning::find_next_pattern(lines)?
+            .ok()
+            .ok_or_else(|| malformed!("there is no entry {number}: the patterns end with number {passed}"))?;
+        beginning.about.leave_out("another pattern");
+    }
+    beginning.rules.append(&mut earlier_rules);
+    read_text_header(lines, beginning, options)
+}
+
+fn read_text_header(lines: &mut Lines, beginning: Beginning, options: &ReadOptions) -> Parsed<(Header, Body)> {
+    let Beginning { format, about, rules, .. } = beginning;
+    let mut header =
+        Header { about: About { format: Some(format), ..about }, carried_rules: rules, ..Header::default() };
+    let body = match format {
+        Format::Plaintext => plaintext::read_header(lines, &mut header)?,
+        Format::Life105 | Format::Life106 => life::read_header(lines, &mut header)?,
+        Format::Macrocell => macrocell::read_header(lines, &mut header)?,
+        Format::MCell => mcell::read_header(lines, &mut header, &options.memory)?,
+        Format::Apgcode => apgcode::read_header(lines, &mut header)?,
+        Format::SoupAddress => soup_address::read_header(lines, &mut header)?,
+        _ => rle::read_header(lines, &mut header)?,
     };
-    header.about.format = Some(beginning.format);
-    header.about.notices = beginning.notices;
     Ok((header, body))
 }
 

@@ -1,11 +1,11 @@
-//! Plaintext (`.cells`): `!` comments, and rows of `.` and `O`.
+//! Plaintext (`.cells`): `!` comments, and rows of `.` and `O`. In David Bell's form, those may have counts.
 
 use std::io::{self, Write};
 
-use super::ending::advance_among_cells;
-use super::{Body, Runs, comment_lines};
+use super::ending::{COMMENTS_AMONG_CELLS, advance_among_cells};
+use super::{Body, Runs, comment_lines, placement};
 use crate::atomic_file::WriteResult;
-use crate::error::invalid;
+use crate::error::Error;
 use crate::grid::{Point, Run};
 use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
@@ -20,7 +20,16 @@ const MAX_PADDING: i64 = 4096;
 const LIVE: [char; 5] = ['O', 'o', '*', 'X', 'x'];
 
 pub(super) fn is_row(text: &str) -> bool {
-    text.chars().all(|symbol| matches!(symbol, '.' | ' ') || LIVE.contains(&symbol))
+    let has_counts = text.ends_with(['.', 'O']) && text.chars().all(|symbol| matches!(symbol, '.' | 'O' | '0'..='9'));
+    has_counts
+        || is_cursor_move(text.as_bytes())
+        || text.chars().all(|symbol| matches!(symbol, '.' | ' ') || LIVE.contains(&symbol))
+}
+
+/// Bell's files begin with a command for his editor, such as `3k5h@!`. Golly takes it for an empty row.
+fn is_cursor_move(row: &[u8]) -> bool {
+    let moves = row.strip_suffix(b"@!").or(row.strip_suffix(b"@"));
+    moves.is_some_and(|moves| !moves.is_empty() && moves.iter().all(|symbol| b"0123456789hjkl".contains(symbol)))
 }
 
 pub(super) fn has_live_cells(row: &str) -> bool {
@@ -48,46 +57,57 @@ pub(super) fn with_dots_for_spaces(rows: &str) -> Option<String> {
 
 /// Paints a row of a picture from `start`, and returns where it ends.
 pub(super) fn read_row(row: &[u8], mut start: Point, canvas: &mut Canvas) -> Parsed<Point> {
-    for run in row.chunk_by(|a, b| a == b) {
-        match run[0] {
-            b'O' | b'o' | b'*' | b'X' | b'x' => canvas.run(start, run.len() as i64)?,
-            b'.' => {}
-            _ => return Err(malformed!("expected a row of . and O or *, found '{}'", excerpt(row))),
-        }
-        start.x += run.len() as i64;
+    let no_row = || malformed!("expected a row of . and O or *, found '{}'", excerpt(row));
+    if is_cursor_move(row) {
+        return Ok(start);
     }
-    Ok(start)
+    let mut count: Option<i64> = None;
+    for run in row.chunk_by(|a, b| a == b || (a.is_ascii_digit() && b.is_ascii_digit())) {
+        if run[0].is_ascii_digit() {
+            count = Some(excerpt(run).parse::<i32>().map_err(|_| no_row())?.into());
+            continue;
+        }
+        let length = count.take().unwrap_or(1).max(1) + run.len() as i64 - 1;
+        match run[0] {
+            b'O' | b'o' | b'*' | b'X' | b'x' => canvas.run(start, length)?,
+            b'.' => {}
+            _ => return Err(no_row()),
+        }
+        start.x += length;
+    }
+    if count.is_some() { Err(no_row()) } else { Ok(start) }
 }
 
-pub(super) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
-    let mut header = Header::default();
+pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body> {
     while lines.advance_in_preamble()? {
         let text = lines.text();
         let Some(comment) = text.strip_prefix('!') else {
             lines.repeat();
             break;
         };
-        header.about.add(comment.strip_prefix(' ').unwrap_or(comment));
+        placement::read_comment(comment, header)?;
     }
-    Ok((header, Box::new(read_rows)))
+    Ok(Box::new(read_rows))
 }
 
 fn read_rows(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     let mut at = Point::new(0, -1);
-    while advance_among_cells(lines, canvas.has_cells)? {
-        if !lines.is_comment {
-            if !lines.continued {
-                canvas.move_down(at.y, at.y + 1)?;
-                at = Point::new(0, at.y + 1);
-            }
-            at = read_row(lines.trimmed(), at, canvas)?;
+    while advance_among_cells(lines, canvas.has_cells, &mut canvas.about)? {
+        if lines.is_comment {
+            canvas.about.leave_out(COMMENTS_AMONG_CELLS);
+            continue;
         }
+        if !lines.continued {
+            canvas.move_down(at.y, at.y + 1)?;
+            at = Point::new(0, at.y + 1);
+        }
+        at = read_row(lines.trimmed(), at, canvas)?;
     }
     Ok(())
 }
 
 /// Returns where the file's first cell is: the origin if that is near, else the pattern's own corner.
-pub(super) fn corner(header: &Header) -> Point {
+fn corner(header: &Header) -> Point {
     let can_pad = |coordinate: i64| (0..=MAX_PADDING).contains(&coordinate);
     let position = header.position.unwrap_or_default();
     if can_pad(position.x) && can_pad(position.y) { Point::default() } else { position }
@@ -96,10 +116,14 @@ pub(super) fn corner(header: &Header) -> Point {
 pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
     let [width, height] = header.size;
     if u128::from(width) * u128::from(height) > MAX_WRITTEN_CELLS {
-        return Err(invalid!("{width}x{height} cells are too many for a .cells file: use .rle or .mc").into());
+        return Err(
+            Error::TooLarge(format!("{width}x{height} cells are too many for a .cells file: use .rle or .mc")).into()
+        );
     }
     let mut comments = comment_lines(&header.about);
-    if header.about.is_empty() {
+    let corner = corner(header);
+    comments.extend(placement::comment(corner, header.generation));
+    if comments.is_empty() {
         // Golly takes a file without a comment for another format, in which an empty first row is lost.
         comments.push(String::new());
     }
@@ -108,7 +132,7 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteRe
         let padding = if line.starts_with(' ') { " " } else { "" };
         writeln!(out, "!{padding}{line}")?;
     }
-    let corner = corner(header);
+
     let mut at = corner;
     let mut repeat = |text: &[u8], count: i64| (0..count).try_for_each(|_| out.write_all(text));
     runs(&mut |Run { start, length, .. }| -> io::Result<()> {

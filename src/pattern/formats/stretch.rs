@@ -1,6 +1,7 @@
 //! Tells what one stretch of text is. A stretch is a line, or the part of one between code tags.
 
-use super::{Format, apgcode, life, plaintext, rle};
+use super::{Format, apgcode, life, plaintext, rle, soup_address};
+use crate::pattern::lines::starts_with_in_any_case;
 
 pub(super) enum Stretch {
     Blank,
@@ -29,6 +30,8 @@ pub(super) fn classify(text: &str, after_prose: bool) -> Stretch {
         Stretch::Coordinates
     } else if let Some(start) = rle::start_in(text, after_prose) {
         Stretch::Start(Format::Rle, start)
+    } else if let Some(start) = soup_address::start_in(text) {
+        Stretch::Start(Format::SoupAddress, start)
     } else if let Some(start) = apgcode::start_in(text, after_prose) {
         Stretch::Start(Format::Apgcode, start)
     } else {
@@ -46,11 +49,17 @@ pub(super) fn is_header(text: &str) -> bool {
     }
 }
 
+/// Tells whether `text` is mostly the symbols of rows or of RLE, as a damaged line of cells is.
+pub(super) fn looks_like_cells(text: &str) -> bool {
+    let has_rows = text.contains('$');
+    let is_live = |symbol: char| "oO*Xx".contains(symbol) || (has_rows && symbol.is_ascii_uppercase());
+    let is_cell = |&symbol: &char| is_live(symbol) || symbol.is_ascii_digit() || ".$b!".contains(symbol);
+    let is_mostly_cells = 4 * text.chars().filter(is_cell).count() >= 3 * text.chars().count();
+    let has_dead_cells = has_rows || text.contains("..") || text.contains("bo");
+    text.len() >= 4 && is_mostly_cells && has_dead_cells && text.contains(is_live)
+}
+
 pub(super) fn is_comment(text: &str) -> bool {
     let is_markdown_picture = text.starts_with("![") && text.contains("](");
     text.starts_with(['#', '!']) && !is_markdown_picture
-}
-
-pub(super) fn starts_with_in_any_case(text: &str, prefix: &str) -> bool {
-    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }

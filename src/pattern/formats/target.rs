@@ -1,18 +1,24 @@
-//! Chooses a format by a file's name, and writes it.
+//! Chooses a format by a file's name, says what it cannot keep, and writes it.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use flate2::write::GzEncoder;
 
-use super::{Format, Runs, life, macrocell, plaintext, rle, snapshot};
+use super::{Format, MAX_COMMENT, Parts, Runs, life, macrocell, plaintext, rle, snapshot};
 use crate::atomic_file::WriteResult;
 use crate::error::{Result, invalid};
-use crate::grid::tree::{Blend, Memory, Tree};
-use crate::grid::{Contents, Point};
-use crate::pattern::{Header, is_rule_file};
+use crate::grid::tree::{Blend, Forest, Tree};
+use crate::grid::{Contents, Rect, Topology};
+use crate::memory::MemoryBudget;
+use crate::pattern::Header;
 use crate::rule::Rule;
+use crate::warning::{Warning, WarningKind};
+
+/// Golly reads cells from text only within this area.
+const GOLLYS_AREA: Rect = Rect::new(-1_000_000_000, -1_000_000_000, 2_000_000_001, 2_000_000_001);
+/// A longer rule file would not fit among the comments that a reader allows.
+const MAX_RULE_IN_COMMENTS: usize = 4 << 20;
 
 /// A format to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,29 +30,28 @@ pub(crate) struct Target {
 impl Target {
     pub const RLE: Self = Self { format: Format::Rle, is_compressed: false };
 
-    /// A name that suggests no format gets RLE.
+    /// A name without an ending gets RLE.
     pub fn for_path(path: &Path) -> Result<Self> {
-        if is_rule_file(path) && path.exists() {
-            return Err(invalid!("{} is a rule file, and a pattern is not written over it", path.display()));
-        }
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let stem = name.strip_suffix(".gz");
-        let format = match stem.unwrap_or(&name).rsplit_once('.').map(|(_, extension)| extension) {
+        let ending = Path::new(stem.unwrap_or(&name)).extension().and_then(|ending| ending.to_str());
+        // What follows the point in "gun v1.2" is no ending.
+        let format = match ending.filter(|ending| ending.contains(char::is_alphabetic) && !ending.contains(' ')) {
+            None | Some("rle" | "txt") => Format::Rle,
             Some("cells") => Format::Plaintext,
             Some("lif" | "life") => Format::Life106,
             Some("mc") => Format::Macrocell,
             Some("lifescope") => Format::Snapshot,
-            Some(other @ ("mcl" | "png" | "jpg" | "jpeg" | "gif" | "zip")) => {
+            Some(other) => {
                 return Err(invalid!(
                     "cannot write .{other} files: use .rle, .cells, .lif or .mc, each also with .gz, or .lifescope"
                 ));
             }
-            _ => Format::Rle,
         };
         Ok(Self { format, is_compressed: stem.is_some() })
     }
 
-    /// Refuses a rule whose cells this format cannot hold.
+    /// Refuses a rule whose cells this format cannot hold at all.
     pub fn check(&self, rule: &Rule) -> Result<()> {
         if rule.states() > 2 && matches!(self.format, Format::Plaintext | Format::Life106) {
             return Err(invalid!(
@@ -62,66 +67,78 @@ impl Target {
         matches!(self.format, Format::Macrocell | Format::Snapshot)
     }
 
-    /// A warning about what in `header` this format has no place for.
-    pub fn losses(&self, header: &Header) -> Option<String> {
-        let is_plaintext = self.format == Format::Plaintext;
-        let keeps_rule_files = matches!(self.format, Format::Rle | Format::Snapshot);
-        let losses = [
-            (is_plaintext && plaintext::corner(header) != Point::default(), "position"),
-            (is_plaintext && header.rule.as_ref().is_some_and(|rule| rule != "B3/S23"), "rule and grid"),
-            (
-                !keeps_rule_files && header.about.carries_rule && header.definition().is_some(),
-                "rule file that came with the pattern",
-            ),
-            ((is_plaintext || self.format == Format::Life106) && header.generation > 0, "generation"),
-        ];
-        let lost = Vec::from_iter(losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)));
-        (!lost.is_empty())
-            .then(|| format!("The {} format does not keep the {}.", self.format.name(), lost.join(", the ")))
+    /// Says why such a universe would not open again as it is, here or in Golly.
+    pub fn loss(&self, rule: &Rule, topology: Topology) -> Option<String> {
+        let fits_comments =
+            |text: &str| text.len() <= MAX_RULE_IN_COMMENTS && text.lines().all(|line| line.len() < MAX_COMMENT);
+        let lost = match self.format {
+            Format::Plaintext if *rule != Rule::LIFE => format!("the rule {rule}"),
+            Format::Plaintext if topology != Topology::OPEN => format!("the {topology}"),
+            Format::Life106 if rule.definition().is_some() => format!("the rule file of {rule}"),
+            Format::Life106 if rule.alternates() => format!("the phase of the flashing background of {rule}"),
+            Format::Macrocell if !rule.definition().is_none_or(fits_comments) => {
+                format!("a rule file as large as that of {rule}")
+            }
+            Format::Macrocell if rule.alternates() || rule.as_range().is_some() => {
+                return Some(format!("Golly cannot open a macrocell file under {rule}"));
+            }
+            _ => return None,
+        };
+        Some(format!("the {} format does not keep {lost}", self.format.name()))
     }
 
-    /// `parts` are one tree, or strips from top to bottom. The header's position and size are their bounds.
-    pub fn write(
-        &self,
-        out: &mut dyn Write,
-        header: &Header,
-        parts: impl Iterator<Item = Result<Contents>>,
-    ) -> WriteResult {
+    /// Warns of cells within `bounds` that Lifescope reads back from this format, and Golly does not.
+    pub fn warning_for(&self, bounds: Option<Rect>) -> Option<Warning> {
+        let is_beyond = matches!(self.format, Format::Rle | Format::Life106) && !GOLLYS_AREA.encloses(bounds?);
+        is_beyond.then(|| {
+            WarningKind::BeyondGolly.saying("Golly reads cells beyond 10^9 from the origin only from a .mc file.")
+        })
+    }
+
+    /// The header's position and size are the bounds of `parts`.
+    pub fn write(&self, out: &mut dyn Write, header: &Header, parts: Parts, memory: &MemoryBudget) -> WriteResult {
         if !self.is_compressed {
-            return self.write_plain(out, header, parts);
+            return self.write_plain(out, header, parts, memory);
         }
-        let mut compressed = std::io::BufWriter::new(GzEncoder::new(out, flate2::Compression::default()));
-        self.write_plain(&mut compressed, header, parts)?;
+        let mut compressed = BufWriter::new(GzEncoder::new(out, flate2::Compression::default()));
+        self.write_plain(&mut compressed, header, parts, memory)?;
         compressed.into_inner().map_err(|error| error.into_error())?.finish()?;
         Ok(())
     }
 
-    fn write_plain(
-        &self,
-        out: &mut dyn Write,
-        header: &Header,
-        mut parts: impl Iterator<Item = Result<Contents>>,
-    ) -> WriteResult {
+    /// Writes cells that are in memory already: one tree, or blocks.
+    pub fn write_contents(&self, out: &mut dyn Write, header: &Header, contents: Vec<Contents>) -> WriteResult {
+        let memory = &MemoryBudget::default();
+        match &contents[..] {
+            [Contents::Tree(tree)] if self.holds_trees() => self.write(out, header, Parts::Tree(tree), memory),
+            _ => self.write(out, header, Parts::Blocks(&mut contents.into_iter().map(Contents::into_cells)), memory),
+        }
+    }
+
+    fn write_plain(&self, out: &mut dyn Write, header: &Header, parts: Parts, memory: &MemoryBudget) -> WriteResult {
+        let strips = match (self.format, parts) {
+            (Format::Snapshot, parts) => return snapshot::write(out, header, parts),
+            (_, Parts::Tree(tree)) => return Ok(macrocell::write(out, header, tree)?),
+            (_, Parts::Blocks(strips)) => strips,
+        };
         let write = match self.format {
-            Format::Snapshot => return snapshot::write(out, header, parts),
-            Format::Macrocell => return Ok(macrocell::write(out, header, &*as_tree(header, parts)?)?),
+            Format::Macrocell => {
+                let mut tree = Tree::new(Forest::new(header.rule()?.planes(), memory.buffer()));
+                for strip in strips {
+                    tree.blend_cells(&strip?, Blend::Add)?;
+                }
+                return Ok(macrocell::write(out, header, &tree)?);
+            }
             Format::Plaintext => plaintext::write,
             Format::Life106 => life::write,
             _ => rle::write,
         };
-        let runs: Runs =
-            &mut |visit| parts.try_for_each(|part| Ok(part?.into_cells()?.runs().try_for_each(&mut *visit)?));
+        let runs: Runs = &mut |visit| {
+            for strip in &mut *strips {
+                strip?.runs().try_for_each(&mut *visit)?;
+            }
+            Ok(())
+        };
         write(out, header, runs)
     }
-}
-
-fn as_tree(header: &Header, parts: impl Iterator<Item = Result<Contents>>) -> Result<Arc<Tree>> {
-    let mut tree = Tree::new(header.rule()?.planes(), Memory::UNLIMITED);
-    for part in parts {
-        match part? {
-            Contents::Blocks(cells) => tree.blend_cells(&cells, Blend::Add)?,
-            Contents::Tree(whole) => return Ok(whole),
-        }
-    }
-    Ok(Arc::new(tree))
 }

@@ -16,6 +16,13 @@ use super::waiting::wait_for;
 /// Each read waits for the browser, so it fetches this much.
 const READ_AHEAD: usize = 1 << 20;
 
+/// Holds bytes that are to be read again. A page has no temporary files for them.
+pub(crate) type Spool = io::Cursor<Vec<u8>>;
+
+pub(crate) fn new_spool() -> Spool {
+    Spool::default()
+}
+
 #[wasm_bindgen(module = "/web/files.js")]
 extern "C" {
     /// This is the browser's `File`.

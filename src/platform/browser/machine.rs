@@ -19,8 +19,8 @@ pub(crate) fn processor_name() -> &'static str {
     "this browser"
 }
 
-/// A page that runs out of memory is ended. So this leaves room for a second universe, as while another is loaded, and
-/// for the history.
+/// A page that runs out of memory is ended. So this leaves plenty for the browser, and for memory that has been freed
+/// and cannot be given back.
 pub(crate) fn available_memory() -> u64 {
     let gibibytes = DEVICE_GIBIBYTES.with(|told| told.unwrap_or(MAX_GIBIBYTES).min(MAX_GIBIBYTES));
     (gibibytes / 3.0 * f64::from(1 << 30)) as u64

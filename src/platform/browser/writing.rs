@@ -39,3 +39,8 @@ pub(crate) fn write_whole_by_name<E: From<io::Error>>(
 ) -> Result<(), E> {
     Err(io::Error::other("this format needs another program, which a web page cannot run: use .gif or .png").into())
 }
+
+/// What a page writes is a download, which replaces no file that it has read.
+pub(crate) fn is_same_file(_one: &Path, _other: &Path) -> bool {
+    false
+}

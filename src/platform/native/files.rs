@@ -7,6 +7,13 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use dirs::{config_dir, data_dir};
 
+/// Holds bytes that are to be read again: a few in memory, and more in a temporary file.
+pub(crate) type Spool = tempfile::SpooledTempFile;
+
+pub(crate) fn new_spool() -> Spool {
+    Spool::new(4 << 20)
+}
+
 /// Lists what is in a folder. One that cannot be read has nothing.
 pub(crate) fn paths_in(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()

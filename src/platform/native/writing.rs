@@ -2,11 +2,17 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use tempfile::NamedTempFile;
 
+use super::threads::lock;
 use crate::destination::Destination;
+pub(crate) use crate::destination::is_same_file;
+
+/// These drafts are being written now.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Writes beside `path` and renames over it, so a failure leaves the old file whole.
 pub(crate) fn write_whole<E: From<io::Error>>(
@@ -45,12 +51,44 @@ pub(crate) fn check_writable(path: &Path) -> io::Result<Destination> {
     Ok(destination)
 }
 
+/// Ends the program at once, and leaves no draft behind.
+pub(crate) fn exit_without_drafts(status: i32) -> ! {
+    // Holding the lock keeps any other draft from being begun.
+    let drafts = lock(&DRAFTS);
+    for draft in drafts.iter() {
+        _ = fs::remove_file(draft);
+    }
+    std::process::exit(status)
+}
+
 fn replace<E: From<io::Error>>(file: &Path, fill: impl FnOnce(&NamedTempFile) -> Result<(), E>) -> Result<(), E> {
+    let mut drafts = lock(&DRAFTS);
     let draft = draft_for(file)?;
-    fill(&draft)?;
-    draft.as_file().sync_all()?;
-    draft.persist(file).map_err(|error| error.error)?;
+    let path = draft.path().to_owned();
+    drafts.push(path.clone());
+    drop(drafts);
+    let written = fill(&draft).and_then(|()| Ok(put_in_place(draft, file)?));
+    lock(&DRAFTS).retain(|other| *other != path);
+    written
+}
+
+fn put_in_place(draft: NamedTempFile, file: &Path) -> io::Result<()> {
+    match draft.as_file().sync_all() {
+        Err(error) if !is_unsupported(&error) => return Err(error),
+        _ => {}
+    }
+    // Unlike that of `tempfile`, this rename replaces a file that is open for reading on Windows too.
+    let mut draft = draft.into_temp_path();
+    fs::rename(&draft, file)?;
+    draft.disable_cleanup(true);
     Ok(())
+}
+
+/// Some file systems, such as network shares on macOS, cannot be asked to flush a file. They still hold it.
+fn is_unsupported(error: &io::Error) -> bool {
+    const NOT_SUPPORTED_ON_MACOS: i32 = 45;
+    matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+        || (cfg!(target_os = "macos") && error.raw_os_error() == Some(NOT_SUPPORTED_ON_MACOS))
 }
 
 /// `path` is absolute.

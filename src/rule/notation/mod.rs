@@ -31,11 +31,6 @@ pub(super) fn parse(text: &str) -> Parsed<SquareRule> {
     SquareRule::new(table, neighbourhood, states).map_err(|error| error.to_string())
 }
 
-/// Tells whether `text` is none of these notations, and not even a faulty one.
-pub(super) fn is_name(text: &str) -> bool {
-    !text.contains('/') && parse(text).is_err()
-}
-
 /// Names the family of a lower-case rule, if it is one that no engine here runs.
 fn refused_family(text: &str) -> Option<&'static str> {
     let is_counts = text.contains(['/', '_']) && split(text.trim_end_matches(['e', 'v', 'l', 'h'])).is_some();

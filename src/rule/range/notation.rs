@@ -10,13 +10,13 @@ const MAX_REACH: i64 = 500;
 
 /// Tells whether `text` is meant as one of these notations, even if it is a faulty one.
 pub(in crate::rule) fn is_notation(text: &str) -> bool {
-    let Some((first_field, _)) = text.split_once(',') else { return false };
+    let Some((first_field, _)) = text.split_once(',') else { return from_catagolues(text).is_some() };
     let range = first_field.trim().trim_start_matches(['R', 'r']);
     !range.is_empty() && range.bytes().all(|digit| digit.is_ascii_digit())
 }
 
 pub(in crate::rule) fn parse(text: &str) -> Parsed<RangeRule> {
-    let mut text = text.replace(char::is_whitespace, "").to_ascii_uppercase();
+    let mut text = from_catagolues(text).unwrap_or_else(|| text.replace(char::is_whitespace, "").to_ascii_uppercase());
     if !text.starts_with('R') {
         text = from_evans(&text)?;
     }
@@ -56,6 +56,17 @@ fn from_evans(text: &str) -> Parsed<String> {
         return Err("Evans's notation has five numbers: the range, and the limits for birth and for survival".into());
     };
     Ok(format!("R{range},C0,M1,S{first_survival}..{last_survival},B{first_birth}..{last_birth},NM"))
+}
+
+/// Respells Catagolue's name for a rule, such as `r2b4t4s10t19`. A prefix such as `g4` gives the number of states.
+fn from_catagolues(text: &str) -> Option<String> {
+    let text = text.trim().to_ascii_lowercase();
+    let text = if text.starts_with('g') { text } else { format!("g0{text}") };
+    let is_letter = |symbol: char| !symbol.is_ascii_digit();
+    let numbers = Vec::from_iter(text.split(is_letter).filter(|number| !number.is_empty()));
+    let [states, range, first_birth, last_birth, first_survival, last_survival] = numbers[..] else { return None };
+    (String::from_iter(text.matches(is_letter)) == "grbtst")
+        .then(|| format!("R{range},C{states},M1,S{first_survival}..{last_survival},B{first_birth}..{last_birth},NM"))
 }
 
 /// Returns the total of all weights, and the highest count that the rule may name.

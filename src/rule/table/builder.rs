@@ -4,16 +4,11 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{DecisionTree, MAX_ENTRIES, Offset};
+use super::inputs::{Offset, order};
+use super::lookup::Lookup;
 use crate::platform::threads::take_turns;
 use crate::rule::Parsed;
 
-/// The cells come in this order. The centre is first, since it rules out the most. Then they go round, since tables
-/// mostly ask about neighbours that lie together.
-const WITH_CORNERS: [Offset; 9] = [(0, 0), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1)];
-const WITHOUT_CORNERS: [Offset; 5] = [(0, 0), (-1, 0), (0, -1), (1, 0), (0, 1)];
-/// Building gives up after this much [`Decider::work`], which takes a second or two.
-const MAX_WORK: usize = 1 << 27;
 /// Looking up an entry's node is as much work as this.
 const WORK_PER_ENTRY: usize = 16;
 
@@ -38,21 +33,23 @@ pub(super) trait Decider {
     }
 }
 
-pub(super) fn order(has_corners: bool) -> &'static [Offset] {
-    if has_corners { &WITH_CORNERS } else { &WITHOUT_CORNERS }
+/// Builds a tree that is known to be small.
+pub(super) fn build<D: Decider>(decider: D, start: D::Knowledge, states: u16, has_corners: bool) -> Parsed<Lookup> {
+    let inputs = order(has_corners);
+    Lookup::of_tree(states, inputs, entries_within(usize::MAX, decider, start, inputs).expect("there is no limit"))
 }
 
-pub(super) fn build<D: Decider>(
+/// Returns the entries of the tree, unless finding them takes more than `max_work` of [`Decider::work`].
+pub(super) fn entries_within<D: Decider>(
+    max_work: usize,
     decider: D,
     start: D::Knowledge,
-    states: u16,
-    has_corners: bool,
-) -> Parsed<DecisionTree> {
-    let inputs = order(has_corners);
+    inputs: &'static [Offset],
+) -> Option<Vec<u32>> {
     let levels = inputs.iter().map(|_| Level { by_knowledge: FxHashMap::default(), by_entries: FxHashMap::default() });
-    let mut builder = Builder { decider, inputs, levels: levels.collect(), entries: Vec::new(), work: 0 };
+    let mut builder = Builder { decider, inputs, levels: levels.collect(), entries: Vec::new(), work: 0, max_work };
     builder.node_for(start, 0)?;
-    DecisionTree::new(states, inputs, builder.entries)
+    Some(builder.entries)
 }
 
 /// The nodes at one depth.
@@ -67,14 +64,15 @@ struct Builder<D: Decider> {
     levels: Vec<Level<D::Knowledge>>,
     entries: Vec<u32>,
     work: usize,
+    max_work: usize,
 }
 
 impl<D: Decider> Builder<D> {
     /// Returns the entry that leads to the node for `known`. A node comes after all that lie below it.
-    fn node_for(&mut self, known: D::Knowledge, depth: usize) -> Parsed<u32> {
-        let Some(level) = self.levels.get(depth) else { return Ok(self.decider.decide(&known).into()) };
+    fn node_for(&mut self, known: D::Knowledge, depth: usize) -> Option<u32> {
+        let Some(level) = self.levels.get(depth) else { return Some(self.decider.decide(&known).into()) };
         if let Some(&node) = level.by_knowledge.get(&known) {
-            return Ok(node);
+            return Some(node);
         }
         take_turns();
         let mut entries = Vec::new();
@@ -85,10 +83,8 @@ impl<D: Decider> Builder<D> {
             entries.push(entry);
             self.work += if alike < state { 1 } else { WORK_PER_ENTRY };
         }
-        if self.work + self.decider.work() > MAX_WORK || self.entries.len() > MAX_ENTRIES {
-            return Err(format!(
-                "it is too intricate: a decision tree may have {MAX_ENTRIES} entries, and take {MAX_WORK} steps to build"
-            ));
+        if self.work + self.decider.work() > self.max_work {
+            return None;
         }
         let level = &mut self.levels[depth];
         let node = *level.by_entries.entry(entries).or_insert_with_key(|entries| {
@@ -96,6 +92,6 @@ impl<D: Decider> Builder<D> {
             (self.entries.len() - entries.len()) as u32
         });
         level.by_knowledge.insert(known, node);
-        Ok(node)
+        Some(node)
     }
 }

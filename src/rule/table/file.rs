@@ -1,6 +1,6 @@
 //! Splits a rule file into its sections, and makes a rule of them.
 
-use super::{DecisionTree, Fault, Legend, Line, TableRule, matching, nodes, transitions};
+use super::{Fault, Legend, Line, Lookup, TableRule, compiling, nodes, transitions};
 use crate::error::{Error, Result, invalid};
 use crate::rule::Rule;
 
@@ -66,10 +66,15 @@ impl<'a> RuleFile<'a> {
         self.sections.insert(0, ("@COLORS", other.section("@COLORS").to_vec()));
     }
 
-    /// Tells whether a name can stand in a pattern's header, and is a file's name that leads to no other folder.
+    /// Returns the name of a rule's file, without its extension. As in Golly, a slash becomes an underscore.
+    pub fn file_stem(name: &str) -> String {
+        name.replace(['/', '\\'], "_")
+    }
+
+    /// Tells whether a name can stand in a pattern's header, and gives a file that lies in no other folder.
     pub fn is_valid_name(name: &str) -> bool {
         let is_allowed =
-            |letter: char| !letter.is_control() && !letter.is_whitespace() && !r#"/\:*?"<>|#"#.contains(letter);
+            |letter: char| !letter.is_control() && !letter.is_whitespace() && !r#":*?"<>|#"#.contains(letter);
         (1..=MAX_NAME_BYTES).contains(&name.len()) && !name.starts_with('.') && name.chars().all(is_allowed)
     }
 
@@ -80,10 +85,10 @@ impl<'a> RuleFile<'a> {
     pub(super) fn compile_table(&self) -> std::result::Result<TableRule, Fault> {
         let name = self.name.ok_or_else(|| "it must begin with @RULE and the rule's name".to_owned())?;
         if !Self::is_valid_name(name) {
-            return Err("a rule's name must be fit for a file, without spaces, slashes or a colon".to_owned().into());
+            return Err("a rule's name must be fit for a file, without spaces or a colon".to_owned().into());
         }
         let (heading, lines) = self.behaviour().ok_or_else(|| "it has neither a @TABLE nor a @TREE".to_owned())?;
-        let (tree, is_hexagonal) = compile_section(heading, lines)?;
+        let (lookup, is_hexagonal) = compile_section(heading, lines)?;
 
         // The remarks under the name often say whose rule it is.
         let mut definition = format!("@RULE {name}\n");
@@ -92,8 +97,8 @@ impl<'a> RuleFile<'a> {
             definition.extend([heading, "\n"]);
             definition.extend(self.section(heading).iter().flat_map(|line| [line.text, "\n"]));
         }
-        let legend = Legend::parse(self.section("@COLORS"), self.section("@NAMES"), tree.states());
-        Ok(TableRule { name: name.to_owned(), tree, is_hexagonal, legend, definition: Some(definition) })
+        let legend = Legend::parse(self.section("@COLORS"), self.section("@NAMES"), lookup.states());
+        Ok(TableRule { name: name.to_owned(), lookup, is_hexagonal, legend, definition: Some(definition), plain: None })
     }
 
     fn behaviour(&self) -> Option<&(&'a str, Vec<Line<'a>>)> {
@@ -113,10 +118,10 @@ impl<'a> RuleFile<'a> {
 }
 
 /// Also returns whether the cells are hexagons.
-fn compile_section(heading: &str, lines: &[Line]) -> std::result::Result<(DecisionTree, bool), Fault> {
+fn compile_section(heading: &str, lines: &[Line]) -> std::result::Result<(Lookup, bool), Fault> {
     if heading == "@TREE" {
         return Ok((nodes::compile(lines)?, false));
     }
     let table = transitions::parse(lines)?;
-    Ok((matching::compile(&table)?, table.neighbourhood.name == "hexagonal"))
+    Ok((compiling::compile(&table)?, table.neighbourhood.name == "hexagonal"))
 }

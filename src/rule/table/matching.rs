@@ -8,20 +8,24 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::{self, Decider};
-use super::transitions::{SetNumber, Symmetry, Transition, Transitions};
-use super::tree::{DecisionTree, Offset};
-use crate::rule::Parsed;
+use super::inputs::Offset;
+use super::transitions::{SetNumber, Symmetry, Transitions};
 
 /// Keeping a new remainder is as much work as this.
 const WORK_PER_REMAINDER: usize = 32;
 
-pub(super) fn compile(table: &Transitions) -> Parsed<DecisionTree> {
+/// Returns the tree's entries, unless finding them takes more than `max_work`.
+pub(super) fn tree_entries(table: &Transitions, max_work: usize) -> Option<Vec<u32>> {
     let ring = table.neighbourhood.ring;
     let mut matcher = Matcher::new(table);
     let mut start = Vec::new();
     for transition in &table.list {
-        for sets in arrangements(table, transition) {
+        for sets in table.turns_of(transition) {
             start.push(matcher.number_of(sets, transition.output));
+        }
+        // Each cell that is asked for may sort all of these by its state.
+        if matcher.work.max(start.len() * usize::from(table.states)) > max_work {
+            return None;
         }
     }
     // A cell that matches nothing stays as it is.
@@ -30,28 +34,7 @@ pub(super) fn compile(table: &Transitions) -> Parsed<DecisionTree> {
         sets[0] = state.into();
         start.push(matcher.number_of(sets, state as u8));
     }
-    let has_corners = ring.iter().any(|&(dx, dy)| dx != 0 && dy != 0);
-    builder::build(matcher, start, table.states, has_corners)
-}
-
-/// Lists each turn and mirror image of a transition, with its sets in the builder's order.
-fn arrangements(table: &Transitions, transition: &Transition) -> Vec<Vec<SetNumber>> {
-    let Symmetry::Ring { turns, mirrored } = table.symmetry else { return vec![transition.inputs.clone()] };
-    let ring = table.neighbourhood.ring;
-    let places =
-        Vec::from_iter(builder::order(true).iter().filter_map(|input| ring.iter().position(|offset| offset == input)));
-    let arranged = |place_in_line: &dyn Fn(usize) -> usize| {
-        let neighbours = places.iter().map(|&place| transition.inputs[1 + place_in_line(place) % ring.len()]);
-        Vec::from_iter([transition.inputs[0]].into_iter().chain(neighbours))
-    };
-    let mut arrangements = Vec::new();
-    for turn in (0..ring.len()).step_by(ring.len() / turns) {
-        arrangements.push(arranged(&|place| turn + place));
-        if mirrored {
-            arrangements.push(arranged(&|place| turn + ring.len() - place));
-        }
-    }
-    arrangements
+    builder::entries_within(max_work, matcher, start, table.inputs())
 }
 
 /// States are alike in a neighbour if they are in the same ones of the sets that neighbours are tested for.

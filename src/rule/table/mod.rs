@@ -2,27 +2,37 @@
 
 mod builder;
 mod built_in;
+mod compiling;
 mod file;
+mod inputs;
 mod legend;
+mod lookup;
+mod masks;
 mod matching;
 mod nodes;
+#[cfg(test)]
+mod tests;
 mod transitions;
-mod tree;
 
 pub(crate) use built_in::Bookkeeping;
 pub(super) use built_in::find_built_in;
 pub(crate) use file::RuleFile;
 use legend::Legend;
-pub(crate) use tree::DecisionTree;
+pub(crate) use lookup::{DecisionTree, Lookup, LookupMethod};
+pub(crate) use masks::TransitionMasks;
+
+use super::SquareRule;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TableRule {
     pub name: String,
-    pub tree: DecisionTree,
+    pub lookup: Lookup,
     pub is_hexagonal: bool,
     pub legend: Legend,
     /// This text of a rule file defines it on another machine. A built-in rule needs none.
     pub definition: Option<String>,
+    /// A History or Super rule adds its bookkeeping to this plain rule, which the odd states follow.
+    pub plain: Option<SquareRule>,
 }
 
 /// A line of a rule file, without its comment.

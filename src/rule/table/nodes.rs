@@ -1,6 +1,7 @@
 //! Reads a `@TREE`: three sizes, and then a node on each line.
 
-use super::tree::{DecisionTree, Offset};
+use super::inputs::Offset;
+use super::lookup::Lookup;
 use super::{Fault, Line};
 use crate::rule::Rule;
 
@@ -13,7 +14,7 @@ struct Node {
     entries: Vec<u32>,
 }
 
-pub(super) fn compile(lines: &[Line]) -> Result<DecisionTree, Fault> {
+pub(super) fn compile(lines: &[Line]) -> Result<Lookup, Fault> {
     let size_count = lines.iter().take_while(|line| line.text.contains('=')).count();
     let (sizes, node_lines) = lines.split_at(size_count);
     let states = size(sizes, "num_states", "from 2 to 256", |states| (2..=Rule::MAX_STATES.into()).contains(&states))?;
@@ -37,7 +38,7 @@ pub(super) fn compile(lines: &[Line]) -> Result<DecisionTree, Fault> {
         let scale = if node.depth == 1 { 1 } else { states };
         entries.extend(node.entries.iter().map(|entry| entry * scale));
     }
-    Ok(DecisionTree::new(states as u16, order, entries)?)
+    Ok(Lookup::of_tree(states as u16, order, entries)?)
 }
 
 fn size(lines: &[Line], name: &str, allowed: &str, is_allowed: impl Fn(u32) -> bool) -> Result<u32, Fault> {

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::tree::Offset;
+use super::inputs::{Offset, order};
 use super::{Fault, Line};
 use crate::rule::{Parsed, Rule};
 
 /// Repeated variables and symmetries together may make this many transitions of a table's lines.
-const MAX_TRANSITIONS: usize = 1 << 20;
+pub(super) const MAX_TRANSITIONS: usize = 1 << 24;
+/// Repeated variables alone may make this many, each of which takes about 80 bytes while the table is compiled.
+const MAX_SPELLED_OUT: usize = 1 << 22;
 /// A table with no more states than this needs no commas.
 const MAX_STATES_WITHOUT_COMMAS: u16 = 10;
 
@@ -24,6 +26,33 @@ pub(super) struct Transitions {
     pub sets: Vec<Vec<u8>>,
     /// The first that matches a cell decides it.
     pub list: Vec<Transition>,
+}
+
+impl Transitions {
+    /// Lists the cells that a lookup asks for.
+    pub fn inputs(&self) -> &'static [Offset] {
+        order(self.neighbourhood.ring.iter().any(|&(dx, dy)| dx != 0 && dy != 0))
+    }
+
+    /// Lists each turn and mirror image of a transition, with its sets in the order of the inputs that are in the ring.
+    pub fn turns_of(&self, transition: &Transition) -> Vec<Vec<SetNumber>> {
+        let Symmetry::Ring { turns, mirrored } = self.symmetry else { return vec![transition.inputs.clone()] };
+        let ring = self.neighbourhood.ring;
+        let places =
+            Vec::from_iter(self.inputs().iter().filter_map(|input| ring.iter().position(|offset| offset == input)));
+        let arranged = |place_in_line: &dyn Fn(usize) -> usize| {
+            let neighbours = places.iter().map(|&place| transition.inputs[1 + place_in_line(place) % ring.len()]);
+            Vec::from_iter([transition.inputs[0]].into_iter().chain(neighbours))
+        };
+        let mut arrangements = Vec::new();
+        for turn in (0..ring.len()).step_by(ring.len() / turns) {
+            arrangements.push(arranged(&|place| turn + place));
+            if mirrored {
+                arrangements.push(arranged(&|place| turn + ring.len() - place));
+            }
+        }
+        arrangements
+    }
 }
 
 pub(super) struct Transition {
@@ -87,7 +116,7 @@ const NEIGHBOURHOODS: [Neighbourhood; 4] = [
 
 impl Symmetry {
     /// Returns how many arrangements of a transition have to be listed.
-    fn arrangements(self) -> usize {
+    pub fn arrangements(self) -> usize {
         match self {
             Self::Ring { turns, mirrored } => turns << usize::from(mirrored),
             Self::Permute => 1,
@@ -197,7 +226,9 @@ impl<'a> Parser<'a> {
 
     fn set_named(&self, word: &str) -> Parsed<SetNumber> {
         let states = SetNumber::from(self.table.states);
-        let state = || word.parse().ok().filter(|&state| state < states);
+        // Golly reads a number up to any stray mark, as in `var a={2]`.
+        let number = word.trim_end_matches(|mark: char| mark.is_ascii_punctuation());
+        let state = || number.parse().ok().filter(|&state| state < states);
         self.variables.get(word).copied().or_else(state).ok_or_else(|| {
             let word = String::from_iter(word.chars().take(30));
             format!("{word:?} is neither a variable nor a state from 0 to {}", states - 1)
@@ -215,8 +246,9 @@ impl<'a> Parser<'a> {
         let table = &mut self.table;
         let size_of = |set: SetNumber| table.sets[set as usize].len();
         let count = repeated.values().map(|&set| size_of(set)).fold(1, usize::saturating_mul);
-        if count.saturating_add(table.list.len()) > MAX_TRANSITIONS / table.symmetry.arrangements() {
-            return Err(format!("its variables and symmetries make more than {MAX_TRANSITIONS} transitions"));
+        let most = MAX_SPELLED_OUT.min(MAX_TRANSITIONS / table.symmetry.arrangements());
+        if count.saturating_add(table.list.len()) > most {
+            return Err(format!("its repeated variables make more than {most} transitions"));
         }
         for mut choice in 0..count {
             let mut inputs = sets.clone();

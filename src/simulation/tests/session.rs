@@ -51,7 +51,7 @@ fn cancelled_work_leaves_cells_and_files_as_they_were() {
     let (folder, cancel) =
         (tempfile::tempdir().unwrap(), &mut |share| if share > 0.0 { Err(Error::Cancelled) } else { Ok(()) });
     assert_eq!(Session::new(soup(8192), &Backend::cpu(), cancel).err(), Some(Error::Cancelled));
-    let mut session = Session::new(soup(1500), &Backend::cpu(), &mut |_| Ok(())).unwrap();
+    let mut session = Session::new(soup(4000), &Backend::cpu(), &mut |_| Ok(())).unwrap();
     let (path, digest) = (folder.path().join("old.rle"), session.universe().digest());
     std::fs::write(&path, "old").unwrap();
     assert_eq!(session.save(&path, cancel), Err(Error::Cancelled));

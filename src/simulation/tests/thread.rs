@@ -19,7 +19,8 @@ impl Running {
         let given = std::sync::Mutex::new(gpu);
         let open = move || given.lock().unwrap().take().map_or_else(|| Backend::gpu(None), Ok);
         let gpu = SharedGpu::new(open);
-        let engines = Engines { drawing: gpu.clone(), gpu, prefers_cpu: true, threads: None, max_memory: None };
+        let engines =
+            Engines { drawing: gpu.clone(), gpu, prefers_cpu: true, threads: None, memory: Default::default() };
         Self {
             simulation: Simulation::start(engines, engine, home, move |reply| _ = sender.send(reply)).unwrap(),
             replies,
@@ -211,4 +212,20 @@ fn a_census_after_settling_waits_for_the_last_object_to_take_shape() {
     running.send([load, Command::Settle, Command::TakeCensus]);
     let census = running.until(|reply| if let Reply::Counted(census) = reply { Some(census) } else { None });
     assert_eq!((census.generation, census.first_unsettled), (1484, None));
+}
+
+#[test]
+fn a_format_that_loses_the_rule_is_an_export_and_a_paste_may_be_cut_off() {
+    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
+    let path = folder.path().join("a.cells");
+    running.send([load("glider"), Command::SetRule("HighLife".parse().unwrap()), Command::Save(path.clone())]);
+    let warnings = running.until(|reply| if let Reply::Saved { warnings, .. } = reply { Some(warnings) } else { None });
+    assert_eq!(warnings[0].kind, crate::WarningKind::Lossy);
+    running.send([Command::SetRule("Seeds".parse().unwrap())]);
+    assert_eq!(running.until(|reply| if let Reply::Setup(setup) = reply { Some(setup.path) } else { None }), None);
+
+    let text = "x = 3, y = 3, rule = LifeHistory\nBCD$2.E";
+    running.send([Command::PickUp(Content::Bytes { name: "the clipboard".into(), bytes: text.as_bytes().into() })]);
+    let pasted = running.until(|reply| if let Reply::PickedUp(pasted) = reply { Some(pasted) } else { None });
+    assert_eq!((pasted.stencil.contents.population(), pasted.warnings[0].kind), (2, crate::WarningKind::CutOff));
 }

@@ -20,6 +20,10 @@ enum Origin {
 impl Worker {
     /// A file that opens is reported to the window, for its list of recent ones.
     pub(super) fn open_and_remember(&mut self, source: Source, fit: bool) -> Result<()> {
+        if let Some(path) = source.rules_to_install()? {
+            self.outbox.send(Reply::FoundRules(path.into()));
+            return Ok(());
+        }
         if let Some(patterns) = source.choices() {
             self.outbox.send(Reply::Archive(Box::new(ArchiveChoice { source, patterns })));
             return Ok(());

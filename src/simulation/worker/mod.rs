@@ -23,6 +23,7 @@ use crate::engine::{EngineChoice, Supervisor};
 use crate::error::{Error, Result};
 use crate::grid::Point;
 use crate::platform::threads::{Receiver, is_hidden, wait_while_hidden};
+use crate::warning::Warning;
 
 pub(super) struct Worker {
     session: Session,
@@ -64,7 +65,7 @@ impl Worker {
     }
 
     pub fn run(mut self, inbox: &Receiver<Command>) {
-        self.outbox.send(Reply::Setup(self.session.setup()));
+        self.outbox.send(Reply::Setup(self.session.setup().into()));
         loop {
             let first = match self.next_due() {
                 Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
@@ -102,7 +103,7 @@ impl Worker {
         self.pacer = pacer;
         self.changed(Duration::ZERO);
         self.reporter.hurry_canvas();
-        self.outbox.send(Reply::Setup(self.session.setup()));
+        self.outbox.send(Reply::Setup(self.session.setup().into()));
         self.reporter.send_status(&mut self.session)
     }
 
@@ -150,7 +151,7 @@ impl Worker {
     fn fail(&mut self, error: Error, was_stepping: bool) {
         let (message, stopped) = match self.rescue(error, was_stepping) {
             Err(Error::Cancelled) => return,
-            Ok(notice) => (notice, false),
+            Ok(warning) => (warning.message, false),
             Err(error) => (error.to_string(), was_stepping),
         };
         if stopped {
@@ -159,7 +160,7 @@ impl Worker {
         self.outbox.send(Reply::Failed { message, stopped });
     }
 
-    fn rescue(&mut self, error: Error, was_stepping: bool) -> Result<String> {
+    fn rescue(&mut self, error: Error, was_stepping: bool) -> Result<Warning> {
         if self.session.universe().backend().device().is_none() {
             return Err(error);
         }

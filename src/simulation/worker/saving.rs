@@ -15,6 +15,7 @@ use crate::measure::CSV_HEADER;
 use crate::simulation::backup::Backup;
 use crate::simulation::edit::read_selection;
 use crate::simulation::{Reply, Stencil, clipboard};
+use crate::warning::WarningKind;
 
 /// A preset is read whenever the window opens, so its size is limited.
 const MAX_PRESET_BYTES: u64 = 16 << 20;
@@ -36,10 +37,12 @@ impl Worker {
     }
 
     pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
-        let warning = self.outbox.lasting_task("Saving", |watch| self.session.save(&path, watch))?;
-        self.keep_safe(Backup::tidy)?;
-        self.outbox.send(Reply::Setup(self.session.setup()));
-        self.outbox.send(Reply::Saved { path, warning });
+        let warnings = self.outbox.lasting_task("Saving", |watch| self.session.save(&path, watch))?;
+        if warnings.iter().all(|warning| warning.kind != WarningKind::Lossy) {
+            self.keep_safe(Backup::tidy)?;
+        }
+        self.outbox.send(Reply::Setup(self.session.setup().into()));
+        self.outbox.send(Reply::Saved { path, warnings });
         self.reporter.mark_stale();
         Ok(())
     }

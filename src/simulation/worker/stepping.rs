@@ -85,7 +85,7 @@ impl Worker {
         let stepped = self.step_for_a_slice(started);
         // Stepping on from the past makes its changes again, and the engine may change by itself.
         if setting(&mut self.session) != old_setting {
-            self.outbox.send(Reply::Setup(self.session.setup()));
+            self.outbox.send(Reply::Setup(self.session.setup().into()));
         }
         if self.generation() == before && self.jump_from.is_some() {
             // The progress within a long step goes with the status.

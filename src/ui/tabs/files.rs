@@ -83,7 +83,11 @@ fn halftone(ui: &mut Ui, current: Halftone, actions: &mut Actions) {
     if let Some(halftone) = choice(ui, current, &options) {
         actions.push(Action::SetHalftone(halftone));
     }
-    let Halftone::Threshold(threshold) = current else { return };
+    let threshold = match current {
+        Halftone::Automatic => Halftone::USUAL_THRESHOLD,
+        Halftone::Threshold(threshold) => threshold,
+        Halftone::Dither => return,
+    };
     ui.horizontal(|ui| {
         let label = ui.label("Threshold");
         // A new value makes the picture be read again, so egui holds it until the drag ends.

@@ -74,7 +74,11 @@ impl ComputerMut<&str, Option<String>> for Faults {
     fn compute(&mut self, text: &str) -> Option<String> {
         // Whether a name has a file is only found out when it is used.
         let check = |(name, _): (&str, _)| {
-            if RuleLibrary::may_need_a_file(name) { Ok(()) } else { name.parse::<Rule>().map(drop) }
+            if RuleLibrary::may_need_a_file(name) && Rule::looks_like_a_name(name) {
+                Ok(())
+            } else {
+                name.parse::<Rule>().map(drop)
+            }
         };
         split_off_grid(text).and_then(check).err().map(|error| error.to_string())
     }

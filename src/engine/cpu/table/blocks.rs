@@ -1,16 +1,17 @@
 //! Steps HashLife's blocks under a rule table, by turning their leaves into [`SmallSquares`] and back.
 
 use std::array::from_fn;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use super::sheet::{MAX_PLANES, Planes};
 use super::small_squares::{KEY_WORDS, LeafStates, NoRoom, Records, SmallSquares, Square};
 use crate::engine::cpu::advise_large_pages;
 use crate::grid::tree::{Builder, Forest, Full, LEAF_LEVEL, LEAF_SIDE, LeafRows, Node, plane_from_rows};
 use crate::grid::{deinterleave, interleave};
+use crate::memory::{MemoryBudget, Reservation};
 use crate::rule::TableRule;
 
-/// The records may take a quarter of the engine's memory, but within these limits. One block needs far less than the first.
+/// The records may take a quarter of the budget, but within these limits. One block needs far less than the first.
 const RECORD_BYTES: [u64; 2] = [1 << 20, 1 << 29];
 /// These tags are for the notes that turn a leaf into a square, and a square into a leaf.
 const SQUARE_OF_LEAF: u32 = u32::MAX;
@@ -20,7 +21,7 @@ pub(in crate::engine::cpu) struct TableBlocks {
     rule: Arc<TableRule>,
     /// Threads add records side by side. The lock is only taken for writing to make room.
     records: RwLock<Records>,
-    most_bytes: u64,
+    memory: Mutex<Reservation>,
 }
 
 enum Shortage {
@@ -35,9 +36,10 @@ impl From<NoRoom> for Shortage {
 }
 
 impl TableBlocks {
-    pub fn new(rule: Arc<TableRule>, max_memory: u64) -> Self {
+    pub fn new(rule: Arc<TableRule>, budget: &MemoryBudget) -> Self {
         let records = RwLock::new(Records::new(KEY_WORDS, advise_large_pages));
-        Self { rule, records, most_bytes: (max_memory / 4).clamp(RECORD_BYTES[0], RECORD_BYTES[1]) }
+        let memory = budget.reservation().at_most(RECORD_BYTES[1].min(budget.limit() / 4));
+        Self { rule, records, memory: Mutex::new(memory) }
     }
 
     /// Puts in `made` the leaf in the middle of each four, up to 16 `generations` later.
@@ -51,7 +53,7 @@ impl TableBlocks {
         made.clear();
         loop {
             let records = self.records.read().unwrap_or_else(PoisonError::into_inner);
-            let mut squares = SmallSquares::new(&self.rule.tree, &records);
+            let mut squares = SmallSquares::new(&self.rule.lookup, &records);
             let stepped = blocks[made.len()..].iter().try_for_each(|&leaves| {
                 made.push(step_block(&mut squares, builder, leaves, generations)?);
                 Ok(())
@@ -72,9 +74,11 @@ impl TableBlocks {
     fn make_room(&self, full_capacity: usize) {
         let mut records = self.records.write().unwrap_or_else(PoisonError::into_inner);
         let has_another_thread_made_room = records.capacity() != full_capacity;
-        if !has_another_thread_made_room && !records.grow(self.most_bytes) {
+        let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        if !has_another_thread_made_room && !records.grow(memory.room().max(RECORD_BYTES[0])) {
             *records = Records::new(KEY_WORDS, advise_large_pages);
         }
+        memory.set(records.bytes_for(records.capacity()));
         while !records.is_indexed() {
             records.index_for_a_turn(drop);
         }

@@ -1,6 +1,7 @@
 //! Steps tiles under a rule table, by copying their cells to a [`Sheet`] and back.
 
 mod blocks;
+mod known_cases;
 mod sheet;
 mod small_squares;
 
@@ -10,6 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(super) use blocks::TableBlocks;
+use known_cases::KnownCases;
 use sheet::{MAX_PLANES, Planes, Sheet};
 
 use super::comparing::compare;
@@ -20,18 +22,25 @@ use super::side::Rows;
 use super::simd::Isa;
 use super::strip::Strip;
 use crate::grid::Rect;
-use crate::rule::{DecisionTree, TableRule};
+use crate::rule::{Lookup, TableRule};
 
 pub(super) struct TableKernel {
-    pub isa: Isa,
-    pub rule: Arc<TableRule>,
+    isa: Isa,
+    rule: Arc<TableRule>,
+    known: KnownCases,
 }
 
 impl TableKernel {
+    pub fn new(isa: Isa, rule: Arc<TableRule>) -> Self {
+        Self { isa, known: KnownCases::new(&rule.lookup), rule }
+    }
+
     pub fn step_tile(&self, pass: &Pass, task: Task) {
         thread_local!(static SCRATCH: RefCell<TileScratch> = RefCell::default());
         let strip = &Strip::new(pass, task.job.slot);
-        SCRATCH.with_borrow_mut(|scratch| self.isa.run(StepTile { tree: &self.rule.tree, strip, pass, task, scratch }));
+        SCRATCH.with_borrow_mut(|scratch| {
+            self.isa.run(StepTile { lookup: &self.rule.lookup, known: &self.known, strip, pass, task, scratch })
+        });
     }
 }
 
@@ -44,7 +53,8 @@ struct TileScratch {
 
 /// This holds the arguments of [`TableKernel::step_tile`], to be run with any instruction set.
 struct StepTile<'a> {
-    tree: &'a DecisionTree,
+    lookup: &'a Lookup,
+    known: &'a KnownCases,
     strip: &'a Strip<'a>,
     pass: &'a Pass<'a>,
     task: Task<'a>,
@@ -62,7 +72,7 @@ impl VectorCode for StepTile<'_> {
             self.load(lanes, top..run.end + self.pass.stride);
             let wanted = Rect { top: run.start, bottom: run.end, ..strip.valid }.moved(HALO, -top);
             let within_walls = strip.within_walls().moved(HALO, -top);
-            self.scratch.sheet.step(self.tree, self.pass.stride, wanted, within_walls);
+            self.scratch.sheet.step(self.lookup, self.known, self.pass.stride, wanted, within_walls);
             for y in run.clone() {
                 self.store((y - top) as usize, y as usize);
             }
@@ -94,7 +104,7 @@ impl StepTile<'_> {
                     *words = plane[y].to_plain();
                 }
             }
-            sheet.push_row(self.tree, &planes[..gathered.len()]);
+            sheet.push_row(self.lookup, &planes[..gathered.len()]);
         }
     }
 

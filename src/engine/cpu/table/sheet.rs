@@ -1,12 +1,13 @@
-//! Cells as a byte each, of which only those near a change are looked up in the rule's decision tree.
+//! Cells as a byte each, of which only those near a change are looked up in the rule.
 //!
 //! Under most tables little happens at a time: a signal runs down a wire, or an ant walks over still ground.
 
 use std::array::from_fn;
 use std::ops::Range;
 
+use super::known_cases::KnownCases;
 use crate::grid::{Rect, bit_span, deinterleave, interleave, set_bits};
-use crate::rule::DecisionTree;
+use crate::rule::{DecisionTree, Lookup, LookupMethod};
 
 pub(super) const MAX_PLANES: usize = 8;
 
@@ -45,9 +46,9 @@ impl Sheet {
 
     /// Adds a row at the bottom, which is given as each bit of its states.
     #[inline(always)]
-    pub fn push_row(&mut self, tree: &DecisionTree, planes: &[[u64; WORDS]]) {
+    pub fn push_row(&mut self, lookup: &Lookup, planes: &[[u64; WORDS]]) {
         let mut stirred = [0; WORDS];
-        let mut changeable = [if tree.has_births() { u64::MAX } else { 0 }; WORDS];
+        let mut changeable = [if lookup.has_births() { u64::MAX } else { 0 }; WORDS];
         for word in 0..WORDS {
             let bits: Planes = from_fn(|plane| planes.get(plane).map_or(0, |words| words[word]));
             let occupied = bits.iter().fold(0, |cells, plane| cells | plane);
@@ -57,7 +58,7 @@ impl Sheet {
             }
             // Eight bits of 64 cells become the bytes of those cells by the same transposition as a row's words.
             self.states.extend_from_slice(bytemuck::cast_slice(&deinterleave(bits)));
-            stirred[word] = !quiet_cells(tree, &bits[..planes.len()]);
+            stirred[word] = !quiet_cells(lookup, &bits[..planes.len()]);
             changeable[word] |= occupied;
         }
         if stirred != [0; WORDS] {
@@ -71,15 +72,15 @@ impl Sheet {
 
     /// Steps the `wanted` cells, which have a margin on the sheet as wide as there are `generations`.
     #[inline(always)]
-    pub fn step(&mut self, tree: &DecisionTree, generations: i64, wanted: Rect, within_walls: Rect) {
+    pub fn step(&mut self, lookup: &Lookup, known: &KnownCases, generations: i64, wanted: Rect, within_walls: Rect) {
         for remaining in (0..generations).rev() {
             // No other cell can reach the wanted ones in time.
             let Some(window) = wanted.grown(remaining).intersection(within_walls) else { return };
-            self.list_candidates(tree.has_corners(), window);
-            if tree.has_corners() {
-                self.look_up::<9>(tree);
+            self.list_candidates(lookup.has_corners(), window);
+            if lookup.has_corners() {
+                self.look_up::<9>(lookup, known);
             } else {
-                self.look_up::<5>(tree);
+                self.look_up::<5>(lookup, known);
             }
             if self.changes.is_empty() {
                 return;
@@ -124,26 +125,35 @@ impl Sheet {
         }
     }
 
-    /// This loop has no branch that depends on a state, so the processor walks the tree for several cells at once.
     #[inline(always)]
-    fn look_up<const INPUTS: usize>(&mut self, tree: &DecisionTree) {
+    fn look_up<const INPUTS: usize>(&mut self, lookup: &Lookup, known: &KnownCases) {
         let offsets: [isize; INPUTS] = from_fn(|input| {
-            let (dx, dy) = tree.inputs()[input];
+            let (dx, dy) = lookup.inputs()[input];
             dy as isize * WIDTH as isize + dx as isize
         });
-        let root = tree.root();
-        let entries = tree.entries();
+        match lookup.method() {
+            LookupMethod::Tree(DecisionTree { entries, root }) => self.list_changes(offsets, |states| {
+                states.iter().fold(*root, |entry, &state| entries[entry as usize + usize::from(state)]) as u8
+            }),
+            LookupMethod::Masks(masks) => self.list_changes(offsets, |states| known.next_state(masks, states)),
+        }
+    }
+
+    /// This loop has no branch that depends on a state, so the processor walks a tree for several cells at once.
+    #[inline(always)]
+    fn list_changes<const INPUTS: usize>(&mut self, offsets: [isize; INPUTS], next_state: impl Fn([u8; INPUTS]) -> u8) {
         let states = &self.states[..];
         self.changes.resize(self.candidates.len(), (0, 0));
         let changes = &mut self.changes[..];
         let mut count = 0;
         for &cell in &self.candidates {
-            let mut entry = root;
-            for offset in offsets {
-                entry = entries[entry as usize + usize::from(states[(cell as usize).wrapping_add_signed(offset)])];
+            let mut around = [0; INPUTS];
+            for (state, offset) in around.iter_mut().zip(offsets) {
+                *state = states[(cell as usize).wrapping_add_signed(offset)];
             }
-            changes[count] = (cell, entry as u8);
-            count += usize::from(entry as u8 != states[cell as usize]);
+            let next = next_state(around);
+            changes[count] = (cell, next);
+            count += usize::from(next != states[cell as usize]);
         }
         self.changes.truncate(count);
     }
@@ -165,9 +175,9 @@ impl Sheet {
 
 /// Returns the cells that are in one of the rule's quiet states.
 #[inline(always)]
-fn quiet_cells(tree: &DecisionTree, planes: &[u64]) -> u64 {
+fn quiet_cells(lookup: &Lookup, planes: &[u64]) -> u64 {
     let mut quiet = 0;
-    for block in tree.quiet_states() {
+    for block in lookup.quiet_states() {
         let mut in_block = u64::MAX;
         for (bit, &plane) in planes.iter().enumerate().skip(block.free_bits as usize) {
             in_block &= if block.first >> bit & 1 == 1 { plane } else { !plane };

@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::grid::tree::{Claim, LEAF_SIDE, Table, hash};
-use crate::rule::DecisionTree;
+use crate::rule::Lookup;
 
 /// A square of level n is 2^n cells on a side. One of level 1 is its four states. A larger one is the number of the
 /// record that has its quarters, and is 0 if it is empty.
@@ -27,21 +27,21 @@ pub(super) struct NoRoom;
 
 /// One thread's access to the records that all share.
 pub(super) struct SmallSquares<'a> {
-    tree: &'a DecisionTree,
+    lookup: &'a Lookup,
     records: &'a Records,
     claim: Claim,
 }
 
 impl<'a> SmallSquares<'a> {
-    pub fn new(tree: &'a DecisionTree, records: &'a Records) -> Self {
-        Self { tree, records, claim: Claim::default() }
+    pub fn new(lookup: &'a Lookup, records: &'a Records) -> Self {
+        Self { lookup, records, claim: Claim::default() }
     }
 
     /// Returns the square in the middle of four of `level`, some `generations` later. That is 0 or a power of two, and
     /// at most half of a square's side.
     pub fn step(&mut self, level: u32, four: Quarters, generations: u32) -> Result<Square, NoRoom> {
         if level == 1 {
-            return Ok(step_cells(self.tree, four, generations));
+            return Ok(step_cells(self.lookup, four, generations));
         }
         let four = four.map(|square| self.quarters(square));
         let mut grid: [[Square; 4]; 4] = from_fn(|y| from_fn(|x| four[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2]));
@@ -166,8 +166,8 @@ fn four_at(grid: &[[Square; 4]; 4], x: usize, y: usize) -> Quarters {
 }
 
 /// Returns the middle of 4×4 cells, as it is or one generation later.
-fn step_cells(tree: &DecisionTree, four: Quarters, generations: u32) -> Square {
+fn step_cells(lookup: &Lookup, four: Quarters, generations: u32) -> Square {
     let state = |x: i64, y: i64| four[(y / 2 * 2 + x / 2) as usize].to_le_bytes()[(y % 2 * 2 + x % 2) as usize];
-    let next = |(x, y)| if generations == 0 { state(x, y) } else { tree.next_state(|dx, dy| state(x + dx, y + dy)) };
+    let next = |(x, y)| if generations == 0 { state(x, y) } else { lookup.next_state(|dx, dy| state(x + dx, y + dy)) };
     Square::from_le_bytes([(1, 1), (2, 1), (1, 2), (2, 2)].map(next))
 }

@@ -10,3 +10,5 @@ pub(super) use write::write;
 
 /// In a file with two states, the smallest square has this level and holds 8×8 cells.
 const BITMAP_LEVEL: u32 = 3;
+/// The lines of a rule file begin with this, and so are comments to Golly.
+const RULE_FILE_MARK: &str = "#@";

@@ -1,14 +1,15 @@
 //! Reads a macrocell file's nodes into a tree, whose leaves are larger than the file's.
 
-use super::BITMAP_LEVEL;
+use super::{BITMAP_LEVEL, RULE_FILE_MARK};
 use crate::grid::tree::{self, Centred, Forest, LEAF_LEVEL, LEAF_SIDE};
 use crate::grid::{Point, set_bits};
-use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::formats::Body;
-use crate::pattern::formats::ending::advance_among_cells;
+use crate::pattern::formats::ending::{COMMENTS_AMONG_CELLS, advance_among_cells};
 use crate::pattern::lines::{Lines, excerpt};
+use crate::pattern::{CarriedRule, Header};
+use crate::warning::WarningKind;
 
 const MAX_LEVEL: u32 = 120;
 
@@ -30,8 +31,10 @@ struct Node {
     in_tree: tree::Node,
 }
 
-pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
-    let mut header = Header { position: Some(Point::default()), ..Header::default() };
+pub(in crate::pattern) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body> {
+    header.position = Some(Point::default());
+    let mut rule_file: Option<CarriedRule> = None;
+    let mut frames = 0;
     while lines.advance_in_preamble()? {
         let text = lines.text();
         match text.split_at_checked(2) {
@@ -41,40 +44,68 @@ pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body
                     number.trim().parse().map_err(|_| malformed!("'{text}' is not a generation from 0 to 2^64 - 1"))?
             }
             Some(("#C" | "#D" | "#N", comment)) => header.about.add(comment.strip_prefix(' ').unwrap_or(comment)),
-            _ if text.is_empty() || text.starts_with(['#', '[']) => {}
+            Some((RULE_FILE_MARK, line)) => {
+                let rule =
+                    rule_file.get_or_insert_with(|| CarriedRule { text: String::new(), first_line: lines.number });
+                rule.text.extend([line.trim_start(), "\n"]);
+            }
+            _ if text.starts_with("#FRAMES") => {
+                frames = number_after(text.as_bytes(), 1).unwrap_or(0);
+                header.about.leave_out("a timeline");
+            }
+            _ if text.is_empty() || text.starts_with('[') => {}
+            _ if text.starts_with('#') && !text.starts_with("#FRAME") => header.about.add(text[1..].trim_start()),
             _ => {
                 lines.repeat();
                 break;
             }
         }
     }
-    Ok((header, Box::new(read_tree)))
+    header.carried_rules.extend(rule_file);
+    Ok(Box::new(move |lines, canvas| read_tree(lines, frames, canvas)))
 }
 
-fn read_tree(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
+/// Reads the number that follows this many words.
+fn number_after(line: &[u8], words: usize) -> Option<usize> {
+    str::from_utf8(line).ok()?.split_whitespace().nth(words)?.parse().ok()
+}
+
+/// Golly saves a timeline as this many `frames`, each of which names its own root.
+fn read_tree(lines: &mut Lines, frames: usize, canvas: &mut Canvas) -> Parsed<()> {
+    let mut frame_roots = Vec::new();
     let mut forest = canvas.new_forest();
     // Node 0 is an empty square of any size.
     let mut nodes = vec![Node { square: Square::Bitmap(0), level: BITMAP_LEVEL, in_tree: tree::Node::EMPTY }];
-    while advance_among_cells(lines, nodes.len() > 1)? {
+    while advance_among_cells(lines, nodes.len() > 1, &mut canvas.about)? {
         match lines.trimmed() {
-            [] | [b'#', ..] => {}
+            [] => {}
+            line if line.starts_with(b"#FRAME ") && frame_roots.len() < frames => {
+                frame_roots.extend(number_after(line, 2))
+            }
+            [b'#', ..] => canvas.about.leave_out(COMMENTS_AMONG_CELLS),
             line => {
                 let Some((square, level)) = parse_node(line, &nodes) else {
                     return Err(malformed!("'{}' is not a node of the tree", excerpt(line)));
                 };
                 let mut node = Node { square, level, in_tree: tree::Node::EMPTY };
                 node.in_tree = add_to_forest(&mut forest, &nodes, node, canvas)?;
-                canvas.check_node_count(nodes.len())?;
-                nodes.push(node);
+                canvas.add_to_list(&mut nodes, node)?;
             }
         }
     }
-    let unused = count_unused(&nodes);
-    if unused > 0 {
-        canvas.notices.push(format!("The file may be cut off: its last node leaves {unused} of the others unused."));
+    let unused = count_unused(&nodes, &frame_roots);
+    if frame_roots.len() < frames {
+        canvas.note_cut_off(&format!("it has {} of its {frames} frames", frame_roots.len()))?;
+    } else if unused > 0 {
+        canvas.note_cut_off(&format!("its root is missing, and its last node leaves {unused} of the others unused"))?;
+    }
+    if frames > 1 {
+        let message = format!("Of the {frames} frames of its timeline, only the latest is opened.");
+        canvas.about.warn(WarningKind::SeveralPatterns, message);
     }
     let root = nodes[nodes.len() - 1];
     if root.level > LEAF_LEVEL {
+        drop(nodes);
         return canvas.add_tree(forest, Centred { node: root.in_tree, level: root.level });
     }
     let half = 1 << (root.level - 1);
@@ -91,7 +122,7 @@ fn add_to_forest(forest: &mut Forest, nodes: &[Node], node: Node, canvas: &Canva
         Square::Branch(_) if node.level == LEAF_LEVEL => {
             let mut planes = vec![[0; LEAF_SIDE]; forest.planes()];
             visit_rows(nodes, node, Point::default(), &mut |start, cells, state| {
-                for plane in set_bits(canvas.own_state(state)?.into()) {
+                for plane in set_bits(canvas.checked_state(state)?.into()) {
                     planes[plane as usize][start.y as usize] |= u32::from(cells) << start.x;
                 }
                 Ok(())
@@ -127,11 +158,12 @@ fn visit_rows(
     }
 }
 
-/// Counts the nodes that are no part of the root, which is the last.
-fn count_unused(nodes: &[Node]) -> usize {
+/// Counts the nodes that are no part of a frame, nor of the root, which is the last.
+fn count_unused(nodes: &[Node], frame_roots: &[usize]) -> usize {
     let mut is_used = vec![false; nodes.len()];
-    is_used[0] = true;
-    is_used[nodes.len() - 1] = true;
+    for &root in frame_roots.iter().filter(|&&root| root < nodes.len()).chain(&[0, nodes.len() - 1]) {
+        is_used[root] = true;
+    }
     // A node comes after its parts, so one pass backwards reaches them all.
     for (index, node) in nodes.iter().enumerate().rev() {
         if is_used[index]

@@ -4,10 +4,13 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::BITMAP_LEVEL;
+use super::{BITMAP_LEVEL, RULE_FILE_MARK};
 use crate::grid::tree::{LEAF_LEVEL, LeafRows, NodeWriter, Tree};
 use crate::pattern::Header;
 use crate::pattern::formats::comment_lines;
+
+/// The small squares are forgotten at this number, which takes 6 MiB. One that comes again is then written again.
+const MAX_REMEMBERED: usize = 7 << 15;
 
 pub(in crate::pattern) fn write(out: &mut dyn Write, header: &Header, tree: &Tree) -> io::Result<()> {
     writeln!(out, "[M2] (lifescope)\n#R {}", header.rule.as_deref().unwrap_or("B3/S23"))?;
@@ -18,7 +21,11 @@ pub(in crate::pattern) fn write(out: &mut dyn Write, header: &Header, tree: &Tre
         writeln!(out, "#C {line}")?;
     }
 
-    let has_many_states = header.has_many_states();
+    for line in header.rule_file().unwrap_or_default().lines() {
+        writeln!(out, "{RULE_FILE_MARK} {line}")?;
+    }
+    // Golly runs every table with the algorithm for many states, which reads no bitmaps.
+    let has_many_states = header.has_many_states() || header.rule().is_ok_and(|rule| rule.as_table().is_some());
     tree.write_nodes(&mut Lines { out, has_many_states, count: 0, small_squares: FxHashMap::default() })
 }
 
@@ -27,8 +34,8 @@ struct Lines<'a> {
     out: &'a mut dyn Write,
     has_many_states: bool,
     count: u64,
-    /// The squares within leaves are listed by their level and their parts. A bitmap is its own first part.
-    small_squares: FxHashMap<(u32, [u64; 4]), u64>,
+    /// The squares within leaves are listed by their level and their parts. A bitmap is its own first two.
+    small_squares: FxHashMap<(u32, [u32; 4]), u32>,
 }
 
 impl NodeWriter for Lines<'_> {
@@ -62,11 +69,18 @@ impl Lines<'_> {
         if parts == [0; 4] {
             return Ok(0);
         }
-        if let Some(&number) = self.small_squares.get(&(level, parts)) {
-            return Ok(number);
+        let key = (
+            level,
+            if is_bitmap { [parts[0] as u32, (parts[0] >> 32) as u32, 0, 0] } else { parts.map(|part| part as u32) },
+        );
+        if let Some(&number) = self.small_squares.get(&key) {
+            return Ok(number.into());
         }
         let number = if is_bitmap { self.bitmap(parts[0])? } else { self.branch(level, parts)? };
-        self.small_squares.insert((level, parts), number);
+        if self.small_squares.len() == MAX_REMEMBERED {
+            self.small_squares.clear();
+        }
+        self.small_squares.insert(key, number as u32);
         Ok(number)
     }
 

@@ -4,8 +4,9 @@ use crate::grid::{MAX_COORDINATE, Point};
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::formats::Body;
-use crate::pattern::formats::ending::expect_no_more_cells;
+use crate::pattern::formats::ending::{COMMENTS_AMONG_CELLS, expect_no_more_cells};
 use crate::pattern::lines::Lines;
+use crate::warning::WarningKind;
 
 /// The capitals `A` to `X` name this many states, and a letter before one adds a multiple of it.
 pub(super) const CAPITALS: u8 = 24;
@@ -18,8 +19,7 @@ pub(super) fn body_from(first: &str, height: u64) -> Body {
     Box::new(move |lines, canvas| {
         let mut decoder = Decoder::default();
         let has_closing_mark = decoder.read(first.as_bytes(), lines, canvas)?;
-        decoder.add_notices(has_closing_mark, height, &mut canvas.notices);
-        Ok(())
+        decoder.check_ending(has_closing_mark, height, canvas)
     })
 }
 
@@ -30,7 +30,7 @@ struct Decoder {
     count: i64,
     /// A letter before a capital adds this to the capital's state.
     high_state: u32,
-    /// The first count that a space or the closing mark came after is kept for a notice.
+    /// The first count that a space or the closing mark came after is kept for a warning.
     stray_count: Option<i64>,
 }
 
@@ -68,24 +68,27 @@ fn precedes_capital(cells: &[u8], index: usize) -> bool {
 impl Decoder {
     /// Returns whether the cells ended with their closing mark.
     fn read(&mut self, first: &[u8], lines: &mut Lines, canvas: &mut Canvas) -> Parsed<bool> {
-        let mut ended = self.read_line(first, canvas)?;
-        while !ended && lines.advance()? {
+        let mut rest = self.read_line(first, canvas)?.map(Vec::from);
+        while rest.is_none() && lines.advance()? {
             let line = lines.trimmed();
             if lines.is_comment && (lines.continued || line.starts_with(b"#")) {
+                canvas.about.leave_out(COMMENTS_AMONG_CELLS);
                 continue;
             }
             if is_prose(line) {
                 let is_cells = |line: &[u8]| is_plainly_cells(line, false) && !line.contains(&b' ');
-                expect_no_more_cells(lines, canvas.has_cells, is_cells)?;
+                expect_no_more_cells(lines, canvas.has_cells, &mut canvas.about, is_cells)?;
                 break;
             }
-            ended = self.read_line(line, canvas)?;
+            rest = self.read_line(line, canvas)?.map(Vec::from);
         }
-        Ok(ended)
+        let Some(rest) = rest else { return Ok(false) };
+        lines.put_back(lines.number, rest);
+        Ok(true)
     }
 
-    /// Returns whether the pattern ends on this line.
-    fn read_line(&mut self, line: &[u8], canvas: &mut Canvas) -> Parsed<bool> {
+    /// Returns what follows the closing mark, if that is on this line.
+    fn read_line<'a>(&mut self, line: &'a [u8], canvas: &mut Canvas) -> Parsed<Option<&'a [u8]>> {
         let cells = up_to_end(line);
         for (index, &symbol) in cells.iter().enumerate() {
             if symbol.is_ascii_digit() {
@@ -126,26 +129,29 @@ impl Decoder {
                 return Err(malformed!("the pattern is more than 2^61 cells across"));
             }
         }
-        let has_ended = cells.len() < line.len();
-        if has_ended {
+        let rest = line.get(cells.len() + 1..);
+        if rest.is_some() {
             self.note_stray(self.count);
         }
-        Ok(has_ended)
+        Ok(rest)
     }
 
-    /// Tells the user of anything doubtful in the cells that were read. The header claims `height` rows.
-    fn add_notices(&self, has_closing_mark: bool, height: u64, notices: &mut Vec<String>) {
+    /// Refuses cells that are plainly incomplete, and warns of any doubt. The header claims `height` rows.
+    fn check_ending(&self, has_closing_mark: bool, height: u64, canvas: &mut Canvas) -> Parsed<()> {
         if let Some(count) = self.stray_count {
-            notices.push(format!("The count {count} is not directly followed by its cells, and is ignored."));
-        }
-        if has_closing_mark {
-            return;
+            let message = format!("The count {count} is not directly followed by its cells, and is ignored.");
+            canvas.about.warn(WarningKind::StrayCount, message);
         }
         let rows = self.at.y as u64 + 1;
-        if rows < height {
-            notices.push(format!("The pattern is cut off: it has no closing ! and ends in row {rows} of {height}."));
+        if has_closing_mark {
+            Ok(())
+        } else if rows < height {
+            canvas.note_cut_off(&format!("it has no closing ! and ends in row {rows} of {height}"))
         } else if self.count > 0 {
-            notices.push("The pattern is cut off: it has no closing ! and ends in a count.".into());
+            canvas.note_cut_off("it has no closing ! and ends in a count")
+        } else {
+            canvas.about.warn(WarningKind::MissingEnd, "The pattern has no closing !, so it may be cut off.");
+            Ok(())
         }
     }
 

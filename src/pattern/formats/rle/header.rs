@@ -1,12 +1,13 @@
 //! The comments and the `x = 3, y = 3, rule = B3/S23` line before the cells.
 
 use super::body::{body_from, is_plainly_cells};
-use super::carried_rule::find_carried_rule;
-use crate::grid::{MAX_COORDINATE, Point};
+
 use crate::pattern::fault::{Parsed, malformed};
-use crate::pattern::formats::Body;
+use crate::pattern::formats::carried_rule::find_rule_ahead;
+use crate::pattern::formats::{Body, placement};
 use crate::pattern::lines::{Lines, excerpt};
 use crate::pattern::{Header, RuleLibrary, parse_rule_and_grid};
+use crate::warning::WarningKind;
 
 /// A rule has at most this many words, as in `B2 / S345 / 4`.
 const MAX_WORDS_IN_RULE: usize = 8;
@@ -30,28 +31,34 @@ pub(in crate::pattern) fn start_in(text: &str, after_prose: bool) -> Option<usiz
 }
 
 /// Reads the comments and the pattern's first line.
-pub(in crate::pattern) fn read_header(lines: &mut Lines) -> Parsed<(Header, Body)> {
-    let mut header = Header::default();
+pub(in crate::pattern) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body> {
     let mut has_ordinary_comment = false;
     while lines.advance_in_preamble()? && lines.is_comment {
         let line = lines.text();
         match line.strip_prefix("#CXRLE") {
             // Golly heeds the extension only ahead of all other comments.
-            Some(_) if has_ordinary_comment => {}
-            Some(fields) => read_extension(fields, &mut header)?,
+            Some(_) if has_ordinary_comment => {
+                header
+                    .about
+                    .warn(WarningKind::LineIgnored, "As in Golly, #CXRLE counts only ahead of all other comments.");
+                header.about.leave_out("a #CXRLE line that does not count");
+            }
+            Some(fields) => placement::read_fields(fields, header)?,
             None => {
-                read_comment(line.get(1..).unwrap_or_default(), &mut header);
+                read_comment(line.get(1..).unwrap_or_default(), header);
                 has_ordinary_comment = true;
             }
         }
     }
     let line = lines.text();
-    let cells = if is_header(&line) { read_sizes_and_rule(&line, &mut header)? } else { &line };
+    let cells = if is_header(&line) { read_sizes_and_rule(&line, header)? } else { &line };
     let body = body_from(cells, header.size[1]);
-    if RuleLibrary::may_need_a_file(header.rule_and_suffix().0) {
-        header.carried_rule = find_carried_rule(lines)?;
+    let name = header.rule_and_suffix().0;
+    if RuleLibrary::may_need_a_file(name) && !header.carried_rules.iter().any(|rule| rule.defines(name)) {
+        let found = find_rule_ahead(lines, name)?;
+        header.carried_rules.extend(found);
     }
-    Ok((header, body))
+    Ok(body)
 }
 
 fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
@@ -79,38 +86,14 @@ fn read_comment(comment: &str, header: &mut Header) {
         "O" if about.author.is_none() && !text.is_empty() => about.author = Some(text.trim().to_owned()),
         "r" => header.rule = Some(text.trim().to_owned()),
         // These give positions for other programs, and Golly ignores them.
-        "R" | "P" => {}
+        "R" | "P" if text.split_whitespace().all(|word| word.parse::<i64>().is_ok()) => {}
         _ => about.comments.push(text.to_owned()),
     }
 }
 
-fn read_extension(fields: &str, header: &mut Header) -> Parsed<()> {
-    let fields = fields.replace(" =", "=").replace("= ", "=").replace(", ", ",");
-    for entry in fields.split_whitespace() {
-        if let Some(position) = field(entry, "Pos") {
-            let Some(position) = parse_position(position) else {
-                return Err(malformed!("'{entry}' is not a position within 2^60 of the origin"));
-            };
-            header.position = Some(position);
-        } else if let Some(generation) = field(entry, "Gen") {
-            let generation = generation.replace(',', "").parse();
-            header.generation =
-                generation.map_err(|_| malformed!("'{entry}' is not a generation from 0 to 2^64 - 1"))?;
-        }
-    }
-    Ok(())
-}
-
-fn parse_position(text: &str) -> Option<Point> {
-    let coordinate =
-        |text: &str| text.parse().ok().filter(|value: &i64| (-MAX_COORDINATE..MAX_COORDINATE).contains(value));
-    let (x, y) = text.split_once(',')?;
-    Some(Point::new(coordinate(x)?, coordinate(y)?))
-}
-
-/// Reads the width and the height, and returns what follows them.
+/// Reads the width and the height, and returns what follows them. XLife adds an offset, which Golly ignores.
 fn read_sizes<'a>(mut line: &'a str, sizes: &mut [u64; 2]) -> &'a str {
-    for (name, size) in ["x", "y"].into_iter().zip(sizes) {
+    for (name, size) in ["x", "y", "h", "v"].into_iter().zip(sizes.iter_mut().chain(&mut [0; 2])) {
         if let Some(value) = field(line, name) {
             let digits = value.find(|letter: char| !letter.is_ascii_digit() && letter != '-').unwrap_or(value.len());
             // The sizes only help to centre the pattern, so nonsense there does no harm.

@@ -1,7 +1,7 @@
 //! Run-length encoding, with Golly's extensions.
 
 mod body;
-mod carried_rule;
+
 mod header;
 mod write;
 

@@ -6,7 +6,7 @@ use super::body::CAPITALS;
 use crate::atomic_file::WriteResult;
 use crate::grid::{Point, Run};
 use crate::pattern::Header;
-use crate::pattern::formats::{Runs, safe_lines};
+use crate::pattern::formats::{Runs, placement, safe_lines};
 
 const LINE_WIDTH: usize = 70;
 
@@ -17,16 +17,15 @@ pub(in crate::pattern) fn write(out: &mut dyn Write, header: &Header, runs: Runs
     let mut body = Encoder { out, line: Vec::new(), has_many_states, left: corner.x, at: corner, live: 0, state: 1 };
     runs(&mut |run| body.run(run))?;
     body.finish()?;
-    if let Some(definition) = header.definition().filter(|_| header.about.carries_rule) {
-        write!(out, "\n{definition}")?;
+    if let Some(rule_file) = header.rule_file() {
+        write!(out, "\n{rule_file}")?;
     }
     Ok(())
 }
 
 fn write_header(out: &mut dyn Write, header: &Header, corner: Point) -> io::Result<()> {
     if header.position.is_some() || header.generation > 0 {
-        let generation = if header.generation > 0 { format!(" Gen={}", header.generation) } else { String::new() };
-        writeln!(out, "#CXRLE Pos={},{}{generation}", corner.x, corner.y)?;
+        writeln!(out, "#CXRLE {}", placement::fields(corner, header.generation))?;
     }
     let about = &header.about;
     if let Some(name) = &about.name {

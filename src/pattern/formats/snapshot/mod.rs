@@ -11,10 +11,10 @@ use flate2::bufread::GzDecoder;
 use flate2::{Compression, write::GzEncoder};
 use serde::{Deserialize, Serialize};
 
-use super::Body;
+use super::{Body, Parts};
 use crate::atomic_file::WriteResult;
-use crate::error::Result;
-use crate::grid::{Contents, Point};
+
+use crate::grid::Point;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Fault, Parsed, malformed};
 use crate::pattern::input::Input;
@@ -64,9 +64,9 @@ pub(super) fn read_header(input: &mut Input) -> Parsed<(Header, Body)> {
     for text in about.name.iter_mut().chain(&mut about.author).chain(&mut about.comments) {
         *text = text.replace(char::is_control, " ");
     }
-    let carried_rule = rule_file.map(|text| CarriedRule { text, first_line: 1 });
+    let carried_rules = Vec::from_iter(rule_file.map(|text| CarriedRule { text, first_line: 1 }));
     let header =
-        Header { about, rule, carried_rule, generation, position: Some(Point::default()), ..Header::default() };
+        Header { about, rule, carried_rules, generation, position: Some(Point::default()), ..Header::default() };
     let body = move |lines: &mut Lines, canvas: &mut Canvas| {
         let input = &mut BufReader::with_capacity(BUFFER, GzDecoder::new(lines.rest()));
         read_cells(input, canvas)
@@ -80,18 +80,11 @@ fn check_at_end(input: &mut dyn Read) -> Parsed<()> {
     if is_at_end { Ok(()) } else { Err(damaged("a record is malformed")) }
 }
 
-/// `parts` are one tree, or strips of blocks.
-pub(super) fn write(
-    out: &mut dyn Write,
-    header: &Header,
-    parts: impl Iterator<Item = Result<Contents>>,
-) -> WriteResult {
-    let mut parts = parts.peekable();
-    let tree = if let Some(Ok(Contents::Tree(tree))) = parts.peek() { Some(tree.clone()) } else { None };
+pub(super) fn write(out: &mut dyn Write, header: &Header, parts: Parts) -> WriteResult {
     out.write_all(SIGNATURE)?;
-    out.write_all(&if tree.is_some() { TREE_VERSION } else { BLOCKS_VERSION }.to_le_bytes())?;
+    out.write_all(&if let Parts::Tree(_) = parts { TREE_VERSION } else { BLOCKS_VERSION }.to_le_bytes())?;
     let About { name, author, comments, .. } = header.about.clone();
-    let rule_file = header.definition().map(String::from);
+    let rule_file = header.rule_file().map(String::from);
     let description =
         Description { rule: header.rule.clone(), generation: header.generation, name, author, comments, rule_file };
     let mut member = GzEncoder::new(out, Compression::default());
@@ -99,12 +92,13 @@ pub(super) fn write(
 
     let out = member.finish()?;
     let mut member = BufWriter::with_capacity(BUFFER, GzEncoder::new(out, Compression::fast()));
-    if let Some(tree) = tree {
-        nodes::write(&mut member, &tree)?;
-    } else {
-        let planes = header.rule().map_or(MAX_PLANES.into(), |rule| rule.planes());
-        for strip in parts {
-            blocks::write(&mut member, &strip?.into_cells()?, planes)?;
+    match parts {
+        Parts::Tree(tree) => nodes::write(&mut member, tree)?,
+        Parts::Blocks(pieces) => {
+            let planes = header.rule().map_or(MAX_PLANES.into(), |rule| rule.planes());
+            for piece in pieces {
+                blocks::write(&mut member, &piece?, planes)?;
+            }
         }
     }
     // A record that begins with 0 marks the end.

@@ -22,11 +22,11 @@ pub(super) fn read(input: &mut dyn Read, canvas: &mut Canvas) -> Parsed<()> {
             BLOCK_LEVEL..=ROOT_LEVEL => forest.join(read_quarters(input, &records, level - 1)?)?,
             _ => return Err(damaged("a node has no such level")),
         };
-        canvas.check_node_count(records.len())?;
-        records.push(Centred { node, level });
+        canvas.add_to_list(&mut records, Centred { node, level })?;
     }
     check_at_end(input)?;
     let root = records[records.len() - 1];
+    drop(records);
     if root.level == LEAF_LEVEL { Err(damaged("the last node is a leaf")) } else { canvas.add_tree(forest, root) }
 }
 

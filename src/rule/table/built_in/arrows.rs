@@ -1,6 +1,6 @@
 //! The states of von Neumann's rule and its relatives, and what a cell's neighbours mean to it.
 
-use crate::rule::table::tree::Offset;
+use crate::rule::table::inputs::Offset;
 
 /// A heading is a number of left turns from east.
 pub(super) const HEADINGS: [(Offset, &str); 4] =

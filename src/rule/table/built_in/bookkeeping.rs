@@ -1,7 +1,7 @@
 //! History and Super: a two-state rule with more states for bookkeeping. The odd states are alive.
 
 use crate::rule::table::builder::{self, Decider};
-use crate::rule::table::tree::Offset;
+use crate::rule::table::inputs::Offset;
 use crate::rule::table::{Legend, TableRule};
 use crate::rule::truth_table::TruthTable;
 use crate::rule::{Neighbourhood, Parsed, Rule, SquareRule, named, notation};
@@ -10,6 +10,8 @@ use crate::rule::{Neighbourhood, Parsed, Rule, SquareRule, named, notation};
 pub(crate) enum Bookkeeping {
     History,
     Super,
+    /// This has only live cells and walls, so that what repeats is not hidden by its trail. It has no notation.
+    Walls,
 }
 
 /// History has the first six of these.
@@ -48,12 +50,18 @@ impl Bookkeeping {
     /// A cell in this state never changes, and kills its live neighbours.
     pub const WALL: u8 = 6;
 
+    /// Splits the ending off a text such as `LifeHistory`, whatever comes before it.
+    pub(in crate::rule) fn ending_of(text: &str) -> Option<(&str, Self)> {
+        let text = text.trim();
+        let lower_case = text.to_ascii_lowercase();
+        let strip =
+            |kind: Self| Some((&text[..lower_case.strip_suffix(&kind.ending().to_ascii_lowercase())?.len()], kind));
+        [Self::History, Self::Super].into_iter().find_map(strip)
+    }
+
     /// Splits a rule such as `LifeHistory` or `B36/S23Super` into its two parts.
     pub fn split(text: &str) -> Option<(SquareRule, Self)> {
-        let lower_case = text.trim().to_ascii_lowercase();
-        let strip = |kind: Self| Some((lower_case.strip_suffix(&kind.ending().to_ascii_lowercase())?.len(), kind));
-        let (length, kind) = [Self::History, Self::Super].into_iter().find_map(strip)?;
-        let plain = &text.trim()[..length];
+        let (plain, kind) = Self::ending_of(text)?;
         let plain = match named::find(plain.trim()) {
             Some(named) => named.rule.as_square()?.clone(),
             None => notation::parse(plain).ok()?,
@@ -62,7 +70,16 @@ impl Bookkeeping {
     }
 
     pub fn states(self) -> u16 {
-        if self == Self::History { 7 } else { 26 }
+        if self == Self::Super { 26 } else { 7 }
+    }
+
+    /// Says what each state of a rule with this many `states` becomes under `other`, unless all stay as they are.
+    pub fn states_under(states: u16, other: &Rule) -> Option<[u8; 256]> {
+        // Another table may well use the same numbers, as the many variants of LifeHistory do.
+        let has_own_meanings = other.as_table().is_none() || other.states() == 2;
+        let kept = if has_own_meanings { 2 } else { other.states() };
+        (kept < states)
+            .then(|| std::array::from_fn(|state| if state < kept.into() { state as u8 } else { state as u8 % 2 }))
     }
 
     pub(in crate::rule) fn added_to(self, plain: &SquareRule) -> Parsed<Rule> {
@@ -70,20 +87,25 @@ impl Bookkeeping {
             return Err(format!("a {} rule cannot have B0 (birth with no neighbours)", self.ending()));
         }
         let start = Known { centre: 0, lives: plain.table, is_by_a_wall: false, parents: 0, is_label_triggered: false };
-        let tree = builder::build(Keeper { plain, states: self.states() }, start, self.states(), true)?;
+        let lookup = builder::build(Keeper { plain, kind: self }, start, self.states(), true)?;
         let plain_name = if *plain == SquareRule::LIFE { "Life".into() } else { plain.to_string() };
         let rule = TableRule {
             name: plain_name + self.ending(),
-            tree,
+            lookup,
             is_hexagonal: plain.neighbourhood() == Neighbourhood::Hexagonal,
             legend: Legend::of_live_states(LIVE_STATES.into_iter().take(usize::from(self.states()) - 1)),
             definition: None,
+            plain: Some(plain.clone()),
         };
         Ok(rule.into())
     }
 
     fn ending(self) -> &'static str {
-        if self == Self::History { "History" } else { "Super" }
+        match self {
+            Self::History => "History",
+            Self::Super => "Super",
+            Self::Walls => " with walls",
+        }
     }
 }
 
@@ -101,7 +123,7 @@ struct Known {
 /// History is Super without its higher states, so one decider serves both.
 struct Keeper<'a> {
     plain: &'a SquareRule,
-    states: u16,
+    kind: Bookkeeping,
 }
 
 impl Decider for Keeper<'_> {
@@ -120,23 +142,31 @@ impl Decider for Keeper<'_> {
             }
             known
         };
-        (0..self.states as u8).map(after).collect()
+        (0..self.kind.states() as u8).map(after).collect()
     }
 
     fn decide(&self, known: &Known) -> u8 {
-        let centre = known.centre;
-        if known.is_by_a_wall {
+        let state = known.next_state();
+        let leaves_no_trail = self.kind == Bookkeeping::Walls && state != Bookkeeping::WALL;
+        if leaves_no_trail { state % 2 } else { state }
+    }
+}
+
+impl Known {
+    fn next_state(&self) -> u8 {
+        let centre = self.centre;
+        if self.is_by_a_wall {
             return if matches!(centre, 7 | 8 | FIRST_TRACELESS..) { 0 } else { died(centre) };
         }
-        match (centre % 2 == 1, known.lives.get(0)) {
+        match (centre % 2 == 1, self.lives.get(0)) {
             (true, true) => centre,
             (true, false) => died(centre),
             (false, true) => match centre {
                 4 | 8 => centre - 1,
                 Bookkeeping::WALL => Bookkeeping::WALL,
-                _ => inherited(known.parents),
+                _ => inherited(self.parents),
             },
-            (false, false) => match (centre, known.is_label_triggered) {
+            (false, false) => match (centre, self.is_label_triggered) {
                 (14, _) => 0,
                 (16, true) => 14,
                 (18, true) => 22,
@@ -146,9 +176,7 @@ impl Decider for Keeper<'_> {
             },
         }
     }
-}
 
-impl Known {
     fn note_neighbour(&mut self, state: u8) {
         let is_alive = state % 2 == 1;
         self.is_by_a_wall |=

@@ -7,7 +7,7 @@ use super::arrows::{Arrow, CONFLUENT, FIRST_ARROW, HEADINGS, LAST_CONFLUENT, Sur
 use super::hutton;
 use crate::rule::Rule;
 use crate::rule::table::builder::{self, Decider};
-use crate::rule::table::tree::Offset;
+use crate::rule::table::inputs::Offset;
 use crate::rule::table::{Legend, TableRule};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,8 +19,9 @@ pub(super) enum Variant {
 
 pub(super) fn rule(name: &str, variant: Variant) -> Rule {
     let states = variant.states().into();
-    let tree = builder::build(variant, Surroundings::default(), states, false).expect("built-in rules are tested");
-    TableRule { name: name.into(), tree, is_hexagonal: false, legend: legend(variant), definition: None }.into()
+    let lookup = builder::build(variant, Surroundings::default(), states, false).expect("built-in rules are tested");
+    TableRule { name: name.into(), lookup, is_hexagonal: false, legend: legend(variant), definition: None, plain: None }
+        .into()
 }
 
 impl Variant {

@@ -1,31 +1,41 @@
-//! The decision tree that every rule table is compiled to, so that one kernel serves them all.
+//! What every rule table is compiled to, so that the same kernels serve them all.
 
 use std::fmt;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::inputs::Offset;
+use super::masks::TransitionMasks;
 use crate::rule::Parsed;
 
-/// A tree with this many entries takes 64 MiB.
-pub(super) const MAX_ENTRIES: usize = 1 << 24;
 /// The search for quiet states ends once it has this many.
 const MAX_QUIET_STATES: usize = 32;
 
-/// This is how far a cell is to the right of another, and below it.
-pub(crate) type Offset = (i64, i64);
-
-/// Finds a cell's next state by asking for the state of one cell around it after another.
-///
-/// A node has an entry for each state. That is where the next node begins, or after the last cell, the next state.
+/// Finds a cell's next state from the states of the cells around it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct DecisionTree {
+pub(crate) struct Lookup {
     states: u16,
     inputs: &'static [Offset],
-    /// The root is the last node.
-    entries: Vec<u32>,
+    method: LookupMethod,
     quiet: Vec<StateBlock>,
     has_births: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum LookupMethod {
+    Tree(DecisionTree),
+    /// This is for a table whose tree would be too large.
+    Masks(TransitionMasks),
+}
+
+/// Asks for the state of one cell after another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct DecisionTree {
+    /// A node has an entry for each state. That is where the next node begins, or after the last cell, the next state.
+    pub entries: Vec<u32>,
+    /// The first node to ask begins here.
+    pub root: u32,
 }
 
 /// The states that differ from `first` only in their lowest `free_bits`.
@@ -35,18 +45,25 @@ pub(crate) struct StateBlock {
     pub free_bits: u32,
 }
 
-impl DecisionTree {
-    pub(super) fn new(states: u16, inputs: &'static [Offset], entries: Vec<u32>) -> Parsed<Self> {
-        if entries.len() > MAX_ENTRIES {
-            return Err(format!("its decision tree passes the limit of {MAX_ENTRIES} entries"));
-        }
-        let mut tree = Self { states, inputs, entries, quiet: Vec::new(), has_births: false };
-        if tree.next_state(|_, _| 0) != 0 {
+impl Lookup {
+    /// The root is the last node of `entries`.
+    pub(super) fn of_tree(states: u16, inputs: &'static [Offset], entries: Vec<u32>) -> Parsed<Self> {
+        let tree = DecisionTree { root: (entries.len() - usize::from(states)) as u32, entries };
+        let quiet = as_blocks(&tree.find_quiet_states(states, inputs));
+        let has_births = !tree.always_stays(inputs, 0, &Vec::from_iter(0..u32::from(states)));
+        Self { states, inputs, method: LookupMethod::Tree(tree), quiet, has_births }.checked()
+    }
+
+    pub(super) fn of_masks(states: u16, inputs: &'static [Offset], masks: TransitionMasks) -> Parsed<Self> {
+        let has_births = masks.has_births();
+        Self { states, inputs, method: LookupMethod::Masks(masks), quiet: as_blocks(&[0]), has_births }.checked()
+    }
+
+    fn checked(self) -> Parsed<Self> {
+        if self.next_state(|_, _| 0) != 0 {
             return Err("it brings empty space to life, which has no meaning on an endless plane".into());
         }
-        tree.quiet = as_blocks(&tree.find_quiet_states());
-        tree.has_births = !tree.always_stays(0, &Vec::from_iter(0..u32::from(states)));
-        Ok(tree)
+        Ok(self)
     }
 
     pub fn states(&self) -> u16 {
@@ -62,13 +79,8 @@ impl DecisionTree {
         self.inputs.len() == 9
     }
 
-    pub fn entries(&self) -> &[u32] {
-        &self.entries
-    }
-
-    /// Returns where the first node to ask begins.
-    pub fn root(&self) -> u32 {
-        (self.entries.len() - usize::from(self.states)) as u32
+    pub fn method(&self) -> &LookupMethod {
+        &self.method
     }
 
     /// A cell stays as it is if it and its neighbours are all in these states, as bare wire does in WireWorld.
@@ -83,19 +95,23 @@ impl DecisionTree {
 
     /// `state_at` gives the state of the cell at an offset.
     pub fn next_state(&self, state_at: impl Fn(i64, i64) -> u8) -> u8 {
-        let mut entry = self.root();
-        for &(dx, dy) in self.inputs {
-            entry = self.entries[entry as usize + usize::from(state_at(dx, dy))];
+        let states = self.inputs.iter().map(|&(dx, dy)| state_at(dx, dy));
+        match &self.method {
+            LookupMethod::Tree(tree) => {
+                states.fold(tree.root, |entry, state| tree.entries[entry as usize + usize::from(state)]) as u8
+            }
+            LookupMethod::Masks(masks) => masks.next_state(states),
         }
-        entry as u8
     }
+}
 
+impl DecisionTree {
     /// Takes each state in turn, if it keeps the set quiet.
-    fn find_quiet_states(&self) -> Vec<u32> {
+    fn find_quiet_states(&self, states: u16, inputs: &[Offset]) -> Vec<u32> {
         let mut quiet = Vec::new();
-        for state in 0..u32::from(self.states) {
+        for state in 0..u32::from(states) {
             quiet.push(state);
-            let is_quiet = quiet.iter().rev().all(|&centre| self.always_stays(centre, &quiet));
+            let is_quiet = quiet.iter().rev().all(|&centre| self.always_stays(inputs, centre, &quiet));
             if !is_quiet {
                 quiet.pop();
             } else if quiet.len() == MAX_QUIET_STATES {
@@ -105,9 +121,9 @@ impl DecisionTree {
         quiet
     }
 
-    fn always_stays(&self, centre: u32, neighbour_states: &[u32]) -> bool {
-        let mut reached = FxHashSet::from_iter([self.root()]);
-        for &input in self.inputs {
+    fn always_stays(&self, inputs: &[Offset], centre: u32, neighbour_states: &[u32]) -> bool {
+        let mut reached = FxHashSet::from_iter([self.root]);
+        for &input in inputs {
             let states = if input == (0, 0) { &[centre] } else { neighbour_states };
             let children = |&node: &u32| states.iter().map(move |&state| self.entries[(node + state) as usize]);
             reached = reached.iter().flat_map(children).collect();
@@ -117,9 +133,9 @@ impl DecisionTree {
 }
 
 /// The entries would fill pages.
-impl fmt::Debug for DecisionTree {
+impl fmt::Debug for Lookup {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "a tree of {} nodes for {} states", self.entries.len() / usize::from(self.states), self.states)
+        write!(out, "a table of {} states", self.states)
     }
 }
 

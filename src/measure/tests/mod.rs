@@ -1,3 +1,5 @@
+mod verdicts;
+
 use super::*;
 use crate::engine::Sample;
 use crate::engine::{Backend, Universe};
@@ -21,10 +23,13 @@ fn the_classics_are_identified() {
         ("lwss", "A spaceship of period 4 from generation 0. It moves by (-2, 0), at c/2."),
         ("weekender", "A spaceship of period 7 from generation 0. It moves by (0, -2), at 2c/7."),
         ("r-pentomino", "Settled from generation 1,103: parts of it still travel, and its population has period 1."),
-        ("gosper-glider-gun", "A gun of period 30 from generation 0."),
     ] {
         assert_eq!(verdict_on(preset, u64::MAX).unwrap().to_string(), expected);
     }
+    let gun = verdict_on("gosper-glider-gun", u64::MAX).unwrap().to_string();
+    assert!(
+        gun.starts_with("A gun of period 30 from generation 0. This is a judgement and not proved: it was followed")
+    );
 }
 
 #[test]
@@ -61,13 +66,19 @@ fn leaping_finds_the_generation_that_following_closely_does() {
             Universe::new(&Backend::cpu(), Topology::new(90, 70, edges).unwrap(), &crate::Rule::LIFE).unwrap();
         soup.fill(&Soup::new(Rect::centred(90, 70), 0.4, seed).unwrap()).unwrap();
         let watch: crate::error::Watch = &mut |_| Ok(());
-        let mut leapt = leaping::leap_to_ash(&mut soup, &Backend::cpu(), 1 << 20, &mut |_| {}, watch).unwrap().unwrap();
-        let followed =
-            identify::follow_to_onset(&mut soup, &Backend::cpu(), 1 << 20, &mut Vec::new(), &mut |_| {}, watch)
-                .unwrap();
-        assert_eq!(Some(leapt.verdict), followed, "seed {seed}");
-        soup.advance(leapt.verdict.since).unwrap();
-        assert_eq!(leapt.at_onset.digest(), soup.digest());
+        let limits = progress::Limits { last: u64::MAX, horizon: 1 << 20 };
+        let leapt = leaping::leap_to_ash(&mut soup, &Backend::cpu(), limits, &mut |_| {}, watch).unwrap();
+        let leaping::Leapt::ToAsh { verdict, mut at_onset, .. } = leapt else { panic!("seed {seed} leaves no ash") };
+        let mut follower = following::Follower::new(soup.copied(watch).unwrap(), 1 << 20, 1000);
+        let Ok(following::Followed::To(mut followed)) = follower.follow(&mut |_| {}, watch) else {
+            panic!("seed {seed}")
+        };
+        if followed.behaviour != Behaviour::Settled {
+            followed.since = cycles::onset_of_period(soup.copied(watch).unwrap(), followed.period, watch).unwrap();
+        }
+        assert_eq!(verdict, followed, "seed {seed}");
+        soup.advance(verdict.since).unwrap();
+        assert_eq!(at_onset.digest(), soup.digest());
     }
 }
 
