@@ -272,7 +272,7 @@ impl Backend {
                 AnyEngine::Gpu(Box::new(Tiled::new(store, tiled, rule, options).await?))
             }
             Choice::Cpu => {
-                let store = CpuStore::new(self.cpu, rule, self.first_effort)?;
+                let store = CpuStore::new(self.cpu, rule, self.first_effort, &self.memory)?;
                 AnyEngine::Cpu(Box::new(Tiled::new(store, tiled, rule, options).await?))
             }
             Choice::HashLife => {

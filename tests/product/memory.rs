@@ -17,10 +17,11 @@ fn every_engine_copy_and_writer_shares_one_budget() {
         (80, format!("run {large} -g 0 -o a.mc")),
         (80, format!("run {large} -g 1000 --until-stable")),
         (80, format!("census {large}")),
+        (64, "run --soup 0.5 --size 12000x12000 --rule R500,C2,S100-90000,B30-9000 -g 1".into()),
     ] {
         let mut command = Command::new("time");
         command.args(["-f", "%M", "-o", "peak", env!("CARGO_BIN_EXE_lifescope")]).args(work.split(' '));
-        command.args(["--max-memory", &format!("{limit}M"), "--threads", "2"]).current_dir(&folder.0);
+        command.args(["--max-memory", &format!("{limit}M"), "--threads", "8"]).current_dir(&folder.0);
         let output = command.output().expect("GNU time is installed");
         let peak: u64 = folder.read("peak").lines().last().unwrap().parse().unwrap();
         assert!(String::from_utf8_lossy(&output.stderr).contains("memory"), "{work} did not reach the limit");

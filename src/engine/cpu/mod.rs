@@ -38,6 +38,7 @@ use super::tiled::{
 use super::{Ink, Pending, ready};
 use crate::error::Result;
 use crate::grid::{Point, Soup};
+use crate::memory::{MemoryBudget, Reservation};
 use crate::platform::threads::take_turns;
 use crate::rule::{Effort, Rule, SquareRule};
 use crate::threads::{Threads, all_cores};
@@ -66,20 +67,28 @@ pub(super) struct CpuStore {
     isa: Isa,
     stepper: Stepper,
     threads: Threads,
+    _scratch: Reservation,
     /// Each job records here what the pass under way has found.
     outcomes: Vec<Outcome>,
 }
 
 impl CpuStore {
-    pub fn new(options: CpuOptions, rule: &Rule, effort: Effort) -> Result<Self> {
+    pub fn new(options: CpuOptions, rule: &Rule, effort: Effort, budget: &MemoryBudget) -> Result<Self> {
         let planes = rule.planes();
+        let stepper = Stepper::new(options.isa, rule, effort);
+        // Where each thread needs much memory, fewer are used than would take a quarter of the budget.
+        let affordable = budget.buffer().room().min(budget.limit() / 4) / stepper.bytes_per_thread().max(1);
+        let threads =
+            NonZeroUsize::new(affordable.min(options.threads.get() as u64) as usize).unwrap_or(NonZeroUsize::MIN);
+        let scratch = budget.buffer_of(threads.get() as u64 * stepper.bytes_per_thread(), "stepping this rule")?;
         Ok(Self {
             current: Side::new(planes),
             next: Side::new(planes),
             planes,
             isa: options.isa,
-            stepper: Stepper::new(options.isa, rule, effort),
-            threads: Threads::new(options.threads)?,
+            stepper,
+            threads: Threads::new(threads)?,
+            _scratch: scratch,
             outcomes: Vec::new(),
         })
     }

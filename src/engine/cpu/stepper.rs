@@ -35,6 +35,15 @@ impl Stepper {
         if let Self::SmallSquare(_) | Self::Range(_) = self { 1 } else { HALO as u64 }
     }
 
+    /// Returns the memory that each thread works in, where that is more than a few rows.
+    pub fn bytes_per_thread(&self) -> u64 {
+        match self {
+            Self::Circuits(_) | Self::SmallSquare(_) => 0,
+            Self::Table(_) => TableKernel::BYTES_PER_THREAD,
+            Self::Range(kernel) => kernel.bytes_per_thread(),
+        }
+    }
+
     /// Returns how many jobs one thread takes at a time, at most.
     pub fn jobs_at_once(&self) -> usize {
         let Self::Range(kernel) = self else { return 1 };

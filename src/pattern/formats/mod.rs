@@ -87,9 +87,9 @@ fn binary_format(start: &[u8]) -> Parsed<Option<Format>> {
     if picture::is_picture(start) {
         return Ok(Some(Format::Picture));
     }
-    // Old text files are padded with zeros.
-    let has_zeros_within = start.iter().skip_while(|&&byte| byte != 0).any(|&byte| byte != 0);
-    if !has_zeros_within || encoding_rs::Encoding::for_bom(start).is_some() {
+    // Text may have a stray zero, and old files are padded with them.
+    let zeros_within = start.iter().rev().skip_while(|&&byte| byte == 0).filter(|&&byte| byte == 0).count();
+    if (zeros_within < 2 && !is_zip(start)) || encoding_rs::Encoding::for_bom(start).is_some() {
         return Ok(None);
     }
     Err(match infer::get(start).map(|kind| kind.extension()) {

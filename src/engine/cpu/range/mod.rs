@@ -23,9 +23,11 @@ pub(super) use small_square::SmallSquareKernel;
 use super::comparing::compare;
 use super::lanes::{RowLogic, VectorCode};
 use super::pass::{Pass, Task};
+use super::row::PAYLOAD;
 use super::row::Row;
 use super::simd::Isa;
 use crate::engine::tiled::Region;
+use crate::engine::tiled::{TILE_HEIGHT, most_tiles_in_region};
 use crate::grid::Rect;
 use crate::rule::{RangeRule, Sums};
 
@@ -41,6 +43,17 @@ impl RangeKernel {
 
     pub fn margin(&self) -> i64 {
         self.sums.margin
+    }
+
+    /// Returns about what the largest region takes: its cells and their fates as bits, and some lines of running sums.
+    pub fn bytes_per_thread(&self) -> u64 {
+        let margin = self.margin();
+        let [across, down] = most_tiles_in_region(PAYLOAD, margin);
+        let width = ((across * PAYLOAD + 2 * margin) as u64).next_multiple_of(512);
+        let height = (down * TILE_HEIGHT + 2 * margin) as u64;
+        let planes = if self.sums.values.is_some() { 10 } else { 2 };
+        let bytes_per_sum = u64::from(self.sums.bits().div_ceil(8).next_power_of_two());
+        width * (height * planes / 8 + (2 * margin as u64 + 1).next_power_of_two() * bytes_per_sum)
     }
 
     /// The narrower the numbers that tell the rule's sums apart, the more of them a vector holds.

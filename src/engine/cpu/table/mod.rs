@@ -31,6 +31,9 @@ pub(super) struct TableKernel {
 }
 
 impl TableKernel {
+    /// A tile in which every cell changes takes this much as a sheet.
+    pub const BYTES_PER_THREAD: u64 = 8 << 20;
+
     pub fn new(isa: Isa, rule: Arc<TableRule>) -> Self {
         Self { isa, known: KnownCases::new(&rule.lookup), rule }
     }
