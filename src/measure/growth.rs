@@ -9,12 +9,34 @@ use crate::census::{Inventory, Stepper};
 use crate::engine::Universe;
 use crate::error::{Result, Watch};
 use crate::grid::{Bits, Point, Rect};
+use crate::sorting::sort_by_key;
 
 /// The engine's period may be this many times that of the population.
 const MOST_MULTIPLES: u64 = 16;
 
 /// A gun's own parts may have long periods, so at first only short ones count as objects. But so may a puffer's ash.
 const LONGEST_PERIODS: [u64; 2] = [4, 32];
+
+/// What happens until an engine is the same again.
+#[derive(Clone, Copy)]
+struct Cycle {
+    period: u64,
+    shift: Point,
+    objects_made: u64,
+}
+
+impl Cycle {
+    /// Returns the cycle that makes up this one if it is repeated, unless something would have to be split.
+    fn divided_by(self, repeats: u64) -> Option<Self> {
+        let Self { period, shift: Point { x, y }, objects_made } = self;
+        let amounts = [period, x.unsigned_abs(), y.unsigned_abs(), objects_made];
+        amounts.iter().all(|amount| amount.is_multiple_of(repeats)).then(|| Self {
+            period: period / repeats,
+            shift: Point::new(x / repeats as i64, y / repeats as i64),
+            objects_made: objects_made / repeats,
+        })
+    }
+}
 
 /// Returns what the pattern is, and the period of its engine. Its population grows evenly with the `period` given.
 pub(super) fn kind_of_growth(universe: &mut Universe, period: u64, watch: Watch) -> Result<Option<(Behaviour, u64)>> {
@@ -45,8 +67,14 @@ fn kind_by_census(
         }
         let after = objects_within(&mut later, Rect::EVERYTHING, options, watch)?;
         for shift in likely_shifts(&before.unsettled, &after.unsettled) {
-            if behaviour_of(shift, &before, &after).is_some() && is_there(&before.unsettled, shift, &mut later)? {
-                let (period, shift) = least_period(universe, &before.unsettled, period * multiple, shift, watch)?;
+            if behaviour_of(shift, &before, &after).is_none() || !is_there(&before.unsettled, shift, &mut later)? {
+                continue;
+            }
+            let cells = engine_and_trail(universe, &before.unsettled, shift)?;
+            if is_there(&cells, shift, &mut later)? {
+                let objects_made = after.total().saturating_sub(before.total());
+                let cycle = Cycle { period: period * multiple, shift, objects_made };
+                let Cycle { period, shift, .. } = shortest_cycle(universe, &cells, cycle, watch)?;
                 return Ok(behaviour_of(shift, &before, &after).map(|behaviour| (behaviour, period)));
             }
         }
@@ -66,27 +94,26 @@ fn behaviour_of(Point { x: dx, y: dy }: Point, before: &Inventory, after: &Inven
     }
 }
 
-/// Oscillators in the ash lengthen the period of the population. So the `engine`, which moves by `shift` in `multiple`
-/// generations, may repeat sooner.
-fn least_period(
-    universe: &mut Universe,
-    engine: &Bits,
-    multiple: u64,
-    shift: Point,
-    watch: Watch,
-) -> Result<(u64, Point)> {
+/// Parts of an engine may repeat sooner than the whole, so all cells must be compared: those among the `engine`, and
+/// those on the way that it has last come.
+fn engine_and_trail(universe: &mut Universe, engine: &Bits, shift: Point) -> Result<Bits> {
+    let Some(bounds) = engine.bounds() else { return Ok(Bits::default()) };
+    live_cells(universe, bounds.union(bounds.moved(-shift.x, -shift.y)))
+}
+
+/// Oscillators in the ash lengthen the period of the population. So the engine's `cells` may repeat within a `cycle`.
+fn shortest_cycle(universe: &mut Universe, cells: &Bits, cycle: Cycle, watch: Watch) -> Result<Cycle> {
     let first = universe.generation();
     let beat = 1 + u64::from(universe.rule().alternates());
     let mut later = universe.copied(watch)?;
-    for period in (1..multiple).filter(|&period| multiple.is_multiple_of(period) && period.is_multiple_of(beat)) {
-        let repeats = (multiple / period) as i64;
-        let part = Point::new(shift.x / repeats, shift.y / repeats);
-        later.advance_watched(first + period - later.generation(), watch)?;
-        if shift.x % repeats == 0 && shift.y % repeats == 0 && is_there(engine, part, &mut later)? {
-            return Ok((period, part));
+    let parts = (2..=cycle.period).rev().filter_map(|repeats| cycle.divided_by(repeats));
+    for part in parts.filter(|part| part.period.is_multiple_of(beat)) {
+        later.advance_watched(first + part.period - later.generation(), watch)?;
+        if is_there(cells, part.shift, &mut later)? {
+            return Ok(part);
         }
     }
-    Ok((multiple, shift))
+    Ok(cycle)
 }
 
 fn is_there(engine: &Bits, shift: Point, universe: &mut Universe) -> Result<bool> {
@@ -102,7 +129,7 @@ fn likely_shifts(engine: &Bits, later_engine: &Bits) -> Vec<Point> {
     let across = [to.left - from.left, to.right - from.right];
     let down = [to.top - from.top, to.bottom - from.bottom];
     let mut shifts = Vec::from_iter(across.into_iter().flat_map(|x| down.map(|y| Point::new(x, y))));
-    shifts.sort_by_key(|shift| shift.x.abs() + shift.y.abs());
+    sort_by_key(&mut shifts, |shift| shift.x.abs() + shift.y.abs());
     shifts
 }
 

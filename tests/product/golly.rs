@@ -282,3 +282,13 @@ fn golly_opens_a_table_as_we_save_it_and_steps_it_alike() {
         }
     }
 }
+
+/// Each has parts that repeat sooner than the whole. The periods are those that the files' comments give.
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn guns_and_puffers_have_their_known_periods() {
+    for (file, period) in [("Puffers/puffer-2c5.rle", 10150), ("Guns/p59-gun-with-Snark-reflectors.rle", 59)] {
+        let stable = &json(&mut lifescope(&format!("run {COLLECTION}/{file} --until-stable")), "")["stable"];
+        assert_eq!(stable["period"], period, "{file}");
+    }
+}
