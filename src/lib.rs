@@ -40,6 +40,7 @@ mod platform;
 mod render;
 mod rule;
 mod simulator;
+mod sorting;
 mod source;
 mod text;
 mod threads;

@@ -27,6 +27,7 @@ use crate::engine::{Backend, Universe};
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::{Edges, Soup, Topology};
 use crate::rule::Rule;
+use crate::sorting::sort_by_key;
 use crate::threads::all_cores;
 
 /// A default run measures grids of these sizes.
@@ -242,7 +243,7 @@ fn measure(
     for _ in 0..SAMPLES {
         samples.push(time(contender, generations)?);
     }
-    samples.sort_unstable();
+    sort_by_key(&mut samples, |&sample| sample);
     time(witness, generations)?;
     agree(rung, generations, contender, witness)?;
 

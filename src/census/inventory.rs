@@ -8,6 +8,7 @@ use super::catalogue::{Kind, Object, SHORT_PERIOD};
 use super::field::Rim;
 use crate::grid::{Bits, Course, Point, Rect};
 use crate::numbers::{common_period, grouped};
+use crate::sorting::sort_by_key;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KindCount {
@@ -52,7 +53,7 @@ impl Inventory {
     /// Lists the kinds, commonest first.
     pub fn kinds(&self) -> Vec<&KindCount> {
         let mut kinds = Vec::from_iter(self.kinds.values());
-        kinds.sort_by_key(|kind| std::cmp::Reverse(kind.count));
+        sort_by_key(&mut kinds, |kind| std::cmp::Reverse(kind.count));
         kinds
     }
 

@@ -10,6 +10,7 @@ use super::ffmpeg::write_mp4;
 use crate::atomic_file::{WriteResult, write_atomically, write_atomically_by_name};
 use crate::error::{Result, invalid};
 use crate::palette::Colour;
+use crate::sorting::sort_by_key;
 
 const MAX_RATE: u16 = 240;
 /// Browsers slow down a GIF that is faster than this.
@@ -101,7 +102,7 @@ fn indexed(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
         *counts.entry(run[0]).or_default() += run.len();
     }
     let mut palette = Vec::from_iter(counts.keys().copied());
-    palette.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
+    sort_by_key(&mut palette, |colour| (Reverse(counts[colour]), *colour));
     // Of colours that differ only in their low bits, the commonest stands for all, so that a rare hue keeps its place.
     for low_bits in 1..8 {
         if palette.len() > MAX_GIF_COLOURS {

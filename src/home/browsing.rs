@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::sorting::sort_by_key;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
@@ -51,7 +52,7 @@ pub(super) fn list(path: &Path) -> Result<(PathBuf, Vec<Entry>)> {
             entries.push(Entry { name, is_folder: entry.path().is_dir() });
         }
     }
-    entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_string_lossy().to_lowercase()));
+    sort_by_key(&mut entries, |entry| (!entry.is_folder, entry.name.to_string_lossy().to_lowercase()));
     let full_path = dunce::canonicalize(path).map_err(unreadable)?;
     Ok((full_path, entries))
 }

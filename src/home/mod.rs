@@ -31,6 +31,7 @@ use crate::grid::Contents;
 use crate::pattern::{Header, Target, own_rule_folder};
 use crate::platform::files;
 use crate::platform::machine::instance_number;
+use crate::sorting::sort_by_key;
 
 const SNAPSHOT_EXTENSION: &str = "lifescope";
 
@@ -74,7 +75,7 @@ fn fresh_snapshot_in(folder: &Path) -> PathBuf {
 fn snapshots_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths = files::paths_in(folder);
     paths.retain(|path| path.extension().is_some_and(|extension| extension == SNAPSHOT_EXTENSION));
-    paths.sort();
+    sort_by_key(&mut paths, PathBuf::clone);
     paths
 }
 

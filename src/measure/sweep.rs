@@ -12,6 +12,7 @@ use crate::error::{Result, Watch};
 use crate::grid::{Soup, Topology};
 use crate::platform::threads::{channel, spawn};
 use crate::rule::Rule;
+use crate::sorting::sort_by_key;
 use crate::threads::{Threads, stop_if};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -129,7 +130,7 @@ impl Sweep {
             ashes.extend(part?);
         }
         // Sums are rounded as they grow, so they must go in the same order whatever the threads did.
-        ashes.sort_unstable_by_key(|ash| ash.seed);
+        sort_by_key(&mut ashes, |ash| ash.seed);
         Ok(SweepRow {
             density,
             soups: self.seeds,

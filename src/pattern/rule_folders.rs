@@ -1,9 +1,11 @@
 //! Where rule files and Golly's patterns are kept on this machine, without anyone naming the folder.
 
+use std::cmp::Reverse;
 use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::platform::files;
+use crate::sorting::sort_by_key;
 
 /// Linux distributions and Flatpak put Golly's rules here.
 const SYSTEM_FOLDERS: [&str; 3] = [
@@ -59,6 +61,6 @@ fn gollys_within(parent: &Path) -> Vec<PathBuf> {
     let is_golly =
         |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase().starts_with("golly");
     let mut folders = Vec::from_iter(files::paths_in(parent).into_iter().filter(is_golly));
-    folders.sort_by(|a, b| b.cmp(a));
+    sort_by_key(&mut folders, |folder| Reverse(folder.clone()));
     folders
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use crate::error::{Result, invalid};
 use crate::grid::{Scraps, Seed, SoupSymmetry};
 use crate::rule::Rule;
+use crate::sorting::sort_by_key;
 
 /// This many of the longest-lived soups are listed.
 const LISTED_LIFESPANS: usize = 10;
@@ -91,7 +92,7 @@ impl Haul {
     /// Lists the kinds by apgcode, commonest first.
     pub fn objects(&self) -> Vec<(&str, Find)> {
         let mut objects = Vec::from_iter(self.objects.iter().map(|(apgcode, &find)| (apgcode.as_str(), find)));
-        objects.sort_by_key(|(_, find)| Reverse(find.count));
+        sort_by_key(&mut objects, |(_, find)| Reverse(find.count));
         objects
     }
 
@@ -110,7 +111,7 @@ impl Haul {
             return Err(invalid!("soups {} to {} would be counted twice", shared.start, shared.end - 1));
         }
         self.ranges.extend(Some(soups).filter(|soups| !soups.is_empty()));
-        self.ranges.sort_by_key(|range| range.start);
+        sort_by_key(&mut self.ranges, |range| range.start);
         self.ranges.dedup_by(|later, earlier| {
             let is_adjacent = earlier.end == later.start;
             if is_adjacent {
@@ -129,7 +130,7 @@ impl Haul {
 
     pub fn add_lifespan(&mut self, lifespan: Lifespan) {
         self.longest_lived.push(lifespan);
-        self.longest_lived.sort_by_key(|lifespan| (Reverse(lifespan.generations), lifespan.soup));
+        sort_by_key(&mut self.longest_lived, |lifespan| (Reverse(lifespan.generations), lifespan.soup));
         self.longest_lived.truncate(LISTED_LIFESPANS);
     }
 

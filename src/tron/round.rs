@@ -11,6 +11,7 @@ use super::rider::Direction::{Down, Left, Right, Up};
 use super::rider::{Direction, Pilot, Rider};
 use super::{Arena, Squares};
 use crate::grid::{Picture, Point};
+use crate::sorting::sort_by_key;
 
 /// Riders start at these squares and headings. The first six are in pairs that mirror each other.
 const STARTS: [(i64, i64, Direction); 7] =
@@ -114,7 +115,7 @@ impl Round {
     /// Classic arena that is the last one alive.
     pub fn winner(&self) -> Option<usize> {
         let mut ranking = Vec::from_iter(0..self.riders.len());
-        ranking.sort_by_key(|&index| self.score(index));
+        sort_by_key(&mut ranking, |&index| self.score(index));
         let [.., second, first] = ranking[..] else { return None };
         (self.score(first) > self.score(second)).then_some(first)
     }

@@ -24,6 +24,8 @@ mod pattern;
 mod platform;
 #[path = "../../src/rule/mod.rs"]
 mod rule;
+#[path = "../../src/sorting.rs"]
+mod sorting;
 #[path = "../../src/text.rs"]
 mod text;
 #[path = "../../src/threads.rs"]

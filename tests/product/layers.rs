@@ -6,7 +6,7 @@ use std::path::Path;
 use syn::visit::{self, Visit};
 
 /// Each module may use those before it, but no path that begins with one listed beside it.
-const LAYERS: [(&str, &[&str]); 37] = [
+const LAYERS: [(&str, &[&str]); 38] = [
     ("error", HEADLESS_AND_NO_GPU),
     ("warning", HEADLESS_AND_NO_GPU),
     ("text", HEADLESS_AND_NO_GPU),
@@ -14,6 +14,7 @@ const LAYERS: [(&str, &[&str]); 37] = [
     ("panics", HEADLESS_AND_NO_GPU),
     ("names", HEADLESS_AND_NO_GPU),
     ("numbers", HEADLESS_AND_NO_GPU),
+    ("sorting", HEADLESS_AND_NO_GPU),
     ("palette", HEADLESS_AND_NO_GPU),
     ("destination", HEADLESS_AND_NO_GPU),
     ("platform", HEADLESS_AND_NO_GPU),

@@ -7,6 +7,7 @@ use crate::engine::{Ink, Pending};
 use crate::error::{Result, Watch};
 use crate::grid::{Bits, Cells, Point, Rect, Soup};
 use crate::platform::threads::take_turns;
+use crate::sorting::sort_by_key;
 
 /// The parts of an edit that the store is still working on.
 struct Edits {
@@ -92,7 +93,7 @@ impl<S: Store> Tiled<S> {
     /// Creates the tiles of an edit, puts its rows on record as changed, and returns them in order of slot.
     async fn claim(&mut self, parts: impl Iterator<Item = (Point, Bands)>) -> Result<Vec<Job>> {
         let mut jobs = Vec::from_iter(parts.map(|(key, bands)| Job { slot: self.tiles.get_or_insert(key), bands }));
-        jobs.sort_unstable_by_key(|job| job.slot);
+        sort_by_key(&mut jobs, |job| job.slot);
         if let Err(error) = self.make_room().await {
             let slots_left = self.tiles.slots_used();
             for job in jobs.iter().filter(|job| (job.slot as usize) < slots_left) {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Directory, Job, Slot, TILE_HEIGHT, VOID};
 use crate::grid::{Point, Rect};
+use crate::sorting::sort_by_key;
 
 /// A region is about this many margins wide and high. Rows are worked on in wide pieces, so width saves the most.
 const MARGINS_ACROSS: i64 = 40;
@@ -55,7 +56,7 @@ pub(crate) fn areas_of(tiles: &Directory, job: Job) -> impl Iterator<Item = Rect
 
 /// Joins areas that have so few rows between them that starting afresh would take longer.
 fn joined(mut areas: Vec<Rect>, margin: i64) -> Vec<Rect> {
-    areas.sort_by_key(|area| area.top);
+    sort_by_key(&mut areas, |area| area.top);
     let mut joined: Vec<Rect> = Vec::new();
     for area in areas {
         match joined.last_mut() {

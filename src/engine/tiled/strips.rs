@@ -2,6 +2,7 @@
 
 use super::{Store, Tiled};
 use crate::grid::{Rect, Strip};
+use crate::sorting::sort_by_key;
 
 /// A row of tiles is cut into pieces of about this size.
 const PIECE_BYTES: u64 = 4 << 20;
@@ -28,7 +29,7 @@ impl<S: Store> Tiled<S> {
         let bytes = self.properties.bytes_per_tile / 2 * 9 / 8;
         let slots = self.tiles.occupied_within(Rect::EVERYTHING);
         let mut areas = Vec::from_iter(slots.into_iter().map(|slot| self.tiles.area(slot)));
-        areas.sort_unstable_by_key(|area| (area.top, area.left));
+        sort_by_key(&mut areas, |area| (area.top, area.left));
         let mut groups: Vec<Strip> = Vec::new();
         for area in areas {
             match groups.last_mut().filter(|group| belong_together(**group, area)) {

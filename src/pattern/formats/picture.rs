@@ -15,6 +15,7 @@ use crate::pattern::input::{Input, spooled};
 use crate::pattern::lines::Lines;
 use crate::pattern::{About, Halftone, Header, ReadOptions};
 use crate::platform::threads::take_turns;
+use crate::sorting::sort_by_key;
 use crate::warning::WarningKind;
 
 const MAX_PIXELS: u64 = 1 << 26;
@@ -116,7 +117,7 @@ fn two_colours(picture: &RgbaImage) -> Option<[Rgba<u8>; 2]> {
     let first = pixels.next()?;
     let second = pixels.find(|&pixel| pixel != first)?;
     let mut colours = [first, second];
-    colours.sort_by_key(|&colour| (grey_on_white(colour), colour == CLEAR));
+    sort_by_key(&mut colours, |&colour| (grey_on_white(colour), colour == CLEAR));
     pixels.all(|pixel| colours.contains(&pixel)).then_some(colours)
 }
 

@@ -12,6 +12,7 @@ use super::{Basis, Circuit, Gate, Goal, Logic, counting};
 use crate::platform::threads::take_turns;
 use crate::rule::Neighbourhood;
 use crate::rule::truth_table::{CENTRE, FULL, Square, TruthTable};
+use crate::sorting::sort_by_key;
 use crate::threads::map_on_all_cores;
 
 const ATTEMPTS: u64 = 32;
@@ -77,7 +78,7 @@ fn shrink(mut circuits: Vec<Circuit>) -> Circuit {
     let inputs = (0..9).map(|cell| TruthTable::from_fn(|case| cases[case] >> cell & 1 == 1)).collect();
     let search = Search { inputs, possible: !TruthTable::default(), shared_inputs: 0 };
     for (entrants, effort) in ROUNDS {
-        circuits.sort_by_key(Circuit::size);
+        sort_by_key(&mut circuits, Circuit::size);
         let walk = |circuit: &Circuit| {
             let moves = effort / circuit.size().max(20);
             search.walk(circuit, moves, effort as u64)

@@ -9,6 +9,7 @@ use fastrand::Rng;
 use super::goal::{Demand, Goal, Truth, evaluate, pairs, quarters};
 use super::{AND, AND_NOT, AND_OR, Basis, Circuit, Gate, OR, OR3, XOR, XOR3};
 use crate::platform::threads::take_turns;
+use crate::sorting::sort_by_key;
 
 /// The walk may get this much costlier than the best circuit so far.
 const SLACK: usize = 4;
@@ -76,7 +77,7 @@ impl<T: Truth> Search<T> {
         let near = wires_feeding(circuit, target);
         if circuit.basis != Basis::TwoInput {
             random.shuffle(&mut sources);
-            sources.sort_by_key(|wire| !near.contains(wire));
+            sort_by_key(&mut sources, |wire| !near.contains(wire));
             sources.truncate(TRIPLE_SOURCES - SPARE_GATES);
         }
         let existing = sources.len();

@@ -1,5 +1,6 @@
 //! Sets of neighbour counts, such as those that give birth.
 
+use crate::sorting::sort_by_key;
 use std::ops::RangeInclusive;
 
 /// The intervals are in order, and neither overlap nor touch.
@@ -50,7 +51,7 @@ impl Counts {
 impl FromIterator<RangeInclusive<i64>> for Counts {
     fn from_iter<I: IntoIterator<Item = RangeInclusive<i64>>>(intervals: I) -> Self {
         let mut intervals = Vec::from_iter(intervals);
-        intervals.sort_by_key(|interval| *interval.start());
+        sort_by_key(&mut intervals, |interval| *interval.start());
         let mut joined: Vec<RangeInclusive<i64>> = Vec::new();
         for interval in intervals {
             match joined.last_mut() {

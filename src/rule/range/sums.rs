@@ -7,6 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Counts, RangeRule};
+use crate::sorting::sort_by_key;
 
 /// A running sum adds to each cell the one that lies this far back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -121,7 +122,7 @@ fn living_sums(rule: &RangeRule, state: u8, generation: u64, limits: &RangeInclu
             borders.extend([sum, rule.full_sum() + 1 - sum].into_iter().filter(|border| limits.contains(border)));
         }
     }
-    borders.sort_unstable();
+    sort_by_key(&mut borders, |&border| border);
     borders.dedup();
     let stretches = borders.windows(2).map(|pair| pair[0]..=pair[1] - 1);
     stretches.filter(|sums| rule.next_state(state, *sums.start(), generation) == 1).collect()

@@ -9,6 +9,7 @@ use egui::{
 use super::board::{Board, angle_of};
 use super::riders::{colour_of, name_of};
 use crate::numbers::grouped;
+use crate::sorting::sort_by_key;
 use crate::state::{Action, Playing, State};
 use crate::tron::{Game, Phase};
 use crate::ui::widgets::{Emit, dot, note, primary};
@@ -131,7 +132,7 @@ fn challenge(score: u32, best: u32) -> String {
 
 fn standings(ui: &mut Ui, state: &State, game: &Game) {
     let mut order = Vec::from_iter(0..game.round.riders.len());
-    order.sort_by_key(|&index| (game.round.winner() != Some(index), Reverse(game.round.score(index))));
+    sort_by_key(&mut order, |&index| (game.round.winner() != Some(index), Reverse(game.round.score(index))));
     scores(ui, state, game, &order);
 }
 

@@ -6,6 +6,7 @@ use crate::home::Tab;
 use crate::palette::THEMES;
 use crate::pattern::{PRESETS, SOUP_PRESETS};
 use crate::rule::NAMED_RULES;
+use crate::sorting::sort_by_key;
 use crate::source::Content;
 use crate::state::{Action, Editing, Experiment, Experimenting, State};
 use crate::ui::operations::{Operation, adjusted};
@@ -42,7 +43,7 @@ pub(super) fn matches(state: &State, query: &str, is_a_rule: bool) -> Vec<Entry>
     let wanted = query.to_lowercase();
     let entries = operations(state).chain(patterns(state)).chain(rules()).chain(choices(state));
     let mut ranked = Vec::from_iter(entries.filter_map(|entry| Some((entry.rank(&wanted)?, entry))));
-    ranked.sort_by_key(|&(rank, _)| rank);
+    sort_by_key(&mut ranked, |&(rank, _)| rank);
     let typed_rule =
         is_a_rule.then(|| Entry::new(Icon::Dna, format!("Use the rule {query}"), "", Action::ApplyRule(query.into())));
     typed_rule.into_iter().chain(ranked.into_iter().map(|(_, entry)| entry)).collect()

@@ -11,6 +11,7 @@ use crate::grid::Sketch;
 use crate::numbers::{grouped, share_of};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::sorting::sort_by_key;
 use crate::state::{Action, Counting, Order, SortKey, State};
 use crate::ui::thumbnail::sketch_mesh;
 use crate::ui::widgets::{Emit, note, share_of_row, tile};
@@ -34,9 +35,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, kinds: &[Kind], rule: &Rule, acti
     let total = kinds.iter().map(|kind| kind.count).sum();
     let mut rows = Vec::from_iter(kinds.iter().enumerate().map(|(index, kind)| Row::new(index, kind, rule, total)));
     match order.key {
-        SortKey::Count => rows.sort_by_key(|row| Reverse(row.kind.count)),
-        SortKey::Name => rows.sort_by_key(|row| row.title),
-        SortKey::Cells => rows.sort_by_cached_key(|row| Reverse(picture_of(ui, row.kind.apgcode).cells)),
+        SortKey::Count => sort_by_key(&mut rows, |row| Reverse(row.kind.count)),
+        SortKey::Name => sort_by_key(&mut rows, |row| row.title),
+        SortKey::Cells => sort_by_key(&mut rows, |row| Reverse(picture_of(ui, row.kind.apgcode).cells)),
     }
     if order.is_reversed {
         rows.reverse();
