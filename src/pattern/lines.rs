@@ -29,6 +29,7 @@ pub(super) struct Lines<'a> {
     pub continued: bool,
     /// This is true if the current line begins with `#` or `!`.
     pub is_comment: bool,
+    pub follows_blank_line: bool,
     /// Bytes and lines are counted from where the search for a pattern began.
     bytes_read: u64,
     lines_read: u64,
@@ -48,6 +49,7 @@ impl<'a> Lines<'a> {
             number: 0,
             continued: false,
             is_comment: false,
+            follows_blank_line: false,
             bytes_read: 0,
             lines_read: 0,
             repeat: false,
@@ -85,6 +87,7 @@ impl<'a> Lines<'a> {
             self.input.consume(1);
         }
         self.continued = self.ending.is_none();
+        self.follows_blank_line = self.trimmed().is_empty();
         self.ending = None;
         self.piece.clear();
         while self.ending.is_none() && self.piece.len() < MAX_PIECE {

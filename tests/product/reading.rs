@@ -87,3 +87,55 @@ fn every_command_lists_its_warnings() {
     assert_eq!(kinds(&folder.json("merge 0.json 5.json")), ["soups_missing"]);
     assert!(kinds(&folder.json("sweep --densities 0.5 --seeds 1 --size 16x16")).is_empty());
 }
+
+#[test]
+fn patterns_in_a_row_are_not_merged() {
+    let folder = Folder::new();
+    for text in [
+        "!Name: A\n.O.\n..O\nOOO\n!Name: B\nOO\nOO\n",
+        "Glider:\n.O.\n..O\nOOO\n\nBlock:\nOO\nOO\n",
+        "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n#Life 1.06\n0 0\n0 1\n1 0\n1 1\n",
+        "#Life 1.05\n#P 0 0\n.*\n..*\n***\n\n#Life 1.05\n#P 0 0\n**\n**\n",
+        "#MCell 4.00\n#L .A$..A$3A\n#MCell 4.00\n#L AA$AA\n",
+    ] {
+        folder.write("two", text);
+        let (first, second) = (folder.json("info two"), folder.json("info two --entry 2"));
+        assert_eq!((first["population"].as_u64(), kinds(&first)), (Some(5), vec!["several_patterns"]), "{text}");
+        assert_eq!((second["population"].as_u64(), kinds(&second)), (Some(4), vec![]), "{text}");
+    }
+}
+
+#[test]
+fn lines_that_have_no_effect_are_pointed_out() {
+    let folder = Folder::new();
+    for (text, warnings) in [
+        ("!Rule: B36/S23\n.O.\n..O\nOOO\n", &["line_ignored"][..]),
+        ("!Rule: 23/3\n.O.\n..O\nOOO\n!The end\n\n", &[]),
+        (".O.\n..O\n!More\nOOO\n", &["line_ignored"]),
+        (".O.\n..O\nOOO\n\nBlinker:\nOOO\n", &["line_ignored"]),
+    ] {
+        folder.write("rows", text);
+        let result = folder.json("info rows");
+        assert_eq!((result["population"].as_u64(), kinds(&result)), (Some(5), warnings.to_vec()), "{text}");
+    }
+}
+
+#[test]
+fn rle_opens_without_its_header_or_line_breaks() {
+    let folder = Folder::new();
+    folder.write("states", ".A$2.C$3A!\n");
+    assert_eq!(folder.json("run states --rule LifeHistory -g 0")["population"], 5);
+    folder.write("line", "#N Glider #C It flies. x = 3, y = 3, rule = B36/S23 bo$2bo$3o!");
+    let result = folder.json("info line");
+    assert_eq!((&result["name"], &result["rule"]), (&"Glider".into(), &"B36/S23".into()));
+    assert_eq!(result["population"], 5);
+}
+
+#[test]
+fn a_pattern_with_a_part_missing_is_refused() {
+    let folder = Folder::new();
+    for text in ["x = 9, y = 5\n9o$3o$\n...\n4o!\n", "x = 9, y = 5\n9o$3o$\n…\n4o!\n", "[M2]\n$$..*$.*"] {
+        folder.write("part", text);
+        assert!(folder.refusal("part").contains("cut off"), "{text}");
+    }
+}

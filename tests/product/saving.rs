@@ -116,3 +116,14 @@ fn a_signal_during_a_save_leaves_no_draft() {
         );
     }
 }
+
+#[test]
+fn an_outdated_placement_in_a_comment_is_not_saved() {
+    let folder = Folder::new();
+    folder.write("old.rle", "#C Lifescope: Pos=-33,-16 Gen=100\nx = 3, y = 1\n3o!\n");
+    for name in ["new.cells", "new.lif"] {
+        let saved = folder.json(&format!("run old.rle -g 0 -o {name}"));
+        let opened = folder.json(&format!("run {name} -g 0"));
+        assert_eq!((&opened["digest"], &opened["generation"]), (&saved["digest"], &saved["generation"]));
+    }
+}

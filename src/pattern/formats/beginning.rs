@@ -7,7 +7,7 @@
 
 use super::carried_rule::{begins_a_rule, read_rule};
 use super::stretch::{Stretch, classify, is_comment, is_header, looks_like_cells};
-use super::{Format, plaintext};
+use super::{Format, plaintext, rle};
 use crate::pattern::fault::{Fault, Parsed, malformed};
 use crate::pattern::lines::{Lines, excerpt, starts_with_in_any_case, unquoted};
 use crate::pattern::tags::CodeBlock;
@@ -91,6 +91,8 @@ struct Finder {
     comments: Vec<String>,
     /// This is true while no prose has come since the last comment.
     follows_comments: bool,
+    /// This is true if the latest prose ends with a colon.
+    follows_label: bool,
     /// The latest rows are kept as they are indented, each with a line feed.
     rows: String,
     first_row_line: u64,
@@ -168,7 +170,12 @@ impl Finder {
             let format = self.format_of_rows();
             return self.begin(lines, format, "", block).map(Ok);
         }
+        if let Some(rle) = self.split_rle_from_comments() {
+            let block = self.block;
+            return self.begin(lines, Format::Rle, &rle, block).map(Ok);
+        }
         self.drop_rows();
+        self.passed.cells_line = self.passed.cells_line.or(self.doubtful_line.filter(|_| self.follows_label));
         let fault = match self.first_prose {
             _ if !self.rules.is_empty() => {
                 lines.number = 0;
@@ -184,6 +191,15 @@ impl Finder {
             *note = note.strip_prefix("#C ").unwrap_or(note).into();
         }
         Ok(Err(NoPattern { passed: self.passed, rule_count: self.rules.len(), fault }))
+    }
+
+    /// RLE that has lost its line breaks reads as one comment. This parts its comments again, and returns the rest.
+    fn split_rle_from_comments(&mut self) -> Option<String> {
+        let start = rle::start_in(self.comments.last()?, true).filter(|_| !self.has_prose)?;
+        let mut comments = self.comments.pop()?;
+        let rle = comments.split_off(start);
+        self.comments.extend(comments.replace(" #", "\n#").lines().map(String::from));
+        Some(rle)
     }
 
     /// Takes the next stretch into account, and returns `None` if the search goes on.
@@ -266,6 +282,7 @@ impl Finder {
         }
         self.has_prose = true;
         self.follows_comments = false;
+        self.follows_label = prose.ends_with(':');
         self.doubtful_line = None;
     }
 

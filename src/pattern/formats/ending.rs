@@ -2,18 +2,25 @@
 
 use crate::pattern::About;
 use crate::pattern::fault::{Parsed, malformed};
-use crate::pattern::lines::{Lines, excerpt};
+use crate::pattern::lines::{Lines, excerpt, starts_with_in_any_case};
 
 pub(super) const COMMENTS_AMONG_CELLS: &str = "comments among the cells";
 
 /// Moves to the next line of a format whose cells are written without words. Returns false where the
-/// text ends, or goes on with prose alone.
+/// text ends, or goes on with prose alone or with another pattern.
 pub(super) fn advance_among_cells(lines: &mut Lines, has_cells: bool, about: &mut About) -> Parsed<bool> {
     if !lines.advance()? {
         return Ok(false);
     }
-    if lines.continued || lines.is_comment {
+    if lines.continued {
         return Ok(true);
+    }
+    if lines.is_comment {
+        let begins_another = has_cells && is_first_comment(lines);
+        if begins_another {
+            lines.repeat();
+        }
+        return Ok(!begins_another);
     }
     // The digits in a header may well outnumber its letters, so it need not count as words.
     let has_equals_sign = lines.trimmed().contains(&b'=');
@@ -21,8 +28,19 @@ pub(super) fn advance_among_cells(lines: &mut Lines, has_cells: bool, about: &mu
     if !ends_cells {
         return Ok(true);
     }
-    expect_no_more_cells(lines, has_cells, about, is_cells)?;
+    let is_label = has_cells && lines.follows_blank_line && lines.trimmed().ends_with(b":");
+    if is_label {
+        lines.repeat();
+    } else {
+        expect_no_more_cells(lines, has_cells, about, is_cells)?;
+    }
     Ok(false)
+}
+
+/// Tells whether the current comment is one that files begin with.
+fn is_first_comment(lines: &Lines) -> bool {
+    let text = lines.text();
+    ["!Name:", "#Life 1.0", "#MCell"].iter().any(|start| starts_with_in_any_case(&text, start))
 }
 
 fn is_cell(symbol: u8) -> bool {

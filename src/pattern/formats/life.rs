@@ -75,8 +75,7 @@ fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
 
 pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
     writeln!(out, "#Life 1.06")?;
-    for line in comment_lines(&header.about).into_iter().chain(placement::comment(Point::default(), header.generation))
-    {
+    for line in placement::among(comment_lines(&header.about), Point::default(), header.generation) {
         writeln!(out, "#D {line}")?;
     }
     if let Some(rule) = &header.rule

@@ -34,6 +34,10 @@ pub(super) fn read_header(lines: &mut Lines, header: &mut Header, memory: &Memor
         let (keyword, value) = text.split_once(' ').unwrap_or((&text, ""));
         let value = value.trim();
         match keyword.to_uppercase().as_str() {
+            "#MCELL" if !runs.is_empty() => {
+                lines.repeat();
+                break;
+            }
             "#RULE" | "#GOLLY" if header.rule.is_none() => header.rule = Some(value.to_owned()),
             "#BOARD" => board = Some(value.to_lowercase().replace('x', ",")),
             "#WRAP" => wraps = value == "1",

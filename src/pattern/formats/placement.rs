@@ -37,15 +37,24 @@ pub(super) fn fields(corner: Point, generation: u64) -> String {
     format!("Pos={},{}{generation}", corner.x, corner.y)
 }
 
-/// There is none for the origin in generation 0.
-pub(super) fn comment(corner: Point, generation: u64) -> Option<String> {
-    (corner != Point::default() || generation > 0).then(|| format!("{COMMENT_MARK}{}", fields(corner, generation)))
+/// Makes `comments` give this placement and no other. The origin in generation 0 needs no comment.
+pub(super) fn among(mut comments: Vec<String>, corner: Point, generation: u64) -> Vec<String> {
+    // Another program may have carried an outdated one along.
+    comments.retain(|comment| fields_in(comment).is_none());
+    if corner != Point::default() || generation > 0 {
+        comments.push(format!("{COMMENT_MARK}{}", fields(corner, generation)));
+    }
+    comments
+}
+
+fn fields_in(comment: &str) -> Option<&str> {
+    comment.strip_prefix(COMMENT_MARK).filter(|fields| fields.starts_with("Pos="))
 }
 
 /// Takes any comment of such a format, after its mark.
 pub(super) fn read_comment(comment: &str, header: &mut Header) -> Parsed<()> {
     let comment = comment.strip_prefix(' ').unwrap_or(comment);
-    match comment.strip_prefix(COMMENT_MARK).filter(|fields| fields.starts_with("Pos=")) {
+    match fields_in(comment) {
         Some(fields) => read_fields(fields, header)?,
         None => header.about.add(comment),
     }

@@ -11,6 +11,8 @@ use crate::pattern::Header;
 use crate::pattern::canvas::Canvas;
 use crate::pattern::fault::{Parsed, malformed};
 use crate::pattern::lines::{Lines, excerpt, unquoted};
+use crate::rule::Rule;
+use crate::warning::WarningKind;
 
 /// The file has a byte for every cell, dead or alive, so its area is limited.
 const MAX_WRITTEN_CELLS: u128 = 1 << 32;
@@ -87,21 +89,40 @@ pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body
         };
         placement::read_comment(comment, header)?;
     }
+    if let Some(rule) = header.about.comments.iter().find_map(|comment| other_rule_named_in(comment)) {
+        let message = format!("A comment names the rule {rule}. As in Golly, that does not set the rule.");
+        header.about.warn(WarningKind::LineIgnored, message);
+    }
     Ok(Box::new(read_rows))
+}
+
+/// Finds a rule other than Life in a comment such as `Rule: B36/S23`.
+fn other_rule_named_in(comment: &str) -> Option<Rule> {
+    let (label, name) = comment.split_once([':', '='])?;
+    let rule = label.trim().eq_ignore_ascii_case("rule").then(|| name.trim().parse().ok())??;
+    (rule != Rule::LIFE).then_some(rule)
 }
 
 fn read_rows(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     let mut at = Point::new(0, -1);
+    let mut has_comment_below_cells = false;
+    let mut is_interrupted = false;
     while advance_among_cells(lines, canvas.has_cells, &mut canvas.about)? {
         if lines.is_comment {
             canvas.about.leave_out(COMMENTS_AMONG_CELLS);
+            has_comment_below_cells = canvas.has_cells;
             continue;
         }
+        is_interrupted |= has_comment_below_cells && !lines.trimmed().is_empty();
         if !lines.continued {
             canvas.move_down(at.y, at.y + 1)?;
             at = Point::new(0, at.y + 1);
         }
         at = read_row(lines.trimmed(), at, canvas)?;
+    }
+    if is_interrupted {
+        let message = "A comment stands among the rows. As in Golly, those above and below it are one pattern.";
+        canvas.about.warn(WarningKind::LineIgnored, message);
     }
     Ok(())
 }
@@ -120,9 +141,8 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteRe
             Error::TooLarge(format!("{width}x{height} cells are too many for a .cells file: use .rle or .mc")).into()
         );
     }
-    let mut comments = comment_lines(&header.about);
     let corner = corner(header);
-    comments.extend(placement::comment(corner, header.generation));
+    let mut comments = placement::among(comment_lines(&header.about), corner, header.generation);
     if comments.is_empty() {
         // Golly takes a file without a comment for another format, in which an empty first row is lost.
         comments.push(String::new());

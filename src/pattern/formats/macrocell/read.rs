@@ -73,6 +73,7 @@ fn number_after(line: &[u8], words: usize) -> Option<usize> {
 /// Golly saves a timeline as this many `frames`, each of which names its own root.
 fn read_tree(lines: &mut Lines, frames: usize, canvas: &mut Canvas) -> Parsed<()> {
     let mut frame_roots = Vec::new();
+    let mut ends_within_a_row = false;
     let mut forest = canvas.new_forest();
     // Node 0 is an empty square of any size.
     let mut nodes = vec![Node { square: Square::Bitmap(0), level: BITMAP_LEVEL, in_tree: tree::Node::EMPTY }];
@@ -87,6 +88,7 @@ fn read_tree(lines: &mut Lines, frames: usize, canvas: &mut Canvas) -> Parsed<()
                 let Some((square, level)) = parse_node(line, &nodes) else {
                     return Err(malformed!("'{}' is not a node of the tree", excerpt(line)));
                 };
+                ends_within_a_row = matches!(square, Square::Bitmap(_)) && !line.ends_with(b"$");
                 let mut node = Node { square, level, in_tree: tree::Node::EMPTY };
                 node.in_tree = add_to_forest(&mut forest, &nodes, node, canvas)?;
                 canvas.add_to_list(&mut nodes, node)?;
@@ -98,6 +100,8 @@ fn read_tree(lines: &mut Lines, frames: usize, canvas: &mut Canvas) -> Parsed<()
         canvas.note_cut_off(&format!("it has {} of its {frames} frames", frame_roots.len()))?;
     } else if unused > 0 {
         canvas.note_cut_off(&format!("its root is missing, and its last node leaves {unused} of the others unused"))?;
+    } else if ends_within_a_row {
+        canvas.note_cut_off("it ends within a row of its first node")?;
     }
     if frames > 1 {
         let message = format!("Of the {frames} frames of its timeline, only the latest is opened.");

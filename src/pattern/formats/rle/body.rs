@@ -12,6 +12,8 @@ use crate::warning::WarningKind;
 pub(super) const CAPITALS: u8 = 24;
 /// With no count, row or closing mark, a longer line of `b` and `o` is still taken for cells.
 const LONGEST_WORD: usize = 8;
+/// People shorten a quotation with these. Three dead cells would be written with a count.
+const ELLIPSES: [&str; 3] = ["...", "…", "[...]"];
 
 /// `first` is any cells that stood on the line where the header ended, and `height` is what the header claims.
 pub(super) fn body_from(first: &str, height: u64) -> Body {
@@ -38,6 +40,9 @@ struct Decoder {
 pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
     let cells = up_to_end(line);
     let is_closed = line.get(cells.len()) == Some(&b'!');
+    if !after_prose && has_many_states(cells) {
+        return true;
+    }
     let has_only_cells = cells.iter().all(|symbol| matches!(symbol, b'0'..=b'9' | b'b' | b'o' | b'.' | b'$' | b' '));
     if !has_only_cells || !cells.contains(&b'o') {
         return false;
@@ -48,6 +53,15 @@ pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
         return true;
     }
     !after_prose && (is_closed || cells.len() > LONGEST_WORD)
+}
+
+/// Tells whether `cells` are rows in the letters for more than two states.
+fn has_many_states(cells: &[u8]) -> bool {
+    let is_cell = |(index, symbol): (usize, &u8)| match symbol {
+        b'p'..=b'y' => precedes_capital(cells, index),
+        _ => matches!(symbol, b'0'..=b'9' | b'A'..=b'X' | b'.' | b'$'),
+    };
+    cells.contains(&b'$') && cells.iter().any(u8::is_ascii_uppercase) && cells.iter().enumerate().all(is_cell)
 }
 
 /// Returns the part of a line before the closing `!`.
@@ -73,6 +87,10 @@ impl Decoder {
             let line = lines.trimmed();
             if lines.is_comment && (lines.continued || line.starts_with(b"#")) {
                 canvas.about.leave_out(COMMENTS_AMONG_CELLS);
+                continue;
+            }
+            if ELLIPSES.iter().any(|ellipsis| line == ellipsis.as_bytes()) {
+                canvas.note_cut_off("a line of dots stands for cells that were left out")?;
                 continue;
             }
             if is_prose(line) {

@@ -86,7 +86,9 @@ fn read_comment(comment: &str, header: &mut Header) {
         "O" if about.author.is_none() && !text.is_empty() => about.author = Some(text.trim().to_owned()),
         "r" => header.rule = Some(text.trim().to_owned()),
         // These give positions for other programs, and Golly ignores them.
-        "R" | "P" if text.split_whitespace().all(|word| word.parse::<i64>().is_ok()) => {}
+        "R" | "P" if text.split_whitespace().all(|word| word.parse::<i64>().is_ok()) => {
+            about.leave_out("a position for another program")
+        }
         _ => about.comments.push(text.to_owned()),
     }
 }
