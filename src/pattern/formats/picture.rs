@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, Read, Seek};
 
-use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::codecs::{gif::GifDecoder, png::PngDecoder};
 use image::{AnimationDecoder, DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
 use image::{Luma, Pixel, Rgba, RgbaImage};
 
@@ -67,7 +67,8 @@ fn is_animated(file: &mut BufReader<impl Read + Seek>) -> ImageResult<bool> {
     match ImageReader::new(&mut *file).with_guessed_format()?.format() {
         Some(ImageFormat::Gif) => Ok(GifDecoder::new(file)?.into_frames().nth(1).is_some()),
         Some(ImageFormat::Png) => PngDecoder::new(file)?.is_apng(),
-        Some(ImageFormat::WebP) => Ok(WebPDecoder::new(file)?.has_animation()),
+        #[cfg(not(target_family = "wasm"))]
+        Some(ImageFormat::WebP) => Ok(image::codecs::webp::WebPDecoder::new(file)?.has_animation()),
         _ => Ok(false),
     }
 }
