@@ -154,7 +154,7 @@ class WithoutWebGpu(Everywhere, Visit):
 
     def test_a_link_that_repeats_one_node_without_end_is_refused(self):
         file = base64.urlsafe_b64encode(gzip.compress(b"[M2]\n" + b"$\n" * 10**6)).decode().rstrip("=")
-        self.browse(LITTLE_MEMORY).go("#v=1&pattern=" + file).wait_for("memory for only")
+        self.browse(LITTLE_MEMORY).go("#v=1&pattern=" + file).wait_for("nodes needs .* of memory")
 
     def test_running_out_of_memory_keeps_the_last_generation(self):
         link = "#v=1&soup=0.3&size=20x20&rule=B2/S"
