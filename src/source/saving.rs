@@ -7,8 +7,10 @@ use crate::atomic_file::{WriteResult, write_atomically};
 use crate::engine::Universe;
 use crate::error::{Error, Result, Watch, invalid};
 use crate::grid::Cells;
+use crate::pattern::RuleLibrary;
 use crate::pattern::{About, Header, Parts, Target};
 use crate::platform::writing::is_same_file;
+use crate::rule::Rule;
 use crate::warning::{Warning, WarningKind};
 
 /// Whether a file may open as another universe than the one saved.
@@ -31,12 +33,25 @@ pub(crate) fn check_save(universe: &Universe, about: &About, path: &Path, losses
             "{name} also holds {not_kept}, which saving over it would destroy: save under another name"
         )));
     }
+    // A snapshot is the last resort of a failed save, so it is never refused.
+    if !target.is_snapshot() && losses == Losses::Refused && is_hidden_by_a_file(universe.rule(), path) {
+        let (name, rule) = (path.display(), universe.rule());
+        return Err(invalid!(
+            "{name} would open under a rule file called {rule}, and not the built-in rule: save it in another folder"
+        ));
+    }
     match target.loss(universe.rule(), universe.topology()) {
         Some(loss) if losses == Losses::Refused => {
             Err(invalid!("{loss}: use .rle or .lifescope, or allow that with --lossy"))
         }
         loss => Ok(loss.map(|loss| WarningKind::Lossy.saying(format!("The file is not the whole universe: {loss}.")))),
     }
+}
+
+/// A built-in rule is saved by its name alone, and a rule file of that name wins when the pattern at `path` is opened.
+fn is_hidden_by_a_file(rule: &Rule, path: &Path) -> bool {
+    let found = || RuleLibrary::default().for_pattern_at(path).find(&rule.to_string());
+    rule.definition().is_none() && found().is_ok_and(|found| found.definition().is_some() && found != *rule)
 }
 
 /// Writes the universe, a strip at a time, in the format that `path` suggests.

@@ -127,3 +127,15 @@ fn an_outdated_placement_in_a_comment_is_not_saved() {
         assert_eq!((&opened["digest"], &opened["generation"]), (&saved["digest"], &saved["generation"]));
     }
 }
+
+#[test]
+fn a_save_that_would_open_under_another_rule_is_refused() {
+    let (folder, other) = (Folder::new(), Folder::new());
+    let table = "@RULE WireWorld\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:none\n0,0,0,1,0,1\n";
+    other.write("WireWorld.rule", table);
+    folder.write("wire.rle", "x = 3, y = 1, rule = WireWorld\nBAC!\n");
+    let output = folder.run(&format!("wire.rle -g 1 -o {}/wire.rle", other.0.path().display()));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("not the built-in rule"));
+    assert_eq!(other.names(), ["WireWorld.rule"]);
+    folder.json("run wire.rle -g 1 -o later.rle");
+}

@@ -63,6 +63,10 @@ impl Target {
         Ok(())
     }
 
+    pub fn is_snapshot(&self) -> bool {
+        self.format == Format::Snapshot
+    }
+
     pub fn holds_trees(&self) -> bool {
         matches!(self.format, Format::Macrocell | Format::Snapshot)
     }
