@@ -1,6 +1,6 @@
 //! How busy the scheduler keeps a card. This is a simulation: no GPU is used.
 
-use lifescope::bench::Workload;
+use lifescope_simulator::bench::Workload;
 
 /// The side of the grid, the generations, the pictures a second, and the target share of busy time.
 const WORK: [(u64, u64, u32, f64); 3] = [(65536, 6000, 0, 0.9), (16384, 24_000, 0, 0.85), (65536, 6000, 60, 0.8)];

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use lifescope::Backend;
-use lifescope::bench::share_for_checkpoints;
+use lifescope_simulator::bench::share_for_checkpoints;
 
 fn main() -> lifescope::Result<()> {
     for backend in [Ok(Backend::cpu()), Backend::gpu(None)].into_iter().flatten() {

@@ -5,7 +5,7 @@
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use lifescope::Backend;
-use lifescope::bench::{DEFAULT_SIZES, Plan, Rung};
+use lifescope_simulator::bench::{DEFAULT_SIZES, Plan, Rung};
 
 fn main() {
     divan::main();

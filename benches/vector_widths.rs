@@ -1,6 +1,6 @@
 //! The rate of one CPU thread with each instruction set, as JSON. `scripts/web bench` sets it beside a browser's.
 
-use lifescope::bench::{DEFAULT_SIZES, rates_by_instruction_set};
+use lifescope_simulator::bench::{DEFAULT_SIZES, rates_by_instruction_set};
 use serde_json::json;
 
 fn main() -> lifescope::Result<()> {

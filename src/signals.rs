@@ -6,10 +6,9 @@ use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use lifescope_core::platform::writing::exit_without_drafts;
 use signal_hook::consts::{SIGINT, TERM_SIGNALS};
 use signal_hook::flag;
-
-use crate::platform::writing::exit_without_drafts;
 
 /// The exit status that shells give after Ctrl+C.
 pub(crate) const INTERRUPTED: u8 = 130;

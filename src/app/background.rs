@@ -6,16 +6,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use lifescope_core::error::{Error, Result};
+use lifescope_core::platform::parallel::stop_if;
+use lifescope_core::platform::threads::{JoinHandle, spawn};
+use lifescope_core::rule::Rule;
+use lifescope_engine::{Backend, EngineChoice};
+use lifescope_simulator::bench::Plan;
+use lifescope_simulator::search::{Haul, Subject, search};
+use lifescope_window::simulation::Engines;
+use lifescope_window::state::{Action, Comparing, Experiment, Experimenting, Job};
+
 use super::mailbox::Mailbox;
-use crate::bench::Plan;
-use crate::engine::{Backend, EngineChoice};
-use crate::error::{Error, Result};
-use crate::platform::threads::{JoinHandle, spawn};
-use crate::rule::Rule;
-use crate::search::{Haul, Subject, search};
-use crate::simulation::Engines;
-use crate::state::{Action, Comparing, Experiment, Experimenting, Job};
-use crate::threads::stop_if;
 
 /// Every report costs a frame, which on a software adapter takes its time from the search.
 const REPORT_INTERVAL: Duration = Duration::from_millis(400);

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use lifescope_core::error::Result;
+use lifescope_graphics::gpu::{Gpu, failure};
+use lifescope_window::state::State;
 use wgpu::{Adapter, CurrentSurfaceTexture as Acquired, Instance, Surface};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::host;
-use crate::error::Result;
-use crate::gpu::{Gpu, failure};
-use crate::state::State;
 use crate::ui::{BACKGROUND, Painters};
 
 /// How long to leave a surface that has no frame to give.
@@ -142,7 +142,8 @@ impl Graphics {
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
         let mut encoder = self.gpu.encoder();
         let uploads = self.renderer.update_buffers(&self.gpu.device, &self.gpu.queue, &mut encoder, meshes, &screen);
-        let mut pass = crate::render::begin_pass(&mut encoder, &frame.texture, BACKGROUND).forget_lifetime();
+        let mut pass =
+            lifescope_graphics::render::begin_pass(&mut encoder, &frame.texture, BACKGROUND).forget_lifetime();
         self.renderer.render(&mut pass, meshes, &screen);
         drop(pass);
         self.gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));

@@ -2,6 +2,8 @@
 
 use std::sync::mpsc;
 
+use lifescope_core::platform::threads::run_errand;
+use lifescope_window::state::Action;
 use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
@@ -10,8 +12,6 @@ use winit::window::WindowId;
 
 use super::startup::Startup;
 use super::{App, WindowError};
-use crate::platform::threads::run_errand;
-use crate::state::Action;
 
 /// winit makes windows only inside its loop, so the app starts there.
 pub(super) struct Handler<F> {

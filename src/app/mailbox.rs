@@ -2,9 +2,8 @@
 
 use std::sync::mpsc;
 
+use lifescope_window::state::Action;
 use winit::event_loop::EventLoopProxy;
-
-use crate::state::Action;
 
 #[derive(Clone)]
 pub(super) struct Mailbox {

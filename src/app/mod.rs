@@ -24,6 +24,11 @@ use std::time::Duration;
 use background::BackgroundThread;
 #[cfg(not(target_family = "wasm"))]
 use desktop as host;
+use lifescope_core::error::Error;
+use lifescope_window::simulation::{Command, Engines, Reply, Simulation};
+use lifescope_window::sound::Speaker;
+use lifescope_window::state::{Action, Effect, Experiment, Navigation, Playing, State, update};
+use lifescope_window::storage::{FileWorker, Settings};
 use mailbox::Mailbox;
 #[cfg(target_family = "wasm")]
 use page as host;
@@ -33,11 +38,6 @@ use web_time::Instant;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use {desktop::show_if_there_is_no_console, open_on_desktop::open};
 
-use crate::error::Error;
-use crate::home::{FileWorker, Settings};
-use crate::simulation::{Command, Engines, Reply, Simulation};
-use crate::sound::Speaker;
-use crate::state::{Action, Effect, Experiment, Navigation, Playing, State, update};
 use crate::ui;
 
 /// How long to wait before trying again to replace a device that has failed.

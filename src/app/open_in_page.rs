@@ -3,6 +3,10 @@
 // wasm-bindgen marks its support for suspending as experimental in this way.
 #![expect(deprecated)]
 
+use lifescope_core::error::Error;
+use lifescope_core::platform::threads;
+use lifescope_simulator::link::Link;
+use lifescope_window::storage::{Home, Tool};
 use wasm_bindgen::prelude::*;
 use winit::event_loop::EventLoop;
 use winit::platform::web::EventLoopExtWebSys;
@@ -11,10 +15,6 @@ use super::handler::Handler;
 use super::page::dom;
 use super::startup::Startup;
 use super::{Launch, WindowError};
-use crate::error::Error;
-use crate::home::{Home, Tool};
-use crate::link::Link;
-use crate::platform::threads;
 use crate::ui;
 
 /// `web/start.js` calls this.

@@ -1,13 +1,13 @@
 //! Opens the window on a desktop, or says why it cannot.
 
+use lifescope_core::error::Error;
+use lifescope_core::platform::panics::catch_panic;
+use lifescope_window::storage::Home;
 use winit::event_loop::EventLoop;
 
 use super::handler::Handler;
 use super::startup::Startup;
 use super::{Launch, WindowError, desktop};
-use crate::error::Error;
-use crate::home::Home;
-use crate::panics::catch_panic;
 
 /// Returns when the window is closed.
 pub(crate) fn open(launch: Launch) -> Result<(), WindowError> {

@@ -4,6 +4,11 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use egui::ViewportId;
+use lifescope_core::error::Result;
+use lifescope_core::platform::panics::catch_panic;
+use lifescope_core::platform::threads::run_errand;
+use lifescope_graphics::gpu::{describe, failure};
+use lifescope_window::state::State;
 use web_time::Instant;
 use winit::event::WindowEvent;
 use winit::event_loop::OwnedDisplayHandle;
@@ -11,11 +16,6 @@ use winit::window::{Fullscreen, Window};
 
 use super::graphics::Graphics;
 use super::host;
-use crate::error::Result;
-use crate::gpu::{describe, failure};
-use crate::panics::catch_panic;
-use crate::platform::threads::run_errand;
-use crate::state::State;
 use crate::ui;
 
 /// A driver takes seconds to reset a card. If no frame can be shown for this long, the window gives up.

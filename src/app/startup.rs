@@ -2,25 +2,25 @@
 
 use std::sync::Arc;
 
+use lifescope_core::colour::Colour;
+use lifescope_core::error::Error;
+use lifescope_core::grid::Edges;
+use lifescope_core::memory::MemoryBudget;
+use lifescope_engine::{EngineChoice, EngineOptions};
+use lifescope_formats::ReadOptions;
+use lifescope_graphics::gpu::{can_compute, is_software};
+use lifescope_simulator::link::{Link, Presentation};
+use lifescope_simulator::source::{Content, Source};
+use lifescope_window::simulation::{Command, Engines, Simulation};
+use lifescope_window::state::{Action, Host, Playing, State};
+use lifescope_window::storage::{FileReply, FileRequest, FileWorker, Home, Settings, Tool};
+use lifescope_window::tron::{Arena, Lineup, Skill};
 use web_time::Instant;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 
 use super::mailbox::Mailbox;
 use super::screen::Screen;
 use super::{App, WindowError, host};
-use crate::engine::{EngineChoice, EngineOptions};
-use crate::error::Error;
-use crate::gpu::{can_compute, is_software};
-use crate::grid::Edges;
-use crate::home::{FileReply, FileRequest, FileWorker, Home, Settings, Tool};
-use crate::link::{Link, Presentation};
-use crate::memory::MemoryBudget;
-use crate::palette::Colour;
-use crate::pattern::ReadOptions;
-use crate::simulation::{Command, Engines, Simulation};
-use crate::source::{Content, Source};
-use crate::state::{Action, Host, Playing, State};
-use crate::tron::{Arena, Lineup, Skill};
 
 const NO_COMPUTE: &str = "This browser has no WebGPU, so Lifescope draws with WebGL2 and steps the cells on the CPU.";
 

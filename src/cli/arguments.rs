@@ -3,19 +3,20 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
+use lifescope_core::colour::{Colour, Palette};
+use lifescope_core::grid::Point;
+use lifescope_core::rule::Rule;
+use lifescope_core::text::parse_whole;
+use lifescope_engine::EngineChoice;
+use lifescope_graphics::render::Colouring;
+use lifescope_simulator::export::Film;
+use lifescope_window::tron::{Arena, Lineup, Skill};
 
 use super::census_arguments::{CensusArguments, SearchArguments};
 use super::hardware::{Hardware, Resources, VendorChoice};
 use super::source_arguments::{Reading, SourceArguments};
 use super::sweep::SweepArguments;
 use super::values::{find_rule, parse_count, parse_pixels, parse_size, parse_view};
-use crate::engine::EngineChoice;
-use crate::export::Film;
-use crate::grid::{Colouring, Point};
-use crate::numbers::parse_whole;
-use crate::palette::{Colour, Palette};
-use crate::rule::Rule;
-use crate::tron::{Arena, Lineup, Skill};
 
 /// A fast Game of Life simulator. With no command, opens the window.
 #[derive(Parser)]

@@ -1,13 +1,14 @@
 //! `lifescope bench`: compares the engines, or tunes the kernel.
 
+use lifescope_core::error::Result;
+use lifescope_engine::EngineChoice;
+use lifescope_engine::gpu::TuningFile;
+use lifescope_graphics::gpu::{self, Gpu};
+use lifescope_simulator::bench::{Plan, Tuning};
+
 use super::arguments::BenchArguments;
 use super::output::{json_line, print};
 use super::progress::with_progress;
-use crate::bench::{Plan, Tuning};
-use crate::engine::EngineChoice;
-use crate::engine::gpu::TuningFile;
-use crate::error::Result;
-use crate::gpu::{self, Gpu};
 
 pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
     let BenchArguments { size, rule, json, markdown, tune, hardware } = arguments;

@@ -2,6 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use lifescope_core::error::Result;
+use lifescope_core::grid::Point;
+use lifescope_core::text::{grouped, share_of};
+use lifescope_engine::Universe;
+use lifescope_simulator::census::{Inventory, KindCount, Stepper, is_rare, name_of};
+use lifescope_simulator::measure::TIME_TO_TAKE_SHAPE;
+use lifescope_simulator::simulator::Simulator;
 use serde_json::{Value, json};
 
 use super::census_arguments::CensusArguments;
@@ -11,13 +18,6 @@ use super::progress::{catch_interrupts, load, with_progress};
 use super::report::Search;
 use super::run::look_for_repetition;
 use super::usage::source_from;
-use crate::census::{Inventory, KindCount, Stepper, is_rare, name_of};
-use crate::engine::Universe;
-use crate::error::Result;
-use crate::grid::Point;
-use crate::measure::TIME_TO_TAKE_SHAPE;
-use crate::numbers::{grouped, share_of};
-use crate::simulator::Simulator;
 
 pub(super) fn census(arguments: CensusArguments) -> Result<()> {
     let CensusArguments { source, generations, until_stable, json, csv, engine, resources } = arguments;

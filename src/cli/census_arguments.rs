@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use lifescope_core::grid::SoupSymmetry;
+use lifescope_core::rule::Rule;
+use lifescope_core::text::parse_whole;
+use lifescope_engine::EngineChoice;
 
 use super::hardware::Resources;
 use super::source_arguments::SourceArguments;
 use super::values::{find_rule, parse_count};
-use crate::engine::EngineChoice;
-use crate::grid::SoupSymmetry;
-use crate::numbers::parse_whole;
-use crate::rule::Rule;
 
 #[derive(Args)]
 #[command(mut_group("content", |group| group.required(true)))]

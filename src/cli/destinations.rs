@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use lifescope_core::error::{Error, Result};
+use lifescope_core::files::{Destination, cannot_write};
+use lifescope_core::platform::writing::check_writable;
+use lifescope_simulator::source::Source;
+
 use super::output::{print, warn};
-use crate::atomic_file::cannot_write;
-use crate::destination::Destination;
-use crate::error::{Error, Result};
-use crate::platform::writing::check_writable;
-use crate::source::Source;
 
 /// A file that a command has been asked to write.
 pub(super) struct Output<'a> {

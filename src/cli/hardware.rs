@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 
 use clap::{Args, ValueEnum};
+use lifescope_engine::gpu::{Variant, Vendor};
+use lifescope_engine::{EngineChoice, EngineOptions};
 
 use super::values::{parse_bytes, parse_threads};
-use crate::engine::gpu::{Variant, Vendor};
-use crate::engine::{EngineChoice, EngineOptions};
 
 #[derive(Args)]
 pub(super) struct Hardware {
@@ -49,17 +49,20 @@ impl From<VendorChoice> for Vendor {
 
 impl Hardware {
     pub fn options(&self) -> EngineOptions {
-        EngineOptions {
-            adapter: self.adapter.clone(),
-            threads: self.threads,
-            variant: self.vendor.map(|vendor| Variant::for_card(vendor.into())),
-            ..EngineOptions::default()
-        }
+        let mut options = EngineOptions::default();
+        options.adapter = self.adapter.clone();
+        options.threads = self.threads;
+        options.variant = self.vendor.map(|vendor| Variant::for_card(vendor.into()));
+        options
     }
 }
 
 impl Resources {
     pub fn options(&self, engine: EngineChoice, expected_generations: u64) -> EngineOptions {
-        EngineOptions { engine, expected_generations, max_memory: self.max_memory, ..self.hardware.options() }
+        let mut options = self.hardware.options();
+        options.engine = engine;
+        options.expected_generations = expected_generations;
+        options.max_memory = self.max_memory;
+        options
     }
 }

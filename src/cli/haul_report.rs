@@ -5,15 +5,14 @@ use std::io::BufReader;
 use std::path::Path;
 use std::time::Duration;
 
+use lifescope_core::error::{Error, Result, invalid};
+use lifescope_core::text::{decoded, grouped, metric, share_of};
+use lifescope_engine::{Backend, EngineKind};
+use lifescope_simulator::census::{is_rare, name_of};
+use lifescope_simulator::search::{Find, Haul, Lifespan, SearchOutcome, Subject};
 use serde::{Deserialize, Serialize};
 
 use super::output::{json_line, labelled, table};
-use crate::census::{is_rare, name_of};
-use crate::engine::{Backend, EngineKind};
-use crate::error::{Error, Result, invalid};
-use crate::numbers::{grouped, metric, share_of};
-use crate::search::{Find, Haul, Lifespan, SearchOutcome, Subject};
-use crate::text::decoded;
 
 const VERSION: u32 = 1;
 

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
+use lifescope_core::error::{Result, Watch, invalid};
+use lifescope_core::grid::Contents;
+use lifescope_core::text::grouped;
+use lifescope_engine::Census;
+use lifescope_formats::{About, Format, ReadOptions, Reader};
 use serde_json::json;
 
 use super::output::{bounds_as_json, bounds_as_text, json_line_with_population, labelled, print, warn_of};
 use super::progress::with_progress;
 use super::source_arguments::content_at;
-use crate::engine::Census;
-use crate::error::{Result, Watch, invalid};
-use crate::grid::Contents;
-use crate::numbers::grouped;
-use crate::pattern::{About, Format, ReadOptions, Reader};
 
 pub(super) fn info(file: PathBuf, options: &ReadOptions, as_json: bool) -> Result<()> {
     let content = content_at(file);

@@ -24,14 +24,14 @@ mod values;
 use std::process::ExitCode;
 
 use arguments::{Command, TronArguments, WindowArguments};
+use lifescope_core::error::{Error, Result};
+use lifescope_engine::EngineChoice;
+use lifescope_engine::gpu::{Variant, step_shader};
+use lifescope_graphics::gpu;
+use lifescope_window::tron::Arena;
 use output::{print, warn};
 
 use crate::app::{self, GameWishes, Launch, WindowError};
-use crate::engine::EngineChoice;
-use crate::engine::gpu::{Variant, step_shader};
-use crate::error::{Error, Result};
-use crate::gpu;
-use crate::tron::Arena;
 
 /// Runs the `lifescope` command: 0 for success, 1 for a failure, 2 for wrong usage, and 130 after a signal.
 pub fn main() -> ExitCode {

@@ -4,15 +4,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
+use lifescope_core::error::{Error, Result};
+use lifescope_core::files::write_atomically;
+use lifescope_core::grid::Rect;
+use lifescope_core::platform::threads::lock;
+use lifescope_core::warning::Warning;
+use lifescope_engine::Census;
 use serde::Serialize;
 use serde_json::{Value, json};
-
-use crate::atomic_file::write_atomically;
-use crate::engine::Census;
-use crate::error::{Error, Result};
-use crate::grid::Rect;
-use crate::platform::threads::lock;
-use crate::warning::Warning;
 
 /// A process runs one command, and these are its warnings so far.
 static WARNINGS: Mutex<Vec<Warning>> = Mutex::new(Vec::new());

@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use lifescope_core::error::{Error, Result, Watch};
+use lifescope_engine::EngineOptions;
+use lifescope_simulator::simulator::Simulator;
+use lifescope_simulator::source::Source;
 
 use super::output::{warn, warn_of};
-use crate::engine::EngineOptions;
-use crate::error::{Error, Result, Watch};
 use crate::signals::StopRequests;
-use crate::simulator::Simulator;
-use crate::source::Source;
 
 /// Shorter work shows nothing.
 const PATIENCE: Duration = Duration::from_millis(400);

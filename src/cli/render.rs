@@ -1,15 +1,16 @@
 //! `lifescope render`: a picture or a film of a pattern, without a window.
 
+use lifescope_core::error::Result;
+use lifescope_core::grid::Point;
+use lifescope_engine::EngineChoice;
+use lifescope_graphics::render::Appearance;
+use lifescope_simulator::export::{Film, Framing, Medium};
+
 use super::arguments::RenderArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::warn_of;
 use super::progress::{catch_interrupts, load, with_progress};
 use super::usage::source_from;
-use crate::engine::EngineChoice;
-use crate::error::Result;
-use crate::export::{Film, Framing, Medium};
-use crate::grid::Point;
-use crate::render::Appearance;
 
 const DEFAULT_FRAMES: u32 = 100;
 

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use lifescope_core::text::{grouped, metric};
+use lifescope_engine::{Census, Universe};
+use lifescope_simulator::measure::{Behaviour, Verdict};
 use serde_json::{Value, json};
 
 use super::output::{bounds_as_json, bounds_as_text, json_line_with_population, labelled};
-use crate::engine::{Census, Universe};
-use crate::measure::{Behaviour, Verdict};
-use crate::numbers::{grouped, metric};
 
 /// What came of looking for a repetition.
 #[derive(Clone, Copy)]

@@ -3,6 +3,15 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use lifescope_core::error::{Error, Result, Watch};
+use lifescope_core::files::{WriteError, write_atomically};
+use lifescope_core::warning::WarningKind;
+use lifescope_engine::{Backend, Leg};
+use lifescope_formats::Target;
+use lifescope_simulator::measure::{CSV_HEADER, Identified};
+use lifescope_simulator::simulator::Simulator;
+use lifescope_simulator::source::{Content, Source};
+
 use super::arguments::RunArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::{print, warn_of};
@@ -10,14 +19,6 @@ use super::progress::{catch_interrupts, load, was_asked_to_stop, with_progress};
 use super::report::{RunReport, Search};
 use super::saving::{Saved, save_result};
 use super::usage::source_from;
-use crate::atomic_file::{WriteError, write_atomically};
-use crate::engine::{Backend, Leg};
-use crate::error::{Error, Result, Watch};
-use crate::measure::{CSV_HEADER, Identified};
-use crate::pattern::Target;
-use crate::simulator::Simulator;
-use crate::source::{Content, Source};
-use crate::warning::WarningKind;
 
 /// How long the soup is stepped where no window can open.
 const DEMONSTRATION: Duration = Duration::from_secs(3);

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use lifescope_core::error::{Error, Result};
+use lifescope_core::files::Destination;
+use lifescope_core::warning::WarningKind;
+use lifescope_simulator::simulator::Simulator;
+
 use super::output::warn_of;
 use super::progress::with_lasting_progress;
-use crate::destination::Destination;
-use crate::error::{Error, Result};
-use crate::simulator::Simulator;
-use crate::warning::WarningKind;
 
 /// What has come of saving.
 pub(super) struct Saved {

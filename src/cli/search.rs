@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use lifescope_core::error::{Error, Result, invalid};
+use lifescope_core::text::grouped;
+use lifescope_core::warning::WarningKind;
+use lifescope_engine::EngineChoice;
+use lifescope_simulator::search::{self, MANY_SOUPS, SearchOutcome, Subject};
+
 use super::census_arguments::SearchArguments;
 use super::haul_report::{as_json, as_text, read_haul};
 use super::output::{print, warn_of};
 use super::progress::{catch_interrupts, with_progress};
-use crate::engine::EngineChoice;
-use crate::error::{Error, Result, invalid};
-use crate::numbers::grouped;
-use crate::search::{self, MANY_SOUPS, SearchOutcome, Subject};
-use crate::warning::WarningKind;
 
 pub(super) fn search(arguments: SearchArguments) -> Result<()> {
     let SearchArguments { root, soups, first, symmetry, rule, engine, json, resources } = arguments;

@@ -1,12 +1,12 @@
 //! `lifescope selftest`: checks the GPU engine on the user's own adapter.
 
+use lifescope_core::error::{Error, Result};
+use lifescope_engine::Backend;
+use lifescope_simulator::selftest::{CaseResult, run_all};
 use serde_json::json;
 
 use super::output::{json_line, print};
 use super::progress::with_progress;
-use crate::engine::Backend;
-use crate::error::{Error, Result};
-use crate::selftest::{CaseResult, run_all};
 
 pub(super) fn selftest(adapter: Option<&str>, as_json: bool) -> Result<()> {
     let gpu = Backend::gpu(adapter)?;

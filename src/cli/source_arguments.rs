@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
+use lifescope_core::error::{Result, invalid};
+use lifescope_core::grid::{Edges, Seed, SoupSymmetry, Topology};
+use lifescope_core::text::{parse_share, parse_whole};
+use lifescope_formats::{Halftone, Preset, ReadOptions, RuleLibrary, is_code_or_address};
+use lifescope_simulator::link::Link;
+use lifescope_simulator::source::{Content, Source};
 
 use super::values::{parse_folder, parse_rule_name, parse_size};
-use crate::error::{Result, invalid};
-use crate::grid::{Edges, Seed, SoupSymmetry, Topology};
-use crate::link::Link;
-use crate::numbers::{parse_share, parse_whole};
-use crate::pattern::{Halftone, Preset, ReadOptions, RuleLibrary, is_code_or_address};
-use crate::source::{Content, Source};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("content").args(["file", "preset", "soup", "search_seed"]))]

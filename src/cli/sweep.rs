@@ -4,22 +4,21 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
+use lifescope_core::error::{Error, Result};
+use lifescope_core::grid::{Edges, Topology};
+use lifescope_core::memory::MemoryBudget;
+use lifescope_core::rule::Rule;
+use lifescope_core::text::{grouped, parse_share};
+use lifescope_core::warning::WarningKind;
+use lifescope_engine::Backend;
+use lifescope_simulator::measure::{Spread, Sweep, SweepRow};
+use lifescope_simulator::source::Source;
 use serde_json::json;
 
 use super::destinations::{Output, settle_destinations};
 use super::output::{json_line, table, warn_of, write_csv};
 use super::progress::{catch_interrupts, with_progress};
 use super::values::{find_rule, parse_count, parse_size, parse_threads};
-use crate::engine::Backend;
-use crate::error::{Error, Result};
-use crate::grid::{Edges, Topology};
-use crate::measure::{Spread, Sweep, SweepRow};
-use crate::memory::MemoryBudget;
-use crate::numbers::grouped;
-use crate::numbers::parse_share;
-use crate::rule::Rule;
-use crate::source::Source;
-use crate::warning::WarningKind;
 
 const MAX_DENSITIES: f64 = 10_000.0;
 

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
+use lifescope_simulator::source::Source;
 
 use super::arguments::Arguments;
 use super::output::warn;
 use super::source_arguments::SourceArguments;
-use crate::source::Source;
 
 /// Ends the program if the arguments are wrong or ask for help.
 pub(super) fn parse_arguments() -> Arguments {

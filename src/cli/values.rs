@@ -3,11 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::export::MAX_SIDE;
-use crate::grid::{Edges, Point, Rect, Topology};
-use crate::numbers::{parse_sides, parse_whole};
-use crate::pattern::{RuleLibrary, split_off_grid};
-use crate::rule::Rule;
+use lifescope_core::grid::{Edges, Point, Rect, Topology};
+use lifescope_core::rule::Rule;
+use lifescope_core::text::{parse_sides, parse_whole};
+use lifescope_formats::{RuleLibrary, split_off_grid};
+use lifescope_simulator::export::MAX_SIDE;
 
 const MAX_THREADS: usize = 1024;
 const LEAST_MEMORY: f64 = 1024.0 * 1024.0;

@@ -1,11 +1,11 @@
 //! Offers the patterns of a zip file that has several.
 
 use egui::{Atom, Button, Context, Frame, Id, Modal, ScrollArea, vec2};
+use lifescope_window::simulation::ArchiveChoice;
+use lifescope_window::state::Action;
 
 use super::Actions;
 use super::widgets::Emit;
-use crate::simulation::ArchiveChoice;
-use crate::state::Action;
 
 const ROW_HEIGHT: f32 = 26.0;
 

@@ -1,13 +1,13 @@
 //! The rule atlas: a wall of small soups, each under a rule that is one change away from the present one.
 
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
+use lifescope_window::simulation::Exhibit;
+use lifescope_window::state::{Action, Atlas, Roaming, State};
 use lucide_icons::Icon;
 
 use super::thumbnail::paint_picture;
 use super::widgets::{Emit, icon_button, note, paint_text, primary, tile, tooltip};
 use super::{Actions, messages, style};
-use crate::simulation::Exhibit;
-use crate::state::{Action, Atlas, Roaming, State};
 
 const GAP: f32 = 8.0;
 const CAPTION_HEIGHT: f32 = 20.0;

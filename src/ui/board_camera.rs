@@ -1,8 +1,9 @@
 //! Fits the game's board to the canvas, so that the shader and the riders agree on where it is.
 
-use crate::grid::{Camera, Rect};
-use crate::state::State;
-use crate::tron::{BOARD, Game};
+use lifescope_core::grid::Rect;
+use lifescope_graphics::render::Camera;
+use lifescope_window::state::State;
+use lifescope_window::tron::{BOARD, Game};
 
 /// Returns the camera for the game's picture on the canvas, and the extent of that picture.
 pub(super) fn board_camera(state: &State, game: &Game) -> (Camera, Rect) {

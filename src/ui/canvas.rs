@@ -1,15 +1,15 @@
 //! The cells, and the pointer on them.
 
 use egui::{Area, CursorIcon, Event, Id, MouseWheelUnit, Order, PointerButton, Pos2, Rect, Ui, Vec2};
+use lifescope_graphics::render::Pixel;
+use lifescope_window::state::{Action, Button, Navigation, Pointer, State};
+use lifescope_window::storage::{Settings, Tool};
 
 use super::fingers::{self, Gesture};
 use super::operations::HIDE_PANELS;
 use super::placement::{Placement, allocate};
 use super::surface::Surface;
 use super::{Actions, messages, minimap, overlay, selection};
-use crate::grid::Pixel;
-use crate::home::{Settings, Tool};
-use crate::state::{Action, Button, Navigation, Pointer, State};
 
 /// One notch of the wheel zooms by this factor, so three notches double the zoom.
 const ZOOM_PER_LINE: f64 = 1.26;

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use egui::{Button, Context, Frame, Id, Label, Modal, ScrollArea, TextEdit, Ui, vec2};
+use lifescope_window::state::{Action, Chooser, Choosing, Purpose, State};
+use lifescope_window::storage::Entry;
 
 use super::widgets::{Emit, is_entered, note};
 use super::{Actions, style};
-use crate::home::Entry;
-use crate::state::{Action, Chooser, Choosing, Purpose, State};
 
 const ROW_HEIGHT: f32 = 22.0;
 

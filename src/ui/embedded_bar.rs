@@ -1,6 +1,8 @@
 //! The one bar of a page that is embedded in another.
 
 use egui::{Align, Layout, Ui, vec2};
+use lifescope_core::text::grouped;
+use lifescope_window::state::{Action, State};
 use lucide_icons::Icon;
 
 use super::Actions;
@@ -8,8 +10,6 @@ use super::operations::{BACK, FIT, RESET, STEP, buttons};
 use super::status::figure;
 use super::toolbar::{run_button, speed};
 use super::widgets::{Emit, icon_button};
-use crate::numbers::grouped;
-use crate::state::{Action, State};
 
 /// A bar that is narrower than this has no room for the speed, and one narrower than the second none for the generation.
 const WIDTH_FOR_SPEED: f32 = 560.0;

@@ -2,12 +2,12 @@
 
 use egui::{Align, Layout, Ui};
 use egui_plot::{Line, Plot, VLine};
+use lifescope_core::text::{grouped, metric};
+use lifescope_window::state::{Action, Choosing, Purpose, State};
+use lifescope_window::storage::Settings;
 
 use super::widgets::{Emit, note};
 use super::{Actions, style};
-use crate::home::Settings;
-use crate::numbers::{grouped, metric};
-use crate::state::{Action, Choosing, Purpose, State};
 
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     ui.horizontal(|ui| {

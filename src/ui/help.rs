@@ -1,11 +1,11 @@
 //! The list of keys and gestures.
 
 use egui::{Context, Frame, Id, Modal, Rect, ScrollArea, Sense, Ui, vec2};
+use lifescope_window::state::Action;
 
 use super::operations::GROUPS;
 use super::widgets::{paint_text, section, with_key_names};
 use super::{Actions, style};
-use crate::state::Action;
 
 const COLUMN_WIDTH: f32 = 290.0;
 

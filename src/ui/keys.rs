@@ -1,10 +1,10 @@
 //! Turns keys into actions before egui sees them.
 
 use egui::{Context, Event, Key, Modifiers, RawInput};
+use lifescope_core::grid::Point;
+use lifescope_window::state::{Action, Editing, Navigation, Roaming, State};
 
 use super::operations::{Binding, Operation, holds_something};
-use crate::grid::Point;
-use crate::state::{Action, Editing, Navigation, Roaming, State};
 
 /// An arrow key pans by this many pixels.
 const PAN_STEP: f64 = 64.0;

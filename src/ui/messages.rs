@@ -1,12 +1,12 @@
 //! Progress, notices and the offer to recover work, over the top of the canvas.
 
 use egui::{Align2, Area, Frame, Id, Order, ProgressBar, Rect, ScrollArea, Ui, vec2};
+use lifescope_core::text::grouped;
+use lifescope_window::state::{Action, State};
+use lifescope_window::storage::Orphan;
 
 use super::widgets::{Emit, primary};
 use super::{Actions, style};
-use crate::home::Orphan;
-use crate::numbers::grouped;
-use crate::state::{Action, State};
 
 const MINUTES_PER_DAY: u64 = 24 * 60;
 /// The offer to recover work shows at most this many characters of its name.

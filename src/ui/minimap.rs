@@ -1,11 +1,11 @@
 //! The whole universe in a corner of the canvas, with the part in view marked.
 
 use egui::{Color32, CursorIcon, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
+use lifescope_window::state::{Action, MINIMAP_SIDE, Navigation, State};
 
 use super::placement::Placement;
 use super::surface::Surface;
 use super::{Actions, style};
-use crate::state::{Action, MINIMAP_SIDE, Navigation, State};
 
 const MARGIN: f32 = 14.0;
 

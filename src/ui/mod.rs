@@ -35,11 +35,10 @@ mod widgets;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2};
 pub(crate) use keys::{take_events_for_next_frame, take_shortcuts};
+use lifescope_window::state::{Action, Forms, State};
+use lifescope_window::storage::Settings;
 pub(crate) use painters::Painters;
 pub(crate) use style::{BACKGROUND, install_style};
-
-use crate::home::Settings;
-use crate::state::{Action, Forms, State};
 
 type Actions = Vec<Action>;
 

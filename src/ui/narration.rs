@@ -1,9 +1,9 @@
 //! Tells in words what the window shows. A web page gives these to screen readers.
 
-use crate::engine::EngineKind;
-use crate::numbers::grouped;
-use crate::state::State;
-use crate::tron::{Direction, Game, Phase};
+use lifescope_core::text::grouped;
+use lifescope_engine::EngineKind;
+use lifescope_window::state::State;
+use lifescope_window::tron::{Direction, Game, Phase};
 
 /// These change all the time, and are read only on request.
 pub(crate) fn figures(state: &State) -> String {

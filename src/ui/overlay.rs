@@ -1,14 +1,15 @@
 //! What is drawn over the cells: the brush, edits in the making, the selection, the ghost and counts.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, vec2};
+use lifescope_core::grid::{Point, Rect};
+use lifescope_simulator::edit::{Brush, Sketch};
+use lifescope_simulator::measure::Outlook;
+use lifescope_window::simulation::Edit;
+use lifescope_window::state::{Drag, State};
+use lifescope_window::storage::{Tab, Tool};
 
 use super::placement::Placement;
 use super::style;
-use crate::grid::{Brush, Point, Rect, Sketch};
-use crate::home::{Tab, Tool};
-use crate::measure::Outlook;
-use crate::simulation::Edit;
-use crate::state::{Drag, State};
 
 /// With cells smaller than this many points, the brush is shown as a circle and not cell by cell.
 const LEAST_OUTLINED_CELL: f32 = 3.0;

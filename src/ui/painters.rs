@@ -1,11 +1,12 @@
 //! Prepares what the fragment shader needs to draw the canvas and the minimap.
 
+use lifescope_core::rule::Rule;
+use lifescope_graphics::gpu::Gpu;
+use lifescope_graphics::render::{Appearance, Painter, Pictures, Scene};
+use lifescope_window::state::State;
+use lifescope_window::tron::Arena;
+
 use super::board_camera::board_camera;
-use crate::gpu::Gpu;
-use crate::render::{Appearance, Painter, Pictures, Scene};
-use crate::rule::Rule;
-use crate::state::State;
-use crate::tron::Arena;
 
 /// The painters live among the egui renderer's callback resources.
 pub(crate) struct Painters {

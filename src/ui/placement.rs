@@ -2,10 +2,11 @@
 
 use egui::emath::GuiRounding;
 use egui::{Pos2, Rect, Ui, vec2};
+use lifescope_core::grid::Point;
+use lifescope_graphics::render::{Camera, Pixel};
+use lifescope_window::state::{Action, Navigation, State};
 
 use super::Actions;
-use crate::grid::{Camera, Pixel, Point};
-use crate::state::{Action, Navigation, State};
 
 /// Positions are clamped to this many pixels from the corner, so that an `f32` holds them well.
 const FARTHEST_PIXEL: f64 = 1e5;

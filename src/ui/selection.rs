@@ -1,6 +1,9 @@
 //! The bar that floats over the canvas while there is a selection or a ghost.
 
 use egui::{Align2, Area, Button, Frame, Id, Order, Popup, Rect, RichText, Slider, Ui, vec2};
+use lifescope_core::grid::{PasteMode, Symmetry};
+use lifescope_window::state::{Action, Editing, State};
+use lifescope_window::storage::Settings;
 
 use super::operations::{
     COPY, CUT, ERASE, FILL_SELECTION, FLIP, IDENTIFY, INVERT, LET_GO, MIRROR, NEXT_MODE, NEXT_PHASE, SHRINK, STAMP,
@@ -8,9 +11,6 @@ use super::operations::{
 };
 use super::widgets::{Emit, bar_slider, divider, icon_button, note, percent, tooltip};
 use super::{Actions, style};
-use crate::grid::{PasteMode, Symmetry};
-use crate::home::Settings;
-use crate::state::{Action, Editing, State};
 
 const MARGIN: f32 = 10.0;
 

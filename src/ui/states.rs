@@ -1,13 +1,13 @@
 //! Under a rule with many states or its own colours, a row above the canvas chooses the state to paint, and its colour.
 
 use egui::{Align2, Color32, FontId, Rect, ScrollArea, Ui, Vec2};
+use lifescope_core::colour::Colour;
+use lifescope_core::rule::Rule;
+use lifescope_window::state::{Forms, State};
+use lifescope_window::storage::{Settings, StateColour};
 
 use super::style;
 use super::widgets::tile;
-use crate::home::{Settings, StateColour};
-use crate::palette::Colour;
-use crate::rule::Rule;
-use crate::state::{Forms, State};
 
 const SWATCH_SIDE: f32 = 26.0;
 /// The name of a state takes this much room, so that the swatches stay where they are.

@@ -1,13 +1,13 @@
 //! The foot of the window: the timeline with the buttons for the view, and a line of figures.
 
 use egui::{Align, FontId, Label, Layout, RichText, Slider, Ui, vec2};
+use lifescope_core::grid::Rect;
+use lifescope_core::text::{grouped, metric};
+use lifescope_window::state::{Action, Drag, State};
 
 use super::operations::{ACTIVITY, FIT, FULL_SCREEN, GRAPH, HIDE_PANELS, KEEP_FITTED, buttons};
 use super::widgets::slim_slider;
 use super::{Actions, narration, style};
-use crate::grid::Rect;
-use crate::numbers::{grouped, metric};
-use crate::state::{Action, Drag, State};
 
 const FIGURE_SIZE: f32 = 12.0;
 const LINE_HEIGHT: f32 = 18.0;

@@ -2,8 +2,7 @@
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Color32, Context, CornerRadius, FontData, FontFamily, FontId, Stroke, TextStyle, Theme, vec2};
-
-use crate::palette::Colour;
+use lifescope_core::colour::Colour;
 
 pub(super) const BASE: Color32 = Color32::from_rgb(0x11, 0x15, 0x1c);
 /// The window is cleared to this, and panels are left unfilled, which saves a software adapter much time.

@@ -1,18 +1,19 @@
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use lifescope_core::colour::THEMES;
+use lifescope_core::error::Error;
+use lifescope_core::grid::{Point, Rect};
+use lifescope_core::rule::Rule;
+use lifescope_engine::EngineChoice;
+use lifescope_formats::Preset;
+use lifescope_simulator::bench::{Plan, Report};
+use lifescope_simulator::census::KindCount;
+use lifescope_simulator::source::{Content, Source};
+use lifescope_window::simulation::{Command, Edit, ObjectCensus, Reply};
+use lifescope_window::state::{Effect, Experiment, Navigation, update};
 
 use super::*;
-use crate::bench::{Plan, Report};
-use crate::census::KindCount;
-use crate::engine::EngineChoice;
-use crate::grid::{Point, Rect};
-use crate::palette::THEMES;
-use crate::pattern::Preset;
-use crate::rule::Rule;
-use crate::simulation::{Command, Edit, ObjectCensus, Reply};
-use crate::source::{Content, Source};
-use crate::state::{Effect, Experiment, Navigation, update};
 
 type App = (State, Vec<Effect>);
 
@@ -80,7 +81,8 @@ fn the_workbench_buttons_send_their_commands() {
     let (mut window, area) = (window(1100.0, 720.0), Rect::new(0, 0, 5, 5));
     let state = &mut window.state_mut().0;
     (state.painting.selection, state.status.generation) = (Some(area), 3);
-    state.status.span = crate::simulation::Span { last: 9, can_undo: true, can_redo: true, ..Default::default() };
+    state.status.span =
+        lifescope_window::simulation::Span { last: 9, can_undo: true, can_redo: true, ..Default::default() };
     click(&mut window, "Measure");
     for (label, expected) in [
         ("Back", Command::StepBack),
@@ -122,7 +124,7 @@ fn the_rule_panel_takes_any_notation_and_explains_a_mistake_in_place() {
     assert_eq!(click(&mut window, "Use"), []);
     window.get_by_label_contains("only the letters aceikn");
     window.state_mut().0.forms.rule = "b2/s34h:T30,20".into();
-    let expected = [Command::SetRule("Hex Life".parse().unwrap()), Command::Reshape(crate::testing::torus(30, 20))];
+    let expected = [Command::SetRule("Hex Life".parse().unwrap()), Command::Reshape(lifescope_testing::torus(30, 20))];
     assert_eq!(click(&mut window, "Use"), expected);
     assert!(window.state().0.viewport.camera.is_hexagonal());
 }
@@ -140,7 +142,8 @@ fn a_rule_with_many_states_has_a_palette_to_paint_from() {
 
     let colour_shown = |state: &State| state.appearance().colour_of(&state.setup.rule, 2);
     let rules_own = colour_shown(&window.state().0);
-    let chosen = crate::home::StateColour { rule: "WireWorld".into(), state: 2, colour: THEMES[1].1.live };
+    let chosen =
+        lifescope_window::storage::StateColour { rule: "WireWorld".into(), state: 2, colour: THEMES[1].1.live };
     window.state_mut().0.settings.state_colours.push(chosen);
     assert_eq!(colour_shown(&window.state().0), THEMES[1].1.live);
     window.run();
@@ -160,7 +163,8 @@ fn a_name_is_looked_for_and_a_zip_file_offers_its_patterns() {
 
     let source = Source::file("two.zip");
     let patterns = vec!["a.rle".into(), "x/b.rle".into()];
-    window.state_mut().0.archive = Some(crate::simulation::ArchiveChoice { source: source.clone(), patterns });
+    window.state_mut().0.archive =
+        Some(lifescope_window::simulation::ArchiveChoice { source: source.clone(), patterns });
     window.run();
     let expected = Command::Load { source: Box::new(source.with_entry("x/b.rle")), fit: true };
     assert_eq!(click(&mut window, "x/b.rle"), [expected]);
@@ -172,7 +176,7 @@ fn the_other_panels_do_their_jobs() {
     let mut window = window(1280.0, 800.0);
     click(&mut window, "Grid");
     click(&mut window, "Wrap");
-    assert_eq!(click(&mut window, "Apply"), [Command::Reshape(crate::testing::torus(1024, 1024))]);
+    assert_eq!(click(&mut window, "Apply"), [Command::Reshape(lifescope_testing::torus(1024, 1024))]);
     assert_eq!(click(&mut window, "CPU"), [Command::SwitchEngine(EngineChoice::Cpu)]);
     let fill = click(&mut window, "Fill");
     assert!(
@@ -189,7 +193,7 @@ fn the_other_panels_do_their_jobs() {
     assert_eq!(click(&mut window, "Go"), [Command::GoTo(1000)]);
 
     click(&mut window, "Compare");
-    window.state_mut().0.comparison.report = Some(Report::new(&Plan::new(Err(crate::Error::Cancelled))));
+    window.state_mut().0.comparison.report = Some(Report::new(&Plan::new(Err(Error::Cancelled))));
     window.run();
     window.get_by_label("Copy table");
     click(&mut window, "Start comparison");
@@ -380,7 +384,7 @@ fn the_palette_finds_actions_presets_and_rules() {
         assert_eq!(commands(&mut window), [expected]);
         assert!(!window.state().0.show_palette);
     }
-    assert!(window.state().0.settings.shows(crate::home::Tab::Census));
+    assert!(window.state().0.settings.shows(lifescope_window::storage::Tab::Census));
 }
 
 #[test]
@@ -400,7 +404,7 @@ fn the_canvas_gets_most_of_the_window_and_no_bar_covers_the_minimap() {
         let mut window = window(width + 16.0, height + 16.0);
         let state = &mut window.state_mut().0;
         state.painting.selection = Some(Rect::new(0, 0, 5, 5));
-        state.status.census = crate::engine::Census::new(5, Some(Rect::centred(9000, 9000)));
+        state.status.census = lifescope_engine::Census::new(5, Some(Rect::centred(9000, 9000)));
         window.run();
         assert!(window.get_by_label("Canvas").rect().area() > width * height / 2.0);
         let minimap = window.get_by_label("Minimap").rect();

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use egui::cache::{ComputerMut, FrameCache};
 use egui::emath::GuiRounding;
 use egui::{Color32, ColorImage, Mesh, Rect, TextureFilter, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
-
-use crate::grid::{self, Picture, Sketch};
+use lifescope_core::grid::{self, Picture};
+use lifescope_simulator::edit::Sketch;
 
 /// A cell in a thumbnail is at most this many points wide.
 const LARGEST_CELL: f32 = 9.0;

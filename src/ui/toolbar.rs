@@ -1,6 +1,11 @@
 //! The bar along the top: running first, then the drawing tools, and then everything else.
 
 use egui::{Align, Align2, Color32, FontId, Layout, Rect, Shape, Slider, Stroke, Ui, vec2};
+use lifescope_core::text::grouped;
+use lifescope_simulator::edit::Brush;
+use lifescope_window::simulation::Speed;
+use lifescope_window::state::{Action, SPEED_COUNT, State};
+use lifescope_window::storage::Settings;
 
 use super::operations::{
     BACK, BRUSH, CLEAR, COPY, COPY_LINK, HELP, LINE, OPEN, PALETTE, PAN, PASTE, RECTANGLE, REDO, RESET, RUN, SAVE,
@@ -8,11 +13,6 @@ use super::operations::{
 };
 use super::widgets::{bar_slider, divider, flat_button, paint_icon, tooltip};
 use super::{Actions, is_upright, style};
-use crate::grid::Brush;
-use crate::home::Settings;
-use crate::numbers::grouped;
-use crate::simulation::Speed;
-use crate::state::{Action, SPEED_COUNT, State};
 
 /// A bar that is narrower than this leaves the clipboard to the keys and the palette.
 const FULL_WIDTH: f32 = 1222.0;

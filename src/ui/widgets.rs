@@ -4,10 +4,10 @@ use egui::{
     Align, Align2, Button, Color32, FontId, Key, Layout, ProgressBar, Rect, Response, RichText, Role, Sense, Slider,
     Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
+use lifescope_window::state::{Action, Experiment, Experimenting, State};
 use lucide_icons::Icon;
 
 use super::{Actions, style};
-use crate::state::{Action, Experiment, Experimenting, State};
 
 /// A button that is only an icon has this side.
 const ICON_BUTTON_SIDE: f32 = 30.0;

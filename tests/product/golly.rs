@@ -268,7 +268,7 @@ fn from_corner(cells: &Cells) -> impl Iterator<Item = (i64, i64)> {
 #[ignore = "needs bgolly"]
 fn golly_opens_a_table_as_we_save_it_and_steps_it_alike() {
     let folder = folder::Folder::new();
-    folder.write("Echo.rule", include_str!("../../src/selftest/Echo.rule"));
+    folder.write("Echo.rule", include_str!("../../crates/simulator/src/selftest/Echo.rule"));
     folder
         .write("Rise.rule", "@RULE Rise\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,0,0,1,0,1\n");
     for (rule, cells) in [("Rise", "3o$2bo!"), ("Echo", "C.CO.O$AC.BB$.O.AAK$KK.B.K!")] {

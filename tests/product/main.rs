@@ -9,7 +9,6 @@ mod destinations;
 mod exporting;
 mod folder;
 mod golly;
-mod layers;
 #[cfg(target_os = "linux")]
 mod lost_device;
 #[cfg(target_os = "linux")]

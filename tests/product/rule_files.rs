@@ -1,7 +1,6 @@
 //! Finding rule files, carrying them in other files, zip files, and History.
 
 use std::fs;
-
 use std::path::Path;
 
 use super::folder::Folder;

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
+use lifescope_core::error::Result;
+use lifescope_engine::gpu::Variant;
+use lifescope_engine::{Backend, SharedGpu};
+use lifescope_graphics::gpu::{self, failure};
 use wgpu::{Adapter, Backends, Instance, InstanceDescriptor, Surface};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
-
-use crate::engine::gpu::Variant;
-use crate::engine::{Backend, SharedGpu};
-use crate::error::Result;
-use crate::gpu::{self, failure};
 
 /// Gives `open` the adapter that `wanted` names, or the best that can draw in the window.
 pub(in crate::app) fn with_adapter<T>(

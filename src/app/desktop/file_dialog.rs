@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use lifescope_window::state::{Action, Choosing, FileQuestion, Purpose};
 use rfd::AsyncFileDialog;
 use winit::window::Window;
 
 use crate::app::mailbox::Mailbox;
-use crate::state::{Action, Choosing, FileQuestion, Purpose};
 
 /// rfd answers a dialog that could not be shown as if it had been cancelled, but sooner than a person could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);

@@ -50,7 +50,7 @@ pub(in crate::app) fn restart_without_console() -> bool {
 }
 
 /// Shows the error that ends the program in a box, if nobody can see what it prints.
-pub(crate) fn show_if_there_is_no_console(error: &crate::error::Error) {
+pub(crate) fn show_if_there_is_no_console(error: &lifescope_core::error::Error) {
     if std::env::var_os(HAS_NO_CONSOLE).is_some() {
         let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Lifescope");
         dialog.set_description(error.to_string()).show();

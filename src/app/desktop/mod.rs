@@ -10,6 +10,9 @@ pub(super) use adapter::{devices_beside, has_lost_context, with_adapter};
 pub(super) use file_dialog::ask_for_file;
 pub(crate) use habits::show_if_there_is_no_console;
 pub(super) use habits::{new_event_loop, restart_without_console};
+use lifescope_window::simulation::Reply;
+use lifescope_window::state::{Action, Editing, Host};
+use lifescope_window::storage::Settings;
 pub(super) use lucide_icons::LUCIDE_FONT_BYTES as ICON_FONT;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -17,10 +20,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
 use super::mailbox::Mailbox;
-use crate::home::Settings;
 use crate::signals;
-use crate::simulation::Reply;
-use crate::state::{Action, Editing, Host};
 
 /// The least width and height of the window, in points.
 const LEAST_SIZE: [u16; 2] = [480, 300];

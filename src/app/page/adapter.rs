@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use lifescope_core::error::Result;
+use lifescope_core::platform::threads::block_on;
+use lifescope_engine::gpu::Variant;
+use lifescope_engine::{Backend, SharedGpu};
+use lifescope_graphics::gpu::{can_compute, failure};
 use web_sys::OffscreenCanvas;
 use wgpu::{Adapter, Backends, Instance, InstanceDescriptor, RequestAdapterOptions, Surface, SurfaceTarget};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::dom;
-use crate::engine::gpu::Variant;
-use crate::engine::{Backend, SharedGpu};
-use crate::error::Result;
-use crate::gpu::{can_compute, failure};
-use crate::platform::threads::block_on;
 
 /// Gives `open` the best adapter that can draw in the window. A browser does not let us choose.
 pub(in crate::app) fn with_adapter<T>(

@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-#[wasm_bindgen(module = "/web/page.js")]
+#[wasm_bindgen(raw_module = "./page.js")]
 extern "C" {
     pub fn canvas() -> HtmlCanvasElement;
     pub fn address() -> String;

@@ -3,16 +3,16 @@
 use std::cell::RefCell;
 
 use egui::{Event, Key, Modifiers};
+use lifescope_core::platform::fs::admit;
+use lifescope_simulator::link::Link;
+use lifescope_window::state::{Action, Choosing, Editing};
+use lifescope_window::storage::FileReply;
 use wasm_bindgen::prelude::*;
 use winit::event::WindowEvent;
 use winit::keyboard::ModifiersState;
 
 use super::dom;
 use crate::app::mailbox::Mailbox;
-use crate::home::FileReply;
-use crate::link::Link;
-use crate::platform::files::admit;
-use crate::state::{Action, Choosing, Editing};
 
 thread_local! {
     /// These are for whatever has the keyboard, so they go to egui with the next frame.

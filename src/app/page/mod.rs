@@ -8,13 +8,13 @@ pub(super) use adapter::{devices_beside, with_adapter};
 pub(super) use dom::{has_lost_context, narrate, open_whole_page, show_address};
 use egui::{OutputCommand, PlatformOutput};
 pub(super) use input::{adapt, add_input, listen};
+use lifescope_window::state::{FileQuestion, Host};
+use lifescope_window::storage::Settings;
 use winit::event_loop::ActiveEventLoop;
 use winit::platform::web::WindowAttributesExtWebSys;
 use winit::window::{Window, WindowAttributes};
 
 use super::mailbox::Mailbox;
-use crate::home::Settings;
-use crate::state::{FileQuestion, Host};
 
 /// `scripts/web` makes this, with only the icons that are used.
 pub(super) const ICON_FONT: &[u8] = include_bytes!(env!("LIFESCOPE_ICON_FONT"));

@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use egui::{
     Align2, Area, Color32, FontId, Frame, Grid, Id, Order, Painter, Pos2, Rect, RichText, Shape, Stroke, Ui, Vec2, vec2,
 };
+use lifescope_core::sorting::sort_by_key;
+use lifescope_core::text::grouped;
+use lifescope_window::state::{Action, Playing, State};
+use lifescope_window::tron::{Game, Phase};
 
 use super::board::{Board, angle_of};
 use super::riders::{colour_of, name_of};
-use crate::numbers::grouped;
-use crate::sorting::sort_by_key;
-use crate::state::{Action, Playing, State};
-use crate::tron::{Game, Phase};
 use crate::ui::widgets::{Emit, dot, note, primary};
 use crate::ui::{Actions, style};
 

@@ -1,12 +1,12 @@
 //! The arena: the canvas's shader draws the ground, and the riders go over it.
 
 use egui::{Rect, Stroke, Ui};
+use lifescope_window::state::State;
+use lifescope_window::tron::{BOARD, Game};
 
 use super::board::Board;
 use super::riders::colour_of;
 use super::{announcements, swipes};
-use crate::state::State;
-use crate::tron::{BOARD, Game};
 use crate::ui::board_camera::board_camera;
 use crate::ui::placement::{Placement, allocate};
 use crate::ui::surface::Surface;

@@ -3,10 +3,10 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use lifescope_core::grid::Point;
+use lifescope_simulator::measure::Fate;
+use lifescope_window::tron::{Arena, BOARD, Direction, Game, Rider, Threat};
 
-use crate::grid::Point;
-use crate::measure::Fate;
-use crate::tron::{Arena, BOARD, Direction, Game, Rider, Threat};
 use crate::ui::style;
 
 /// The rim of each jaw is drawn as this many straight pieces.

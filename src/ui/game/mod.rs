@@ -8,10 +8,10 @@ mod riders;
 mod swipes;
 
 use egui::{CentralPanel, Event, Key, Ui};
+use lifescope_window::state::{Action, Playing, State};
+use lifescope_window::tron::{Direction, Game};
 
 use super::{Actions, sidebar};
-use crate::state::{Action, Playing, State};
-use crate::tron::{Direction, Game};
 
 pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
     sidebar(ui, |ui| panel::show(ui, state, game, actions));

@@ -1,11 +1,11 @@
 //! The scores, and who plays where.
 
 use egui::{ScrollArea, Ui};
+use lifescope_core::text::grouped;
+use lifescope_window::state::{Action, Playing, State};
+use lifescope_window::tron::{Arena, Game, Lineup, Phase, Skill};
 
 use super::announcements;
-use crate::numbers::grouped;
-use crate::state::{Action, Playing, State};
-use crate::tron::{Arena, Game, Lineup, Phase, Skill};
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, choice, note, primary, section};
 

@@ -1,9 +1,9 @@
 //! The colour and the name of each rider, which the arena and the scores share.
 
 use egui::Color32;
+use lifescope_core::colour::{Colour, Palette};
+use lifescope_window::tron::Game;
 
-use crate::palette::{Colour, Palette};
-use crate::tron::Game;
 use crate::ui::style;
 
 /// These colours are for all riders but the first, who has the colour of the user's cells.

@@ -1,9 +1,9 @@
 //! Steers the first player by swipes.
 
 use egui::{Id, Pos2, Rect, Ui, Vec2};
+use lifescope_window::state::{Action, Playing};
+use lifescope_window::tron::{Direction, Game, Phase};
 
-use crate::state::{Action, Playing};
-use crate::tron::{Direction, Game, Phase};
 use crate::ui::Actions;
 use crate::ui::fingers::{self, Gesture};
 

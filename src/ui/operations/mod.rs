@@ -3,12 +3,12 @@
 mod table;
 
 use egui::{Key, Modifiers, Response, Ui};
+use lifescope_window::state::{Action, State};
 use lucide_icons::Icon;
 pub(super) use table::*;
 
 use super::Actions;
 use super::widgets::{Emit, icon_button, tooltip, with_key_names};
-use crate::state::{Action, State};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Binding {

@@ -1,16 +1,16 @@
 //! Every operation, with its keys. They are Golly's where Golly has one and it was free.
 
 use egui::{Key, Modifiers};
+use lifescope_core::grid::{Symmetry, Turn};
+use lifescope_window::state::{
+    Action, Choosing, Comparing, Counting, Editing, Experiment, Experimenting, Navigation, Playing, Purpose, Roaming,
+    State,
+};
+use lifescope_window::storage::{Settings, Tool};
 use lucide_icons::Icon;
 
 use super::Binding::{Clipboard, Text};
 use super::{Binding, Operation};
-use crate::grid::{Symmetry, Turn};
-use crate::home::{Settings, Tool};
-use crate::state::{
-    Action, Choosing, Comparing, Counting, Editing, Experiment, Experimenting, Navigation, Playing, Purpose, Roaming,
-    State,
-};
 
 pub const GROUPS: [(&str, &[Operation]); 7] = [
     ("Running", &[RUN, STEP, STEP_100, BACK, RESET, FASTER, SLOWER, CANCEL]),

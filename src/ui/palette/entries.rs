@@ -1,14 +1,14 @@
 //! Everything that the command palette can find, and how well each matches what is typed.
 
+use lifescope_core::colour::THEMES;
+use lifescope_core::rule::NAMED_RULES;
+use lifescope_core::sorting::sort_by_key;
+use lifescope_formats::{PRESETS, SOUP_PRESETS};
+use lifescope_simulator::source::Content;
+use lifescope_window::state::{Action, Editing, Experiment, Experimenting, State};
+use lifescope_window::storage::Tab;
 use lucide_icons::Icon;
 
-use crate::home::Tab;
-use crate::palette::THEMES;
-use crate::pattern::{PRESETS, SOUP_PRESETS};
-use crate::rule::NAMED_RULES;
-use crate::sorting::sort_by_key;
-use crate::source::Content;
-use crate::state::{Action, Editing, Experiment, Experimenting, State};
 use crate::ui::operations::{Operation, adjusted};
 use crate::ui::tabs::{COLOURINGS, ENGINES, tabs_for};
 

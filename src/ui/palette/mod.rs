@@ -4,11 +4,11 @@ mod entries;
 
 use egui::{Align2, Color32, Context, FontId, Frame, Id, Key, Modal, Modifiers, Rect, ScrollArea, TextEdit, Ui, vec2};
 use entries::{Entry, matches};
+use lifescope_window::state::{Action, PaletteForm, State};
 
 use super::tabs::rule_fault;
 use super::widgets::{flat_button, note, paint_icon, paint_text};
 use super::{Actions, style};
-use crate::state::{Action, PaletteForm, State};
 
 const ROW_HEIGHT: f32 = 32.0;
 const MAX_WIDTH: f32 = 560.0;

@@ -1,8 +1,8 @@
 //! What the present pattern says of itself, above the lists from which another is chosen.
 
 use egui::{Frame, Label, RichText, ScrollArea, Ui};
+use lifescope_window::state::State;
 
-use crate::state::State;
 use crate::ui::style;
 use crate::ui::widgets::choice;
 

@@ -1,9 +1,9 @@
 //! Hensel's letters as diagrams of the neighbourhood, each of which can be toggled.
 
 use egui::{Align2, Color32, FontId, Rect, Ui, Vec2, vec2};
+use lifescope_core::rule::{Arrangement, Neighbourhood, Neighbours, SquareRule};
+use lifescope_window::state::Action;
 
-use crate::rule::{Arrangement, Neighbourhood, Neighbours, SquareRule};
-use crate::state::Action;
 use crate::ui::widgets::{Emit, choice, note, section, share_of_row, tile};
 use crate::ui::{Actions, style};
 

@@ -1,12 +1,12 @@
 //! The objects on the canvas, kind by kind.
 
 use egui::Ui;
+use lifescope_core::grid::Rect;
+use lifescope_core::text::grouped;
+use lifescope_simulator::census::KindCount;
+use lifescope_window::state::{Action, Counting, Navigation, State};
 
 use super::kinds::{self, Kind};
-use crate::census::KindCount;
-use crate::grid::Rect;
-use crate::numbers::grouped;
-use crate::state::{Action, Counting, Navigation, State};
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, note, primary, section};
 

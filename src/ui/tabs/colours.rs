@@ -1,10 +1,10 @@
 //! The colour modes, themes, and a colour each for cells, background and grid lines.
 
 use egui::{Align2, FontId, Rect, Ui, Vec2, vec2};
+use lifescope_core::colour::{Colour, Palette, THEMES};
+use lifescope_graphics::render::Colouring;
+use lifescope_window::storage::Settings;
 
-use crate::grid::Colouring;
-use crate::home::Settings;
-use crate::palette::{Colour, Palette, THEMES};
 use crate::ui::style;
 use crate::ui::widgets::{choice, note, section, share_of_row, tile};
 

@@ -2,10 +2,10 @@
 
 use egui::{Color32, ProgressBar, Ui};
 use egui_plot::{GridInput, GridMark, Line, Points};
+use lifescope_core::text::metric;
+use lifescope_simulator::bench::{DEFAULT_SIZES, Report, Rung};
+use lifescope_window::state::{Action, Comparing, State};
 
-use crate::bench::{DEFAULT_SIZES, Report, Rung};
-use crate::numbers::metric;
-use crate::state::{Action, Comparing, State};
 use crate::ui::widgets::{Emit, dot, note, primary, section, still_plot};
 use crate::ui::{Actions, style};
 

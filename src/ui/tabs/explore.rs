@@ -1,9 +1,9 @@
 //! Finding one's way in space and time.
 
 use egui::Ui;
+use lifescope_core::text::grouped;
+use lifescope_window::state::{Action, Forms, Navigation, State};
 
-use crate::numbers::grouped;
-use crate::state::{Action, Forms, Navigation, State};
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, field, field_pair, note, section};
 

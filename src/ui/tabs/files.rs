@@ -1,10 +1,10 @@
 //! Opening, saving and links, how pictures are read, and exporting.
 
 use egui::{Button, Slider, Ui};
+use lifescope_formats::Halftone;
+use lifescope_window::state::{Action, Choosing, Forms, Purpose, State};
+use lifescope_window::storage::Settings;
 
-use crate::home::Settings;
-use crate::pattern::Halftone;
-use crate::state::{Action, Choosing, Forms, Purpose, State};
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, choice, field, note, primary, section, share_of_row, with_key_names};
 

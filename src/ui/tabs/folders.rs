@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use egui::{Color32, Label, Rect, RichText, ScrollArea, Ui, vec2};
+use lifescope_simulator::source::Content;
+use lifescope_window::state::{Action, Browser, Browsing, Editing, State};
+use lifescope_window::storage::{Entry, FileSummary, Listing};
 use lucide_icons::Icon;
 
-use crate::home::{Entry, FileSummary, Listing};
-use crate::source::Content;
-use crate::state::{Action, Browser, Browsing, Editing, State};
 use crate::ui::thumbnail::paint_picture;
 use crate::ui::widgets::{Emit, flat_button, icon_button, note, paint_icon, paint_text, tooltip};
 use crate::ui::{Actions, style};

@@ -1,10 +1,10 @@
 //! Random fill, the grid's size and edges, and the engine.
 
 use egui::{Slider, Ui};
+use lifescope_core::grid::Edges;
+use lifescope_engine::{EngineChoice, EngineKind};
+use lifescope_window::state::{Action, Forms, State};
 
-use crate::engine::{EngineChoice, EngineKind};
-use crate::grid::Edges;
-use crate::state::{Action, Forms, State};
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, choice, field, field_pair, note, primary, section};
 
@@ -51,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
             Edges::Open => "An endless plane. The size is that of a random fill.",
             Edges::KleinBottle => "Opposite edges are joined, the left and the right in reverse.",
             Edges::CrossSurface => "Opposite edges are joined, both pairs in reverse.",
-            Edges::Sphere => "The top is joined to the left edge, and the bottom to the right. It must be square.",
+            _ => "The top is joined to the left edge, and the bottom to the right. It must be square.",
         },
     );
     ui.horizontal(|ui| {

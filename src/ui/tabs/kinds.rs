@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Id, Rect, Ui, vec2};
+use lifescope_core::rule::Rule;
+use lifescope_core::sorting::sort_by_key;
+use lifescope_core::text::{grouped, share_of};
+use lifescope_formats::Pattern;
+use lifescope_simulator::census::{is_rare, name_of};
+use lifescope_simulator::edit::Sketch;
+use lifescope_window::state::{Action, Counting, Order, SortKey, State};
 
-use crate::census::{is_rare, name_of};
-use crate::grid::Sketch;
-use crate::numbers::{grouped, share_of};
-use crate::pattern::Pattern;
-use crate::rule::Rule;
-use crate::sorting::sort_by_key;
-use crate::state::{Action, Counting, Order, SortKey, State};
 use crate::ui::thumbnail::sketch_mesh;
 use crate::ui::widgets::{Emit, note, share_of_row, tile};
 use crate::ui::{Actions, style};

@@ -1,10 +1,10 @@
 //! Neighbour counts, the population graph, and telling what a pattern does.
 
 use egui::Ui;
+use lifescope_simulator::measure::Fate;
+use lifescope_window::state::{Action, State};
+use lifescope_window::storage::Settings;
 
-use crate::home::Settings;
-use crate::measure::Fate;
-use crate::state::{Action, State};
 use crate::ui::widgets::{Emit, legend_entry, note, primary, section};
 use crate::ui::{Actions, style};
 

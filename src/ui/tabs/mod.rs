@@ -19,13 +19,13 @@ mod sweep;
 pub(super) use colours::COLOURINGS;
 use egui::{Align2, Color32, FontId, Panel, Rect, ScrollArea, Ui, vec2};
 pub(super) use grid::ENGINES;
+use lifescope_window::state::{Forms, State};
+use lifescope_window::storage::{Settings, Tab};
 use lucide_icons::Icon;
 pub(super) use rule::rule_fault;
 
 use super::widgets::{flat_button, paint_icon, tooltip};
 use super::{Actions, frame, is_upright};
-use crate::home::{Settings, Tab};
-use crate::state::{Forms, State};
 
 /// A button of the rail has this size with its name, which it has only in a window with room to spare.
 const NAMED_BUTTON: egui::Vec2 = vec2(54.0, 46.0);

@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{FontId, Rect, Response, Ui, vec2};
+use lifescope_formats::{PRESETS, Preset, SOUP_PRESETS, SoupPreset};
+use lifescope_simulator::edit::Sketch;
+use lifescope_simulator::source::Content;
+use lifescope_window::state::{Action, Editing, Forms, State};
+use lifescope_window::storage::{FileRequest, OwnPreset};
 
-use crate::grid::Sketch;
-use crate::home::{FileRequest, OwnPreset};
-use crate::pattern::{PRESETS, Preset, SOUP_PRESETS, SoupPreset};
-use crate::source::Content;
-use crate::state::{Action, Editing, Forms, State};
 use crate::ui::thumbnail::sketch_mesh;
 use crate::ui::widgets::{Emit, field, note, section, share_of_row, tile};
 use crate::ui::{Actions, style};

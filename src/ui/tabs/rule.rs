@@ -2,11 +2,11 @@
 
 use egui::cache::{ComputerMut, FrameCache};
 use egui::{Align, Button, Label, Layout, RichText, Stroke, Ui, vec2};
+use lifescope_core::rule::{Family, NAMED_RULES, Neighbourhood, Rule, SquareRule};
+use lifescope_formats::{RuleLibrary, split_off_grid};
+use lifescope_window::state::{Action, Forms, State};
 
 use super::arrangements;
-use crate::pattern::{RuleLibrary, split_off_grid};
-use crate::rule::{Family, NAMED_RULES, Neighbourhood, Rule, SquareRule};
-use crate::state::{Action, Forms, State};
 use crate::ui::operations::ATLAS;
 use crate::ui::widgets::{Emit, field, note, percent, primary, section, share_of_row};
 use crate::ui::{Actions, style};

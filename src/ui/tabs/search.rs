@@ -1,12 +1,12 @@
 //! Runs a search of small soups in the background, and opens what it finds.
 
 use egui::{CollapsingHeader, ComboBox, Ui};
+use lifescope_core::grid::SoupSymmetry;
+use lifescope_core::text::{grouped, metric};
+use lifescope_simulator::search::Haul;
+use lifescope_window::state::{Action, Experiment, ExperimentForms, Experimenting, State};
 
 use super::kinds::{self, Kind};
-use crate::grid::SoupSymmetry;
-use crate::numbers::{grouped, metric};
-use crate::search::Haul;
-use crate::state::{Action, Experiment, ExperimentForms, Experimenting, State};
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, field, note, section, start_or_stop};
 

@@ -2,10 +2,10 @@
 
 use egui::Ui;
 use egui_plot::{Line, Points};
+use lifescope_core::text::grouped;
+use lifescope_simulator::measure::{Spread, SweepRow};
+use lifescope_window::state::{Experiment, ExperimentForms, State};
 
-use crate::measure::{Spread, SweepRow};
-use crate::numbers::grouped;
-use crate::state::{Experiment, ExperimentForms, State};
 use crate::ui::widgets::{field_pair, note, percent, section, start_or_stop, still_plot};
 use crate::ui::{Actions, style};
 

@@ -1,0 +1,39 @@
+//! Coordinates, topologies and packed cells. Knows nothing of rules, files, wgpu or egui.
+
+mod bitmap;
+mod bits;
+
+mod cells;
+mod clip;
+mod contents;
+mod course;
+mod digest;
+mod geometry;
+mod interleaving;
+mod paste_mode;
+mod picture;
+mod scraps;
+mod seed;
+
+mod soup;
+
+#[cfg(test)]
+mod tests;
+mod topology;
+pub mod tree;
+
+pub use bitmap::{Bitmap, bit_span, set_bits};
+pub use bits::{BYTES_PER_BLOCK, Bits};
+pub use cells::{Cells, Run, StateMap, Strip};
+pub use clip::{Clip, Symmetry, Turn};
+pub use contents::Contents;
+pub use course::Course;
+pub use digest::digest_term;
+pub use geometry::{MAX_COORDINATE, Mirror, Point, Rect};
+pub use interleaving::{deinterleave, interleave};
+pub use paste_mode::PasteMode;
+pub use picture::{Frame, Picture, Tally};
+pub use scraps::Scraps;
+pub use seed::{Seed, SoupSymmetry};
+pub use soup::Soup;
+pub use topology::{Edges, Topology};

@@ -1,0 +1,52 @@
+//! What a paste does with the cells that are there already.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bits, Cells};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PasteMode {
+    /// The paste's live cells are added.
+    #[default]
+    Or,
+    /// The paste's dead cells are copied too.
+    Copy,
+    /// The paste's live cells are added, but kill any that have the same state.
+    Xor,
+    /// Only the cells that have the same state in both stay alive.
+    And,
+}
+
+impl PasteMode {
+    pub const ALL: [Self; 4] = [Self::Or, Self::Copy, Self::Xor, Self::And];
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    /// Returns what becomes of the `old` cells within the paste's rectangle.
+    pub fn blend(self, old: &Cells, pasted: &Cells) -> Cells {
+        let mut both = old.clone();
+        both.absorb(pasted.clone());
+        let without = |cells: &Cells, gaps: &Bits| cells.mapped(|plane| plane.without(gaps));
+        match self {
+            Self::Or => both,
+            Self::Copy => pasted.clone(),
+            Self::Xor => without(&both, &both.positions().without(&differences(old, pasted))),
+            Self::And => without(&both, &differences(old, pasted)),
+        }
+    }
+}
+
+/// Finds the cells whose states differ.
+fn differences(first: &Cells, second: &Cells) -> Bits {
+    let mut differences = Bits::default();
+    for plane in 0..u8::BITS as usize {
+        let first = first.plane(plane);
+        let second = second.plane(plane);
+        differences.add(&first.without(&second));
+        differences.add(&second.without(&first));
+    }
+    differences
+}

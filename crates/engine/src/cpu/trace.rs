@@ -1,0 +1,251 @@
+//! Records what one generation does to a few rows, as the body of a loop of instructions on named values.
+//!
+//! This is the kernel of every rule but Life. It drifts as Life's does.
+
+use std::array::from_fn;
+
+use lifescope_core::rule::{Basis, Circuit, Inputs, LineSums, Logic, Program, Sum};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::lanes::{Lanes, line_of};
+use super::plane::SCRATCH_ROWS;
+use super::row::Row;
+
+/// A value is named by the index of the step that produces it.
+pub(super) type Value = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Base {
+    /// The offset counts from the first row that this turn of the loop steps, in the first plane.
+    Rows,
+    /// The offset counts from the start of the workspace, which holds what the turn before has left.
+    Workspace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Address {
+    pub base: Base,
+    /// The offset is in bytes.
+    pub offset: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Operation {
+    /// Applies the two-input gate that has this truth table.
+    Binary(u8),
+    /// Applies a three-input gate with `vpternlogq`, whose first source is also its target.
+    Ternary(u8),
+    /// Shifts every word down by one bit, with `vpsrlq`.
+    NextBit,
+    /// Reads from this many words into the second source on into the first, with `valignq`.
+    AlignWords(u8),
+    /// Joins the upper half of one source to the lower half of the other, with `vperm2i128`.
+    InnerHalves,
+    /// Slides by one word within each half, with `vpalignr`.
+    AlignWithinHalves,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    Load(Address),
+    Compute(Operation, Vec<Value>),
+    Store(Address, Value),
+    /// This takes the place of a step whose value nothing needs.
+    Nothing,
+}
+
+impl Step {
+    pub fn operands(&self) -> &[Value] {
+        match self {
+            Self::Load(_) | Self::Nothing => &[],
+            Self::Compute(_, operands) => operands,
+            Self::Store(_, value) => std::slice::from_ref(value),
+        }
+    }
+}
+
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the assembler needs more than the steps"))]
+pub(super) struct LoopBody {
+    pub steps: Vec<Step>,
+    pub planes: usize,
+    /// This many rows of workspace carry values to the next turn of the loop. They start out empty.
+    pub held_rows: usize,
+}
+
+/// A line is what the rows below need to know of one vector of a row.
+#[derive(Clone)]
+struct Line {
+    /// These say whether the left, middle and right cells are alive.
+    cells: [Value; 3],
+    sum: Sum<Value>,
+    /// The middle cell's state has a value for each plane.
+    state: Vec<Value>,
+}
+
+impl Line {
+    fn values(&self) -> impl Iterator<Item = Value> {
+        self.cells.iter().chain(&self.sum).chain(&self.state).copied()
+    }
+}
+
+/// A row is `PARTS` vectors: one of 512 bits, or two of AVX2.
+pub(super) struct Trace<const PARTS: usize> {
+    basis: Basis,
+    steps: Vec<Step>,
+    known: FxHashMap<Step, Value>,
+}
+
+impl<const PARTS: usize> Trace<PARTS> {
+    /// `fate` is one of the program's, and `rows` is even.
+    pub fn record(program: &Program, fate: &Circuit, rows: usize) -> LoopBody {
+        let mut trace = Self { basis: program.basis, steps: Vec::new(), known: FxHashMap::default() };
+        let mut lines = trace.load_held_lines(program);
+        let held_count = lines.iter().flatten().flat_map(Line::values).count();
+        for row in 0..rows {
+            let below = trace.load_line(program, row);
+            for (part, below) in below.iter().enumerate() {
+                let next = trace.next_state(program, fate, row, [&lines[0][part], &lines[1][part], below]);
+                for (plane, value) in next.into_iter().enumerate() {
+                    trace.push(Step::Store(Self::address(plane, row, part), value));
+                }
+            }
+            lines = [lines[1].clone(), below];
+        }
+        trace.store_held_lines(&lines);
+
+        let mut steps = vec![Step::Nothing; trace.steps.len()];
+        for index in trace.needed() {
+            steps[index] = trace.steps[index].clone();
+        }
+        LoopBody { steps, planes: program.planes, held_rows: held_count / PARTS }
+    }
+
+    /// Loads the last two rows that the turn before has seen. These must be the first steps.
+    fn load_held_lines(&mut self, program: &Program) -> [[Line; PARTS]; 2] {
+        let mut load_next = || {
+            let address = Self::held_address(self.steps.len());
+            self.push(Step::Load(address))
+        };
+        from_fn(|_| {
+            from_fn(|_| Line {
+                cells: from_fn(|_| load_next()),
+                sum: from_fn(|_| load_next()),
+                state: (0..program.planes).map(|_| load_next()).collect(),
+            })
+        })
+    }
+
+    /// Stores those values of the last two rows that the next turn reads.
+    fn store_held_lines(&mut self, lines: &[[Line; PARTS]; 2]) {
+        let needed: FxHashSet<Value> = self.needed().into_iter().collect();
+        for (index, value) in lines.iter().flatten().flat_map(Line::values).enumerate() {
+            // The held values were loaded first, so the index of each is also its step.
+            if needed.contains(&index) {
+                self.push(Step::Store(Self::held_address(index), value));
+            }
+        }
+    }
+
+    fn held_address(index: usize) -> Address {
+        Address { base: Base::Workspace, offset: index * size_of::<Row>() / PARTS }
+    }
+
+    fn address(plane: usize, row: usize, part: usize) -> Address {
+        let vector = (plane * SCRATCH_ROWS + row) * PARTS + part;
+        Address { base: Base::Rows, offset: vector * size_of::<Row>() / PARTS }
+    }
+
+    fn load_line(&mut self, program: &Program, row: usize) -> [Line; PARTS] {
+        let planes: Vec<[Value; PARTS]> = (0..program.planes)
+            .map(|plane| from_fn(|part| self.push(Step::Load(Self::address(plane, row, part)))))
+            .collect();
+        let alive = from_fn(|part| {
+            let state = Vec::from_iter(planes.iter().map(|plane| plane[part]));
+            self.apply(&program.is_alive, &state)[0]
+        });
+        from_fn(|part| {
+            let cells @ [left, middle, right] = line_of(self, &alive, part);
+            let sum = self.add(left, middle, right);
+            let state = planes.iter().map(|plane| line_of(self, plane, part)[1]).collect();
+            Line { cells, sum, state }
+        })
+    }
+
+    fn next_state(&mut self, program: &Program, fate: &Circuit, row: usize, lines: [&Line; 3]) -> Vec<Value> {
+        let [above, middle, below] = lines;
+        let lives = match program.inputs {
+            Inputs::Cells => self.apply(fate, lines.map(|line| line.cells).as_flattened()),
+            Inputs::LineSums => {
+                // An even row and the odd row after it have two lines in common.
+                let is_even = row.is_multiple_of(2);
+                let shared = if is_even { [middle, below] } else { [above, middle] };
+                let outer = if is_even { above } else { below };
+                let sums = LineSums { shared: shared.map(|line| line.sum), outer: outer.sum, centre: middle.cells[1] };
+                self.apply(fate, &sums.wires())
+            }
+        };
+        self.apply(&program.ageing, &[&middle.state[..], &lives].concat())
+    }
+
+    /// Lists the stores, and the steps that they depend on.
+    fn needed(&self) -> Vec<Value> {
+        let mut is_needed = Vec::from_iter(self.steps.iter().map(|step| matches!(step, Step::Store(..))));
+        for (index, step) in self.steps.iter().enumerate().rev() {
+            if is_needed[index] {
+                for &value in step.operands() {
+                    is_needed[value] = true;
+                }
+            }
+        }
+        (0..self.steps.len()).filter(|&step| is_needed[step]).collect()
+    }
+
+    /// A step that was taken before is not taken again: this is how two cells share gates.
+    fn push(&mut self, step: Step) -> Value {
+        *self.known.entry(step).or_insert_with_key(|step| {
+            self.steps.push(step.clone());
+            self.steps.len() - 1
+        })
+    }
+
+    fn compute(&mut self, operation: Operation, operands: &[Value]) -> Value {
+        self.push(Step::Compute(operation, operands.to_vec()))
+    }
+
+    fn apply(&mut self, circuit: &Circuit, inputs: &[Value]) -> Vec<Value> {
+        circuit.apply(inputs, |table, operands| self.any_gate(table, operands))
+    }
+
+    fn any_gate(&mut self, table: u8, operands: [Value; 3]) -> Value {
+        match self.basis {
+            Basis::ThreeInput => self.compute(Operation::Ternary(table), &operands),
+            _ => self.compute(Operation::Binary(table), &operands[..2]),
+        }
+    }
+}
+
+impl<const PARTS: usize> Logic for Trace<PARTS> {
+    type Wire = Value;
+
+    fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    fn gate<const TABLE: i32>(&mut self, a: Value, b: Value, c: Value) -> Value {
+        self.any_gate(TABLE as u8, [a, b, c])
+    }
+}
+
+impl<const PARTS: usize> Lanes<PARTS> for Trace<PARTS> {
+    fn next_bit(&mut self, words: Value) -> Value {
+        self.compute(Operation::NextBit, &[words])
+    }
+
+    fn slide(&mut self, low: Value, high: Value) -> [Value; 2] {
+        if PARTS == 1 {
+            return [1, 2].map(|words| self.compute(Operation::AlignWords(words), &[high, low]));
+        }
+        let two_in = self.compute(Operation::InnerHalves, &[low, high]);
+        [self.compute(Operation::AlignWithinHalves, &[two_in, low]), two_in]
+    }
+}

@@ -1,0 +1,160 @@
+//! Takes a universe to its goal in steps that are powers of two, on as many threads as pay.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use lifescope_core::error::Result;
+use lifescope_core::grid::tree::{BLOCK_LEVEL, Centred, Full, Node, ROOT_LEVEL, out_of_memory};
+
+use super::descent::{Descent, Interruption};
+use super::room::OutOfRoom;
+use super::{HashLife, successor};
+use crate::{Leg, Sample};
+
+/// A step that is over sooner than this is not worth waking other threads for.
+const TIME_ALONE: Duration = Duration::from_micros(300);
+
+/// The step that is under way. It may take many calls.
+pub(super) struct Step {
+    /// The step is 2 to this power.
+    pub exponent: u32,
+    pub root: Node,
+    pub generation: u64,
+    pub time: Duration,
+    pub collections: u32,
+}
+
+impl HashLife {
+    pub(super) fn step_toward(&mut self, leg: Leg) -> Result<()> {
+        let mut now = self.clock.now();
+        let deadline = now.saturating_add(leg.budget);
+        while self.progress.generation < leg.goal {
+            let mut step = self.next_step(leg);
+            let stepped = self.work_on(&mut step, deadline);
+            let earlier = std::mem::replace(&mut now, self.clock.now());
+            step.time += now.saturating_sub(earlier);
+            match stepped {
+                Ok(Some(root)) => self.complete(&step, root, leg),
+                Ok(None) => self.step = Some(step),
+                Err(OutOfRoom) => self.give_up(&step)?,
+            }
+            if now >= deadline {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The smallest steps come first, while a pattern that grows is still small.
+    fn next_step(&mut self, leg: Leg) -> Step {
+        let generation = self.progress.generation;
+        let remaining = leg.next_stop(generation) - generation;
+        let exponent = remaining.trailing_zeros().min(self.step_size.max_exponent);
+        let root = self.tree.root;
+        let begun =
+            self.step.take().filter(|step| (step.exponent, step.root, step.generation) == (exponent, root, generation));
+        begun.unwrap_or_else(|| {
+            self.progress.underway = 0.0;
+            Step { exponent, root, generation, time: Duration::ZERO, collections: 0 }
+        })
+    }
+
+    fn complete(&mut self, step: &Step, root: Node, leg: Leg) {
+        let generation = step.generation + (1 << step.exponent);
+        self.tree.root = root;
+        self.progress.arrive_at(generation);
+        self.step_size.learn_from(step.exponent, step.time, step.collections, leg.is_watched);
+        if leg.wants_sample_of(generation) {
+            self.progress.samples.push(Sample::new(generation, self.tree.summary().population));
+        }
+    }
+
+    /// A shorter step needs fewer nodes at once.
+    fn give_up(&mut self, step: &Step) -> Result<()> {
+        self.progress.underway = 0.0;
+        self.tree.forest.begin_collection([self.tree.root, self.tree.pinned], false);
+        self.step_size.max_exponent = step.exponent.checked_sub(1).ok_or_else(|| out_of_memory(&self.tree.forest))?;
+        Ok(())
+    }
+
+    /// Works until something interrupts, and returns the new root if the step is done.
+    fn work_on(&mut self, step: &mut Step, deadline: Duration) -> std::result::Result<Option<Node>, OutOfRoom> {
+        if !self.do_upkeep(step, deadline) {
+            return Ok(None);
+        }
+        self.room.review_collection(&self.tree.forest, step.collections)?;
+        let mut in_use = vec![self.tree.root, self.tree.pinned];
+        match self.descend(step, deadline, &mut in_use) {
+            Ok(root) => Ok(Some(root)),
+            Err(Interruption::Paused) => Ok(None),
+            Err(Interruption::Full(kind)) => {
+                let is_collecting = self.room.make(&mut self.tree.forest, kind, in_use);
+                step.collections += u32::from(is_collecting);
+                Ok(None)
+            }
+        }
+    }
+
+    /// Returns whether the forest is ready for new nodes.
+    fn do_upkeep(&mut self, step: &Step, deadline: Duration) -> bool {
+        let should_pause = || self.clock.now() >= deadline;
+        let forest = &mut self.tree.forest;
+        if !forest.collect(should_pause) {
+            return false;
+        }
+        if !forest.is_indexed() {
+            let is_shared = step.time >= TIME_ALONE && self.helpers.are_at_hand();
+            self.helpers.run(is_shared, |_| forest.index(should_pause));
+        }
+        forest.is_indexed()
+    }
+
+    fn descend(
+        &mut self,
+        step: &Step,
+        deadline: Duration,
+        in_use: &mut Vec<Node>,
+    ) -> std::result::Result<Node, Interruption> {
+        let from = self.padded(step).map_err(Interruption::Full)?;
+        let is_shared = step.time >= TIME_ALONE && self.helpers.are_at_hand();
+        let is_alone_for_now = step.time < TIME_ALONE && self.helpers.count() > 0;
+        let descent = Descent {
+            forest: &self.tree.forest,
+            stepper: &self.stepper,
+            from,
+            exponent: step.exponent,
+            phase: if self.alternates { step.generation % 2 } else { 0 },
+            is_shared,
+            clock: &self.clock,
+            deadline: if is_alone_for_now { deadline.min(self.clock.now() + TIME_ALONE) } else { deadline },
+            is_over: AtomicBool::new(false),
+        };
+        let mut successor = Err(Interruption::Paused);
+        for outcome in self.helpers.run(is_shared, |thread| successor::descend(&descent, thread)) {
+            self.progress.updates += u128::from(outcome.updates);
+            self.progress.underway = self.progress.underway.max(outcome.share * (1u64 << step.exponent) as f64);
+            in_use.extend(outcome.in_use);
+            // One thread's success or lack of room makes the others pause.
+            if outcome.successor.is_ok() || successor == Err(Interruption::Paused) {
+                successor = outcome.successor;
+            }
+        }
+        let middle = Centred { node: successor?, level: from.level - 1 };
+        in_use.extend([from.node, middle.node]);
+        self.as_root(middle).map_err(Interruption::Full)
+    }
+
+    /// Returns a branch whose middle half holds whatever the step can make of the root.
+    fn padded(&mut self, step: &Step) -> std::result::Result<Centred, Full> {
+        let forest = &mut self.tree.forest;
+        let shrunk = Centred::root(step.root).shrunk(forest)?;
+        let level = (shrunk.level + 2).max(step.exponent + 3).max(BLOCK_LEVEL + 1);
+        shrunk.grown_to(level, forest)
+    }
+
+    /// The universe stops before a cell can leave the plane, so the branch always shrinks to a root's size.
+    fn as_root(&mut self, branch: Centred) -> std::result::Result<Node, Full> {
+        let forest = &mut self.tree.forest;
+        Ok(branch.shrunk(forest)?.grown_to(ROOT_LEVEL, forest)?.node)
+    }
+}

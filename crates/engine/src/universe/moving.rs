@@ -1,0 +1,211 @@
+//! Moves cells into a universe, out of it, and between engines, as blocks or as a tree.
+
+use lifescope_core::error::{Result, Watch};
+use lifescope_core::grid::tree::{Keep, Tree};
+use lifescope_core::grid::{Cells, Contents, Rect, StateMap, Strip, Topology};
+use lifescope_core::rule::Rule;
+
+use super::Universe;
+use crate::expansion::{SMALL_BYTES, are_wasteful_as_tiles, bytes_as_tiles, check_expandable, check_fits_tiles};
+use crate::{AnyEngine, Backend, Engine, EngineKind, Ink, Progress, with_engine};
+
+const READING_A_STRIP: &str = "reading a strip of whole rows";
+
+impl Universe {
+    /// The cells as HashLife holds them, if it does.
+    pub fn tree(&self) -> Option<&Tree> {
+        if let AnyEngine::HashLife(engine) = &self.engine { Some(engine.tree()) } else { None }
+    }
+
+    fn tree_mut(&mut self) -> Option<&mut Tree> {
+        if let AnyEngine::HashLife(engine) = &mut self.engine { Some(engine.tree_mut()) } else { None }
+    }
+
+    /// Brings `contents` to life, as [`insert`](Self::insert) does. On `auto`, what would waste memory as tiles
+    /// first moves the universe to HashLife.
+    pub fn add(&mut self, contents: &Contents, watch: Watch) -> Result<()> {
+        self.prepare_for(contents, watch)?;
+        match contents {
+            Contents::Blocks(cells) => self.insert(cells),
+            Contents::Tree(tree) => self.add_tree(tree, None, watch),
+        }
+    }
+
+    /// The cells within `area`. They come as a tree if HashLife has them and they are many.
+    pub fn contents_within(&mut self, area: Rect) -> Result<Contents> {
+        match self.tree_mut() {
+            Some(tree) => tree.with_only(area, Contents::of_tree)?,
+            None => {
+                let bytes = area.area().saturating_mul(self.rule.planes() as u128) / 8;
+                self.backend.memory().buffer_of(bytes.min(self.packed_size().into()) as u64, "a copy of the cells")?;
+                Ok(self.read(area)?.into())
+            }
+        }
+    }
+
+    /// Takes `old` out of `area`, where it is all that lives, and puts in `new`, there or elsewhere. If `new`
+    /// is refused, nothing has changed.
+    pub fn replace(&mut self, area: Rect, old: Contents, new: Contents) -> Result<()> {
+        let watch: Watch = &mut |_| Ok(());
+        self.prepare_for(&new, watch)?;
+        match (new, old) {
+            (Contents::Tree(new), _) if self.tree().is_some() => self.add_tree(&new, Some(area), watch),
+            (new, old) => {
+                let new = new.into_cells()?;
+                // Only adding can be refused, so it comes first.
+                self.insert(&new)?;
+                match self.tree_mut() {
+                    Some(tree) if matches!(old, Contents::Tree(_)) => {
+                        tree.crop(area, Keep::Outside)?;
+                        self.insert(&new)
+                    }
+                    _ => self.paint(&old.into_cells()?.positions().without(new.positions()).into(), Ink::Dead),
+                }
+            }
+        }
+    }
+
+    /// Kills every cell within `area`.
+    pub fn clear(&mut self, area: Rect) -> Result<()> {
+        match self.tree_mut() {
+            Some(tree) => tree.crop(area, Keep::Outside),
+            None => {
+                let cells = self.read(area)?;
+                self.paint(&cells, Ink::Dead)
+            }
+        }
+    }
+
+    /// Makes HashLife hold `tree` in this generation. It keeps the futures that it has worked out.
+    pub fn rewind_to(&mut self, tree: &Tree, generation: u64) -> Result<()> {
+        self.add_tree(tree, Some(Tree::AREA), &mut |_| Ok(()))?;
+        self.set_generation(generation);
+        Ok(())
+    }
+
+    /// All live cells from top to bottom, a strip of whole rows at a time, so that a huge grid is
+    /// never held twice. It fails if they are a tree that is too large to expand.
+    pub fn strips(&mut self) -> Result<impl ExactSizeIterator<Item = Result<Cells>>> {
+        self.read_in_turn(self.strip_areas()?)
+    }
+
+    /// Does the same in no order, and so needs less memory if the rows are very long.
+    pub fn pieces(&mut self) -> Result<impl ExactSizeIterator<Item = Result<Cells>>> {
+        self.read_in_turn(with_engine!(&self.engine, engine => engine.pieces())?)
+    }
+
+    pub fn strip_areas(&self) -> Result<Vec<Strip>> {
+        with_engine!(&self.engine, engine => engine.strips())
+    }
+
+    fn read_in_turn(&mut self, strips: Vec<Strip>) -> Result<impl ExactSizeIterator<Item = Result<Cells>>> {
+        let mut buffer = self.backend.memory().buffer();
+        Ok(strips.into_iter().map(move |strip| {
+            buffer.resize_for(strip.bytes, READING_A_STRIP)?;
+            self.read(strip.area)
+        }))
+    }
+
+    /// About the bytes that all cells take as blocks.
+    pub fn packed_size(&self) -> u64 {
+        with_engine!(&self.engine, engine => engine.packed_size())
+    }
+
+    pub fn copied(&mut self, watch: Watch) -> Result<Self> {
+        self.transferred(&self.backend.clone(), self.topology, watch)
+    }
+
+    /// The same cells, as far as they fit, on another engine or in another shape.
+    pub fn transferred(&mut self, backend: &Backend, topology: Topology, watch: Watch) -> Result<Self> {
+        self.copied_into(Self::new(backend, topology, &self.rule)?, None, watch)
+    }
+
+    /// The same cells on `backend` under another rule, in their `new_states`.
+    pub fn translated(
+        &mut self,
+        backend: &Backend,
+        rule: &Rule,
+        new_states: Option<&StateMap>,
+        watch: Watch,
+    ) -> Result<Self> {
+        self.copied_into(Self::new(backend, self.topology, rule)?, new_states, watch)
+    }
+
+    fn copied_into(&mut self, mut other: Self, new_states: Option<&StateMap>, watch: Watch) -> Result<Self> {
+        self.finish()?;
+        *other.progress_mut() = Progress { underway: 0.0, ..self.progress().clone() };
+        let extent = other.topology.extent();
+        if let Some(tree) = self.tree_mut() {
+            tree.with_only(extent, |tree| {
+                let translated = new_states
+                    .map(|new| tree.copied_into(tree.forest.budget().reservation(), Some(new)))
+                    .transpose()?;
+                let tree = translated.as_ref().unwrap_or(tree);
+                other.move_to_hashlife_if(|| bytes_as_tiles(tree) > SMALL_BYTES, watch)?;
+                other.add_tree(tree, None, watch)
+            })??;
+            return Ok(other);
+        }
+        let pieces = with_engine!(&self.engine, engine => engine.pieces())?;
+        for (index, piece) in pieces.iter().enumerate() {
+            watch(index as f64 / pieces.len() as f64)?;
+            if let Some(area) = piece.area.intersection(extent) {
+                let cells = self.read(area)?;
+                other.insert(&new_states.map(|new| cells.with_states(new)).unwrap_or(cells))?;
+            }
+        }
+        Ok(other)
+    }
+
+    /// Moves a universe on `auto` to its other engine.
+    pub fn switch_engine(&mut self, watch: Watch) -> Result<()> {
+        if let Some(other) = self.backend.swapped() {
+            let copy = self.transferred(&other.pinned(), self.topology, watch)?;
+            self.adopt_engine_of(copy, &other);
+        }
+        Ok(())
+    }
+
+    pub(super) fn adopt_engine_of(&mut self, copy: Self, backend: &Backend) {
+        self.engine = copy.engine;
+        self.backend = backend.clone();
+    }
+
+    fn prepare_for(&mut self, contents: &Contents, watch: Watch) -> Result<()> {
+        let is_wasteful_as_tiles = || match contents {
+            Contents::Blocks(cells) => are_wasteful_as_tiles(cells),
+            Contents::Tree(tree) => bytes_as_tiles(tree) > SMALL_BYTES,
+        };
+        self.move_to_hashlife_if(is_wasteful_as_tiles, watch)
+    }
+
+    fn move_to_hashlife_if(&mut self, is_wanted: impl Fn() -> bool, watch: Watch) -> Result<()> {
+        if self.may_switch() && self.tree().is_none() && is_wanted() { self.switch_engine(watch) } else { Ok(()) }
+    }
+
+    /// On HashLife, the cells within `replaced` go.
+    fn add_tree(&mut self, added: &Tree, replaced: Option<Rect>, watch: Watch) -> Result<()> {
+        if !added.fits_states(self.rule.states()) {
+            return Err(self.lacks_states());
+        }
+        if let Some(bounds) = added.bounds() {
+            self.topology.check_fits(bounds)?;
+            self.note_cells_within(bounds);
+        }
+        if let Some(tree) = self.tree_mut() {
+            return tree.overlay(replaced, added);
+        }
+        check_expandable(added)?;
+        if self.backend.kind() != EngineKind::Reference {
+            check_fits_tiles(added, self.backend.memory_for_cells().room())?;
+        }
+        let strips = added.strips();
+        let mut buffer = self.backend.memory().buffer();
+        for (index, strip) in strips.iter().enumerate() {
+            watch(index as f64 / strips.len() as f64)?;
+            buffer.resize_for(strip.bytes, READING_A_STRIP)?;
+            self.insert(&added.cells_within(strip.area))?;
+        }
+        Ok(())
+    }
+}

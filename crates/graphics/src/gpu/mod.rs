@@ -1,0 +1,17 @@
+//! Adapters, devices, readback and shader assembly. Knows nothing of cells, engines or egui.
+
+mod adapters;
+mod checked_queue;
+mod device;
+mod readback;
+mod staging;
+mod wgsl;
+
+use adapters::name_of;
+pub use adapters::{
+    API_GROUPS, all_adapters, can_compute, choose_adapter, describe, find_adapter, is_software, start_apis,
+};
+pub use checked_queue::CheckedQueue;
+pub use device::{Gpu, failure};
+pub use readback::Readback;
+pub use wgsl::Wgsl;

@@ -1,0 +1,90 @@
+//! The census of one small soup's ash, which a search takes many thousands of times a second.
+
+use std::ops::Range;
+
+use lifescope_core::grid::{Rect, Scraps, Topology};
+
+use super::catalogue::SHORT_PERIOD;
+use super::evolution::Evolution;
+use super::field::Rim;
+use super::patch::Patch;
+use super::sorter::Sorter;
+use super::stepper::Stepper;
+
+/// It knows only small objects with short periods. Ash with any others needs a [full census](super::take_census).
+pub struct AshSorter<'a>(Sorter<'a>);
+
+impl<'a> AshSorter<'a> {
+    pub fn new(stepper: &'a Stepper) -> Self {
+        Self(Sorter::new(stepper, Rim::new(Topology::OPEN)))
+    }
+
+    /// Finds the objects of `ash`, and returns whether they are all of it.
+    pub fn sort(&mut self, ash: &Scraps, generation: u64) -> bool {
+        self.0.objects.clear();
+        // That is room to step the cells, and for the board around a small cluster.
+        let room = (SHORT_PERIOD as i64 + 4) * self.0.catalogue.stepper.reach;
+        lone_patches(ash, room).all(|(bounds, mut live)| {
+            self.0.sort(&mut live, None, bounds, generation);
+            live.is_empty()
+        })
+    }
+
+    /// Lists the kind of each object found. The numbers are small, and stay the same from one soup to the next.
+    pub fn kinds(&self) -> impl Iterator<Item = usize> {
+        self.0.objects.iter().map(|object| object.kind)
+    }
+
+    pub fn apgcode(&self, kind: usize) -> &str {
+        &self.0.catalogue.kinds[kind].apgcode
+    }
+
+    pub fn periods(&self) -> impl Iterator<Item = u64> {
+        self.0.objects.iter().map(|object| object.course.period)
+    }
+
+    /// Lists the generations from now in which a spaceship may run into another object.
+    pub fn encounters(&self) -> impl Iterator<Item = Range<u64>> {
+        let distance = self.0.catalogue.stepper.linking_distance();
+        let courses = self.0.objects.iter().map(|object| &object.course);
+        let spaceships = courses.clone().filter(|course| course.moves());
+        spaceships.flat_map(move |ship| courses.clone().filter_map(move |other| ship.encounter(other, distance)))
+    }
+}
+
+/// Returns `cells` a few generations later.
+pub fn stepped_scraps(cells: &Scraps, stepper: &Stepper, generation: u64, generations: u64) -> Scraps {
+    let mut stepped = Scraps::default();
+    for (_, live) in lone_patches(cells, (generations as i64 + 1) * stepper.reach) {
+        let mut evolution = Evolution::new(stepper, live, generation);
+        for _ in 0..generations {
+            evolution.step();
+        }
+        stepped.add(evolution.cells.bitmap());
+    }
+    stepped
+}
+
+/// Puts the cells into patches that do not overlap, each with `room` around the bounds that come with it.
+fn lone_patches(cells: &Scraps, room: i64) -> impl Iterator<Item = (Rect, Patch)> {
+    let groups = merge_nearby(cells.with_bounds().map(|(_, bounds)| bounds), 2 * room);
+    groups.into_iter().map(move |group| {
+        let mut patch = Patch::covering(group.grown(room));
+        for (scrap, _) in cells.with_bounds().filter(|&(_, bounds)| group.encloses(bounds)) {
+            patch.add(scrap);
+        }
+        (group, patch)
+    })
+}
+
+/// Joins areas until there are at least `gap` cells between any two.
+pub fn merge_nearby(areas: impl Iterator<Item = Rect>, gap: i64) -> Vec<Rect> {
+    let mut groups: Vec<Rect> = Vec::new();
+    for mut area in areas {
+        while let Some(near) = groups.iter().position(|group| group.grown(gap).intersection(area).is_some()) {
+            area = area.union(groups.swap_remove(near));
+        }
+        groups.push(area);
+    }
+    groups
+}

@@ -1,0 +1,206 @@
+//! Records a universe as a picture or a film, through the window's own fragment shader.
+//!
+//! May import `engine`, `measure` and `render`. Needs no display, and knows nothing of winit or egui.
+
+mod counts;
+mod encoders;
+mod ffmpeg;
+mod tracking;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use encoders::Medium;
+use lifescope_core::error::{Result, Watch, invalid};
+use lifescope_core::grid::Rect;
+use lifescope_core::platform::threads::block_on;
+use lifescope_engine::{Backend, Layer, Universe};
+use lifescope_graphics::render::{Afterimage, Appearance, Camera, Offscreen, Pictures, Scene, eased};
+use tracking::Track;
+
+use crate::measure::{Outlook, forecast};
+
+/// A side of a frame is at most this many pixels long.
+pub const MAX_SIDE: u64 = 8192;
+/// A pixel is held as a sample, in a texture, on its way back from there, and by the encoder.
+const BYTES_PER_PIXEL: u64 = 16;
+
+/// This is filmed where nothing lives.
+const VIEW_OF_NOTHING: Rect = Rect::centred(64, 64);
+
+/// How the view of a film is chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Framing {
+    /// One view shows the whole grid, or on the open plane everywhere that the pattern goes.
+    Everything,
+    /// Each view is fitted to the pattern as it moves and grows.
+    Fitted,
+    /// The view glides from the film's camera to `last`, and on top of that may move along with the pattern.
+    Given { last: Camera, follows: bool },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Film {
+    /// The camera's size is that of a frame.
+    pub camera: Camera,
+    pub framing: Framing,
+    pub appearance: Appearance,
+    pub shows_activity: bool,
+    /// Neighbour counts are drawn in the frames that are close enough.
+    pub shows_counts: bool,
+    pub frames: u32,
+    /// This many generations pass from one frame to the next.
+    pub step: u64,
+    pub frames_per_second: u16,
+}
+
+impl Film {
+    pub const DEFAULT_FRAMES_PER_SECOND: u16 = 25;
+
+    /// Returns a single picture of everything, which is this many pixels wide and high.
+    pub fn picture(size: [f64; 2], appearance: Appearance) -> Self {
+        let mut camera = Camera::default();
+        camera.resize(size);
+        Self {
+            camera,
+            framing: Framing::Everything,
+            appearance,
+            shows_activity: false,
+            shows_counts: false,
+            frames: 1,
+            step: 1,
+            frames_per_second: Self::DEFAULT_FRAMES_PER_SECOND,
+        }
+    }
+
+    /// Does the same as [`record`](Self::record), and leaves `universe` as it is.
+    pub fn record_copy(
+        &self,
+        universe: &mut Universe,
+        drawing_backend: &Backend,
+        path: &Path,
+        watch: Watch,
+    ) -> Result<()> {
+        if self.frames == 1 {
+            return self.record(universe, drawing_backend, path, watch);
+        }
+        self.record(&mut universe.copied(watch)?, drawing_backend, path, watch)
+    }
+
+    /// Steps `universe` to the last frame. `drawing_backend` has the adapter that draws.
+    pub fn record(&self, universe: &mut Universe, drawing_backend: &Backend, path: &Path, watch: Watch) -> Result<()> {
+        let medium = Medium::for_path(path)?;
+        medium.check_rate(self.frames_per_second)?;
+        let size = self.camera.size().map(|side| side as u32);
+        if !size.iter().all(|&side| (1..=MAX_SIDE).contains(&side.into())) {
+            return Err(invalid!("a frame cannot be {}x{}: sides run from 1 to {MAX_SIDE} pixels", size[0], size[1]));
+        }
+        if self.frames == 0 {
+            return Err(invalid!("a film needs at least one frame"));
+        }
+        let frame_bytes = BYTES_PER_PIXEL * u64::from(size[0]) * u64::from(size[1]);
+        let _frames = universe.backend().memory().buffer_of(frame_bytes, "drawing a frame")?;
+        let gpu = drawing_backend.device().ok_or_else(|| invalid!("drawing needs a graphics adapter"))?;
+        let view_in = self.plan_views(universe, watch)?;
+        let mut offscreen = Offscreen::new(gpu.clone(), size);
+        let mut afterimage = None;
+        let frames = (0..self.frames).map(|frame| {
+            self.advance(universe, frame, watch)?;
+            self.draw(universe, view_in(frame), &mut afterimage, &mut offscreen)
+        });
+        medium.write(path, size, self.frames_per_second, frames)
+    }
+
+    /// Returns a function that gives the view in each frame.
+    fn plan_views(&self, universe: &mut Universe, watch: Watch) -> Result<Box<dyn Fn(u32) -> Camera>> {
+        let mut first = self.camera;
+        first.set_hexagonal(universe.rule().is_hexagonal());
+        Ok(match self.framing {
+            Framing::Everything => {
+                match universe.topology().grid() {
+                    Some(grid) => first.fill_with(grid),
+                    None => first.fit(
+                        self.rehearse(universe, watch)?
+                            .into_iter()
+                            .reduce(Rect::union)
+                            .unwrap_or(VIEW_OF_NOTHING)
+                            .grown(1),
+                    ),
+                }
+                Box::new(move |_| first)
+            }
+            Framing::Fitted => {
+                let views = Track::new(self.rehearse(universe, watch)?).fitted_views(first);
+                Box::new(move |frame| views[frame as usize])
+            }
+            Framing::Given { mut last, follows } => {
+                last.set_hexagonal(first.is_hexagonal());
+                let track = follows.then(|| self.rehearse(universe, watch)).transpose()?.map(Track::new);
+                let last_frame = f64::from((self.frames - 1).max(1));
+                Box::new(move |frame| {
+                    let mut view = first.toward(&last, eased(f64::from(frame) / last_frame));
+                    if let Some(track) = &track {
+                        view.shift(track.travel(frame as usize));
+                    }
+                    view
+                })
+            }
+        })
+    }
+
+    /// Returns the pattern's bounds in each frame. Once it has died, they stay as they last were.
+    fn rehearse(&self, universe: &mut Universe, watch: Watch) -> Result<Vec<Rect>> {
+        let mut latest = universe.census()?.bounds.unwrap_or(VIEW_OF_NOTHING);
+        let mut bounds = vec![latest];
+        if self.frames > 1 {
+            let mut rehearsal = universe.copied(watch)?;
+            for frame in 1..self.frames {
+                self.advance(&mut rehearsal, frame, watch)?;
+                latest = rehearsal.census()?.bounds.unwrap_or(latest);
+                bounds.push(latest);
+            }
+        }
+        Ok(bounds)
+    }
+
+    /// Steps `universe` from the frame before to `frame`.
+    fn advance(&self, universe: &mut Universe, frame: u32, watch: Watch) -> Result<()> {
+        let generations = if frame == 0 { 0 } else { self.step };
+        let share_of_film = |share_of_frame: f64| (f64::from(frame) + share_of_frame) / f64::from(self.frames);
+        watch(share_of_film(0.0))?;
+        universe.advance_watched(generations, &mut |share| watch(share_of_film(share)))
+    }
+
+    /// Returns rows of red, green and blue.
+    fn draw(
+        &self,
+        universe: &mut Universe,
+        camera: Camera,
+        afterimage: &mut Option<Afterimage>,
+        offscreen: &mut Offscreen,
+    ) -> Result<Vec<u8>> {
+        let extent = universe.topology().extent();
+        let appearance = &self.appearance;
+        let mut pictures = Pictures::default();
+        if let Some(frame) = camera.frame(extent) {
+            let cells = Arc::new(universe.picture(frame, Layer::Cells)?);
+            *afterimage = Afterimage::after(afterimage.take(), appearance.colouring, universe.generation(), &cells);
+            pictures.memory = afterimage.as_ref().map(|afterimage| afterimage.memory.clone());
+            pictures.cells = Some(cells);
+            if self.shows_activity {
+                pictures.activity = Some(Arc::new(universe.picture(frame, Layer::Activity)?));
+            } else if appearance.glows
+                && let Some(glow) = universe.ask_for_glow(frame)
+            {
+                pictures.glow = Some(Arc::new(block_on(glow)?));
+            }
+        }
+        let mut pixels =
+            offscreen.draw(&Scene { pictures: &pictures, camera, extent, appearance, rule: universe.rule() })?;
+        if self.shows_counts && camera.zoom() >= Outlook::LEAST_ZOOM {
+            let outlooks = forecast(universe, camera.visible().grown(1))?;
+            counts::draw_counts(pixels.as_chunks_mut().0, &camera, &outlooks, appearance.palette);
+        }
+        Ok(pixels)
+    }
+}

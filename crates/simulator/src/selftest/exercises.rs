@@ -1,0 +1,167 @@
+//! What the cases of the self-test do to a universe.
+
+use std::time::Duration;
+
+use lifescope_core::error::Result;
+use lifescope_core::grid::{Cells, Frame, Point, Rect, Run, Scraps, Seed, Soup, SoupSymmetry, Topology};
+use lifescope_core::platform::threads::block_on;
+use lifescope_core::rule::Effort;
+use lifescope_engine::gpu::SoupTiles;
+use lifescope_engine::{Backend, Ink, Layer, Leg, Sampling, Universe};
+use lifescope_formats::Pattern;
+
+use super::comparison::{Checked, Failure, SideBySide};
+
+/// A soup on the open plane covers this, which is two tiles each way.
+const OPEN_SOUP: Rect = Rect::new(-20, 200, 130, 80);
+
+fn fill_with_soup(universe: &mut Universe) -> Result<()> {
+    universe.fill(&Soup::new(universe.topology().grid().unwrap_or(OPEN_SOUP), 0.37, 1)?)
+}
+
+fn preset_at(name: &str, x: i64, y: i64) -> Result<Cells> {
+    Ok(Pattern::preset(name)?.cells().moved(x, y))
+}
+
+/// Takes whole passes only, and so needs only one kernel.
+pub(super) fn whole_passes(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
+    engines.check(|universe| universe.advance(12))?;
+    engines.check(|universe| universe.advance(36))
+}
+
+/// Goes on from odd generations too, and for long enough that cells with many states finish dying.
+pub(super) fn uneven_steps(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
+    engines.check(|universe| universe.advance(3))?;
+    let generations = u64::from(engines.tested.rule().states()) + 24;
+    engines.check(|universe| universe.advance(generations))
+}
+
+/// A soup has only state 1, with which a rule table may do nothing.
+pub(super) fn every_state(engines: &mut SideBySide) -> Checked {
+    let states = engines.tested.rule().states();
+    let mut random = fastrand::Rng::with_seed(1);
+    let cell = |start: Point| random.bool().then(|| Run { start, length: 1, state: random.u16(1..states) as u8 });
+    let cells = Cells::from_runs(engines.tested.topology().grid().unwrap_or(OPEN_SOUP).points().filter_map(cell));
+    engines.check(|universe| universe.insert(&cells))?;
+    engines.check(|universe| universe.advance(1))?;
+    engines.check(|universe| universe.advance(12))
+}
+
+/// A large range keeps the reference busy, so this takes few generations.
+pub(super) fn few_steps(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
+    engines.check(|universe| universe.advance(1))?;
+    engines.check(|universe| universe.advance(2))
+}
+
+/// Gliders fly into ash that has gone to sleep, and new tiles are made and freed on their way.
+pub(super) fn sleeping(engines: &mut SideBySide) -> Checked {
+    let ash = ["block", "blinker", "pulsar"].into_iter().cycle().zip((0..400).step_by(40));
+    let ash = ash.map(|(name, x)| preset_at(name, x, 300)).collect::<Result<Vec<_>>>()?;
+    engines.check(|universe| ash.iter().try_for_each(|object| universe.insert(object)))?;
+    engines.check(|universe| universe.advance(4800))?;
+    let updates = engines.tested.updates();
+    engines.check(|universe| universe.advance(600))?;
+    if engines.tested.updates() > updates {
+        return Err(Failure { message: "settled cells did not go to sleep".into(), wrong_cell: None });
+    }
+    for x in [-300, -181, 500] {
+        engines.check(|universe| universe.insert(&preset_at("glider", x, 0)?))?;
+    }
+    engines.check(|universe| universe.advance(1501))
+}
+
+/// Paints, erases and changes the rule, each while passes are partly done or still in flight.
+pub(super) fn edits(engines: &mut SideBySide) -> Checked {
+    let stroke: Cells = (-150..150).map(|x| Point::new(x, 250 + x / 7)).collect();
+    let after_a_start = |universe: &mut Universe| {
+        let goal = universe.generation() + 24;
+        while universe.generation() < goal {
+            universe.advance_toward(Leg::new(goal, Duration::ZERO))?;
+        }
+        Ok(())
+    };
+    engines.check(fill_with_soup)?;
+    for ink in [Ink::Live, Ink::Dead] {
+        engines.check(|universe| after_a_start(universe).and_then(|()| universe.paint(&stroke, ink)))?;
+    }
+    engines.check(|universe| after_a_start(universe).and_then(|()| universe.set_rule(&"B36/S23".parse()?)))?;
+    engines.check(after_a_start)
+}
+
+/// Takes pictures of the cells and of their activity, near the origin and far from it.
+pub(super) fn pictures(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
+    engines.check(|universe| universe.insert(&preset_at("glider", -(1 << 40), 1 << 33)?))?;
+    for level in [0, 2, 3, 5, 11, 40] {
+        engines.check_picture(Frame { level, samples: Rect::new(-61, -20, 200, 300) })?;
+    }
+    for level in [1, 4] {
+        let activity = engines.tested.picture(Frame::covering(OPEN_SOUP, level), Layer::Activity)?;
+        if activity.densities.iter().all(|&density| density == 0) {
+            return Err(Failure {
+                message: format!("a fresh soup shows no activity at level {level}"),
+                wrong_cell: None,
+            });
+        }
+    }
+    engines.check(|universe| universe.advance(12))
+}
+
+/// Counts the population of many generations in one trip.
+pub(super) fn populations(engines: &mut SideBySide) -> Checked {
+    engines.check(fill_with_soup)?;
+    for every in [1, 7, 12] {
+        engines.check_answers(&format!("the population of every {every} generations"), |universe| {
+            let first = universe.generation();
+            let leg = Leg { sampling: Some(Sampling { first, every }), ..Leg::new(first + 120, Leg::SLICE) };
+            while universe.generation() < leg.goal {
+                universe.advance_toward(leg)?;
+            }
+            Ok(universe.take_samples())
+        })?;
+    }
+    Ok(())
+}
+
+/// Runs the kernel of a search, and steps each soup that it hands back to the same generation on the CPU engine.
+pub(super) fn soups(engines: &mut SideBySide) -> Checked {
+    const SOUPS: usize = 48;
+    let fail = |message: String| Err(Failure { message, wrong_cell: None });
+    let rule = engines.tested.rule();
+    let square_rule = rule.as_square().expect("the cases have such rules");
+    let runner = block_on(engines.tested.backend().soup_runner(square_rule, Effort::Quick))?;
+    let mut runner = runner.expect("the GPU engine is being tested");
+    // The second batch finds the tiles as the first has left them.
+    for symmetry in [SoupSymmetry::NONE, "C2_4".parse()?] {
+        let seeds = Vec::from_iter((0..SOUPS).map(|soup| Seed { text: format!("selftest_{soup}"), symmetry }));
+        let mut tiles = SoupTiles::default();
+        for seed in &seeds {
+            tiles.push(&seed.soup(), symmetry.area());
+        }
+        let ash = block_on(runner.start(&tiles)?)?;
+        let mut cells = Scraps::default();
+        let mut handed_back = 0;
+        for (index, seed) in seeds.iter().enumerate() {
+            let Some(generation) = ash.copy_to(index, &mut cells).filter(|&generation| generation > 0) else {
+                continue;
+            };
+            handed_back += 1;
+            let mut witness = Universe::new(&Backend::cpu(), Topology::OPEN, rule)?;
+            witness.insert(&seed.soup().to_bits().into())?;
+            witness.advance(generation)?;
+            if witness.read(Rect::EVERYTHING)? != cells.to_bits().into() {
+                return fail(format!(
+                    "in generation {generation}, {} in {symmetry} differs from the cpu engine's",
+                    seed.text
+                ));
+            }
+        }
+        if 4 * handed_back < 3 * SOUPS {
+            return fail(format!("only {handed_back} of {SOUPS} soups in {symmetry} were handed back"));
+        }
+    }
+    Ok(())
+}

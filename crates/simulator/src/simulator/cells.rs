@@ -1,0 +1,114 @@
+//! Reads and writes the cells of a simulator.
+
+use lifescope_core::error::{Error, Result, invalid};
+use lifescope_core::grid::{Cells, Point, Rect, Run};
+use lifescope_core::rule::Rule;
+use lifescope_engine::Ink;
+
+use super::Simulator;
+use super::journal::Alteration;
+
+/// The most cells in a region that has a byte for each.
+const MAX_REGION: u128 = 1 << 32;
+
+impl Simulator {
+    /// The state of one cell: 0 if it is dead, 1 if it is alive, and more if it is dying.
+    pub fn cell(&mut self, point: Point) -> Result<u8> {
+        Ok(self.read(area_of(point)?)?.state(point))
+    }
+
+    /// Sets the state of one cell.
+    pub fn set_cell(&mut self, point: Point, state: u8) -> Result<()> {
+        self.write_states(area_of(point)?, &[state])
+    }
+
+    /// The live cells within `area`. The cost goes by those cells, and not by the area.
+    pub fn read(&mut self, area: Rect) -> Result<Cells> {
+        self.supervised(|universe| universe.read(area))
+    }
+
+    /// The state of every cell in `area`, row by row. The area has at most 2^32 cells.
+    pub fn read_states(&mut self, area: Rect) -> Result<Vec<u8>> {
+        let mut states = vec![0; cells_in(area)?];
+        for Run { start, length, state } in self.read(area)?.runs() {
+            let index = ((start.y - area.top) * area.width() + start.x - area.left) as usize;
+            states[index..][..length as usize].fill(state);
+        }
+        Ok(states)
+    }
+
+    /// Replaces `area` by `states`, row by row. It fails, changing nothing, if the area sticks out of a
+    /// bounded grid or the rule lacks one of the states.
+    pub fn write_states(&mut self, area: Rect, states: &[u8]) -> Result<()> {
+        if states.len() != cells_in(area)? {
+            return Err(invalid!("{} states do not fill {}x{} cells", states.len(), area.width(), area.height()));
+        }
+        self.topology().check_fits(area)?;
+        let mut cells = Cells::new();
+        for (y, row) in (area.top..).zip(states.chunks(area.width() as usize)) {
+            let mut x = area.left;
+            for run in row.chunk_by(u8::eq) {
+                if run[0] != 0 {
+                    cells.set(Run { start: Point::new(x, y), length: run.len() as i64, state: run[0] });
+                }
+                x += run.len() as i64;
+            }
+        }
+        let dying = self.read(area)?.positions().without(cells.positions());
+        // Only adding can be refused, so it comes first.
+        self.alter(Alteration::Paint(cells, Ink::Live))?;
+        self.alter(Alteration::Paint(dying.into(), Ink::Dead))
+    }
+
+    /// Adds `cells` with their states, moved by `offset`. It fails, changing nothing, if any lies outside
+    /// a bounded grid or is in a state that the rule lacks.
+    pub fn insert(&mut self, cells: &Cells, offset: Point) -> Result<()> {
+        let is_addressable = |area: Rect| Rect::EVERYTHING.encloses(area);
+        if !Rect::EVERYTHING.contains(offset) || !cells.bounds().is_none_or(is_addressable) {
+            return Err(invalid!("cells and their offset must lie within 2^60 of the origin"));
+        }
+        self.alter(Alteration::Paint(cells.moved(offset.x, offset.y), Ink::Live))
+    }
+
+    /// Kills every cell within `area`.
+    pub fn clear(&mut self, area: Rect) -> Result<()> {
+        self.alter(Alteration::Clear(area))
+    }
+
+    /// Changes the rule from the next generation on. Cells in a state that it lacks are dead at once.
+    /// From a History or Super rule to a plain one, the odd states stay alive.
+    pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        self.alter(Alteration::SetRule(rule.clone()))
+    }
+
+    fn alter(&mut self, alteration: Alteration) -> Result<()> {
+        let clock = self.universe().clock();
+        let started = clock.now();
+        self.supervised(|universe| alteration.apply(universe))?;
+        self.journal.note(alteration);
+        if self.journal.wants_checkpoint_after(clock.since(started)) {
+            self.journal.take_checkpoint().or_else(|error| self.rescue(error, false))?;
+        }
+        Ok(())
+    }
+}
+
+fn area_of(point: Point) -> Result<Rect> {
+    if !Rect::EVERYTHING.contains(point) {
+        return Err(invalid!("({}, {}) lies more than 2^60 from the origin", point.x, point.y));
+    }
+    Ok(Rect::new(point.x, point.y, 1, 1))
+}
+
+pub(super) fn check_region(area: Rect) -> Result<()> {
+    if area.left < area.right && area.top < area.bottom && Rect::EVERYTHING.encloses(area) {
+        return Ok(());
+    }
+    Err(invalid!("a region must hold a cell, and lie within 2^60 of the origin"))
+}
+
+fn cells_in(area: Rect) -> Result<usize> {
+    check_region(area)?;
+    let cells = usize::try_from(area.area()).ok().filter(|_| area.area() <= MAX_REGION);
+    cells.ok_or_else(|| Error::TooLarge(format!("{}x{} cells are more than 2^32", area.width(), area.height())))
+}

@@ -1,0 +1,87 @@
+//! Writes a universe as a pattern file, and refuses a save that would lose something.
+
+use std::io::Write;
+use std::path::Path;
+
+use lifescope_core::error::{Error, Result, Watch, invalid};
+use lifescope_core::files::{WriteResult, write_atomically};
+use lifescope_core::grid::Cells;
+use lifescope_core::platform::writing::is_same_file;
+use lifescope_core::rule::Rule;
+use lifescope_core::warning::{Warning, WarningKind};
+use lifescope_engine::Universe;
+use lifescope_formats::{About, Header, Parts, RuleLibrary, Target};
+
+/// Whether a file may open as another universe than the one saved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Losses {
+    Refused,
+    Allowed,
+}
+
+/// Fails unless the universe can be saved to `path`, however it is stepped until then. Returns a warning of what
+/// would be lost, if that is allowed.
+pub fn check_save(universe: &Universe, about: &About, path: &Path, losses: Losses) -> Result<Option<Warning>> {
+    let target = Target::for_path(path)?;
+    target.check(universe.rule())?;
+    if let Some((file, not_kept)) = about.file.as_ref().zip(about.not_kept)
+        && is_same_file(file, path)
+    {
+        let name = path.display();
+        return Err(Error::File(format!(
+            "{name} also holds {not_kept}, which saving over it would destroy: save under another name"
+        )));
+    }
+    // A snapshot is the last resort of a failed save, so it is never refused.
+    if !target.is_snapshot() && losses == Losses::Refused && is_hidden_by_a_file(universe.rule(), path) {
+        let (name, rule) = (path.display(), universe.rule());
+        return Err(invalid!(
+            "{name} would open under a rule file called {rule}, and not the built-in rule: save it in another folder"
+        ));
+    }
+    match target.loss(universe.rule(), universe.topology()) {
+        Some(loss) if losses == Losses::Refused => {
+            Err(invalid!("{loss}: use .rle or .lifescope, or allow that with --lossy"))
+        }
+        loss => Ok(loss.map(|loss| WarningKind::Lossy.saying(format!("The file is not the whole universe: {loss}.")))),
+    }
+}
+
+/// A built-in rule is saved by its name alone, and a rule file of that name wins when the pattern at `path` is opened.
+fn is_hidden_by_a_file(rule: &Rule, path: &Path) -> bool {
+    let found = || RuleLibrary::default().for_pattern_at(path).find(&rule.to_string());
+    rule.definition().is_none() && found().is_ok_and(|found| found.definition().is_some() && found != *rule)
+}
+
+/// Writes the universe, a strip at a time, in the format that `path` suggests.
+pub fn save(universe: &mut Universe, about: &About, path: &Path, losses: Losses, watch: Watch) -> Result<Vec<Warning>> {
+    let loss = check_save(universe, about, path, losses)?;
+    let target = Target::for_path(path)?;
+    let header = header_for(universe, about)?;
+    let doubt = target.warning_for(universe.census()?.bounds);
+    write_atomically(path, |file| write_cells(universe, &header, target, file, watch))?;
+    Ok(loss.into_iter().chain(doubt).collect())
+}
+
+pub fn header_for(universe: &mut Universe, about: &About) -> Result<Header> {
+    let bounds = universe.census()?.bounds;
+    Ok(Header::new(about.clone(), universe.rule(), universe.topology(), universe.generation(), bounds))
+}
+
+pub fn write_cells(
+    universe: &mut Universe,
+    header: &Header,
+    target: Target,
+    out: &mut dyn Write,
+    watch: Watch,
+) -> WriteResult {
+    let memory = universe.backend().memory().clone();
+    if let Some(tree) = universe.tree().filter(|_| target.holds_trees()) {
+        return target.write(out, header, Parts::Tree(tree), &memory);
+    }
+    let parts: Box<dyn ExactSizeIterator<Item = Result<Cells>>> =
+        if target.holds_trees() { Box::new(universe.pieces()?) } else { Box::new(universe.strips()?) };
+    let count = parts.len() as f64;
+    let mut watched = parts.enumerate().map(|(index, part)| watch(index as f64 / count).and(part));
+    target.write(out, header, Parts::Blocks(&mut watched), &memory)
+}

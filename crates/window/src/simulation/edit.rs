@@ -1,0 +1,225 @@
+//! What the user can do to cells. An edit is a recipe, so it can be made again with the same result.
+
+use std::sync::Arc;
+
+use lifescope_core::error::{Error, Result, invalid};
+use lifescope_core::grid::{Bits, Cells, Clip, Contents, PasteMode, Point, Rect, Soup, Symmetry, Turn};
+use lifescope_core::text::grouped;
+use lifescope_engine::{Ink, Universe};
+use lifescope_simulator::edit::{Brush, Sketch};
+
+use super::excerpt::{beat_of, stepped_alone};
+
+/// The most cells that one edit works on: a square 46,340 on a side.
+const MAX_CELLS: u128 = 1 << 31;
+
+/// Cells to stamp, and how to show them until then.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Stencil {
+    /// The cells' positions count from the stencil's top-left corner.
+    pub contents: Contents,
+    pub width: i64,
+    pub height: i64,
+    pub sketch: Sketch,
+}
+
+impl Stencil {
+    /// Makes a stencil with no margin, or returns `None` if there are no cells.
+    pub fn around(contents: &Contents) -> Result<Option<Arc<Self>>> {
+        let Some(bounds) = contents.bounds() else { return Ok(None) };
+        Ok(Some(Self::new(contents.moved(bounds.corner(), Point::default())?, bounds)))
+    }
+
+    /// Makes a stencil of the whole of `area`, in which `contents` lie.
+    pub(super) fn of_area(contents: &Contents, area: Rect) -> Result<Arc<Self>> {
+        Ok(Self::new(contents.moved(area.corner(), Point::default())?, area))
+    }
+
+    pub fn area_at(&self, corner: Point) -> Rect {
+        Rect::new(corner.x, corner.y, self.width, self.height)
+    }
+
+    pub fn turned(&self, turn: Turn) -> Result<Arc<Self>> {
+        let area = self.area_at(Point::default());
+        Ok(Self::new(self.contents.turned(turn, area, Point::default())?, turn.area_after(area)))
+    }
+
+    fn new(contents: Contents, size: Rect) -> Arc<Self> {
+        Arc::new(Self { sketch: Sketch::of(&contents), contents, width: size.width(), height: size.height() })
+    }
+}
+
+/// A stencil with its corner at a cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    pub stencil: Arc<Stencil>,
+    pub at: Point,
+    pub mode: PasteMode,
+}
+
+impl Stamp {
+    pub fn area(&self) -> Rect {
+        self.stencil.area_at(self.at)
+    }
+
+    fn apply(&self, universe: &mut Universe) -> Result<()> {
+        let pasted = self.stencil.contents.moved(Point::default(), self.at)?;
+        match self.mode {
+            // These two need not look at the cells, and so work on trees of any size.
+            PasteMode::Or => universe.add(&pasted, &mut |_| Ok(())),
+            PasteMode::Copy => replace(universe, self.area(), |_| Ok(pasted)),
+            mode => replace(universe, self.area(), |old| {
+                Ok(mode.blend(&old.clone().into_cells()?, &pasted.into_cells()?).into())
+            }),
+        }
+    }
+}
+
+/// Drawing in state 0 erases.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edit {
+    Stroke {
+        brush: Brush,
+        from: Point,
+        to: Point,
+        state: u8,
+    },
+    /// Gives the brush's cells the state, or erases them if the one at its centre has it already.
+    Toggle {
+        brush: Brush,
+        at: Point,
+        state: u8,
+    },
+    Spray {
+        brush: Brush,
+        from: Point,
+        to: Point,
+        state: u8,
+        seed: u64,
+    },
+    /// The outline between two opposite corners.
+    Rectangle {
+        brush: Brush,
+        from: Point,
+        to: Point,
+        state: u8,
+    },
+    Stamp(Stamp),
+    Clear(Rect),
+    Invert(Rect),
+    Fill(Soup, Symmetry),
+    Turn(Rect, Turn),
+    Move {
+        area: Rect,
+        to: Point,
+    },
+    /// Steps the cells of an area as if they were alone. They may grow out of it.
+    StepWithin(Rect),
+    /// Steps all other cells as if the area were empty, and leaves the area as it is.
+    StepOutside(Rect),
+}
+
+impl Edit {
+    /// If it fails, nothing has changed.
+    pub(super) fn apply(&self, universe: &mut Universe) -> Result<()> {
+        match *self {
+            Self::Stroke { brush, from, to, state } => {
+                draw(universe, &[from, to], state, |from, to| brush.stroke(from, to))
+            }
+            Self::Toggle { brush, at, state } => {
+                let state = if universe.read(Rect::spanning(at, at))?.state(at) == state { 0 } else { state };
+                Self::Stroke { brush, from: at, to: at, state }.apply(universe)
+            }
+            Self::Spray { brush, from, to, state, seed } => {
+                draw(universe, &[from, to], state, |from, to| brush.spray(from, to, seed))
+            }
+            Self::Rectangle { brush, from, to, state } => {
+                draw(universe, &Rect::path_around(from, to), state, |from, to| brush.stroke(from, to))
+            }
+            Self::Stamp(ref stamp) => stamp.apply(universe),
+            Self::Clear(area) => {
+                check_selection(universe, area)?;
+                universe.clear(area)
+            }
+            Self::Invert(area) => {
+                check_size(area.area())?;
+                let mut all = Bits::default();
+                all.insert_area(area);
+                replace(
+                    universe,
+                    area,
+                    |old| Ok(Cells::from(all.without(old.clone().into_cells()?.positions())).into()),
+                )
+            }
+            Self::Fill(soup, symmetry) => {
+                let area = soup.area();
+                check_size(area.area())?;
+                let clip = Clip::new(&soup.cells_within(area), area).symmetrised(symmetry);
+                replace(universe, area, |_| Ok(clip.cells.moved(area.left, area.top).into()))
+            }
+            Self::Turn(area, turn) => {
+                replace(universe, area, |old| old.turned(turn, area, turn.area_after(area).corner()))
+            }
+            Self::Move { area, to } => replace(universe, area, |old| old.moved(area.corner(), to)),
+            Self::StepWithin(area) => {
+                let old = read_selection(universe, area)?;
+                let new = stepped_alone(&old, universe)?;
+                universe.replace(area, old, new)
+            }
+            Self::StepOutside(area) => step_outside(universe, area),
+        }
+    }
+}
+
+fn check_size(cells: u128) -> Result<()> {
+    if cells > MAX_CELLS {
+        return Err(Error::TooLarge(format!("that is more than {} cells: select fewer", grouped(MAX_CELLS as u64))));
+    }
+    Ok(())
+}
+
+/// A tree can be worked on at any size.
+fn check_selection(universe: &Universe, area: Rect) -> Result<()> {
+    if universe.tree().is_some() { Ok(()) } else { check_size(area.area().min(8 * u128::from(universe.packed_size()))) }
+}
+
+/// The cells of a selection, unless they are too many to hold.
+pub(super) fn read_selection(universe: &mut Universe, area: Rect) -> Result<Contents> {
+    check_selection(universe, area)?;
+    universe.contents_within(area)
+}
+
+/// Takes the cells out of `area`, and puts in what `change` makes of them, there or elsewhere.
+fn replace(universe: &mut Universe, area: Rect, change: impl FnOnce(&Contents) -> Result<Contents>) -> Result<()> {
+    let old = read_selection(universe, area)?;
+    let new = change(&old)?;
+    universe.replace(area, old, new)
+}
+
+/// Neither kind of partial step counts as a generation.
+fn step_outside(universe: &mut Universe, area: Rect) -> Result<()> {
+    let watch = &mut |_| Ok(());
+    let kept = read_selection(universe, area)?;
+    let mut stepped = universe.copied(watch)?;
+    stepped.clear(area)?;
+    stepped.advance(beat_of(universe))?;
+    replace(&mut stepped, area, |_| Ok(kept))?;
+    // An engine that has stepped has plans that go by the generation, so a fresh one takes the cells.
+    let mut result = stepped.copied(watch)?;
+    result.set_generation(universe.generation());
+    *universe = result;
+    Ok(())
+}
+
+/// Paints what `segment` gives for each leg of `path`, as far as it lies in the universe.
+fn draw(universe: &mut Universe, path: &[Point], state: u8, segment: impl Fn(Point, Point) -> Cells) -> Result<()> {
+    let mut cells = Cells::new();
+    for leg in path.windows(2) {
+        if leg[0].x.abs_diff(leg[1].x).max(leg[0].y.abs_diff(leg[1].y)) > Brush::MAX_STROKE {
+            return Err(invalid!("that stroke is more than {} cells long: zoom in to paint", Brush::MAX_STROKE));
+        }
+        cells.absorb(segment(leg[0], leg[1]));
+    }
+    let cells = cells.cropped(universe.topology().extent());
+    if state == 0 { universe.paint(&cells, Ink::Dead) } else { universe.insert(&cells.in_state(state)) }
+}

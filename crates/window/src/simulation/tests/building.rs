@@ -1,0 +1,87 @@
+//! Paste modes, partial steps, the future of a paste, and the atlas.
+
+use lifescope_core::grid::{Edges, Soup, Topology};
+use lifescope_core::rule::Rule;
+use lifescope_engine::Universe;
+
+use super::*;
+use crate::simulation::atlas::Atlas;
+use crate::simulation::preview::future_of;
+
+fn backends() -> [Backend; 2] {
+    [Backend::cpu(), Backend::hashlife()]
+}
+
+#[test]
+fn each_paste_mode_follows_its_table_and_touches_nothing_outside() {
+    let cells = |rle: &str| cells_at(&format!("x = 0, y = 0, rule = /2/4\n{rle}"), 0, 0);
+    for (mode, expected) in [
+        (PasteMode::Or, "2A.BCAB!"),
+        (PasteMode::Copy, "A2.BCAB!"),
+        (PasteMode::Xor, ".A2.CAB!"),
+        (PasteMode::And, "A2.B2.B!"),
+    ] {
+        for backend in backends() {
+            let mut universe = Universe::new(&backend, Topology::OPEN, &"/2/4".parse().unwrap()).unwrap();
+            universe.insert(&cells("2A.BA.B!")).unwrap();
+            Edit::Stamp(stamp_in(mode, &cells("A2.BCA!"))).apply(&mut universe).unwrap();
+            assert_eq!(all_cells(&mut universe), cells(expected), "{mode:?}");
+        }
+    }
+}
+
+#[test]
+fn a_part_steps_while_the_rest_and_the_generation_stay() {
+    let left_blinker = Rect::new(0, 1, 3, 1);
+    for (edit, expected) in
+        [(Edit::StepWithin(left_blinker), "bo$bo5b3o$bo!"), (Edit::StepOutside(left_blinker), "8bo$3o5bo$8bo!")]
+    {
+        for backend in backends() {
+            let mut universe = universe_of(&backend, Topology::OPEN, &cells_at("3o4b3o!", 0, 1));
+            universe.advance(48).unwrap();
+            edit.apply(&mut universe).unwrap();
+            assert_eq!((all_cells(&mut universe), universe.generation()), (cells_at(expected, 0, 0), 48));
+            universe.advance(48).unwrap();
+            assert_eq!(all_cells(&mut universe), cells_at(expected, 0, 0));
+        }
+    }
+}
+
+#[test]
+fn the_future_of_a_paste_is_what_stamping_and_stepping_give_on_every_grid() {
+    const GENERATIONS: u64 = 20;
+    let stopped = Backend::cpu().with_clock(lifescope_core::platform::clock::Clock::stopped());
+    for edges in [Edges::Open, Edges::Dead, Edges::Wrap, Edges::KleinBottle, Edges::CrossSurface, Edges::Sphere] {
+        for (mode, corner) in PasteMode::ALL.into_iter().zip([-150, -120, 0, 147]) {
+            let topology = if edges == Edges::Open { Topology::OPEN } else { Topology::new(300, 300, edges).unwrap() };
+            let mut universe = universe_of(&stopped, topology, &Cells::new());
+            universe.fill(&Soup::new(Rect::centred(300, 300), 0.4, 1).unwrap()).unwrap();
+            let stamp = stamp_in(mode, &cells_at(GLIDER, corner, corner / 2));
+            let future = future_of(&Preview { stamp: stamp.clone(), generations: GENERATIONS }, &mut universe).unwrap();
+
+            Edit::Stamp(stamp.clone()).apply(&mut universe).unwrap();
+            universe.advance(GENERATIONS).unwrap();
+            let expected = universe.read(stamp.area().grown(GENERATIONS as i64)).unwrap();
+            assert_eq!(Cells::from_iter(future.0.into_iter().flat_map(Rect::points)), expected, "{edges:?} {mode:?}");
+        }
+    }
+}
+
+#[test]
+fn the_atlas_has_a_soup_under_each_rule_that_is_one_change_away() {
+    let rules_beside = |rule: &str| {
+        let exhibits = Atlas::new(&rule.parse().unwrap()).unwrap().step().unwrap();
+        assert!(exhibits[0].picture != exhibits[2].picture);
+        Vec::from_iter(exhibits.into_iter().map(|exhibit| exhibit.variation.rule))
+    };
+    let has = |rules: &[Rule], rule: &str| rules.contains(&rule.parse().unwrap());
+    let life = rules_beside("Life");
+    assert!(
+        life.len() == 20
+            && life[0] == Rule::LIFE
+            && ["B36/S23", "B3/S3", "B3/S23/3"].iter().all(|rule| has(&life, rule))
+    );
+    let bosco = rules_beside("Bosco");
+    assert!(bosco.len() == 9 && has(&bosco, "R5,C0,M1,S34..58,B34..46,NM"));
+    assert!(Atlas::new(&"WireWorld".parse().unwrap()).is_err());
+}

@@ -1,0 +1,237 @@
+use std::sync::mpsc;
+
+use lifescope_core::grid::Topology;
+use lifescope_core::warning::WarningKind;
+use lifescope_formats::{Pattern, Preset};
+
+use super::*;
+use crate::storage::Home;
+
+struct Running {
+    simulation: Simulation,
+    replies: mpsc::Receiver<Reply>,
+}
+
+impl Running {
+    /// On the GPU, if there is one.
+    fn start(gpu: Option<Backend>, home: Option<&Home>) -> Self {
+        let ((sender, replies), engine) =
+            (mpsc::channel(), if gpu.is_some() { EngineChoice::Gpu } else { EngineChoice::Cpu });
+        // After the one that is given, any device will do.
+        let given = std::sync::Mutex::new(gpu);
+        let open = move || given.lock().unwrap().take().map_or_else(|| Backend::gpu(None), Ok);
+        let gpu = SharedGpu::new(open);
+        let engines =
+            Engines { drawing: gpu.clone(), gpu, prefers_cpu: true, threads: None, memory: Default::default() };
+        Self {
+            simulation: Simulation::start(engines, engine, home, move |reply| _ = sender.send(reply)).unwrap(),
+            replies,
+        }
+    }
+
+    fn send(&self, commands: impl IntoIterator<Item = Command>) -> &Self {
+        commands.into_iter().for_each(|command| self.simulation.send(command));
+        self
+    }
+
+    fn until<T>(&self, wanted: impl FnMut(Reply) -> Option<T>) -> T {
+        std::iter::repeat_with(|| self.replies.recv_timeout(HUNG).unwrap()).find_map(wanted).unwrap()
+    }
+
+    fn population_at(&self, generation: u64) -> u64 {
+        self.until(|reply| match reply {
+            Reply::Status(status) if status.generation == generation => Some(status.census.population),
+            _ => None,
+        })
+    }
+
+    fn failure(&self) -> String {
+        self.until(|reply| if let Reply::Failed { message, .. } = reply { Some(message) } else { None })
+    }
+}
+
+fn load(preset: &str) -> Command {
+    Command::Load { source: Box::new(Source::new(Content::Preset(Preset::find(preset).unwrap()))), fit: true }
+}
+
+#[test]
+fn closing_finishes_a_save() {
+    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
+    let path = folder.path().join("kept.rle");
+    running
+        .send([Command::Load { source: Box::new(soup(1500)), fit: true }])
+        .until(|reply| (reply == Reply::Fit).then_some(()));
+    running.send([Command::Save(path.clone())]);
+    drop(running);
+    assert_eq!(Pattern::open(path).unwrap().topology(), torus(1500, 1500));
+}
+
+#[test]
+fn closing_is_turned_down_while_edits_cannot_be_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let (obstacle, home) = (folder.path().join("data"), Home::within(folder.path()));
+    std::fs::write(&obstacle, "a file where the folder should be").unwrap();
+    let running = Running::start(None, Some(&home));
+    let close = || {
+        running.send([Command::Close]);
+        running.until(|reply| if let Reply::SafeToClose(answer) = reply { Some(answer) } else { None })
+    };
+    running.send([Command::Edit(stamp(&Preset::find("r-pentomino").unwrap().cells()))]);
+    assert!(close().unwrap_err().contains("cannot write"));
+    assert_eq!(running.send([Command::Settle]).population_at(1103), 116);
+    std::fs::remove_file(obstacle).unwrap();
+    assert_eq!(close(), Ok(()));
+}
+
+#[test]
+fn settling_stops_at_the_generation_and_graphs_every_one_before() {
+    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
+    running.send([Command::Look(View { graph: true, ..View::default() }), load("r-pentomino"), Command::Settle]);
+    assert_eq!(running.population_at(1103), 116);
+    let path = folder.path().join("curve.csv");
+    running.send([Command::SaveCurve(path.clone())]).until(|reply| matches!(reply, Reply::Exported(_)).then_some(()));
+    let table = std::fs::read_to_string(path).unwrap();
+    assert!(table.starts_with("generation,population\n0,5\n1,6\n") && table.ends_with("\n1103,116\n"), "{table}");
+    assert_eq!(running.send([Command::StepBack]).population_at(1102), 118);
+}
+
+#[test]
+fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let (home, glider) = (Home::within(folder.path()), cells_at(GLIDER, 4, 5));
+    let kept = || {
+        let paths =
+            folder.path().join("data/recovery").read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
+        Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|ending| ending == "lifescope")))
+    };
+    let running = Running::start(None, Some(&home));
+    running.send([Command::Edit(stamp(&glider)), Command::Save(folder.path().join("nowhere/a.rle"))]);
+    assert!(running.failure().contains("cannot write"));
+    // In the background, while the window is open.
+    wait_until("the drawing was kept", || kept().len() == 1);
+    // Neither running it nor opening something else takes the drawing away.
+    running.send([Command::Edit(stamp(&glider)), Command::Step(50)]).population_at(50);
+    running.send([Command::SetRule("seeds".parse().unwrap())]);
+    running
+        .send([load("acorn"), Command::Edit(Edit::Clear(Rect::new(0, 2, 2, 1)))])
+        .until(|reply| (reply == Reply::Fit).then_some(()));
+    drop(running);
+
+    let (running, mut orphans) = (Running::start(None, Some(&home)), kept());
+    orphans.sort();
+    let [drawing, acorn] = orphans.try_into().unwrap();
+    running.send([Command::Recover(acorn), Command::Recover(drawing)]);
+    [(); 2].iter().for_each(|()| running.until(|reply| (reply == Reply::Fit).then_some(())));
+    running.send([Command::Step(9)]).population_at(9);
+    drop(running);
+
+    let (running, drawing) = (Running::start(None, Some(&home)), kept().into_iter().max().unwrap());
+    running.send([Command::Recover(drawing)]).until(|reply| (reply == Reply::Fit).then_some(()));
+    let path = folder.path().join("a.lifescope");
+    running.send([Command::Save(path.clone())]);
+    drop(running);
+    let saved = Pattern::open(path).unwrap();
+    assert_eq!((saved.cells(), saved.topology(), kept().len()), (&glider, Topology::OPEN, 1));
+}
+
+#[test]
+fn every_drawing_that_a_link_replaces_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let running = Running::start(None, Some(&Home::within(folder.path())));
+    let link =
+        Box::new(lifescope_simulator::link::Link::find("https://example.org/#v=1&preset=block").unwrap().unwrap());
+    for _ in 0..3 {
+        running
+            .send([Command::Edit(stamp(&cells_at(GLIDER, 4, 5))), Command::OpenLink(link.clone())])
+            .until(|reply| matches!(reply, Reply::LinkOpened(_)).then_some(()));
+    }
+    drop(running);
+    let paths = folder.path().join("data/recovery").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    assert_eq!(paths.filter(|path| path.extension().is_some_and(|ending| ending == "lifescope")).count(), 3);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_device_destroyed_in_mid_run_loses_nothing() {
+    let gpu = Backend::gpu(None).unwrap();
+    let running = Running::start(Some(gpu.clone()), None);
+    running.send([
+        Command::Edit(stamp(&Preset::find("acorn").unwrap().cells())),
+        Command::Run(Some(Speed::PerSecond(300))),
+    ]);
+    running.until(|reply| matches!(reply, Reply::Status(status) if status.generation > 50).then_some(()));
+    gpu.device().unwrap().device.destroy();
+    let message = running.failure();
+    assert!(message.contains("lost") && message.contains("CPU engine has taken over"), "{message}");
+    let next = || running.until(|reply| if let Reply::Status(status) = reply { Some(status.generation) } else { None });
+    let resumed = next();
+    assert!(resumed > 50);
+    wait_until("the run went on", || next() > resumed);
+    assert_eq!(running.send([Command::SwitchEngine(EngineChoice::Gpu), Command::GoTo(5206)]).population_at(5206), 633);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_thread_switches_engines_jumps_and_can_be_stopped() {
+    let running = Running::start(Some(gpu_backend()), None);
+    let midway = running.send([load("r-pentomino"), Command::Step(500)]).population_at(500);
+    assert_eq!(running.send([Command::SwitchEngine(EngineChoice::Cpu)]).population_at(500), midway);
+    assert_eq!(running.send([Command::GoTo(1103)]).population_at(1103), 116);
+    assert_eq!(running.send([Command::GoTo(500)]).population_at(500), midway);
+
+    // Neither of these would end by itself.
+    running
+        .send([Command::SwitchEngine(EngineChoice::Gpu), Command::Load { source: Box::new(soup(16384)), fit: true }]);
+    for stop in [&(|| running.simulation.cancel()) as &dyn Fn(), &|| _ = running.send([Command::Run(None)])] {
+        running.send([Command::GoTo(u64::MAX / 2)]);
+        running.until(|reply| {
+            matches!(reply, Reply::Task(Some(Task { label: "Stepping", share })) if share > 0.0).then_some(())
+        });
+        stop();
+        running.until(|reply| (reply == Reply::Task(None)).then_some(()));
+    }
+}
+
+#[test]
+fn a_nudged_selection_floats_over_other_cells_and_is_undone_at_once() {
+    let running = Running::start(None, None);
+    let text_after = |commands: Vec<Command>| {
+        running.send(commands).send([Command::Copy(Rect::EVERYTHING)]);
+        running.until(|reply| {
+            if let Reply::Copied(copied) = reply { copied.text.lines().nth(1).map(String::from) } else { None }
+        })
+    };
+    let nudge = |x: i64| Command::Nudge { area: Rect::new(x, 0, 2, 1), to: Point::new(x + 1, 0) };
+    assert_eq!(text_after(vec![Command::Edit(stamp(&cells_at("2obo!", 0, 0)))]), "2obo!");
+    assert_eq!(text_after((0..6).map(nudge).collect()), "o2b2o!");
+    assert_eq!(text_after(vec![Command::Undo]), "2obo!");
+}
+
+#[test]
+fn a_census_after_settling_waits_for_the_last_object_to_take_shape() {
+    let seed = lifescope_core::grid::Seed {
+        text: "lifescope_1499".into(),
+        symmetry: lifescope_core::grid::SoupSymmetry::NONE,
+    };
+    let running = Running::start(None, None);
+    let load = Command::Load { source: Box::new(Source::new(Content::Seed(seed))), fit: true };
+    running.send([load, Command::Settle, Command::TakeCensus]);
+    let census = running.until(|reply| if let Reply::Counted(census) = reply { Some(census) } else { None });
+    assert_eq!((census.generation, census.first_unsettled), (1484, None));
+}
+
+#[test]
+fn a_format_that_loses_the_rule_is_an_export_and_a_paste_may_be_cut_off() {
+    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
+    let path = folder.path().join("a.cells");
+    running.send([load("glider"), Command::SetRule("HighLife".parse().unwrap()), Command::Save(path.clone())]);
+    let warnings = running.until(|reply| if let Reply::Saved { warnings, .. } = reply { Some(warnings) } else { None });
+    assert_eq!(warnings[0].kind, WarningKind::Lossy);
+    running.send([Command::SetRule("Seeds".parse().unwrap())]);
+    assert_eq!(running.until(|reply| if let Reply::Setup(setup) = reply { Some(setup.path) } else { None }), None);
+
+    let text = "x = 3, y = 3, rule = LifeHistory\nBCD$2.E";
+    running.send([Command::PickUp(Content::Bytes { name: "the clipboard".into(), bytes: text.as_bytes().into() })]);
+    let pasted = running.until(|reply| if let Reply::PickedUp(pasted) = reply { Some(pasted) } else { None });
+    assert_eq!((pasted.stencil.contents.population(), pasted.warnings[0].kind), (2, WarningKind::CutOff));
+}

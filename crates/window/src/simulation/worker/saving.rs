@@ -1,0 +1,102 @@
+//! The commands that take cells out of the window: to the clipboard, a link, a preset or a file.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+
+use lifescope_core::error::{Result, invalid};
+use lifescope_core::files::write_atomically;
+use lifescope_core::grid::Rect;
+use lifescope_core::warning::WarningKind;
+use lifescope_engine::Sample;
+use lifescope_simulator::export::Film;
+use lifescope_simulator::link::{Presentation, Subject, fragment_for};
+use lifescope_simulator::measure::CSV_HEADER;
+
+use super::Worker;
+use crate::simulation::backup::Backup;
+use crate::simulation::edit::read_selection;
+use crate::simulation::{Reply, Stencil, clipboard};
+use crate::storage::NewPreset;
+
+/// A preset is read whenever the window opens, so its size is limited.
+const MAX_PRESET_BYTES: u64 = 16 << 20;
+
+impl Worker {
+    pub(super) fn copy(&mut self, area: Rect) -> Result<()> {
+        let cells = read_selection(self.session.universe(), area)?;
+        self.outbox.send(Reply::Copied(clipboard::copy(&cells, self.session.universe())?));
+        Ok(())
+    }
+
+    pub(super) fn make_link(&mut self, presentation: &Presentation) -> Result<()> {
+        let start = self.session.start().clone();
+        let origin = self.session.has_only_been_stepped().then_some(&start.source);
+        let subject = Subject { universe: self.session.universe(), about: &start.about, origin };
+        let fragment = self.outbox.task("Making a link", |watch| fragment_for(subject, presentation, watch))?;
+        self.outbox.send(Reply::LinkMade(fragment));
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
+        let warnings = self.outbox.lasting_task("Saving", |watch| self.session.save(&path, watch))?;
+        if warnings.iter().all(|warning| warning.kind != WarningKind::Lossy) {
+            self.keep_safe(Backup::tidy)?;
+        }
+        self.outbox.send(Reply::Setup(self.session.setup().into()));
+        self.outbox.send(Reply::Saved { path, warnings });
+        self.reporter.mark_stale();
+        Ok(())
+    }
+
+    pub(super) fn record(&mut self, film: &Film, path: PathBuf) -> Result<()> {
+        let drawing_backend = self.engines.drawing.backend()?;
+        let universe = self.session.universe();
+        self.outbox.lasting_task("Recording", |watch| film.record_copy(universe, &drawing_backend, &path, watch))?;
+        self.outbox.send(Reply::Exported(path));
+        Ok(())
+    }
+
+    pub(super) fn keep(&mut self, area: Rect, name: String) -> Result<()> {
+        let universe = self.session.universe();
+        let stencil = Stencil::around(&read_selection(universe, area)?)?;
+        let cells = stencil.ok_or_else(|| invalid!("there are no cells to keep"))?.contents.clone();
+        if cells.bytes() > MAX_PRESET_BYTES {
+            return Err(invalid!(
+                "a preset can take {} MiB, and this is more: save it as a file",
+                MAX_PRESET_BYTES >> 20
+            ));
+        }
+        let rule = universe.rule().clone();
+        let generation = universe.phase();
+        self.outbox.send(Reply::Kept(NewPreset { name, rule, generation, cells }));
+        Ok(())
+    }
+
+    pub(super) fn save_curve(&mut self, path: &Path) -> Result<()> {
+        let present = Sample::new(self.generation(), self.session.universe().census()?.exact_population);
+        let samples = self.session.curve.samples();
+        let present = samples.last().is_none_or(|last| last.generation < present.generation).then_some(present);
+        write_atomically(path, |file| {
+            writeln!(file, "{CSV_HEADER}")?;
+            for sample in samples.iter().chain(&present) {
+                writeln!(file, "{sample}")?;
+            }
+            Ok(())
+        })?;
+        self.outbox.send(Reply::Exported(path.into()));
+        Ok(())
+    }
+
+    pub(super) fn prepare_to_close(&mut self) {
+        self.stop();
+        let kept = match &mut self.backup {
+            Some(backup) => backup.secure(&mut self.session),
+            None if self.session.has_unsaved_edits() => Err(invalid!("there is no home folder")),
+            None => Ok(()),
+        };
+        if kept.is_err() {
+            self.outbox.flags.requests_to_close.fetch_sub(1, Ordering::Relaxed);
+        }
+        self.outbox.send(Reply::SafeToClose(kept.map_err(|error| error.to_string())));
+    }
+}

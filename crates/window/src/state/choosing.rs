@@ -1,0 +1,144 @@
+//! The part of the update that asks for a file, in the host's dialog or in the window's own chooser.
+
+use std::path::{Path, PathBuf};
+
+use lifescope_core::error::Result;
+
+use super::update::{Applied, Update};
+use super::{Choosing, Effect, FileQuestion, Purpose};
+use crate::simulation::Setup;
+use crate::storage::{Entry, FileRequest, Found};
+
+/// A proposed file name takes at most this many characters from the pattern's name.
+const MAX_STEM_LENGTH: usize = 60;
+
+/// The window's own file chooser has this state while it is open.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chooser {
+    pub purpose: Purpose,
+    pub entries: Vec<Entry>,
+    /// The user is being asked whether to replace this file.
+    pub replacing: Option<PathBuf>,
+    pub error: Option<String>,
+}
+
+impl Update<'_> {
+    pub fn choose(&mut self, event: Choosing) -> Applied {
+        let state = &mut *self.state;
+        match event {
+            Choosing::Begin(_) if state.asking_for.is_some() => {}
+            Choosing::Begin(purpose) => self.ask_for_file(purpose),
+            Choosing::Answered(path) => {
+                if let Some(purpose) = state.asking_for.take()
+                    && let Some(path) = path
+                {
+                    self.use_file(purpose, path)?;
+                }
+            }
+            Choosing::NoDialog => {
+                state.host.has_file_dialog = false;
+                if let Some(purpose) = state.asking_for.take() {
+                    self.ask_for_file(purpose);
+                }
+            }
+            Choosing::Pick(path) if state.host.has_folders() => self.look_up(path),
+            Choosing::Pick(path) => self.look_up(path.file_name().unwrap_or_default().into()),
+            Choosing::Replace => {
+                if let Some(chooser) = &mut state.chooser
+                    && let Some(path) = chooser.replacing.take()
+                {
+                    let purpose = chooser.purpose;
+                    let outcome = self.use_file(purpose, path);
+                    self.report_in_chooser(outcome);
+                }
+            }
+            Choosing::Close => match &mut state.chooser {
+                Some(chooser) if chooser.replacing.is_some() => chooser.replacing = None,
+                chooser => *chooser = None,
+            },
+        }
+        Ok(())
+    }
+
+    pub fn receive_look_up(&mut self, found: Result<Found>) {
+        let outcome = self.use_found(found);
+        self.report_in_chooser(outcome);
+    }
+
+    fn ask_for_file(&mut self, purpose: Purpose) {
+        let state = &mut *self.state;
+        state.forms.file_name = proposed_file_name(&state.setup, purpose);
+        // A browser's dialog only opens files.
+        if state.host.has_file_dialog && (state.host.has_folders() || purpose == Purpose::Open) {
+            state.asking_for = Some(purpose);
+            let question = FileQuestion { purpose, folder: state.folder.clone(), name: state.forms.file_name.clone() };
+            self.effects.push(Effect::AskForFile(question));
+        } else {
+            state.chooser = Some(Chooser { purpose, entries: Vec::new(), replacing: None, error: None });
+            if state.host.has_folders() {
+                self.look_up(".".into());
+            }
+        }
+    }
+
+    fn look_up(&mut self, typed: PathBuf) {
+        let extension = self.state.chooser.as_ref().and_then(|chooser| chooser.purpose.extensions().first().copied());
+        self.request_file_work(FileRequest::LookUp { folder: self.state.folder.clone(), typed, extension });
+    }
+
+    fn use_found(&mut self, found: Result<Found>) -> Applied {
+        let Some(chooser) = &mut self.state.chooser else { return Ok(()) };
+        match found? {
+            Found::Folder(folder, entries) => {
+                // A folder that was typed has done its part.
+                let was_typed = self.state.folder.join(&self.state.forms.file_name) == folder;
+                if was_typed || chooser.purpose == Purpose::Open {
+                    self.state.forms.file_name.clear();
+                }
+                self.state.folder = folder;
+                chooser.entries = entries;
+            }
+            Found::File { path, exists: false } if chooser.purpose == Purpose::Open => {
+                return Err(format!("There is no {}.", path.display()).into());
+            }
+            Found::File { path, exists: true } if chooser.purpose != Purpose::Open => chooser.replacing = Some(path),
+            Found::File { path, .. } => {
+                let purpose = chooser.purpose;
+                self.use_file(purpose, path)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn use_file(&mut self, purpose: Purpose, path: PathBuf) -> Applied {
+        let folder = path.parent().map(Path::to_owned);
+        match purpose {
+            Purpose::Open => self.open(path),
+            Purpose::Save => self.save_as(path)?,
+            Purpose::Curve => self.export_curve(path),
+            Purpose::Picture => self.export_picture(path)?,
+            Purpose::Film => self.export_film(path)?,
+        }
+        self.state.chooser = None;
+        self.state.folder = folder.unwrap_or_default();
+        Ok(())
+    }
+
+    /// Shows a failure in the chooser, where the user can try again. Success clears the last failure.
+    fn report_in_chooser(&mut self, outcome: Applied) {
+        if let Some(chooser) = &mut self.state.chooser {
+            chooser.error = outcome.err().map(|error| error.to_string());
+        }
+    }
+}
+
+/// Goes by the name of the pattern's file, or else of the pattern. None is proposed for a file that is to be opened.
+fn proposed_file_name(setup: &Setup, purpose: Purpose) -> String {
+    let Some(extension) = purpose.extensions().first() else { return String::new() };
+    let of_pattern = || {
+        let letters = setup.about.name.as_deref().unwrap_or("pattern").chars().take(MAX_STEM_LENGTH);
+        letters.map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect()
+    };
+    let file_name = setup.file_name().unwrap_or_else(of_pattern);
+    Path::new(file_name.trim_end_matches(".gz")).with_extension(extension).display().to_string()
+}

@@ -1,0 +1,84 @@
+//! The census of objects, and the part of the update that takes it and flies to them.
+
+use std::sync::Arc;
+
+use lifescope_core::grid::{Point, Rect};
+use lifescope_simulator::measure::Label;
+
+use super::update::Update;
+use super::{Counting, Navigation, SortKey, State};
+use crate::simulation::{Command, ObjectCensus};
+use crate::storage::Tab;
+
+/// Unless it is reversed, the commonest or the largest comes first, and names go from A to Z.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Order {
+    pub key: SortKey,
+    pub is_reversed: bool,
+}
+
+/// The object that was last flown to.
+#[derive(Clone, Debug)]
+pub struct Visit {
+    pub apgcode: String,
+    /// This is its place among those of its kind.
+    pub index: usize,
+    pub bounds: Rect,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Objects {
+    pub census: Option<Arc<ObjectCensus>>,
+    pub order: Order,
+    pub visit: Option<Visit>,
+    /// The simulation last found this under the pointer.
+    pub(super) pointed: Option<Label>,
+}
+
+impl Objects {
+    pub(super) fn forget(&mut self) {
+        *self = Self { order: self.order, ..Self::default() };
+    }
+}
+
+impl State {
+    /// Naming what is under the pointer takes time from a run, so then only the Census tab asks for it.
+    pub(super) fn cell_to_name(&self) -> Option<Point> {
+        let camera = &self.viewport.camera;
+        let is_idle = self.painting.held().is_none() && self.painting.ghost.is_none() && self.game.is_none();
+        let is_wanted = is_idle && camera.zoom() >= 1.0 && (!self.running || self.settings.shows(Tab::Census));
+        self.painting.pointer.filter(|_| is_wanted).map(|pixel| camera.cell_at(pixel))
+    }
+
+    pub fn pointed_object(&self) -> Option<&Label> {
+        let cell = self.cell_to_name()?;
+        self.objects.pointed.as_ref().filter(|label| label.bounds.grown(1).contains(cell))
+    }
+}
+
+impl Update<'_> {
+    pub fn count(&mut self, event: Counting) {
+        match event {
+            Counting::TakeCensus => self.travel(Command::TakeCensus),
+            Counting::SettleFirst => {
+                self.travel(Command::Settle);
+                self.command(Command::TakeCensus);
+            }
+            Counting::SortBy(key) => {
+                let order = &mut self.state.objects.order;
+                *order = Order { key, is_reversed: order.key == key && !order.is_reversed };
+            }
+            Counting::Visit(apgcode) => self.visit(apgcode),
+        }
+    }
+
+    fn visit(&mut self, apgcode: String) {
+        let Objects { census: Some(census), visit, .. } = &mut self.state.objects else { return };
+        let Some(kind) = census.kinds.iter().find(|kind| kind.apgcode == apgcode) else { return };
+        let last = visit.as_ref().filter(|visit| visit.apgcode == apgcode);
+        let index = last.map_or(0, |last| (last.index + 1) % kind.places.len());
+        let bounds = kind.places[index];
+        *visit = Some(Visit { apgcode, index, bounds });
+        self.navigate(Navigation::FlyTo(bounds));
+    }
+}

@@ -1,0 +1,27 @@
+//! The work that runs in the background, apart from the universe.
+
+use std::ops::Range;
+
+use lifescope_simulator::measure::Sweep;
+use lifescope_simulator::search::Subject;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Experiment {
+    Search,
+    Sweep,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Job {
+    Search { subject: Subject, soups: Range<u64> },
+    Sweep(Sweep),
+}
+
+impl Job {
+    pub fn experiment(&self) -> Experiment {
+        match self {
+            Self::Search { .. } => Experiment::Search,
+            Self::Sweep(_) => Experiment::Sweep,
+        }
+    }
+}

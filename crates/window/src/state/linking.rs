@@ -1,0 +1,75 @@
+//! The part of the update that makes and opens links.
+
+use lifescope_core::colour::Palette;
+use lifescope_simulator::link::{Link, Presentation, address_of};
+
+use super::Effect;
+use super::update::Update;
+use crate::simulation::Command;
+use crate::storage::{FileRequest, Settings};
+
+impl Update<'_> {
+    pub fn ask_for_link(&mut self) {
+        let state = &*self.state;
+        let Palette { live, dead, lines } = state.settings.palette;
+        self.command(Command::MakeLink(Presentation {
+            sight: Some(state.viewport.camera.sight()),
+            follows: state.viewport.keep_fitted,
+            runs: state.running,
+            speed: Some(state.speed()),
+            live: Some(live),
+            dead: Some(dead),
+            lines: Some(lines),
+            colouring: Some(state.settings.colouring),
+            state_colours: state.appearance().chosen,
+        }));
+    }
+
+    pub fn share_link(&mut self, fragment: &str) {
+        let state = &*self.state;
+        let page = state.host.page_address.as_ref().unwrap_or(&state.settings.page_address);
+        let address = address_of(page, fragment);
+        self.inform(format!("Copied a link to {page} with this pattern in it."));
+        self.effects.push(Effect::ShowAddress(address.clone()));
+        self.effects.push(Effect::WriteClipboard(address));
+    }
+
+    /// This only pauses until the pattern has been loaded, so a faulty link leaves the visitor's own work as it is.
+    pub fn open_link(&mut self, link: Box<Link>) {
+        self.play(super::Playing::Leave);
+        self.travel(Command::OpenLink(link));
+    }
+
+    pub fn show_link(&mut self, Link { source, presentation }: Link) {
+        self.forget_findings();
+        let state = &mut *self.state;
+        state.painting.selection = None;
+        state.showing = source.content.showing().filter(|_| presentation.sight.is_none());
+        state.lent_colours = Some((state.setup.rule.clone(), presentation.state_colours));
+        state.viewport.keep_fitted = presentation.follows;
+        state.forms.show_soup(&source.content);
+
+        let Presentation { live, dead, lines, .. } = presentation;
+        let mut settings = state.settings.clone();
+        settings.palette = settings.palette.recoloured(live, dead);
+        settings.palette.lines = lines.unwrap_or(settings.palette.lines);
+        settings.colouring = presentation.colouring.unwrap_or(settings.colouring);
+        if let Some(speed) = presentation.speed.or(state.showing.map(|showing| showing.speed)) {
+            settings.set_speed(speed);
+        }
+        self.borrow_settings(settings);
+
+        match presentation.sight {
+            Some(sight) => self.state.viewport.show(sight),
+            None => self.fit_as_shown(),
+        }
+        self.run(presentation.runs);
+    }
+
+    /// Uses these settings without saving them.
+    fn borrow_settings(&mut self, settings: Settings) {
+        self.state.settings = settings.clone();
+        self.reported_settings = settings.clone();
+        self.request_file_work(FileRequest::OverlookSettings(settings));
+    }
+}

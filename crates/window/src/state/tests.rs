@@ -1,0 +1,395 @@
+use lifescope_core::grid::{Edges, PasteMode, Point, Turn};
+use lifescope_core::rule::Rule;
+use lifescope_engine::Census;
+use lifescope_testing::{cells_at, torus};
+
+use super::*;
+use crate::simulation::{Command, Edit, Reply, Stencil};
+use crate::storage::{FileReply, FileRequest, Found, Tool};
+
+fn sized() -> State {
+    let mut state = State::default();
+    update(&mut state, Action::Navigate(Navigation::Resize([800.0, 600.0])));
+    state
+}
+
+/// The commands that `actions` give rise to, but for requests for pictures.
+fn commands(state: &mut State, actions: impl IntoIterator<Item = Action>) -> Vec<Command> {
+    let effects = actions.into_iter().flat_map(|action| update(state, action));
+    let commands =
+        effects.filter_map(|effect| if let Effect::Simulate(command) = effect { Some(command) } else { None });
+    commands.filter(|command| !matches!(command, Command::Look(_))).collect()
+}
+
+fn drag(state: &mut State, button: Button, from: Point, to: Point) -> Vec<Command> {
+    let [from, to] = [from, to].map(|cell| state.viewport.camera.pixel_of(cell).map(|pixels| pixels + 0.5));
+    commands(
+        state,
+        [Pointer::Pressed(button, from), Pointer::Moved(to), Pointer::Released(button)].map(Action::Pointer),
+    )
+}
+
+#[test]
+fn a_click_toggles_a_left_drag_paints_and_a_right_drag_erases() {
+    for from in [Point::new(0, 0), Point::new(16_777_217, -16_777_219)] {
+        let (mut state, brush, to) = (sized(), Brush::new(1), Point::new(from.x + 40, from.y + 13));
+        update(&mut state, Action::Navigate(Navigation::CentreOn(from)));
+        let stroke = |to, ink| Command::Edit(Edit::Stroke { brush, from, to, state: ink });
+        assert_eq!(
+            drag(&mut state, Button::Left, from, from),
+            [Command::Edit(Edit::Toggle { brush, at: from, state: 1 })]
+        );
+        assert_eq!(drag(&mut state, Button::Left, from, to), [stroke(to, 1)]);
+        assert_eq!(
+            drag(&mut state, Button::Right, from, to),
+            [stroke(from, 0), Command::Extend(Edit::Stroke { brush, from, to, state: 0 })]
+        );
+        let pixel = state.viewport.camera.pixel_of(to);
+        assert_eq!(drag(&mut state, Button::Middle, from, to), []);
+        assert_eq!(state.viewport.camera.pixel_of(from).map(f64::round), pixel.map(f64::round));
+    }
+}
+
+#[test]
+fn the_window_closes_when_that_is_safe_or_when_asked_twice() {
+    let quits = |state: &mut State, action| update(state, action).contains(&Effect::Quit);
+    let answer = |answer| Action::Reply(Reply::SafeToClose(answer));
+    let mut state = sized();
+    assert_eq!(commands(&mut state, [Action::Close]), [Command::Close]);
+    assert!(quits(&mut state.clone(), answer(Ok(()))));
+    assert!(!quits(&mut state, answer(Err("the disk is full".into()))));
+    assert!(state.notice.as_ref().is_some_and(|notice| notice.text.contains("the disk is full")));
+    assert!(quits(&mut state, Action::Close));
+}
+
+#[test]
+fn a_fast_stroke_has_no_gaps() {
+    let cells = Vec::from_iter(Brush::new(1).stroke(Point::new(0, 0), Point::new(40, 13)).iter());
+    assert_eq!((cells.len(), cells[0], cells[40]), (41, Point::new(0, 0), Point::new(40, 13)));
+    assert!(cells.windows(2).all(|pair| pair[1].x - pair[0].x == 1 && pair[1].y - pair[0].y <= 1));
+    assert_eq!(
+        [1, 2, 3, 5].map(|size| Brush::new(size).stroke(Point::default(), Point::default()).population()),
+        [1, 4, 5, 21]
+    );
+}
+
+#[test]
+fn zooming_keeps_the_cell_under_the_pointer() {
+    let (mut state, anchor) = (sized(), [123.5, 456.5]);
+    let cell = state.viewport.camera.cell_at(anchor);
+    update(&mut state, Action::Navigate(Navigation::Zoom(8.0, Some(anchor))));
+    for _ in 0..60 {
+        update(&mut state, Action::Navigate(Navigation::Tick(0.016)));
+        assert_eq!(state.viewport.camera.cell_at(anchor), cell);
+    }
+    assert_eq!((state.viewport.camera.zoom(), state.viewport.is_moving()), (24.0, false));
+}
+
+#[test]
+fn no_amount_of_zooming_or_panning_asks_for_more_than_a_screenful() {
+    let (mut state, mut random) = (sized(), fastrand::Rng::with_seed(1));
+    for _ in 0..5000 {
+        let navigation = match random.u8(..3) {
+            0 => Navigation::Pinch((40.0 * random.f64() - 22.0).exp(), Some([random.f64() * 800.0, 5.0])),
+            1 => Navigation::Pan([random.f64() * 4e3 - 2e3, random.f64() * 4e3 - 2e3]),
+            _ => Navigation::Tick(0.01),
+        };
+        update(&mut state, Action::Navigate(navigation));
+        let frame = state.pictures.view.canvas.unwrap();
+        assert!(frame.samples.width() < 900 && frame.samples.height() < 700 && frame.cells().width() > 0, "{frame:?}");
+    }
+}
+
+#[test]
+fn the_view_follows_a_pattern_and_flies_to_activity() {
+    let (mut state, far) = (sized(), Rect::new(1_000_000_000, 70, 3, 3));
+    let census = Census::new(5, Some(Rect::new(5000, 5000, 3, 3)));
+    update(&mut state, Action::Navigate(Navigation::KeepFitted(true)));
+    update(&mut state, Action::Reply(Reply::Status(Status { census, ..Status::default() })));
+    assert!(state.viewport.camera.visible().encloses(census.bounds.unwrap()) && state.minimap().is_none());
+    update(&mut state, Action::Reply(Reply::Activity(Some(far))));
+    (0..200).for_each(|_| _ = update(&mut state, Action::Navigate(Navigation::Tick(0.016))));
+    assert!(state.viewport.camera.visible().encloses(far) && !state.viewport.is_moving() && state.minimap().is_some());
+}
+
+#[test]
+fn a_bad_form_gives_a_notice_and_changes_nothing() {
+    for (width, expected) in [("wide", "'wide'"), ("0", "0x1024")] {
+        let mut state = sized();
+        let forms = Forms { size: [width.into(), "1024".into()], edges: Edges::Wrap, ..state.forms.clone() };
+        assert_eq!(commands(&mut state, [Action::EditForms(Box::new(forms)), Action::ApplyGrid]), []);
+        assert!(state.notice.unwrap().text.contains(expected));
+    }
+}
+
+#[test]
+fn each_tool_makes_its_edit_when_it_should() {
+    let (mut state, brush, from, to, ink) = (sized(), Brush::new(1), Point::new(9, 9), Point::new(2, 20), 1);
+    let mut with = |tool| {
+        update(&mut state, Action::SetTool(tool));
+        drag(&mut state, Button::Left, from, to)
+    };
+    assert_eq!(with(Tool::Line), [Command::Edit(Edit::Stroke { brush, from, to, state: ink })]);
+    assert_eq!(with(Tool::Rectangle), [Command::Edit(Edit::Rectangle { brush, from, to, state: ink })]);
+    let sprayed = with(Tool::Spray);
+    assert!(
+        matches!(sprayed[..], [Command::Edit(Edit::Spray { seed: a, .. }), Command::Extend(Edit::Spray { seed: b, .. })] if a != b)
+    );
+    assert_eq!((with(Tool::Select), with(Tool::Pan)), (vec![], vec![]));
+    assert_eq!(state.painting.selection, Some(Rect::new(2, 9, 8, 12)));
+}
+
+#[test]
+fn a_selection_follows_its_cells_unless_they_would_leave_the_grid() {
+    let (mut state, area) = (sized(), Rect::new(0, 0, 8, 2));
+    state.setup.topology = torus(40, 40);
+    update(&mut state, Action::SetTool(Tool::Select));
+    drag(&mut state, Button::Left, Point::new(0, 0), Point::new(7, 1));
+    let moved = drag(&mut state, Button::Left, Point::new(1, 1), Point::new(6, 19));
+    assert_eq!(moved, [Command::Edit(Edit::Move { area, to: Point::new(5, 18) })]);
+    assert_eq!(commands(&mut state, [Action::Edit(Editing::Turn(Turn::Clockwise))]), []);
+    assert!(state.notice.take().unwrap().text.contains("do not fit"));
+    let area = area.moved(5, 18);
+    assert_eq!(
+        commands(&mut state, [Action::Edit(Editing::Cut)]),
+        [Command::Copy(area), Command::Edit(Edit::Clear(area))]
+    );
+}
+
+#[test]
+fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
+    let (mut state, seeds) = (sized(), "seeds".parse::<Rule>().unwrap());
+    let stencil = |rle| Stencil::around(&cells_at(rle, 0, 0).into()).unwrap().unwrap();
+    let picked_up = Action::Reply(Reply::PickedUp(crate::simulation::PickedUp {
+        stencil: stencil("3o$o!"),
+        rule: Some(seeds.clone()),
+        warnings: Vec::new(),
+    }));
+    assert_eq!(
+        commands(&mut state, [picked_up, Action::Edit(Editing::Turn(Turn::Clockwise))]),
+        [Command::SetRule(seeds)]
+    );
+    let cell = Point::new(10, 10);
+    let stamped =
+        Command::Edit(Edit::Stamp(Stamp { stencil: stencil("2o$bo$bo!"), at: Point::new(9, 9), mode: PasteMode::Or }));
+    assert_eq!(drag(&mut state, Button::Left, cell, cell), [stamped]);
+    assert_eq!((drag(&mut state, Button::Right, cell, cell), state.painting.ghost), (vec![], None));
+}
+
+#[test]
+fn opening_on_a_game_fits_the_pattern_to_the_editors_canvas() {
+    let resize = |side| Action::Navigate(Navigation::Resize([side, side]));
+    let game = [Action::Reply(Reply::Surveyed { pattern: None, seed: 1 }), resize(900.0), Action::Play(Playing::Leave)];
+    let [after_game, without_game] = [game.to_vec(), vec![]].map(|between| {
+        let mut state = State::default();
+        commands(&mut state, [Action::Reply(Reply::Fit)].into_iter().chain(between).chain([resize(500.0)]));
+        state.viewport.camera
+    });
+    assert_eq!(after_game, without_game);
+}
+
+#[test]
+fn a_game_sounds_keeps_its_best_score_and_leaves_the_universe_alone() {
+    let mut state = sized();
+    state.settings.tron.bots = 0;
+    assert_eq!(
+        commands(&mut state, [Action::Play(Playing::Begin { seed: 1 })]),
+        [Command::Run(None), Command::Survey { seed: 1 }]
+    );
+    update(&mut state, Action::Reply(Reply::Surveyed { pattern: None, seed: 1 }));
+    let mut play = |first| {
+        Vec::from_iter(
+            [first]
+                .into_iter()
+                .chain([Playing::Tick(0.4); 30])
+                .flat_map(|event| update(&mut state, Action::Play(event))),
+        )
+    };
+    let effects = play(Playing::Restart);
+    assert!(
+        matches!(&effects[..], [Effect::Sound(_), Effect::FileRequest(FileRequest::SaveSettings(saved))] if saved.best.of(saved.tron.arena) == 59)
+    );
+    play(Playing::ToggleMute);
+    assert_eq!((play(Playing::Proceed), play(Playing::Leave)), (vec![], vec![Effect::Silence]));
+    assert!(state.game.is_none());
+}
+
+#[test]
+fn the_chooser_asks_before_replacing_and_explains_a_bad_name() {
+    let mut state = sized();
+    let found =
+        |name: &str, exists| Action::FileReply(FileReply::LookedUp(Ok(Found::File { path: name.into(), exists })));
+    assert!(matches!(update(&mut state, Action::Save)[..], [Effect::FileRequest(FileRequest::LookUp { .. })]));
+    assert_eq!(commands(&mut state, [found("a.zip", false)]), []);
+    assert!(state.chooser.as_ref().unwrap().error.as_ref().unwrap().contains(".zip"));
+    assert_eq!(commands(&mut state, [found("a.rle", true)]), []);
+    assert_eq!(commands(&mut state, [Action::Choose(Choosing::Replace)]), [Command::Save("a.rle".into())]);
+    assert_eq!(state.chooser, None);
+}
+
+#[test]
+fn the_desktops_dialog_is_used_unless_it_cannot_be_shown() {
+    let mut state = sized();
+    state.host.has_file_dialog = true;
+    assert!(
+        matches!(&update(&mut state, Action::Save)[..], [Effect::AskForFile(question)] if question.name == "pattern.rle")
+    );
+    let answer = Action::Choose(Choosing::Answered(Some("a.rle".into())));
+    assert_eq!(commands(&mut state, [answer.clone(), answer]), [Command::Save("a.rle".into())]);
+    update(&mut state, Action::Save);
+    update(&mut state, Action::Choose(Choosing::NoDialog));
+    assert!(state.chooser.is_some() && !state.host.has_file_dialog);
+}
+
+fn holding(rle: &str) -> State {
+    let mut state = sized();
+    state.painting.ghost = Some(Ghost::new(Stencil::around(&cells_at(rle, 0, 0).into()).unwrap().unwrap()));
+    state
+}
+
+#[test]
+fn a_nudged_ghost_ignores_a_trembling_pointer_and_follows_a_moving_one() {
+    let mut state = holding("o!");
+    let point_at = |state: &mut State, x| {
+        update(state, Action::Pointer(Pointer::Moved([x, 300.0])));
+        state.stamp().unwrap().at
+    };
+    let first = point_at(&mut state, 400.0);
+    update(&mut state, Action::Edit(Editing::Nudge(Point::new(8, -1))));
+    let nudged = Point::new(first.x + 8, first.y - 1);
+    assert_eq!(point_at(&mut state, 410.0), nudged);
+    assert_eq!(state.pictures.view.preview.as_ref().unwrap().stamp.at, nudged);
+    assert_eq!(point_at(&mut state, 460.0), Point::new(first.x + 20, first.y));
+}
+
+#[test]
+fn quick_steps_of_a_selection_each_get_the_area_that_the_last_has_grown_to() {
+    let mut state = sized();
+    let [small, grown] = [Rect::new(0, 0, 3, 1), Rect::new(0, -1, 3, 3)];
+    state.painting.selection = Some(small);
+    let step = Action::Edit(Editing::StepWithin);
+    let done = Action::Reply(Reply::SelectionStepped(grown));
+    assert_eq!(commands(&mut state, [step.clone(), step]), [Command::StepSelection(small)]);
+    assert_eq!(commands(&mut state, [done.clone(), done]), [Command::StepSelection(grown)]);
+}
+
+#[test]
+fn a_far_flight_rises_until_both_ends_show_and_never_jumps() {
+    let mut state = sized();
+    let [start, far] = [Rect::new(0, 0, 1, 1), Rect::new(1 << 50, -(1 << 49), 3, 3)];
+    update(&mut state, Action::Navigate(Navigation::FlyTo(far)));
+    let mut has_shown_both = false;
+    while state.viewport.is_moving() {
+        update(&mut state, Action::Navigate(Navigation::Tick(0.01)));
+        let camera = state.viewport.camera;
+        assert!(camera.shows(start) || camera.shows(far), "{camera:?}");
+        has_shown_both |= camera.shows(start.union(far));
+    }
+    assert!(has_shown_both && state.viewport.camera.shows(far) && state.viewport.camera.zoom() > 1.0);
+}
+
+#[test]
+fn a_preset_brings_its_speed_and_view_and_the_next_pattern_drops_the_view() {
+    let mut state = sized();
+    let replicator = lifescope_formats::Preset::find("replicator").unwrap();
+    commands(
+        &mut state,
+        [Action::Load(lifescope_simulator::source::Content::Preset(replicator)), Action::Reply(Reply::Fit)],
+    );
+    assert!(state.speed() == Speed::Accelerating && state.viewport.keep_fitted);
+    commands(&mut state, [Action::Open("a.rle".into()), Action::Reply(Reply::Fit)]);
+    assert!(!state.viewport.keep_fitted);
+    for soup in lifescope_formats::SOUP_PRESETS {
+        assert!(
+            matches!(commands(&mut state, [Action::LoadSoup(soup)])[..], [Command::Load { .. }, ..]),
+            "{}",
+            soup.name
+        );
+    }
+}
+
+#[test]
+fn every_notice_about_files_is_seen() {
+    let mut state = sized();
+    commands(
+        &mut state,
+        ["settings", "one preset", "another"].map(|text| Action::FileReply(FileReply::Failed(text.into()))),
+    );
+    assert_eq!(state.notice.unwrap().text, "settings\none preset\nanother");
+}
+
+#[test]
+fn saving_proposes_the_name_of_the_file_that_was_opened() {
+    for (opened, proposed) in [("ash.rle", "ash.rle"), ("my_gun v1.2.mc.gz", "my_gun v1.2.rle")] {
+        let mut state = sized();
+        state.setup.opened_file = Some(opened.into());
+        update(&mut state, Action::Save);
+        assert_eq!(state.forms.file_name, proposed);
+    }
+}
+
+#[test]
+fn a_film_takes_what_is_in_view_and_goes_between_the_marks() {
+    use lifescope_simulator::export::Framing;
+    let film_of = |state: &State| {
+        let mut state = State { asking_for: Some(Purpose::Film), ..state.clone() };
+        match commands(&mut state, [Action::Choose(Choosing::Answered(Some("a.gif".into())))]).pop() {
+            Some(Command::Record(film, _)) => film,
+            other => panic!("{other:?}"),
+        }
+    };
+    let mut state = sized();
+    state.show_counts = true;
+    state.viewport.keep_fitted = true;
+    assert!(film_of(&state).shows_counts && film_of(&state).framing == Framing::Fitted);
+    let first = state.viewport.camera;
+    state.forms.marked_views[0] = Some(first);
+    update(&mut state, Action::Navigate(Navigation::Pinch(0.25, None)));
+    let film = film_of(&state);
+    assert_eq!((film.camera, film.framing), (first, Framing::Given { last: state.viewport.camera, follows: false }));
+}
+
+/// Pastes a link, and answers as the simulation does once it has loaded the pattern.
+fn open_link(state: &mut State, text: &str) -> Vec<Effect> {
+    let sent = commands(state, [Action::Edit(Editing::Paste(text.into()))]);
+    let Some(Command::OpenLink(link)) = sent.last() else { panic!("{sent:?}") };
+    update(state, Action::Reply(Reply::LinkOpened(link.clone())))
+}
+
+#[test]
+fn a_link_sets_the_view_the_speed_and_the_colours_and_saves_none_of_them() {
+    let text = "#v=1&preset=glider&view=1000000000000_-5_80x60&speed=1000&live=ff00ff&colouring=age&run=1";
+    let mut state = sized();
+    let effects = open_link(&mut state, text);
+    assert!(!effects.iter().any(|effect| matches!(effect, Effect::FileRequest(FileRequest::SaveSettings(_)))));
+    assert!(effects.contains(&Effect::Simulate(Command::Run(Some(Speed::PerSecond(1000))))));
+    assert_eq!(state.viewport.camera.zoom(), 10.0);
+
+    let [Command::MakeLink(shown)] = &commands(&mut state, [Action::CopyLink])[..] else { panic!() };
+    let wanted = lifescope_simulator::link::Link::find(text).unwrap().unwrap().presentation;
+    assert_eq!(
+        (shown.sight, shown.speed, shown.live, shown.colouring),
+        (wanted.sight, wanted.speed, wanted.live, wanted.colouring)
+    );
+}
+
+#[test]
+fn a_faulty_link_changes_nothing() {
+    let mut state = sized();
+    assert_eq!(commands(&mut state, [Action::Edit(Editing::Paste("#v=1&live=ff00ff&preset=nothing".into()))]), []);
+    assert_eq!(state.settings, Settings::default());
+    assert!(state.notice.is_some_and(|notice| notice.is_error && notice.text.contains("'preset'")));
+}
+
+#[test]
+fn a_link_leads_to_the_page_that_is_open_or_else_to_the_one_in_the_settings() {
+    let mut state = sized();
+    state.settings.page_address = "https://set.example/".into();
+    for (open_page, expected) in
+        [(None, "https://set.example/#v=1"), (Some("https://open.example/a/"), "https://open.example/a/#v=1")]
+    {
+        state.host.page_address = open_page.map(Into::into);
+        let effects = update(&mut state, Action::Reply(Reply::LinkMade("v=1".into())));
+        assert!(effects.contains(&Effect::WriteClipboard(expected.into())));
+    }
+}

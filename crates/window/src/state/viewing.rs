@@ -1,0 +1,104 @@
+//! The part of the update that moves the view, and asks for the pictures that it needs.
+
+use lifescope_core::grid::{Point, Rect};
+use lifescope_core::text::parse_whole;
+use lifescope_engine::EngineKind;
+use lifescope_simulator::measure::Outlook;
+
+use super::update::{Applied, Update};
+use super::{Navigation, State};
+use crate::simulation::{Command, Preview, Speed, View};
+use crate::storage::Settings;
+
+/// Fitting leaves this many cells around the pattern, so that a small one has room to move in.
+const FIT_MARGIN: i64 = 8;
+/// Fitting an empty plane shows this many cells a side around the origin.
+const EMPTY_VIEW_SIDE: i64 = 64;
+/// Neighbour counts are asked for this many cells beyond the view.
+const FORECAST_MARGIN: i64 = 2;
+/// Turning on the neighbour counts zooms comfortably past the least zoom that shows them.
+const COMFORTABLE_COUNTS_ZOOM: f64 = 1.5 * Outlook::LEAST_ZOOM;
+
+impl State {
+    /// Returns the cells that a fitted view leaves around the pattern as it opens or grows.
+    pub(super) fn room(&self) -> i64 {
+        self.showing.map_or(FIT_MARGIN, |showing| showing.room)
+    }
+
+    fn wanted_view(&self) -> View {
+        let extent = self.setup.topology.extent();
+        let camera = self.viewport.camera;
+        let canvas = self.viewport.view_to_picture().frame(extent);
+        let shows_counts = self.show_counts && camera.zoom() >= Outlook::LEAST_ZOOM;
+        let is_zoomed_out = canvas.is_some_and(|frame| frame.level > 0);
+        // Finding activity takes a short step, which would make HashLife forget the long ones that it is taking.
+        let is_leaping = self.running && !matches!(self.speed(), Speed::PerSecond(..=1000));
+        let can_glow = !(is_leaping && self.setup.engine == EngineKind::HashLife);
+        let generations = self.settings.look_ahead.min(Settings::MAX_LOOK_AHEAD).into();
+        View {
+            canvas,
+            activity: self.show_activity,
+            glow: self.settings.glow && is_zoomed_out && can_glow && !self.show_activity,
+            colouring: self.settings.colouring,
+            forecast: shows_counts.then(|| camera.visible().grown(FORECAST_MARGIN)),
+            pointed: self.cell_to_name(),
+            minimap: self.minimap().and_then(|camera| camera.frame(extent)),
+            graph: self.settings.show_graph,
+            preview: self.stamp().filter(|_| generations > 0).map(|stamp| Preview { stamp, generations }),
+            atlas: self.atlas.as_ref().map(|_| self.setup.rule.clone()),
+        }
+    }
+}
+
+impl Update<'_> {
+    pub fn request_pictures(&mut self) {
+        let view = self.state.wanted_view();
+        if view.preview.is_none() {
+            self.state.pictures.future = None;
+        }
+        if view != self.state.pictures.view {
+            self.state.pictures.view = view.clone();
+            self.command(Command::Look(view));
+        }
+    }
+
+    pub fn navigate(&mut self, navigation: Navigation) {
+        // A game has a larger canvas, so a fit that is waiting must go on waiting for the editor's.
+        if let Navigation::Resize(size) = navigation
+            && self.state.game.is_some()
+        {
+            return self.state.viewport.camera.resize(size);
+        }
+        let margin = if navigation == Navigation::Fit { self.state.room() } else { FIT_MARGIN };
+        let topology = self.state.setup.topology;
+        let bounds = self.state.status.census.bounds;
+        let pattern = bounds.and_then(|bounds| bounds.grown(margin).intersection(topology.extent()));
+        let subject = pattern.or(topology.grid()).unwrap_or(Rect::centred(EMPTY_VIEW_SIDE, EMPTY_VIEW_SIDE));
+        self.state.viewport.navigate(navigation, subject);
+    }
+
+    /// Fits the view to a pattern that has just been opened.
+    pub fn fit_as_shown(&mut self) {
+        self.state.viewport.keep_fitted |= self.state.showing.is_some_and(|showing| showing.follows);
+        self.navigate(Navigation::Fit);
+    }
+
+    pub fn go_to_position(&mut self) -> Applied {
+        let [x, y] = &self.state.forms.position;
+        let cell = Point::new(parse_whole(x)?, parse_whole(y)?);
+        let topology = self.state.setup.topology;
+        if !topology.extent().contains(cell) {
+            return Err(format!("({}, {}) lies outside the {topology}", cell.x, cell.y).into());
+        }
+        self.navigate(Navigation::CentreOn(cell));
+        Ok(())
+    }
+
+    pub fn show_counts(&mut self, show: bool) {
+        self.state.show_counts = show;
+        let zoom = self.state.viewport.camera.zoom();
+        if show && zoom < Outlook::LEAST_ZOOM {
+            self.navigate(Navigation::Zoom(COMFORTABLE_COUNTS_ZOOM / zoom, None));
+        }
+    }
+}
