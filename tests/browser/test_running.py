@@ -114,7 +114,7 @@ class WithWebGpu(Everywhere, Visit):
         rule = "fn fates(odd: bool, above: u32, rows: Row, below: u32) -> Row { return rows; }"
         tab = self.browse()
         tab.page.goto(address() + "style.css")
-        self.assertEqual(tab.page.evaluate(COMPILE, (ROOT / "shaders/soups.wgsl").read_text() + rule), [])
+        self.assertEqual(tab.page.evaluate(COMPILE, (ROOT / "shaders/search/soups.wgsl").read_text() + rule), [])
 
 
 class WithoutWebGpu(Everywhere, Visit):

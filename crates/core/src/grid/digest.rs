@@ -3,7 +3,7 @@
 //! Cells are seen as masks. Mask 0 holds the cells in any state but 0, and for those the further
 //! masks are the bits of `state ^ 1`. Each word of 64 cells in each mask adds a term.
 //!
-//! `shaders/digest.wgsl` computes the same on the GPU. Users compare digests between releases, so
+//! `shaders/query/digest.wgsl` computes the same on the GPU. Users compare digests between releases, so
 //! neither may change.
 
 use super::Point;

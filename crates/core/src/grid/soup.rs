@@ -1,6 +1,6 @@
 //! Random fill that depends on nothing but seed, density and position.
 //!
-//! `shaders/edit.wgsl` computes the same function on the GPU. Users rely on a seed giving the same
+//! `shaders/edit/edit.wgsl` computes the same function on the GPU. Users rely on a seed giving the same
 //! cells in every release, so neither may change.
 
 use super::{Bitmap, Bits, Cells, Point, Rect, Topology};

@@ -3,10 +3,9 @@
 use std::fmt::Write;
 
 use lifescope_core::rule::{Basis, BestProgram, Circuit, Effort, Program, SquareRule};
+use lifescope_shaders::Wgsl;
 
 use super::formulas::spell;
-
-const LIFE_FOR_NVIDIA: &str = include_str!("../../../../shaders/life_nvidia.wgsl");
 
 /// The most states that the pipeline carries. `many_states.wgsl` fits the rest into these.
 pub(super) const PIPELINE_STATES: u16 = 8;
@@ -48,7 +47,7 @@ impl Circuits {
     /// The function `fate` alone, which is all that a rule with two states needs.
     pub fn fate(&self) -> String {
         if self.has_lifes_fate && self.program().basis == Basis::ThreeInput {
-            return LIFE_FOR_NVIDIA.into();
+            return Wgsl::file("step/life_nvidia").into();
         }
         let inputs = elements("inputs", self.program().inputs.count());
         let bodies = Vec::from_iter(self.program().fates.iter().map(|fate| body(fate, &inputs, "Row")));

@@ -2,21 +2,13 @@
 
 use lifescope_core::grid::Topology;
 use lifescope_core::rule::{Direction, Effort, Rule};
-use lifescope_graphics::gpu::Wgsl;
+use lifescope_shaders::Wgsl;
 
 use super::Variant;
 use super::kernel_rule::{KernelRule, Method};
-use super::step_shaders::{JOBS, StepKind, TARGETS, TILES};
+use super::step_shaders::StepKind;
 use crate::Layer;
 use crate::tiled::{Lattice, Reading};
-
-const OTHERS: &str = include_str!("../../../../shaders/others.wgsl");
-const PLAIN: &str = include_str!("../../../../shaders/plain.wgsl");
-const COMPARE: &str = include_str!("../../../../shaders/compare.wgsl");
-const POPULATION: &str = include_str!("../../../../shaders/population.wgsl");
-const EDIT: &str = include_str!("../../../../shaders/edit.wgsl");
-const SURVEY: &str = include_str!("../../../../shaders/survey.wgsl");
-const DIGEST: &str = include_str!("../../../../shaders/digest.wgsl");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
@@ -79,14 +71,14 @@ impl Kernel {
                 StepKind::default().source(variant, rule).set("DIRECTION", format!("vec2i({dx}, {dy})"))
             }
             Self::Decide { is_odd } => StepKind { starts_odd: is_odd, ..StepKind::default() }.source(variant, rule),
-            Self::Compare => Wgsl::new(&[TILES, OTHERS, JOBS, COMPARE]),
-            Self::Population => Wgsl::new(&[TILES, OTHERS, JOBS, POPULATION]),
-            Self::Fill | Self::Paint | Self::Copy => Wgsl::new(&[TILES, TARGETS, PLAIN, EDIT]),
-            Self::Census | Self::Read(Reading::Plane(_)) => Wgsl::new(&[TILES, OTHERS, PLAIN, SURVEY]),
+            Self::Compare => Wgsl::load("query/compare", &[]),
+            Self::Population => Wgsl::load("query/population", &[]),
+            Self::Fill | Self::Paint | Self::Copy => Wgsl::load("edit/edit", &[]),
+            Self::Census | Self::Read(Reading::Plane(_)) => Wgsl::load("query/survey", &[]),
             Self::Read(Reading::Layer(layer)) | Self::Sample(layer) => {
-                Wgsl::new(&[TILES, OTHERS, PLAIN, SURVEY]).set("ACTIVITY", layer == Layer::Activity)
+                Wgsl::load("query/survey", &[]).set("ACTIVITY", layer == Layer::Activity)
             }
-            Self::Digest => Wgsl::new(&[TILES, OTHERS, PLAIN, DIGEST]),
+            Self::Digest => Wgsl::load("query/digest", &[]),
         };
         source
             .set("HALO_BITS", format!("{}u", variant.halo_bits()))

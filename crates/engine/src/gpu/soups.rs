@@ -1,4 +1,4 @@
-//! Runs batches of a search's soups on a GPU. `shaders/soups.wgsl` says how.
+//! Runs batches of a search's soups on a GPU. `shaders/search/soups.wgsl` says how.
 
 use std::sync::Arc;
 
@@ -6,16 +6,13 @@ use bytemuck::{Pod, Zeroable};
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::{Point, Rect, Scraps};
 use lifescope_core::rule::{Effort, Inputs, SquareRule};
-use lifescope_graphics::gpu::{CheckedQueue, Gpu, Wgsl};
+use lifescope_graphics::gpu::{CheckedQueue, Gpu};
+use lifescope_shaders::Wgsl;
 use wgpu::{Buffer, BufferUsages, ComputePipeline};
 
 use super::Variant;
 use super::circuits::Circuits;
 use crate::Pending;
-
-const SOUPS: &str = include_str!("../../../../shaders/soups.wgsl");
-const SOUP_SUMS: &str = include_str!("../../../../shaders/soup_sums.wgsl");
-const SOUP_CELLS: &str = include_str!("../../../../shaders/soup_cells.wgsl");
 
 // These four follow the shader's constants.
 const WORKGROUP_SIZE: u32 = 32;
@@ -190,8 +187,8 @@ impl SoupRunner {
 
 pub(super) fn soups_shader(variant: Variant, rule: &SquareRule, effort: Effort) -> String {
     let circuits = Circuits::new(rule, variant.basis, effort);
-    let fates = if circuits.program().inputs == Inputs::Cells { SOUP_CELLS } else { SOUP_SUMS };
-    let mut source = Wgsl::new(&[SOUPS, fates, &circuits.fate()]);
+    let fates = if circuits.program().inputs == Inputs::Cells { "search/soup_cells" } else { "search/soup_sums" };
+    let mut source = Wgsl::load("search/soups", &[fates]).with(&circuits.fate());
     if variant.software {
         // Any more would pass the limit that such adapters put on loops.
         source = source.set("SOUPS_PER_WORKGROUP", "1u").set("MAX_GENERATION", "4096u");

@@ -2,34 +2,12 @@
 
 use lifescope_core::grid::Edges;
 use lifescope_core::rule::{Basis, Counts, Inputs, Lookup, LookupMethod, Sums};
-use lifescope_graphics::gpu::Wgsl;
+use lifescope_shaders::Wgsl;
 
 use super::Variant;
 use super::circuits::{Circuits, PIPELINE_STATES};
 use super::kernel_rule::{KernelRule, Lists, Method, Span};
 use crate::tiled::Lattice;
-
-pub(super) const TILES: &str = include_str!("../../../../shaders/tiles.wgsl");
-pub(super) const TARGETS: &str = include_str!("../../../../shaders/targets.wgsl");
-pub(super) const JOBS: &str = include_str!("../../../../shaders/jobs.wgsl");
-const PLANES: &str = include_str!("../../../../shaders/planes.wgsl");
-const STRIPS: &str = include_str!("../../../../shaders/strips.wgsl");
-const HALO: &str = include_str!("../../../../shaders/halo.wgsl");
-const STEP: &str = include_str!("../../../../shaders/step.wgsl");
-const LOAD_IN_TURN: &str = include_str!("../../../../shaders/load_in_turn.wgsl");
-const LOAD_AHEAD: &str = include_str!("../../../../shaders/load_ahead.wgsl");
-const SHARED_SUMS: &str = include_str!("../../../../shaders/shared_sums.wgsl");
-const SEPARATE_SUMS: &str = include_str!("../../../../shaders/separate_sums.wgsl");
-const FEW_STATES: &str = include_str!("../../../../shaders/few_states.wgsl");
-const MANY_STATES: &str = include_str!("../../../../shaders/many_states.wgsl");
-const LINE_SUMS: &str = include_str!("../../../../shaders/line_sums.wgsl");
-const NINE_CELLS: &str = include_str!("../../../../shaders/nine_cells.wgsl");
-const TABLE: &str = include_str!("../../../../shaders/table.wgsl");
-const TABLE_TREE: &str = include_str!("../../../../shaders/table_tree.wgsl");
-const TABLE_MASKS: &str = include_str!("../../../../shaders/table_masks.wgsl");
-const AGEING: &str = include_str!("../../../../shaders/ageing.wgsl");
-const SQUARE_SUMS: &str = include_str!("../../../../shaders/square_sums.wgsl");
-const RUNNING_SUMS: &str = include_str!("../../../../shaders/running_sums.wgsl");
 
 /// A thread searches a table's masks for 32 cells in turn, and Mesa's software adapters allow it 65,535 turns in all.
 const MAX_TURNS_PER_CELL: usize = 2000;
@@ -76,9 +54,9 @@ impl StepKind {
         }
     }
 
-    /// Begins a kernel whose threads walk down strips, and which goes on with `files`.
-    fn over_strips(self, variant: Variant, files: &[&str]) -> Wgsl {
-        Wgsl::new(&[&[TILES, TARGETS, PLANES, JOBS, STRIPS, HALO], files].concat())
+    /// Begins a kernel whose threads walk down strips.
+    fn over_strips(self, variant: Variant, name: &str, choices: &[&str]) -> Wgsl {
+        Wgsl::load(name, choices)
             .set("WORKGROUP_SIZE", variant.workgroup_size)
             .set("WALLS", self.walls)
             .set("IRREGULAR", self.irregular)
@@ -88,14 +66,12 @@ impl StepKind {
 
     fn with_circuits(self, variant: Variant, rule: &KernelRule, circuits: &Circuits) -> Wgsl {
         let has_many_states = rule.states > PIPELINE_STATES;
-        let loading = if variant.loads_ahead_with(rule.planes) { LOAD_AHEAD } else { LOAD_IN_TURN };
-        let states = if has_many_states { MANY_STATES } else { FEW_STATES };
-        let fates = match (circuits.program().inputs, variant.basis) {
-            (Inputs::Cells, _) => NINE_CELLS.to_owned(),
-            (Inputs::LineSums, Basis::ThreeInput) => [LINE_SUMS, SEPARATE_SUMS].join("\n"),
-            (Inputs::LineSums, _) => [LINE_SUMS, SHARED_SUMS].join("\n"),
-        };
-        let mut source = self.over_strips(variant, &[STEP, loading, states, &fates, &circuits.functions()]);
+        let loading = if variant.loads_ahead_with(rule.planes) { "step/load_ahead" } else { "step/load_in_turn" };
+        let states = if has_many_states { "step/many_states" } else { "step/few_states" };
+        let fates = if circuits.program().inputs == Inputs::Cells { "step/nine_cells" } else { "step/line_sums" };
+        let sums = if variant.basis == Basis::ThreeInput { "step/separate_sums" } else { "step/shared_sums" };
+        let mut source =
+            self.over_strips(variant, "step/step", &[loading, states, fates, sums]).with(&circuits.functions());
         if has_many_states {
             source = source.set("STATES", format!("{}u", rule.states));
         }
@@ -110,13 +86,13 @@ impl StepKind {
         let inputs = lookup.inputs().iter();
         let source = match lookup.method() {
             LookupMethod::Tree(tree) => self
-                .over_strips(variant, &[TABLE, TABLE_TREE])
+                .over_strips(variant, "table/table", &["table/tree"])
                 .set("ROOT", format!("{}u", tree.root))
                 .unroll_over("INPUT", inputs.map(|(dx, dy)| format!("vec2i({dx}, {dy})"))),
             LookupMethod::Masks(masks) => {
                 let groups = masks.words_per_mask() / 4;
                 let groups_per_turn = if variant.software { groups.div_ceil(MAX_TURNS_PER_CELL) } else { 1 };
-                self.over_strips(variant, &[TABLE, TABLE_MASKS])
+                self.over_strips(variant, "table/table", &["table/masks"])
                     .set("INPUTS", format!("{}u", inputs.len()))
                     .set("STATES", format!("{}u", lookup.states()))
                     .set("GROUPS", format!("{groups}u"))
@@ -139,7 +115,7 @@ impl StepKind {
         let side_bits = (2 * range + 1).ilog2() as usize + 1;
         let fate = sums.fate(self.starts_odd.into());
         let borders = |counts: &Counts| sums.borders(counts).into_iter().map(|border| format!("{border}u"));
-        self.over_strips(variant, &[AGEING, SQUARE_SUMS])
+        self.over_strips(variant, "range/square_sums", &[])
             .set("STATES", format!("{}u", sums.states))
             .set("RANGE", range)
             .set("SIDE_BITS", format!("{side_bits}u"))
@@ -153,7 +129,7 @@ impl StepKind {
 
     fn with_running_sums(self, sums: &Sums, lists: &Lists) -> Wgsl {
         let spelled = |[start, end]: Span| format!("vec2u({start}u, {end}u)");
-        Wgsl::new(&[TILES, TARGETS, PLANES, AGEING, RUNNING_SUMS])
+        Wgsl::load("range/running_sums", &[])
             .set("STATES", format!("{}u", sums.states))
             .set("EVEN_TAPS", spelled(lists.taps[0]))
             .set("ODD_TAPS", spelled(lists.taps[1]))

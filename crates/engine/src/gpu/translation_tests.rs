@@ -1,12 +1,9 @@
 //! Sends every shader through each of naga's writers, and its HLSL through a real compiler.
-//!
-//! A file in `shaders/` that is a whole shader is found by itself. Any other must be a part of one
-//! that is checked, or the first test fails.
 
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use lifescope_graphics::gpu::Wgsl;
+use lifescope_shaders::Wgsl;
 use naga::back::pipeline_constants::process_overrides;
 use naga::back::{glsl, hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -15,17 +12,10 @@ use rayon::prelude::*;
 
 use crate::gpu::tests::every_kernel_source;
 
-fn shader_files() -> Vec<(String, String)> {
-    let entries = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shaders")).unwrap();
-    let paths = entries.map(|entry| entry.unwrap().path());
-    paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect()
-}
-
+/// The kernels, and the files that are whole shaders as they stand.
 fn all_sources() -> Vec<String> {
-    let is_whole =
-        |text: &String| naga::front::wgsl::parse_str(text).is_ok_and(|module| !module.entry_points.is_empty());
-    let whole_files = shader_files().into_iter().map(|(_, text)| Wgsl::new(&[&text]).finish()).filter(is_whole);
-    BTreeSet::from_iter(whole_files.chain(every_kernel_source())).into_iter().collect()
+    let whole_files = ["render/canvas", "shared/sentinel", "step/baseline"].map(|name| Wgsl::load(name, &[]).finish());
+    BTreeSet::from_iter(whole_files.into_iter().chain(every_kernel_source())).into_iter().collect()
 }
 
 fn parse(source: &str) -> (Module, ModuleInfo) {
@@ -82,7 +72,7 @@ fn hlsl_complaints(source: &str) -> String {
 #[test]
 fn every_file_is_part_of_a_shader_that_is_checked() {
     let sources = all_sources();
-    for (name, text) in shader_files() {
+    for (name, text) in lifescope_shaders::FILES {
         let opening_comment = text.lines().next().unwrap();
         assert!(sources.iter().any(|source| source.contains(opening_comment)), "no test compiles {name}");
     }
@@ -121,5 +111,5 @@ fn an_alias_breaks_the_hlsl_unless_it_is_written_out() {
     let source = "alias Row = vec4u;\n@group(0) @binding(0) var<storage, read_write> out: vec4u;\n\
         @compute @workgroup_size(1) fn run() { out = select(Row(), out, out.x > 1u) | select(vec4u(), out, out.y > 1u); }";
     assert_ne!(hlsl_complaints(source), "");
-    assert_eq!(hlsl_complaints(&Wgsl::new(&[source]).finish()), "");
+    assert_eq!(hlsl_complaints(&Wgsl::from_code(source).finish()), "");
 }

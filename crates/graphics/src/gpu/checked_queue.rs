@@ -6,11 +6,10 @@
 use std::sync::Arc;
 
 use lifescope_core::error::Result;
+use lifescope_shaders::Wgsl;
 use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePipeline};
 
 use super::{Gpu, Readback};
-
-const SENTINEL_SHADER: &str = include_str!("../../../../shaders/sentinel.wgsl");
 
 /// The counter takes this much, so that the results after it stay aligned.
 const COUNTER_BYTES: usize = 16;
@@ -27,7 +26,7 @@ pub struct CheckedQueue {
 impl CheckedQueue {
     pub fn new(gpu: Arc<Gpu>) -> Self {
         let counter = gpu.zeroed::<u8>(COUNTER_BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        let sentinel = gpu.pipeline(SENTINEL_SHADER.into(), "count_pass", None);
+        let sentinel = gpu.pipeline(Wgsl::file("shared/sentinel").into(), "count_pass", None);
         let sentinel_arguments = gpu.bind(&sentinel.get_bind_group_layout(0), [counter.as_entire_binding()]);
         Self { gpu, counter, passes_submitted: 0, sentinel, sentinel_arguments }
     }

@@ -5,7 +5,6 @@ mod checked_queue;
 mod device;
 mod readback;
 mod staging;
-mod wgsl;
 
 use adapters::name_of;
 pub use adapters::{
@@ -14,4 +13,3 @@ pub use adapters::{
 pub use checked_queue::CheckedQueue;
 pub use device::{Gpu, failure};
 pub use readback::Readback;
-pub use wgsl::Wgsl;

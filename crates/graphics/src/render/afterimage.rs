@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A trail starts at a strength of 255, and loses this much in each generation.
 const TRAIL_DECAY: u8 = 6;
 
-/// The numbers are those of `COLOURING` in `shaders/canvas.wgsl`.
+/// The numbers are those of `COLOURING` in `shaders/render/canvas.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Colouring {

@@ -18,6 +18,7 @@ pub use camera::{Camera, Pixel, Sight, eased};
 use lifescope_core::colour::Colour;
 use lifescope_core::grid::{Picture, Rect};
 use lifescope_core::rule::Rule;
+use lifescope_shaders::Wgsl;
 pub use offscreen::Offscreen;
 use picture_texture::PictureTexture;
 use shading::{emptiness_of, glow_of, shades_of};
@@ -25,8 +26,6 @@ use view::View;
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, FilterMode, RenderPipeline, Texture, TextureFormat};
 
 use crate::gpu::Gpu;
-
-const SHADER: &str = include_str!("../../../../shaders/canvas.wgsl");
 
 /// Grid lines show once a cell is more than this many pixels wide.
 const ZOOM_FOR_LINES: f64 = 4.0;
@@ -71,7 +70,7 @@ impl Painter {
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
         Self {
             format,
-            shader: gpu.shader("canvas", SHADER),
+            shader: gpu.shader("canvas", Wgsl::file("render/canvas")),
             pipelines: HashMap::new(),
             view: gpu.zeroed::<View>(1, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {

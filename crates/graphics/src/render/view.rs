@@ -108,16 +108,16 @@ impl View {
 
 #[cfg(test)]
 mod tests {
+    use lifescope_shaders::Wgsl;
     use lifescope_testing::{rust_layout, wgsl_layout};
 
     use super::*;
-    use crate::render::SHADER;
 
     #[test]
     fn the_shader_lays_its_view_out_as_rust_does() {
         let layout = rust_layout!(View: live, dead, lines, ember, heat, extent, cells, glow, size, first_cell, pixels_per_cell, faintest, activity_gain, glow_strength, state_colours);
-        assert_eq!(wgsl_layout(SHADER, "View"), layout);
+        assert_eq!(wgsl_layout(Wgsl::file("render/canvas"), "View"), layout);
         let layout = rust_layout!(Placement: first_sample, samples, samples_per_pixel, padding);
-        assert_eq!(wgsl_layout(SHADER, "Placement"), layout);
+        assert_eq!(wgsl_layout(Wgsl::file("render/canvas"), "Placement"), layout);
     }
 }

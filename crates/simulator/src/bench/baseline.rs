@@ -6,7 +6,8 @@ use lifescope_core::error::Result;
 use lifescope_core::grid::{Cells, Rect, Soup};
 use lifescope_core::platform::threads::block_on;
 use lifescope_core::rule::{Neighbourhood, SquareRule};
-use lifescope_graphics::gpu::{Gpu, Wgsl};
+use lifescope_graphics::gpu::Gpu;
+use lifescope_shaders::Wgsl;
 use wgpu::{BindGroup, BufferUsages, ComputePipeline, TexelCopyBufferLayout, Texture, TextureUsages};
 
 use super::Contender;
@@ -44,10 +45,7 @@ pub(super) fn source(rule: &SquareRule) -> String {
         let bits: u32 = rule.counts(alive, Some(true)).map(|count| 1 << count).sum();
         format!("{bits}u")
     };
-    Wgsl::new(&[include_str!("../../../../shaders/baseline.wgsl")])
-        .set("BIRTH", mask(false))
-        .set("SURVIVAL", mask(true))
-        .finish()
+    Wgsl::load("step/baseline", &[]).set("BIRTH", mask(false)).set("SURVIVAL", mask(true)).finish()
 }
 
 impl Baseline {

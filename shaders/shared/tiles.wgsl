@@ -1,11 +1,8 @@
-// How cells are stored. Every compute shader of the GPU engine begins with this file.
+// How cells are stored. Every compute shader of the GPU engine imports this file.
 //
 // A tile is a column of 512 texels, and a texel is one row of it. Cell x sits in component x % 4,
 // at bit HALO_BITS + x / 4, so most sideways neighbours are the same bit of another component.
 // HALO_BITS at each end of a component are stored dead, and take the neighbours' cells in a step.
-//
-// The program that loads a shader may change the value of a `const`, and repeats a line that ends
-// in `// unroll NAME` with 0, 1, 2... or other values in place of NAME.
 
 const HALO_BITS = 2u;
 const PAYLOAD_BITS = 32u - 2u * HALO_BITS;

@@ -1,4 +1,4 @@
-// Looks cells up among a rule's transitions, for a table that has no tree. It comes after table.wgsl.
+// Looks cells up among a rule's transitions, for a table that has no tree.
 //
 // For each input and each state, a mask has a bit for every transition that allows it. The lowest
 // bit that is in all of a cell's masks is the transition that decides.

@@ -1,8 +1,13 @@
-// Steps one generation under any Larger than Life rule, in three kernels. It comes after ageing.wgsl.
+// Steps one generation under any Larger than Life rule, in three kernels.
 //
 // `gather` copies areas of cells to sheets of numbers, with a margin. `run_along` turns those into
 // running sums, once for each direction of the neighbourhood's edges. `decide` then needs only
 // the taps: the running sums at the neighbourhood's corners. Overflow cancels out.
+
+// import shared/tiles
+// import shared/targets
+// import shared/planes
+// import range/ageing
 
 // A running sum adds to each cell the one that lies this far back.
 const DIRECTION = vec2i(1, 0);

@@ -1,5 +1,9 @@
 // Kernels that change cells. Each reads one side and writes the other; `copy` then goes back.
 
+// import shared/tiles
+// import shared/targets
+// import shared/plain
+
 struct Params {
     seed: vec2u,
     // The chance of life in a soup, in units of 2^-24.
@@ -25,7 +29,7 @@ struct Item {
 // For `paint`, each item's 512 rows in plain order.
 @group(0) @binding(2) var<storage, read_write> bitmaps: array<vec4u>;
 
-// `scramble` and `soup_cells` must stay equal to `mix` and `toss` in src/grid/soup.rs.
+// `scramble` and `soup_cells` must stay equal to `mix` and `toss` in crates/core/src/grid/soup.rs.
 fn scramble(input: u32) -> u32 {
     var value = (input ^ (input >> 16u)) * 0x7feb352du;
     value = (value ^ (value >> 15u)) * 0x846ca68bu;

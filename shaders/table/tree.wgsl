@@ -1,4 +1,4 @@
-// Looks cells up in a rule's decision tree. It comes after table.wgsl.
+// Looks cells up in a rule's decision tree.
 
 // Each cell that the tree asks for, in order, by how far it is to the right and below.
 const INPUT = vec2i(0, 0);

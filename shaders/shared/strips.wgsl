@@ -1,7 +1,10 @@
-// Shares the jobs out for a kernel in which each thread walks down a strip of one tile. A later
-// file has `step_strip`, which takes the tile, the strip's first row and the one after its last.
+// Shares the jobs out for a kernel in which each thread walks down a strip of one tile. The file that
+// imports this has `step_strip`, which takes the tile, the strip's first row and the one after its last.
 //
 // The threads of a workgroup take the same rows of consecutive jobs, so they read adjacent texels.
+
+// import shared/tiles
+// import shared/jobs
 
 const WORKGROUP_SIZE = 64;
 

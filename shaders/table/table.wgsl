@@ -1,7 +1,11 @@
-// Steps one generation under a rule table. It comes after strips.wgsl and halo.wgsl.
+// Steps one generation under a rule table.
 //
 // A thread walks down part of a tile. A few gates find the cells that may change, and only those
 // are looked up in the rule, four at a time. A later file has `next_states`, which does that.
+
+// import shared/strips
+// import shared/halo
+// import table/tree | table/masks
 
 
 const HAS_CORNERS = false;

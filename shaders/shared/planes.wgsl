@@ -1,5 +1,8 @@
 // Whole states, for the kernels that step.
 
+// import shared/tiles
+// import shared/targets
+
 // One row, as each bit of its states.
 alias Planes = array<Row, PLANES>;
 

@@ -5,6 +5,8 @@
 // are awake by four generations. Stepping is exact, so a soup may be handed back at any time: the
 // host takes the census, and goes on stepping if it has to.
 
+// import search/soup_sums | search/soup_cells
+
 const WORKGROUP_SIZE = 32u;
 // A workgroup stops after this many soups, and a soup after this many generations.
 const SOUPS_PER_WORKGROUP = 1024u;

@@ -1,5 +1,7 @@
 // The other side of the ping-pong pair, for kernels that only read.
 
+// import shared/tiles
+
 @group(2) @binding(PIECE) var other_PIECE: texture_2d<u32>; // unroll PIECE
 
 fn load_other(place: u32, y: i32) -> Row {

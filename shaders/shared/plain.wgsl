@@ -1,5 +1,7 @@
 // Converts rows from and to plain order, in which cell x is bit x % 32 of component x / 32.
 
+// import shared/tiles
+
 // Bits 0, 4, 8... of the four words, packed into one.
 fn every_fourth_bit(words: vec4u) -> u32 {
     var bits = words & vec4u(0x11111111u);

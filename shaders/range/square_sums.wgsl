@@ -1,10 +1,13 @@
 // Steps one generation under a Larger than Life rule that counts a square no wider than the halo.
-// It comes after strips.wgsl, halo.wgsl and ageing.wgsl.
 //
 // A thread walks down part of a tile, with a binary counter for each column of cells: one row
 // enters the square and one leaves. The columns are added across in stretches that double in
 // length. Every number is held as one row for each of its bits, so a gate serves 32 cells, and
 // all stays in registers.
+
+// import shared/strips
+// import shared/halo
+// import range/ageing
 
 const RANGE = 5;
 const SIDE = 2 * RANGE + 1;

@@ -1,5 +1,7 @@
 // Under a Larger than Life rule, a cell that fails to survive passes through all further states.
 
+// import shared/planes
+
 const STATES = 2u;
 
 fn is_alive(planes: Planes) -> Row {

@@ -1,5 +1,9 @@
 // Finds the rows of a tile, and puts the cells of its neighbours in the halo.
 
+// import shared/tiles
+// import shared/planes
+// import shared/jobs
+
 // Whether the edges are dead.
 const WALLS = false;
 // The width of the last tile of a torus, modulo 4: how its components line up with the first's.

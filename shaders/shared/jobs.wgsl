@@ -1,5 +1,7 @@
 // The list of tiles that are awake.
 
+// import shared/tiles
+
 struct Job {
     // The places of the 3×3 tiles around this one, row by row. Absent tiles are a shared empty one.
     around: array<u32, 9>,

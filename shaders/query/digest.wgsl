@@ -1,7 +1,11 @@
-// Adds up the digest of each tile. It must stay equal to src/grid/digest.rs.
+// Adds up the digest of each tile. It must stay equal to crates/core/src/grid/digest.rs.
 //
 // The digest hashes words of 64 cells that begin at multiples of 64, wherever the tiles lie. WGSL
 // has no 64-bit integers, so a `Word` is a low half and a high half.
+
+// import shared/tiles
+// import shared/others
+// import shared/plain
 
 alias Word = vec2u;
 

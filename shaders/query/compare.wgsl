@@ -1,5 +1,9 @@
 // After a pass, finds which bands of each job changed and which hold live cells.
 
+// import shared/tiles
+// import shared/others
+// import shared/jobs
+
 struct Outcome {
     changed: array<atomic<u32>, 2>,
     occupied: array<atomic<u32>, 2>,

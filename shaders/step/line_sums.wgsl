@@ -1,5 +1,7 @@
 // Decides cells under a rule that counts neighbours, from the sums of columns of three.
 
+// import step/shared_sums | step/separate_sums
+
 alias Inputs = array<Row, 7>;
 
 // A count from 0 to 3 for each cell.

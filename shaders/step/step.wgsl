@@ -5,13 +5,16 @@
 // a generation older and one row higher. Cells go wrong from the rim of the halo inward, one a
 // generation, and never reach the tile. There is no shared memory, barrier or subgroup operation.
 //
-// It comes after strips.wgsl, and is followed by these. The choices are files because dead
-// branches take as long to compile as live ones.
-// - halo.wgsl, and load_in_turn.wgsl or load_ahead.wgsl, for `start_loading` and `next_pair`;
-// - few_states.wgsl or many_states.wgsl, for `States`, `into_pipeline` and `out_of_pipeline`;
-// - nine_cells.wgsl, or line_sums.wgsl with shared_sums.wgsl or separate_sums.wgsl, for `fates`;
-// - the rule's circuits: `is_alive` finds the cells in state 1, `fate` those that are born or
-//   survive, and `aged` gives the next states.
+// Where an import offers a choice, the host makes it. Dead branches would take as long to compile as
+// live ones. The choices give `start_loading` and `next_pair`; `States`, `into_pipeline` and
+// `out_of_pipeline`; and `fates`. The host adds the rule's circuits: `is_alive` finds the cells in
+// state 1, `fate` those that are born or survive, and `aged` gives the next states.
+
+// import shared/strips
+// import shared/halo
+// import step/load_in_turn | step/load_ahead
+// import step/few_states | step/many_states
+// import step/nine_cells | step/line_sums
 
 const DEPTH = 6;
 const STAGE = 0;

@@ -1,5 +1,9 @@
 // Kernels that look at cells: reading them out, counting them, and sampling them for a picture.
 
+// import shared/tiles
+// import shared/others
+// import shared/plain
+
 // Whether to look at the cells that differ between the two sides, and not at the live ones.
 const ACTIVITY = false;
 

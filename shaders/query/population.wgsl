@@ -1,5 +1,9 @@
 // Counts the live cells in the tiles of all jobs, between two passes.
 
+// import shared/tiles
+// import shared/others
+// import shared/jobs
+
 // The host adds these up. With so many, none overflows and few threads queue for the same one.
 const COUNTERS = 256u;
 
