@@ -12,7 +12,7 @@ use lifescope_core::platform::threads::{JoinHandle, spawn};
 use lifescope_core::rule::Rule;
 use lifescope_engine::{Backend, EngineChoice};
 use lifescope_simulator::bench::Plan;
-use lifescope_simulator::search::{Haul, Subject, search};
+use lifescope_simulator::search::{Haul, SearchSpec, search};
 use lifescope_window::simulation::Engines;
 use lifescope_window::state::{Action, Comparing, Experiment, Experimenting, Job};
 
@@ -35,14 +35,14 @@ impl BackgroundThread {
             let plan = Plan { rule, threads: engines.threads.unwrap_or(plan.threads), ..plan };
             let post = |event: Comparing| mailbox.post(Action::Compare(event));
             let mut shown = 0.0;
-            let mut watch = |share: f64| {
+            let mut on_progress = |share: f64| {
                 // A frame drawn in the middle of a sample would spoil it, so report only between rungs.
                 if std::mem::replace(&mut shown, share) != share {
                     post(Comparing::Progress(share));
                 }
                 stop_if(cancelled)
             };
-            let ending = plan.run(&mut watch, |report| post(Comparing::Results(report.clone())));
+            let ending = plan.run(&mut on_progress, |report| post(Comparing::Results(report.clone())));
             post(Comparing::Ended(failure_of(ending)));
         })
     }
@@ -53,18 +53,18 @@ impl BackgroundThread {
             let post = |event: Experimenting| mailbox.post(Action::Experiment(event));
             let experiment = job.experiment();
             let ending = match job {
-                Job::Search { subject, soups } => spare_backend(&engines, EngineChoice::Auto)
-                    .and_then(|backend| run_search(&subject, soups, &backend, cancelled, &post)),
+                Job::Search { spec, soups } => spare_backend(&engines, EngineChoice::Auto)
+                    .and_then(|backend| run_search(&spec, soups, &backend, cancelled, &post)),
                 Job::Sweep(sweep) => spare_backend(&engines, EngineChoice::Cpu).and_then(|backend| {
                     let mut shown = 0.0;
-                    let mut watch = |share: f64| {
+                    let mut on_progress = |share: f64| {
                         if share > shown + 0.02 {
                             shown = share;
                             post(Experimenting::Progress(experiment, share));
                         }
                         stop_if(cancelled)
                     };
-                    sweep.run(&backend, &mut watch, &mut |row| post(Experimenting::Swept(row)))
+                    sweep.run(&backend, &mut on_progress, &mut |row| post(Experimenting::Swept(row)))
                 }),
             };
             post(Experimenting::Ended(experiment, failure_of(ending)));
@@ -97,7 +97,7 @@ fn spare_backend(engines: &Engines, engine: EngineChoice) -> Result<Backend> {
 }
 
 fn run_search(
-    subject: &Subject,
+    spec: &SearchSpec,
     soups: Range<u64>,
     backend: &Backend,
     cancelled: &AtomicBool,
@@ -113,7 +113,7 @@ fn run_search(
         }
         stop_if(cancelled)
     };
-    let outcome = search(subject, soups, backend, &mut on_slice)?;
+    let outcome = search(spec, soups, backend, &mut on_slice)?;
     post(Experimenting::Hauled(Arc::new(outcome.haul)));
     match outcome.gpu_failure {
         Some(error) => Err(Error::Gpu(format!("{error}. The CPU engine took the search over."))),

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc;
 
-use lifescope_core::platform::threads::run_errand;
+use lifescope_core::platform::threads::spawn_local;
 use lifescope_window::state::Action;
 use web_time::Instant;
 use winit::application::ApplicationHandler;
@@ -51,7 +51,7 @@ impl<F: FnMut(WindowError)> ApplicationHandler for Handler<F> {
         };
         let (sender, arrival) = mpsc::channel();
         self.arrival = Some(arrival);
-        run_errand(move || {
+        spawn_local(move || {
             _ = sender.send(start());
             _ = waker.send_event(());
         });

@@ -6,7 +6,7 @@
 use lifescope_core::error::Error;
 use lifescope_core::platform::threads;
 use lifescope_simulator::link::Link;
-use lifescope_window::storage::{Home, Tool};
+use lifescope_window::storage::{Storage, Tool};
 use wasm_bindgen::prelude::*;
 use winit::event_loop::EventLoop;
 use winit::platform::web::EventLoopExtWebSys;
@@ -39,8 +39,8 @@ fn startup() -> Startup {
     }
 
     let is_embedded = dom::is_embedded();
-    let home = if is_embedded { Err(Error::File("an embedded page keeps nothing".into())) } else { Home::find() };
-    let mut startup = Startup::new(launch, home);
+    let storage = if is_embedded { Err(Error::File("an embedded page keeps nothing".into())) } else { Storage::find() };
+    let mut startup = Startup::new(launch, storage);
     startup.problems.extend(link.and_then(Result::err).map(|error| error.to_string()));
     if is_embedded {
         startup.settings.tool = Tool::Pan;

@@ -2,7 +2,7 @@
 
 use lifescope_core::error::Error;
 use lifescope_core::platform::panics::catch_panic;
-use lifescope_window::storage::Home;
+use lifescope_window::storage::Storage;
 use winit::event_loop::EventLoop;
 
 use super::handler::Handler;
@@ -18,7 +18,7 @@ pub(crate) fn open(launch: Launch) -> Result<(), WindowError> {
     launch.source.check().map_err(WindowError::Failed)?;
     let event_loop = connect().map_err(|cause| WindowError::Unavailable(with_advice(&cause)))?;
     let mut outcome = Ok(());
-    let startup = Startup::new(launch, Home::find());
+    let startup = Startup::new(launch, Storage::find());
     let waker = event_loop.create_proxy();
     let ended = event_loop.run_app(&mut Handler::new(startup, waker, |error| outcome = Err(error)));
     outcome?;

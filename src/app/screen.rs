@@ -6,7 +6,7 @@ use std::time::Duration;
 use egui::ViewportId;
 use lifescope_core::error::Result;
 use lifescope_core::platform::panics::catch_panic;
-use lifescope_core::platform::threads::run_errand;
+use lifescope_core::platform::threads::spawn_local;
 use lifescope_graphics::gpu::{describe, failure};
 use lifescope_window::state::State;
 use web_time::Instant;
@@ -99,7 +99,7 @@ impl Screen {
         let window = self.window.clone();
         let display = self.display.clone();
         let wanted = describe(&self.adapter.get_info());
-        run_errand(move || _ = sender.send(Graphics::open(&window, &display, Some(&wanted))));
+        spawn_local(move || _ = sender.send(Graphics::open(&window, &display, Some(&wanted))));
         arrival
     }
 

@@ -10,10 +10,10 @@ use lifescope_engine::{EngineChoice, EngineOptions};
 use lifescope_formats::ReadOptions;
 use lifescope_graphics::gpu::{can_compute, is_software};
 use lifescope_simulator::link::{Link, Presentation};
-use lifescope_simulator::source::{Content, Source};
+use lifescope_simulator::source::{Source, SourceKind};
 use lifescope_window::simulation::{Command, Engines, Simulation};
 use lifescope_window::state::{Action, Host, Playing, State};
-use lifescope_window::storage::{FileReply, FileRequest, FileWorker, Home, Settings, Tool};
+use lifescope_window::storage::{FileReply, FileRequest, FileWorker, Settings, Storage, Tool};
 use lifescope_window::tron::{Arena, Lineup, Skill};
 use web_time::Instant;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
@@ -33,12 +33,12 @@ pub(crate) struct Launch {
     pub live: Option<Colour>,
     pub dead: Option<Colour>,
     /// If it is to open on a game.
-    pub game: Option<GameWishes>,
+    pub game: Option<GameOptions>,
     pub options: EngineOptions,
 }
 
 /// Whatever is not given is as it was last played.
-pub(crate) struct GameWishes {
+pub(crate) struct GameOptions {
     pub arena: Option<Arena>,
     pub players: Option<u8>,
     pub bots: Option<u8>,
@@ -46,7 +46,7 @@ pub(crate) struct GameWishes {
     pub seed: Option<u64>,
 }
 
-impl GameWishes {
+impl GameOptions {
     fn over(&self, last: Lineup) -> Lineup {
         Lineup {
             arena: self.arena.unwrap_or(last.arena),
@@ -60,7 +60,7 @@ impl GameWishes {
 /// This is all that is known before there is a window.
 pub(super) struct Startup {
     launch: Launch,
-    home: Result<Home, Error>,
+    storage: Result<Storage, Error>,
     /// What is changed in these before the window opens is not saved.
     pub settings: Settings,
     /// The user is to be told of these.
@@ -68,10 +68,10 @@ pub(super) struct Startup {
 }
 
 impl Startup {
-    pub fn new(launch: Launch, home: Result<Home, Error>) -> Self {
-        let (mut settings, problem) = home.as_ref().map(Home::load_settings).unwrap_or_default();
+    pub fn new(launch: Launch, storage: Result<Storage, Error>) -> Self {
+        let (mut settings, problem) = storage.as_ref().map(Storage::load_settings).unwrap_or_default();
         settings.palette = settings.palette.recoloured(launch.live, launch.dead);
-        settings.tron = launch.game.as_ref().map_or(settings.tron, |wishes| wishes.over(settings.tron));
+        settings.tron = launch.game.as_ref().map_or(settings.tron, |options| options.over(settings.tron));
         // A fresh start paints, as the window says that it does.
         if matches!(settings.tool, Tool::Select | Tool::Pan) {
             settings.tool = Tool::Brush;
@@ -79,7 +79,7 @@ impl Startup {
         if let Some(showing) = launch.source.content.showing() {
             settings.set_speed(showing.speed);
         }
-        Self { launch, home, settings, problems: Vec::from_iter(problem) }
+        Self { launch, storage, settings, problems: Vec::from_iter(problem) }
     }
 
     /// Returns the rest of the work, which waits for the adapter.
@@ -103,15 +103,17 @@ impl Startup {
     }
 
     fn start(self, screen: Screen, host: Host, waker: EventLoopProxy<()>) -> Result<App, Error> {
-        let Self { launch, home, settings, problems } = self;
+        let Self { launch, storage, settings, problems } = self;
         let engines = launch.engines_beside(&screen.adapter);
         let (mailbox, inbox) = Mailbox::new(waker);
         let replies = mailbox.clone();
         let results = mailbox.clone();
-        let simulation = Simulation::start(engines.clone(), launch.options.engine, home.as_ref().ok(), move |reply| {
-            replies.post(Action::Reply(reply))
-        })?;
-        let file_worker = FileWorker::start(home, settings.clone(), move |done| results.post(Action::FileReply(done)));
+        let simulation =
+            Simulation::start(engines.clone(), launch.options.engine, storage.as_ref().ok(), move |reply| {
+                replies.post(Action::Reply(reply))
+            })?;
+        let file_worker =
+            FileWorker::start(storage, settings.clone(), move |done| results.post(Action::FileReply(done)));
         host::listen(mailbox.clone(), simulation.risk_of_loss());
 
         let reading = ReadOptions { entry: None, ..launch.source.reading.clone() };
@@ -156,7 +158,7 @@ impl Launch {
     }
 
     fn show_in(self, app: &mut App) {
-        let is_bare = self.source.content == Content::Empty;
+        let is_bare = self.source.content == SourceKind::Empty;
         let fit = !is_bare || self.source.size.is_some();
         let adapter = app.screen.adapter.get_info().device_type;
         let source = if is_bare { opening_soup(self.source, adapter, self.options.engine) } else { self.source };
@@ -165,8 +167,8 @@ impl Launch {
             Some(presentation) => app.dispatch(Action::OpenLink(Box::new(Ok(Link { source, presentation })))),
             None => app.simulation.send(Command::Load { source: Box::new(source), fit }),
         }
-        if let Some(wishes) = self.game {
-            app.dispatch(Action::Play(Playing::Begin { seed: wishes.seed.unwrap_or_else(|| fastrand::u64(..)) }));
+        if let Some(options) = self.game {
+            app.dispatch(Action::Play(Playing::Begin { seed: options.seed.unwrap_or_else(|| fastrand::u64(..)) }));
         } else if is_bare {
             app.dispatch(Action::ToggleRun);
         }
@@ -180,7 +182,7 @@ fn opening_soup(source: Source, adapter: wgpu::DeviceType, engine: EngineChoice)
         wgpu::DeviceType::DiscreteGpu => 2048,
         _ => 1024,
     };
-    let content = Content::Soup { density: 0.5, seed: fastrand::u64(..1_000_000) };
+    let content = SourceKind::Soup { density: 0.5, seed: fastrand::u64(..1_000_000) };
     let edges = source.edges.or((engine == EngineChoice::HashLife).then_some(Edges::Open));
     Source { content, size: source.size.or(Some([side, side])), edges, ..source }
 }

@@ -25,7 +25,7 @@ pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
     } else {
         plan.sizes = size;
     }
-    let report = with_progress("Timing", |watch| plan.run(watch, |_| {}))?;
+    let report = with_progress("Timing", |on_progress| plan.run(on_progress, |_| {}))?;
     if json {
         print(&json_line(report.to_json()))
     } else if markdown {
@@ -38,7 +38,7 @@ pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
 fn tune_kernel(adapter: Option<&str>) -> Result<()> {
     let file = TuningFile::find()?;
     let gpu = Gpu::open(&gpu::find_adapter(adapter)?)?.into();
-    let tuning = with_progress("Tuning", |watch| Tuning::measure(&gpu, watch))?;
+    let tuning = with_progress("Tuning", |on_progress| Tuning::measure(&gpu, on_progress))?;
     file.store(&gpu.info, tuning.best)?;
     print(&format!("{tuning}\nThe marked kernel is stored in {}. Delete that to go back.\n", file.path().display()))
 }

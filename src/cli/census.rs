@@ -50,9 +50,9 @@ pub(super) fn census(arguments: CensusArguments) -> Result<()> {
 
 /// Also returns the time spent on counting.
 fn step_and_count(simulator: &mut Simulator, generations: u64) -> Result<(Inventory, Duration)> {
-    with_progress("Stepping", |watch| simulator.step_watched(generations, watch))?;
+    with_progress("Stepping", |on_progress| simulator.step_watched(generations, on_progress))?;
     let started = Instant::now();
-    let inventory = with_progress("Counting", |watch| simulator.objects_watched(watch))?;
+    let inventory = with_progress("Counting", |on_progress| simulator.objects_watched(on_progress))?;
     Ok((inventory, started.elapsed()))
 }
 

@@ -9,7 +9,7 @@ use lifescope_core::error::{Error, Result, invalid};
 use lifescope_core::text::{decoded, grouped, metric, share_of};
 use lifescope_engine::{Backend, EngineKind};
 use lifescope_simulator::census::{is_rare, name_of};
-use lifescope_simulator::search::{Find, Haul, Lifespan, SearchOutcome, Subject};
+use lifescope_simulator::search::{Find, Haul, Lifespan, SearchOutcome, SearchSpec};
 use serde::{Deserialize, Serialize};
 
 use super::output::{json_line, labelled, table};
@@ -72,21 +72,21 @@ struct LongLived {
 }
 
 pub(super) fn as_json(haul: &Haul, run: Run) -> String {
-    let subject = &haul.subject;
-    let seed = |soup: u64| subject.seed(soup).text;
+    let spec = &haul.spec;
+    let seed = |soup: u64| spec.seed(soup).text;
     let total = haul.total();
     let object = |(apgcode, find): (&str, Find)| Object {
         apgcode: apgcode.into(),
-        name: name_of(apgcode, &subject.rule).map(String::from),
+        name: name_of(apgcode, &spec.rule).map(String::from),
         count: find.count,
         seed: seed(find.first_soup),
-        rare: is_rare(apgcode, &subject.rule, find.count, total),
+        rare: is_rare(apgcode, &spec.rule, find.count, total),
     };
     let file = HaulFile {
         version: VERSION,
-        root: subject.root.clone(),
-        symmetry: subject.symmetry.to_string(),
-        rule: subject.rule.to_string(),
+        root: spec.root.clone(),
+        symmetry: spec.symmetry.to_string(),
+        rule: spec.rule.to_string(),
         soups: haul.soups(),
         ranges: haul
             .ranges()
@@ -115,12 +115,12 @@ pub(super) fn as_json(haul: &Haul, run: Run) -> String {
 }
 
 pub(super) fn as_text(haul: &Haul, run: Run) -> String {
-    let subject = &haul.subject;
-    let seed = |soup: u64| subject.seed(soup).text.replace('\n', "\\n");
+    let spec = &haul.spec;
+    let seed = |soup: u64| spec.seed(soup).text.replace('\n', "\\n");
     let total = haul.total();
     let mut objects = vec![["count", "share", "name", "first seed", "apgcode"].map(String::from)];
     for (apgcode, find) in haul.objects() {
-        let name = name_of(apgcode, &subject.rule).unwrap_or("").into();
+        let name = name_of(apgcode, &spec.rule).unwrap_or("").into();
         objects.push([grouped(find.count), share_of(find.count, total), name, seed(find.first_soup), apgcode.into()]);
     }
     let mut lifespans = vec![["lifespan", "seed"].map(String::from)];
@@ -128,7 +128,7 @@ pub(super) fn as_text(haul: &Haul, run: Run) -> String {
 
     let rate = metric(haul.soups_per_second());
     let mut lines = vec![
-        ("soups", format!("{} in {} under {}", grouped(haul.soups()), subject.symmetry, subject.rule)),
+        ("soups", format!("{} in {} under {}", grouped(haul.soups()), spec.symmetry, spec.rule)),
         ("objects", grouped(total)),
         ("time", format!("{:.3} s, {rate} soups a second", haul.time.as_secs_f64())),
     ];
@@ -165,8 +165,8 @@ impl HaulFile {
             let number = seed.strip_prefix(&self.root).and_then(|number| number.parse().ok());
             number.ok_or_else(|| invalid!("the seed '{}' is not its root and a number", seed.escape_debug()))
         };
-        let subject = Subject { root: self.root.clone(), symmetry: self.symmetry.parse()?, rule: self.rule.parse()? };
-        let mut haul = Haul::new(subject);
+        let spec = SearchSpec { root: self.root.clone(), symmetry: self.symmetry.parse()?, rule: self.rule.parse()? };
+        let mut haul = Haul::new(spec);
         for SoupRange { first, soups } in self.ranges {
             haul.add_range(first..first.checked_add(soups).ok_or_else(|| invalid!("its soups go past 2^64 - 1"))?)?;
         }

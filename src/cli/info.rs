@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use lifescope_core::error::{Result, Watch, invalid};
-use lifescope_core::grid::Contents;
+use lifescope_core::error::{ProgressFn, Result, invalid};
+use lifescope_core::grid::CellData;
 use lifescope_core::text::grouped;
 use lifescope_engine::Census;
-use lifescope_formats::{About, Format, ReadOptions, Reader};
+use lifescope_formats::{Format, Metadata, ReadOptions, Reader};
 use serde_json::json;
 
 use super::output::{bounds_as_json, bounds_as_text, json_line_with_population, labelled, print, warn_of};
@@ -19,15 +19,15 @@ pub(super) fn info(file: PathBuf, options: &ReadOptions, as_json: bool) -> Resul
     let rule = reader.rule()?;
     let rule_and_grid = format!("{rule}{}", reader.topology()?.suffix());
     let generation = reader.header.generation;
-    let (census, about) = with_progress("Loading", |watch| count_cells(reader, watch))?;
-    warn_of(about.warnings);
-    let format = about.format.map(Format::name);
+    let (census, metadata) = with_progress("Loading", |on_progress| count_cells(reader, on_progress))?;
+    warn_of(metadata.warnings);
+    let format = metadata.format.map(Format::name);
     if as_json {
         let info = json!({
             "format": format,
-            "name": about.name,
-            "author": about.author,
-            "comments": about.comments,
+            "name": metadata.name,
+            "author": metadata.author,
+            "comments": metadata.comments,
             "rule": rule_and_grid,
             "states": rule.states(),
             "generation": generation,
@@ -37,8 +37,8 @@ pub(super) fn info(file: PathBuf, options: &ReadOptions, as_json: bool) -> Resul
     }
     let lines = [
         ("format", format.map(String::from)),
-        ("name", about.name),
-        ("author", about.author),
+        ("name", metadata.name),
+        ("author", metadata.author),
         ("rule", Some(rule_and_grid)),
         ("generation", Some(grouped(generation))),
         ("bounds", Some(bounds_as_text(census.bounds))),
@@ -48,19 +48,19 @@ pub(super) fn info(file: PathBuf, options: &ReadOptions, as_json: bool) -> Resul
 }
 
 /// Counts the cells as they are read. No engine holds them, since scattered cells would cost a tile each.
-fn count_cells(reader: Reader, watch: Watch) -> Result<(Census, About)> {
+fn count_cells(reader: Reader, on_progress: ProgressFn) -> Result<(Census, Metadata)> {
     let rule = reader.rule()?;
     let topology = reader.topology()?;
-    let may_repeat_cells = reader.header.about.format.is_some_and(Format::may_repeat_cells);
+    let may_repeat_cells = reader.header.metadata.format.is_some_and(Format::may_repeat_cells);
     let mut census = Census::default();
-    let mut kept = Contents::default();
-    let about = reader.read_cells(topology, &rule, &mut |cells, share| {
+    let mut kept = CellData::default();
+    let metadata = reader.read_cells(topology, &rule, &mut |cells, share| {
         if may_repeat_cells {
             kept.absorb(cells)?;
         } else {
             census = census.merge(Census::of(&cells));
         }
-        watch(share)
+        on_progress(share)
     })?;
-    Ok((census.merge(Census::of(&kept)), about))
+    Ok((census.merge(Census::of(&kept)), metadata))
 }

@@ -31,7 +31,7 @@ use lifescope_graphics::gpu;
 use lifescope_window::tron::Arena;
 use output::{print, warn};
 
-use crate::app::{self, GameWishes, Launch, WindowError};
+use crate::app::{self, GameOptions, Launch, WindowError};
 
 /// Runs the `lifescope` command: 0 for success, 1 for a failure, 2 for wrong usage, and 130 after a signal.
 pub fn main() -> ExitCode {
@@ -46,7 +46,7 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(arguments)) => sweep::sweep(arguments),
         Some(Command::Tron(TronArguments { arena, players, bots, skill, game_seed, window: arguments })) => {
             let arena = arena.or(arguments.source.is_given().then_some(Arena::Devour));
-            window(arguments, Some(GameWishes { arena, players, bots, skill, seed: game_seed }))
+            window(arguments, Some(GameOptions { arena, players, bots, skill, seed: game_seed }))
         }
         Some(Command::Info { file, reading, json }) => info::info(file, &reading.into(), json),
         Some(Command::Bench(arguments)) => bench::bench(arguments),
@@ -66,7 +66,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn window(arguments: WindowArguments, game: Option<GameWishes>) -> Result<()> {
+fn window(arguments: WindowArguments, game: Option<GameOptions>) -> Result<()> {
     let WindowArguments { source, colours, engine, resources } = arguments;
     let is_bare = !source.is_given() && game.is_none();
     let presentation = source.link().and_then(Result::ok).map(|link| link.presentation);

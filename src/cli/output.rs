@@ -39,12 +39,13 @@ pub(super) fn warn_of(warnings: impl IntoIterator<Item = Warning>) {
 /// Returns a line of JSON that has the fields of `result`, and the warnings.
 pub(super) fn json_line(result: impl Serialize) -> String {
     #[derive(Serialize)]
-    struct Line<T> {
+    struct Versioned<T> {
         #[serde(flatten)]
         result: T,
         warnings: Vec<Warning>,
     }
-    serde_json::to_string(&Line { result, warnings: lock(&WARNINGS).clone() }).expect("the result is an object") + "\n"
+    serde_json::to_string(&Versioned { result, warnings: lock(&WARNINGS).clone() }).expect("the result is an object")
+        + "\n"
 }
 
 /// Names of files may hold control characters, which a terminal would obey. They are written as in JSON.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use lifescope_core::error::{Error, Result, Watch};
+use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_engine::EngineOptions;
 use lifescope_simulator::simulator::Simulator;
 use lifescope_simulator::source::Source;
@@ -28,13 +28,13 @@ pub(super) fn was_asked_to_stop() -> bool {
     STOP_REQUESTS.take_any()
 }
 
-pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
+pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(ProgressFn) -> Result<T>) -> Result<T> {
     show_progress(label, || STOP_REQUESTS.take_any(), work)
 }
 
 /// Loads with a progress bar, and tells of anything doubtful in the file.
 pub(super) fn load(source: &Source, options: &EngineOptions) -> Result<Simulator> {
-    let mut simulator = with_progress("Loading", |watch| Simulator::load_watched(source, options, watch))?;
+    let mut simulator = with_progress("Loading", |on_progress| Simulator::load_watched(source, options, on_progress))?;
     warn_of(simulator.take_notices());
     Ok(simulator)
 }
@@ -43,7 +43,7 @@ pub(super) fn load(source: &Source, options: &EngineOptions) -> Result<Simulator
 /// Also returns whether there was one.
 pub(super) fn with_lasting_progress<T>(
     label: &'static str,
-    work: impl FnOnce(Watch) -> Result<T>,
+    work: impl FnOnce(ProgressFn) -> Result<T>,
 ) -> (Result<T>, bool) {
     let mut presses = 0;
     let is_given_up = || {
@@ -64,7 +64,7 @@ pub(super) fn with_lasting_progress<T>(
 fn show_progress<T>(
     label: &'static str,
     mut should_stop: impl FnMut() -> bool,
-    work: impl FnOnce(Watch) -> Result<T>,
+    work: impl FnOnce(ProgressFn) -> Result<T>,
 ) -> Result<T> {
     let started = Instant::now();
     let mut bar = None;

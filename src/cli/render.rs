@@ -25,9 +25,9 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
     let mut simulator = load(&source, &options)?;
     // From here on a signal ends the work, and the unfinished file is cleared away.
     catch_interrupts();
-    with_progress("Stepping", |watch| simulator.step_watched(generations, watch))?;
+    with_progress("Stepping", |on_progress| simulator.step_watched(generations, on_progress))?;
     warn_of(simulator.take_notices());
-    with_progress("Recording", |watch| simulator.record_and_end(&film, &drawing_backend, &output, watch))
+    with_progress("Recording", |on_progress| simulator.record_and_end(&film, &drawing_backend, &output, on_progress))
 }
 
 fn film_for(arguments: &RenderArguments) -> Result<Film> {

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use lifescope_core::error::{Error, Result, Watch};
+use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_core::files::{WriteError, write_atomically};
 use lifescope_core::warning::WarningKind;
-use lifescope_engine::{Backend, Leg};
+use lifescope_engine::{Backend, StepRequest};
 use lifescope_formats::Target;
 use lifescope_simulator::measure::{CSV_HEADER, Identified};
 use lifescope_simulator::simulator::Simulator;
-use lifescope_simulator::source::{Content, Source};
+use lifescope_simulator::source::{Source, SourceKind};
 
 use super::arguments::RunArguments;
 use super::destinations::{Output, settle_destinations};
@@ -49,9 +49,9 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
         None => look_for_repetition(&mut simulator, generations.unwrap_or(u64::MAX), csv.is_none()),
     };
     let mut logged = Ok(());
-    let stepped = with_progress("Stepping", |watch| match &csv {
-        Some(path) => step_and_log(&mut simulator, generations, every, path, &mut logged, watch),
-        None => simulator.step_watched(generations, watch),
+    let stepped = with_progress("Stepping", |on_progress| match &csv {
+        Some(path) => step_and_log(&mut simulator, generations, every, path, &mut logged, on_progress),
+        None => simulator.step_watched(generations, on_progress),
     });
     let mut ending = searched.and(stepped).and(simulator.finish());
     warn_of(simulator.take_notices());
@@ -100,8 +100,9 @@ fn report(simulator: &mut Simulator, search: Search, json: bool) -> Result<Strin
 pub(super) fn look_for_repetition(simulator: &mut Simulator, limit: u64, may_skip: bool) -> (u64, Search, Result<()>) {
     let started = Instant::now();
     let mut reached = simulator.generation();
-    let found =
-        with_progress("Looking for a repetition", |watch| simulator.identify_watched(limit, &mut reached, watch));
+    let found = with_progress("Looking for a repetition", |on_progress| {
+        simulator.identify_watched(limit, &mut reached, on_progress)
+    });
     match found {
         Ok(Identified { verdict: Some(verdict), at_onset, .. }) => {
             if let Some(at_onset) = at_onset.filter(|_| may_skip) {
@@ -121,34 +122,34 @@ fn step_and_log(
     every: u64,
     path: &Path,
     logged: &mut Result<()>,
-    watch: Watch,
+    on_progress: ProgressFn,
 ) -> Result<()> {
     let goal = simulator.universe().goal_after(generations)?;
     let mut stepped = Ok(());
     let written = write_atomically(path, |file| {
         writeln!(file, "{CSV_HEADER}")?;
         let mut write_line = |sample| writeln!(file, "{sample}").map_err(WriteError::from);
-        stepped = simulator.step_and_report(generations, every, &mut write_line, watch)?;
+        stepped = simulator.step_and_report(generations, every, &mut write_line, on_progress)?;
         Ok(())
     });
     if !matches!(written, Err(Error::File(_))) {
         return written.and(stepped);
     }
     *logged = written;
-    stepped.and_then(|()| simulator.step_watched(goal - simulator.generation(), watch))
+    stepped.and_then(|()| simulator.step_watched(goal - simulator.generation(), on_progress))
 }
 
 pub(super) fn demonstrate(source: Source, backend: &Backend) -> Result<()> {
     let size = source.size.or(Some([4096, 4096]));
-    let source = Source { content: Content::Soup { density: 0.5, seed: 0 }, size, ..source };
+    let source = Source { content: SourceKind::Soup { density: 0.5, seed: 0 }, size, ..source };
     let (mut universe, _) = source.load(&backend.clone().without_sleep(), &mut |_| Ok(()))?;
     universe.warm_up(universe.stride())?;
     let started = Instant::now();
-    with_progress("Stepping", |watch| {
+    with_progress("Stepping", |on_progress| {
         while started.elapsed() < DEMONSTRATION {
             let goal = universe.goal_after(1024 * universe.stride())?;
-            universe.advance_toward(Leg::new(goal, Leg::SLICE))?;
-            watch(started.elapsed().div_duration_f64(DEMONSTRATION))?;
+            universe.advance_toward(StepRequest::new(goal, StepRequest::SLICE))?;
+            on_progress(started.elapsed().div_duration_f64(DEMONSTRATION))?;
         }
         universe.finish()
     })?;

@@ -18,7 +18,8 @@ pub(super) struct Saved {
 }
 
 pub(super) fn save_result(simulator: &mut Simulator, path: &Path) -> Saved {
-    let (outcome, was_interrupted) = with_lasting_progress("Saving", |watch| simulator.save_watched(path, watch));
+    let (outcome, was_interrupted) =
+        with_lasting_progress("Saving", |on_progress| simulator.save_watched(path, on_progress));
     warn_of(simulator.take_notices());
     if !matches!(outcome, Ok(()) | Err(Error::Cancelled | Error::OutputClosed)) {
         save_snapshot_instead(simulator, path);
@@ -33,7 +34,7 @@ fn save_snapshot_instead(simulator: &mut Simulator, wanted: &Path) {
     let folders =
         [wanted.parent().filter(|_| is_file).unwrap_or(Path::new("")).into(), PathBuf::new(), std::env::temp_dir()];
     for path in folders.iter().map(|folder| free_name(folder, &name)) {
-        match with_lasting_progress("Saving a snapshot", |watch| simulator.save_watched(&path, watch)).0 {
+        match with_lasting_progress("Saving a snapshot", |on_progress| simulator.save_watched(&path, on_progress)).0 {
             Ok(()) => {
                 let message =
                     format!("The result could not be written as asked, and is in {} instead.", path.display());

@@ -6,7 +6,7 @@ use lifescope_core::error::{Error, Result, invalid};
 use lifescope_core::text::grouped;
 use lifescope_core::warning::WarningKind;
 use lifescope_engine::EngineChoice;
-use lifescope_simulator::search::{self, MANY_SOUPS, SearchOutcome, Subject};
+use lifescope_simulator::search::{self, MANY_SOUPS, SearchOutcome, SearchSpec};
 
 use super::census_arguments::SearchArguments;
 use super::haul_report::{as_json, as_text, read_haul};
@@ -19,10 +19,10 @@ pub(super) fn search(arguments: SearchArguments) -> Result<()> {
     let options = resources.options(engine, 0);
     let is_quicker_without_a_card = engine == EngineChoice::Auto && soups < MANY_SOUPS && !options.names_a_gpu();
     let backend = options.backend(if is_quicker_without_a_card { EngineChoice::Cpu } else { engine })?;
-    let subject = Subject { root, symmetry, rule };
+    let spec = SearchSpec { root, symmetry, rule };
     catch_interrupts();
-    let outcome = with_progress("Searching", |watch| {
-        search::search(&subject, first..end, &backend, &mut |haul| watch(haul.soups() as f64 / soups as f64))
+    let outcome = with_progress("Searching", |on_progress| {
+        search::search(&spec, first..end, &backend, &mut |haul| on_progress(haul.soups() as f64 / soups as f64))
     })?;
     let SearchOutcome { haul, ending, gpu_failure, .. } = &outcome;
     if let Some(error) = gpu_failure {

@@ -11,7 +11,7 @@ use super::progress::with_progress;
 pub(super) fn selftest(adapter: Option<&str>, as_json: bool) -> Result<()> {
     let gpu = Backend::gpu(adapter)?;
     let adapter = gpu.hardware();
-    let results = with_progress("Testing", |watch| run_all(&gpu, watch))?;
+    let results = with_progress("Testing", |on_progress| run_all(&gpu, on_progress))?;
     let failed = results.iter().filter(|result| result.failure.is_some()).count();
     let passed = results.len() - failed;
     if as_json {

@@ -8,7 +8,7 @@ use lifescope_core::grid::{Edges, Seed, SoupSymmetry, Topology};
 use lifescope_core::text::{parse_share, parse_whole};
 use lifescope_formats::{Halftone, Preset, ReadOptions, RuleLibrary, is_code_or_address};
 use lifescope_simulator::link::Link;
-use lifescope_simulator::source::{Content, Source};
+use lifescope_simulator::source::{Source, SourceKind};
 
 use super::values::{parse_folder, parse_rule_name, parse_size};
 
@@ -95,9 +95,9 @@ impl SourceArguments {
         let symmetry = self.symmetry.unwrap_or(SoupSymmetry::NONE);
         let content = match (self.file, self.preset, self.soup) {
             (Some(path), ..) => content_at(path),
-            (_, Some(preset), _) => Content::Preset(preset),
-            (.., Some(density)) => Content::Soup { density, seed: self.seed.unwrap_or(0) },
-            _ => self.search_seed.map_or(Content::Empty, |text| Content::Seed(Seed { text, symmetry })),
+            (_, Some(preset), _) => SourceKind::Preset(preset),
+            (.., Some(density)) => SourceKind::Soup { density, seed: self.seed.unwrap_or(0) },
+            _ => self.search_seed.map_or(SourceKind::Empty, |text| SourceKind::Seed(Seed { text, symmetry })),
         };
         let edges = self.edges.map(|edges| match edges {
             EdgesChoice::Wrap => Edges::Wrap,
@@ -133,12 +133,12 @@ impl SourceArguments {
     }
 }
 
-pub(super) fn content_at(path: PathBuf) -> Content {
+pub(super) fn content_at(path: PathBuf) -> SourceKind {
     match path.to_str() {
-        Some("-") => Content::Stdin,
+        Some("-") => SourceKind::Stdin,
         Some(text) if !path.exists() && is_code_or_address(text) => {
-            Content::Bytes { name: text.into(), bytes: text.as_bytes().into() }
+            SourceKind::Bytes { name: text.into(), bytes: text.as_bytes().into() }
         }
-        _ => Content::File(path),
+        _ => SourceKind::File(path),
     }
 }

@@ -79,7 +79,7 @@ pub(super) fn sweep(arguments: SweepArguments) -> Result<()> {
     catch_interrupts();
     let mut rows = Vec::new();
     let backend = Backend::cpu().limited(threads, &MemoryBudget::default());
-    let ending = with_progress("Sweeping", |watch| sweep.run(&backend, watch, &mut |row| rows.push(row)));
+    let ending = with_progress("Sweeping", |on_progress| sweep.run(&backend, on_progress, &mut |row| rows.push(row)));
     if ending == Err(Error::Cancelled) {
         warn_of([WarningKind::Interrupted.saying(format!(
             "Interrupted after {} of {} densities.",

@@ -1,8 +1,8 @@
 //! The rule atlas: a wall of small soups, each under a rule that is one change away from the present one.
 
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
-use lifescope_window::simulation::Exhibit;
-use lifescope_window::state::{Action, Atlas, Roaming, State};
+use lifescope_window::simulation::AtlasTile;
+use lifescope_window::state::{Action, Atlas, AtlasAction, State};
 use lucide_icons::Icon;
 
 use super::thumbnail::paint_picture;
@@ -19,13 +19,13 @@ pub(super) fn show(ui: &mut Ui, state: &State, atlas: &Atlas, actions: &mut Acti
     ui.scope_builder(UiBuilder::new().max_rect(whole.shrink(12.0)), |ui| {
         heading(ui, state, atlas, actions);
         let room = ui.available_size();
-        let (columns, side) = best_layout(atlas.exhibits.len(), room);
+        let (columns, side) = best_layout(atlas.tiles.len(), room);
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-        for row in atlas.exhibits.chunks(columns) {
+        for row in atlas.tiles.chunks(columns) {
             ui.horizontal(|ui| {
                 ui.add_space(((room.x + GAP - columns as f32 * (side + GAP)) / 2.0).max(0.0));
-                for exhibit in row {
-                    exhibit_tile(ui, exhibit, side, state, actions);
+                for variation_tile in row {
+                    show_tile(ui, variation_tile, side, state, actions);
                 }
             });
         }
@@ -38,11 +38,11 @@ fn heading(ui: &mut Ui, state: &State, atlas: &Atlas, actions: &mut Actions) {
     ui.horizontal(|ui| {
         icon_button(ui, Icon::ArrowLeft, "Back to the last rule", !atlas.trail.is_empty(), false)
             .on_hover_ui(|ui| tooltip(ui, "Back to the last rule", "Backspace", ""))
-            .emits(actions, Action::Roam(Roaming::Back));
+            .emits(actions, Action::Atlas(AtlasAction::Back));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             icon_button(ui, Icon::X, "Close the atlas", true, false)
                 .on_hover_ui(|ui| tooltip(ui, "Close the atlas", "Esc", "The rule stays as it is now."))
-                .emits(actions, Action::Roam(Roaming::Close));
+                .emits(actions, Action::Atlas(AtlasAction::Close));
             primary(ui, "Run a soup")
                 .emits(actions, Action::RunSoup(rule.named().map_or(DENSITY, |named| named.density)));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -64,8 +64,8 @@ fn best_layout(count: usize, room: Vec2) -> (usize, f32) {
     (1..=count.max(1)).map(side_with).max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a column")
 }
 
-fn exhibit_tile(ui: &mut Ui, exhibit: &Exhibit, side: f32, state: &State, actions: &mut Actions) {
-    let variation = &exhibit.variation;
+fn show_tile(ui: &mut Ui, variation_tile: &AtlasTile, side: f32, state: &State, actions: &mut Actions) {
+    let variation = &variation_tile.variation;
     let notation = variation.rule.to_string();
     let named = variation.rule.named();
     let face = |ui: &Ui, rect: Rect| {
@@ -73,7 +73,7 @@ fn exhibit_tile(ui: &mut Ui, exhibit: &Exhibit, side: f32, state: &State, action
         let palette = state.settings.palette;
         ui.painter().rect_filled(rect, style::RADIUS, style::CONTROL);
         ui.painter().rect_filled(picture, style::RADIUS, style::colour(palette.dead));
-        paint_picture(ui, &exhibit.picture, picture.shrink(2.0), style::colour(palette.live));
+        paint_picture(ui, &variation_tile.picture, picture.shrink(2.0), style::colour(palette.live));
         let (text, ink) = match named {
             Some(named) => (format!("{}: {}", variation.change, named.name), style::RARE),
             None => (variation.change.clone(), style::TEXT),
@@ -82,5 +82,5 @@ fn exhibit_tile(ui: &mut Ui, exhibit: &Exhibit, side: f32, state: &State, action
     };
     tile(ui, &notation, vec2(side, side + CAPTION_HEIGHT), variation.rule == state.setup.rule, face)
         .on_hover_ui(|ui| tooltip(ui, &notation, "", named.map_or("", |named| named.character)))
-        .emits(actions, Action::Roam(Roaming::Visit(variation.rule.clone())));
+        .emits(actions, Action::Atlas(AtlasAction::Visit(variation.rule.clone())));
 }

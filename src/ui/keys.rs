@@ -2,7 +2,7 @@
 
 use egui::{Context, Event, Key, Modifiers, RawInput};
 use lifescope_core::grid::Point;
-use lifescope_window::state::{Action, Editing, Navigation, Roaming, State};
+use lifescope_window::state::{Action, AtlasAction, Editing, Navigation, State};
 
 use super::operations::{Binding, Operation, holds_something};
 
@@ -45,7 +45,7 @@ pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &St
         && !egui::Popup::is_any_open(context)
         && state.chooser.is_none()
         && state.archive.is_none()
-        && !state.show_palette
+        && !state.show_command_search
     {
         take_editor_keys(input, state, &mut actions);
     }
@@ -66,7 +66,7 @@ fn take_editor_keys(input: &mut RawInput, state: &State, actions: &mut Vec<Actio
     input.events.retain(|event| {
         let action = match event {
             // What is typed after the palette has been asked for is meant for that.
-            _ if actions.last() == Some(&Action::ShowPalette(true)) => None,
+            _ if actions.last() == Some(&Action::ShowCommandSearch(true)) => None,
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
                 last_press = physical_key.map(|key| (key, modifiers.shift));
                 for_key(*key, *modifiers, state)
@@ -94,7 +94,7 @@ fn for_key(key: Key, modifiers: Modifiers, state: &State) -> Option<Action> {
         Key::ArrowRight => for_arrow(Point::new(1, 0), modifiers, state),
         Key::ArrowUp => for_arrow(Point::new(0, -1), modifiers, state),
         Key::ArrowDown => for_arrow(Point::new(0, 1), modifiers, state),
-        Key::Backspace if state.atlas.is_some() => Some(Action::Roam(Roaming::Back)),
+        Key::Backspace if state.atlas.is_some() => Some(Action::Atlas(AtlasAction::Back)),
         // A Mac's delete key is the one that other keyboards call Backspace.
         Key::Backspace if cfg!(target_os = "macos") && state.painting.selection.is_some() => {
             Some(Action::Edit(Editing::Clear))

@@ -7,6 +7,7 @@ mod atlas;
 mod board_camera;
 mod canvas;
 mod chooser;
+mod command_search;
 mod embedded_bar;
 mod fingers;
 mod game;
@@ -19,7 +20,6 @@ pub(crate) mod narration;
 mod operations;
 mod overlay;
 mod painters;
-mod palette;
 mod placement;
 mod selection;
 mod states;
@@ -67,8 +67,8 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         Some(atlas) => atlas::show(ui, state, atlas, actions),
         None => canvas::show(ui, state, &mut settings, actions),
     });
-    if state.show_palette {
-        palette::show(ui.ctx(), state, &mut forms.palette, actions);
+    if state.show_command_search {
+        command_search::show(ui.ctx(), state, &mut forms.command_search, actions);
     }
     if state.show_help {
         help::show(ui.ctx(), actions);
@@ -126,7 +126,9 @@ fn sidebar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 pub(crate) fn title(state: &State) -> String {
     let file = state.setup.file_name();
     let star = if state.status.span.has_unsaved_edits { "*" } else { "" };
-    let Some(name) = file.as_deref().or(state.setup.about.name.as_deref()) else { return format!("{star}Lifescope") };
+    let Some(name) = file.as_deref().or(state.setup.metadata.name.as_deref()) else {
+        return format!("{star}Lifescope");
+    };
     let name: String = name.chars().filter(|letter| !letter.is_control()).take(MAX_TITLE_LENGTH).collect();
     format!("{star}{name} - Lifescope")
 }

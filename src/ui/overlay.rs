@@ -3,10 +3,10 @@
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, vec2};
 use lifescope_core::grid::{Point, Rect};
 use lifescope_simulator::edit::{Brush, Sketch};
-use lifescope_simulator::measure::Outlook;
+use lifescope_simulator::measure::CellForecast;
 use lifescope_window::simulation::Edit;
 use lifescope_window::state::{Drag, State};
-use lifescope_window::storage::{Tab, Tool};
+use lifescope_window::storage::{Section, Tool};
 
 use super::placement::Placement;
 use super::style;
@@ -30,8 +30,8 @@ pub(super) fn show(painter: &Painter, placement: Placement, state: &State) {
     let overlay = Overlay { painter, placement, state };
     let painting = &state.painting;
     if state.pictures.view.forecast.is_some() {
-        for outlook in &state.pictures.outlooks {
-            overlay.count(outlook);
+        for cell_forecast in &state.pictures.cell_forecasts {
+            overlay.count(cell_forecast);
         }
     }
     let pending = painting.drag().and_then(|drag| drag.edit(state.brush()));
@@ -44,7 +44,7 @@ pub(super) fn show(painter: &Painter, placement: Placement, state: &State) {
     if let Some(area) = painting.drag().and_then(Drag::selection).or(painting.selection) {
         overlay.selection(area);
     }
-    if state.settings.shows(Tab::Census) {
+    if state.settings.shows(Section::Census) {
         overlay.objects();
     }
     if let Some(stamp) = state.stamp() {
@@ -161,20 +161,20 @@ impl Overlay<'_> {
         let colour = style::colour(self.state.appearance().colour_of(&self.state.setup.rule, state));
         let width = 0.8 * brush.diameter() as f32 * self.placement.points_per_cell();
         let stroke = Stroke::new(width.max(2.0), colour);
-        for leg in path.windows(2) {
-            self.painter.line_segment([leg[0], leg[1]].map(|end| self.placement.middle_of(end)), stroke);
+        for request in path.windows(2) {
+            self.painter.line_segment([request[0], request[1]].map(|end| self.placement.middle_of(end)), stroke);
         }
     }
 
-    fn count(&self, outlook: &Outlook) {
-        let centre = self.placement.middle_of(outlook.cell);
+    fn count(&self, cell_forecast: &CellForecast) {
+        let centre = self.placement.middle_of(cell_forecast.cell);
         let side = self.placement.points_per_cell();
-        let (disc, ink) = outlook.fate.colours(self.state.settings.palette);
+        let (disc, ink) = cell_forecast.fate.colours(self.state.settings.palette);
         if let Some(disc) = disc {
-            self.painter.circle_filled(centre, Outlook::DISC_RADIUS as f32 * side, style::colour(disc));
+            self.painter.circle_filled(centre, CellForecast::DISC_RADIUS as f32 * side, style::colour(disc));
         }
         // Font sizes are whole numbers, so that a zoom does not fill the font atlas.
         let font = FontId::proportional((0.55 * side).round().min(40.0));
-        self.painter.text(centre, Align2::CENTER_CENTER, outlook.neighbours, font, style::colour(ink));
+        self.painter.text(centre, Align2::CENTER_CENTER, cell_forecast.neighbours, font, style::colour(ink));
     }
 }

@@ -9,7 +9,7 @@ use lifescope_engine::EngineChoice;
 use lifescope_formats::Preset;
 use lifescope_simulator::bench::{Plan, Report};
 use lifescope_simulator::census::KindCount;
-use lifescope_simulator::source::{Content, Source};
+use lifescope_simulator::source::{Source, SourceKind};
 use lifescope_window::simulation::{Command, Edit, ObjectCensus, Reply};
 use lifescope_window::state::{Effect, Experiment, Navigation, update};
 
@@ -59,7 +59,7 @@ fn the_transport_and_the_gallery_send_their_commands() {
     assert_eq!(click(&mut window, "Pause"), [Command::Run(None)]);
     assert_eq!(click(&mut window, "Step"), [Command::Step(1)]);
     assert_eq!(click(&mut window, "Reset"), [Command::Run(None), Command::Reset]);
-    let source = Source::new(Content::Preset(Preset::find("acorn").unwrap()));
+    let source = Source::new(SourceKind::Preset(Preset::find("acorn").unwrap()));
     window.state_mut().0.forms.search = "acorn".into();
     window.run();
     assert_eq!(click(&mut window, "Acorn"), [Command::Load { source: Box::new(source), fit: true }]);
@@ -73,7 +73,7 @@ fn the_gallery_searches_stamps_and_keeps() {
     window.state_mut().0.forms.search = "EATER".into();
     click(&mut window, "Click stamps");
     assert!(window.query_by_label("Acorn").is_none());
-    assert_eq!(click(&mut window, "Eater"), [Command::PickUp(Content::Preset(Preset::find("eater").unwrap()))]);
+    assert_eq!(click(&mut window, "Eater"), [Command::PickUp(SourceKind::Preset(Preset::find("eater").unwrap()))]);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn the_rule_panel_acts_live_and_says_the_rule_in_words() {
     click(&mut window, "Seeds");
     window.get_by_label("No cell lives on.");
     let soup = click(&mut window, "Run a 1% soup");
-    assert!(matches!(&soup[0], Command::Refill { content: Content::Soup { density: 0.01, .. }, .. }));
+    assert!(matches!(&soup[0], Command::Refill { content: SourceKind::Soup { density: 0.01, .. }, .. }));
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn the_other_panels_do_their_jobs() {
     assert_eq!(click(&mut window, "CPU"), [Command::SwitchEngine(EngineChoice::Cpu)]);
     let fill = click(&mut window, "Fill");
     assert!(
-        matches!(&fill[..], [Command::Refill { content, .. }] if *content == Content::Soup { density: 0.5, seed: 0 })
+        matches!(&fill[..], [Command::Refill { content, .. }] if *content == SourceKind::Soup { density: 0.5, seed: 0 })
     );
 
     click(&mut window, "Colours");
@@ -369,7 +369,7 @@ fn no_key_has_two_meanings() {
 #[test]
 fn the_palette_finds_actions_presets_and_rules() {
     let mut window = window(900.0, 600.0);
-    let eater = Content::Preset(Preset::find("eater").unwrap());
+    let eater = SourceKind::Preset(Preset::find("eater").unwrap());
     for (typed, expected) in [
         ("step 100", Command::Step(100)),
         ("EATER stamp", Command::PickUp(eater)),
@@ -382,9 +382,9 @@ fn the_palette_finds_actions_presets_and_rules() {
         window.run();
         window.key_press(Key::Enter);
         assert_eq!(commands(&mut window), [expected]);
-        assert!(!window.state().0.show_palette);
+        assert!(!window.state().0.show_command_search);
     }
-    assert!(window.state().0.settings.shows(lifescope_window::storage::Tab::Census));
+    assert!(window.state().0.settings.shows(lifescope_window::storage::Section::Census));
 }
 
 #[test]

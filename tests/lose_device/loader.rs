@@ -70,7 +70,8 @@ unsafe extern "C" fn wait_for_semaphores(device: Handle, semaphores: Handle, tim
 }
 
 unsafe extern "C" fn create_device(adapter: Handle, info: Handle, allocator: Handle, device: *mut Handle) -> c_int {
-    let real: unsafe extern "C" fn(Handle, Handle, Handle, *mut Handle) -> c_int = unsafe { transmute(real("vkCreateDevice")) };
+    let real: unsafe extern "C" fn(Handle, Handle, Handle, *mut Handle) -> c_int =
+        unsafe { transmute(real("vkCreateDevice")) };
     let result = unsafe { real(adapter, info, allocator, device) };
     if result == 0 {
         let mut devices = DEVICES.lock().unwrap();
@@ -98,9 +99,9 @@ fn stand_in_for(name: *const c_char, found: Function) -> Function {
     let name = unsafe { CStr::from_ptr(name) }.to_str().unwrap();
     let is_named = |known: &str| name.strip_prefix(known).is_some_and(|ending| ["", "KHR"].contains(&ending));
     match stand_ins.into_iter().find(|(known, _)| is_named(known) && !found.is_null()) {
-        Some((known, stand_in)) => {
+        Some((known, search_preview)) => {
             REAL.lock().unwrap().push((known, found as usize));
-            stand_in
+            search_preview
         }
         None => found,
     }
@@ -109,6 +110,7 @@ fn stand_in_for(name: *const c_char, found: Function) -> Function {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn vkGetInstanceProcAddr(instance: Handle, name: *const c_char) -> Function {
     let path = CString::new(std::env::var("REAL_LOADER").unwrap()).unwrap();
-    let real: LookUp = unsafe { transmute(dlsym(dlopen(path.as_ptr(), OPEN_FLAGS), c"vkGetInstanceProcAddr".as_ptr())) };
+    let real: LookUp =
+        unsafe { transmute(dlsym(dlopen(path.as_ptr(), OPEN_FLAGS), c"vkGetInstanceProcAddr".as_ptr())) };
     stand_in_for(name, unsafe { real(instance, name) })
 }

@@ -28,7 +28,7 @@ pub enum Error {
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Told how far long work has got, from 0 to 1. Returning an error stops the work.
-pub type Watch<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
+pub type ProgressFn<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
 
 /// Builds an [`Error::Invalid`] from format arguments.
 #[macro_export]

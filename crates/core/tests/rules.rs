@@ -125,7 +125,10 @@ fn circuits_equal_their_rules_on_all_512_neighbourhoods() {
                 };
                 let expected = bits(rule.next_state(state, square, generation).into(), program.planes);
                 for inputs in inputs {
-                    let lives = run(&program.fates[generation as usize % program.fates.len()], &inputs);
+                    let lives = run(
+                        &program.next_state_circuits[generation as usize % program.next_state_circuits.len()],
+                        &inputs,
+                    );
                     let next = run(&program.ageing, &[planes.clone(), lives].concat());
                     assert_eq!(
                         next, expected,

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use lifescope_core::error::{Result, Watch};
-use lifescope_core::grid::{Contents, Topology};
+use lifescope_core::error::{ProgressFn, Result};
+use lifescope_core::grid::{CellData, Topology};
 use lifescope_core::memory::{MemoryBudget, Reservation};
 use lifescope_core::rule::Rule;
 
@@ -16,7 +16,7 @@ pub struct Checkpoint {
     pub topology: Topology,
     pub generation: u64,
     /// These are one tree, or pieces that share no cell.
-    pub parts: Vec<Contents>,
+    pub parts: Vec<CellData>,
     /// This is for the pieces. A tree has its own.
     _memory: Reservation,
 }
@@ -35,7 +35,7 @@ impl Checkpoint {
         let parts = match universe.tree().map(|tree| tree.copied_into(reservation(), None)) {
             Some(Ok(tree)) => vec![tree.into()],
             None if memory.resize(universe.packed_size()) => {
-                universe.pieces()?.map(|piece| piece.map(Contents::from)).collect::<Result<_>>()?
+                universe.pieces()?.map(|piece| piece.map(CellData::from)).collect::<Result<_>>()?
             }
             _ => return Ok(None),
         };
@@ -48,42 +48,42 @@ impl Checkpoint {
         }))
     }
 
-    pub fn restore(&self, backend: &Backend, watch: Watch) -> Result<Universe> {
+    pub fn restore(&self, backend: &Backend, on_progress: ProgressFn) -> Result<Universe> {
         let mut universe = Universe::new(backend, self.topology, &self.rule)?;
         universe.set_generation(self.generation);
         for (index, part) in self.parts.iter().enumerate() {
             let count = self.parts.len() as f64;
-            watch(index as f64 / count)?;
-            universe.add(part, &mut |share| watch((index as f64 + share) / count))?;
+            on_progress(index as f64 / count)?;
+            universe.add(part, &mut |share| on_progress((index as f64 + share) / count))?;
         }
         Ok(universe)
     }
 
     /// Restores it in place of `universe`. From a tree, HashLife keeps the futures that it has worked out.
-    pub fn restore_over(&self, universe: &mut Universe, watch: Watch) -> Result<()> {
+    pub fn restore_over(&self, universe: &mut Universe, on_progress: ProgressFn) -> Result<()> {
         match &self.parts[..] {
-            [Contents::Tree(tree)] if universe.tree().is_some() && *universe.rule() == self.rule => {
+            [CellData::Tree(tree)] if universe.tree().is_some() && *universe.rule() == self.rule => {
                 universe.rewind_to(tree, self.generation)
             }
-            _ => self.restore(universe.backend(), watch).map(|restored| *universe = restored),
+            _ => self.restore(universe.backend(), on_progress).map(|restored| *universe = restored),
         }
     }
 
     pub fn bytes(&self) -> u64 {
-        self.parts.iter().map(Contents::bytes).sum()
+        self.parts.iter().map(CellData::bytes).sum()
     }
 }
 
 /// Keeps the time spent on checkpoints to a small share of the work that they would save repeating.
 #[derive(Default)]
-pub struct Cadence {
+pub struct CheckpointSchedule {
     /// The time spent on work since the last checkpoint.
     work: Duration,
     /// How much work there must be before looking again.
     wanted: Duration,
 }
 
-impl Cadence {
+impl CheckpointSchedule {
     /// Less than this is not noticed when it has to be repeated.
     const LEAST_WORK: Duration = Duration::from_millis(60);
     const WORK_PER_CHECKPOINT: u32 = 30;
@@ -99,7 +99,7 @@ impl Cadence {
     pub fn is_due_after(&mut self, work: Duration, universe: &Universe) -> bool {
         self.work += work;
         // In the middle of a step there is no new generation to keep.
-        if self.work < self.wanted.max(Self::LEAST_WORK) || universe.progress().underway > 0.0 {
+        if self.work < self.wanted.max(Self::LEAST_WORK) || universe.counters().underway > 0.0 {
             return false;
         }
         // What a tree costs is known only from copying it.

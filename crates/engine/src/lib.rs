@@ -24,13 +24,13 @@ mod universe;
 use std::time::Duration;
 
 pub use backend::{Backend, EngineKind};
-pub use checkpoint::{Cadence, Checkpoint};
-use lifescope_core::error::{Result, Watch};
-use lifescope_core::grid::{Cells, Contents, Frame, Picture, Point, Rect, Soup, Strip};
+pub use checkpoint::{Checkpoint, CheckpointSchedule};
+use lifescope_core::error::{ProgressFn, Result};
+use lifescope_core::grid::{CellData, Cells, Frame, Picture, Point, Rect, Soup, Strip};
 use lifescope_core::rule::SquareRule;
 pub use options::{EngineChoice, EngineOptions, adapters};
 pub use pending::{Pending, ready};
-pub use progress::{Leg, Progress, Sample, Sampling};
+pub use progress::{Counters, Sample, Sampling, StepRequest};
 pub use reference::Surroundings;
 pub use shared_gpu::SharedGpu;
 pub use supervisor::{CardOpener, Replayable, Supervisor};
@@ -56,7 +56,7 @@ impl Census {
         Self { population: population.try_into().unwrap_or(u64::MAX), exact_population: population, bounds }
     }
 
-    pub fn of(contents: &Contents) -> Self {
+    pub fn of(contents: &CellData) -> Self {
         Self::new(contents.population(), contents.bounds())
     }
 
@@ -83,14 +83,14 @@ pub enum Layer {
     Activity,
 }
 
-/// Holds cells and steps them. Whatever is read shows one whole generation, [`Progress::generation`],
+/// Holds cells and steps them. Whatever is read shows one whole generation, [`Counters::generation`],
 /// however much of the next has been begun.
 ///
 /// A method that may wait for the hardware is `async`. One that returns a [`Pending`] does not wait for it.
 pub(crate) trait Engine {
-    fn progress(&self) -> &Progress;
+    fn counters(&self) -> &Counters;
 
-    fn progress_mut(&mut self) -> &mut Progress;
+    fn counters_mut(&mut self) -> &mut Counters;
 
     /// The last rule was of the same family and had as many planes. This one has every state that a cell is in.
     fn set_rule(&mut self, rule: &SquareRule);
@@ -107,7 +107,7 @@ pub(crate) trait Engine {
 
     /// Steps toward the goal, and may leave work in flight. A huge grid may need several calls to
     /// finish one generation. The progress stays true if this fails.
-    async fn advance(&mut self, leg: Leg) -> Result<()>;
+    async fn advance(&mut self, request: StepRequest) -> Result<()>;
 
     /// Waits for the work in flight.
     async fn finish(&mut self) -> Result<()> {
@@ -118,7 +118,7 @@ pub(crate) trait Engine {
     async fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()>;
 
     /// Overwrites the soup's area, which lies inside the universe.
-    async fn fill(&mut self, soup: &Soup, watch: Watch<'_>) -> Result<()>;
+    async fn fill(&mut self, soup: &Soup, on_progress: ProgressFn<'_>) -> Result<()>;
 
     /// A hint that `area` is about to be filled, so that memory is claimed in one go.
     async fn expect(&mut self, _area: Rect) -> Result<()> {

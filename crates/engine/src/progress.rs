@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// One call's worth of stepping.
 #[derive(Clone, Copy, Debug)]
-pub struct Leg {
+pub struct StepRequest {
     /// The generation to stop at.
     pub goal: u64,
     /// The call returns after about this long, even short of the goal.
@@ -14,7 +14,7 @@ pub struct Leg {
     pub is_watched: bool,
 }
 
-impl Leg {
+impl StepRequest {
     /// Work is handed to an engine in slices this long, far below any driver's watchdog. Between two, it can be cancelled.
     pub const SLICE: Duration = Duration::from_millis(50);
 
@@ -79,7 +79,7 @@ impl std::fmt::Display for Sample {
 
 /// An engine's running totals.
 #[derive(Clone, Debug, Default)]
-pub struct Progress {
+pub struct Counters {
     /// The generation that the work submitted so far leads to. Whatever is read next shows this one.
     pub generation: u64,
     /// The latest generation that the hardware is known to have finished.
@@ -96,7 +96,7 @@ pub struct Progress {
     pub samples: Vec<Sample>,
 }
 
-impl Progress {
+impl Counters {
     /// Moves to `generation` with no work outstanding.
     pub fn arrive_at(&mut self, generation: u64) {
         self.generation = generation;

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use lifescope_core::error::{Error, Result, Watch};
+use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_core::memory::Reservation;
 use lifescope_core::warning::{Warning, WarningKind};
 
@@ -21,7 +21,7 @@ pub trait Replayable {
 
     /// Replaces the universe by one on `backend`, in the last generation that it is known to have reached.
     /// Nothing can be read from the old one.
-    fn replay_on(&mut self, backend: &Backend, watch: Watch) -> Result<()>;
+    fn replay_on(&mut self, backend: &Backend, on_progress: ProgressFn) -> Result<()>;
 }
 
 /// Opens a card, if there is one.
@@ -89,7 +89,7 @@ impl Supervisor {
         work: &mut impl Replayable,
         error: Error,
         was_stepping: bool,
-        watch: Watch,
+        on_progress: ProgressFn,
     ) -> Result<Warning> {
         let universe = work.universe();
         let Some(has_failed) = universe.backend().device().map(|gpu| gpu.check().is_err()) else { return Err(error) };
@@ -98,12 +98,12 @@ impl Supervisor {
             matches!(error, Error::TooLarge(_)) && was_stepping && self.cpu.memory().is_default();
         let cpu = if universe.backend().is_automatic() { self.cpu.clone().automatic() } else { self.cpu.pinned() };
         if has_failed {
-            work.replay_on(&cpu, watch).map_err(|cause| match cause {
+            work.replay_on(&cpu, on_progress).map_err(|cause| match cause {
                 Error::Cancelled => cause,
                 _ => Error::Gpu(format!("{error}. The CPU engine could not take over: {cause}")),
             })?;
         } else if has_outgrown_the_card {
-            *universe = universe.transferred(&cpu, universe.topology(), watch).map_err(|_| error.clone())?;
+            *universe = universe.transferred(&cpu, universe.topology(), on_progress).map_err(|_| error.clone())?;
         } else {
             return Err(error);
         }

@@ -11,16 +11,16 @@ use lifescope_core::error::Result;
 use super::expansion::SMALL_BYTES;
 
 /// The speed of an engine is first judged after this much stepping.
-const FIRST_STINT: Duration = Duration::from_millis(16);
+const FIRST_INTERVAL: Duration = Duration::from_millis(16);
 /// HashLife gets at least this share of the time that a dense engine has had since the last trial.
-const TRIAL_SHARE_OF_STINT: f64 = 0.05;
-const ACTIVE_TRIAL: TrialLimits = TrialLimits { share_of_rest: 0.015, stints: 1.0 };
+const TRIAL_SHARE_OF_INTERVAL: f64 = 0.05;
+const ACTIVE_TRIAL: TrialLimits = TrialLimits { share_of_rest: 0.015, intervals: 1.0 };
 /// What is mostly asleep nearly always suits HashLife, which needs a while to show it.
-const QUIET_TRIAL: TrialLimits = TrialLimits { share_of_rest: 0.2, stints: 4.0 };
+const QUIET_TRIAL: TrialLimits = TrialLimits { share_of_rest: 0.2, intervals: 4.0 };
 /// A universe is quiet if a generation updates less than this share of its cells.
 const QUIET_SHARE: f64 = 0.18;
-/// For the limit of a trial, a stint counts as at least this many times as long as moving there and back.
-const STINT_PER_MOVE: f64 = 4.0;
+/// For the limit of a trial, an interval counts as at least this many times as long as moving there and back.
+const INTERVAL_PER_MOVE: f64 = 4.0;
 const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
 /// A probe may take this share of the time that HashLife has had since the last one.
 const PROBE_SHARE: f64 = 0.05;
@@ -40,7 +40,7 @@ struct TrialLimits {
     /// This is a share of the time that the dense engine would still need.
     share_of_rest: f64,
     /// This is a multiple of the time that the dense engine has had since the last trial.
-    stints: f64,
+    intervals: f64,
 }
 
 /// What it would take to move a universe.
@@ -102,13 +102,13 @@ pub(super) fn probe_rate(
 
 pub(super) struct Switching {
     /// The stepping since the last try.
-    stint: Duration,
-    /// The speed is judged when the stint is this long.
+    interval: Duration,
+    /// The speed is judged when the interval is this long.
     due: Duration,
-    /// This is the second half of the stint.
+    /// This is the second half of the interval.
     recent: Stepped,
-    /// The next stint on the dense engine is this long.
-    dense_stint: Duration,
+    /// The next interval on the dense engine is this long.
+    dense_interval: Duration,
     /// During a trial of HashLife, this is the speed that the dense engine had.
     rate_to_beat: Option<f64>,
     /// The generation at which an engine last ran out of memory.
@@ -118,10 +118,10 @@ pub(super) struct Switching {
 impl Switching {
     pub fn new() -> Self {
         Self {
-            stint: Duration::ZERO,
-            due: FIRST_STINT,
+            interval: Duration::ZERO,
+            due: FIRST_INTERVAL,
             recent: Stepped::default(),
-            dense_stint: FIRST_STINT,
+            dense_interval: FIRST_INTERVAL,
             rate_to_beat: None,
             ran_out_at: None,
         }
@@ -129,47 +129,47 @@ impl Switching {
 
     /// Returns how long the next call may step before there is something to note.
     pub fn budget(&self) -> Duration {
-        let next = if self.stint < self.due / 2 { self.due / 2 } else { self.due };
-        next.saturating_sub(self.stint).max(SHORTEST_TRIAL / 2)
+        let next = if self.interval < self.due / 2 { self.due / 2 } else { self.due };
+        next.saturating_sub(self.interval).max(SHORTEST_TRIAL / 2)
     }
 
     pub fn note_stepping(&mut self, stepped: Stepped) {
-        if self.stint < self.due / 2 {
+        if self.interval < self.due / 2 {
             self.recent = Stepped::default();
         }
-        self.stint += stepped.time;
+        self.interval += stepped.time;
         self.recent.include(stepped);
     }
 
     /// Gives the recent generations a second, if it is time to judge them.
     pub fn rate_if_due(&self) -> Option<f64> {
-        (self.stint >= self.due).then(|| self.recent.rate())
+        (self.interval >= self.due).then(|| self.recent.rate())
     }
 
     /// Tells whether a dense engine has kept the universe for long enough to be worth improving on.
     pub fn has_stayed_dense(&self) -> bool {
-        self.dense_stint.max(self.stint) >= 8 * FIRST_STINT
+        self.dense_interval.max(self.interval) >= 8 * FIRST_INTERVAL
     }
 
     /// Decides whether to leave a dense engine of this `rate` for a trial. `remaining` is 0 if no goal is known.
     pub fn begins_trial(&mut self, rate: f64, remaining: u64, sizes: Sizes) -> bool {
-        let stint = self.stint.as_secs_f64();
+        let interval = self.interval.as_secs_f64();
         let rest = remaining as f64 / rate.max(1e-9);
         let there_and_back = 2.0 * sizes.packed_bytes / BYTES_MOVED_PER_SECOND;
         let cells = 8.0 * sizes.packed_bytes;
         let is_quiet = self.recent.updates < QUIET_SHARE * cells * self.recent.generations;
         let limits = if is_quiet { QUIET_TRIAL } else { ACTIVE_TRIAL };
-        let longest = limits.stints * stint.max(STINT_PER_MOVE * there_and_back);
-        let trial = (limits.share_of_rest * rest).clamp(TRIAL_SHARE_OF_STINT * stint, longest);
-        let is_nearly_done = remaining > 0 && rest < stint / 2.0;
+        let longest = limits.intervals * interval.max(INTERVAL_PER_MOVE * there_and_back);
+        let trial = (limits.share_of_rest * rest).clamp(TRIAL_SHARE_OF_INTERVAL * interval, longest);
+        let is_nearly_done = remaining > 0 && rest < interval / 2.0;
         let fits = sizes.packed_bytes * TREE_BYTES_PER_PACKED_BYTE <= sizes.limit;
         if trial < SHORTEST_TRIAL.as_secs_f64().max(2.0 * there_and_back) || is_nearly_done || !fits {
-            self.due = self.stint * 3 / 2;
+            self.due = self.interval * 3 / 2;
             return false;
         }
-        self.dense_stint = Duration::from_secs_f64(2.0 * stint.max(trial));
+        self.dense_interval = Duration::from_secs_f64(2.0 * interval.max(trial));
         self.rate_to_beat = Some(rate);
-        self.begin_stint(Duration::from_secs_f64(trial - there_and_back));
+        self.begin_interval(Duration::from_secs_f64(trial - there_and_back));
         true
     }
 
@@ -183,11 +183,11 @@ impl Switching {
             Some(_) => false,
             None => {
                 let fits = tile_bytes <= sizes.limit.min(SMALL_BYTES.max(tree_bytes));
-                fits && rate < BEYOND_DENSE_ENGINES && 2 * probe <= self.stint.mul_f64(PROBE_SHARE)
+                fits && rate < BEYOND_DENSE_ENGINES && 2 * probe <= self.interval.mul_f64(PROBE_SHARE)
             }
         };
         if !is_worth_it {
-            self.due = self.stint * 3 / 2;
+            self.due = self.interval * 3 / 2;
         }
         is_worth_it.then_some(probe / 2)
     }
@@ -195,19 +195,19 @@ impl Switching {
     /// Decides whether the dense engine, whose probe showed `dense_rate`, takes over from HashLife.
     pub fn prefers_dense(&mut self, rate: f64, dense_rate: f64) -> bool {
         let is_faster = dense_rate > MARGIN * rate;
-        self.dense_stint = self.dense_stint.max(self.stint);
-        self.begin_stint(if is_faster { self.dense_stint } else { 2 * self.stint });
+        self.dense_interval = self.dense_interval.max(self.interval);
+        self.begin_interval(if is_faster { self.dense_interval } else { 2 * self.interval });
         is_faster
     }
 
     /// To be called when a trial could not begin.
     pub fn stay_dense(&mut self) {
         self.rate_to_beat = None;
-        self.begin_stint(self.dense_stint);
+        self.begin_interval(self.dense_interval);
     }
 
-    fn begin_stint(&mut self, due: Duration) {
-        self.stint = Duration::ZERO;
+    fn begin_interval(&mut self, due: Duration) {
+        self.interval = Duration::ZERO;
         self.due = due;
     }
 }
@@ -257,7 +257,7 @@ mod tests {
         let sizes = Sizes { packed_bytes: 1e8, limit: 1e10 };
         for (remaining, awake, is_tried) in [(1 << 40, 8e8, true), (10_000, 8e8, false), (10_000, 8e6, true)] {
             let mut switching = Switching::new();
-            switching.note_stepping(Stepped { generations: 16.0, updates: 16.0 * awake, time: FIRST_STINT });
+            switching.note_stepping(Stepped { generations: 16.0, updates: 16.0 * awake, time: FIRST_INTERVAL });
             assert_eq!(switching.begins_trial(1000.0, remaining, sizes), is_tried);
         }
     }

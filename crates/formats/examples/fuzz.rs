@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use lifescope_core::error::{Error, Result};
-use lifescope_core::grid::{Cells, Contents};
+use lifescope_core::grid::{CellData, Cells};
 use lifescope_formats::{Header, Pattern, Reader, Target, parse_rule_and_grid};
 
 /// Put before every input, which keeps the fuzzer inside one reader. Without it, inputs are rules.
@@ -32,17 +32,17 @@ fn check(input: &[u8]) {
 /// Whatever is accepted must also survive being written.
 fn read_and_write(file: &[u8]) -> Result<()> {
     let reader = Reader::from_bytes("input", file)?;
-    let (rule, topology, about) = (reader.rule()?, reader.topology()?, reader.header.about.clone());
+    let (rule, topology, metadata) = (reader.rule()?, reader.topology()?, reader.header.metadata.clone());
     let mut cells = Cells::new();
     reader.read_cells(topology, &rule, &mut |chunk, _| {
-        if matches!(&chunk, Contents::Tree(tree) if tree.summary().blocks > 100.0) {
+        if matches!(&chunk, CellData::Tree(tree) if tree.summary().blocks > 100.0) {
             return Err(Error::Cancelled);
         }
         cells.absorb(chunk.into_cells()?);
         if cells.block_count() > 100 { Err(Error::Cancelled) } else { Ok(()) }
     })?;
     let position = cells.bounds().map(|bounds| bounds.corner());
-    let header = Header { position, ..Header::new(about, &rule, topology, 0, None) };
+    let header = Header { position, ..Header::new(metadata, &rule, topology, 0, None) };
     for name in ["a.rle", "a.mc"] {
         let mut written = Vec::new();
         Target::for_path(Path::new(name))?.write_contents(&mut written, &header, vec![cells.clone().into()]).unwrap();

@@ -2,14 +2,14 @@
 
 use lifescope_core::error::Result;
 use lifescope_core::grid::tree::{Centred, Forest, Tree};
-use lifescope_core::grid::{BYTES_PER_BLOCK, Cells, Contents, Point, Rect, Run, Topology, bit_span};
+use lifescope_core::grid::{BYTES_PER_BLOCK, CellData, Cells, Point, Rect, Run, Topology, bit_span};
 use lifescope_core::memory::Reservation;
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::platform::threads::yield_now;
 use lifescope_core::warning::WarningKind;
 
 use super::fault::{Parsed, malformed};
 use super::input::BytesRead;
-use super::{About, ReadOptions};
+use super::{Metadata, ReadOptions};
 
 /// Cells are passed on when they fill this many blocks of 64×64, which is about 4 MiB.
 const CHUNK_BLOCKS: usize = 1 << 13;
@@ -21,7 +21,7 @@ const FREE_BLOCKS: u64 = 1 << 19;
 const LONG_RUN: i64 = 1 << 12;
 
 /// Takes each chunk of cells, with the share of the file read so far.
-pub type Sink<'a> = &'a mut dyn FnMut(Contents, f64) -> Result<()>;
+pub type Sink<'a> = &'a mut dyn FnMut(CellData, f64) -> Result<()>;
 
 pub(super) struct Canvas<'a> {
     pub topology: Topology,
@@ -32,7 +32,7 @@ pub(super) struct Canvas<'a> {
     pub has_ageing: bool,
     pub options: &'a ReadOptions,
     /// A reader adds what it finds among the cells.
-    pub about: About,
+    pub metadata: Metadata,
     /// This becomes true when the first run is painted.
     pub has_cells: bool,
     /// Progress is told by these two. The length is 0 if it is unknown.
@@ -56,7 +56,7 @@ impl<'a> Canvas<'a> {
             states: 256,
             has_ageing: true,
             options,
-            about: About::default(),
+            metadata: Metadata::default(),
             has_cells: false,
             bytes_read: BytesRead::default(),
             length: 0,
@@ -73,7 +73,7 @@ impl<'a> Canvas<'a> {
         if !self.options.is_paste {
             return Err(malformed!("the pattern is cut off: {cause}"));
         }
-        self.about.warn(WarningKind::CutOff, format!("The pattern is cut off: {cause}."));
+        self.metadata.warn(WarningKind::CutOff, format!("The pattern is cut off: {cause}."));
         Ok(())
     }
 
@@ -147,7 +147,7 @@ impl<'a> Canvas<'a> {
             self.cells.set(run);
         }
         if length >= LONG_RUN {
-            take_turns();
+            yield_now();
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use super::Format;
 
 /// What there is to tell of a pattern in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct About {
+pub struct Metadata {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
@@ -28,7 +28,7 @@ pub struct About {
     pub rule_text: Option<Arc<(Rule, String)>>,
 }
 
-impl About {
+impl Metadata {
     /// Takes a comment, which may give the name or the author.
     pub(super) fn add(&mut self, comment: &str) {
         match comment.split_once(':') {
@@ -75,7 +75,7 @@ impl CarriedRule {
 /// All that a file holds but its cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Header {
-    pub about: About,
+    pub metadata: Metadata,
     /// As written, with any grid suffix. It is parsed late, since the user may override it.
     pub rule: Option<String>,
     /// This is what `rule` stands for, where that is known without looking for a file.
@@ -92,11 +92,11 @@ pub struct Header {
 
 impl Header {
     /// For writing cells that have these `bounds`.
-    pub fn new(about: About, rule: &Rule, topology: Topology, generation: u64, bounds: Option<Rect>) -> Self {
-        let own_text = about.rule_text.as_deref().filter(|(own, _)| own == rule).map(|(_, text)| text.as_str());
+    pub fn new(metadata: Metadata, rule: &Rule, topology: Topology, generation: u64, bounds: Option<Rect>) -> Self {
+        let own_text = metadata.rule_text.as_deref().filter(|(own, _)| own == rule).map(|(_, text)| text.as_str());
         let carried = own_text.or(rule.definition()).map(|text| CarriedRule { text: text.into(), first_line: 1 });
         Self {
-            about,
+            metadata,
             rule: Some(format!("{rule}{}", topology.suffix())),
             known_rule: Some(rule.clone()),
             carried_rules: Vec::from_iter(carried),
@@ -149,7 +149,7 @@ impl Header {
         if let Some(enlarged) = Topology::new(width, height, grid.edges()).ok().filter(|enlarged| *enlarged != grid) {
             self.rule = Some(format!("{name}{}", enlarged.suffix()));
             let message = format!("The {grid} is too small for the rule's range, and becomes a {enlarged}.");
-            self.about.warn(WarningKind::GridEnlarged, message);
+            self.metadata.warn(WarningKind::GridEnlarged, message);
         }
     }
 

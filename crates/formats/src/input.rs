@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::rc::Rc;
 
 use lifescope_core::platform::fs::{Spool, new_spool};
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::platform::threads::yield_now;
 use lifescope_core::text::decoded;
 
 const BUFFER: usize = 1 << 16;
@@ -28,7 +28,7 @@ struct Counted<R> {
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        take_turns();
+        yield_now();
         let count = self.input.read(buffer)?;
         self.bytes_read.set(self.bytes_read.get() + count as u64);
         Ok(count)
@@ -67,7 +67,7 @@ impl<R: BufRead> Inflated<R> {
 
 impl<R: BufRead> Read for Inflated<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        take_turns();
+        yield_now();
         match self.batch.read(buffer)? {
             0 if !buffer.is_empty() => self.expand_batch().and_then(|()| self.batch.read(buffer)),
             count => Ok(count),

@@ -25,7 +25,7 @@ pub use archive::may_hold_patterns;
 pub use codecs::{Parts, Target, is_code_or_address};
 pub use format::Format;
 use header::CarriedRule;
-pub use header::{About, Header, parse_rule_and_grid, split_off_grid};
+pub use header::{Header, Metadata, parse_rule_and_grid, split_off_grid};
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Cells, Topology};
 use lifescope_core::rule::Rule;
@@ -94,8 +94,8 @@ impl Pattern {
         let rule = reader.rule()?;
         let topology = reader.topology()?;
         let generation = reader.header.generation;
-        let (contents, about) = reader.read_all()?;
+        let (contents, metadata) = reader.read_all()?;
         let cells = contents.into_cells()?;
-        Ok(Self { cells, rule, topology, generation, warnings: about.warnings })
+        Ok(Self { cells, rule, topology, generation, warnings: metadata.warnings })
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use lifescope_core::error::{Result, invalid};
-use lifescope_core::grid::{Contents, Seed, StateMap, Topology};
+use lifescope_core::grid::{CellData, Seed, StateMap, Topology};
 use lifescope_core::platform::fs::{self, File};
 use lifescope_core::rule::{Bookkeeping, Rule};
 use lifescope_core::warning::WarningKind;
@@ -17,7 +17,7 @@ use super::fault::{Fault, Parsed};
 use super::input::{BytesRead, Input, unpack};
 use super::lines::Lines;
 use super::rule_text::{RuleText, is_rule_file};
-use super::{About, Format, Header, ReadOptions};
+use super::{Format, Header, Metadata, ReadOptions};
 
 pub struct Reader<'a> {
     pub header: Header,
@@ -95,10 +95,10 @@ impl<'a> Reader<'a> {
         let length = contents.seek(SeekFrom::End(0)).and_then(|length| contents.rewind().map(|()| length));
         let length = length.map_err(|error| Fault::Input(error).at(&name, 0))?;
         let mut reader = Self::within(Some(archive), name, contents, length, options)?;
-        let about = &mut reader.header.about;
-        about.not_kept = Some("the rest of a zip file");
+        let metadata = &mut reader.header.metadata;
+        metadata.not_kept = Some("the rest of a zip file");
         if has_script {
-            about.warn(WarningKind::ScriptNotRun, "The zip file also holds a script for Golly, which is not run.");
+            metadata.warn(WarningKind::ScriptNotRun, "The zip file also holds a script for Golly, which is not run.");
         }
         Ok(reader)
     }
@@ -130,26 +130,26 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads all cells at once, on the file's own grid and under its own rule.
-    pub fn read_all(self) -> Result<(Contents, About)> {
+    pub fn read_all(self) -> Result<(CellData, Metadata)> {
         let topology = self.topology()?;
         let rule = self.rule()?;
         self.read_all_on(topology, &rule)
     }
 
-    pub fn read_all_on(self, topology: Topology, rule: &Rule) -> Result<(Contents, About)> {
-        let mut contents = Contents::default();
+    pub fn read_all_on(self, topology: Topology, rule: &Rule) -> Result<(CellData, Metadata)> {
+        let mut contents = CellData::default();
         let mut memory = self.options.memory.buffer();
-        let about = self.read_cells(topology, rule, &mut |part, _| {
+        let metadata = self.read_cells(topology, rule, &mut |part, _| {
             contents.absorb(part)?;
-            let Contents::Blocks(cells) = &contents else { return Ok(()) };
+            let CellData::Blocks(cells) = &contents else { return Ok(()) };
             memory.resize_for(cells.bytes(), "holding the pattern")
         })?;
-        Ok((contents, about))
+        Ok((contents, metadata))
     }
 
     /// Places the cells on `topology`. A cell outside it, or in a state that `rule` lacks, is an error. But the odd
     /// states of a History or Super pattern are alive under any rule. Returns what there is to tell of the pattern.
-    pub fn read_cells(self, topology: Topology, rule: &Rule, sink: Sink) -> Result<About> {
+    pub fn read_cells(self, topology: Topology, rule: &Rule, sink: Sink) -> Result<Metadata> {
         let own_states = Bookkeeping::split(self.header.rule_and_suffix().0).map(|(_, kind)| kind.states());
         let Some((own_states, new_states)) =
             own_states.and_then(|own| Some((own, Bookkeeping::states_under(own, rule)?)))
@@ -159,23 +159,24 @@ impl<'a> Reader<'a> {
         let wall = usize::from(Bookkeeping::WALL);
         let dropped_walls: StateMap = std::array::from_fn(|state| u8::from(state == wall && new_states[wall] == 0));
         let mut has_dropped_walls = false;
-        let mut about = self.read_in_states(topology, rule, own_states, &mut |part, share| {
+        let mut metadata = self.read_in_states(topology, rule, own_states, &mut |part, share| {
             has_dropped_walls = has_dropped_walls || part.with_states(&dropped_walls)?.population() > 0;
             sink(part.with_states(&new_states)?, share)
         })?;
         if has_dropped_walls {
-            about.warn(WarningKind::StatesChanged, format!("The pattern has walls, which {rule} does not have."));
+            metadata.warn(WarningKind::StatesChanged, format!("The pattern has walls, which {rule} does not have."));
         }
-        Ok(about)
+        Ok(metadata)
     }
 
-    fn read_in_states(mut self, topology: Topology, rule: &Rule, states: u16, sink: Sink) -> Result<About> {
+    fn read_in_states(mut self, topology: Topology, rule: &Rule, states: u16, sink: Sink) -> Result<Metadata> {
         let name_of_rule = self.header.rule_and_suffix().0.to_owned();
         let own_text = self.header.carried_rules.iter().find(|carried| carried.defines(&name_of_rule));
         let is_in_use = self.rule.get().is_some_and(|own| own.as_ref() == Ok(rule));
-        self.header.about.rule_text = own_text.filter(|_| is_in_use).map(|own| (rule.clone(), own.text.clone()).into());
-        if self.header.carried_rules.len() > usize::from(self.header.about.rule_text.is_some()) {
-            self.header.about.leave_out("a rule that is not in use");
+        self.header.metadata.rule_text =
+            own_text.filter(|_| is_in_use).map(|own| (rule.clone(), own.text.clone()).into());
+        if self.header.carried_rules.len() > usize::from(self.header.metadata.rule_text.is_some()) {
+            self.header.metadata.leave_out("a rule that is not in use");
         }
         let mut canvas = Canvas::new(&self.options, sink);
         canvas.topology = topology;
@@ -184,12 +185,12 @@ impl<'a> Reader<'a> {
         canvas.has_ageing = rule.as_table().is_none();
         canvas.bytes_read = self.bytes_read;
         canvas.length = self.length;
-        canvas.about = self.header.about;
+        canvas.metadata = self.header.metadata;
         let read_to_end = || -> Parsed<()> {
             (self.body)(&mut self.lines, &mut canvas)?;
-            if canvas.about.format.is_some_and(Format::is_text) {
+            if canvas.metadata.format.is_some_and(Format::is_text) {
                 let next_entry = self.archive.is_none().then_some(self.number + 1);
-                codecs::read_what_follows(&mut self.lines, &mut canvas.about, next_entry)?;
+                codecs::read_what_follows(&mut self.lines, &mut canvas.metadata, next_entry)?;
             }
             // The checksum of a gzip file comes last, so the rest is read to verify it.
             if self.is_compressed {
@@ -198,12 +199,12 @@ impl<'a> Reader<'a> {
             canvas.pass_on()
         };
         read_to_end().map_err(|fault| fault.at(&self.name, self.lines.number))?;
-        let mut about = canvas.about;
-        if about.texts().any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
-            about.warn(WarningKind::TextEncoding, "Some of its text is not UTF-8, and shows as \u{fffd}.");
-            about.leave_out("text that is not UTF-8");
+        let mut metadata = canvas.metadata;
+        if metadata.texts().any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+            metadata.warn(WarningKind::TextEncoding, "Some of its text is not UTF-8, and shows as \u{fffd}.");
+            metadata.leave_out("text that is not UTF-8");
         }
-        Ok(about)
+        Ok(metadata)
     }
 }
 

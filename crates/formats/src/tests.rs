@@ -217,11 +217,11 @@ fn writing_then_reading_changes_nothing() {
             cells.insert_run(Point::new(random.i64(span.clone()), random.i64(span.clone())), random.i64(1..150));
         }
         let comments = vec!["a".into(), String::new(), " b".into()];
-        let about =
-            About { name: Some("Ünï! 3o$".into()), author: Some("x = 1".into()), comments, ..About::default() };
+        let metadata =
+            Metadata { name: Some("Ünï! 3o$".into()), author: Some("x = 1".into()), comments, ..Metadata::default() };
         let position = cells.bounds().map(|bounds| bounds.corner());
         let header = Header {
-            about,
+            metadata,
             rule: Some("B36/S23".into()),
             generation: random.u64(1..),
             position,
@@ -230,7 +230,7 @@ fn writing_then_reading_changes_nothing() {
         };
         let file = written(name, &header, &cells);
         let found = Reader::from_bytes("", &file).unwrap().header;
-        assert_eq!(About { format: None, ..found.about }, header.about, "seed {seed}");
+        assert_eq!(Metadata { format: None, ..found.metadata }, header.metadata, "seed {seed}");
         assert_eq!(Pattern::parse(&file).unwrap().cells(), &cells, "seed {seed}");
         let loss = Target::for_path(Path::new(name)).unwrap().loss(&header.rule().unwrap(), Topology::OPEN);
         assert_eq!((found.rule != header.rule, found.generation), (loss.is_some(), header.generation), "seed {seed}");
@@ -260,14 +260,14 @@ fn many_states_survive_the_formats_that_hold_them_and_are_refused_by_the_others(
 #[test]
 fn a_snapshot_of_version_1_opens_whole_and_any_damage_is_noticed() {
     let file = include_bytes!("../../../tests/fixtures/snapshot-1.lifescope");
-    let (pattern, about) = (Pattern::parse(file).unwrap(), Reader::from_bytes("", file).unwrap().header.about);
+    let (pattern, metadata) = (Pattern::parse(file).unwrap(), Reader::from_bytes("", file).unwrap().header.metadata);
     assert_eq!(pattern.cells(), &cells_at("x = 0, y = 0, rule = 345/2/4\nABC70.A$C!", -66, -1));
     assert_eq!(
         (pattern.rule(), pattern.topology(), pattern.generation()),
         (&"345/2/4".parse().unwrap(), torus(200, 9), 77)
     );
     assert_eq!(
-        (about.name.unwrap(), about.author.unwrap(), about.comments),
+        (metadata.name.unwrap(), metadata.author.unwrap(), metadata.comments),
         ("Café".into(), "Lifescope".into(), vec!["A fixture.".into()])
     );
     check_that_damage_is_noticed(file);
@@ -280,7 +280,7 @@ fn a_snapshot_of_version_2_opens_whole_and_any_damage_is_noticed() {
     let pattern = Pattern::parse(file).unwrap();
     assert_eq!(pattern.cells(), &cells_at("x = 0, y = 0, rule = 345/2/4\nABC70.A$C1000000$BA!", -66, -1));
     assert_eq!((pattern.rule(), pattern.generation()), (&"345/2/4".parse().unwrap(), 1 << 40));
-    assert_eq!(Reader::from_bytes("", file).unwrap().header.about.name.unwrap(), "Café");
+    assert_eq!(Reader::from_bytes("", file).unwrap().header.metadata.name.unwrap(), "Café");
     check_that_damage_is_noticed(file);
 }
 

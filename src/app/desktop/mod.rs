@@ -2,18 +2,18 @@
 
 mod adapter;
 mod file_dialog;
-mod habits;
+mod quirks;
 
 use std::sync::Arc;
 
 pub(super) use adapter::{devices_beside, has_lost_context, with_adapter};
 pub(super) use file_dialog::ask_for_file;
-pub(crate) use habits::show_if_there_is_no_console;
-pub(super) use habits::{new_event_loop, restart_without_console};
 use lifescope_window::simulation::Reply;
 use lifescope_window::state::{Action, Editing, Host};
 use lifescope_window::storage::Settings;
 pub(super) use lucide_icons::LUCIDE_FONT_BYTES as ICON_FONT;
+pub(crate) use quirks::show_if_there_is_no_console;
+pub(super) use quirks::{new_event_loop, restart_without_console};
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -29,7 +29,7 @@ const LARGEST_FIRST_SIDE: u16 = 8000;
 pub(super) fn describe(event_loop: &ActiveEventLoop) -> Host {
     // winit delivers no dropped files under Wayland.
     Host {
-        takes_drops: !habits::is_wayland(event_loop),
+        takes_drops: !quirks::is_wayland(event_loop),
         has_file_dialog: file_dialog::is_available(),
         ..Host::default()
     }
@@ -45,7 +45,7 @@ pub(super) fn window_attributes(event_loop: &ActiveEventLoop, settings: &Setting
 
 /// A side that no monitor holds is cut to leave room for a title bar and the desktop's panels.
 fn first_size(event_loop: &ActiveEventLoop, wanted: [u16; 2]) -> LogicalSize<u16> {
-    if habits::is_wayland(event_loop) {
+    if quirks::is_wayland(event_loop) {
         // The compositor fits the window by itself, and rounds up the scale that it reports for a monitor.
         return LogicalSize::new(
             wanted[0].clamp(LEAST_SIZE[0], LARGEST_FIRST_SIDE),

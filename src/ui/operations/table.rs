@@ -3,8 +3,8 @@
 use egui::{Key, Modifiers};
 use lifescope_core::grid::{Symmetry, Turn};
 use lifescope_window::state::{
-    Action, Choosing, Comparing, Counting, Editing, Experiment, Experimenting, Navigation, Playing, Purpose, Roaming,
-    State,
+    Action, AtlasAction, Choosing, Comparing, Counting, Editing, Experiment, Experimenting, Navigation, Playing,
+    Purpose, State,
 };
 use lifescope_window::storage::{Settings, Tool};
 use lucide_icons::Icon;
@@ -224,7 +224,7 @@ pub const SWEEP: Operation = Operation::new("Start a sweep of densities", Icon::
 pub const COMPARE: Operation =
     Operation::new("Compare the engines", Icon::Gauge, |_| Action::Compare(Comparing::Start)).help("GPU against CPU");
 pub const ATLAS: Operation = Operation::new("Rule atlas", Icon::LayoutGrid, |state| {
-    Action::Roam(if state.atlas.is_some() { Roaming::Close } else { Roaming::Open })
+    Action::Atlas(if state.atlas.is_some() { AtlasAction::Close } else { AtlasAction::Open })
 })
 .keys(&[Text("w")])
 .help("A wall of soups under the rules next to this one")
@@ -249,7 +249,7 @@ pub const RESTORE: Operation = Operation::new("Restore unsaved work", Icon::Arch
 pub const TRON: Operation =
     Operation::new("Play Tron", Icon::Gamepad2, |_| Action::Play(Playing::Begin { seed: fastrand::u64(..) }))
         .help("Light cycles on the grid. The pattern is left as it is.");
-pub const PALETTE: Operation = Operation::new("Find anything", Icon::Search, |_| Action::ShowPalette(true))
+pub const PALETTE: Operation = Operation::new("Find anything", Icon::Search, |_| Action::ShowCommandSearch(true))
     .keys(&[ctrl(Key::K), Text("/")])
     .help("Actions, presets and rules, by typing");
 pub const HELP: Operation =

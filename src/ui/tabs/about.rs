@@ -11,9 +11,9 @@ const MAX_LINES: usize = 200;
 
 /// The box is always the same height, so that the list does not move under the pointer.
 pub(super) fn show(ui: &mut Ui, state: &State, stamping: &mut bool) {
-    let about = &state.setup.about;
-    let lines = about.author.iter().chain(&about.comments).map(String::as_str).take(MAX_LINES);
-    let (name, text) = match (about.name.clone().or(state.setup.file_name()), Vec::from_iter(lines).join("\n")) {
+    let metadata = &state.setup.metadata;
+    let lines = metadata.author.iter().chain(&metadata.comments).map(String::as_str).take(MAX_LINES);
+    let (name, text) = match (metadata.name.clone().or(state.setup.file_name()), Vec::from_iter(lines).join("\n")) {
         (None, text) if text.is_empty() => (
             "Pick a pattern".into(),
             "Or draw your own: drag on the cells to paint, and with the right button to erase.".into(),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Color32, Label, Rect, RichText, ScrollArea, Ui, vec2};
-use lifescope_simulator::source::Content;
+use lifescope_simulator::source::SourceKind;
 use lifescope_window::state::{Action, Browser, Browsing, Editing, State};
 use lifescope_window::storage::{Entry, FileSummary, Listing};
 use lucide_icons::Icon;
@@ -97,7 +97,7 @@ fn file_row(ui: &mut Ui, state: &State, browser: &Browser, entry: &Entry, action
     let is_open = state.setup.opened_file.as_deref() == Some(&name);
     let response = flat_button(ui, &name, vec2(ui.available_width(), FILE_HEIGHT), true, is_open, face);
     let action =
-        if state.forms.stamping { Action::Edit(Editing::PickUp(Content::File(path))) } else { Action::Open(path) };
+        if state.forms.stamping { Action::Edit(Editing::PickUp(SourceKind::File(path))) } else { Action::Open(path) };
     response.on_hover_ui(|ui| tooltip(ui, &name, "", &lines.join("\n"))).emits(actions, action);
 }
 

@@ -20,7 +20,7 @@ pub(super) use colours::COLOURINGS;
 use egui::{Align2, Color32, FontId, Panel, Rect, ScrollArea, Ui, vec2};
 pub(super) use grid::ENGINES;
 use lifescope_window::state::{Forms, State};
-use lifescope_window::storage::{Settings, Tab};
+use lifescope_window::storage::{Section, Settings};
 use lucide_icons::Icon;
 pub(super) use rule::rule_fault;
 
@@ -32,34 +32,34 @@ const NAMED_BUTTON: egui::Vec2 = vec2(54.0, 46.0);
 const BARE_BUTTON: egui::Vec2 = vec2(36.0, 36.0);
 
 pub(super) struct TabButton {
-    pub tab: Tab,
+    pub tab: Section,
     pub name: &'static str,
     pub icon: Icon,
     pub help: &'static str,
 }
 
-const fn tab(tab: Tab, name: &'static str, icon: Icon, help: &'static str) -> TabButton {
+const fn tab(tab: Section, name: &'static str, icon: Icon, help: &'static str) -> TabButton {
     TabButton { tab, name, icon, help }
 }
 
 const TABS: [TabButton; 12] = [
-    tab(Tab::Patterns, "Patterns", Icon::Shapes, "Presets to open or stamp"),
-    tab(Tab::Folders, "Folders", Icon::FolderTree, "Browse pattern files, such as Golly's collection"),
-    tab(Tab::Rule, "Rule", Icon::Dna, "Change the rule, or roam the atlas"),
-    tab(Tab::Grid, "Grid", Icon::Grid3x3, "Random fill, size, edges and the engine"),
-    tab(Tab::Colours, "Colours", Icon::Palette, "Themes and colour modes"),
-    tab(Tab::Explore, "Explore", Icon::Compass, "Go to a place or a generation"),
-    tab(Tab::Measure, "Measure", Icon::Ruler, "Neighbour counts, the graph, and identifying"),
-    tab(Tab::Census, "Census", Icon::ListOrdered, "Count the objects"),
-    tab(Tab::Search, "Search", Icon::Telescope, "Search small soups for rare objects"),
-    tab(Tab::Sweep, "Sweep", Icon::ChartLine, "Run soups of every density"),
-    tab(Tab::Compare, "Compare", Icon::Gauge, "GPU against CPU"),
-    tab(Tab::Files, "Files", Icon::Clapperboard, "Open, save, copy a link, and record films"),
+    tab(Section::Patterns, "Patterns", Icon::Shapes, "Presets to open or stamp"),
+    tab(Section::Folders, "Folders", Icon::FolderTree, "Browse pattern files, such as Golly's collection"),
+    tab(Section::Rule, "Rule", Icon::Dna, "Change the rule, or roam the atlas"),
+    tab(Section::Grid, "Grid", Icon::Grid3x3, "Random fill, size, edges and the engine"),
+    tab(Section::Colours, "Colours", Icon::Palette, "Themes and colour modes"),
+    tab(Section::Explore, "Explore", Icon::Compass, "Go to a place or a generation"),
+    tab(Section::Measure, "Measure", Icon::Ruler, "Neighbour counts, the graph, and identifying"),
+    tab(Section::Census, "Census", Icon::ListOrdered, "Count the objects"),
+    tab(Section::Search, "Search", Icon::Telescope, "Search small soups for rare objects"),
+    tab(Section::Sweep, "Sweep", Icon::ChartLine, "Run soups of every density"),
+    tab(Section::Compare, "Compare", Icon::Gauge, "GPU against CPU"),
+    tab(Section::Files, "Files", Icon::Clapperboard, "Open, save, copy a link, and record films"),
 ];
 
 /// Lists the tabs that are of use on this host.
 pub(super) fn tabs_for(state: &State) -> impl Iterator<Item = &'static TabButton> {
-    TABS.iter().filter(|button| button.tab != Tab::Folders || state.host.has_folders())
+    TABS.iter().filter(|button| button.tab != Section::Folders || state.host.has_folders())
 }
 
 pub(super) fn rail(ui: &mut Ui, state: &State, settings: &mut Settings) {
@@ -113,24 +113,24 @@ impl TabButton {
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
     let tab = state.settings.tab;
     // What is said of the pattern stays in view while these two are scrolled.
-    if matches!(tab, Tab::Patterns | Tab::Folders) {
+    if matches!(tab, Section::Patterns | Section::Folders) {
         about::show(ui, state, &mut forms.stamping);
     }
-    if tab == Tab::Folders {
+    if tab == Section::Folders {
         return folders::show(ui, state, actions);
     }
     ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
-        Tab::Patterns => patterns::show(ui, state, forms, actions),
-        Tab::Folders => {}
-        Tab::Grid => grid::show(ui, state, forms, actions),
-        Tab::Rule => rule::show(ui, state, forms, actions),
-        Tab::Colours => colours::show(ui, settings),
-        Tab::Explore => explore::show(ui, state, forms, actions),
-        Tab::Measure => measure::show(ui, state, settings, actions),
-        Tab::Files => files::show(ui, state, forms, settings, actions),
-        Tab::Compare => compare::show(ui, state, actions),
-        Tab::Census => census::show(ui, state, actions),
-        Tab::Search => search::show(ui, state, &mut forms.experiments, actions),
-        Tab::Sweep => sweep::show(ui, state, &mut forms.experiments, actions),
+        Section::Patterns => patterns::show(ui, state, forms, actions),
+        Section::Folders => {}
+        Section::Grid => grid::show(ui, state, forms, actions),
+        Section::Rule => rule::show(ui, state, forms, actions),
+        Section::Colours => colours::show(ui, settings),
+        Section::Explore => explore::show(ui, state, forms, actions),
+        Section::Measure => measure::show(ui, state, settings, actions),
+        Section::Files => files::show(ui, state, forms, settings, actions),
+        Section::Compare => compare::show(ui, state, actions),
+        Section::Census => census::show(ui, state, actions),
+        Section::Search => search::show(ui, state, &mut forms.experiments, actions),
+        Section::Sweep => sweep::show(ui, state, &mut forms.experiments, actions),
     });
 }

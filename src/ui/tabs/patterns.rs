@@ -7,7 +7,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{FontId, Rect, Response, Ui, vec2};
 use lifescope_formats::{PRESETS, Preset, SOUP_PRESETS, SoupPreset};
 use lifescope_simulator::edit::Sketch;
-use lifescope_simulator::source::Content;
+use lifescope_simulator::source::SourceKind;
 use lifescope_window::state::{Action, Editing, Forms, State};
 use lifescope_window::storage::{FileRequest, OwnPreset};
 
@@ -28,7 +28,7 @@ struct Card<'a> {
     caption: String,
     description: String,
     sketch: &'a Sketch,
-    content: Content,
+    content: SourceKind,
 }
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
@@ -77,7 +77,7 @@ impl<'a> Card<'a> {
             preset.name.trim_end_matches(" spaceship").replace(" glider gun", " gun").replace(" bee shuttle", " bee");
         let heading = preset.heading();
         let description = preset.description();
-        Self { heading, name: preset.name, caption, description, sketch, content: Content::Preset(preset) }
+        Self { heading, name: preset.name, caption, description, sketch, content: SourceKind::Preset(preset) }
     }
 
     fn own(OwnPreset { path, name, rule, thumbnail }: &'a OwnPreset) -> Self {
@@ -89,7 +89,7 @@ impl<'a> Card<'a> {
             caption,
             description,
             sketch: thumbnail,
-            content: Content::File(path.clone()),
+            content: SourceKind::File(path.clone()),
         }
     }
 }
@@ -99,7 +99,7 @@ fn gallery(ui: &mut Ui, cards: &[Card], state: &State, forms: &mut Forms, action
     for row in cards.chunks(COLUMNS) {
         ui.horizontal(|ui| {
             for card in row {
-                let is_loaded = state.setup.about.name.as_deref() == Some(card.name);
+                let is_loaded = state.setup.metadata.name.as_deref() == Some(card.name);
                 let response = tile(ui, card.name, size, is_loaded, |ui, rect| thumbnail(ui, rect, card, state));
                 let open = Action::Load(card.content.clone());
                 let stamp = Action::Edit(Editing::PickUp(card.content.clone()));
@@ -121,7 +121,7 @@ fn menu(
     tile.context_menu(|ui| {
         ui.button("Open it").emits(actions, open);
         ui.button("Stamp it").emits(actions, stamp);
-        if let Content::File(path) = &card.content {
+        if let SourceKind::File(path) = &card.content {
             if ui.button("Rename").clicked() {
                 *renaming = Some((path.clone(), card.name.into()));
             }

@@ -59,10 +59,10 @@ fn results(ui: &mut Ui, state: &State, haul: &Haul, open_seed: &str, actions: &m
     });
     let objects = haul.objects();
     let list = Vec::from_iter(objects.iter().map(|&(apgcode, find)| {
-        let is_open = haul.subject.seed(find.first_soup).text == open_seed;
+        let is_open = haul.spec.seed(find.first_soup).text == open_seed;
         Kind { apgcode, count: find.count, remark: is_open.then(|| format!("in soup {}", find.first_soup)) }
     }));
-    if let Some(index) = kinds::show(ui, state, &list, &haul.subject.rule, actions) {
+    if let Some(index) = kinds::show(ui, state, &list, &haul.spec.rule, actions) {
         actions.push(open(objects[index].1.first_soup));
     }
 }

@@ -17,7 +17,7 @@ pub enum WriteError {
 
 impl WriteError {
     /// The error to report for the file at `path`.
-    pub fn about(self, path: &Path) -> Error {
+    pub fn for_file(self, path: &Path) -> Error {
         match self {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Error::OutputClosed,
             Self::Output(error) => cannot_write(path, &error),
@@ -35,12 +35,12 @@ pub fn write_atomically(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Wr
         contents(&mut buffered)?;
         Ok(buffered.flush()?)
     };
-    write_whole(path, fill).map_err(|error| error.about(path))
+    write_whole(path, fill).map_err(|error| error.for_file(path))
 }
 
 /// Does the same for contents that another program writes, to the file whose name it is given.
 pub fn write_atomically_by_name(path: &Path, contents: impl FnOnce(&Path) -> WriteResult) -> Result<()> {
-    write_whole_by_name(path, contents).map_err(|error| error.about(path))
+    write_whole_by_name(path, contents).map_err(|error| error.for_file(path))
 }
 
 pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {

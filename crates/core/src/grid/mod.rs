@@ -3,17 +3,17 @@
 mod bitmap;
 mod bits;
 
+mod cell_data;
 mod cells;
 mod clip;
-mod contents;
-mod course;
 mod digest;
 mod geometry;
 mod interleaving;
 mod paste_mode;
 mod picture;
-mod scraps;
 mod seed;
+mod small_bitmaps;
+mod trajectory;
 
 mod soup;
 
@@ -24,16 +24,16 @@ pub mod tree;
 
 pub use bitmap::{Bitmap, bit_span, set_bits};
 pub use bits::{BYTES_PER_BLOCK, Bits};
+pub use cell_data::CellData;
 pub use cells::{Cells, Run, StateMap, Strip};
 pub use clip::{Clip, Symmetry, Turn};
-pub use contents::Contents;
-pub use course::Course;
 pub use digest::digest_term;
 pub use geometry::{MAX_COORDINATE, Mirror, Point, Rect};
 pub use interleaving::{deinterleave, interleave};
 pub use paste_mode::PasteMode;
 pub use picture::{Frame, Picture, Tally};
-pub use scraps::Scraps;
 pub use seed::{Seed, SoupSymmetry};
+pub use small_bitmaps::SmallBitmaps;
 pub use soup::Soup;
 pub use topology::{Edges, Topology};
+pub use trajectory::Trajectory;

@@ -6,13 +6,13 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use super::{Point, Rect, Scraps};
+use super::{Point, Rect, SmallBitmaps};
 use crate::error::{Error, Result, invalid};
 
 const SIDE: usize = 16;
 
 /// A hash fills one square, of which a symmetric soup has several images. Bit x of a row is its cell x.
-type Square = [u16; SIDE];
+type HashBlock = [u16; SIDE];
 
 /// How the square is made symmetric about its diagonal, if it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,17 +96,17 @@ impl SoupSymmetry {
     }
 
     /// Replaces `soup` by that of `seed`. Its top-left corner is the origin.
-    pub fn make_soup(self, seed: &str, soup: &mut Scraps) {
+    pub fn make_soup(self, seed: &str, soup: &mut SmallBitmaps) {
         // The highest bit of each byte is its leftmost cell.
         let bytes = <[u8; 32]>::from(Sha256::digest(seed)).map(u8::reverse_bits);
-        let mut square: Square = from_fn(|y| u16::from_le_bytes([bytes[2 * y], bytes[2 * y + 1]]));
+        let mut square: HashBlock = from_fn(|y| u16::from_le_bytes([bytes[2 * y], bytes[2 * y + 1]]));
         // Catagolue has this one turned, unless its root is one of a certain old client's.
         if self.name == "C2_2" && !seed.starts_with("l_") {
             square = Diagonal::Transposed.applied_to(square);
         }
         soup.clear();
         let mut rows = [0; 2 * SIDE];
-        let mut place = |square: Square, image: Image, overlap: [usize; 2]| image.draw(square, overlap, &mut rows);
+        let mut place = |square: HashBlock, image: Image, overlap: [usize; 2]| image.draw(square, overlap, &mut rows);
         match self.layout {
             Layout::Oblong(height) => return fill_oblong(&bytes, height, soup),
             Layout::One(diagonal) => return soup.push(Point::default(), &diagonal.applied_to(square).map(u64::from)),
@@ -130,7 +130,7 @@ impl SoupSymmetry {
 }
 
 impl Diagonal {
-    fn applied_to(self, square: Square) -> Square {
+    fn applied_to(self, square: HashBlock) -> HashBlock {
         let column = |x: usize| (0..SIDE).fold(0, |column, y| column | (square[y] >> x & 1) << y);
         from_fn(|y| {
             let from_the_diagonal_on = u16::MAX << y;
@@ -156,7 +156,7 @@ impl Image {
     const LOWER_LEFT: Self = Self { is_left: true, is_upper: false };
     const UPPER_LEFT: Self = Self { is_left: true, is_upper: true };
 
-    fn draw(&self, square: Square, [shared_columns, shared_rows]: [usize; 2], rows: &mut [u64]) {
+    fn draw(&self, square: HashBlock, [shared_columns, shared_rows]: [usize; 2], rows: &mut [u64]) {
         for (y, row) in square.into_iter().enumerate() {
             let y = if self.is_upper { SIDE - 1 - y } else { SIDE - shared_rows + y };
             rows[y] |= if self.is_left { row.reverse_bits().into() } else { u64::from(row) << (SIDE - shared_columns) };
@@ -164,7 +164,7 @@ impl Image {
     }
 }
 
-fn fill_oblong(bytes: &[u8], height: usize, soup: &mut Scraps) {
+fn fill_oblong(bytes: &[u8], height: usize, soup: &mut SmallBitmaps) {
     for (y, row) in (0..).zip(bytes.chunks(bytes.len() / height)) {
         for (x, part) in (0..).step_by(64).zip(row.chunks(8)) {
             let word = part.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
@@ -198,8 +198,8 @@ pub struct Seed {
 }
 
 impl Seed {
-    pub fn soup(&self) -> Scraps {
-        let mut soup = Scraps::default();
+    pub fn soup(&self) -> SmallBitmaps {
+        let mut soup = SmallBitmaps::default();
         self.symmetry.make_soup(&self.text, &mut soup);
         soup
     }

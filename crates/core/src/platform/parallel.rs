@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
-use crate::platform::threads::{take_turns, wait_while_hidden};
+use crate::platform::threads::{wait_while_hidden, yield_now};
 
 pub fn all_cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
@@ -31,7 +31,7 @@ pub fn map_on_all_cores<T: Send, R: Send>(
 
 /// Fails once another thread has set `flag`. In a browser, this is also where long work rests while the page is hidden.
 pub fn stop_if(flag: &AtomicBool) -> Result<()> {
-    take_turns();
+    yield_now();
     wait_while_hidden();
     if flag.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
 }

@@ -30,7 +30,7 @@ pub struct Program {
     pub is_alive: Circuit,
     pub inputs: Inputs,
     /// A fate tells whether a cell is born or survives. If there are two, they are for even and odd generations.
-    pub fates: Vec<Circuit>,
+    pub next_state_circuits: Vec<Circuit>,
     /// This circuit makes the next planes from the planes and the fate.
     pub ageing: Circuit,
 }
@@ -43,14 +43,16 @@ impl Program {
             planes: rule.planes(),
             is_alive: compile_is_alive(rule, basis),
             inputs: if rule.counts_all_eight() { Inputs::LineSums } else { Inputs::Cells },
-            fates: (0..=last_phase).map(|generation| compile_fate(rule, generation, basis, effort)).collect(),
+            next_state_circuits: (0..=last_phase)
+                .map(|generation| compile_fate(rule, generation, basis, effort))
+                .collect(),
             ageing: compile_ageing(rule, basis),
         }
     }
 
     /// Returns the most gates that one cell passes through in a generation.
     pub fn size(&self) -> usize {
-        let largest_fate = self.fates.iter().map(Circuit::size).max().unwrap_or(0);
+        let largest_fate = self.next_state_circuits.iter().map(Circuit::size).max().unwrap_or(0);
         self.is_alive.size() + largest_fate + self.ageing.size()
     }
 }

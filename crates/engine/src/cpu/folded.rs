@@ -44,10 +44,10 @@ pub(super) fn step_life<L: RowLogic<PARTS>, const PARTS: usize>(lanes: L, rows: 
         return rows.copy_from_slice(&with_halo[HALO_ROWS..]);
     }
     // In this order nothing needs what has only just been computed, even from one generation to the next.
-    let [line_2, line_3] = [Line::of(lanes, rows[2]), Line::of(lanes, rows[3])];
-    let [line_0, line_1] = [Line::of(lanes, rows[0]), Line::of(lanes, rows[1])];
-    let [line_4, line_5] = [Line::of(lanes, rows[4]), Line::of(lanes, rows[5])];
-    let [line_6, line_7] = [Line::of(lanes, rows[6]), Line::of(lanes, rows[7])];
+    let [line_2, line_3] = [FoldedLine::of(lanes, rows[2]), FoldedLine::of(lanes, rows[3])];
+    let [line_0, line_1] = [FoldedLine::of(lanes, rows[0]), FoldedLine::of(lanes, rows[1])];
+    let [line_4, line_5] = [FoldedLine::of(lanes, rows[4]), FoldedLine::of(lanes, rows[5])];
+    let [line_6, line_7] = [FoldedLine::of(lanes, rows[6]), FoldedLine::of(lanes, rows[7])];
     [rows[2], rows[3]] = fates(lanes, [line_0, line_1, line_2, line_3]);
     [rows[4], rows[5]] = fates(lanes, [line_2, line_3, line_4, line_5]);
     [rows[0], rows[1]] = fates(lanes, [line_6.one_fold_up(), line_7.one_fold_up(), line_0, line_1]);
@@ -69,9 +69,9 @@ fn one_fold_up(row: Row) -> Row {
 
 /// For each line of three cells in a row, this has the two bits of its sum and its middle cell.
 #[derive(Clone, Copy)]
-struct Line([Row; 3]);
+struct FoldedLine([Row; 3]);
 
-impl Line {
+impl FoldedLine {
     #[inline(always)]
     fn of<L: RowLogic<PARTS>, const PARTS: usize>(mut lanes: L, row: Row) -> Self {
         let row: [L::Wire; PARTS] = bytemuck::cast(row);
@@ -91,7 +91,7 @@ impl Line {
 
 /// Returns the next cells of the middle two of four lines.
 #[inline(always)]
-fn fates<L: RowLogic<PARTS>, const PARTS: usize>(mut lanes: L, lines: [Line; 4]) -> [Row; 2] {
+fn fates<L: RowLogic<PARTS>, const PARTS: usize>(mut lanes: L, lines: [FoldedLine; 4]) -> [Row; 2] {
     let [first, second, third, fourth] = lines;
     let [first, second, third, fourth]: [[[L::Wire; PARTS]; 3]; 4] =
         bytemuck::cast([first.0, second.0, third.0, fourth.0]);

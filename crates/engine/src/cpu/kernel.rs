@@ -46,7 +46,7 @@ impl Code {
         if !has_two_input_gates {
             return None;
         }
-        let interpreters = program.fates.iter().map(|fate| Interpreter::new(program, fate));
+        let interpreters = program.next_state_circuits.iter().map(|fate| Interpreter::new(program, fate));
         Some(Self::Interpreted(interpreters.collect()))
     }
 }

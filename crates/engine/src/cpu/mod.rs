@@ -28,7 +28,7 @@ use lifescope_core::error::Result;
 use lifescope_core::grid::{Point, Soup};
 use lifescope_core::memory::{MemoryBudget, Reservation};
 use lifescope_core::platform::parallel::{Threads, all_cores};
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::platform::threads::yield_now;
 use lifescope_core::rule::{Effort, Rule, SquareRule};
 use pass::{Pass, Task};
 use row::{HALO, PAYLOAD, Row};
@@ -129,7 +129,7 @@ impl CpuStore {
         if self.is_worth_sharing(bands) {
             self.threads.map(slots.iter(), count_tile)
         } else {
-            slots.iter().inspect(|_| take_turns()).map(count_tile).collect()
+            slots.iter().inspect(|_| yield_now()).map(count_tile).collect()
         }
     }
 

@@ -74,7 +74,7 @@ pub(super) struct LoopBody {
 
 /// A line is what the rows below need to know of one vector of a row.
 #[derive(Clone)]
-struct Line {
+struct RecordedLine {
     /// These say whether the left, middle and right cells are alive.
     cells: [Value; 3],
     sum: Sum<Value>,
@@ -82,7 +82,7 @@ struct Line {
     state: Vec<Value>,
 }
 
-impl Line {
+impl RecordedLine {
     fn values(&self) -> impl Iterator<Item = Value> {
         self.cells.iter().chain(&self.sum).chain(&self.state).copied()
     }
@@ -100,7 +100,7 @@ impl<const PARTS: usize> Trace<PARTS> {
     pub fn record(program: &Program, fate: &Circuit, rows: usize) -> LoopBody {
         let mut trace = Self { basis: program.basis, steps: Vec::new(), known: FxHashMap::default() };
         let mut lines = trace.load_held_lines(program);
-        let held_count = lines.iter().flatten().flat_map(Line::values).count();
+        let held_count = lines.iter().flatten().flat_map(RecordedLine::values).count();
         for row in 0..rows {
             let below = trace.load_line(program, row);
             for (part, below) in below.iter().enumerate() {
@@ -121,13 +121,13 @@ impl<const PARTS: usize> Trace<PARTS> {
     }
 
     /// Loads the last two rows that the turn before has seen. These must be the first steps.
-    fn load_held_lines(&mut self, program: &Program) -> [[Line; PARTS]; 2] {
+    fn load_held_lines(&mut self, program: &Program) -> [[RecordedLine; PARTS]; 2] {
         let mut load_next = || {
             let address = Self::held_address(self.steps.len());
             self.push(Step::Load(address))
         };
         from_fn(|_| {
-            from_fn(|_| Line {
+            from_fn(|_| RecordedLine {
                 cells: from_fn(|_| load_next()),
                 sum: from_fn(|_| load_next()),
                 state: (0..program.planes).map(|_| load_next()).collect(),
@@ -136,9 +136,9 @@ impl<const PARTS: usize> Trace<PARTS> {
     }
 
     /// Stores those values of the last two rows that the next turn reads.
-    fn store_held_lines(&mut self, lines: &[[Line; PARTS]; 2]) {
+    fn store_held_lines(&mut self, lines: &[[RecordedLine; PARTS]; 2]) {
         let needed: FxHashSet<Value> = self.needed().into_iter().collect();
-        for (index, value) in lines.iter().flatten().flat_map(Line::values).enumerate() {
+        for (index, value) in lines.iter().flatten().flat_map(RecordedLine::values).enumerate() {
             // The held values were loaded first, so the index of each is also its step.
             if needed.contains(&index) {
                 self.push(Step::Store(Self::held_address(index), value));
@@ -155,7 +155,7 @@ impl<const PARTS: usize> Trace<PARTS> {
         Address { base: Base::Rows, offset: vector * size_of::<Row>() / PARTS }
     }
 
-    fn load_line(&mut self, program: &Program, row: usize) -> [Line; PARTS] {
+    fn load_line(&mut self, program: &Program, row: usize) -> [RecordedLine; PARTS] {
         let planes: Vec<[Value; PARTS]> = (0..program.planes)
             .map(|plane| from_fn(|part| self.push(Step::Load(Self::address(plane, row, part)))))
             .collect();
@@ -167,11 +167,11 @@ impl<const PARTS: usize> Trace<PARTS> {
             let cells @ [left, middle, right] = line_of(self, &alive, part);
             let sum = self.add(left, middle, right);
             let state = planes.iter().map(|plane| line_of(self, plane, part)[1]).collect();
-            Line { cells, sum, state }
+            RecordedLine { cells, sum, state }
         })
     }
 
-    fn next_state(&mut self, program: &Program, fate: &Circuit, row: usize, lines: [&Line; 3]) -> Vec<Value> {
+    fn next_state(&mut self, program: &Program, fate: &Circuit, row: usize, lines: [&RecordedLine; 3]) -> Vec<Value> {
         let [above, middle, below] = lines;
         let lives = match program.inputs {
             Inputs::Cells => self.apply(fate, lines.map(|line| line.cells).as_flattened()),

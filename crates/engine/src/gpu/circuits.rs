@@ -50,7 +50,7 @@ impl Circuits {
             return Wgsl::file("step/life_nvidia").into();
         }
         let inputs = elements("inputs", self.program().inputs.count());
-        let bodies = Vec::from_iter(self.program().fates.iter().map(|fate| body(fate, &inputs, "Row")));
+        let bodies = Vec::from_iter(self.program().next_state_circuits.iter().map(|fate| body(fate, &inputs, "Row")));
         let statements = match &bodies[..] {
             [even, odd] => format!("    if odd {{\n{odd}    }}\n{even}"),
             _ => bodies.concat(),

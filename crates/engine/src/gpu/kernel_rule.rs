@@ -77,7 +77,7 @@ impl KernelRule {
 
 fn method_for_range(rule: &RangeRule) -> Method {
     let sums = Sums::of(rule);
-    let intervals = sums.fates.iter().map(|fate| fate.births.intervals().len() + fate.survivals.intervals().len());
+    let intervals = sums.rules.iter().map(|fate| fate.births.intervals().len() + fate.survivals.intervals().len());
     if rule.is_square() && rule.reach() <= MAX_SQUARE_RANGE && intervals.max() <= Some(MAX_SQUARE_INTERVALS) {
         return Method::SquareSums { range: rule.reach() as u32, sums };
     }

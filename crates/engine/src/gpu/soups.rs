@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use lifescope_core::error::{Error, Result};
-use lifescope_core::grid::{Point, Rect, Scraps};
+use lifescope_core::grid::{Point, Rect, SmallBitmaps};
 use lifescope_core::rule::{Effort, Inputs, SquareRule};
 use lifescope_graphics::gpu::{CheckedQueue, Gpu};
 use lifescope_shaders::Wgsl;
@@ -60,7 +60,7 @@ pub struct SoupTiles {
 
 impl SoupTiles {
     /// Every soup of a batch must be given the same `area`, which holds its cells.
-    pub fn push(&mut self, soup: &Scraps, area: Rect) {
+    pub fn push(&mut self, soup: &SmallBitmaps, area: Rect) {
         self.soups += 1;
         for key in area.in_units_of(SIDE as i64, SIDE as i64).points() {
             let mut record = Record { key: (MIDDLE + key.x + ((MIDDLE + key.y) << 16)) as u32, rows: [0; SIDE] };
@@ -96,7 +96,7 @@ pub struct AshBatch {
 
 impl AshBatch {
     /// Replaces `cells` by those of a soup and returns their generation, unless the GPU had to give the soup up.
-    pub fn copy_to(&self, soup: usize, cells: &mut Scraps) -> Option<u64> {
+    pub fn copy_to(&self, soup: usize, cells: &mut SmallBitmaps) -> Option<u64> {
         let report = self.reports.get(soup).filter(|report| report.witnesses == WORKGROUP_SIZE)?;
         let records = self.records.get(report.first_record as usize..)?.get(..report.records as usize)?;
         cells.clear();

@@ -14,7 +14,7 @@ use super::Variant;
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Contents {
+struct StoredTuning {
     version: u32,
     variants: BTreeMap<String, Variant>,
 }
@@ -50,7 +50,7 @@ impl TuningFile {
     }
 
     pub fn store(&self, info: &AdapterInfo, variant: Variant) -> Result<()> {
-        let mut contents = Contents { version: VERSION, variants: self.read() };
+        let mut contents = StoredTuning { version: VERSION, variants: self.read() };
         contents.variants.insert(key(info), variant);
         if let Some(folder) = self.path.parent() {
             std::fs::create_dir_all(folder).map_err(|error| cannot_write(&self.path, &error))?;
@@ -64,7 +64,7 @@ impl TuningFile {
     fn read(&self) -> BTreeMap<String, Variant> {
         let bytes = std::fs::read(&self.path).unwrap_or_default();
         match serde_json::from_slice(&bytes) {
-            Ok(Contents { version: VERSION, variants }) => variants,
+            Ok(StoredTuning { version: VERSION, variants }) => variants,
             _ => BTreeMap::new(),
         }
     }

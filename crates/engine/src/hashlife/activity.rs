@@ -3,10 +3,10 @@
 use lifescope_core::error::Result;
 use lifescope_core::grid::tree::{Keep, Node, Tree};
 use lifescope_core::grid::{Point, Rect};
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::platform::threads::yield_now;
 
 use super::HashLife;
-use crate::Leg;
+use crate::StepRequest;
 
 /// Still lifes, and oscillators of the periods 2 and 3, are the same this many generations later.
 const GENERATIONS_AHEAD: u64 = 6;
@@ -16,22 +16,22 @@ const SIDE: i64 = 512;
 impl HashLife {
     /// Calls `look` with a tree of the cells that will differ a few generations from now.
     pub(super) fn with_activity<T>(&mut self, look: impl FnOnce(&mut Tree) -> Result<T>) -> Result<T> {
-        let progress = self.progress.clone();
+        let counters = self.counters.clone();
         let step = self.step.take();
         self.tree.pinned = self.tree.root;
-        let goal = progress.generation.saturating_add(GENERATIONS_AHEAD);
+        let goal = counters.generation.saturating_add(GENERATIONS_AHEAD);
         let differences = self.step_all_the_way_to(goal).and_then(|()| self.tree.keep_differences_from_pinned());
         let seen = differences.and_then(|()| look(&mut self.tree));
         self.tree.root = std::mem::replace(&mut self.tree.pinned, Node::EMPTY);
-        self.progress = progress;
+        self.counters = counters;
         self.step = step;
         seen
     }
 
     fn step_all_the_way_to(&mut self, goal: u64) -> Result<()> {
-        while self.progress.generation < goal {
-            take_turns();
-            self.step_toward(Leg::new(goal, Leg::SLICE))?;
+        while self.counters.generation < goal {
+            yield_now();
+            self.step_toward(StepRequest::new(goal, StepRequest::SLICE))?;
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ mod successor;
 use std::time::Duration;
 
 use helpers::Helpers;
-use lifescope_core::error::{Error, Result, Watch, invalid};
+use lifescope_core::error::{Error, ProgressFn, Result, invalid};
 use lifescope_core::grid::tree::{Blend, Forest, Keep, Tree};
 use lifescope_core::grid::{Cells, Frame, Picture, Point, Rect, Soup, Strip, Topology};
 use lifescope_core::memory::MemoryBudget;
@@ -26,7 +26,7 @@ use stepping::Step;
 
 use super::cpu::{BlockStepper, CpuOptions, Isa, advise_large_pages};
 use super::expansion::{bytes_as_tiles, check_expandable, check_has_digest};
-use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, TIME_ON_PLAIN_CIRCUITS, ready};
+use super::{Census, Counters, Engine, Ink, Layer, Pending, StepRequest, TIME_ON_PLAIN_CIRCUITS, ready};
 
 /// A soup is made in squares of this side, each of which takes 2 MiB.
 const SOUP_SIDE: i64 = 4096;
@@ -40,7 +40,7 @@ pub(super) struct HashLifeOptions {
 
 pub(super) struct HashLife {
     tree: Tree,
-    progress: Progress,
+    counters: Counters,
 
     isa: Isa,
     stepper: BlockStepper,
@@ -83,7 +83,7 @@ impl HashLife {
         reservation.leave(memory.limit() / 8);
         Ok(Self {
             tree: Tree::new(Forest::with_advice(rule.planes(), reservation, advise_large_pages)),
-            progress: Progress::default(),
+            counters: Counters::default(),
             isa: cpu.isa,
             stepper: BlockStepper::new(cpu.isa, rule, effort, &memory),
             alternates: rule.alternates(),
@@ -113,12 +113,12 @@ impl HashLife {
 }
 
 impl Engine for HashLife {
-    fn progress(&self) -> &Progress {
-        &self.progress
+    fn counters(&self) -> &Counters {
+        &self.counters
     }
 
-    fn progress_mut(&mut self) -> &mut Progress {
-        &mut self.progress
+    fn counters_mut(&mut self) -> &mut Counters {
+        &mut self.counters
     }
 
     fn set_rule(&mut self, rule: &SquareRule) {
@@ -129,12 +129,12 @@ impl Engine for HashLife {
         self.tree.forest.forget_memos();
     }
 
-    async fn advance(&mut self, leg: Leg) -> Result<()> {
+    async fn advance(&mut self, request: StepRequest) -> Result<()> {
         if self.time_under_rule >= TIME_ON_PLAIN_CIRCUITS && self.stepper.improve() {
-            self.progress.improvements += 1;
+            self.counters.improvements += 1;
         }
         let started = self.clock.now();
-        let stepped = self.step_toward(leg);
+        let stepped = self.step_toward(request);
         self.time_under_rule += self.clock.since(started);
         stepped
     }
@@ -143,7 +143,7 @@ impl Engine for HashLife {
         self.tree.blend_cells(cells, if ink == Ink::Live { Blend::Add } else { Blend::Remove })
     }
 
-    async fn fill(&mut self, soup: &Soup, watch: Watch<'_>) -> Result<()> {
+    async fn fill(&mut self, soup: &Soup, on_progress: ProgressFn<'_>) -> Result<()> {
         let area = soup.area();
         if soup.chance() == 0 {
             return self.tree.crop(area, Keep::Outside);
@@ -160,7 +160,7 @@ impl Engine for HashLife {
         self.tree.crop(area, Keep::Outside)?;
         let squares = area.in_units_of(SOUP_SIDE, SOUP_SIDE);
         for (index, Point { x, y }) in squares.points().enumerate() {
-            watch(index as f64 / squares.area() as f64)?;
+            on_progress(index as f64 / squares.area() as f64)?;
             let square = Rect::new(x * SOUP_SIDE, y * SOUP_SIDE, SOUP_SIDE, SOUP_SIDE);
             self.tree.blend_cells(&soup.cells_within(square), Blend::Add)?;
         }

@@ -9,7 +9,7 @@ use lifescope_core::grid::tree::{BLOCK_LEVEL, Centred, Full, Node, ROOT_LEVEL, o
 use super::descent::{Descent, Interruption};
 use super::room::OutOfRoom;
 use super::{HashLife, successor};
-use crate::{Leg, Sample};
+use crate::{Sample, StepRequest};
 
 /// A step that is over sooner than this is not worth waking other threads for.
 const TIME_ALONE: Duration = Duration::from_micros(300);
@@ -25,16 +25,16 @@ pub(super) struct Step {
 }
 
 impl HashLife {
-    pub(super) fn step_toward(&mut self, leg: Leg) -> Result<()> {
+    pub(super) fn step_toward(&mut self, request: StepRequest) -> Result<()> {
         let mut now = self.clock.now();
-        let deadline = now.saturating_add(leg.budget);
-        while self.progress.generation < leg.goal {
-            let mut step = self.next_step(leg);
+        let deadline = now.saturating_add(request.budget);
+        while self.counters.generation < request.goal {
+            let mut step = self.next_step(request);
             let stepped = self.work_on(&mut step, deadline);
             let earlier = std::mem::replace(&mut now, self.clock.now());
             step.time += now.saturating_sub(earlier);
             match stepped {
-                Ok(Some(root)) => self.complete(&step, root, leg),
+                Ok(Some(root)) => self.complete(&step, root, request),
                 Ok(None) => self.step = Some(step),
                 Err(OutOfRoom) => self.give_up(&step)?,
             }
@@ -46,32 +46,32 @@ impl HashLife {
     }
 
     /// The smallest steps come first, while a pattern that grows is still small.
-    fn next_step(&mut self, leg: Leg) -> Step {
-        let generation = self.progress.generation;
-        let remaining = leg.next_stop(generation) - generation;
+    fn next_step(&mut self, request: StepRequest) -> Step {
+        let generation = self.counters.generation;
+        let remaining = request.next_stop(generation) - generation;
         let exponent = remaining.trailing_zeros().min(self.step_size.max_exponent);
         let root = self.tree.root;
         let begun =
             self.step.take().filter(|step| (step.exponent, step.root, step.generation) == (exponent, root, generation));
         begun.unwrap_or_else(|| {
-            self.progress.underway = 0.0;
+            self.counters.underway = 0.0;
             Step { exponent, root, generation, time: Duration::ZERO, collections: 0 }
         })
     }
 
-    fn complete(&mut self, step: &Step, root: Node, leg: Leg) {
+    fn complete(&mut self, step: &Step, root: Node, request: StepRequest) {
         let generation = step.generation + (1 << step.exponent);
         self.tree.root = root;
-        self.progress.arrive_at(generation);
-        self.step_size.learn_from(step.exponent, step.time, step.collections, leg.is_watched);
-        if leg.wants_sample_of(generation) {
-            self.progress.samples.push(Sample::new(generation, self.tree.summary().population));
+        self.counters.arrive_at(generation);
+        self.step_size.learn_from(step.exponent, step.time, step.collections, request.is_watched);
+        if request.wants_sample_of(generation) {
+            self.counters.samples.push(Sample::new(generation, self.tree.summary().population));
         }
     }
 
     /// A shorter step needs fewer nodes at once.
     fn give_up(&mut self, step: &Step) -> Result<()> {
-        self.progress.underway = 0.0;
+        self.counters.underway = 0.0;
         self.tree.forest.begin_collection([self.tree.root, self.tree.pinned], false);
         self.step_size.max_exponent = step.exponent.checked_sub(1).ok_or_else(|| out_of_memory(&self.tree.forest))?;
         Ok(())
@@ -131,8 +131,8 @@ impl HashLife {
         };
         let mut successor = Err(Interruption::Paused);
         for outcome in self.helpers.run(is_shared, |thread| successor::descend(&descent, thread)) {
-            self.progress.updates += u128::from(outcome.updates);
-            self.progress.underway = self.progress.underway.max(outcome.share * (1u64 << step.exponent) as f64);
+            self.counters.updates += u128::from(outcome.updates);
+            self.counters.underway = self.counters.underway.max(outcome.share * (1u64 << step.exponent) as f64);
             in_use.extend(outcome.in_use);
             // One thread's success or lack of room makes the others pause.
             if outcome.successor.is_ok() || successor == Err(Interruption::Paused) {

@@ -1,7 +1,7 @@
 //! The two ways in which the reference keeps its cells, and finds those that need deciding.
 
 use lifescope_core::grid::{Point, Rect, Topology};
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::platform::threads::yield_now;
 use lifescope_core::rule::{Rule, Square, SquareRule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,7 +44,7 @@ impl Board for Array {
         let grid = self.topology.extent();
         for cell in grid.points() {
             if cell.x == grid.left {
-                take_turns();
+                yield_now();
             }
             next.push(Surroundings { topology: self.topology, cell, state_of }.next_state(rule, generation));
         }

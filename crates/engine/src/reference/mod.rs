@@ -4,14 +4,14 @@ mod boards;
 mod surroundings;
 
 use boards::{Array, Board, Set};
-use lifescope_core::error::{Error, Result, Watch, invalid};
+use lifescope_core::error::{Error, ProgressFn, Result, invalid};
 use lifescope_core::grid::{Cells, Frame, Picture, Point, Rect, Run, Soup, Strip, Tally, Topology};
 use lifescope_core::memory::Reservation;
 use lifescope_core::platform::clock::Clock;
 use lifescope_core::rule::{Rule, SquareRule};
 pub use surroundings::Surroundings;
 
-use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, Sample, ready};
+use super::{Census, Counters, Engine, Ink, Layer, Pending, Sample, StepRequest, ready};
 
 const MAX_ARRAY_CELLS: u128 = 1 << 26;
 
@@ -20,7 +20,7 @@ pub(super) struct Reference {
     rule: Rule,
     memory: Reservation,
     clock: Clock,
-    progress: Progress,
+    counters: Counters,
 }
 
 impl Reference {
@@ -32,7 +32,7 @@ impl Reference {
         }
         let board: Box<dyn Board> =
             if is_small { Box::new(Array::new(topology)) } else { Box::new(Set::new(topology)) };
-        Ok(Self { board, rule: rule.clone(), memory, clock, progress: Progress::default() })
+        Ok(Self { board, rule: rule.clone(), memory, clock, counters: Counters::default() })
     }
 
     fn make_room(&mut self, more_cells: u128) -> Result<()> {
@@ -46,30 +46,30 @@ fn no_activity<T>() -> Result<T> {
 }
 
 impl Engine for Reference {
-    fn progress(&self) -> &Progress {
-        &self.progress
+    fn counters(&self) -> &Counters {
+        &self.counters
     }
 
-    fn progress_mut(&mut self) -> &mut Progress {
-        &mut self.progress
+    fn counters_mut(&mut self) -> &mut Counters {
+        &mut self.counters
     }
 
     fn set_rule(&mut self, rule: &SquareRule) {
         self.rule = rule.clone().into();
     }
 
-    async fn advance(&mut self, leg: Leg) -> Result<()> {
+    async fn advance(&mut self, request: StepRequest) -> Result<()> {
         let started = self.clock.now();
-        while self.progress.generation < leg.goal {
+        while self.counters.generation < request.goal {
             self.make_room(0)?;
-            self.progress.updates += self.board.step(&self.rule, self.progress.generation) as u128;
-            let generation = self.progress.generation + 1;
-            self.progress.arrive_at(generation);
-            if leg.wants_sample_of(generation) {
+            self.counters.updates += self.board.step(&self.rule, self.counters.generation) as u128;
+            let generation = self.counters.generation + 1;
+            self.counters.arrive_at(generation);
+            if request.wants_sample_of(generation) {
                 let population = self.board.live().count() as u128;
-                self.progress.samples.push(Sample::new(generation, population));
+                self.counters.samples.push(Sample::new(generation, population));
             }
-            if self.clock.since(started) >= leg.budget {
+            if self.clock.since(started) >= request.budget {
                 break;
             }
         }
@@ -82,7 +82,7 @@ impl Engine for Reference {
         Ok(())
     }
 
-    async fn fill(&mut self, soup: &Soup, _watch: Watch<'_>) -> Result<()> {
+    async fn fill(&mut self, soup: &Soup, _on_progress: ProgressFn<'_>) -> Result<()> {
         self.make_room(soup.area().area())?;
         soup.area().points().for_each(|cell| self.board.set(cell, soup.is_alive(cell).into()));
         Ok(())

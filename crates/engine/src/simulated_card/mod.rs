@@ -13,7 +13,7 @@ use lifescope_core::rule::Rule;
 use store::{ActivitySource, SimulatedCard, SimulatedTime};
 
 use crate::tiled::{Tiled, TiledOptions};
-use crate::{Backend, Engine, Layer, Leg, Universe};
+use crate::{Backend, Engine, Layer, StepRequest, Universe};
 
 const SEED: u64 = 1;
 /// A larger grid repeats a real soup of this side, which the CPU steps in seconds.
@@ -74,11 +74,11 @@ impl Workload {
         let mut engine = Tiled::new(card, topology, &Rule::LIFE, options).await?;
         engine.fill(&Soup::new(topology.extent(), 0.5, SEED)?, &mut |_| Ok(())).await?;
 
-        let slice = if self.pictures_per_second > 0 { WINDOW_SLICE } else { Leg::SLICE };
+        let slice = if self.pictures_per_second > 0 { WINDOW_SLICE } else { StepRequest::SLICE };
         let frame = Frame::covering(topology.extent(), (self.side / PICTURE_SIDE).ilog2());
         let started = clock.now();
         let mut pictures = 0;
-        while engine.progress().generation < self.generations {
+        while engine.counters().generation < self.generations {
             // As in the window, a picture is asked for before a slice and collected after it.
             let mut picture = None;
             let pictures_due = clock.since(started).as_secs_f64() * f64::from(self.pictures_per_second);
@@ -86,7 +86,7 @@ impl Workload {
                 picture = Some(engine.picture(frame, Layer::Cells).await?);
                 pictures += 1;
             }
-            engine.advance(Leg::new(self.generations, slice)).await?;
+            engine.advance(StepRequest::new(self.generations, slice)).await?;
             if let Some(picture) = picture {
                 picture.await?;
             }
@@ -97,7 +97,7 @@ impl Workload {
         Ok(CardUse {
             time,
             busy: card.busy.div_duration_f64(time),
-            plans: engine.progress().plans,
+            plans: engine.counters().plans,
             uploads: card.uploads,
             pictures,
         })

@@ -8,7 +8,7 @@ use lifescope_core::error::{Error, Result};
 use super::pace::effort;
 use super::round::Round;
 use super::{Batch, Findings, Job, Outcome, Store, Tiled};
-use crate::{Census, Engine, Leg, Pending, Sample};
+use crate::{Census, Engine, Pending, Sample, StepRequest};
 
 /// A card gets nothing of a batch until all its passes have been recorded, so they are limited.
 const MAX_PASSES: u64 = 128;
@@ -41,31 +41,31 @@ struct Counts {
 
 impl<S: Store> Tiled<S> {
     /// Returns the time that it took.
-    pub(super) async fn step_toward(&mut self, leg: Leg) -> Result<Duration> {
+    pub(super) async fn step_toward(&mut self, request: StepRequest) -> Result<Duration> {
         let started = self.clock.now();
         self.time_a_trip().await?;
         let mut spent = Duration::ZERO;
-        while self.progress.generation < leg.goal {
-            let generation = self.progress.generation;
-            let stride = self.store.stride_for(leg.next_stop(generation) - generation);
+        while self.counters.generation < request.goal {
+            let generation = self.counters.generation;
+            let stride = self.store.stride_for(request.next_stop(generation) - generation);
             let round = self.round_for(stride).await.map_err(|error| match error {
                 Error::TooLarge(cause) => Error::TooLarge(format!("stopped at generation {generation}: {cause}")),
                 other => other,
             })?;
             if self.schedule.list.jobs.is_empty() {
-                self.skip_ahead(&leg).await?;
+                self.skip_ahead(&request).await?;
             } else {
                 self.store.warm_up(&self.tiles, generation, stride).await?;
-                let time = self.time_for_a_batch(leg.budget, spent);
-                self.submit_batch(round, &leg, time);
+                let time = self.time_for_a_batch(request.budget, spent);
+                self.submit_batch(round, &request, time);
                 self.collect_all_but(self.properties.queue_length()).await?;
             }
             spent = self.clock.since(started);
             // With a full queue, the next turn would wait for a whole batch.
             let is_queue_full =
                 self.properties.works_beside_host && self.in_flight.len() == self.properties.queue_length();
-            let next_wait = if is_queue_full { self.time_for_a_batch(leg.budget, spent) } else { Duration::ZERO };
-            if spent + next_wait >= leg.budget {
+            let next_wait = if is_queue_full { self.time_for_a_batch(request.budget, spent) } else { Duration::ZERO };
+            if spent + next_wait >= request.budget {
                 break;
             }
         }
@@ -79,12 +79,12 @@ impl<S: Store> Tiled<S> {
         self.round_for(stride).await?;
         self.next_job = 0;
         let jobs = self.schedule.list.jobs.clone();
-        let generation = self.progress.generation;
+        let generation = self.counters.generation;
         let mut outcomes = Vec::new();
         let mut first_job = 0;
         while first_job < jobs.len() {
             self.store.warm_up(&self.tiles, generation, stride).await?;
-            let range = first_job..jobs.len().min(first_job + self.jobs_within(Leg::SLICE));
+            let range = first_job..jobs.len().min(first_job + self.jobs_within(StepRequest::SLICE));
             first_job = range.end;
             let batch = Batch { jobs: &jobs, range, passes: 1, generation, stride, compares, counted_passes: &[] };
             let completes_the_pass = batch.completes_a_pass();
@@ -123,15 +123,15 @@ impl<S: Store> Tiled<S> {
     }
 
     /// When everything sleeps, it is the same again after any number of passes.
-    async fn skip_ahead(&mut self, leg: &Leg) -> Result<()> {
+    async fn skip_ahead(&mut self, request: &StepRequest) -> Result<()> {
         self.finish_batches().await?;
-        let stop = leg.next_stop(self.progress.generation);
-        let generation = stop - (stop - self.progress.generation) % self.stride;
-        if leg.wants_sample_of(generation) {
+        let stop = request.next_stop(self.counters.generation);
+        let generation = stop - (stop - self.counters.generation) % self.stride;
+        if request.wants_sample_of(generation) {
             let population = self.census().await?.population;
-            self.progress.samples.push(Sample::new(generation, population.into()));
+            self.counters.samples.push(Sample::new(generation, population.into()));
         }
-        self.progress.arrive_at(generation);
+        self.counters.arrive_at(generation);
         Ok(())
     }
 
@@ -156,34 +156,34 @@ impl<S: Store> Tiled<S> {
         effort(list.cells as f64 / list.jobs.len() as f64, self.stride)
     }
 
-    /// How many passes of the present stride can follow each other before the leg needs another stride.
-    fn passes_to_a_change(&self, leg: &Leg) -> u64 {
-        let generation = self.progress.generation;
-        let to_next_stop = leg.next_stop(generation) - generation;
-        let fits_all_samples = leg.sampling.is_some_and(|sampling| {
+    /// How many passes of the present stride can follow each other before the request needs another stride.
+    fn passes_to_a_change(&self, request: &StepRequest) -> u64 {
+        let generation = self.counters.generation;
+        let to_next_stop = request.next_stop(generation) - generation;
+        let fits_all_samples = request.sampling.is_some_and(|sampling| {
             self.store.stride_for(sampling.every) == self.stride
                 && sampling.every.is_multiple_of(self.stride)
                 && to_next_stop.is_multiple_of(self.stride)
         });
-        let generations = if fits_all_samples { leg.goal - generation } else { to_next_stop };
+        let generations = if fits_all_samples { request.goal - generation } else { to_next_stop };
         generations / self.stride
     }
 
-    fn submit_batch(&mut self, round: Round, leg: &Leg, time: Duration) {
+    fn submit_batch(&mut self, round: Round, request: &StepRequest, time: Duration) {
         let jobs = self.schedule.list.jobs.clone();
-        let generation = self.progress.generation;
+        let generation = self.counters.generation;
         let stride = self.stride;
         let affordable_jobs = self.jobs_within(time);
         let range = self.next_job..jobs.len().min(self.next_job + affordable_jobs);
         let affordable_passes = if range.len() == jobs.len() { (affordable_jobs / jobs.len()) as u64 } else { 1 };
         let passes_left = (round.end.saturating_sub(self.times.submitted) / stride).max(1);
-        let passes = affordable_passes.min(passes_left).min(self.passes_to_a_change(leg));
+        let passes = affordable_passes.min(passes_left).min(self.passes_to_a_change(request));
         let compares = passes == passes_left;
 
         let completed_passes = if range.end == jobs.len() { passes } else { 0 };
         let generation_after = |pass: &u64| generation + pass * stride;
         let counted_passes =
-            Vec::from_iter((1..=completed_passes).filter(|pass| leg.wants_sample_of(generation_after(pass))));
+            Vec::from_iter((1..=completed_passes).filter(|pass| request.wants_sample_of(generation_after(pass))));
         let counts = (!counted_passes.is_empty()).then(|| Counts {
             generations: counted_passes.iter().map(generation_after).collect(),
             sleeping: self.census_of_sleeping_tiles(),
@@ -205,14 +205,14 @@ impl<S: Store> Tiled<S> {
             self.count_as_stepped(completed_passes * stride);
         }
         let ended_round = (compares && completed_passes > 0).then(|| self.end_round());
-        let generation = self.progress.generation;
+        let generation = self.counters.generation;
         self.in_flight.push_back(InFlight { findings, effort, submitted_at, generation, ended_round, counts });
     }
 
     fn count_as_stepped(&mut self, generations: u64) {
         self.times.submitted += generations;
-        self.progress.generation += generations;
-        self.progress.updates += u128::from(generations) * u128::from(self.schedule.list.cells);
+        self.counters.generation += generations;
+        self.counters.updates += u128::from(generations) * u128::from(self.schedule.list.cells);
         self.censuses.note_stepped(&self.schedule.list.jobs);
         if self.alternates && !self.stride.is_multiple_of(2) {
             // The next pass begins with the other of the rule's two steps.
@@ -236,7 +236,7 @@ impl<S: Store> Tiled<S> {
             if let Err(error) = self.collect(batch).await {
                 // Nothing after a failed batch can be trusted.
                 self.in_flight.clear();
-                self.progress.generation = self.progress.confirmed;
+                self.counters.generation = self.counters.confirmed;
                 return Err(error);
             }
         }
@@ -250,7 +250,7 @@ impl<S: Store> Tiled<S> {
         if let Some(counts) = batch.counts {
             let sleeping = counts.sleeping.await?.population;
             for (generation, awake) in counts.generations.into_iter().zip(findings.populations) {
-                self.progress.samples.push(Sample::new(generation, (sleeping + awake).into()));
+                self.counters.samples.push(Sample::new(generation, (sleeping + awake).into()));
             }
         }
         if let Some(round) = batch.ended_round {
@@ -258,7 +258,7 @@ impl<S: Store> Tiled<S> {
             self.times.recorded = round.end;
             self.round_length.note_round(round.generations, finished_at);
         }
-        self.progress.confirmed = batch.generation;
+        self.counters.confirmed = batch.generation;
         Ok(())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Bits, Cells, Point, Rect, Soup};
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::platform::threads::yield_now;
 use lifescope_core::sorting::sort_by_key;
 
 use super::{Bands, Job, Store, Tiled};
@@ -59,13 +59,13 @@ impl<S: Store> Tiled<S> {
         edits.finish().await
     }
 
-    pub(super) async fn fill_soup(&mut self, soup: &Soup, watch: Watch<'_>) -> Result<()> {
+    pub(super) async fn fill_soup(&mut self, soup: &Soup, on_progress: ProgressFn<'_>) -> Result<()> {
         let mut edits = self.begin_edit().await?;
         self.reserve_for(soup.area()).await?;
         let parts = Vec::from_iter(self.parts(soup.area()));
         let chunk_length = self.tiles_per_transfer().max(self.properties.parallel_jobs);
         for (index, chunk) in parts.chunks(chunk_length).enumerate() {
-            watch((index * chunk_length) as f64 / parts.len() as f64)?;
+            on_progress((index * chunk_length) as f64 / parts.len() as f64)?;
             let jobs = self.claim(chunk.iter().copied()).await?;
             let slots = Vec::from_iter(jobs.iter().map(|job| job.slot));
             for plane in 0..self.properties.planes {
@@ -119,7 +119,7 @@ impl<S: Store> Tiled<S> {
     ) -> Result<()> {
         let words_per_tile = self.properties.words_per_tile();
         for jobs in jobs.chunks(self.tiles_per_transfer()) {
-            take_turns();
+            yield_now();
             let slots = Vec::from_iter(jobs.iter().map(|job| job.slot));
             let mut bitmaps = vec![0; slots.len() * words_per_tile];
             for (&slot, words) in slots.iter().zip(bitmaps.chunks_mut(words_per_tile)) {

@@ -29,7 +29,7 @@ use census::CensusCache;
 use directory::Direction;
 pub use directory::{Directory, Slot, VOID};
 pub use lattice::{Lattice, Rim, TILE_HEIGHT};
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Cells, Frame, Picture, Point, Rect, Soup, Strip, Topology};
 use lifescope_core::memory::Reservation;
 use lifescope_core::platform::clock::Clock;
@@ -40,7 +40,7 @@ use round::{Round, Times};
 use schedule::Schedule;
 pub use store::{Batch, DigestPart, Findings, Job, Outcome, Properties, Reading, Store, TileCensus};
 
-use super::{Census, Engine, Ink, Layer, Leg, Pending, Progress, TIME_ON_PLAIN_CIRCUITS};
+use super::{Census, Counters, Engine, Ink, Layer, Pending, StepRequest, TIME_ON_PLAIN_CIRCUITS};
 
 /// Tiles move to and from a store this many words at a time.
 const TRANSFER_WORDS: usize = 1 << 19;
@@ -62,7 +62,7 @@ pub struct Tiled<S> {
     max_slots: usize,
     memory: Reservation,
     censuses: CensusCache,
-    progress: Progress,
+    counters: Counters,
 
     sleeps: bool,
     /// Whether the rule steps even and odd generations differently.
@@ -104,7 +104,7 @@ impl<S: Store> Tiled<S> {
             max_slots: properties.max_slots,
             memory: options.memory,
             censuses: CensusCache::default(),
-            progress: Progress::default(),
+            counters: Counters::default(),
             sleeps: options.sleeps || topology.grid().is_none(),
             alternates: rule.alternates(),
             reach: rule.reach(),
@@ -148,12 +148,12 @@ impl<S: Store> Tiled<S> {
 }
 
 impl<S: Store> Engine for Tiled<S> {
-    fn progress(&self) -> &Progress {
-        &self.progress
+    fn counters(&self) -> &Counters {
+        &self.counters
     }
 
-    fn progress_mut(&mut self) -> &mut Progress {
-        &mut self.progress
+    fn counters_mut(&mut self) -> &mut Counters {
+        &mut self.counters
     }
 
     fn set_rule(&mut self, rule: &SquareRule) {
@@ -168,7 +168,7 @@ impl<S: Store> Engine for Tiled<S> {
         for remaining in [generations, remainder] {
             if remaining > 0 {
                 let stride = self.store.stride_for(remaining);
-                self.store.warm_up(&self.tiles, self.progress.generation, stride).await?;
+                self.store.warm_up(&self.tiles, self.counters.generation, stride).await?;
             }
         }
         Ok(())
@@ -178,12 +178,12 @@ impl<S: Store> Engine for Tiled<S> {
         self.properties.stride
     }
 
-    async fn advance(&mut self, leg: Leg) -> Result<()> {
+    async fn advance(&mut self, request: StepRequest) -> Result<()> {
         if self.time_under_rule >= TIME_ON_PLAIN_CIRCUITS && self.store.improve_circuits() {
-            self.progress.improvements += 1;
+            self.counters.improvements += 1;
             self.note_new_kernel();
         }
-        let time = self.step_toward(leg).await?;
+        let time = self.step_toward(request).await?;
         self.time_under_rule += time;
         Ok(())
     }
@@ -196,8 +196,8 @@ impl<S: Store> Engine for Tiled<S> {
         self.paint_cells(cells, ink).await
     }
 
-    async fn fill(&mut self, soup: &Soup, watch: Watch<'_>) -> Result<()> {
-        self.fill_soup(soup, watch).await
+    async fn fill(&mut self, soup: &Soup, on_progress: ProgressFn<'_>) -> Result<()> {
+        self.fill_soup(soup, on_progress).await
     }
 
     async fn expect(&mut self, area: Rect) -> Result<()> {

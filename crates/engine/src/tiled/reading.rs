@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Bitmap, Bits, Cells, Frame, Picture, Point, Rect, Tally};
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::platform::threads::yield_now;
 
 use super::{DigestPart, Reading, Slot, Store, TILE_HEIGHT, Tiled, VOID};
 use crate::{Layer, Pending};
@@ -114,7 +114,7 @@ impl<S: Store> Tiled<S> {
     ) -> Result<VecDeque<Transfer>> {
         let mut transfers = VecDeque::new();
         for slots in slots.chunks(self.tiles_per_transfer()) {
-            take_turns();
+            yield_now();
             transfers.push_back(Transfer {
                 corners: slots.iter().map(|&slot| self.tiles.area(slot).corner()).collect(),
                 words_per_row: self.properties.words_per_row(),

@@ -87,7 +87,7 @@ impl<S: Store> Tiled<S> {
         if !self.sleeps {
             self.schedule.wake_everything(&mut self.tiles);
         } else if !self.schedule.stays_awake(reach) {
-            self.progress.plans += 1;
+            self.counters.plans += 1;
             if record_holds {
                 self.schedule.wake_near_changes(&mut self.tiles, &self.properties, reach);
             } else {

@@ -8,15 +8,15 @@ use lifescope_core::grid::{Cells, Rect, Run};
 use lifescope_core::platform::threads::block_on;
 
 use super::Universe;
-use crate::{Engine, Ink, Leg, Sample, with_engine};
+use crate::{Engine, Ink, Sample, StepRequest, with_engine};
 
 impl Universe {
-    pub(super) fn advance_with_border(&mut self, leg: Leg) -> Result<()> {
+    pub(super) fn advance_with_border(&mut self, request: StepRequest) -> Result<()> {
         let clock = self.clock();
         let started = clock.now();
         let grid = self.topology.extent();
         let mut rim = self.read_outline(grid)?;
-        while self.generation() < leg.goal {
+        while self.generation() < request.goal {
             self.paint_border(&self.seen_across_the_edges(&rim), Ink::Live)?;
             let stepped = self.step_once();
             let border = self.read_outline(grid.grown(1))?;
@@ -24,11 +24,11 @@ impl Universe {
             stepped?;
 
             let generation = self.generation();
-            if leg.wants_sample_of(generation) {
+            if request.wants_sample_of(generation) {
                 let population = self.census()?.exact_population;
-                self.progress_mut().samples.push(Sample::new(generation, population));
+                self.counters_mut().samples.push(Sample::new(generation, population));
             }
-            if clock.since(started) >= leg.budget {
+            if clock.since(started) >= request.budget {
                 break;
             }
             rim = self.read_outline(grid)?;
@@ -38,9 +38,9 @@ impl Universe {
 
     /// No caller may see the border, so this finishes the generation however long it takes.
     fn step_once(&mut self) -> Result<()> {
-        let leg = Leg::new(self.generation() + 1, Leg::SLICE);
-        while self.generation() < leg.goal {
-            with_engine!(&mut self.engine, engine => block_on(engine.advance(leg)))?;
+        let request = StepRequest::new(self.generation() + 1, StepRequest::SLICE);
+        while self.generation() < request.goal {
+            with_engine!(&mut self.engine, engine => block_on(engine.advance(request)))?;
         }
         self.finish()
     }

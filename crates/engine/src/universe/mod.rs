@@ -6,7 +6,7 @@ mod border;
 mod moving;
 mod stepping;
 
-use lifescope_core::error::{Error, Result, Watch, invalid};
+use lifescope_core::error::{Error, ProgressFn, Result, invalid};
 use lifescope_core::grid::{Cells, Frame, Picture, Point, Rect, Soup, Topology};
 use lifescope_core::platform::clock::Clock;
 use lifescope_core::platform::threads::block_on;
@@ -15,7 +15,7 @@ use lifescope_core::rule::Rule;
 use super::hashlife::HashLife;
 use super::switching::Switching;
 use super::{
-    AnyEngine, Backend, Census, Engine, EngineKind, Ink, Layer, Pending, Progress, Sample, ready, with_engine,
+    AnyEngine, Backend, Census, Counters, Engine, EngineKind, Ink, Layer, Pending, Sample, ready, with_engine,
 };
 
 /// Cells that evolve under a rule, on whichever engine a [`Backend`] names.
@@ -55,12 +55,12 @@ impl Universe {
     /// Changes the rule from the next generation on. Cells in a state that it lacks are dead at once.
     /// From a History or Super rule to a plain one, the odd states stay alive.
     pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        self.set_rule_watched(rule, &mut |_| Ok(()))
+        self.set_rule_with_progress(rule, &mut |_| Ok(()))
     }
 
     /// The generation that the cells are in.
     pub fn generation(&self) -> u64 {
-        self.progress().generation
+        self.counters().generation
     }
 
     /// Brings `cells` to life. Fails, changing nothing, if any lies outside a bounded grid or
@@ -71,7 +71,7 @@ impl Universe {
 
     /// Overwrites the soup's area with random cells.
     pub fn fill(&mut self, soup: &Soup) -> Result<()> {
-        self.fill_watched(soup, &mut |_| Ok(()))
+        self.fill_with_progress(soup, &mut |_| Ok(()))
     }
 
     /// The live cells within `area`.
@@ -108,14 +108,14 @@ impl Universe {
         format!("{}{}", self.rule, self.topology.suffix())
     }
 
-    pub fn set_rule_watched(&mut self, rule: &Rule, watch: Watch) -> Result<()> {
+    pub fn set_rule_with_progress(&mut self, rule: &Rule, on_progress: ProgressFn) -> Result<()> {
         let keeps_the_cells = rule.planes() == self.rule.planes() && rule.states() >= self.rule.states();
         if let Some(square_rule) = rule.as_square().filter(|_| keeps_the_cells && self.rule.as_square().is_some()) {
             with_engine!(&mut self.engine, engine => engine.set_rule(square_rule));
             self.rule = rule.clone();
         } else {
             let new_states = self.rule.states_under(rule);
-            *self = self.translated(&self.backend.clone(), rule, new_states.as_ref(), watch)?;
+            *self = self.translated(&self.backend.clone(), rule, new_states.as_ref(), on_progress)?;
         }
         Ok(())
     }
@@ -126,7 +126,7 @@ impl Universe {
         if self.topology.grid().is_none() {
             self.inside_until = 0;
         }
-        self.progress_mut().arrive_at(generation);
+        self.counters_mut().arrive_at(generation);
     }
 
     /// The earliest generation in which the cells would mean the same: 1 if the background flashes and is lit.
@@ -136,12 +136,12 @@ impl Universe {
 
     /// The cell updates really computed so far.
     pub fn updates(&self) -> u128 {
-        self.progress().updates
+        self.counters().updates
     }
 
     /// Counts the updates of `other` in place of its own, for when it has been restored from a checkpoint of that one.
     pub fn inherit_updates(&mut self, other: &Self) {
-        self.progress_mut().updates = other.updates();
+        self.counters_mut().updates = other.updates();
     }
 
     pub fn stride(&self) -> u64 {
@@ -149,20 +149,20 @@ impl Universe {
     }
 
     pub fn has_work_in_flight(&self) -> bool {
-        self.progress().confirmed < self.generation()
+        self.counters().confirmed < self.generation()
     }
 
     /// The populations that have arrived since the last call, in order.
     pub fn take_samples(&mut self) -> Vec<Sample> {
-        std::mem::take(&mut self.progress_mut().samples)
+        std::mem::take(&mut self.counters_mut().samples)
     }
 
-    pub fn progress(&self) -> &Progress {
-        with_engine!(&self.engine, engine => engine.progress())
+    pub fn counters(&self) -> &Counters {
+        with_engine!(&self.engine, engine => engine.counters())
     }
 
-    fn progress_mut(&mut self) -> &mut Progress {
-        with_engine!(&mut self.engine, engine => engine.progress_mut())
+    fn counters_mut(&mut self) -> &mut Counters {
+        with_engine!(&mut self.engine, engine => engine.counters_mut())
     }
 
     pub fn paint(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
@@ -175,10 +175,10 @@ impl Universe {
         with_engine!(&mut self.engine, engine => block_on(engine.paint(cells, ink)))
     }
 
-    pub fn fill_watched(&mut self, soup: &Soup, watch: Watch) -> Result<()> {
+    pub fn fill_with_progress(&mut self, soup: &Soup, on_progress: ProgressFn) -> Result<()> {
         self.topology.check_fits(soup.area())?;
         self.note_cells_within(soup.area());
-        with_engine!(&mut self.engine, engine => block_on(engine.fill(soup, watch)))
+        with_engine!(&mut self.engine, engine => block_on(engine.fill(soup, on_progress)))
     }
 
     pub fn expect(&mut self, area: Rect) -> Result<()> {

@@ -1,13 +1,13 @@
 //! Moves cells into a universe, out of it, and between engines, as blocks or as a tree.
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::tree::{Keep, Tree};
-use lifescope_core::grid::{Cells, Contents, Rect, StateMap, Strip, Topology};
+use lifescope_core::grid::{CellData, Cells, Rect, StateMap, Strip, Topology};
 use lifescope_core::rule::Rule;
 
 use super::Universe;
 use crate::expansion::{SMALL_BYTES, are_wasteful_as_tiles, bytes_as_tiles, check_expandable, check_fits_tiles};
-use crate::{AnyEngine, Backend, Engine, EngineKind, Ink, Progress, with_engine};
+use crate::{AnyEngine, Backend, Counters, Engine, EngineKind, Ink, with_engine};
 
 const READING_A_STRIP: &str = "reading a strip of whole rows";
 
@@ -23,18 +23,18 @@ impl Universe {
 
     /// Brings `contents` to life, as [`insert`](Self::insert) does. On `auto`, what would waste memory as tiles
     /// first moves the universe to HashLife.
-    pub fn add(&mut self, contents: &Contents, watch: Watch) -> Result<()> {
-        self.prepare_for(contents, watch)?;
+    pub fn add(&mut self, contents: &CellData, on_progress: ProgressFn) -> Result<()> {
+        self.prepare_for(contents, on_progress)?;
         match contents {
-            Contents::Blocks(cells) => self.insert(cells),
-            Contents::Tree(tree) => self.add_tree(tree, None, watch),
+            CellData::Blocks(cells) => self.insert(cells),
+            CellData::Tree(tree) => self.add_tree(tree, None, on_progress),
         }
     }
 
     /// The cells within `area`. They come as a tree if HashLife has them and they are many.
-    pub fn contents_within(&mut self, area: Rect) -> Result<Contents> {
+    pub fn contents_within(&mut self, area: Rect) -> Result<CellData> {
         match self.tree_mut() {
-            Some(tree) => tree.with_only(area, Contents::of_tree)?,
+            Some(tree) => tree.with_only(area, CellData::of_tree)?,
             None => {
                 let bytes = area.area().saturating_mul(self.rule.planes() as u128) / 8;
                 self.backend.memory().buffer_of(bytes.min(self.packed_size().into()) as u64, "a copy of the cells")?;
@@ -45,17 +45,17 @@ impl Universe {
 
     /// Takes `old` out of `area`, where it is all that lives, and puts in `new`, there or elsewhere. If `new`
     /// is refused, nothing has changed.
-    pub fn replace(&mut self, area: Rect, old: Contents, new: Contents) -> Result<()> {
-        let watch: Watch = &mut |_| Ok(());
-        self.prepare_for(&new, watch)?;
+    pub fn replace(&mut self, area: Rect, old: CellData, new: CellData) -> Result<()> {
+        let on_progress: ProgressFn = &mut |_| Ok(());
+        self.prepare_for(&new, on_progress)?;
         match (new, old) {
-            (Contents::Tree(new), _) if self.tree().is_some() => self.add_tree(&new, Some(area), watch),
+            (CellData::Tree(new), _) if self.tree().is_some() => self.add_tree(&new, Some(area), on_progress),
             (new, old) => {
                 let new = new.into_cells()?;
                 // Only adding can be refused, so it comes first.
                 self.insert(&new)?;
                 match self.tree_mut() {
-                    Some(tree) if matches!(old, Contents::Tree(_)) => {
+                    Some(tree) if matches!(old, CellData::Tree(_)) => {
                         tree.crop(area, Keep::Outside)?;
                         self.insert(&new)
                     }
@@ -111,13 +111,13 @@ impl Universe {
         with_engine!(&self.engine, engine => engine.packed_size())
     }
 
-    pub fn copied(&mut self, watch: Watch) -> Result<Self> {
-        self.transferred(&self.backend.clone(), self.topology, watch)
+    pub fn copied(&mut self, on_progress: ProgressFn) -> Result<Self> {
+        self.transferred(&self.backend.clone(), self.topology, on_progress)
     }
 
     /// The same cells, as far as they fit, on another engine or in another shape.
-    pub fn transferred(&mut self, backend: &Backend, topology: Topology, watch: Watch) -> Result<Self> {
-        self.copied_into(Self::new(backend, topology, &self.rule)?, None, watch)
+    pub fn transferred(&mut self, backend: &Backend, topology: Topology, on_progress: ProgressFn) -> Result<Self> {
+        self.copied_into(Self::new(backend, topology, &self.rule)?, None, on_progress)
     }
 
     /// The same cells on `backend` under another rule, in their `new_states`.
@@ -126,14 +126,14 @@ impl Universe {
         backend: &Backend,
         rule: &Rule,
         new_states: Option<&StateMap>,
-        watch: Watch,
+        on_progress: ProgressFn,
     ) -> Result<Self> {
-        self.copied_into(Self::new(backend, self.topology, rule)?, new_states, watch)
+        self.copied_into(Self::new(backend, self.topology, rule)?, new_states, on_progress)
     }
 
-    fn copied_into(&mut self, mut other: Self, new_states: Option<&StateMap>, watch: Watch) -> Result<Self> {
+    fn copied_into(&mut self, mut other: Self, new_states: Option<&StateMap>, on_progress: ProgressFn) -> Result<Self> {
         self.finish()?;
-        *other.progress_mut() = Progress { underway: 0.0, ..self.progress().clone() };
+        *other.counters_mut() = Counters { underway: 0.0, ..self.counters().clone() };
         let extent = other.topology.extent();
         if let Some(tree) = self.tree_mut() {
             tree.with_only(extent, |tree| {
@@ -141,14 +141,14 @@ impl Universe {
                     .map(|new| tree.copied_into(tree.forest.budget().reservation(), Some(new)))
                     .transpose()?;
                 let tree = translated.as_ref().unwrap_or(tree);
-                other.move_to_hashlife_if(|| bytes_as_tiles(tree) > SMALL_BYTES, watch)?;
-                other.add_tree(tree, None, watch)
+                other.move_to_hashlife_if(|| bytes_as_tiles(tree) > SMALL_BYTES, on_progress)?;
+                other.add_tree(tree, None, on_progress)
             })??;
             return Ok(other);
         }
         let pieces = with_engine!(&self.engine, engine => engine.pieces())?;
         for (index, piece) in pieces.iter().enumerate() {
-            watch(index as f64 / pieces.len() as f64)?;
+            on_progress(index as f64 / pieces.len() as f64)?;
             if let Some(area) = piece.area.intersection(extent) {
                 let cells = self.read(area)?;
                 other.insert(&new_states.map(|new| cells.with_states(new)).unwrap_or(cells))?;
@@ -158,9 +158,9 @@ impl Universe {
     }
 
     /// Moves a universe on `auto` to its other engine.
-    pub fn switch_engine(&mut self, watch: Watch) -> Result<()> {
+    pub fn switch_engine(&mut self, on_progress: ProgressFn) -> Result<()> {
         if let Some(other) = self.backend.swapped() {
-            let copy = self.transferred(&other.pinned(), self.topology, watch)?;
+            let copy = self.transferred(&other.pinned(), self.topology, on_progress)?;
             self.adopt_engine_of(copy, &other);
         }
         Ok(())
@@ -171,20 +171,20 @@ impl Universe {
         self.backend = backend.clone();
     }
 
-    fn prepare_for(&mut self, contents: &Contents, watch: Watch) -> Result<()> {
+    fn prepare_for(&mut self, contents: &CellData, on_progress: ProgressFn) -> Result<()> {
         let is_wasteful_as_tiles = || match contents {
-            Contents::Blocks(cells) => are_wasteful_as_tiles(cells),
-            Contents::Tree(tree) => bytes_as_tiles(tree) > SMALL_BYTES,
+            CellData::Blocks(cells) => are_wasteful_as_tiles(cells),
+            CellData::Tree(tree) => bytes_as_tiles(tree) > SMALL_BYTES,
         };
-        self.move_to_hashlife_if(is_wasteful_as_tiles, watch)
+        self.move_to_hashlife_if(is_wasteful_as_tiles, on_progress)
     }
 
-    fn move_to_hashlife_if(&mut self, is_wanted: impl Fn() -> bool, watch: Watch) -> Result<()> {
-        if self.may_switch() && self.tree().is_none() && is_wanted() { self.switch_engine(watch) } else { Ok(()) }
+    fn move_to_hashlife_if(&mut self, is_wanted: impl Fn() -> bool, on_progress: ProgressFn) -> Result<()> {
+        if self.may_switch() && self.tree().is_none() && is_wanted() { self.switch_engine(on_progress) } else { Ok(()) }
     }
 
     /// On HashLife, the cells within `replaced` go.
-    fn add_tree(&mut self, added: &Tree, replaced: Option<Rect>, watch: Watch) -> Result<()> {
+    fn add_tree(&mut self, added: &Tree, replaced: Option<Rect>, on_progress: ProgressFn) -> Result<()> {
         if !added.fits_states(self.rule.states()) {
             return Err(self.lacks_states());
         }
@@ -202,7 +202,7 @@ impl Universe {
         let strips = added.strips();
         let mut buffer = self.backend.memory().buffer();
         for (index, strip) in strips.iter().enumerate() {
-            watch(index as f64 / strips.len() as f64)?;
+            on_progress(index as f64 / strips.len() as f64)?;
             buffer.resize_for(strip.bytes, READING_A_STRIP)?;
             self.insert(&added.cells_within(strip.area))?;
         }

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use lifescope_core::error::{Error, Result, Watch, invalid};
+use lifescope_core::error::{Error, ProgressFn, Result, invalid};
 use lifescope_core::grid::{MAX_COORDINATE, Rect, Topology};
-use lifescope_core::platform::threads::{block_on, take_turns};
+use lifescope_core::platform::threads::{block_on, yield_now};
 
 use super::Universe;
 use crate::expansion::bytes_as_tiles;
 use crate::switching::{Sizes, Stepped, probe_rate};
-use crate::{AnyEngine, Backend, Engine, EngineKind, Leg, with_engine};
+use crate::{AnyEngine, Backend, Engine, EngineKind, StepRequest, with_engine};
 
 /// A goal that is reached as quickly as this leaves nothing for another engine to gain.
 const NO_TIME: Duration = Duration::from_millis(2);
@@ -18,7 +18,7 @@ impl Universe {
     /// Steps exactly this many generations. If memory runs out, or a cell reaches the edge of the open plane, it
     /// stops at a whole one, which [`generation`](Self::generation) gives and which can still be read.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_watched(generations, &mut |_| Ok(()))
+        self.advance_with_progress(generations, &mut |_| Ok(()))
     }
 
     pub fn goal_after(&self, generations: u64) -> Result<u64> {
@@ -31,21 +31,21 @@ impl Universe {
         with_engine!(&mut self.engine, engine => block_on(engine.warm_up(generations)))
     }
 
-    pub fn advance_watched(&mut self, generations: u64, watch: Watch) -> Result<()> {
+    pub fn advance_with_progress(&mut self, generations: u64, on_progress: ProgressFn) -> Result<()> {
         let start = self.generation();
         let goal = self.goal_after(generations)?;
         while self.generation() < goal {
-            watch(self.progress().done_since(start) / generations as f64)?;
-            self.advance_toward(Leg::new(goal, Leg::SLICE))?;
+            on_progress(self.counters().done_since(start) / generations as f64)?;
+            self.advance_toward(StepRequest::new(goal, StepRequest::SLICE))?;
         }
         Ok(())
     }
 
-    /// Steps for about the leg's budget, which may not finish a generation. Short of the goal, work is left in
+    /// Steps for about the request's budget, which may not finish a generation. Short of the goal, work is left in
     /// flight, so that a card stays busy until the next call.
-    pub fn advance_toward(&mut self, leg: Leg) -> Result<()> {
-        let leg = Leg { goal: self.goal_short_of_the_edge(leg.goal)?, ..leg };
-        if self.may_switch() { self.advance_on_auto(leg) } else { self.advance_engine(leg) }
+    pub fn advance_toward(&mut self, request: StepRequest) -> Result<()> {
+        let request = StepRequest { goal: self.goal_short_of_the_edge(request.goal)?, ..request };
+        if self.may_switch() { self.advance_on_auto(request) } else { self.advance_engine(request) }
     }
 
     /// Waits for the work in flight.
@@ -91,26 +91,26 @@ impl Universe {
         ((MAX_COORDINATE - furthest).max(0) / self.rule.reach()) as u64
     }
 
-    fn advance_engine(&mut self, leg: Leg) -> Result<()> {
+    fn advance_engine(&mut self, request: StepRequest) -> Result<()> {
         // The reference looks across twisted edges by itself.
         if self.topology.is_twisted() && self.backend.kind() != EngineKind::Reference {
-            return self.advance_with_border(leg);
+            return self.advance_with_border(request);
         }
-        with_engine!(&mut self.engine, engine => block_on(engine.advance(leg)))?;
-        if self.generation() >= leg.goal { self.finish() } else { Ok(()) }
+        with_engine!(&mut self.engine, engine => block_on(engine.advance(request)))?;
+        if self.generation() >= request.goal { self.finish() } else { Ok(()) }
     }
 
-    fn advance_on_auto(&mut self, leg: Leg) -> Result<()> {
+    fn advance_on_auto(&mut self, request: StepRequest) -> Result<()> {
         if let Some(rate) = self.switching.rate_if_due()
             && let Some(other) = self.backend.swapped()
         {
-            self.try_other_engine(&other, leg, rate)?;
+            self.try_other_engine(&other, request, rate)?;
             if let AnyEngine::HashLife(engine) = &mut self.engine {
                 engine.leave_room_for_tiles();
             }
         }
-        match self.timed(Leg { budget: leg.budget.min(self.switching.budget()), ..leg }) {
-            Ok(stepped) if stepped.time < NO_TIME && self.generation() >= leg.goal => {}
+        match self.timed(StepRequest { budget: request.budget.min(self.switching.budget()), ..request }) {
+            Ok(stepped) if stepped.time < NO_TIME && self.generation() >= request.goal => {}
             Ok(stepped) => self.switching.note_stepping(stepped),
             Err(error @ Error::TooLarge(_)) => self.move_for_room().ok_or(error)?,
             Err(error) => return Err(error),
@@ -118,14 +118,14 @@ impl Universe {
         Ok(())
     }
 
-    fn timed(&mut self, leg: Leg) -> Result<Stepped> {
+    fn timed(&mut self, request: StepRequest) -> Result<Stepped> {
         let start = self.generation();
-        let done_before = self.progress().done_since(start);
-        let updates_before = self.progress().updates;
+        let done_before = self.counters().done_since(start);
+        let updates_before = self.counters().updates;
         let started = self.backend.clock().now();
-        self.advance_engine(leg)?;
-        let generations = self.progress().done_since(start) - done_before;
-        let updates = self.progress().updates.saturating_sub(updates_before) as f64;
+        self.advance_engine(request)?;
+        let generations = self.counters().done_since(start) - done_before;
+        let updates = self.counters().updates.saturating_sub(updates_before) as f64;
         Ok(Stepped { generations: generations.max(0.0), updates, time: self.backend.clock().since(started) })
     }
 
@@ -138,10 +138,10 @@ impl Universe {
         self.switch_engine(&mut |_| Ok(())).ok()
     }
 
-    fn try_other_engine(&mut self, other: &Backend, leg: Leg, rate: f64) -> Result<()> {
+    fn try_other_engine(&mut self, other: &Backend, request: StepRequest, rate: f64) -> Result<()> {
         let sizes = Sizes { packed_bytes: self.packed_size() as f64, limit: other.memory_for_cells().room() as f64 };
         let Some(tree) = self.tree() else {
-            let remaining = if leg.is_watched { 0 } else { leg.goal.saturating_sub(self.generation()) };
+            let remaining = if request.is_watched { 0 } else { request.goal.saturating_sub(self.generation()) };
             if self.switching.begins_trial(rate, remaining, sizes) {
                 match self.switch_engine(&mut |_| Ok(())) {
                     Err(Error::TooLarge(_)) => self.switching.stay_dense(),
@@ -153,7 +153,7 @@ impl Universe {
         let tree_bytes = tree.forest.bytes() as f64;
         let tile_bytes = bytes_as_tiles(tree);
         let Some(budget) = self.switching.probe_time(rate, tree_bytes, tile_bytes, sizes) else { return Ok(()) };
-        let probed = self.probe(other, Leg { budget, ..leg }, rate);
+        let probed = self.probe(other, StepRequest { budget, ..request }, rate);
         if matches!(probed, Err(Error::Gpu(_))) {
             self.backend.give_up_alternative_gpu();
         }
@@ -165,12 +165,12 @@ impl Universe {
     }
 
     /// Steps a copy on `backend`, and returns it with its generations a second.
-    fn probe(&mut self, backend: &Backend, leg: Leg, hashlife_rate: f64) -> Result<(Self, f64)> {
+    fn probe(&mut self, backend: &Backend, request: StepRequest, hashlife_rate: f64) -> Result<(Self, f64)> {
         let mut copy = self.transferred(&backend.pinned(), self.topology, &mut |_| Ok(()))?;
         copy.warm_up(copy.stride())?;
         let rate = probe_rate(copy.stride(), hashlife_rate, || {
-            take_turns();
-            (copy.generation() < leg.goal).then(|| copy.timed(leg)).transpose()
+            yield_now();
+            (copy.generation() < request.goal).then(|| copy.timed(request)).transpose()
         })?;
         Ok((copy, rate))
     }

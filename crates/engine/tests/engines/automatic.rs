@@ -1,4 +1,4 @@
-use lifescope_core::grid::Contents;
+use lifescope_core::grid::CellData;
 use lifescope_formats::Preset;
 
 use super::*;
@@ -52,7 +52,7 @@ fn scattered_cells_never_become_tiles() {
     let cells = Cells::from_iter(blocks.flat_map(|block| Vec::from_iter(block.iter())));
     let backend = automatic(Backend::cpu(), Duration::from_millis(5)).with_max_memory(32 << 20);
     let mut universe = Universe::new(&backend, Topology::OPEN, &Rule::LIFE).unwrap();
-    universe.add(&Contents::from(cells.clone()), &mut |_| Ok(())).unwrap();
+    universe.add(&CellData::from(cells.clone()), &mut |_| Ok(())).unwrap();
     universe.advance(1000).unwrap();
     assert_eq!((universe.backend().kind(), all_cells(&mut universe)), (EngineKind::HashLife, cells));
 }

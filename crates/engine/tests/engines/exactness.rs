@@ -166,7 +166,7 @@ pub(super) fn better_circuits_take_over_in_mid_run(backend: &Backend) {
     twins.both(|universe| universe.fill(&Soup::new(Rect::centred(130, 40), 0.4, 1)?));
     wait_until("better circuits were taken", || {
         twins.both(|universe| universe.advance(12));
-        twins.fast.progress().improvements > 0
+        twins.fast.counters().improvements > 0
     });
     twins.both(|universe| {
         universe.fill(&Soup::new(Rect::centred(130, 40), 0.4, 2)?).and_then(|()| universe.advance(24))

@@ -122,7 +122,7 @@ fn a_step_shows_progress_and_can_be_cancelled_in_the_middle() {
         shares.push(share);
         if share < 0.5 { Ok(()) } else { Err(Error::Cancelled) }
     };
-    assert_eq!(twins.fast.advance_watched(32, &mut cancel_at_a_half), Err(Error::Cancelled));
+    assert_eq!(twins.fast.advance_with_progress(32, &mut cancel_at_a_half), Err(Error::Cancelled));
     assert!(shares.len() > 2 && shares.is_sorted(), "{shares:?}");
     assert_eq!(twins.fast.generation(), 0);
     twins.both(|universe| universe.insert(&cells_at(GLIDER, 0, 0)).and_then(|()| universe.advance(2)));

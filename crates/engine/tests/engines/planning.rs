@@ -24,9 +24,12 @@ fn samples_are_the_populations_on_the_way(backend: &Backend) {
     for start in [soup_beside_ash, ash] {
         for (first, every) in [(0, 1), (3, 5), (5, 12), (0, 24), (70, 50)] {
             let [mut universe, mut reference] = [backend, &Backend::reference()].map(start);
-            let leg = Leg { sampling: Some(Sampling { first, every }), ..Leg::new(500, Duration::from_millis(5)) };
-            while universe.generation() < leg.goal {
-                universe.advance_toward(leg).unwrap();
+            let request = StepRequest {
+                sampling: Some(Sampling { first, every }),
+                ..StepRequest::new(500, Duration::from_millis(5))
+            };
+            while universe.generation() < request.goal {
+                universe.advance_toward(request).unwrap();
             }
             let sample = |generation: u64| {
                 reference.advance(generation - reference.generation()).unwrap();
@@ -49,7 +52,7 @@ fn pictures_and_censuses_cause_no_planning(backend: &Backend) {
         }
     }
     unwatched.advance(960).unwrap();
-    assert!((2..=unwatched.progress().plans).contains(&watched.progress().plans));
+    assert!((2..=unwatched.counters().plans).contains(&watched.counters().plans));
 }
 
 /// With a stopped clock a card's rounds grow to their longest, and with a racing one every pass is a batch.
@@ -74,7 +77,7 @@ fn any_mix_of_steps_edits_and_looks_matches(backend: &Backend) {
             }
             let goal = twins.fast.generation() + random.choice([1, 1, 5, 24, 96, 250, 1200]).unwrap();
             for _ in 0..random.u8(1..60) {
-                twins.fast.advance_toward(Leg::new(goal, Duration::from_millis(1))).unwrap();
+                twins.fast.advance_toward(StepRequest::new(goal, Duration::from_millis(1))).unwrap();
             }
             twins.reference.advance(twins.fast.generation() - twins.reference.generation()).unwrap();
             twins.check();

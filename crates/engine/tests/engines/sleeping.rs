@@ -75,7 +75,8 @@ fn interrupted_passes_lose_nothing(backend: &Backend) {
         }
         for _ in 0..24 {
             let goal = twins.fast.generation() + random.u64(1..70);
-            (0..random.u8(1..12)).for_each(|_| twins.fast.advance_toward(Leg::new(goal, Duration::ZERO)).unwrap());
+            (0..random.u8(1..12))
+                .for_each(|_| twins.fast.advance_toward(StepRequest::new(goal, Duration::ZERO)).unwrap());
             twins.reference.advance(twins.fast.generation() - twins.reference.generation()).unwrap();
             let cells = cells_at("b2o$2o$bo!", 1000 * random.i64(-20..20) + 2, -998);
             match random.u8(..4) {

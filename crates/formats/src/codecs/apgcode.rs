@@ -60,7 +60,7 @@ pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body
     let text = lines.text();
     let code = Code::parse(&text).ok_or_else(|| malformed!("this is not an apgcode"))?;
     header.rule = code.rule.map(str::to_owned);
-    header.about.name = Some(code.name.into());
+    header.metadata.name = Some(code.name.into());
     // Each layer has one bit of every cell's number.
     let layers: Vec<Bits> = code.columns.split('_').map(cells_of).collect::<Parsed<_>>()?;
     let promised = code.population.filter(|_| layers.len() == 1);

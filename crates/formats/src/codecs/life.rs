@@ -5,7 +5,7 @@ use std::io::Write;
 use lifescope_core::files::WriteResult;
 use lifescope_core::grid::{Point, Rect, Run};
 
-use super::ending::{COMMENTS_AMONG_CELLS, advance_among_cells};
+use super::detect::end::{COMMENTS_AMONG_CELLS, advance_among_cells};
 use super::{Body, Runs, comment_lines, placement, plaintext};
 use crate::Header;
 use crate::canvas::Canvas;
@@ -32,11 +32,11 @@ pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body
             Some(("#D" | "#C", comment)) => placement::read_comment(comment, header)?,
             Some(("#N", name)) => {
                 header.rule = None;
-                header.about.comments.extend((!name.is_empty()).then(|| name.trim().into()));
+                header.metadata.comments.extend((!name.is_empty()).then(|| name.trim().into()));
             }
             Some(("#R", rule)) => header.rule = Some(rule.trim().to_owned()),
             _ if text.is_empty() || starts_with_in_any_case(&text, "#Life") => {}
-            _ if text.starts_with('#') && !text.starts_with("#P") => header.about.add(text[1..].trim_start()),
+            _ if text.starts_with('#') && !text.starts_with("#P") => header.metadata.add(text[1..].trim_start()),
             _ => {
                 lines.repeat();
                 break;
@@ -48,7 +48,7 @@ pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body
 
 fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     let mut at = Point::default();
-    while advance_among_cells(lines, canvas.has_cells, &mut canvas.about)? {
+    while advance_among_cells(lines, canvas.has_cells, &mut canvas.metadata)? {
         match lines.trimmed() {
             b"#P" => at = Point::default(),
             [b'#', b'P', rest @ ..] => {
@@ -56,7 +56,7 @@ fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
             }
             [b'#', b'R', ..] => return Err(malformed!("a rule must come before the cells")),
             [] => {}
-            [b'#', ..] => canvas.about.leave_out(COMMENTS_AMONG_CELLS),
+            [b'#', ..] => canvas.metadata.leave_out(COMMENTS_AMONG_CELLS),
             line @ [b'0'..=b'9' | b'-' | b'+', ..] => {
                 let Some(cell) = coordinates(line) else {
                     return Err(malformed!("expected 'x y' within 2^60 of the origin, found '{}'", excerpt(line)));
@@ -75,7 +75,7 @@ fn read_cells(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
 
 pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteResult {
     writeln!(out, "#Life 1.06")?;
-    for line in placement::among(comment_lines(&header.about), Point::default(), header.generation) {
+    for line in placement::among(comment_lines(&header.metadata), Point::default(), header.generation) {
         writeln!(out, "#D {line}")?;
     }
     if let Some(rule) = &header.rule

@@ -24,7 +24,7 @@ struct WrittenRun {
 
 /// The cells are centred by their bounds, so they are all read with the header.
 pub(super) fn read_header(lines: &mut Lines, header: &mut Header, memory: &MemoryBudget) -> Parsed<Body> {
-    header.about.leave_out("the settings of an MCell file");
+    header.metadata.leave_out("the settings of an MCell file");
     let mut memory = memory.buffer();
     let mut board = None;
     let mut wraps = false;
@@ -42,7 +42,7 @@ pub(super) fn read_header(lines: &mut Lines, header: &mut Header, memory: &Memor
             "#RULE" | "#GOLLY" if header.rule.is_none() => header.rule = Some(value.to_owned()),
             "#BOARD" => board = Some(value.to_lowercase().replace('x', ",")),
             "#WRAP" => wraps = value == "1",
-            "#D" => header.about.add(value),
+            "#D" => header.metadata.add(value),
             "#GAME" if !FAMILIES.iter().any(|family| family.eq_ignore_ascii_case(value)) => {
                 header.family = Some(value.into())
             }
@@ -83,7 +83,7 @@ fn centred_corner(header: &Header, runs: &[WrittenRun]) -> Option<Point> {
 fn paint(runs: Vec<WrittenRun>, _memory: Reservation, canvas: &mut Canvas) -> Parsed<()> {
     if let Some(WrittenRun { state, .. }) = runs.iter().find(|run| !canvas.has_state(run.state)) {
         let message = format!("The rule has no state {state}. As in Golly, such cells are read as state 1.");
-        canvas.about.warn(WarningKind::StatesChanged, message);
+        canvas.metadata.warn(WarningKind::StatesChanged, message);
     }
     for WrittenRun { start, length, state } in runs {
         let state = if canvas.has_state(state) { state } else { 1 };

@@ -1,9 +1,8 @@
 //! One file for each format, and the choice among them: by content to read, by name to write.
 
 mod apgcode;
-mod beginning;
 mod carried_rule;
-mod ending;
+mod detect;
 mod life;
 mod macrocell;
 mod mcell;
@@ -13,18 +12,17 @@ mod plaintext;
 mod rle;
 mod snapshot;
 mod soup_address;
-mod stretch;
-mod surroundings;
 mod target;
 
 use std::io;
 
-use beginning::Beginning;
+use detect::start::Beginning;
+pub(super) use detect::trailing_text::read_what_follows;
+use detect::{classify, start};
 use lifescope_core::files::WriteResult;
 use lifescope_core::grid::tree::Tree;
 use lifescope_core::grid::{Cells, Run};
 pub(super) use soup_address::soup_of;
-pub(super) use surroundings::read_what_follows;
 pub use target::Target;
 
 use super::archive::is_zip;
@@ -32,7 +30,7 @@ use super::canvas::Canvas;
 use super::fault::{Fault, Parsed, malformed};
 use super::input::{Input, SIGNATURE_LENGTH, as_text};
 use super::lines::Lines;
-use super::{About, Format, Header, ReadOptions};
+use super::{Format, Header, Metadata, ReadOptions};
 
 /// Golly reads the tail of a very long comment as cells.
 const MAX_COMMENT: usize = 4000;
@@ -57,7 +55,7 @@ pub(super) fn open<'a>(
 ) -> Result<(Header, Body, Lines<'a>), (Fault, u64)> {
     let start = input.fill_buf().map_err(|error| (Fault::Input(error), 0))?;
     let Some(format) = binary_format(&start[..start.len().min(SIGNATURE_LENGTH)]).map_err(|fault| (fault, 0))? else {
-        let mut lines = Lines::new(as_text(input), stretch::is_header);
+        let mut lines = Lines::new(as_text(input), classify::is_header);
         let (header, body) = find_text_pattern(&mut lines, number, options).map_err(|fault| (fault, lines.number))?;
         return Ok((header, body, lines));
     };
@@ -67,8 +65,8 @@ pub(super) fn open<'a>(
         _ => snapshot::read_header(&mut input),
     };
     let (mut header, body) = opened.map_err(|fault| (fault, 0))?;
-    header.about.format = Some(format);
-    Ok((header, body, Lines::new(input, stretch::is_header)))
+    header.metadata.format = Some(format);
+    Ok((header, body, Lines::new(input, classify::is_header)))
 }
 
 /// Tells whether `text` is by itself the name of a pattern: an apgcode, or an address on Catagolue.
@@ -105,7 +103,7 @@ fn binary_format(start: &[u8]) -> Parsed<Option<Format>> {
 
 /// Reads through the patterns before the one with this `number`, and keeps only the rules that stand among them.
 fn find_text_pattern(lines: &mut Lines, number: usize, options: &ReadOptions) -> Parsed<(Header, Body)> {
-    let mut beginning = beginning::find_pattern(lines)?;
+    let mut beginning = start::find_pattern(lines)?;
     let mut earlier_rules = Vec::new();
     for passed in 1..number {
         earlier_rules.append(&mut beginning.rules);
@@ -113,19 +111,19 @@ fn find_text_pattern(lines: &mut Lines, number: usize, options: &ReadOptions) ->
         let lenient = ReadOptions { is_paste: true, ..options.clone() };
         body(lines, &mut Canvas::new(&lenient, &mut |_, _| Ok(())))?;
         lines.end_pattern();
-        beginning = beginning::find_next_pattern(lines)?
+        beginning = start::find_next_pattern(lines)?
             .ok()
             .ok_or_else(|| malformed!("there is no entry {number}: the patterns end with number {passed}"))?;
-        beginning.about.leave_out("another pattern");
+        beginning.metadata.leave_out("another pattern");
     }
     beginning.rules.append(&mut earlier_rules);
     read_text_header(lines, beginning, options)
 }
 
 fn read_text_header(lines: &mut Lines, beginning: Beginning, options: &ReadOptions) -> Parsed<(Header, Body)> {
-    let Beginning { format, about, rules, .. } = beginning;
+    let Beginning { format, metadata, rules, .. } = beginning;
     let mut header =
-        Header { about: About { format: Some(format), ..about }, carried_rules: rules, ..Header::default() };
+        Header { metadata: Metadata { format: Some(format), ..metadata }, carried_rules: rules, ..Header::default() };
     let body = match format {
         Format::Plaintext => plaintext::read_header(lines, &mut header)?,
         Format::Life105 | Format::Life106 => life::read_header(lines, &mut header)?,
@@ -148,16 +146,16 @@ fn safe_lines(text: &str) -> Vec<String> {
 }
 
 /// Puts the name and the author among the comments, for formats that have no other place for them.
-/// [`About::add`] reads them back.
-fn comment_lines(about: &About) -> Vec<String> {
+/// [`Metadata::add`] reads them back.
+fn comment_lines(metadata: &Metadata) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some(name) = &about.name {
+    if let Some(name) = &metadata.name {
         lines.extend(safe_lines(&format!("Name: {name}")));
     }
-    if let Some(author) = &about.author {
+    if let Some(author) = &metadata.author {
         lines.extend(safe_lines(&format!("Author: {author}")));
     }
-    for comment in &about.comments {
+    for comment in &metadata.comments {
         lines.extend(safe_lines(comment));
     }
     lines

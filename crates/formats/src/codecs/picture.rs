@@ -10,7 +10,7 @@ use image::{
 };
 use lifescope_core::grid::Point;
 use lifescope_core::memory::Reservation;
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::platform::threads::yield_now;
 use lifescope_core::sorting::sort_by_key;
 use lifescope_core::warning::WarningKind;
 
@@ -19,7 +19,7 @@ use crate::canvas::Canvas;
 use crate::fault::{Parsed, malformed};
 use crate::input::{Input, spooled};
 use crate::lines::Lines;
-use crate::{About, Halftone, Header, ReadOptions};
+use crate::{Halftone, Header, Metadata, ReadOptions};
 
 const MAX_PIXELS: u64 = 1 << 26;
 const MAX_FILE: u64 = 1 << 28;
@@ -39,10 +39,10 @@ pub(super) fn read_header(input: &mut Input, options: &ReadOptions) -> Parsed<(H
     let mut memory = options.memory.buffer();
     let picture = decode(&mut file, &mut memory)?;
     let mut header = Header { size: [picture.width().into(), picture.height().into()], ..Header::default() };
-    header.about.leave_out("a picture");
-    let live = live_pixels(picture, options.halftone, &mut header.about);
+    header.metadata.leave_out("a picture");
+    let live = live_pixels(picture, options.halftone, &mut header.metadata);
     if is_animated(&mut file).unwrap_or(false) {
-        header.about.warn(WarningKind::SeveralPatterns, "Only the first frame of the film is opened.");
+        header.metadata.warn(WarningKind::SeveralPatterns, "Only the first frame of the film is opened.");
     }
     memory.set(live.len() as u64);
     Ok((header, Box::new(move |_: &mut Lines, canvas: &mut Canvas| paint(&live, memory, canvas))))
@@ -77,14 +77,14 @@ fn is_animated(file: &mut BufReader<impl Read + Seek>) -> ImageResult<bool> {
 }
 
 /// Returns a picture that is 1 for each live cell, and else 0.
-fn live_pixels(mut picture: RgbaImage, halftone: Halftone, about: &mut About) -> GrayImage {
+fn live_pixels(mut picture: RgbaImage, halftone: Halftone, metadata: &mut Metadata) -> GrayImage {
     for pixel in picture.pixels_mut().filter(|pixel| pixel[3] == 0) {
         *pixel = CLEAR;
     }
     if halftone == Halftone::Automatic
         && let Some(colours) = two_colours(&picture)
     {
-        let background = background_of(&picture, colours, about);
+        let background = background_of(&picture, colours, metadata);
         return mapped(&picture, |pixel| u8::from(pixel != background));
     }
     let mut greys = mapped(&picture, grey_on_white);
@@ -93,7 +93,7 @@ fn live_pixels(mut picture: RgbaImage, halftone: Halftone, about: &mut About) ->
     let threshold = match halftone {
         Halftone::Threshold(threshold) => 255.0 * threshold,
         Halftone::Automatic if darkest < lightest && (darkest > MID_GREY || lightest < MID_GREY) => {
-            about.warn(
+            metadata.warn(
                 WarningKind::PictureColours,
                 "The picture has little contrast, so its darker half is taken to be alive.",
             );
@@ -110,7 +110,7 @@ fn live_pixels(mut picture: RgbaImage, halftone: Halftone, about: &mut About) ->
         *grey = u8::from(f64::from(*grey) < threshold);
     }
     if !greys.contains(&1) {
-        about.warn(WarningKind::PictureColours, "No pixel of the picture is dark enough to be alive.");
+        metadata.warn(WarningKind::PictureColours, "No pixel of the picture is dark enough to be alive.");
     }
     greys
 }
@@ -126,7 +126,7 @@ fn two_colours(picture: &RgbaImage) -> Option<[Rgba<u8>; 2]> {
 }
 
 /// The lighter colour is the background, unless the darker fills most of the picture and nearly all of its border.
-fn background_of(picture: &RgbaImage, [dark, light]: [Rgba<u8>; 2], about: &mut About) -> Rgba<u8> {
+fn background_of(picture: &RgbaImage, [dark, light]: [Rgba<u8>; 2], metadata: &mut Metadata) -> Rgba<u8> {
     let dark_share = |is_counted: &dyn Fn(u32, u32) -> bool| {
         let counted = || picture.enumerate_pixels().filter(|&(x, y, _)| is_counted(x, y));
         counted().filter(|&(.., &pixel)| pixel == dark).count() as f64 / counted().count() as f64
@@ -137,7 +137,7 @@ fn background_of(picture: &RgbaImage, [dark, light]: [Rgba<u8>; 2], about: &mut 
     }
     let message =
         "The darker of the picture's two colours is taken for its background. A threshold makes it alive instead.";
-    about.warn(WarningKind::PictureColours, message);
+    metadata.warn(WarningKind::PictureColours, message);
     dark
 }
 
@@ -150,7 +150,7 @@ fn grey_on_white(pixel: Rgba<u8>) -> u8 {
 fn mapped(picture: &RgbaImage, value_of: impl Fn(Rgba<u8>) -> u8) -> GrayImage {
     GrayImage::from_fn(picture.width(), picture.height(), |x, y| {
         if x == 0 {
-            take_turns();
+            yield_now();
         }
         Luma([value_of(picture[(x, y)])])
     })
@@ -158,7 +158,7 @@ fn mapped(picture: &RgbaImage, value_of: impl Fn(Rgba<u8>) -> u8) -> GrayImage {
 
 fn paint(live: &GrayImage, _memory: Reservation, canvas: &mut Canvas) -> Parsed<()> {
     for (y, row) in live.enumerate_rows() {
-        take_turns();
+        yield_now();
         for (x, ..) in row.filter(|(.., pixel)| pixel[0] == 1) {
             canvas.run(Point::new(x.into(), y.into()), 1)?;
         }

@@ -57,7 +57,7 @@ pub(super) fn read_comment(comment: &str, header: &mut Header) -> Parsed<()> {
     let comment = comment.strip_prefix(' ').unwrap_or(comment);
     match fields_in(comment) {
         Some(fields) => read_fields(fields, header)?,
-        None => header.about.add(comment),
+        None => header.metadata.add(comment),
     }
     Ok(())
 }

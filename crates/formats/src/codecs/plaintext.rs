@@ -8,7 +8,7 @@ use lifescope_core::grid::{Point, Run};
 use lifescope_core::rule::Rule;
 use lifescope_core::warning::WarningKind;
 
-use super::ending::{COMMENTS_AMONG_CELLS, advance_among_cells};
+use super::detect::end::{COMMENTS_AMONG_CELLS, advance_among_cells};
 use super::{Body, Runs, comment_lines, placement};
 use crate::Header;
 use crate::canvas::Canvas;
@@ -90,9 +90,9 @@ pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body
         };
         placement::read_comment(comment, header)?;
     }
-    if let Some(rule) = header.about.comments.iter().find_map(|comment| other_rule_named_in(comment)) {
+    if let Some(rule) = header.metadata.comments.iter().find_map(|comment| other_rule_named_in(comment)) {
         let message = format!("A comment names the rule {rule}. As in Golly, that does not set the rule.");
-        header.about.warn(WarningKind::LineIgnored, message);
+        header.metadata.warn(WarningKind::LineIgnored, message);
     }
     Ok(Box::new(read_rows))
 }
@@ -108,9 +108,9 @@ fn read_rows(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     let mut at = Point::new(0, -1);
     let mut has_comment_below_cells = false;
     let mut is_interrupted = false;
-    while advance_among_cells(lines, canvas.has_cells, &mut canvas.about)? {
+    while advance_among_cells(lines, canvas.has_cells, &mut canvas.metadata)? {
         if lines.is_comment {
-            canvas.about.leave_out(COMMENTS_AMONG_CELLS);
+            canvas.metadata.leave_out(COMMENTS_AMONG_CELLS);
             has_comment_below_cells = canvas.has_cells;
             continue;
         }
@@ -123,7 +123,7 @@ fn read_rows(lines: &mut Lines, canvas: &mut Canvas) -> Parsed<()> {
     }
     if is_interrupted {
         let message = "A comment stands among the rows. As in Golly, those above and below it are one pattern.";
-        canvas.about.warn(WarningKind::LineIgnored, message);
+        canvas.metadata.warn(WarningKind::LineIgnored, message);
     }
     Ok(())
 }
@@ -143,7 +143,7 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, runs: Runs) -> WriteRe
         );
     }
     let corner = corner(header);
-    let mut comments = placement::among(comment_lines(&header.about), corner, header.generation);
+    let mut comments = placement::among(comment_lines(&header.metadata), corner, header.generation);
     if comments.is_empty() {
         // Golly takes a file without a comment for another format, in which an empty first row is lost.
         comments.push(String::new());

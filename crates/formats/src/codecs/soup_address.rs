@@ -6,7 +6,7 @@ use super::Body;
 use crate::canvas::Canvas;
 use crate::fault::{Parsed, malformed};
 use crate::lines::Lines;
-use crate::{About, Header};
+use crate::{Header, Metadata};
 
 const MARK: &str = "/hashsoup/";
 
@@ -25,7 +25,7 @@ pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body
     let symmetry = symmetry.parse().map_err(|cause| malformed!("{cause}"))?;
     let (soup, body) = soup_of(&Seed { text: seed.into(), symmetry });
     header.rule = parts.next().map(String::from);
-    header.about.name = soup.about.name;
+    header.metadata.name = soup.metadata.name;
     header.position = soup.position;
     header.size = soup.size;
     Ok(body)
@@ -35,7 +35,7 @@ pub fn soup_of(seed: &Seed) -> (Header, Body) {
     let area = seed.symmetry.area();
     let name = format!("Soup {} in {}", seed.text.escape_debug(), seed.symmetry);
     let header = Header {
-        about: About { name: Some(name), ..About::default() },
+        metadata: Metadata { name: Some(name), ..Metadata::default() },
         position: Some(Point::default()),
         size: [area.width() as u64, area.height() as u64],
         ..Header::default()

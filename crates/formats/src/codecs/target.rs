@@ -7,7 +7,7 @@ use flate2::write::GzEncoder;
 use lifescope_core::error::{Result, invalid};
 use lifescope_core::files::WriteResult;
 use lifescope_core::grid::tree::{Blend, Forest, Tree};
-use lifescope_core::grid::{Contents, Rect, Topology};
+use lifescope_core::grid::{CellData, Rect, Topology};
 use lifescope_core::memory::MemoryBudget;
 use lifescope_core::rule::Rule;
 use lifescope_core::warning::{Warning, WarningKind};
@@ -111,11 +111,11 @@ impl Target {
     }
 
     /// Writes cells that are in memory already: one tree, or blocks.
-    pub fn write_contents(&self, out: &mut dyn Write, header: &Header, contents: Vec<Contents>) -> WriteResult {
+    pub fn write_contents(&self, out: &mut dyn Write, header: &Header, contents: Vec<CellData>) -> WriteResult {
         let memory = &MemoryBudget::default();
         match &contents[..] {
-            [Contents::Tree(tree)] if self.holds_trees() => self.write(out, header, Parts::Tree(tree), memory),
-            _ => self.write(out, header, Parts::Blocks(&mut contents.into_iter().map(Contents::into_cells)), memory),
+            [CellData::Tree(tree)] if self.holds_trees() => self.write(out, header, Parts::Tree(tree), memory),
+            _ => self.write(out, header, Parts::Blocks(&mut contents.into_iter().map(CellData::into_cells)), memory),
         }
     }
 

@@ -13,7 +13,7 @@ use lifescope_core::text::{grouped, names};
 pub use showing::{Showing, Speed};
 pub use soups::{SOUP_PRESETS, SoupPreset};
 
-use super::{About, Pattern, Reader};
+use super::{Metadata, Pattern, Reader};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Preset {
@@ -127,8 +127,8 @@ impl Preset {
         let mut reader = self.bare_reader();
         let bounds = self.cells().bounds().expect("presets are not empty");
         reader.header.size = [bounds.width() as u64, bounds.height() as u64];
-        reader.header.about =
-            About { name: Some(self.name.into()), comments: vec![self.description()], ..About::default() };
+        reader.header.metadata =
+            Metadata { name: Some(self.name.into()), comments: vec![self.description()], ..Metadata::default() };
         reader
     }
 

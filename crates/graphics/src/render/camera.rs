@@ -21,9 +21,9 @@ pub fn eased(share: f64) -> f64 {
     share * share * (3.0 - 2.0 * share)
 }
 
-/// A sight is what a camera shows, in terms that suit a canvas of any size.
+/// What a camera shows, in terms that suit a canvas of any size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sight {
+pub struct ViewRect {
     pub middle: Point,
     /// This many cells would fit across the canvas, and down it. Neither is 0.
     pub span: [u64; 2],
@@ -120,12 +120,12 @@ impl Camera {
         self.pan(self.size.map(|side| side / 2.0));
     }
 
-    pub fn sight(&self) -> Sight {
-        Sight { middle: self.middle(), span: self.size.map(|side| ((side / self.zoom).round() as u64).max(1)) }
+    pub fn view_rect(&self) -> ViewRect {
+        ViewRect { middle: self.middle(), span: self.size.map(|side| ((side / self.zoom).round() as u64).max(1)) }
     }
 
-    /// Shows all of `sight`, and on a canvas of another shape more.
-    pub fn show(&mut self, Sight { middle, span }: Sight) {
+    /// Shows all of `view_rect`, and on a canvas of another shape more.
+    pub fn show(&mut self, ViewRect { middle, span }: ViewRect) {
         let zoom = f64::min(self.size[0] / span[0] as f64, self.size[1] / span[1] as f64);
         // The span has been rounded, so a zoom that is nearly whole was meant to be.
         let is_nearly_whole = (zoom.round() / zoom - 1.0).abs() < 0.03;

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub use afterimage::{Afterimage, Colouring};
 pub use appearance::Appearance;
-pub use camera::{Camera, Pixel, Sight, eased};
+pub use camera::{Camera, Pixel, ViewRect, eased};
 use lifescope_core::colour::Colour;
 use lifescope_core::grid::{Picture, Rect};
 use lifescope_core::rule::Rule;

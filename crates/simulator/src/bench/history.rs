@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Edges, Soup, Topology};
 use lifescope_core::rule::Rule;
-use lifescope_engine::{Backend, Cadence, Leg, Universe};
+use lifescope_engine::{Backend, CheckpointSchedule, StepRequest, Universe};
 
 /// The window steps for this long between looks at its commands.
 const SLICE: Duration = Duration::from_millis(10);
@@ -19,17 +19,17 @@ pub fn share_for_checkpoints(backend: &Backend, side: u64, time: Duration) -> Re
     universe.fill(&Soup::new(topology.extent(), 0.5, super::SEED)?)?;
     universe.warm_up(universe.stride())?;
     let started = Instant::now();
-    let mut cadence = Cadence::default();
+    let mut checkpoint_schedule = CheckpointSchedule::default();
     let mut stepping = Duration::ZERO;
     let mut count = 0;
     // Ending on a checkpoint errs on the costly side.
     loop {
         let slice_started = Instant::now();
         let goal = universe.goal_after(universe.stride() * STRIDES_TO_GOAL)?;
-        universe.advance_toward(Leg::new(goal, SLICE))?;
+        universe.advance_toward(StepRequest::new(goal, SLICE))?;
         let slice = slice_started.elapsed();
         stepping += slice;
-        let took_checkpoint = cadence.after(slice, &mut universe)?.is_some();
+        let took_checkpoint = checkpoint_schedule.after(slice, &mut universe)?.is_some();
         if took_checkpoint {
             count += 1;
             if started.elapsed() >= time {

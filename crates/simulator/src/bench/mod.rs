@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use baseline::Baseline;
 pub use history::share_for_checkpoints;
-use lifescope_core::error::{Error, Result, Watch, invalid};
+use lifescope_core::error::{Error, ProgressFn, Result, invalid};
 use lifescope_core::grid::{Edges, Soup, Topology};
 use lifescope_core::platform::parallel::all_cores;
 use lifescope_core::rule::Rule;
@@ -173,7 +173,7 @@ impl Plan {
     }
 
     /// Climbs the ladder at each size. `update` gets the report whenever it has grown.
-    pub fn run(&self, watch: Watch, mut update: impl FnMut(&Report)) -> Result<Report> {
+    pub fn run(&self, on_progress: ProgressFn, mut update: impl FnMut(&Report)) -> Result<Report> {
         let mut report = Report::new(self);
         let steps = (self.sizes.len() * Rung::LADDER.len()) as f64;
         for (size_index, &size) in self.sizes.iter().enumerate() {
@@ -181,9 +181,9 @@ impl Plan {
             let mut witness = witness.ok_or_else(|| invalid!("the CPU engine did not start"))?;
             for (rung_index, rung) in Rung::LADDER.into_iter().enumerate() {
                 let share = (size_index * Rung::LADDER.len() + rung_index) as f64 / steps;
-                watch(share)?;
+                on_progress(share)?;
                 let Some(mut contender) = self.contender(rung, size)? else { continue };
-                let measurement = measure(rung, size, &mut *contender, &mut *witness, &mut || watch(share))?;
+                let measurement = measure(rung, size, &mut *contender, &mut *witness, &mut || on_progress(share))?;
                 report.measurements.push(measurement);
                 update(&report);
             }

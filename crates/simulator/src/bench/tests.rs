@@ -24,8 +24,8 @@ fn a_restart_forgets_whether_the_background_was_lit() {
 #[test]
 fn a_run_can_be_cancelled() {
     let mut calls = 0..;
-    let mut watch = |_| if calls.next() < Some(3) { Ok(()) } else { Err(Error::Cancelled) };
-    assert_eq!(Plan::new(Err(Error::Cancelled)).run(&mut watch, |_| {}), Err(Error::Cancelled));
+    let mut on_progress = |_| if calls.next() < Some(3) { Ok(()) } else { Err(Error::Cancelled) };
+    assert_eq!(Plan::new(Err(Error::Cancelled)).run(&mut on_progress, |_| {}), Err(Error::Cancelled));
 }
 
 #[test]

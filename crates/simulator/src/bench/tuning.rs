@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lifescope_core::error::{Result, Watch, invalid};
+use lifescope_core::error::{ProgressFn, Result, invalid};
 use lifescope_core::rule::Basis;
 use lifescope_core::text::metric;
 use lifescope_engine::Backend;
@@ -44,7 +44,7 @@ pub struct Tuning {
 
 impl Tuning {
     /// Fails if any variant's cells differ from the CPU engine's.
-    pub fn measure(gpu: &Arc<Gpu>, watch: Watch) -> Result<Self> {
+    pub fn measure(gpu: &Arc<Gpu>, on_progress: ProgressFn) -> Result<Self> {
         let default = Variant::default_for(&gpu.info);
         let side = side_that_fills(&Backend::on_gpu(gpu.clone(), default));
         let contender = |rung: Rung, variant: Variant| {
@@ -56,7 +56,7 @@ impl Tuning {
         let best = climb(default, |variant| {
             let share = trials.len() as f64 / CHANGES.len() as f64;
             let mut rival = contender(Rung::Gpu, variant)?;
-            let rate = measure(Rung::Gpu, [side, side], &mut *rival, &mut *witness, &mut || watch(share))?.median;
+            let rate = measure(Rung::Gpu, [side, side], &mut *rival, &mut *witness, &mut || on_progress(share))?.median;
             trials.push((variant, rate));
             Ok(rate)
         })?;

@@ -1,6 +1,6 @@
 //! Writes the canonical apgcode of an object.
 
-use lifescope_core::grid::{Course, Point};
+use lifescope_core::grid::{Point, Trajectory};
 
 use super::patch::Patch;
 use super::stepper::Orientation;
@@ -13,9 +13,9 @@ const MAX_AREA: u128 = 40_000;
 const MAX_LENGTH: usize = 1280;
 
 /// Of all the phases in all the orientations, the shortest code wins, and then the first in ASCII order.
-pub(super) fn canonical_code(phases: &[&Patch], course: Course, orientations: &[Orientation]) -> String {
-    let prefix = match course.period {
-        period if course.moves() => format!("q{period}"),
+pub(super) fn canonical_code(phases: &[&Patch], trajectory: Trajectory, orientations: &[Orientation]) -> String {
+    let prefix = match trajectory.period {
+        period if trajectory.moves() => format!("q{period}"),
         1 => format!("s{}", phases[0].population()),
         period => format!("p{period}"),
     };

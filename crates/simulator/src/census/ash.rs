@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lifescope_core::grid::{Rect, Scraps, Topology};
+use lifescope_core::grid::{Rect, SmallBitmaps, Topology};
 
 use super::catalogue::SHORT_PERIOD;
 use super::evolution::Evolution;
@@ -20,7 +20,7 @@ impl<'a> AshSorter<'a> {
     }
 
     /// Finds the objects of `ash`, and returns whether they are all of it.
-    pub fn sort(&mut self, ash: &Scraps, generation: u64) -> bool {
+    pub fn sort(&mut self, ash: &SmallBitmaps, generation: u64) -> bool {
         self.0.objects.clear();
         // That is room to step the cells, and for the board around a small cluster.
         let room = (SHORT_PERIOD as i64 + 4) * self.0.catalogue.stepper.reach;
@@ -40,21 +40,21 @@ impl<'a> AshSorter<'a> {
     }
 
     pub fn periods(&self) -> impl Iterator<Item = u64> {
-        self.0.objects.iter().map(|object| object.course.period)
+        self.0.objects.iter().map(|object| object.trajectory.period)
     }
 
     /// Lists the generations from now in which a spaceship may run into another object.
     pub fn encounters(&self) -> impl Iterator<Item = Range<u64>> {
         let distance = self.0.catalogue.stepper.linking_distance();
-        let courses = self.0.objects.iter().map(|object| &object.course);
-        let spaceships = courses.clone().filter(|course| course.moves());
-        spaceships.flat_map(move |ship| courses.clone().filter_map(move |other| ship.encounter(other, distance)))
+        let trajectories = self.0.objects.iter().map(|object| &object.trajectory);
+        let spaceships = trajectories.clone().filter(|trajectory| trajectory.moves());
+        spaceships.flat_map(move |ship| trajectories.clone().filter_map(move |other| ship.encounter(other, distance)))
     }
 }
 
 /// Returns `cells` a few generations later.
-pub fn stepped_scraps(cells: &Scraps, stepper: &Stepper, generation: u64, generations: u64) -> Scraps {
-    let mut stepped = Scraps::default();
+pub fn stepped_bitmaps(cells: &SmallBitmaps, stepper: &Stepper, generation: u64, generations: u64) -> SmallBitmaps {
+    let mut stepped = SmallBitmaps::default();
     for (_, live) in lone_patches(cells, (generations as i64 + 1) * stepper.reach) {
         let mut evolution = Evolution::new(stepper, live, generation);
         for _ in 0..generations {
@@ -66,12 +66,12 @@ pub fn stepped_scraps(cells: &Scraps, stepper: &Stepper, generation: u64, genera
 }
 
 /// Puts the cells into patches that do not overlap, each with `room` around the bounds that come with it.
-fn lone_patches(cells: &Scraps, room: i64) -> impl Iterator<Item = (Rect, Patch)> {
+fn lone_patches(cells: &SmallBitmaps, room: i64) -> impl Iterator<Item = (Rect, Patch)> {
     let groups = merge_nearby(cells.with_bounds().map(|(_, bounds)| bounds), 2 * room);
     groups.into_iter().map(move |group| {
         let mut patch = Patch::covering(group.grown(room));
-        for (scrap, _) in cells.with_bounds().filter(|&(_, bounds)| group.encloses(bounds)) {
-            patch.add(scrap);
+        for (bitmap, _) in cells.with_bounds().filter(|&(_, bounds)| group.encloses(bounds)) {
+            patch.add(bitmap);
         }
         (group, patch)
     })

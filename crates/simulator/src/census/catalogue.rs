@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use lifescope_core::grid::{Course, Point, Rect};
+use lifescope_core::grid::{Point, Rect, Trajectory};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::apgcode::canonical_code;
@@ -26,13 +26,13 @@ pub(super) struct Object {
     /// This is an index into the catalogue's kinds.
     pub kind: usize,
     pub bounds: Rect,
-    pub course: Course,
+    pub trajectory: Trajectory,
 }
 
 impl Object {
     #[inline]
     pub fn moved_by(&self, Point { x, y }: Point) -> Self {
-        Self { kind: self.kind, bounds: self.bounds.moved(x, y), course: self.course.moved(x, y) }
+        Self { kind: self.kind, bounds: self.bounds.moved(x, y), trajectory: self.trajectory.moved(x, y) }
     }
 }
 
@@ -184,13 +184,13 @@ impl<'a> Catalogue<'a> {
         let period = phases.len() - 1;
         let bounds = Vec::from_iter(phases.iter().filter_map(|phase| phase.bitmap().bounds()));
         let sweep = bounds.iter().copied().fold(bounds[0], Rect::union);
-        let course = Course { sweep, shift: phases[period].corner, period: period as u64 };
+        let trajectory = Trajectory { sweep, shift: phases[period].corner, period: period as u64 };
         let on_a_dark_background = phases[..period].iter().skip(phase as usize).step_by(self.stepper.beat() as usize);
-        let apgcode = canonical_code(&Vec::from_iter(on_a_dark_background), course, &self.stepper.orientations);
+        let apgcode = canonical_code(&Vec::from_iter(on_a_dark_background), trajectory, &self.stepper.orientations);
         let kind = *self.kinds_by_code.entry(apgcode).or_insert_with_key(|apgcode| {
-            self.kinds.push(Kind { apgcode: apgcode.clone(), period: course.period });
+            self.kinds.push(Kind { apgcode: apgcode.clone(), period: trajectory.period });
             self.kinds.len() - 1
         });
-        Object { kind, bounds: bounds[0], course }
+        Object { kind, bounds: bounds[0], trajectory }
     }
 }

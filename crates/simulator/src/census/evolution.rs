@@ -104,7 +104,7 @@ impl<'a> Evolution<'a> {
                 Vec::from_iter((0..9).map(|cell| line(&columns[cell % 3], cell / 3)))
             }
         };
-        let fate = &program.fates[self.generation as usize % program.fates.len()];
+        let fate = &program.next_state_circuits[self.generation as usize % program.next_state_circuits.len()];
         let lives =
             fate.apply(&inputs, |table, [a, b, _]| a.iter().zip(&*b).map(|(&a, &b)| gate(table, a, b)).collect());
         self.cells.words[changing].copy_from_slice(&lives[0]);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use lifescope_core::grid::{Bits, Course, Point, Rect};
+use lifescope_core::grid::{Bits, Point, Rect, Trajectory};
 use lifescope_core::sorting::sort_by_key;
 use lifescope_core::text::{common_period, grouped};
 
@@ -24,7 +24,7 @@ pub struct KindCount {
 pub struct Inventory {
     kinds: BTreeMap<String, KindCount>,
     places_kept: usize,
-    pub spaceships: Vec<Course>,
+    pub spaceships: Vec<Trajectory>,
     /// All other objects stay within this area.
     pub resting_area: Option<Rect>,
     /// If it was asked for, this has the area within which each of those stays.
@@ -104,7 +104,7 @@ impl Inventory {
 
     /// Lists the generations from now in which a spaceship may come within `distance` of anything else.
     pub fn encounters(&self, distance: i64) -> impl Iterator<Item = Range<u64>> {
-        let resting = self.resting_area.map(Course::at_rest);
+        let resting = self.resting_area.map(Trajectory::at_rest);
         self.spaceships.iter().enumerate().flat_map(move |(index, ship)| {
             let others = self.spaceships[..index].iter().copied().chain(resting);
             others.filter_map(move |other| ship.encounter(&other, distance))
@@ -125,12 +125,12 @@ impl Inventory {
             if counted.places.len() < self.places_kept {
                 counted.places.push(placed.bounds);
             }
-            if placed.course.moves() {
-                self.spaceships.push(placed.course);
+            if placed.trajectory.moves() {
+                self.spaceships.push(placed.trajectory);
             } else {
-                self.include_resting(placed.course.sweep);
+                self.include_resting(placed.trajectory.sweep);
                 if let Some(sweeps) = &mut self.resting_sweeps {
-                    sweeps.push(placed.course.sweep);
+                    sweeps.push(placed.trajectory.sweep);
                 }
             }
         }

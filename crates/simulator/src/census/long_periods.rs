@@ -2,7 +2,7 @@
 //!
 //! Such an object may include what was counted as an object of its own, like the blocks of a shuttle.
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Bits, Point, Rect};
 use lifescope_core::memory::Reservation;
 
@@ -28,17 +28,17 @@ pub(super) fn complete(
     stepper: &Stepper,
     longest_period: u64,
     memory: &mut Reservation,
-    watch: Watch,
+    on_progress: ProgressFn,
 ) -> Result<()> {
     let rim = Rim::new(field.topology());
     let mut search =
-        Search { field, rim, catalogue: Catalogue::new(stepper), objects: Vec::new(), claimed: Bits::default() };
+        PeriodFinder { field, rim, catalogue: Catalogue::new(stepper), objects: Vec::new(), claimed: Bits::default() };
     for period in PERIODS.into_iter().filter(|&period| period <= longest_period) {
         if inventory.unsettled.block_count() as u128 * search.cost(Rect::new(0, 0, 1, 1), period) > BUDGET {
             break;
         }
         memory.resize_for(inventory.bytes() + inventory.unsettled.bytes(), COUNTING)?;
-        let is_complete = search.look(&inventory.unsettled, period, watch)?;
+        let is_complete = search.look(&inventory.unsettled, period, on_progress)?;
         inventory.unsettled.remove(&search.claimed);
         if !is_complete {
             break;
@@ -48,7 +48,7 @@ pub(super) fn complete(
     let mut claimed =
         LooseCells { cells: search.claimed, topology: search.field.topology(), generation: search.field.generation() };
     let all_places = CensusOptions { places: usize::MAX, ..CensusOptions::default() };
-    inventory.retract(&short_periods::survey(&mut claimed, stepper, all_places, memory, watch)?);
+    inventory.retract(&short_periods::survey(&mut claimed, stepper, all_places, memory, on_progress)?);
     inventory.add_objects(
         &Vec::from_iter(search.objects.iter().map(|&(_, object)| object)),
         &search.catalogue.kinds,
@@ -57,7 +57,7 @@ pub(super) fn complete(
     Ok(())
 }
 
-struct Search<'a> {
+struct PeriodFinder<'a> {
     field: &'a mut dyn Field,
     rim: Rim,
     catalogue: Catalogue<'a>,
@@ -67,15 +67,15 @@ struct Search<'a> {
     claimed: Bits,
 }
 
-impl Search<'_> {
+impl PeriodFinder<'_> {
     /// Returns whether the budget was enough for all of the `unsettled` cells.
-    fn look(&mut self, unsettled: &Bits, period: u64, watch: Watch) -> Result<bool> {
+    fn look(&mut self, unsettled: &Bits, period: u64, on_progress: ProgressFn) -> Result<bool> {
         let mut spent = 0;
         let mut untried = unsettled.clone();
         for block in unsettled.bitmaps() {
             let mut area = block.bounds().expect("a block has cells");
             while let Some(cell) = Patch::of_bits(&untried, block.area()).cells().next() {
-                watch(1.0)?;
+                on_progress(1.0)?;
                 spent += self.cost(area, period);
                 if spent > BUDGET {
                     return Ok(false);
@@ -129,7 +129,7 @@ impl Search<'_> {
             return false;
         };
         let objects = Vec::from_iter(objects.iter().map(|object| (cell, object.moved_by(shape.corner))));
-        if objects.iter().all(|(_, object)| self.rim.interior.encloses(object.course.sweep)) {
+        if objects.iter().all(|(_, object)| self.rim.interior.encloses(object.trajectory.sweep)) {
             // A shorter look may have found a part of this cluster.
             self.objects.retain(|&(earlier, _)| !cells.contains(earlier));
             self.objects.extend(objects);

@@ -23,10 +23,10 @@ mod stepper;
 #[cfg(test)]
 mod tests;
 
-pub use ash::{AshSorter, merge_nearby, stepped_scraps};
+pub use ash::{AshSorter, merge_nearby, stepped_bitmaps};
 pub use field::{Field, LooseCells};
 pub use inventory::{Inventory, KindCount};
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 pub use names::{is_rare, name_of};
 pub use stepper::Stepper;
 
@@ -55,10 +55,12 @@ pub fn take_census(
     field: &mut dyn Field,
     stepper: &Stepper,
     options: CensusOptions,
-    watch: Watch,
+    on_progress: ProgressFn,
 ) -> Result<Inventory> {
     let mut memory = field.memory().buffer();
-    let mut inventory = short_periods::survey(field, stepper, options, &mut memory, watch)?;
-    long_periods::complete(&mut inventory, field, stepper, options.longest_period, &mut memory, &mut |_| watch(1.0))?;
+    let mut inventory = short_periods::survey(field, stepper, options, &mut memory, on_progress)?;
+    long_periods::complete(&mut inventory, field, stepper, options.longest_period, &mut memory, &mut |_| {
+        on_progress(1.0)
+    })?;
     Ok(inventory)
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Bits, Rect, Strip};
 use lifescope_core::memory::Reservation;
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::platform::threads::yield_now;
 use rayon::prelude::*;
 
 use super::field::{Field, Rim};
@@ -34,7 +34,7 @@ pub(super) fn survey(
     stepper: &Stepper,
     options: CensusOptions,
     memory: &mut Reservation,
-    watch: Watch,
+    on_progress: ProgressFn,
 ) -> Result<Inventory> {
     let rim = Rim::new(field.topology());
     let generation = field.generation();
@@ -58,7 +58,7 @@ pub(super) fn survey(
     };
     let mut cells = read(0)?;
     for (index, &strip) in strips.iter().enumerate() {
-        watch(index as f64 / strips.len() as f64)?;
+        on_progress(index as f64 / strips.len() as f64)?;
         memory
             .resize_for(reading_bytes + inventory.bytes() + sorters.iter().map(Sorter::bytes).sum::<u64>(), COUNTING)?;
         let survey = |sorter: &mut Sorter, region: Rect| survey_region(sorter, &cells, region, generation, options);
@@ -127,7 +127,7 @@ fn survey_region(
     generation: u64,
     options: CensusOptions,
 ) -> Inventory {
-    take_turns();
+    yield_now();
     let window = region.grown(MARGIN * sorter.catalogue.stepper.reach);
     // Whole words are the quickest to copy.
     let window = Rect { left: window.left & !63, ..window };

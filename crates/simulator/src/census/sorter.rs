@@ -131,7 +131,7 @@ impl<'a> Sorter<'a> {
         let bounds = self.cluster.copy_out(live, &mut self.shape);
         self.shape.corner = Point::default();
         let is_own = region.encloses(bounds) || region.contains(first_cell(&self.shape, bounds));
-        let is_free = |object: &Object| self.rim.interior.encloses(object.moved_by(bounds.corner()).course.sweep);
+        let is_free = |object: &Object| self.rim.interior.encloses(object.moved_by(bounds.corner()).trajectory.sweep);
         let is_near_an_edge = !self.rim.interior.encloses(extent.grown(reach));
         let objects = self.catalogue.objects_in(&self.shape, generation, SHORT_PERIOD);
         if let Some(objects) = objects.filter(|objects| !is_near_an_edge || objects.iter().all(is_free)) {

@@ -16,7 +16,7 @@ const MAX_ISLANDS: usize = 16;
 const MAX_PARTS: usize = 4;
 
 /// Each cell in each generation is a node.
-type Node = usize;
+type CellInTime = usize;
 /// This has a bit for each island in some list.
 type Subset = usize;
 
@@ -38,7 +38,7 @@ pub(super) fn split(phases: &[Patch], generation: u64, repeats: bool, stepper: &
             dependent.join(gap.islands[0], island);
         }
     }
-    let mut groups: BTreeMap<Node, BTreeMap<Node, Vec<Point>>> = BTreeMap::new();
+    let mut groups: BTreeMap<CellInTime, BTreeMap<CellInTime, Vec<Point>>> = BTreeMap::new();
     for (node, &cell) in cells.iter().enumerate() {
         groups.entry(dependent.root(node)).or_default().entry(islands.root(node)).or_default().push(cell);
     }
@@ -46,7 +46,7 @@ pub(super) fn split(phases: &[Patch], generation: u64, repeats: bool, stepper: &
 }
 
 /// `group` has the cells of each island.
-fn split_group(group: &BTreeMap<Node, Vec<Point>>, gaps: &BTreeSet<Gap>) -> Vec<Patch> {
+fn split_group(group: &BTreeMap<CellInTime, Vec<Point>>, gaps: &BTreeSet<Gap>) -> Vec<Patch> {
     let islands = Vec::from_iter(group.keys().copied());
     let cells_of = |is_wanted: &dyn Fn(usize) -> bool| {
         let wanted = group.values().enumerate().filter(|&(index, _)| is_wanted(index));
@@ -85,7 +85,7 @@ fn cover(set: Subset, viable: &[Subset], count: usize) -> Option<Vec<Subset>> {
 struct Crossing {
     generation: u64,
     /// Each has its offset from the dead cell.
-    neighbours: Vec<(Point, Node)>,
+    neighbours: Vec<(Point, CellInTime)>,
 }
 
 impl Crossing {
@@ -97,7 +97,8 @@ impl Crossing {
             return Some(Gap { islands, fertile: Vec::new() });
         }
         let gives_birth = |subset: &Subset| {
-            let is_there = |island: &Node| islands.binary_search(island).is_ok_and(|index| subset >> index & 1 == 1);
+            let is_there =
+                |island: &CellInTime| islands.binary_search(island).is_ok_and(|index| subset >> index & 1 == 1);
             let live = neighbours.iter().filter(|(_, island)| is_there(island)).map(|&(offset, _)| offset);
             stepper.lives(&Vec::from_iter(live), self.generation)
         };
@@ -108,7 +109,7 @@ impl Crossing {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Gap {
-    islands: Vec<Node>,
+    islands: Vec<CellInTime>,
     /// These subsets of the islands would give birth in the gap.
     fertile: Vec<Subset>,
 }
@@ -119,8 +120,8 @@ impl Gap {
     }
 
     /// Tells whether the gap stays dead with only this subset of `islands`, which are sorted.
-    fn allows(&self, islands: &[Node], subset: Subset) -> bool {
-        let is_there = |island: &Node| islands.binary_search(island).is_ok_and(|index| subset >> index & 1 == 1);
+    fn allows(&self, islands: &[CellInTime], subset: Subset) -> bool {
+        let is_there = |island: &CellInTime| islands.binary_search(island).is_ok_and(|index| subset >> index & 1 == 1);
         let own_subset = self.islands.iter().rfold(0, |own, island| own << 1 | Subset::from(is_there(island)));
         !self.fertile.contains(&own_subset)
     }
@@ -156,7 +157,7 @@ fn trace_islands(phases: &[Patch], first_generation: u64, stepper: &Stepper) -> 
 struct NodeMap {
     /// This has room for the neighbours of the live cells' neighbours.
     area: Rect,
-    nodes: Vec<Option<Node>>,
+    nodes: Vec<Option<CellInTime>>,
 }
 
 impl NodeMap {
@@ -174,11 +175,11 @@ impl NodeMap {
         ((cell.y - self.area.top) * self.area.width() + cell.x - self.area.left) as usize
     }
 
-    fn at(&self, cell: Point) -> Option<Node> {
+    fn at(&self, cell: Point) -> Option<CellInTime> {
         if self.area.contains(cell) { self.nodes[self.index_of(cell)] } else { None }
     }
 
-    fn list_around(&self, cell: Point, reach: i64, found: &mut Vec<(Point, Node)>) {
+    fn list_around(&self, cell: Point, reach: i64, found: &mut Vec<(Point, CellInTime)>) {
         found.clear();
         for dy in -reach..=reach {
             let row = &self.nodes[self.index_of(Point::new(cell.x - reach, cell.y + dy))..];
@@ -193,19 +194,19 @@ impl NodeMap {
 
 /// Each node points to another in its set, and the set's root points to itself.
 #[derive(Clone, Default)]
-struct DisjointSets(Vec<Node>);
+struct DisjointSets(Vec<CellInTime>);
 
 impl DisjointSets {
     fn len(&self) -> usize {
         self.0.len()
     }
 
-    fn add(&mut self) -> Node {
+    fn add(&mut self) -> CellInTime {
         self.0.push(self.len());
         self.len() - 1
     }
 
-    fn root(&mut self, mut node: Node) -> Node {
+    fn root(&mut self, mut node: CellInTime) -> CellInTime {
         while self.0[node] != node {
             self.0[node] = self.0[self.0[node]];
             node = self.0[node];
@@ -213,11 +214,11 @@ impl DisjointSets {
         node
     }
 
-    fn are_joined(&mut self, a: Node, b: Node) -> bool {
+    fn are_joined(&mut self, a: CellInTime, b: CellInTime) -> bool {
         self.root(a) == self.root(b)
     }
 
-    fn join(&mut self, a: Node, b: Node) {
+    fn join(&mut self, a: CellInTime, b: CellInTime) {
         let a = self.root(a);
         let b = self.root(b);
         self.0[a.max(b)] = a.min(b);

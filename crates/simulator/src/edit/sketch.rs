@@ -1,6 +1,6 @@
 //! A few rectangles that show a pattern well enough for a thumbnail, or to follow the pointer.
 
-use lifescope_core::grid::{Cells, Contents, Frame, Picture, Rect, Tally};
+use lifescope_core::grid::{CellData, Cells, Frame, Picture, Rect, Tally};
 
 /// A pattern with this many runs or more is sketched by squares of several cells.
 const MAX_RUNS: usize = 20_000;
@@ -11,10 +11,10 @@ const COARSE_SIDE: u64 = 160;
 pub struct Sketch(pub Vec<Rect>);
 
 impl Sketch {
-    pub fn of(contents: &Contents) -> Self {
+    pub fn of(contents: &CellData) -> Self {
         match contents {
-            Contents::Blocks(cells) => Self::of_cells(cells),
-            Contents::Tree(tree) => match tree.bounds() {
+            CellData::Blocks(cells) => Self::of_cells(cells),
+            CellData::Tree(tree) => match tree.bounds() {
                 Some(bounds) => Self::of_picture(&tree.picture(Frame::fitting(bounds, COARSE_SIDE)), bounds),
                 None => Self::default(),
             },

@@ -4,7 +4,7 @@ use lifescope_core::colour::{Colour, Palette};
 use lifescope_core::grid::Point;
 use lifescope_graphics::render::{Camera, Pixel};
 
-use crate::measure::Outlook;
+use crate::measure::CellForecast;
 
 /// Each digit is five rows of three dots, from the top left.
 const DIGITS: [u16; 10] = [
@@ -22,18 +22,18 @@ const DIGITS: [u16; 10] = [
 const MINUS: u16 = 0b000_000_111_000_000;
 
 /// `pixels` are the rows of a frame that `camera` has seen.
-pub(super) fn draw_counts(pixels: &mut [[u8; 3]], camera: &Camera, outlooks: &[Outlook], palette: Palette) {
+pub(super) fn draw_counts(pixels: &mut [[u8; 3]], camera: &Camera, cell_forecasts: &[CellForecast], palette: Palette) {
     let mut frame = Frame { pixels, size: camera.size() };
-    for outlook in outlooks {
-        let Point { x, y } = outlook.cell;
-        let [corner, opposite] = [outlook.cell, Point::new(x + 1, y + 1)].map(|corner| camera.pixel_of(corner));
+    for cell_forecast in cell_forecasts {
+        let Point { x, y } = cell_forecast.cell;
+        let [corner, opposite] = [cell_forecast.cell, Point::new(x + 1, y + 1)].map(|corner| camera.pixel_of(corner));
         let centre = [0, 1].map(|axis| (corner[axis] + opposite[axis]) / 2.0);
-        let (disc, ink) = outlook.fate.colours(palette);
+        let (disc, ink) = cell_forecast.fate.colours(palette);
         if let Some(colour) = disc {
-            let radius = Outlook::DISC_RADIUS * camera.zoom();
+            let radius = CellForecast::DISC_RADIUS * camera.zoom();
             frame.fill(centre, [radius; 2], colour, |[x, y]| x.hypot(y) <= radius);
         }
-        frame.write(&outlook.neighbours.to_string(), centre, camera.zoom(), ink);
+        frame.write(&cell_forecast.neighbours.to_string(), centre, camera.zoom(), ink);
     }
 }
 

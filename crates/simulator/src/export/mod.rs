@@ -11,14 +11,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use encoders::Medium;
-use lifescope_core::error::{Result, Watch, invalid};
+use lifescope_core::error::{ProgressFn, Result, invalid};
 use lifescope_core::grid::Rect;
 use lifescope_core::platform::threads::block_on;
 use lifescope_engine::{Backend, Layer, Universe};
 use lifescope_graphics::render::{Afterimage, Appearance, Camera, Offscreen, Pictures, Scene, eased};
 use tracking::Track;
 
-use crate::measure::{Outlook, forecast};
+use crate::measure::{CellForecast, forecast};
 
 /// A side of a frame is at most this many pixels long.
 pub const MAX_SIDE: u64 = 8192;
@@ -79,16 +79,22 @@ impl Film {
         universe: &mut Universe,
         drawing_backend: &Backend,
         path: &Path,
-        watch: Watch,
+        on_progress: ProgressFn,
     ) -> Result<()> {
         if self.frames == 1 {
-            return self.record(universe, drawing_backend, path, watch);
+            return self.record(universe, drawing_backend, path, on_progress);
         }
-        self.record(&mut universe.copied(watch)?, drawing_backend, path, watch)
+        self.record(&mut universe.copied(on_progress)?, drawing_backend, path, on_progress)
     }
 
     /// Steps `universe` to the last frame. `drawing_backend` has the adapter that draws.
-    pub fn record(&self, universe: &mut Universe, drawing_backend: &Backend, path: &Path, watch: Watch) -> Result<()> {
+    pub fn record(
+        &self,
+        universe: &mut Universe,
+        drawing_backend: &Backend,
+        path: &Path,
+        on_progress: ProgressFn,
+    ) -> Result<()> {
         let medium = Medium::for_path(path)?;
         medium.check_rate(self.frames_per_second)?;
         let size = self.camera.size().map(|side| side as u32);
@@ -101,18 +107,18 @@ impl Film {
         let frame_bytes = BYTES_PER_PIXEL * u64::from(size[0]) * u64::from(size[1]);
         let _frames = universe.backend().memory().buffer_of(frame_bytes, "drawing a frame")?;
         let gpu = drawing_backend.device().ok_or_else(|| invalid!("drawing needs a graphics adapter"))?;
-        let view_in = self.plan_views(universe, watch)?;
+        let view_in = self.plan_views(universe, on_progress)?;
         let mut offscreen = Offscreen::new(gpu.clone(), size);
         let mut afterimage = None;
         let frames = (0..self.frames).map(|frame| {
-            self.advance(universe, frame, watch)?;
+            self.advance(universe, frame, on_progress)?;
             self.draw(universe, view_in(frame), &mut afterimage, &mut offscreen)
         });
         medium.write(path, size, self.frames_per_second, frames)
     }
 
     /// Returns a function that gives the view in each frame.
-    fn plan_views(&self, universe: &mut Universe, watch: Watch) -> Result<Box<dyn Fn(u32) -> Camera>> {
+    fn plan_views(&self, universe: &mut Universe, on_progress: ProgressFn) -> Result<Box<dyn Fn(u32) -> Camera>> {
         let mut first = self.camera;
         first.set_hexagonal(universe.rule().is_hexagonal());
         Ok(match self.framing {
@@ -120,7 +126,7 @@ impl Film {
                 match universe.topology().grid() {
                     Some(grid) => first.fill_with(grid),
                     None => first.fit(
-                        self.rehearse(universe, watch)?
+                        self.rehearse(universe, on_progress)?
                             .into_iter()
                             .reduce(Rect::union)
                             .unwrap_or(VIEW_OF_NOTHING)
@@ -130,12 +136,12 @@ impl Film {
                 Box::new(move |_| first)
             }
             Framing::Fitted => {
-                let views = Track::new(self.rehearse(universe, watch)?).fitted_views(first);
+                let views = Track::new(self.rehearse(universe, on_progress)?).fitted_views(first);
                 Box::new(move |frame| views[frame as usize])
             }
             Framing::Given { mut last, follows } => {
                 last.set_hexagonal(first.is_hexagonal());
-                let track = follows.then(|| self.rehearse(universe, watch)).transpose()?.map(Track::new);
+                let track = follows.then(|| self.rehearse(universe, on_progress)).transpose()?.map(Track::new);
                 let last_frame = f64::from((self.frames - 1).max(1));
                 Box::new(move |frame| {
                     let mut view = first.toward(&last, eased(f64::from(frame) / last_frame));
@@ -149,13 +155,13 @@ impl Film {
     }
 
     /// Returns the pattern's bounds in each frame. Once it has died, they stay as they last were.
-    fn rehearse(&self, universe: &mut Universe, watch: Watch) -> Result<Vec<Rect>> {
+    fn rehearse(&self, universe: &mut Universe, on_progress: ProgressFn) -> Result<Vec<Rect>> {
         let mut latest = universe.census()?.bounds.unwrap_or(VIEW_OF_NOTHING);
         let mut bounds = vec![latest];
         if self.frames > 1 {
-            let mut rehearsal = universe.copied(watch)?;
+            let mut rehearsal = universe.copied(on_progress)?;
             for frame in 1..self.frames {
-                self.advance(&mut rehearsal, frame, watch)?;
+                self.advance(&mut rehearsal, frame, on_progress)?;
                 latest = rehearsal.census()?.bounds.unwrap_or(latest);
                 bounds.push(latest);
             }
@@ -164,11 +170,11 @@ impl Film {
     }
 
     /// Steps `universe` from the frame before to `frame`.
-    fn advance(&self, universe: &mut Universe, frame: u32, watch: Watch) -> Result<()> {
+    fn advance(&self, universe: &mut Universe, frame: u32, on_progress: ProgressFn) -> Result<()> {
         let generations = if frame == 0 { 0 } else { self.step };
         let share_of_film = |share_of_frame: f64| (f64::from(frame) + share_of_frame) / f64::from(self.frames);
-        watch(share_of_film(0.0))?;
-        universe.advance_watched(generations, &mut |share| watch(share_of_film(share)))
+        on_progress(share_of_film(0.0))?;
+        universe.advance_with_progress(generations, &mut |share| on_progress(share_of_film(share)))
     }
 
     /// Returns rows of red, green and blue.
@@ -197,9 +203,9 @@ impl Film {
         }
         let mut pixels =
             offscreen.draw(&Scene { pictures: &pictures, camera, extent, appearance, rule: universe.rule() })?;
-        if self.shows_counts && camera.zoom() >= Outlook::LEAST_ZOOM {
-            let outlooks = forecast(universe, camera.visible().grown(1))?;
-            counts::draw_counts(pixels.as_chunks_mut().0, &camera, &outlooks, appearance.palette);
+        if self.shows_counts && camera.zoom() >= CellForecast::LEAST_ZOOM {
+            let cell_forecasts = forecast(universe, camera.visible().grown(1))?;
+            counts::draw_counts(pixels.as_chunks_mut().0, &camera, &cell_forecasts, appearance.palette);
         }
         Ok(pixels)
     }

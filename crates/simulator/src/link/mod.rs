@@ -12,8 +12,8 @@ use std::collections::BTreeMap;
 
 use lifescope_core::colour::Colour;
 use lifescope_formats::Speed;
-use lifescope_graphics::render::{Colouring, Sight};
-pub use write::{Subject, address_of, fragment_for};
+use lifescope_graphics::render::{Colouring, ViewRect};
+pub use write::{LinkSubject, address_of, fragment_for};
 
 use crate::source::Source;
 
@@ -31,7 +31,7 @@ pub struct Link {
 /// This says how a link's pattern is shown. What a link leaves out stays as the visitor has it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Presentation {
-    pub sight: Option<Sight>,
+    pub view_rect: Option<ViewRect>,
     /// Whether the view keeps up with the pattern.
     pub follows: bool,
     pub runs: bool,

@@ -11,10 +11,10 @@ use lifescope_core::error::{Result, invalid};
 use lifescope_core::grid::{Point, Topology};
 use lifescope_core::text::{grouped, parse_share, parse_sides, parse_whole};
 use lifescope_formats::{Preset, Speed, parse_rule_and_grid};
-use lifescope_graphics::render::{Colouring, Sight};
+use lifescope_graphics::render::{Colouring, ViewRect};
 
 use super::{Link, MAX_LENGTH, Presentation, VERSION};
-use crate::source::{Content, Source};
+use crate::source::{Source, SourceKind};
 
 type Parsed<T> = std::result::Result<T, String>;
 
@@ -64,22 +64,22 @@ impl Fields {
         Ok(source)
     }
 
-    fn content(&self) -> Result<Content> {
-        let of_bytes = |bytes: Vec<u8>| Content::Bytes { name: "the link's pattern".into(), bytes: bytes.into() };
+    fn content(&self) -> Result<SourceKind> {
+        let of_bytes = |bytes: Vec<u8>| SourceKind::Bytes { name: "the link's pattern".into(), bytes: bytes.into() };
         let decode = |text: &str| BASE64_URL_SAFE_NO_PAD.decode(text).map_err(|_| "it is cut off or damaged");
         let seed = self.get("seed", parse_whole)?.unwrap_or(0);
         let contents = [
             self.get("pattern", decode)?.map(of_bytes),
             self.0.get("rle").map(|text| of_bytes(text.clone().into())),
-            self.get("preset", Preset::find)?.map(Content::Preset),
-            self.get("soup", parse_share)?.map(|density| Content::Soup { density, seed }),
+            self.get("preset", Preset::find)?.map(SourceKind::Preset),
+            self.get("soup", parse_share)?.map(|density| SourceKind::Soup { density, seed }),
         ];
         contents.into_iter().flatten().next().ok_or_else(|| invalid!("the link has no pattern, so it may be cut off"))
     }
 
     fn presentation(&self) -> Result<Presentation> {
         Ok(Presentation {
-            sight: self.get("view", parse_sight)?,
+            view_rect: self.get("view", parse_view)?,
             follows: self.is_set("follow"),
             runs: self.is_set("run"),
             speed: self.get("speed", parse_speed)?,
@@ -92,15 +92,15 @@ impl Fields {
     }
 }
 
-fn parse_sight(text: &str) -> Parsed<Sight> {
+fn parse_view(text: &str) -> Parsed<ViewRect> {
     let [x, y, span] = Vec::from_iter(text.split('_'))[..] else {
         return Err("expected X_Y_WIDTHxHEIGHT, such as 0_0_80x60".into());
     };
-    let sight = Sight { middle: Point::new(parse_whole(x)?, parse_whole(y)?), span: parse_sides(span)? };
-    if sight.span.contains(&0) || !Topology::OPEN.extent().contains(sight.middle) {
+    let view_rect = ViewRect { middle: Point::new(parse_whole(x)?, parse_whole(y)?), span: parse_sides(span)? };
+    if view_rect.span.contains(&0) || !Topology::OPEN.extent().contains(view_rect.middle) {
         return Err("it shows nothing of the plane".into());
     }
-    Ok(sight)
+    Ok(view_rect)
 }
 
 fn parse_speed(text: &str) -> Parsed<Speed> {

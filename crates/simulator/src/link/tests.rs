@@ -1,7 +1,7 @@
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::{Edges, Point, Topology};
 use lifescope_engine::{Backend, Universe};
-use lifescope_formats::About;
+use lifescope_formats::Metadata;
 use lifescope_testing::*;
 
 use super::*;
@@ -12,7 +12,7 @@ fn read(text: &str) -> Result<Link> {
     Link::find(text).expect("it is a link")
 }
 
-fn load(source: &Source, backend: &Backend) -> Result<(Universe, About)> {
+fn load(source: &Source, backend: &Backend) -> Result<(Universe, Metadata)> {
     source.load(backend, &mut |_| Ok(()))
 }
 
@@ -20,14 +20,14 @@ fn everything_of(universe: &mut Universe) -> (String, u64, u64) {
     (universe.rule_and_grid(), universe.generation(), universe.digest().unwrap())
 }
 
-fn link_to(universe: &mut Universe, about: &About, origin: Option<&Source>) -> Result<String> {
-    let fragment = fragment_for(Subject { universe, about, origin }, &every_setting(), &mut |_| Ok(()))?;
+fn link_to(universe: &mut Universe, metadata: &Metadata, origin: Option<&Source>) -> Result<String> {
+    let fragment = fragment_for(LinkSubject { universe, metadata, origin }, &every_setting(), &mut |_| Ok(()))?;
     Ok(address_of("https://example.org/a b/#old", &fragment))
 }
 
 fn every_setting() -> Presentation {
     Presentation {
-        sight: Some(Sight { middle: Point::new(-3, 7), span: [80, 60] }),
+        view_rect: Some(ViewRect { middle: Point::new(-3, 7), span: [80, 60] }),
         follows: true,
         runs: true,
         speed: Some(Speed::PerSecond(300)),
@@ -76,12 +76,12 @@ fn a_link_gives_back_what_it_was_made_of() {
     sources.extend((0..20).map(|seed| Source::soup(0.4, seed).with_size(50, 40).with_rule(random_rule(seed))));
     for source in &sources {
         for origin in [None, Some(source)] {
-            let (mut universe, about) = load(source, &Backend::cpu()).unwrap();
+            let (mut universe, metadata) = load(source, &Backend::cpu()).unwrap();
             universe.advance(3).unwrap();
-            let link = read(&link_to(&mut universe, &about, origin).unwrap()).unwrap();
-            let (mut copy, its_about) = load(&link.source, &Backend::cpu()).unwrap();
+            let link = read(&link_to(&mut universe, &metadata, origin).unwrap()).unwrap();
+            let (mut copy, its_metadata) = load(&link.source, &Backend::cpu()).unwrap();
             assert_eq!(everything_of(&mut copy), everything_of(&mut universe), "{source:?}");
-            assert_eq!((its_about.name, its_about.author), (about.name, about.author));
+            assert_eq!((its_metadata.name, its_metadata.author), (metadata.name, metadata.author));
             assert_eq!(link.presentation, every_setting());
         }
     }
@@ -89,21 +89,21 @@ fn a_link_gives_back_what_it_was_made_of() {
 
 #[test]
 fn a_huge_tree_and_a_huge_soup_fit_but_the_soups_own_cells_do_not() {
-    let (mut tree, about) = load(&Source::bytes(field_of_blinkers(40)), &Backend::hashlife()).unwrap();
-    let link = read(&link_to(&mut tree, &about, None).unwrap()).unwrap();
+    let (mut tree, metadata) = load(&Source::bytes(field_of_blinkers(40)), &Backend::hashlife()).unwrap();
+    let link = read(&link_to(&mut tree, &metadata, None).unwrap()).unwrap();
     assert_eq!(load(&link.source, &Backend::hashlife()).unwrap().0.census(), tree.census());
 
     let source = Source::soup(0.5, 1);
-    let (mut soup, about) = load(&source, &Backend::cpu()).unwrap();
-    assert!(link_to(&mut soup, &about, Some(&source)).unwrap().len() < 300);
-    assert!(link_to(&mut soup, &about, None).unwrap_err().to_string().contains("too large for a link"));
+    let (mut soup, metadata) = load(&source, &Backend::cpu()).unwrap();
+    assert!(link_to(&mut soup, &metadata, Some(&source)).unwrap().len() < 300);
+    assert!(link_to(&mut soup, &metadata, None).unwrap_err().to_string().contains("too large for a link"));
 }
 
 #[test]
 fn a_link_with_cells_that_is_cut_off_is_refused() {
     for source in [Source::preset("pulsar").unwrap(), Source::soup(0.5, 1).with_size(64, 64)] {
-        let (mut universe, about) = load(&source, &Backend::cpu()).unwrap();
-        let address = link_to(&mut universe, &about, None).unwrap();
+        let (mut universe, metadata) = load(&source, &Backend::cpu()).unwrap();
+        let address = link_to(&mut universe, &metadata, None).unwrap();
         for part in (0..address.len()).map(|length| &address[..length]) {
             let opens = |link: Result<Link>| link.and_then(|link| load(&link.source, &Backend::cpu())).is_ok();
             assert!(!Link::find(part).is_some_and(opens), "{part} of {address}");

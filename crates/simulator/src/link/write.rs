@@ -8,15 +8,15 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use clap::ValueEnum;
 use form_urlencoded::Serializer;
 use lifescope_core::colour::Colour;
-use lifescope_core::error::{Error, Result, Watch, invalid};
+use lifescope_core::error::{Error, ProgressFn, Result, invalid};
 use lifescope_core::files::WriteError;
 use lifescope_core::text::grouped;
 use lifescope_engine::Universe;
-use lifescope_formats::{About, Speed, Target};
-use lifescope_graphics::render::Sight;
+use lifescope_formats::{Metadata, Speed, Target};
+use lifescope_graphics::render::ViewRect;
 
 use super::{MAX_LENGTH, Presentation, VERSION};
-use crate::source::{Content, DEFAULT_SIZE, Source, header_for, write_cells};
+use crate::source::{DEFAULT_SIZE, Source, SourceKind, header_for, write_cells};
 
 /// More cells than this are not tried as RLE, which may take long to find that they do not fit.
 const MAX_POPULATION_AS_RLE: u128 = 1_000_000;
@@ -24,9 +24,9 @@ const MAX_POPULATION_AS_RLE: u128 = 1_000_000;
 type Fields<'a> = Serializer<'a, String>;
 
 /// This is what a link is made of.
-pub struct Subject<'a> {
+pub struct LinkSubject<'a> {
     pub universe: &'a mut Universe,
-    pub about: &'a About,
+    pub metadata: &'a Metadata,
     /// If stepping this gives the universe, the link can name it in place of holding the cells.
     pub origin: Option<&'a Source>,
 }
@@ -38,13 +38,13 @@ pub fn address_of(page: &str, fragment: &str) -> String {
 }
 
 /// Fails if the pattern is too large for a link.
-pub fn fragment_for(subject: Subject, presentation: &Presentation, watch: Watch) -> Result<String> {
+pub fn fragment_for(subject: LinkSubject, presentation: &Presentation, on_progress: ProgressFn) -> Result<String> {
     let mut fields = Serializer::new(String::new());
     fields.append_pair("v", &VERSION.to_string());
     add_presentation(&mut fields, presentation);
     // The pattern comes last, so that a long link that is cut off is refused, and does not open in part.
     if !add_origin(&mut fields, &subject) {
-        let file = smallest_file(subject, watch)?;
+        let file = smallest_file(subject, on_progress)?;
         fields.append_pair("pattern", &BASE64_URL_SAFE_NO_PAD.encode(file));
     }
     Some(fields.finish()).filter(|fragment| fragment.len() <= MAX_LENGTH).ok_or_else(too_large)
@@ -59,7 +59,8 @@ fn too_large() -> Error {
 
 fn add_presentation(fields: &mut Fields, presentation: &Presentation) {
     let digits = |colour: Colour| colour.to_string().replace('#', "");
-    let view = |Sight { middle, span: [across, down] }: Sight| format!("{}_{}_{across}x{down}", middle.x, middle.y);
+    let view =
+        |ViewRect { middle, span: [across, down] }: ViewRect| format!("{}_{}_{across}x{down}", middle.x, middle.y);
     let speed = |speed: Speed| match speed {
         Speed::PerSecond(rate) => rate.to_string(),
         Speed::Unlimited => "max".into(),
@@ -68,7 +69,7 @@ fn add_presentation(fields: &mut Fields, presentation: &Presentation) {
     let colouring = presentation.colouring.and_then(|colouring| colouring.to_possible_value());
     let states = presentation.state_colours.iter().map(|(state, &colour)| format!("{state}-{}", digits(colour)));
     let values = [
-        ("view", presentation.sight.map(view)),
+        ("view", presentation.view_rect.map(view)),
         ("follow", presentation.follows.then(|| "1".into())),
         ("run", presentation.runs.then(|| "1".into())),
         ("speed", presentation.speed.map(speed)),
@@ -82,13 +83,13 @@ fn add_presentation(fields: &mut Fields, presentation: &Presentation) {
 }
 
 /// Returns whether the subject is a soup or a preset that could be named.
-fn add_origin(fields: &mut Fields, Subject { universe, origin, .. }: &Subject) -> bool {
+fn add_origin(fields: &mut Fields, LinkSubject { universe, origin, .. }: &LinkSubject) -> bool {
     // Only a pattern can carry a rule file.
     let Some(origin) = origin.filter(|_| universe.rule().definition().is_none()) else { return false };
     let [width, height] = origin.size.unwrap_or(DEFAULT_SIZE);
     let content = match origin.content {
-        Content::Preset(preset) => vec![("preset", preset.name.to_owned())],
-        Content::Soup { density, seed } => {
+        SourceKind::Preset(preset) => vec![("preset", preset.name.to_owned())],
+        SourceKind::Soup { density, seed } => {
             vec![("size", format!("{width}x{height}")), ("seed", seed.to_string()), ("soup", density.to_string())]
         }
         _ => return false,
@@ -100,16 +101,16 @@ fn add_origin(fields: &mut Fields, Subject { universe, origin, .. }: &Subject) -
 }
 
 /// Compressed RLE suits a small or sparse pattern, and a snapshot a dense one or a tree.
-fn smallest_file(Subject { universe, about, .. }: Subject, watch: Watch) -> Result<Vec<u8>> {
-    let about = About { name: about.name.clone(), author: about.author.clone(), ..About::default() };
+fn smallest_file(LinkSubject { universe, metadata, .. }: LinkSubject, on_progress: ProgressFn) -> Result<Vec<u8>> {
+    let metadata = Metadata { name: metadata.name.clone(), author: metadata.author.clone(), ..Metadata::default() };
     let is_few = universe.census()?.exact_population <= MAX_POPULATION_AS_RLE;
     let mut files = Vec::new();
     for name in is_few.then_some("a.rle.gz").into_iter().chain(["a.lifescope"]) {
         let target = Target::for_path(Path::new(name))?;
-        let header = header_for(universe, &about)?;
+        let header = header_for(universe, &metadata)?;
         // Writing fails as soon as this is full, however large the universe is.
         let mut room = Cursor::new(Box::<[u8]>::from(vec![0; MAX_LENGTH]));
-        match write_cells(universe, &header, target, &mut room, watch) {
+        match write_cells(universe, &header, target, &mut room, on_progress) {
             Ok(()) => files.push(room.get_ref()[..room.position() as usize].to_vec()),
             Err(WriteError::Output(_) | WriteError::Source(Error::TooLarge(_))) => {}
             Err(WriteError::Source(error)) => return Err(error),

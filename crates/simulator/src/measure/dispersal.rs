@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use lifescope_core::error::{Result, Watch};
-use lifescope_core::grid::{Course, Rect, Topology};
+use lifescope_core::error::{ProgressFn, Result};
+use lifescope_core::grid::{Rect, Topology, Trajectory};
 use lifescope_engine::Universe;
 
 use super::live_cells::wall_areas;
@@ -22,12 +22,12 @@ pub(super) enum Dispersal {
     Proved(Vec<u64>),
 }
 
-pub(super) fn dispersal_of(universe: &mut Universe, longest_period: u64, watch: Watch) -> Result<Dispersal> {
+pub(super) fn dispersal_of(universe: &mut Universe, longest_period: u64, on_progress: ProgressFn) -> Result<Dispersal> {
     let Some(stepper) = Stepper::new(universe.rule()).ok().filter(|_| universe.topology() == Topology::OPEN) else {
         return Ok(Dispersal::Unproved);
     };
     let options = CensusOptions { longest_period, keeps_sweeps: true, ..CensusOptions::default() };
-    let mut inventory = objects_within(universe, Rect::EVERYTHING, options, watch)?;
+    let mut inventory = objects_within(universe, Rect::EVERYTHING, options, on_progress)?;
     let mut resting = inventory.resting_sweeps.take().unwrap_or_default();
     resting.extend(wall_areas(universe)?.0);
     let flies_as_one = resting.is_empty() && inventory.spaceships_keep_formation();
@@ -36,16 +36,16 @@ pub(super) fn dispersal_of(universe: &mut Universe, longest_period: u64, watch: 
     }
     match first_encounter(&inventory, &resting, stepper.linking_distance()) {
         Some(encounter) => Ok(Dispersal::Until(encounter)),
-        None => step_through_a_period(universe, &inventory, watch),
+        None => step_through_a_period(universe, &inventory, on_progress),
     }
 }
 
 fn first_encounter(inventory: &Inventory, resting: &[Rect], distance: i64) -> Option<Range<u64>> {
-    let all_resting = resting.iter().copied().reduce(Rect::union).map(Course::at_rest);
+    let all_resting = resting.iter().copied().reduce(Rect::union).map(Trajectory::at_rest);
     let encounters = inventory.spaceships.iter().enumerate().flat_map(|(index, ship)| {
         // Most spaceships have left the ash, and need not be tried against each of its objects.
         let is_near_ash = all_resting.is_some_and(|all| ship.encounter(&all, distance).is_some());
-        let obstacles = if is_near_ash { resting } else { &[] }.iter().copied().map(Course::at_rest);
+        let obstacles = if is_near_ash { resting } else { &[] }.iter().copied().map(Trajectory::at_rest);
         let others = inventory.spaceships[..index].iter().copied().chain(obstacles);
         others.filter_map(move |other| ship.encounter(&other, distance))
     });
@@ -54,15 +54,15 @@ fn first_encounter(inventory: &Inventory, resting: &[Rect], distance: i64) -> Op
 
 /// The census tries close neighbours together for only a few generations. So the objects must still be the same after
 /// they have been through every combination of their phases.
-fn step_through_a_period(universe: &mut Universe, inventory: &Inventory, watch: Watch) -> Result<Dispersal> {
-    let mut copy = universe.copied(watch)?;
+fn step_through_a_period(universe: &mut Universe, inventory: &Inventory, on_progress: ProgressFn) -> Result<Dispersal> {
+    let mut copy = universe.copied(on_progress)?;
     let mut populations = Vec::new();
     for _ in 0..inventory.period() {
         populations.push(copy.census()?.population);
-        copy.advance_watched(1, watch)?;
+        copy.advance_with_progress(1, on_progress)?;
     }
     let options = CensusOptions { longest_period: inventory.longest_period, ..CensusOptions::default() };
-    let later = objects_within(&mut copy, Rect::EVERYTHING, options, watch)?;
+    let later = objects_within(&mut copy, Rect::EVERYTHING, options, on_progress)?;
     let counts = |inventory: &Inventory| {
         Vec::from_iter(inventory.kinds().into_iter().map(|kind| (kind.apgcode.clone(), kind.count)))
     };

@@ -3,7 +3,7 @@
 //! Each generation is compared with a landmark, which moves up at every power of two (Brent's method). What sends out
 //! spaceships never repeats, so the population is watched as well.
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Edges, Rect, Topology};
 use lifescope_core::text::common_period;
 use lifescope_engine::Universe;
@@ -13,7 +13,7 @@ use super::dispersal::{Dispersal, dispersal_of};
 use super::growth::kind_of_growth;
 use super::leaping::LEAP;
 use super::look_ahead::{Future, look_ahead};
-use super::progress::{Onlooker, share_done};
+use super::progress::{StepObserver, share_done};
 use super::series::{changes, periodic_endings};
 use super::{Behaviour, Verdict};
 
@@ -52,18 +52,18 @@ impl Follower {
         Self { first: universe.generation(), universe, horizon: horizon as usize, patience, populations: Vec::new() }
     }
 
-    pub fn follow(&mut self, onlooker: Onlooker, watch: Watch) -> Result<Followed> {
+    pub fn follow(&mut self, observer: StepObserver, on_progress: ProgressFn) -> Result<Followed> {
         let mut memory = self.universe.backend().memory().buffer();
         let mut landmark: Option<Landmark> = None;
         for age in 0..=self.horizon {
             let share = share_done(age as u64, self.horizon as u64);
-            watch(share)?;
+            on_progress(share)?;
             if age > 0 {
                 self.universe.advance(1)?;
             }
             let census = self.universe.census()?;
             self.populations.push(census.population);
-            onlooker(&mut self.universe);
+            observer(&mut self.universe);
             let Some(bounds) = census.bounds else { return Ok(self.proved(Behaviour::Died, 1, age)) };
             if let Some(old) = &landmark
                 && let Some(repetition) = self.repetition_of(old, bounds)?
@@ -72,7 +72,7 @@ impl Follower {
             }
             if age == 0 || age.is_power_of_two() {
                 landmark = Some(Landmark { age, bounds, placeless_digest: placeless_digest(&mut self.universe)? });
-                if let Some(followed) = self.judge_by_population(onlooker, &mut |_| watch(share))? {
+                if let Some(followed) = self.judge_by_population(observer, &mut |_| on_progress(share))? {
                     return Ok(followed);
                 }
                 if !memory.resize(2 * age as u64 * BYTES_PER_GENERATION) {
@@ -117,7 +117,7 @@ impl Follower {
     }
 
     /// Returns `None` if following is to go on.
-    fn judge_by_population(&mut self, onlooker: Onlooker, watch: Watch) -> Result<Option<Followed>> {
+    fn judge_by_population(&mut self, observer: StepObserver, on_progress: ProgressFn) -> Result<Option<Followed>> {
         let age = self.age();
         let topology = self.universe.topology();
         // On a grid, a spaceship is first given time to get clear of the seam.
@@ -132,20 +132,20 @@ impl Follower {
         let Some(growth) = self.populations[age].checked_sub(self.populations[age - period]) else { return Ok(None) };
         if topology.grid().is_some() {
             return if growth == 0 {
-                self.find_long_period(period as u64, onlooker, watch).map(Some)
+                self.find_long_period(period as u64, observer, on_progress).map(Some)
             } else {
                 Ok(None)
             };
         }
         let kind = if growth > 0 {
-            kind_of_growth(&mut self.universe, period as u64, watch)?
-        } else if let Dispersal::Proved(cycle) = dispersal_of(&mut self.universe, u64::MAX, watch)? {
+            kind_of_growth(&mut self.universe, period as u64, on_progress)?
+        } else if let Dispersal::Proved(cycle) = dispersal_of(&mut self.universe, u64::MAX, on_progress)? {
             return Ok((cycle.len() == period).then(|| self.proved(Behaviour::Settled, period, since)));
         } else {
             Some((Behaviour::Settled, period as u64))
         };
         let Some((behaviour, own_period)) = kind else { return Ok(None) };
-        Ok(match look_ahead(&mut self.universe, period as u64, growth, watch)? {
+        Ok(match look_ahead(&mut self.universe, period as u64, growth, on_progress)? {
             Future::AsExpected(last) => {
                 let since = self.first + since as u64;
                 Some(Followed::To(Verdict { behaviour, period: own_period, since, followed_to: Some(last) }))
@@ -158,10 +158,15 @@ impl Follower {
     }
 
     /// On a finite grid everything repeats exactly in the end, so nothing less counts there.
-    fn find_long_period(&mut self, period_of_population: u64, onlooker: Onlooker, watch: Watch) -> Result<Followed> {
+    fn find_long_period(
+        &mut self,
+        period_of_population: u64,
+        observer: StepObserver,
+        on_progress: ProgressFn,
+    ) -> Result<Followed> {
         let stride = common_period([LEAP, period_of_population]);
         let remaining = (self.horizon - self.age()) as u64;
-        Ok(match period_of(&mut self.universe, stride, remaining, onlooker, watch)? {
+        Ok(match period_of(&mut self.universe, stride, remaining, observer, on_progress)? {
             Some(_) if self.universe.census()?.population == 0 => self.proved(Behaviour::Died, 1, 0),
             Some(period) => self.proved(Behaviour::in_place(period), period as usize, 0),
             None => Followed::InVain,

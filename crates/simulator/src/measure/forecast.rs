@@ -17,7 +17,7 @@ pub enum Fate {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outlook {
+pub struct CellForecast {
     pub cell: Point,
     pub neighbours: i64,
     pub fate: Fate,
@@ -38,7 +38,7 @@ impl Fate {
     }
 }
 
-impl Outlook {
+impl CellForecast {
     /// A cell must be this many pixels wide to show its count.
     pub const LEAST_ZOOM: f64 = 16.0;
     /// The disc behind a count has this radius, in cells.
@@ -48,9 +48,9 @@ impl Outlook {
 /// Adding up more cells than this for one picture would hold the window up.
 const MAX_CELLS_ADDED: u128 = 1 << 22;
 
-/// Gives the outlook of the cells in a small `area` that are alive or have a live neighbour. It gives none if the
+/// Gives a forecast for the cells in a small `area` that are alive or have a live neighbour. It gives none if the
 /// rule's range is too large for the area.
-pub fn forecast(universe: &mut Universe, area: Rect) -> Result<Vec<Outlook>> {
+pub fn forecast(universe: &mut Universe, area: Rect) -> Result<Vec<CellForecast>> {
     let topology = universe.topology();
     let reach = universe.rule().reach();
     let neighbourhood = Rect::new(0, 0, 1, 1).grown(reach);
@@ -61,7 +61,7 @@ pub fn forecast(universe: &mut Universe, area: Rect) -> Result<Vec<Outlook>> {
     let cells = read_around(universe, area.grown(reach))?;
     let rule = universe.rule();
     let is_alive = |state: u8| rule.is_alive(state);
-    let outlook = |cell: Point| {
+    let cell_forecast = |cell: Point| {
         let surroundings = Surroundings { topology, cell, state_of: |other: Point| cells.state(other) };
         let was_alive = is_alive(cells.state(cell));
         let neighbours = neighbours(rule, &surroundings, was_alive);
@@ -71,9 +71,9 @@ pub fn forecast(universe: &mut Universe, area: Rect) -> Result<Vec<Outlook>> {
             (true, true) => Fate::Survives,
             (true, false) => Fate::Dies,
         };
-        (neighbours != 0 || was_alive).then_some(Outlook { cell, neighbours, fate })
+        (neighbours != 0 || was_alive).then_some(CellForecast { cell, neighbours, fate })
     };
-    Ok(area.points().filter_map(outlook).collect())
+    Ok(area.points().filter_map(cell_forecast).collect())
 }
 
 /// Reads the cells of `area`, and those at other edges that stand for what lies outside the universe.

@@ -2,7 +2,7 @@
 //!
 //! A census takes away what has been sent out or left behind, and the rest is the **engine**.
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Bits, Point, Rect};
 use lifescope_core::sorting::sort_by_key;
 use lifescope_engine::Universe;
@@ -40,12 +40,16 @@ impl Cycle {
 }
 
 /// Returns what the pattern is, and the period of its engine. Its population grows evenly with the `period` given.
-pub(super) fn kind_of_growth(universe: &mut Universe, period: u64, watch: Watch) -> Result<Option<(Behaviour, u64)>> {
+pub(super) fn kind_of_growth(
+    universe: &mut Universe,
+    period: u64,
+    on_progress: ProgressFn,
+) -> Result<Option<(Behaviour, u64)>> {
     if Stepper::new(universe.rule()).is_err() || universe.goal_after(period * MOST_MULTIPLES).is_err() {
         return Ok(None);
     }
     for longest_period in LONGEST_PERIODS {
-        if let Some(kind) = kind_by_census(universe, period, longest_period, watch)? {
+        if let Some(kind) = kind_by_census(universe, period, longest_period, on_progress)? {
             return Ok(Some(kind));
         }
     }
@@ -56,17 +60,17 @@ fn kind_by_census(
     universe: &mut Universe,
     period: u64,
     longest_period: u64,
-    watch: Watch,
+    on_progress: ProgressFn,
 ) -> Result<Option<(Behaviour, u64)>> {
     let options = with_periods_up_to(longest_period);
-    let before = objects_within(universe, Rect::EVERYTHING, options, watch)?;
-    let mut later = universe.copied(watch)?;
+    let before = objects_within(universe, Rect::EVERYTHING, options, on_progress)?;
+    let mut later = universe.copied(on_progress)?;
     for multiple in 1..=MOST_MULTIPLES {
-        later.advance_watched(period, watch)?;
+        later.advance_with_progress(period, on_progress)?;
         if universe.rule().alternates() && (period * multiple) % 2 == 1 {
             continue;
         }
-        let after = objects_within(&mut later, Rect::EVERYTHING, options, watch)?;
+        let after = objects_within(&mut later, Rect::EVERYTHING, options, on_progress)?;
         for shift in likely_shifts(&before.unsettled, &after.unsettled) {
             if behaviour_of(shift, &before, &after).is_none() || !is_there(&before.unsettled, shift, &mut later)? {
                 continue;
@@ -75,7 +79,7 @@ fn kind_by_census(
             if is_there(&cells, shift, &mut later)? {
                 let objects_made = after.total().saturating_sub(before.total());
                 let cycle = Cycle { period: period * multiple, shift, objects_made };
-                let Cycle { period, shift, .. } = shortest_cycle(universe, &cells, cycle, watch)?;
+                let Cycle { period, shift, .. } = shortest_cycle(universe, &cells, cycle, on_progress)?;
                 return Ok(behaviour_of(shift, &before, &after).map(|behaviour| (behaviour, period)));
             }
         }
@@ -103,13 +107,13 @@ fn engine_and_trail(universe: &mut Universe, engine: &Bits, shift: Point) -> Res
 }
 
 /// Oscillators in the ash lengthen the period of the population. So the engine's `cells` may repeat within a `cycle`.
-fn shortest_cycle(universe: &mut Universe, cells: &Bits, cycle: Cycle, watch: Watch) -> Result<Cycle> {
+fn shortest_cycle(universe: &mut Universe, cells: &Bits, cycle: Cycle, on_progress: ProgressFn) -> Result<Cycle> {
     let first = universe.generation();
     let beat = 1 + u64::from(universe.rule().alternates());
-    let mut later = universe.copied(watch)?;
+    let mut later = universe.copied(on_progress)?;
     let parts = (2..=cycle.period).rev().filter_map(|repeats| cycle.divided_by(repeats));
     for part in parts.filter(|part| part.period.is_multiple_of(beat)) {
-        later.advance_watched(first + part.period - later.generation(), watch)?;
+        later.advance_with_progress(first + part.period - later.generation(), on_progress)?;
         if is_there(cells, part.shift, &mut later)? {
             return Ok(part);
         }

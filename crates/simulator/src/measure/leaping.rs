@@ -6,12 +6,12 @@
 
 use std::ops::{ControlFlow, Range};
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::Topology;
 use lifescope_engine::{Backend, Checkpoint, Sample, Universe};
 
 use super::dispersal::{Dispersal, dispersal_of};
-use super::progress::{Limits, Onlooker, share_done};
+use super::progress::{Limits, StepObserver, share_done};
 use super::series::{changes, periodic_endings};
 use super::{Behaviour, Verdict};
 
@@ -25,7 +25,7 @@ const PATIENCE: usize = 16;
 /// A longer way than this is worth trying HashLife on.
 const FAR: u64 = 1 << 16;
 
-pub(super) enum Leapt {
+pub(super) enum LeapOutcome {
     ToAsh {
         verdict: Verdict,
         samples: Vec<Sample>,
@@ -50,16 +50,16 @@ pub(super) fn leap_to_ash(
     start: &mut Universe,
     backend: &Backend,
     limits: Limits,
-    onlooker: Onlooker,
-    watch: Watch,
-) -> Result<Leapt> {
+    observer: StepObserver,
+    on_progress: ProgressFn,
+) -> Result<LeapOutcome> {
     // The proof and the way back take a few leaps more.
     if limits.horizon < 2 * LEAP || start.goal_after(limits.horizon + 4 * LEAP).is_err() {
-        return Ok(Leapt::Undecided);
+        return Ok(LeapOutcome::Undecided);
     }
     // HashLife gains nothing from such short steps, so cells that are in tiles stay there.
     let backend = if start.tree().is_some() { backend.clone() } else { backend.pinned() };
-    let mut universe = start.transferred(&backend, start.topology(), &mut |_| watch(0.0))?;
+    let mut universe = start.transferred(&backend, start.topology(), &mut |_| on_progress(0.0))?;
     let mut leaps = Leaps {
         samples: vec![Sample::new(universe.generation(), universe.census()?.exact_population)],
         universe,
@@ -69,18 +69,18 @@ pub(super) fn leap_to_ash(
         free_flights: Vec::new(),
     };
     for count in 0..limits.horizon / LEAP {
-        onlooker(&mut leaps.universe);
+        observer(&mut leaps.universe);
         let share = share_done(count * LEAP, limits.horizon);
-        let watch: Watch = &mut |_| watch(share);
-        if let ControlFlow::Break(proof) = leaps.leap(watch)? {
-            return proof.map_or(Ok(Leapt::Undecided), |proof| leaps.go_back(start, proof, watch));
+        let on_progress: ProgressFn = &mut |_| on_progress(share);
+        if let ControlFlow::Break(proof) = leaps.leap(on_progress)? {
+            return proof.map_or(Ok(LeapOutcome::Undecided), |proof| leaps.go_back(start, proof, on_progress));
         }
-        if !leaps.skip_free_flight(limits.last, watch)? {
-            onlooker(&mut leaps.universe);
-            return Ok(Leapt::PastTheLimit);
+        if !leaps.skip_free_flight(limits.last, on_progress)? {
+            observer(&mut leaps.universe);
+            return Ok(LeapOutcome::PastTheLimit);
         }
     }
-    Ok(Leapt::Undecided)
+    Ok(LeapOutcome::Undecided)
 }
 
 struct Leaps {
@@ -99,8 +99,8 @@ struct Leaps {
 
 impl Leaps {
     /// Breaks with a proof, or with none if leaping will not find one.
-    fn leap(&mut self, watch: Watch) -> Result<ControlFlow<Option<Proof>>> {
-        self.universe.advance_watched(LEAP, watch)?;
+    fn leap(&mut self, on_progress: ProgressFn) -> Result<ControlFlow<Option<Proof>>> {
+        self.universe.advance_with_progress(LEAP, on_progress)?;
         let sample = Sample::new(self.universe.generation(), self.universe.census()?.exact_population);
         let has_changed = self.samples.last().is_none_or(|last| last.population != sample.population);
         self.samples.push(sample);
@@ -115,7 +115,7 @@ impl Leaps {
             if leaps.is_multiple_of(LEAPS_PER_CHECKPOINT) {
                 self.checkpoints.extend(Checkpoint::take(&mut self.universe)?);
             }
-        } else if let Some(proof) = self.prove(watch)? {
+        } else if let Some(proof) = self.prove(on_progress)? {
             return Ok(ControlFlow::Break(Some(proof)));
         }
         let is_long = |(period, since): (usize, usize)| leaps - since >= (4 * period).max(leaps / 2);
@@ -127,7 +127,7 @@ impl Leaps {
     }
 
     /// To be called when a leap has left the population as it was.
-    fn prove(&mut self, watch: Watch) -> Result<Option<Proof>> {
+    fn prove(&mut self, on_progress: ProgressFn) -> Result<Option<Proof>> {
         let digest = self.universe.digest()?;
         let Some(last_digest) = self.last_digest.replace(digest) else { return Ok(None) };
         if digest == last_digest {
@@ -137,7 +137,7 @@ impl Leaps {
         if now < self.next_census {
             return Ok(None);
         }
-        match dispersal_of(&mut self.universe, 32, watch)? {
+        match dispersal_of(&mut self.universe, 32, on_progress)? {
             Dispersal::Proved(cycle) if LEAP.is_multiple_of(cycle.len() as u64) => {
                 return Ok(Some(Proof::Disperses(cycle)));
             }
@@ -152,60 +152,60 @@ impl Leaps {
     }
 
     /// Goes to the end of a flight that begins now. Returns false if it has stopped at `last`, which comes sooner.
-    fn skip_free_flight(&mut self, last: u64, watch: Watch) -> Result<bool> {
+    fn skip_free_flight(&mut self, last: u64, on_progress: ProgressFn) -> Result<bool> {
         let now = self.universe.generation();
         let Some(end) = self.free_flights.last().filter(|flight| flight.start == now).map(|flight| flight.end) else {
             return Ok(true);
         };
         // It may be a near miss, and then the pattern has settled already. A short wait will show that.
         let is_in_reach = end <= last.max(now.saturating_add(FAR)) && end.checked_add(FAR).is_some();
-        advance_far(&mut self.universe, if is_in_reach { end } else { last.min(end).max(now) } - now, watch)?;
+        advance_far(&mut self.universe, if is_in_reach { end } else { last.min(end).max(now) } - now, on_progress)?;
         self.last_digest = None;
         Ok(is_in_reach)
     }
 
-    fn go_back(mut self, start: &mut Universe, proof: Proof, watch: Watch) -> Result<Leapt> {
+    fn go_back(mut self, start: &mut Universe, proof: Proof, on_progress: ProgressFn) -> Result<LeapOutcome> {
         let last_change = self.samples.windows(2).rposition(|pair| pair[0].population != pair[1].population);
         let restart = self.samples[last_change.unwrap_or(0)].generation;
         let backend = self.universe.backend().clone();
         let mut replay = match self.checkpoints.iter().rfind(|checkpoint| checkpoint.generation <= restart) {
-            Some(checkpoint) => checkpoint.restore(&backend, watch)?,
-            None => start.transferred(&backend, start.topology(), watch)?,
+            Some(checkpoint) => checkpoint.restore(&backend, on_progress)?,
+            None => start.transferred(&backend, start.topology(), on_progress)?,
         };
         self.checkpoints.clear();
         let generations = restart - replay.generation();
-        advance_far(&mut replay, generations, watch)?;
+        advance_far(&mut replay, generations, on_progress)?;
         replay.inherit_updates(&self.universe);
         let verdict = match proof {
-            Proof::Repeats => onset_of_repetition(&mut replay, &mut self.universe, watch)?,
+            Proof::Repeats => onset_of_repetition(&mut replay, &mut self.universe, on_progress)?,
             Proof::Disperses(cycle) => {
                 let proved_at = self.universe.generation();
                 drop(self.universe);
-                onset_of_dispersal(&mut replay, &cycle, proved_at, &self.free_flights, watch)?
+                onset_of_dispersal(&mut replay, &cycle, proved_at, &self.free_flights, on_progress)?
             }
         };
-        Ok(Leapt::ToAsh { verdict, samples: self.samples, at_onset: Box::new(replay) })
+        Ok(LeapOutcome::ToAsh { verdict, samples: self.samples, at_onset: Box::new(replay) })
     }
 }
 
 /// Steps with whichever engine is faster, and ends on the one that it began with.
-fn advance_far(universe: &mut Universe, generations: u64, watch: Watch) -> Result<()> {
+fn advance_far(universe: &mut Universe, generations: u64, on_progress: ProgressFn) -> Result<()> {
     if generations < FAR || universe.topology() != Topology::OPEN {
-        return universe.advance_watched(generations, watch);
+        return universe.advance_with_progress(generations, on_progress);
     }
     let backend = universe.backend().clone();
-    *universe = universe.transferred(&backend.on_auto(), Topology::OPEN, watch)?;
-    universe.advance_watched(generations, watch)?;
-    *universe = universe.transferred(&backend, Topology::OPEN, watch)?;
+    *universe = universe.transferred(&backend.on_auto(), Topology::OPEN, on_progress)?;
+    universe.advance_with_progress(generations, on_progress)?;
+    *universe = universe.transferred(&backend, Topology::OPEN, on_progress)?;
     Ok(())
 }
 
 /// Steps `replay` up to the first generation in which it is what `ash` comes to be again and again.
-fn onset_of_repetition(replay: &mut Universe, ash: &mut Universe, watch: Watch) -> Result<Verdict> {
+fn onset_of_repetition(replay: &mut Universe, ash: &mut Universe, on_progress: ProgressFn) -> Result<Verdict> {
     let beat = 1 + usize::from(ash.rule().alternates());
     let mut cycle = vec![(ash.census()?.population, ash.digest()?)];
     loop {
-        ash.advance_watched(1, watch)?;
+        ash.advance_with_progress(1, on_progress)?;
         let phase = (ash.census()?.population, ash.digest()?);
         if phase == cycle[0] && cycle.len().is_multiple_of(beat) {
             break;
@@ -217,7 +217,7 @@ fn onset_of_repetition(replay: &mut Universe, ash: &mut Universe, watch: Watch) 
         if replay.census()?.population == population && replay.digest()? == digest {
             break;
         }
-        replay.advance_watched(1, watch)?;
+        replay.advance_with_progress(1, on_progress)?;
     }
     let (behaviour, period) = match cycle[..] {
         [(0, _), ..] => (Behaviour::Died, 1),
@@ -233,11 +233,11 @@ fn onset_of_dispersal(
     cycle: &[u64],
     proved_at: u64,
     free_flights: &[Range<u64>],
-    watch: Watch,
+    on_progress: ProgressFn,
 ) -> Result<Verdict> {
     let period = cycle.len() as u64;
     let mut since = replay.generation();
-    let mut copy = replay.copied(watch)?;
+    let mut copy = replay.copied(on_progress)?;
     while copy.generation() < proved_at {
         let now = copy.generation();
         // All leaps begin in the same phase of the cycle.
@@ -245,10 +245,10 @@ fn onset_of_dispersal(
             since = now + 1;
         }
         let flight = free_flights.iter().find(|flight| flight.start == now && !flight.is_empty());
-        advance_far(&mut copy, flight.map_or(1, |flight| flight.end - now), watch)?;
+        advance_far(&mut copy, flight.map_or(1, |flight| flight.end - now), on_progress)?;
     }
     drop(copy);
     let generations = since - replay.generation();
-    advance_far(replay, generations, watch)?;
+    advance_far(replay, generations, on_progress)?;
     Ok(Verdict::proved(Behaviour::Settled, period, since))
 }

@@ -1,6 +1,6 @@
 //! Sets the live cells and the walls of a History or Super pattern apart from its trails and marks.
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Bits, Rect, StateMap};
 use lifescope_core::rule::Bookkeeping;
 use lifescope_engine::{Backend, Universe};
@@ -34,24 +34,24 @@ pub(super) fn wall_areas(universe: &mut Universe) -> Result<(Vec<Rect>, u64)> {
 }
 
 /// Copies the live cells alone, under the plain rule.
-pub(super) fn without_walls(universe: &mut Universe, backend: &Backend, watch: Watch) -> Result<Universe> {
+pub(super) fn without_walls(universe: &mut Universe, backend: &Backend, on_progress: ProgressFn) -> Result<Universe> {
     let plain = universe.rule().plain().expect("the rule has bookkeeping");
     let new_states = universe.rule().states_under(&plain);
-    universe.translated(backend, &plain, new_states.as_ref(), watch)
+    universe.translated(backend, &plain, new_states.as_ref(), on_progress)
 }
 
 /// Copies the live cells and the walls, under a rule in which they have the same future and leave no trail.
-pub(super) fn with_walls(universe: &mut Universe, backend: &Backend, watch: Watch) -> Result<Universe> {
+pub(super) fn with_walls(universe: &mut Universe, backend: &Backend, on_progress: ProgressFn) -> Result<Universe> {
     let rule = universe.rule().without_trails().expect("the rule has bookkeeping");
     let new_states: StateMap =
         std::array::from_fn(|state| if state as u8 == Bookkeeping::WALL { Bookkeeping::WALL } else { state as u8 % 2 });
-    let mut copy = universe.translated(backend, &rule, Some(&new_states), watch)?;
+    let mut copy = universe.translated(backend, &rule, Some(&new_states), on_progress)?;
     // Beside a wall, some of Super's dead states prevent a birth. They are gone after one generation.
-    let mut original = universe.transferred(backend, universe.topology(), watch)?;
+    let mut original = universe.transferred(backend, universe.topology(), on_progress)?;
     original.advance(1)?;
-    let mut stepped_first = original.translated(backend, &rule, Some(&new_states), watch)?;
+    let mut stepped_first = original.translated(backend, &rule, Some(&new_states), on_progress)?;
     drop(original);
-    let mut stepped_after = copy.copied(watch)?;
+    let mut stepped_after = copy.copied(on_progress)?;
     stepped_after.advance(1)?;
     Ok(if stepped_first.digest()? == stepped_after.digest()? { copy } else { stepped_first })
 }

@@ -1,8 +1,8 @@
 //! Tries a judgement on the far future: does the population go on as it has, once everything has had time to collide?
 
-use lifescope_core::error::{Error, Result, Watch};
+use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_core::grid::{MAX_COORDINATE, Topology};
-use lifescope_engine::{Checkpoint, Leg, Universe};
+use lifescope_engine::{Checkpoint, StepRequest, Universe};
 
 /// A dense engine looks ahead for as long as a spaceship this slow takes to cross the pattern or the grid.
 const DENSE_GENERATIONS_PER_CELL: u64 = 32;
@@ -24,14 +24,14 @@ pub(super) enum Future {
 }
 
 /// `universe` has an endless axis, and has been gaining `growth` cells in each `period`.
-pub(super) fn look_ahead(universe: &mut Universe, period: u64, growth: u64, watch: Watch) -> Result<Future> {
-    match try_to_look_ahead(universe, period, growth, watch) {
+pub(super) fn look_ahead(universe: &mut Universe, period: u64, growth: u64, on_progress: ProgressFn) -> Result<Future> {
+    match try_to_look_ahead(universe, period, growth, on_progress) {
         Err(Error::TooLarge(_)) => Ok(Future::OutOfReach),
         other => other,
     }
 }
 
-fn try_to_look_ahead(universe: &mut Universe, period: u64, growth: u64, watch: Watch) -> Result<Future> {
+fn try_to_look_ahead(universe: &mut Universe, period: u64, growth: u64, on_progress: ProgressFn) -> Result<Future> {
     let first = universe.generation();
     let topology = universe.topology();
     let census = universe.census()?;
@@ -44,7 +44,7 @@ fn try_to_look_ahead(universe: &mut Universe, period: u64, growth: u64, watch: W
     } else {
         (universe.backend().pinned(), size.saturating_mul(DENSE_GENERATIONS_PER_CELL), MAX_DENSE_GENERATIONS)
     };
-    let mut copy = universe.transferred(&backend, topology, watch)?;
+    let mut copy = universe.transferred(&backend, topology, on_progress)?;
     let least_step = period * copy.stride();
     if wanted > most || copy.goal_after(2 * wanted + least_step).is_err() {
         return Ok(Future::OutOfReach);
@@ -56,11 +56,11 @@ fn try_to_look_ahead(universe: &mut Universe, period: u64, growth: u64, watch: W
         let Some(before) = Checkpoint::take(&mut copy)? else { return Ok(Future::OutOfReach) };
         let periods = (copy.generation() - first + step) / period;
         let expected = census.exact_population + u128::from(periods) * u128::from(growth);
-        if advance_unless_in_turmoil(&mut copy, step, watch)? && copy.census()?.exact_population == expected {
+        if advance_unless_in_turmoil(&mut copy, step, on_progress)? && copy.census()?.exact_population == expected {
             step = if has_been_surprised { step } else { 2 * step };
             continue;
         }
-        before.restore_over(&mut copy, watch)?;
+        before.restore_over(&mut copy, on_progress)?;
         if step == least_step {
             return Ok(Future::Changes(Box::new(copy)));
         }
@@ -71,12 +71,12 @@ fn try_to_look_ahead(universe: &mut Universe, period: u64, growth: u64, watch: W
 }
 
 /// Returns whether it got there.
-fn advance_unless_in_turmoil(universe: &mut Universe, generations: u64, watch: Watch) -> Result<bool> {
+fn advance_unless_in_turmoil(universe: &mut Universe, generations: u64, on_progress: ProgressFn) -> Result<bool> {
     let goal = universe.goal_after(generations)?;
     let most_updates = TURMOIL_UPDATES + TURMOIL_FACTOR * universe.updates();
     while universe.generation() < goal && universe.updates() < most_updates {
-        watch(0.0)?;
-        universe.advance_toward(Leg::new(goal, Leg::SLICE))?;
+        on_progress(0.0)?;
+        universe.advance_toward(StepRequest::new(goal, StepRequest::SLICE))?;
     }
     Ok(universe.generation() == goal)
 }

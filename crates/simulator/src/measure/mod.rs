@@ -19,7 +19,7 @@ mod tests;
 mod verdict;
 
 pub use curve::{CSV_HEADER, Curve};
-pub use forecast::{Fate, Outlook, forecast};
+pub use forecast::{CellForecast, Fate, forecast};
 pub use identify::{Identified, identify};
 pub use objects::{Label, TIME_TO_TAKE_SHAPE, label_at, objects_of};
 pub use sweep::{Spread, Sweep, SweepRow};

@@ -1,6 +1,6 @@
 //! Takes the census of a universe's objects.
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Bits, Point, Rect, Strip, Topology};
 use lifescope_core::memory::MemoryBudget;
 use lifescope_engine::Universe;
@@ -53,11 +53,11 @@ pub(super) fn objects_within(
     universe: &mut Universe,
     area: Rect,
     options: CensusOptions,
-    watch: Watch,
+    on_progress: ProgressFn,
 ) -> Result<Inventory> {
     let stepper = Stepper::new(universe.rule())?;
     let threads = universe.backend().cpu_options().threads.get();
-    take_census(&mut Within { universe, area }, &stepper, CensusOptions { threads, ..options }, watch)
+    take_census(&mut Within { universe, area }, &stepper, CensusOptions { threads, ..options }, on_progress)
 }
 
 pub(super) fn with_periods_up_to(longest_period: u64) -> CensusOptions {
@@ -65,8 +65,8 @@ pub(super) fn with_periods_up_to(longest_period: u64) -> CensusOptions {
 }
 
 /// Lists all objects.
-pub fn objects_of(universe: &mut Universe, watch: Watch) -> Result<Inventory> {
-    objects_within(universe, Rect::EVERYTHING, CensusOptions::default(), watch)
+pub fn objects_of(universe: &mut Universe, on_progress: ProgressFn) -> Result<Inventory> {
+    objects_within(universe, Rect::EVERYTHING, CensusOptions::default(), on_progress)
 }
 
 /// An object that the user points at.

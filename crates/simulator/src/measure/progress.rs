@@ -3,7 +3,7 @@
 use lifescope_engine::Universe;
 
 /// It is shown the copy that is being followed, each time that has moved on.
-pub type Onlooker<'a> = &'a mut dyn FnMut(&mut Universe);
+pub type StepObserver<'a> = &'a mut dyn FnMut(&mut Universe);
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {

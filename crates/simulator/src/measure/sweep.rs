@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Soup, Topology};
 use lifescope_core::platform::parallel::{Threads, stop_if};
 use lifescope_core::platform::threads::{channel, spawn};
@@ -85,7 +85,7 @@ impl Sweep {
     }
 
     /// Gives `on_row` each row as it is finished.
-    pub fn run(&self, backend: &Backend, watch: Watch, on_row: &mut dyn FnMut(SweepRow)) -> Result<()> {
+    pub fn run(&self, backend: &Backend, on_progress: ProgressFn, on_row: &mut dyn FnMut(SweepRow)) -> Result<()> {
         let threads = Threads::new(backend.cpu_options().threads)?;
         // The threads take a soup each, unless there are too few soups for that.
         let threads_per_soup = NonZeroUsize::new((threads.count() as u64 / self.seeds) as usize);
@@ -101,7 +101,7 @@ impl Sweep {
         });
         let total = self.seeds as f64 * self.densities.len() as f64;
         let mut relay = || loop {
-            watch(tally.soups_done.load(Ordering::Relaxed) as f64 / total)?;
+            on_progress(tally.soups_done.load(Ordering::Relaxed) as f64 / total)?;
             match rows.recv_timeout(Duration::from_millis(50)) {
                 Ok(row) => on_row(row?),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -141,14 +141,14 @@ impl Sweep {
         })
     }
 
-    fn run_soup(&self, backend: &Backend, density: f64, seed: u64, watch: Watch) -> Result<Option<Ash>> {
+    fn run_soup(&self, backend: &Backend, density: f64, seed: u64, on_progress: ProgressFn) -> Result<Option<Ash>> {
         let grid = self.topology.extent();
         let mut soup = Universe::new(backend, self.topology, &self.rule)?;
-        soup.fill_watched(&Soup::new(grid, density, seed)?, watch)?;
-        let found = identify(&mut soup, backend, self.limit, &mut |_| {}, watch)?;
+        soup.fill_with_progress(&Soup::new(grid, density, seed)?, on_progress)?;
+        let found = identify(&mut soup, backend, self.limit, &mut |_| {}, on_progress)?;
         let Some(verdict) = found.verdict else { return Ok(None) };
         let mut ash = found.at_onset.unwrap_or(soup);
-        ash.advance_watched(verdict.since - ash.generation(), watch)?;
+        ash.advance_with_progress(verdict.since - ash.generation(), on_progress)?;
         Ok(Some(Ash { seed, lifetime: verdict.since, density: ash.census()?.population as f64 / grid.area() as f64 }))
     }
 }

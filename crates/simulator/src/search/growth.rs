@@ -1,6 +1,6 @@
 //! Gives Catagolue's `yl` codes to what grows by the same amount for ever, such as a switch engine.
 
-use lifescope_core::grid::{Bits, Rect, Scraps};
+use lifescope_core::grid::{Bits, Rect, SmallBitmaps};
 use md5::{Digest, Md5};
 
 use crate::census::{LooseCells, merge_nearby};
@@ -20,7 +20,7 @@ const MAX_ENGINES: usize = 8;
 pub(super) fn growth_codes(
     soup: &LooseCells,
     unsettled: &Bits,
-    mut follow: impl FnMut(Scraps, u64) -> Vec<u64>,
+    mut follow: impl FnMut(SmallBitmaps, u64) -> Vec<u64>,
 ) -> Option<Vec<String>> {
     let engines = merge_nearby(unsettled.bitmaps().filter_map(|block| block.bounds()), SURROUNDINGS);
     let is_compact = |side: i64| side <= 4 * SURROUNDINGS;
@@ -28,7 +28,7 @@ pub(super) fn growth_codes(
         return None;
     }
     let code_of = |area: &Rect| {
-        let cells = Scraps::of_bits(&soup.cells.cropped(area.grown(SURROUNDINGS)));
+        let cells = SmallBitmaps::of_bits(&soup.cells.cropped(area.grown(SURROUNDINGS)));
         let populations = follow(cells, (WARM_UP + 3 * LONGEST_PERIOD) as u64);
         code_of_populations(&populations[WARM_UP..])
     };

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use lifescope_core::error::{Result, invalid};
-use lifescope_core::grid::{Scraps, Seed, SoupSymmetry};
+use lifescope_core::grid::{Seed, SmallBitmaps, SoupSymmetry};
 use lifescope_core::rule::Rule;
 use lifescope_core::sorting::sort_by_key;
 
@@ -15,18 +15,18 @@ const LISTED_LIFESPANS: usize = 10;
 
 /// What a search is of. Its soups are numbered from 0.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Subject {
+pub struct SearchSpec {
     pub root: String,
     pub symmetry: SoupSymmetry,
     pub rule: Rule,
 }
 
-impl Subject {
+impl SearchSpec {
     pub fn seed(&self, soup: u64) -> Seed {
         Seed { text: format!("{}{soup}", self.root), symmetry: self.symmetry }
     }
 
-    pub(super) fn make_soup(&self, soup: u64, cells: &mut Scraps) {
+    pub(super) fn make_soup(&self, soup: u64, cells: &mut SmallBitmaps) {
         self.symmetry.make_soup(&self.seed(soup).text, cells);
     }
 }
@@ -55,7 +55,7 @@ pub struct Lifespan {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Haul {
-    pub subject: Subject,
+    pub spec: SearchSpec,
     /// These are the soups done, in order, with a gap between any two ranges.
     ranges: Vec<Range<u64>>,
     objects: BTreeMap<String, Find>,
@@ -66,9 +66,9 @@ pub struct Haul {
 }
 
 impl Haul {
-    pub fn new(subject: Subject) -> Self {
+    pub fn new(spec: SearchSpec) -> Self {
         Self {
-            subject,
+            spec,
             ranges: Vec::new(),
             objects: BTreeMap::new(),
             unsettled: None,
@@ -141,15 +141,11 @@ impl Haul {
 
     /// Fails if `other` is of another search or has a soup that this has.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
-        if other.subject != self.subject {
-            let described = |Subject { root, symmetry, rule }: &Subject| {
+        if other.spec != self.spec {
+            let described = |SearchSpec { root, symmetry, rule }: &SearchSpec| {
                 format!("root '{}' in {symmetry} under {rule}", root.escape_debug())
             };
-            return Err(invalid!(
-                "it is a search of {}, and not of {}",
-                described(&other.subject),
-                described(&self.subject)
-            ));
+            return Err(invalid!("it is a search of {}, and not of {}", described(&other.spec), described(&self.spec)));
         }
         for range in &other.ranges {
             self.add_range(range.clone())?;

@@ -1,6 +1,6 @@
 //! Finds the exact lifespan of a soup, by running it again.
 
-use lifescope_core::grid::Scraps;
+use lifescope_core::grid::SmallBitmaps;
 use lifescope_engine::cpu::SoupPlane;
 
 use super::settling::Settler;
@@ -15,7 +15,7 @@ pub(super) struct Candidate {
 }
 
 /// Returns the first generation from which the population of `soup` repeats.
-pub(super) fn lifespan(settler: &mut Settler, soup: &Scraps, candidate: Candidate) -> u64 {
+pub(super) fn lifespan(settler: &mut Settler, soup: &SmallBitmaps, candidate: Candidate) -> u64 {
     /// Several long periods in one soup could have a common one that takes too long to follow.
     const LONGEST_PERIOD: u64 = 1 << 16;
     let Candidate { latest_onset, period, .. } = candidate;

@@ -19,11 +19,11 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-pub use haul::{Find, Haul, Lifespan, Subject};
+pub use haul::{Find, Haul, Lifespan, SearchSpec};
 use lifescope_core::error::{Error, Result, invalid};
-use lifescope_core::grid::Scraps;
+use lifescope_core::grid::SmallBitmaps;
 use lifescope_core::platform::parallel::Threads;
-use lifescope_core::platform::threads::{block_on, take_turns};
+use lifescope_core::platform::threads::{block_on, yield_now};
 use lifescope_core::rule::Effort;
 use lifescope_engine::cpu::SoupKernel;
 use lifescope_engine::gpu::{AshBatch, SoupRunner, SoupTiles};
@@ -66,20 +66,20 @@ impl SearchOutcome {
 }
 
 /// Fails only if the search cannot begin.
-pub fn search(subject: &Subject, soups: Range<u64>, backend: &Backend, on_slice: OnSlice) -> Result<SearchOutcome> {
-    let rule = subject.rule.as_square().filter(|rule| rule.states() == 2).ok_or_else(|| {
-        invalid!("a search needs a rule with two states on the 3x3 square, such as B36/S23, and not {}", subject.rule)
+pub fn search(spec: &SearchSpec, soups: Range<u64>, backend: &Backend, on_slice: OnSlice) -> Result<SearchOutcome> {
+    let rule = spec.rule.as_square().filter(|rule| rule.states() == 2).ok_or_else(|| {
+        invalid!("a search needs a rule with two states on the 3x3 square, such as B36/S23, and not {}", spec.rule)
     })?;
     let effort = if soups.end - soups.start < MANY_SOUPS { Effort::Quick } else { Effort::Thorough };
     let cpu = backend.cpu_options();
-    let stepper = Stepper::new(&subject.rule)?;
+    let stepper = Stepper::new(&spec.rule)?;
     let kernel = SoupKernel::new(cpu.isa, rule, effort);
     let runner = block_on(backend.soup_runner(rule, effort))?;
     let mut search = Search {
         backend,
         threads: Threads::new(cpu.threads)?,
-        workers: (0..cpu.threads.get()).map(|_| Worker::new(subject, &stepper, &kernel)).collect(),
-        haul: Haul::new(subject.clone()),
+        workers: (0..cpu.threads.get()).map(|_| Worker::new(spec, &stepper, &kernel)).collect(),
+        haul: Haul::new(spec.clone()),
         remaining: soups,
         started: backend.clock().now(),
         last_ranking: Duration::ZERO,
@@ -120,7 +120,7 @@ impl Search<'_> {
     }
 
     fn run_on_gpu(&mut self, mut runner: SoupRunner, on_slice: OnSlice) -> Result<()> {
-        let batch_size = runner.batch_size(self.haul.subject.symmetry.area()) as u64;
+        let batch_size = runner.batch_size(self.haul.spec.symmetry.area()) as u64;
         let mut in_flight: VecDeque<(Range<u64>, Pending<AshBatch>)> = VecDeque::new();
         let mut next = self.remaining.start;
         loop {
@@ -141,14 +141,14 @@ impl Search<'_> {
     }
 
     fn tiles_of(&mut self, soups: Range<u64>) -> SoupTiles {
-        let subject = &self.haul.subject;
+        let spec = &self.haul.spec;
         let started = self.backend.clock().now();
         let make_part = |part: Range<u64>| {
             let mut tiles = SoupTiles::default();
-            let mut cells = Scraps::default();
+            let mut cells = SmallBitmaps::default();
             for soup in part {
-                subject.make_soup(soup, &mut cells);
-                tiles.push(&cells, subject.symmetry.area());
+                spec.make_soup(soup, &mut cells);
+                tiles.push(&cells, spec.symmetry.area());
             }
             tiles
         };
@@ -174,7 +174,7 @@ impl Search<'_> {
             {
                 for soup in chunk_from(start) {
                     worker.count_soup(soup, head_start);
-                    take_turns();
+                    yield_now();
                 }
                 if clock.now() >= deadline {
                     break;

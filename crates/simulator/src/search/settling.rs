@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use lifescope_core::grid::{Scraps, Topology};
-use lifescope_core::platform::threads::take_turns;
+use lifescope_core::grid::{SmallBitmaps, Topology};
+use lifescope_core::platform::threads::yield_now;
 use lifescope_core::text::common_period;
 use lifescope_engine::cpu::{SoupKernel, SoupPlane};
 
 use super::growth::growth_codes;
-use crate::census::{AshSorter, CensusOptions, Inventory, LooseCells, Stepper, stepped_scraps, take_census};
+use crate::census::{AshSorter, CensusOptions, Inventory, LooseCells, Stepper, stepped_bitmaps, take_census};
 
 /// The population is looked at this often. Nearly every period in a soup divides it.
 pub(super) const REVIEW: u64 = 120;
@@ -52,7 +52,7 @@ pub(super) struct Settler<'a> {
     plane: SoupPlane<'a>,
     pub sorter: AshSorter<'a>,
     /// The soup goes in here. The settler changes it.
-    pub cells: Scraps,
+    pub cells: SmallBitmaps,
     /// These are the populations at the reviews so far.
     populations: Vec<u64>,
 }
@@ -63,7 +63,7 @@ impl<'a> Settler<'a> {
             stepper,
             plane: SoupPlane::new(kernel),
             sorter: AshSorter::new(stepper),
-            cells: Scraps::default(),
+            cells: SmallBitmaps::default(),
             populations: Vec::new(),
         }
     }
@@ -79,7 +79,7 @@ impl<'a> Settler<'a> {
         // Reviews fall in the same generations whichever engine began.
         let to_a_whole_pass = generation.next_multiple_of(SoupPlane::PASS) - generation;
         if to_a_whole_pass > 0 {
-            self.cells = stepped_scraps(&self.cells, self.stepper, generation, to_a_whole_pass);
+            self.cells = stepped_bitmaps(&self.cells, self.stepper, generation, to_a_whole_pass);
         }
         self.settle(generation + to_a_whole_pass, not_before)
     }
@@ -93,7 +93,7 @@ impl<'a> Settler<'a> {
             let generation = self.plane.generation();
             let is_review = generation.is_multiple_of(REVIEW);
             if is_review {
-                take_turns();
+                yield_now();
                 let population = self.plane.population();
                 if population > MAX_POPULATION || generation >= MAX_GENERATION {
                     return Ending::Unsettled;
@@ -125,7 +125,7 @@ impl<'a> Settler<'a> {
         let mut populations = vec![0; count as usize];
         // The plane steps a pass at a time, so it takes a run for each generation of a pass.
         for offset in 0..SoupPlane::PASS {
-            self.plane.load(&stepped_scraps(&self.cells, self.stepper, first, offset), first + offset);
+            self.plane.load(&stepped_bitmaps(&self.cells, self.stepper, first, offset), first + offset);
             for population in populations.iter_mut().skip(offset as usize).step_by(SoupPlane::PASS as usize) {
                 *population = self.plane.population();
                 self.plane.advance_toward(0);
@@ -168,7 +168,7 @@ impl<'a> Settler<'a> {
             if let Some(engines) = engines {
                 return Finding::Ended(Ending::Growing { inventory, engines });
             }
-            self.plane.load(&Scraps::of_bits(&field.cells), generation);
+            self.plane.load(&SmallBitmaps::of_bits(&field.cells), generation);
         }
         Finding::Busy { until: generation + generation / 4 }
     }

@@ -8,12 +8,12 @@ use lifescope_testing::all_cells;
 
 use super::*;
 
-fn subject(root: &str, symmetry: &str, rule: &str) -> Subject {
-    Subject { root: root.into(), symmetry: symmetry.parse().unwrap(), rule: rule.parse().unwrap() }
+fn spec(root: &str, symmetry: &str, rule: &str) -> SearchSpec {
+    SearchSpec { root: root.into(), symmetry: symmetry.parse().unwrap(), rule: rule.parse().unwrap() }
 }
 
-fn haul_on(backend: &Backend, subject: &Subject, soups: Range<u64>) -> Haul {
-    let outcome = search(subject, soups, backend, &mut |_| Ok(())).unwrap();
+fn haul_on(backend: &Backend, spec: &SearchSpec, soups: Range<u64>) -> Haul {
+    let outcome = search(spec, soups, backend, &mut |_| Ok(())).unwrap();
     assert_eq!((outcome.ending, outcome.gpu_failure), (Ok(()), None));
     let mut haul = outcome.haul;
     haul.time = Duration::ZERO;
@@ -21,7 +21,7 @@ fn haul_on(backend: &Backend, subject: &Subject, soups: Range<u64>) -> Haul {
 }
 
 fn life_haul(root: &str, soups: Range<u64>) -> Haul {
-    haul_on(&Backend::cpu(), &subject(root, "C1", "Life"), soups)
+    haul_on(&Backend::cpu(), &spec(root, "C1", "Life"), soups)
 }
 
 fn counts(haul: &Haul) -> Vec<(&str, u64)> {
@@ -102,7 +102,7 @@ fn the_plane_of_a_search_is_exact_with_any_instructions() {
                 while plane.generation() < generations {
                     plane.advance_toward(generations);
                 }
-                let mut cells = Scraps::default();
+                let mut cells = SmallBitmaps::default();
                 plane.copy_to(&mut cells);
                 let mut witness = Universe::new(&Backend::cpu(), Topology::OPEN, &rule).unwrap();
                 witness.insert(&soup(&seed.text, symmetry)).unwrap();
@@ -116,12 +116,12 @@ fn the_plane_of_a_search_is_exact_with_any_instructions() {
 
 #[test]
 fn the_result_is_the_same_on_any_engine_and_however_it_is_split() {
-    for subject in [subject("same", "C1", "Life"), subject("same", "D2_+1", "B3/S2-i34q")] {
-        let whole = haul_on(&Backend::cpu().with_threads(NonZeroUsize::MIN), &subject, 0..40);
+    for spec in [spec("same", "C1", "Life"), spec("same", "D2_+1", "B3/S2-i34q")] {
+        let whole = haul_on(&Backend::cpu().with_threads(NonZeroUsize::MIN), &spec, 0..40);
         let options = CpuOptions { threads: NonZeroUsize::new(3).unwrap(), isa: Isa::Portable };
-        let mut parts = haul_on(&Backend::cpu().with_cpu_options(options), &subject, 3..20);
-        parts.merge(&haul_on(&Backend::hashlife(), &subject, 20..40)).unwrap();
-        parts.merge(&haul_on(&Backend::reference(), &subject, 0..3)).unwrap();
+        let mut parts = haul_on(&Backend::cpu().with_cpu_options(options), &spec, 3..20);
+        parts.merge(&haul_on(&Backend::hashlife(), &spec, 20..40)).unwrap();
+        parts.merge(&haul_on(&Backend::reference(), &spec, 0..3)).unwrap();
         assert_eq!(parts, whole);
         assert!(parts.merge(&whole).unwrap_err().to_string().contains("0 to 39 would be counted twice"));
     }
@@ -132,21 +132,21 @@ fn the_result_is_the_same_on_any_engine_and_however_it_is_split() {
 fn the_gpu_gives_the_result_of_the_cpu() {
     let gpu = Backend::gpu(None).unwrap();
     for (symmetry, soups) in [("C1", 600), ("D8_4", 30), ("1x256", 30)] {
-        let subject = subject("gpu", symmetry, "Life");
-        assert_eq!(haul_on(&gpu, &subject, 7..soups), haul_on(&Backend::cpu(), &subject, 7..soups));
+        let spec = spec("gpu", symmetry, "Life");
+        assert_eq!(haul_on(&gpu, &spec, 7..soups), haul_on(&Backend::cpu(), &spec, 7..soups));
     }
 }
 
 #[test]
 fn a_search_that_is_called_off_has_its_first_soups() {
-    let subject = subject("stop", "C1", "Life");
-    let outcome = search(&subject, 5..u64::MAX, &Backend::cpu(), &mut |_| Err(Error::Cancelled)).unwrap();
+    let spec = spec("stop", "C1", "Life");
+    let outcome = search(&spec, 5..u64::MAX, &Backend::cpu(), &mut |_| Err(Error::Cancelled)).unwrap();
     assert_eq!(outcome.ending, Err(Error::Cancelled));
-    assert_eq!(counts(&outcome.haul), counts(&haul_on(&Backend::cpu(), &subject, 5..5 + outcome.haul.soups())));
+    assert_eq!(counts(&outcome.haul), counts(&haul_on(&Backend::cpu(), &spec, 5..5 + outcome.haul.soups())));
 }
 
 #[test]
 fn soups_that_explode_are_counted_apart() {
-    let haul = haul_on(&Backend::cpu(), &subject("boom", "C1", "B1/S1"), 4..6);
+    let haul = haul_on(&Backend::cpu(), &spec("boom", "C1", "B1/S1"), 4..6);
     assert_eq!((haul.total(), haul.unsettled), (0, Some(Find { count: 2, first_soup: 4 })));
 }

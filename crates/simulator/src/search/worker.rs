@@ -1,12 +1,12 @@
 //! One thread's part of a search.
 
 use lifescope_core::error::Result;
-use lifescope_core::grid::{Rect, Scraps, Topology};
+use lifescope_core::grid::{Rect, SmallBitmaps, Topology};
 use lifescope_engine::cpu::SoupKernel;
 use lifescope_engine::gpu::AshBatch;
 use lifescope_engine::{Backend, Universe};
 
-use super::haul::{Find, Haul, Lifespan, Subject};
+use super::haul::{Find, Haul, Lifespan, SearchSpec};
 use super::lifespans::{Candidate, lifespan};
 use super::settling::{Ending, REVIEW, Settler};
 use crate::census::{Inventory, Stepper};
@@ -24,7 +24,7 @@ pub(super) enum HeadStart<'a> {
 }
 
 pub(super) struct Worker<'a> {
-    subject: &'a Subject,
+    spec: &'a SearchSpec,
     settler: Settler<'a>,
     /// This is what the settler's sorter has found, by its numbers for the kinds.
     common: Vec<Option<Find>>,
@@ -35,12 +35,12 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(subject: &'a Subject, stepper: &'a Stepper, kernel: &'a SoupKernel) -> Self {
+    pub fn new(spec: &'a SearchSpec, stepper: &'a Stepper, kernel: &'a SoupKernel) -> Self {
         Self {
-            subject,
+            spec,
             settler: Settler::new(stepper, kernel),
             common: Vec::new(),
-            others: Haul::new(subject.clone()),
+            others: Haul::new(spec.clone()),
             candidates: Vec::new(),
             least_listed_lifespan: 0,
         }
@@ -75,13 +75,13 @@ impl<'a> Worker<'a> {
                 haul.add_find(self.settler.sorter.apgcode(kind), find);
             }
         }
-        let others = std::mem::replace(&mut self.others, Haul::new(self.subject.clone()));
+        let others = std::mem::replace(&mut self.others, Haul::new(self.spec.clone()));
         haul.merge(&others).expect("it is of the same search, and names no soups");
         self.least_listed_lifespan = haul.least_listed_lifespan();
     }
 
     pub fn lifespan(&mut self, candidate: Candidate) -> Lifespan {
-        let soup = self.subject.seed(candidate.soup).soup();
+        let soup = self.spec.seed(candidate.soup).soup();
         Lifespan { soup: candidate.soup, generations: lifespan(&mut self.settler, &soup, candidate) }
     }
 
@@ -94,7 +94,7 @@ impl<'a> Worker<'a> {
         if let Some(generation) = generation {
             return self.settler.finish(generation);
         }
-        self.subject.make_soup(soup, &mut self.settler.cells);
+        self.spec.make_soup(soup, &mut self.settler.cells);
         self.settler.settle(0, 0)
     }
 
@@ -102,8 +102,8 @@ impl<'a> Worker<'a> {
     fn step_as_universe(&mut self, soup: u64, backend: &Backend) -> Result<u64> {
         const MOST_REVIEWS: u64 = 128;
         const LARGEST_POPULATION: u64 = 1 << 12;
-        let mut universe = Universe::new(backend, Topology::OPEN, &self.subject.rule)?;
-        universe.insert(&self.subject.seed(soup).soup().to_bits().into())?;
+        let mut universe = Universe::new(backend, Topology::OPEN, &self.spec.rule)?;
+        universe.insert(&self.spec.seed(soup).soup().to_bits().into())?;
         let mut last_population = 0;
         for _ in 0..MOST_REVIEWS {
             universe.advance(REVIEW)?;
@@ -113,7 +113,7 @@ impl<'a> Worker<'a> {
             }
             last_population = population;
         }
-        self.settler.cells = Scraps::of_bits(universe.read(Rect::EVERYTHING)?.positions());
+        self.settler.cells = SmallBitmaps::of_bits(universe.read(Rect::EVERYTHING)?.positions());
         Ok(universe.generation())
     }
 

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use lifescope_core::error::Result;
-use lifescope_core::grid::{Cells, Frame, Point, Rect, Run, Scraps, Seed, Soup, SoupSymmetry, Topology};
+use lifescope_core::grid::{Cells, Frame, Point, Rect, Run, Seed, SmallBitmaps, Soup, SoupSymmetry, Topology};
 use lifescope_core::platform::threads::block_on;
 use lifescope_core::rule::Effort;
 use lifescope_engine::gpu::SoupTiles;
-use lifescope_engine::{Backend, Ink, Layer, Leg, Sampling, Universe};
+use lifescope_engine::{Backend, Ink, Layer, Sampling, StepRequest, Universe};
 use lifescope_formats::Pattern;
 
 use super::comparison::{Checked, Failure, SideBySide};
@@ -79,7 +79,7 @@ pub(super) fn edits(engines: &mut SideBySide) -> Checked {
     let after_a_start = |universe: &mut Universe| {
         let goal = universe.generation() + 24;
         while universe.generation() < goal {
-            universe.advance_toward(Leg::new(goal, Duration::ZERO))?;
+            universe.advance_toward(StepRequest::new(goal, Duration::ZERO))?;
         }
         Ok(())
     };
@@ -116,9 +116,12 @@ pub(super) fn populations(engines: &mut SideBySide) -> Checked {
     for every in [1, 7, 12] {
         engines.check_answers(&format!("the population of every {every} generations"), |universe| {
             let first = universe.generation();
-            let leg = Leg { sampling: Some(Sampling { first, every }), ..Leg::new(first + 120, Leg::SLICE) };
-            while universe.generation() < leg.goal {
-                universe.advance_toward(leg)?;
+            let request = StepRequest {
+                sampling: Some(Sampling { first, every }),
+                ..StepRequest::new(first + 120, StepRequest::SLICE)
+            };
+            while universe.generation() < request.goal {
+                universe.advance_toward(request)?;
             }
             Ok(universe.take_samples())
         })?;
@@ -142,7 +145,7 @@ pub(super) fn soups(engines: &mut SideBySide) -> Checked {
             tiles.push(&seed.soup(), symmetry.area());
         }
         let ash = block_on(runner.start(&tiles)?)?;
-        let mut cells = Scraps::default();
+        let mut cells = SmallBitmaps::default();
         let mut handed_back = 0;
         for (index, seed) in seeds.iter().enumerate() {
             let Some(generation) = ash.copy_to(index, &mut cells).filter(|&generation| generation > 0) else {

@@ -7,7 +7,7 @@ mod comparison;
 mod exercises;
 
 pub use comparison::Failure;
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_engine::Backend;
 
 pub struct CaseResult {
@@ -15,12 +15,12 @@ pub struct CaseResult {
     pub failure: Option<Failure>,
 }
 
-/// Fails only if `watch` does. Whatever else goes wrong is the failure of a case.
-pub fn run_all(gpu: &Backend, watch: Watch) -> Result<Vec<CaseResult>> {
+/// Fails only if `on_progress` does. Whatever else goes wrong is the failure of a case.
+pub fn run_all(gpu: &Backend, on_progress: ProgressFn) -> Result<Vec<CaseResult>> {
     let cases = cases::all(gpu);
     let mut results = Vec::new();
     for case in &cases {
-        watch(results.len() as f64 / cases.len() as f64)?;
+        on_progress(results.len() as f64 / cases.len() as f64)?;
         results.push(CaseResult { name: case.name(), failure: case.run().err() });
     }
     Ok(results)

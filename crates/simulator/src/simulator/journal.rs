@@ -2,13 +2,13 @@
 
 use std::time::{Duration, SystemTime};
 
-use lifescope_core::error::{Result, Watch, invalid};
+use lifescope_core::error::{ProgressFn, Result, invalid};
 use lifescope_core::grid::{Cells, Rect};
 use lifescope_core::rule::Rule;
-use lifescope_engine::{Backend, Cadence, Checkpoint, Ink, Replayable, Universe};
-use lifescope_formats::About;
+use lifescope_engine::{Backend, Checkpoint, CheckpointSchedule, Ink, Replayable, Universe};
+use lifescope_formats::Metadata;
 
-use crate::source::{Content, Source};
+use crate::source::{Source, SourceKind};
 
 /// Something that is done to a universe between two generations.
 pub(super) enum Alteration {
@@ -44,21 +44,22 @@ pub(super) struct Journal {
     origin: Origin,
     /// What has been done since the origin, each with its generation.
     alterations: Vec<(u64, Alteration)>,
-    cadence: Cadence,
+    checkpoint_schedule: CheckpointSchedule,
 }
 
 impl Journal {
-    pub fn load(source: &Source, backend: &Backend, watch: Watch) -> Result<(Self, About)> {
+    pub fn load(source: &Source, backend: &Backend, watch: ProgressFn) -> Result<(Self, Metadata)> {
         let mut origin = Origin::Unknown;
         if can_be_loaded_again(source) {
             origin = Origin::Source { source: Box::new(source.clone()), modified: modified(source) };
         }
-        let (universe, about) = source.load(backend, watch)?;
-        let mut journal = Self { universe, origin, alterations: Vec::new(), cadence: Cadence::default() };
-        if journal.may_need_rescue() && matches!(source.content, Content::File(_) | Content::Stdin) {
+        let (universe, metadata) = source.load(backend, watch)?;
+        let mut journal =
+            Self { universe, origin, alterations: Vec::new(), checkpoint_schedule: CheckpointSchedule::default() };
+        if journal.may_need_rescue() && matches!(source.content, SourceKind::File(_) | SourceKind::Stdin) {
             journal.take_checkpoint()?;
         }
-        Ok((journal, about))
+        Ok((journal, metadata))
     }
 
     fn may_need_rescue(&self) -> bool {
@@ -86,12 +87,12 @@ impl Journal {
 
     /// Counts `work`, and tells whether a checkpoint is now worth its cost.
     pub fn wants_checkpoint_after(&mut self, work: Duration) -> bool {
-        self.may_need_rescue() && self.cadence.is_due_after(work, &self.universe)
+        self.may_need_rescue() && self.checkpoint_schedule.is_due_after(work, &self.universe)
     }
 
     /// If the universe is too large for one, the journal stays as it is.
     pub fn take_checkpoint(&mut self) -> Result<()> {
-        if let Some(checkpoint) = self.cadence.take(&mut self.universe)? {
+        if let Some(checkpoint) = self.checkpoint_schedule.take(&mut self.universe)? {
             self.origin = Origin::Checkpoint(checkpoint);
             self.alterations.clear();
         }
@@ -104,18 +105,18 @@ impl Replayable for Journal {
         &mut self.universe
     }
 
-    fn replay_on(&mut self, backend: &Backend, watch: Watch) -> Result<()> {
+    fn replay_on(&mut self, backend: &Backend, watch: ProgressFn) -> Result<()> {
         let mut universe = match &self.origin {
             Origin::Checkpoint(checkpoint) => checkpoint.restore(backend, watch)?,
             Origin::Source { source, .. } if self.can_be_replayed() => source.load(backend, watch)?.0,
             _ => return Err(invalid!("the cells were too many for a checkpoint, and cannot be loaded again")),
         };
         for (generation, alteration) in &self.alterations {
-            universe.advance_watched(generation - universe.generation(), watch)?;
+            universe.advance_with_progress(generation - universe.generation(), watch)?;
             alteration.apply(&mut universe)?;
         }
         // Any samples are complete up to this generation, and stepping on from it gives the rest.
-        universe.advance_watched(self.universe.progress().confirmed - universe.generation(), watch)?;
+        universe.advance_with_progress(self.universe.counters().confirmed - universe.generation(), watch)?;
         self.universe = universe;
         Ok(())
     }
@@ -124,13 +125,13 @@ impl Replayable for Journal {
 /// A pipe can be read only once.
 pub(super) fn can_be_loaded_again(source: &Source) -> bool {
     match &source.content {
-        Content::Stdin => false,
-        Content::File(path) => path.is_file(),
+        SourceKind::Stdin => false,
+        SourceKind::File(path) => path.is_file(),
         _ => true,
     }
 }
 
 fn modified(source: &Source) -> Option<SystemTime> {
-    let Content::File(path) = &source.content else { return None };
+    let SourceKind::File(path) = &source.content else { return None };
     path.metadata().and_then(|file| file.modified()).ok()
 }

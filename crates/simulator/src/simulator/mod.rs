@@ -14,12 +14,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use journal::Journal;
-use lifescope_core::error::{Error, Result, Watch};
+use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_core::grid::Topology;
 use lifescope_core::rule::Rule;
 use lifescope_core::warning::{Warning, WarningKind};
 use lifescope_engine::{Backend, Census, EngineChoice, EngineOptions, Sample, Supervisor, Universe};
-use lifescope_formats::{About, Target};
+use lifescope_formats::{Metadata, Target};
 pub use pictures::{Densities, RenderOptions};
 
 use crate::census::Inventory;
@@ -37,7 +37,7 @@ pub struct Simulator {
     journal: Journal,
     supervisor: Supervisor,
     options: EngineOptions,
-    about: About,
+    metadata: Metadata,
     /// What the user has yet to be told.
     warnings: Vec<Warning>,
     losses: Losses,
@@ -71,7 +71,7 @@ impl Simulator {
 
     /// Fails as [`save`](Self::save) would for this format and this name, so that a long run need not be wasted.
     pub fn check_save(&self, path: impl AsRef<Path>) -> Result<()> {
-        check_save(self.universe(), &self.about, path.as_ref(), self.losses).map(drop)
+        check_save(self.universe(), &self.metadata, path.as_ref(), self.losses).map(drop)
     }
 
     /// Lets later saves use a format that does not keep the rule or the grid. Each then gives a [`Warning`].
@@ -82,13 +82,14 @@ impl Simulator {
     /// The contents that [`save`](Self::save) would give a file with this ending, such as `rle` or `mc.gz`.
     pub fn to_bytes(&mut self, ending: &str) -> Result<Vec<u8>> {
         let name = PathBuf::from(format!("pattern.{ending}"));
-        let about = About { file: None, ..self.about.clone() };
-        let loss = check_save(self.universe(), &about, &name, self.losses)?;
+        let metadata = Metadata { file: None, ..self.metadata.clone() };
+        let loss = check_save(self.universe(), &metadata, &name, self.losses)?;
         let target = Target::for_path(&name)?;
         let bytes = self.supervised(|universe| {
-            let header = header_for(universe, &about)?;
+            let header = header_for(universe, &metadata)?;
             let mut bytes = Vec::new();
-            write_cells(universe, &header, target, &mut bytes, &mut |_| Ok(())).map_err(|error| error.about(&name))?;
+            write_cells(universe, &header, target, &mut bytes, &mut |_| Ok(()))
+                .map_err(|error| error.for_file(&name))?;
             Ok(bytes)
         })?;
         let doubt = target.warning_for(self.census()?.bounds);
@@ -104,17 +105,17 @@ impl Simulator {
 
     /// The name that the pattern's file gives it.
     pub fn name(&self) -> Option<&str> {
-        self.about.name.as_deref()
+        self.metadata.name.as_deref()
     }
 
     /// The author that the pattern's file names.
     pub fn author(&self) -> Option<&str> {
-        self.about.author.as_deref()
+        self.metadata.author.as_deref()
     }
 
     /// The comments of the pattern's file.
     pub fn comments(&self) -> &[String] {
-        &self.about.comments
+        &self.metadata.comments
     }
 
     /// The generation that the cells are in.
@@ -165,7 +166,7 @@ impl Simulator {
         Ok(self.identify_watched(limit, &mut 0, &mut watching(on_progress))?.verdict)
     }
 
-    pub fn load_watched(source: &Source, options: &EngineOptions, watch: Watch) -> Result<Self> {
+    pub fn load_watched(source: &Source, options: &EngineOptions, watch: ProgressFn) -> Result<Self> {
         let (supervisor, backend) = Supervisor::for_options(options, source.soup_cells())?;
         Self::start(source, &backend, supervisor, options, watch)
     }
@@ -175,15 +176,15 @@ impl Simulator {
         backend: &Backend,
         supervisor: Supervisor,
         options: &EngineOptions,
-        watch: Watch,
+        watch: ProgressFn,
     ) -> Result<Self> {
-        let (journal, about) = match Journal::load(source, backend, watch) {
+        let (journal, metadata) = match Journal::load(source, backend, watch) {
             Err(error @ Error::Gpu(_)) if journal::can_be_loaded_again(source) => {
-                let (journal, mut about) = Journal::load(source, supervisor.cpu(), watch)?;
-                about
+                let (journal, mut metadata) = Journal::load(source, supervisor.cpu(), watch)?;
+                metadata
                     .warnings
                     .push(WarningKind::GpuReplaced.saying(format!("{error}. The CPU engine has taken over.")));
-                (journal, about)
+                (journal, metadata)
             }
             loaded => loaded?,
         };
@@ -191,28 +192,28 @@ impl Simulator {
             journal,
             supervisor,
             options: options.clone(),
-            warnings: about.warnings.clone(),
+            warnings: metadata.warnings.clone(),
             losses: Losses::Refused,
-            about,
+            metadata,
             samples: Vec::new(),
             stepping_time: Duration::ZERO,
         })
     }
 
-    pub fn save_watched(&mut self, path: &Path, watch: Watch) -> Result<()> {
-        let about = self.about.clone();
+    pub fn save_watched(&mut self, path: &Path, watch: ProgressFn) -> Result<()> {
+        let metadata = self.metadata.clone();
         let losses = self.losses;
-        let warnings = self.supervised(|universe| save(universe, &about, path, losses, watch))?;
+        let warnings = self.supervised(|universe| save(universe, &metadata, path, losses, watch))?;
         self.warnings.extend(warnings);
         Ok(())
     }
 
     /// `reached` is raised to the last generation looked at, even if the search fails.
-    pub fn identify_watched(&mut self, limit: u64, reached: &mut u64, watch: Watch) -> Result<Identified> {
+    pub fn identify_watched(&mut self, limit: u64, reached: &mut u64, watch: ProgressFn) -> Result<Identified> {
         // The CPU is the quicker at single steps.
         let cpu = self.supervisor.cpu().clone();
-        let mut onlooker = |copy: &mut Universe| *reached = copy.generation().max(*reached);
-        self.supervised(|universe| identify(universe, &cpu, limit, &mut onlooker, watch))
+        let mut observer = |copy: &mut Universe| *reached = copy.generation().max(*reached);
+        self.supervised(|universe| identify(universe, &cpu, limit, &mut observer, watch))
     }
 
     /// Takes a copy that is further on, which took this long to get there, unless the user wants another engine.
@@ -224,7 +225,7 @@ impl Simulator {
         }
     }
 
-    pub fn objects_watched(&mut self, watch: Watch) -> Result<Inventory> {
+    pub fn objects_watched(&mut self, watch: ProgressFn) -> Result<Inventory> {
         self.supervised(|universe| objects_of(universe, watch))
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use lifescope_core::colour::Palette;
-use lifescope_core::error::{Result, Watch, invalid};
+use lifescope_core::error::{ProgressFn, Result, invalid};
 use lifescope_core::grid::{Frame, Rect};
 use lifescope_engine::{Backend, EngineChoice, Layer};
 use lifescope_graphics::render::Appearance;
@@ -84,7 +84,13 @@ impl Simulator {
     }
 
     /// Records a film by stepping the cells themselves, since a huge grid may have no room for a copy.
-    pub fn record_and_end(mut self, film: &Film, drawing_backend: &Backend, path: &Path, watch: Watch) -> Result<()> {
+    pub fn record_and_end(
+        mut self,
+        film: &Film,
+        drawing_backend: &Backend,
+        path: &Path,
+        watch: ProgressFn,
+    ) -> Result<()> {
         film.record(&mut self.journal.universe, drawing_backend, path, watch)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use lifescope_core::error::{Error, Result, Watch, invalid};
-use lifescope_engine::{CardOpener, Leg, Sample, Sampling, Universe};
+use lifescope_core::error::{Error, ProgressFn, Result, invalid};
+use lifescope_engine::{CardOpener, Sample, Sampling, StepRequest, Universe};
 
 use super::{OnProgress, Simulator, watching};
 
@@ -36,11 +36,11 @@ impl Simulator {
         self.stepping_time
     }
 
-    pub fn step_watched(&mut self, generations: u64, watch: Watch) -> Result<()> {
-        let leg = Leg::new(self.universe().goal_after(generations)?, Leg::SLICE);
+    pub fn step_watched(&mut self, generations: u64, watch: ProgressFn) -> Result<()> {
+        let request = StepRequest::new(self.universe().goal_after(generations)?, StepRequest::SLICE);
         let mut stepped = Ok(());
-        while stepped.is_ok() && self.generation() < leg.goal {
-            stepped = watch(self.share_of(generations, leg)).and_then(|()| self.step_a_slice(leg));
+        while stepped.is_ok() && self.generation() < request.goal {
+            stepped = watch(self.share_of(generations, request)).and_then(|()| self.step_a_slice(request));
         }
         self.finish().and(stepped)
     }
@@ -52,19 +52,20 @@ impl Simulator {
         generations: u64,
         every: u64,
         report: &mut dyn FnMut(Sample) -> std::result::Result<(), E>,
-        watch: Watch,
+        watch: ProgressFn,
     ) -> std::result::Result<Result<()>, E> {
         if every == 0 {
             return Err(invalid!("samples must be at least one generation apart").into());
         }
         let sampling = Some(Sampling { first: self.generation(), every });
-        let leg = Leg { sampling, ..Leg::new(self.universe().goal_after(generations)?, Leg::SLICE) };
+        let request =
+            StepRequest { sampling, ..StepRequest::new(self.universe().goal_after(generations)?, StepRequest::SLICE) };
         let mut last_reported = self.generation();
         report(self.sample()?)?;
         let mut stepped = Ok(());
         loop {
-            if stepped.is_ok() && self.generation() < leg.goal {
-                stepped = watch(self.share_of(generations, leg)).and_then(|()| self.step_a_slice(leg));
+            if stepped.is_ok() && self.generation() < request.goal {
+                stepped = watch(self.share_of(generations, request)).and_then(|()| self.step_a_slice(request));
             } else if self.universe().has_work_in_flight() {
                 self.finish()?;
             } else {
@@ -86,8 +87,8 @@ impl Simulator {
         self.timed(Universe::finish).or_else(|error| self.rescue(error, true))
     }
 
-    fn share_of(&self, generations: u64, leg: Leg) -> f64 {
-        self.universe().progress().done_since(leg.goal - generations) / generations as f64
+    fn share_of(&self, generations: u64, request: StepRequest) -> f64 {
+        self.universe().counters().done_since(request.goal - generations) / generations as f64
     }
 
     fn sample(&mut self) -> Result<Sample> {
@@ -96,15 +97,15 @@ impl Simulator {
     }
 
     /// This may leave work in flight.
-    pub(super) fn step_a_slice(&mut self, leg: Leg) -> Result<()> {
-        self.try_a_slice(leg).or_else(|error| self.rescue(error, true))
+    pub(super) fn step_a_slice(&mut self, request: StepRequest) -> Result<()> {
+        self.try_a_slice(request).or_else(|error| self.rescue(error, true))
     }
 
-    fn try_a_slice(&mut self, leg: Leg) -> Result<()> {
+    fn try_a_slice(&mut self, request: StepRequest) -> Result<()> {
         let first = self.generation();
-        self.journal.universe.warm_up(leg.next_stop(first) - first)?;
+        self.journal.universe.warm_up(request.next_stop(first) - first)?;
         let time_before = self.stepping_time;
-        self.timed(|universe| universe.advance_toward(leg))?;
+        self.timed(|universe| universe.advance_toward(request))?;
         let time = self.stepping_time - time_before;
 
         if self.journal.wants_checkpoint_after(time) {
@@ -112,7 +113,7 @@ impl Simulator {
             self.journal.take_checkpoint()?;
         }
         let done = self.generation() - first;
-        let remaining = leg.goal - self.generation();
+        let remaining = request.goal - self.generation();
         if let Some(open_card) = self.supervisor.offer_card(&self.journal.universe, done, time, remaining) {
             self.move_to_card(open_card)?;
         }

@@ -8,14 +8,14 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lifescope_core::error::{Error, Result, Watch};
+use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_core::grid::{Edges, Rect, Seed, Soup, Topology};
 use lifescope_core::platform::fs::{self, File};
 use lifescope_core::platform::is_file;
 use lifescope_core::rule::Rule;
 use lifescope_engine::{Backend, Universe};
 use lifescope_formats::{
-    About, Halftone, Preset, ReadOptions, Reader, RuleLibrary, Showing, patterns_in_archive, read_rules_in,
+    Halftone, Metadata, Preset, ReadOptions, Reader, RuleLibrary, Showing, patterns_in_archive, read_rules_in,
 };
 pub use saving::{Losses, check_save, header_for, save, write_cells};
 
@@ -23,7 +23,7 @@ pub use saving::{Losses, check_save, header_for, save, write_cells};
 pub const DEFAULT_SIZE: [u64; 2] = [1024, 1024];
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Content {
+pub enum SourceKind {
     #[default]
     Empty,
     Soup {
@@ -42,7 +42,7 @@ pub enum Content {
     },
 }
 
-impl Content {
+impl SourceKind {
     /// There is no reader for an empty grid or a soup.
     pub fn reader(&self, options: &ReadOptions) -> Result<Option<Reader<'_>>> {
         Ok(Some(match self {
@@ -89,7 +89,7 @@ impl Content {
 /// folder, and in those of an installed Golly.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Source {
-    pub content: Content,
+    pub content: SourceKind,
     pub size: Option<[u64; 2]>,
     pub edges: Option<Edges>,
     /// This gives what the size and the edges cannot say, such as a shift or an endless axis.
@@ -108,22 +108,22 @@ impl Source {
 
     /// A pattern file, a zip file or a picture. Its format is recognised by its content.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self::new(Content::File(path.into()))
+        Self::new(SourceKind::File(path.into()))
     }
 
     /// The contents of such a file, or a post that has a pattern in it.
     pub fn bytes(contents: impl AsRef<[u8]>) -> Self {
-        Self::new(Content::Bytes { name: "pattern".into(), bytes: contents.as_ref().into() })
+        Self::new(SourceKind::Bytes { name: "pattern".into(), bytes: contents.as_ref().into() })
     }
 
     /// One of the built-in classics, by a name such as `glider`.
     pub fn preset(name: &str) -> Result<Self> {
-        Ok(Self::new(Content::Preset(Preset::find(name)?)))
+        Ok(Self::new(SourceKind::Preset(Preset::find(name)?)))
     }
 
     /// Random cells with a `density` from 0 to 1. They fill a 1024×1024 torus unless a size or edges are given.
     pub fn soup(density: f64, seed: u64) -> Self {
-        Self::new(Content::Soup { density, seed })
+        Self::new(SourceKind::Soup { density, seed })
     }
 
     /// Sets the size of the grid. With open edges it is the size of a soup.
@@ -178,14 +178,14 @@ impl Source {
         self
     }
 
-    pub fn new(content: Content) -> Self {
+    pub fn new(content: SourceKind) -> Self {
         Self { content, ..Self::default() }
     }
 
     /// Returns the places in which its rule is looked for.
     pub fn rules(&self) -> RuleLibrary {
         let rules = &self.reading.rules;
-        if let Content::File(path) = &self.content { rules.for_pattern_at(path) } else { rules.clone() }
+        if let SourceKind::File(path) = &self.content { rules.for_pattern_at(path) } else { rules.clone() }
     }
 
     /// Makes it one that can be loaded again, whatever becomes of a file of up to `kept_size` bytes.
@@ -196,14 +196,14 @@ impl Source {
 
     /// Lists the patterns to choose from, if it is a zip file of several and none has been chosen.
     pub fn choices(&self) -> Option<Vec<String>> {
-        let Content::File(path) = &self.content else { return None };
+        let SourceKind::File(path) = &self.content else { return None };
         let is_open_to_choice = self.reading.entry.is_none() && is_file(path);
         is_open_to_choice.then(|| patterns_in_archive(path)).filter(|patterns| patterns.len() > 1)
     }
 
     /// Returns the path of a rule file, or of a zip file that has only such. It fails if one of them is faulty.
     pub fn rules_to_install(&self) -> Result<Option<&Path>> {
-        let Content::File(path) = &self.content else { return Ok(None) };
+        let SourceKind::File(path) = &self.content else { return Ok(None) };
         let has_rules = self.reading.entry.is_none() && is_file(path) && !read_rules_in(path)?.is_empty();
         Ok(has_rules.then_some(path))
     }
@@ -211,15 +211,15 @@ impl Source {
     /// Returns the file that it reads. Standard input may be one too.
     pub fn path(&self) -> Option<&Path> {
         match &self.content {
-            Content::File(path) => Some(path),
-            Content::Stdin => Some(Path::new("/dev/stdin")),
+            SourceKind::File(path) => Some(path),
+            SourceKind::Stdin => Some(Path::new("/dev/stdin")),
             _ => None,
         }
     }
 
     /// Finds a rule as if the pattern named it. A stream can be read only once, so what it carries does not count.
     pub fn find_rule(&self, name: &str) -> Result<Rule> {
-        let can_be_read_again = matches!(&self.content, Content::File(path) if is_file(path));
+        let can_be_read_again = matches!(&self.content, SourceKind::File(path) if is_file(path));
         match (can_be_read_again && RuleLibrary::may_need_a_file(name)).then(|| self.reader()) {
             Some(Ok(Some(reader))) => reader.rule_named(name),
             _ => self.rules().find(name),
@@ -233,7 +233,7 @@ impl Source {
     /// How many cells it fills, if it is a soup.
     pub fn soup_cells(&self) -> Option<u128> {
         let [width, height] = self.size.unwrap_or(DEFAULT_SIZE);
-        matches!(self.content, Content::Soup { .. }).then_some(u128::from(width) * u128::from(height))
+        matches!(self.content, SourceKind::Soup { .. }).then_some(u128::from(width) * u128::from(height))
     }
 
     /// Fails if it names a file that cannot be read or does not begin like a pattern.
@@ -241,7 +241,7 @@ impl Source {
         match &self.content {
             _ if self.rules_to_install()?.is_some() || self.choices().is_some() => Ok(()),
             // A pipe can be read only once.
-            Content::File(path) if path.is_file() || path.is_dir() || !path.exists() => {
+            SourceKind::File(path) if path.is_file() || path.is_dir() || !path.exists() => {
                 let Some(reader) = self.reader()? else { return Ok(()) };
                 self.rule.clone().map_or_else(|| reader.rule(), Ok)?;
                 self.topology_for(&reader).map(drop)
@@ -250,36 +250,36 @@ impl Source {
         }
     }
 
-    pub fn load(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
-        let (mut universe, about) = self.load_cells(backend, watch)?;
-        universe.advance_watched(self.generation.saturating_sub(universe.generation()), watch)?;
-        Ok((universe, about))
+    pub fn load(&self, backend: &Backend, on_progress: ProgressFn) -> Result<(Universe, Metadata)> {
+        let (mut universe, metadata) = self.load_cells(backend, on_progress)?;
+        universe.advance_with_progress(self.generation.saturating_sub(universe.generation()), on_progress)?;
+        Ok((universe, metadata))
     }
 
-    fn load_cells(&self, backend: &Backend, watch: Watch) -> Result<(Universe, About)> {
+    fn load_cells(&self, backend: &Backend, on_progress: ProgressFn) -> Result<(Universe, Metadata)> {
         let Some(reader) =
             self.content.reader(&ReadOptions { memory: backend.memory().clone(), ..self.reading.clone() })?
         else {
-            return Ok((self.generate(backend, watch)?, About::default()));
+            return Ok((self.generate(backend, on_progress)?, Metadata::default()));
         };
         let rule = self.rule.clone().map_or_else(|| reader.rule(), Ok)?;
         let topology = self.topology_for(&reader)?;
         let mut universe = Universe::new(backend, topology, &rule)?;
         universe.set_generation(reader.header.generation);
         let mut chunks = 0;
-        let about = reader.read_cells(topology, &rule, &mut |contents, share| {
+        let metadata = reader.read_cells(topology, &rule, &mut |contents, share| {
             chunks += 1;
             // A file this long probably fills its grid, and growing step by step would copy it.
             if let Some(grid) = topology.grid().filter(|_| chunks == 2) {
                 universe.expect(grid)?;
             }
-            watch(share)?;
-            universe.add(&contents, watch)
+            on_progress(share)?;
+            universe.add(&contents, on_progress)
         })?;
-        Ok((universe, About { file: self.path().map(PathBuf::from), ..about }))
+        Ok((universe, Metadata { file: self.path().map(PathBuf::from), ..metadata }))
     }
 
-    fn generate(&self, backend: &Backend, watch: Watch) -> Result<Universe> {
+    fn generate(&self, backend: &Backend, on_progress: ProgressFn) -> Result<Universe> {
         let [width, height] = self.size.unwrap_or(DEFAULT_SIZE);
         let own = self.grid.unwrap_or(Topology::OPEN);
         // Along an endless axis, the size is only that of the soup.
@@ -287,10 +287,10 @@ impl Source {
             if own != Topology::OPEN && own.size().is_none() { own.sides() } else { [Some(width), Some(height)] };
         let topology = own.changed_to(sides, self.edges.unwrap_or(Edges::Wrap))?;
         let mut universe = Universe::new(backend, topology, self.rule.as_ref().unwrap_or(&Rule::LIFE))?;
-        if let Content::Soup { density, seed } = self.content {
+        if let SourceKind::Soup { density, seed } = self.content {
             let [across, down] = topology.sides();
             let area: Rect = Topology::new(across.unwrap_or(width), down.unwrap_or(height), Edges::Dead)?.extent();
-            universe.fill_watched(&Soup::new(area, density, seed)?, watch)?;
+            universe.fill_with_progress(&Soup::new(area, density, seed)?, on_progress)?;
         }
         Ok(universe)
     }

@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
-use lifescope_core::error::{Error, Result, Watch, invalid};
+use lifescope_core::error::{Error, ProgressFn, Result, invalid};
 use lifescope_core::files::{WriteResult, write_atomically};
 use lifescope_core::grid::Cells;
 use lifescope_core::platform::writing::is_same_file;
 use lifescope_core::rule::Rule;
 use lifescope_core::warning::{Warning, WarningKind};
 use lifescope_engine::Universe;
-use lifescope_formats::{About, Header, Parts, RuleLibrary, Target};
+use lifescope_formats::{Header, Metadata, Parts, RuleLibrary, Target};
 
 /// Whether a file may open as another universe than the one saved.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,10 +21,10 @@ pub enum Losses {
 
 /// Fails unless the universe can be saved to `path`, however it is stepped until then. Returns a warning of what
 /// would be lost, if that is allowed.
-pub fn check_save(universe: &Universe, about: &About, path: &Path, losses: Losses) -> Result<Option<Warning>> {
+pub fn check_save(universe: &Universe, metadata: &Metadata, path: &Path, losses: Losses) -> Result<Option<Warning>> {
     let target = Target::for_path(path)?;
     target.check(universe.rule())?;
-    if let Some((file, not_kept)) = about.file.as_ref().zip(about.not_kept)
+    if let Some((file, not_kept)) = metadata.file.as_ref().zip(metadata.not_kept)
         && is_same_file(file, path)
     {
         let name = path.display();
@@ -54,18 +54,24 @@ fn is_hidden_by_a_file(rule: &Rule, path: &Path) -> bool {
 }
 
 /// Writes the universe, a strip at a time, in the format that `path` suggests.
-pub fn save(universe: &mut Universe, about: &About, path: &Path, losses: Losses, watch: Watch) -> Result<Vec<Warning>> {
-    let loss = check_save(universe, about, path, losses)?;
+pub fn save(
+    universe: &mut Universe,
+    metadata: &Metadata,
+    path: &Path,
+    losses: Losses,
+    on_progress: ProgressFn,
+) -> Result<Vec<Warning>> {
+    let loss = check_save(universe, metadata, path, losses)?;
     let target = Target::for_path(path)?;
-    let header = header_for(universe, about)?;
+    let header = header_for(universe, metadata)?;
     let doubt = target.warning_for(universe.census()?.bounds);
-    write_atomically(path, |file| write_cells(universe, &header, target, file, watch))?;
+    write_atomically(path, |file| write_cells(universe, &header, target, file, on_progress))?;
     Ok(loss.into_iter().chain(doubt).collect())
 }
 
-pub fn header_for(universe: &mut Universe, about: &About) -> Result<Header> {
+pub fn header_for(universe: &mut Universe, metadata: &Metadata) -> Result<Header> {
     let bounds = universe.census()?.bounds;
-    Ok(Header::new(about.clone(), universe.rule(), universe.topology(), universe.generation(), bounds))
+    Ok(Header::new(metadata.clone(), universe.rule(), universe.topology(), universe.generation(), bounds))
 }
 
 pub fn write_cells(
@@ -73,7 +79,7 @@ pub fn write_cells(
     header: &Header,
     target: Target,
     out: &mut dyn Write,
-    watch: Watch,
+    on_progress: ProgressFn,
 ) -> WriteResult {
     let memory = universe.backend().memory().clone();
     if let Some(tree) = universe.tree().filter(|_| target.holds_trees()) {
@@ -82,6 +88,6 @@ pub fn write_cells(
     let parts: Box<dyn ExactSizeIterator<Item = Result<Cells>>> =
         if target.holds_trees() { Box::new(universe.pieces()?) } else { Box::new(universe.strips()?) };
     let count = parts.len() as f64;
-    let mut watched = parts.enumerate().map(|(index, part)| watch(index as f64 / count).and(part));
+    let mut watched = parts.enumerate().map(|(index, part)| on_progress(index as f64 / count).and(part));
     target.write(out, header, Parts::Blocks(&mut watched), &memory)
 }

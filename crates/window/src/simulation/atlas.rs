@@ -20,7 +20,7 @@ const MAX_REACH: i64 = 16;
 
 /// One soup of the atlas as it is now.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Exhibit {
+pub struct AtlasTile {
     pub variation: Variation,
     pub picture: Arc<Picture>,
 }
@@ -60,8 +60,8 @@ impl Atlas {
         &self.soups[0].0.rule
     }
 
-    pub fn step(&mut self) -> Result<Vec<Exhibit>> {
-        let exhibit = |(variation, universe): &mut (Variation, Universe)| {
+    pub fn step(&mut self) -> Result<Vec<AtlasTile>> {
+        let tile = |(variation, universe): &mut (Variation, Universe)| {
             let grid = universe.topology().extent();
             let generation = universe.generation();
             if generation.is_multiple_of(LIFETIME) {
@@ -73,8 +73,8 @@ impl Atlas {
             // Two generations at a time keep a flashing background from flickering.
             universe.advance(beat_of(universe))?;
             let picture = Arc::new(universe.picture(Frame::covering(grid, 0), Layer::Cells)?);
-            Ok(Exhibit { variation: variation.clone(), picture })
+            Ok(AtlasTile { variation: variation.clone(), picture })
         };
-        self.soups.iter_mut().map(exhibit).collect()
+        self.soups.iter_mut().map(tile).collect()
     }
 }

@@ -16,7 +16,7 @@ use super::history::{Event, Revision};
 use super::outbox::{Backlog, Outbox};
 use super::pacing::Throttle;
 use super::{Reply, Session};
-use crate::storage::{Home, Recovery};
+use crate::storage::{Recovery, Storage};
 
 const INTERVAL: Duration = Duration::from_millis(500);
 /// The pause after each copy, as a multiple of how long it took. Writing takes several times more.
@@ -36,9 +36,9 @@ pub(super) struct Backup {
 }
 
 impl Backup {
-    pub fn new(home: &Home, outbox: &Outbox) -> Self {
-        let drawing = RecoveryWriter::new(home.recovery(), outbox.flags.backlog.clone(), outbox.clone());
-        let run = RecoveryWriter::new(home.recovery(), Arc::default(), outbox.clone());
+    pub fn new(storage: &Storage, outbox: &Outbox) -> Self {
+        let drawing = RecoveryWriter::new(storage.recovery(), outbox.flags.backlog.clone(), outbox.clone());
+        let run = RecoveryWriter::new(storage.recovery(), Arc::default(), outbox.clone());
         Self { drawing, run, noted: Weak::new(), stepping: Duration::ZERO, set_aside: None }
     }
 
@@ -167,7 +167,7 @@ impl RecoveryWriter {
         let too_large =
             || Error::TooLarge(format!("a copy of the cells takes more than {mebibytes} MiB, or than is free"));
         let checkpoint = checkpoint?.ok_or_else(too_large);
-        let about = session.start().about.clone();
+        let metadata = session.start().metadata.clone();
         let recovery = self.recovery.clone();
         let failure = self.failure.clone();
         let outbox = self.outbox.clone();
@@ -175,7 +175,7 @@ impl RecoveryWriter {
         let changes = backlog.made();
         self.writer = Some(threads::spawn(move || {
             threads::lower_priority();
-            let error = checkpoint.and_then(|checkpoint| lock(&recovery).write(checkpoint, about)).err();
+            let error = checkpoint.and_then(|checkpoint| lock(&recovery).write(checkpoint, metadata)).err();
             if error.is_none() {
                 backlog.settle(changes);
             }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use lifescope_core::error::{Result, invalid};
-use lifescope_core::grid::{Contents, Topology};
+use lifescope_core::grid::{CellData, Topology};
 use lifescope_core::rule::Rule;
 use lifescope_core::text::grouped;
 use lifescope_core::warning::Warning;
 use lifescope_engine::Universe;
-use lifescope_formats::{About, Header, ReadOptions, Target};
-use lifescope_simulator::source::Content;
+use lifescope_formats::{Header, Metadata, ReadOptions, Target};
+use lifescope_simulator::source::SourceKind;
 
 use super::Stencil;
 
@@ -32,9 +32,9 @@ pub struct PickedUp {
     pub warnings: Vec<Warning>,
 }
 
-pub(super) fn copy(contents: &Contents, universe: &Universe) -> Result<Copied> {
+pub(super) fn copy(contents: &CellData, universe: &Universe) -> Result<Copied> {
     let stencil = Stencil::around(contents)?.ok_or_else(|| invalid!("there are no cells to copy"))?;
-    if contents.population() > MAX_POPULATION_AS_TEXT || matches!(contents, Contents::Tree(_)) {
+    if contents.population() > MAX_POPULATION_AS_TEXT || matches!(contents, CellData::Tree(_)) {
         let count = grouped(contents.population());
         // The mark tells this copy from any other of the same size.
         let mark = fastrand::u64(..);
@@ -42,7 +42,7 @@ pub(super) fn copy(contents: &Contents, universe: &Universe) -> Result<Copied> {
         return Ok(Copied { text, stencil: Some(stencil) });
     }
     let header =
-        Header::new(About::default(), universe.rule(), Topology::OPEN, universe.phase(), stencil.contents.bounds());
+        Header::new(Metadata::default(), universe.rule(), Topology::OPEN, universe.phase(), stencil.contents.bounds());
     let mut text = Vec::new();
     let header = Header { position: None, carried_rules: Vec::new(), ..header };
     let written = Target::RLE.write_contents(&mut text, &header, vec![stencil.contents.clone()]);
@@ -51,8 +51,8 @@ pub(super) fn copy(contents: &Contents, universe: &Universe) -> Result<Copied> {
 }
 
 /// Any grid that the pattern names is of no account.
-pub(super) fn pick_up(content: &Content, options: ReadOptions, universe: &mut Universe) -> Result<PickedUp> {
-    let is_paste = matches!(content, Content::Bytes { .. });
+pub(super) fn pick_up(content: &SourceKind, options: ReadOptions, universe: &mut Universe) -> Result<PickedUp> {
+    let is_paste = matches!(content, SourceKind::Bytes { .. });
     let reader = content.reader(&ReadOptions { is_paste, ..options })?;
     let reader = reader.ok_or_else(|| invalid!("there is nothing to stamp"))?;
     let names_a_rule = reader.header.rule.is_some();
@@ -63,7 +63,7 @@ pub(super) fn pick_up(content: &Content, options: ReadOptions, universe: &mut Un
     {
         rule = if universe.rule().plain().is_some() { universe.rule().clone() } else { plain };
     }
-    let (contents, about) = reader.read_all_on(Topology::OPEN, &rule)?;
+    let (contents, metadata) = reader.read_all_on(Topology::OPEN, &rule)?;
     let stencil = Stencil::around(&contents)?.ok_or_else(|| invalid!("the pattern has no cells"))?;
-    Ok(PickedUp { stencil, rule: names_a_rule.then_some(rule), warnings: about.warnings })
+    Ok(PickedUp { stencil, rule: names_a_rule.then_some(rule), warnings: metadata.warnings })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lifescope_core::error::{Error, Result, invalid};
-use lifescope_core::grid::{Bits, Cells, Clip, Contents, PasteMode, Point, Rect, Soup, Symmetry, Turn};
+use lifescope_core::grid::{Bits, CellData, Cells, Clip, PasteMode, Point, Rect, Soup, Symmetry, Turn};
 use lifescope_core::text::grouped;
 use lifescope_engine::{Ink, Universe};
 use lifescope_simulator::edit::{Brush, Sketch};
@@ -17,7 +17,7 @@ const MAX_CELLS: u128 = 1 << 31;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Stencil {
     /// The cells' positions count from the stencil's top-left corner.
-    pub contents: Contents,
+    pub contents: CellData,
     pub width: i64,
     pub height: i64,
     pub sketch: Sketch,
@@ -25,13 +25,13 @@ pub struct Stencil {
 
 impl Stencil {
     /// Makes a stencil with no margin, or returns `None` if there are no cells.
-    pub fn around(contents: &Contents) -> Result<Option<Arc<Self>>> {
+    pub fn around(contents: &CellData) -> Result<Option<Arc<Self>>> {
         let Some(bounds) = contents.bounds() else { return Ok(None) };
         Ok(Some(Self::new(contents.moved(bounds.corner(), Point::default())?, bounds)))
     }
 
     /// Makes a stencil of the whole of `area`, in which `contents` lie.
-    pub(super) fn of_area(contents: &Contents, area: Rect) -> Result<Arc<Self>> {
+    pub(super) fn of_area(contents: &CellData, area: Rect) -> Result<Arc<Self>> {
         Ok(Self::new(contents.moved(area.corner(), Point::default())?, area))
     }
 
@@ -44,7 +44,7 @@ impl Stencil {
         Ok(Self::new(self.contents.turned(turn, area, Point::default())?, turn.area_after(area)))
     }
 
-    fn new(contents: Contents, size: Rect) -> Arc<Self> {
+    fn new(contents: CellData, size: Rect) -> Arc<Self> {
         Arc::new(Self { sketch: Sketch::of(&contents), contents, width: size.width(), height: size.height() })
     }
 }
@@ -184,13 +184,13 @@ fn check_selection(universe: &Universe, area: Rect) -> Result<()> {
 }
 
 /// The cells of a selection, unless they are too many to hold.
-pub(super) fn read_selection(universe: &mut Universe, area: Rect) -> Result<Contents> {
+pub(super) fn read_selection(universe: &mut Universe, area: Rect) -> Result<CellData> {
     check_selection(universe, area)?;
     universe.contents_within(area)
 }
 
 /// Takes the cells out of `area`, and puts in what `change` makes of them, there or elsewhere.
-fn replace(universe: &mut Universe, area: Rect, change: impl FnOnce(&Contents) -> Result<Contents>) -> Result<()> {
+fn replace(universe: &mut Universe, area: Rect, change: impl FnOnce(&CellData) -> Result<CellData>) -> Result<()> {
     let old = read_selection(universe, area)?;
     let new = change(&old)?;
     universe.replace(area, old, new)
@@ -198,14 +198,14 @@ fn replace(universe: &mut Universe, area: Rect, change: impl FnOnce(&Contents) -
 
 /// Neither kind of partial step counts as a generation.
 fn step_outside(universe: &mut Universe, area: Rect) -> Result<()> {
-    let watch = &mut |_| Ok(());
+    let on_progress = &mut |_| Ok(());
     let kept = read_selection(universe, area)?;
-    let mut stepped = universe.copied(watch)?;
+    let mut stepped = universe.copied(on_progress)?;
     stepped.clear(area)?;
     stepped.advance(beat_of(universe))?;
     replace(&mut stepped, area, |_| Ok(kept))?;
     // An engine that has stepped has plans that go by the generation, so a fresh one takes the cells.
-    let mut result = stepped.copied(watch)?;
+    let mut result = stepped.copied(on_progress)?;
     result.set_generation(universe.generation());
     *universe = result;
     Ok(())

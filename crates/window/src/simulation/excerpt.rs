@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use lifescope_core::error::Result;
-use lifescope_core::grid::{Contents, Rect, Topology};
+use lifescope_core::grid::{CellData, Rect, Topology};
 use lifescope_engine::{Backend, Universe};
 
 /// Returns the generations by which a part is stepped. A flashing background takes two to be as it was.
@@ -12,7 +12,7 @@ pub(super) fn beat_of(universe: &Universe) -> u64 {
 }
 
 /// Returns what `contents` become in one beat, alone on the open plane and under the rule of `universe`.
-pub(super) fn stepped_alone(contents: &Contents, universe: &Universe) -> Result<Contents> {
+pub(super) fn stepped_alone(contents: &CellData, universe: &Universe) -> Result<CellData> {
     let mut alone = empty_like(universe, Topology::OPEN)?;
     alone.add(contents, &mut |_| Ok(()))?;
     alone.advance(beat_of(universe))?;

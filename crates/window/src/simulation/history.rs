@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use lifescope_core::grid::Topology;
 use lifescope_core::rule::Rule;
-use lifescope_formats::About;
-use lifescope_simulator::source::{Content, Source};
+use lifescope_formats::Metadata;
+use lifescope_simulator::source::{Source, SourceKind};
 
 use super::Edit;
 
@@ -19,7 +19,7 @@ const MAX_UNDO_BYTES: u64 = 256 << 20;
 
 pub(super) struct Start {
     pub source: Source,
-    pub about: About,
+    pub metadata: Metadata,
     /// This is the name of the file that the user opened, if it was one.
     pub file_name: Option<String>,
     pub generation: u64,
@@ -48,7 +48,7 @@ pub(super) struct Event {
 impl Event {
     pub fn first(start: Start) -> Arc<Self> {
         let is_edited = start.is_recovered;
-        let bytes = if let Content::Bytes { bytes, .. } = &start.source.content { bytes.len() as u64 } else { 0 };
+        let bytes = if let SourceKind::Bytes { bytes, .. } = &start.source.content { bytes.len() as u64 } else { 0 };
         Arc::new(Self { generation: start.generation, start: Arc::new(start), change: None, is_edited, bytes })
     }
 

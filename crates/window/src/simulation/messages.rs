@@ -7,16 +7,16 @@ use lifescope_core::grid::{Frame, Picture, Point, Rect, Topology};
 use lifescope_core::rule::Rule;
 use lifescope_core::warning::Warning;
 use lifescope_engine::{Census, EngineChoice, EngineKind, Sample};
-use lifescope_formats::{About, Halftone, Speed};
+use lifescope_formats::{Halftone, Metadata, Speed};
 use lifescope_graphics::render::{Colouring, Pictures};
 use lifescope_simulator::census::KindCount;
 use lifescope_simulator::edit::Sketch;
 use lifescope_simulator::export::Film;
 use lifescope_simulator::link::{Link, Presentation};
-use lifescope_simulator::measure::{Label, Outlook, Verdict};
-use lifescope_simulator::source::{Content, Source};
+use lifescope_simulator::measure::{CellForecast, Label, Verdict};
+use lifescope_simulator::source::{Source, SourceKind};
 
-use super::{Copied, Edit, Exhibit, PickedUp, Preview, Stencil};
+use super::{AtlasTile, Copied, Edit, PickedUp, Preview, Stencil};
 use crate::storage::NewPreset;
 
 /// The pictures that the window wants.
@@ -46,7 +46,7 @@ pub enum Command {
     },
     /// Replaces the cells only. Along an endless axis, a soup is `soup_size`.
     Refill {
-        content: Content,
+        content: SourceKind,
         soup_size: [u64; 2],
         fit: bool,
     },
@@ -95,7 +95,7 @@ pub enum Command {
     },
     Copy(Rect),
     /// Reads a pattern to stamp.
-    PickUp(Content),
+    PickUp(SourceKind),
     /// Makes a preset.
     Keep {
         area: Rect,
@@ -116,7 +116,7 @@ pub enum Command {
 pub struct Setup {
     pub topology: Topology,
     pub rule: Rule,
-    pub about: About,
+    pub metadata: Metadata,
     /// The file that the pattern was last saved to.
     pub path: Option<PathBuf>,
     /// The name of the file that it was opened from.
@@ -140,7 +140,7 @@ impl Default for Setup {
         Self {
             topology: Topology::OPEN,
             rule: Rule::LIFE,
-            about: About::default(),
+            metadata: Metadata::default(),
             path: None,
             opened_file: None,
             engine: EngineKind::Gpu,
@@ -208,14 +208,14 @@ pub enum Reply {
     /// These all show one generation, after this many edits.
     Canvas {
         pictures: Pictures,
-        outlooks: Vec<Outlook>,
+        cell_forecasts: Vec<CellForecast>,
         edits: u64,
     },
     Glow(Option<Arc<Picture>>),
     Minimap(Arc<Picture>),
     /// This is what the paste would come to, unless that could not be worked out.
     Future(Option<Sketch>),
-    Atlas(Vec<Exhibit>),
+    Atlas(Vec<AtlasTile>),
     Selected(Rect),
     /// The selection is now this.
     SelectionStepped(Rect),

@@ -24,7 +24,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-pub use atlas::{Exhibit, check_has_atlas};
+pub use atlas::{AtlasTile, check_has_atlas};
 use backup::Backup;
 pub use clipboard::{Copied, PickedUp};
 pub use edit::{Edit, Stamp, Stencil};
@@ -40,7 +40,7 @@ pub use preview::Preview;
 use session::Session;
 use worker::Worker;
 
-use crate::storage::Home;
+use crate::storage::Storage;
 
 /// The engines that the window can switch between.
 #[derive(Clone)]
@@ -76,11 +76,11 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Starts with an empty plane, and keeps work for recovery in `home`. `reply` is called from other threads.
+    /// Starts with an empty plane, and keeps work for recovery in `storage`. `reply` is called from other threads.
     pub fn start(
         engines: Engines,
         engine: EngineChoice,
-        home: Option<&Home>,
+        storage: Option<&Storage>,
         reply: impl Fn(Reply) + Send + Sync + 'static,
     ) -> Result<Self> {
         let empty = Source::empty();
@@ -88,7 +88,7 @@ impl Simulation {
         let (commands, inbox) = threads::channel();
         let flags = Arc::new(Flags::default());
         let outbox = Outbox { reply: Arc::new(reply), flags: flags.clone() };
-        let backup = home.map(|home| Backup::new(home, &outbox));
+        let backup = storage.map(|storage| Backup::new(storage, &outbox));
         let worker = Worker::new(session, engines, outbox, backup);
         let thread = threads::spawn(move || {
             threads::lower_priority();

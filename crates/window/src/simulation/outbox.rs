@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 use std::time::Duration;
 
-use lifescope_core::error::{Error, Result, Watch};
+use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_core::platform::parallel::stop_if;
 use lifescope_core::platform::threads::sleep;
 use web_time::Instant;
@@ -73,15 +73,15 @@ impl Outbox {
     }
 
     /// Runs `work` with a progress display. It ends if it is cancelled or the window closes.
-    pub fn task<T>(&self, label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
+    pub fn task<T>(&self, label: &'static str, work: impl FnOnce(ProgressFn) -> Result<T>) -> Result<T> {
         let is_closing = || self.flags.requests_to_close.load(Ordering::Relaxed) > 0;
-        self.lasting_task(label, |watch| {
-            work(&mut |share| if is_closing() { Err(Error::Cancelled) } else { watch(share) })
+        self.lasting_task(label, |on_progress| {
+            work(&mut |share| if is_closing() { Err(Error::Cancelled) } else { on_progress(share) })
         })
     }
 
     /// Does the same for work that is still wanted when the window closes.
-    pub fn lasting_task<T>(&self, label: &'static str, work: impl FnOnce(Watch) -> Result<T>) -> Result<T> {
+    pub fn lasting_task<T>(&self, label: &'static str, work: impl FnOnce(ProgressFn) -> Result<T>) -> Result<T> {
         self.flags.cancelled.store(false, Ordering::Relaxed);
         let mut next_report = Instant::now() + PATIENCE;
         let result = work(&mut |share| {

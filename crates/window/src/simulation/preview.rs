@@ -40,7 +40,7 @@ pub(super) fn future_of(preview: &Preview, universe: &mut Universe) -> Result<Sk
     }
     Edit::Stamp(preview.stamp.clone()).apply(&mut copy)?;
     let in_time = &mut |_| if clock.since(started) < PATIENCE { Ok(()) } else { Err(Error::Cancelled) };
-    copy.advance_watched(preview.generations, in_time)?;
+    copy.advance_with_progress(preview.generations, in_time)?;
     let cells = copy.read(shown)?;
     // Trails and walls would hide what has come of the paste.
     let live_states = copy.rule().plain().and_then(|plain| copy.rule().states_under(&plain));

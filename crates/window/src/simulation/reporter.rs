@@ -8,7 +8,7 @@ use lifescope_core::grid::{Frame, Picture};
 use lifescope_core::platform::threads::block_on;
 use lifescope_engine::{Census, Layer, Pending, Sample, Universe};
 use lifescope_graphics::render::{Afterimage, Pictures};
-use lifescope_simulator::measure::{Curve, Outlook, forecast, label_at};
+use lifescope_simulator::measure::{CellForecast, Curve, forecast, label_at};
 use web_time::Instant;
 
 use super::atlas::Atlas;
@@ -24,7 +24,7 @@ pub(super) enum Request {
         cells: Option<Pending<Picture>>,
         /// An engine may refuse this, and the cells are then shown without it.
         activity: Result<Option<Pending<Picture>>>,
-        outlooks: Vec<Outlook>,
+        cell_forecasts: Vec<CellForecast>,
     },
     Status {
         generation: u64,
@@ -37,14 +37,14 @@ pub(super) enum Request {
 }
 
 /// While a search runs ahead of the universe, its copy is shown with these.
-pub(super) struct StandIn {
+pub(super) struct SearchPreview {
     span: Span,
     curve: Curve,
     throttle: Throttle,
     pub has_been_shown: bool,
 }
 
-impl StandIn {
+impl SearchPreview {
     pub fn new(span: Span, curve: Curve) -> Self {
         let mut throttle = Throttle::new(10 * FRAME, 6);
         // A quick search is over before anything is shown.
@@ -75,7 +75,7 @@ pub(super) struct Reporter {
     minimap: Throttle,
     label: Throttle,
     preview: Throttle,
-    exhibits: Throttle,
+    tiles: Throttle,
 }
 
 impl Reporter {
@@ -90,7 +90,7 @@ impl Reporter {
             atlas: None,
             glow: Throttle::new(2 * FRAME, 10),
             preview: Throttle::new(FRAME, 2),
-            exhibits: Throttle::new(3 * FRAME, 1),
+            tiles: Throttle::new(3 * FRAME, 1),
             status: Throttle::new(3 * FRAME, 8),
             minimap: Throttle::new(15 * FRAME, 16),
             label: Throttle::new(3 * FRAME, 8),
@@ -124,13 +124,13 @@ impl Reporter {
             self.preview.mark_stale();
         }
         if view.atlas != old.atlas {
-            self.exhibits.hurry(Instant::now());
+            self.tiles.hurry(Instant::now());
         }
     }
 
     pub fn next_due(&self) -> Option<Instant> {
         let throttles =
-            [&self.canvas, &self.glow, &self.status, &self.minimap, &self.label, &self.preview, &self.exhibits];
+            [&self.canvas, &self.glow, &self.status, &self.minimap, &self.label, &self.preview, &self.tiles];
         throttles.into_iter().filter_map(Throttle::next_due).min()
     }
 
@@ -191,30 +191,30 @@ impl Reporter {
         self.ask_if_due(|reporter| &mut reporter.preview, Self::ask_for_future, session, outstanding)?;
         self.ask_if_due(|reporter| &mut reporter.glow, Self::ask_for_glow, session, outstanding)?;
         let has_stepped_the_atlas =
-            self.ask_if_due(|reporter| &mut reporter.exhibits, Self::ask_for_exhibits, session, outstanding)?;
+            self.ask_if_due(|reporter| &mut reporter.tiles, Self::ask_for_tiles, session, outstanding)?;
         if has_stepped_the_atlas && self.atlas.is_some() {
-            self.exhibits.mark_stale();
+            self.tiles.mark_stale();
         }
         Ok(requests)
     }
 
     /// Shows a copy in place of the universe, if it is time for that.
-    pub fn show_stand_in(&mut self, copy: &mut Universe, stand_in: &mut StandIn) -> Result<()> {
+    pub fn show_search_preview(&mut self, copy: &mut Universe, search_preview: &mut SearchPreview) -> Result<()> {
         let started = Instant::now();
         let generation = copy.generation();
-        stand_in.throttle.mark_stale();
-        if !stand_in.throttle.is_due(started) {
+        search_preview.throttle.mark_stale();
+        if !search_preview.throttle.is_due(started) {
             return Ok(());
         }
-        stand_in.has_been_shown = true;
+        search_preview.has_been_shown = true;
         let cells = self.view.canvas.map(|frame| copy.picture(frame, Layer::Cells).map(Arc::new)).transpose()?;
         self.send_canvas(generation, cells, None, Vec::new());
         self.outbox.send(Reply::Glow(collect(self.glow_of(copy))?));
         let census = copy.census()?;
-        stand_in.curve.offer(Sample::new(generation, census.exact_population));
-        self.outbox.send(Reply::Curve(stand_in.curve.samples().into()));
-        self.outbox.send(Reply::Status(Status { generation, census, span: stand_in.span, ..Status::default() }));
-        stand_in.throttle.ran(started, Instant::now());
+        search_preview.curve.offer(Sample::new(generation, census.exact_population));
+        self.outbox.send(Reply::Curve(search_preview.curve.samples().into()));
+        self.outbox.send(Reply::Status(Status { generation, census, span: search_preview.span, ..Status::default() }));
+        search_preview.throttle.ran(started, Instant::now());
         Ok(())
     }
 
@@ -227,10 +227,10 @@ impl Reporter {
     pub fn deliver(&mut self, requests: impl IntoIterator<Item = Request>, session: &mut Session) -> Result<()> {
         for request in requests {
             match request {
-                Request::Canvas { generation, cells, activity, outlooks } => {
+                Request::Canvas { generation, cells, activity, cell_forecasts } => {
                     let cells = collect(cells)?;
                     let activity = activity.and_then(collect);
-                    self.send_canvas(generation, cells, activity.clone().unwrap_or_default(), outlooks);
+                    self.send_canvas(generation, cells, activity.clone().unwrap_or_default(), cell_forecasts);
                     activity?;
                 }
                 Request::Status { generation, census } => self.send_figures(generation, block_on(census)?, session),
@@ -275,8 +275,8 @@ impl Reporter {
             |frame: Option<Frame>, layer: Layer| frame.map(|frame| universe.ask_for_picture(frame, layer)).transpose();
         let cells = ask(self.view.canvas, Layer::Cells)?;
         let activity = ask(self.view.canvas.filter(|_| self.view.activity), Layer::Activity);
-        let outlooks = self.view.forecast.map_or(Ok(Vec::new()), |area| forecast(universe, area))?;
-        Ok(Request::Canvas { generation: universe.generation(), cells, activity, outlooks })
+        let cell_forecasts = self.view.forecast.map_or(Ok(Vec::new()), |area| forecast(universe, area))?;
+        Ok(Request::Canvas { generation: universe.generation(), cells, activity, cell_forecasts })
     }
 
     fn ask_for_status(&mut self, session: &mut Session) -> Result<Request> {
@@ -308,7 +308,7 @@ impl Reporter {
         Ok(Request::Answered(Reply::Future(future).into()))
     }
 
-    fn ask_for_exhibits(&mut self, _: &mut Session) -> Result<Request> {
+    fn ask_for_tiles(&mut self, _: &mut Session) -> Result<Request> {
         if self.atlas.as_ref().map(Atlas::rule) != self.view.atlas.as_ref() {
             self.atlas = None;
             self.atlas = self.view.atlas.as_ref().map(Atlas::new).transpose()?;
@@ -321,19 +321,19 @@ impl Reporter {
         generation: u64,
         cells: Option<Arc<Picture>>,
         activity: Option<Arc<Picture>>,
-        outlooks: Vec<Outlook>,
+        cell_forecasts: Vec<CellForecast>,
     ) {
         let last = self.afterimage.take();
         self.afterimage =
             cells.as_ref().and_then(|cells| Afterimage::after(last, self.view.colouring, generation, cells));
         let memory = self.afterimage.as_ref().map(|afterimage| afterimage.memory.clone());
         let pictures = Pictures { cells, activity, memory, glow: None };
-        self.outbox.send(Reply::Canvas { pictures, outlooks, edits: self.edits });
+        self.outbox.send(Reply::Canvas { pictures, cell_forecasts, edits: self.edits });
     }
 
     fn send_figures(&mut self, generation: u64, census: Census, session: &mut Session) {
         // Samples of earlier generations may still be on their way, and the curve takes them only in order.
-        if generation <= session.universe().progress().confirmed {
+        if generation <= session.universe().counters().confirmed {
             session.curve.offer(Sample::new(generation, census.exact_population));
         }
         if self.view.graph {

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
-use lifescope_core::error::{Result, Watch, invalid};
+use lifescope_core::error::{ProgressFn, Result, invalid};
 use lifescope_core::platform::writing::is_same_file;
 use lifescope_core::warning::{Warning, WarningKind};
 use lifescope_engine::{Backend, Replayable, Universe};
 use lifescope_formats::{ReadOptions, RuleLibrary};
 use lifescope_simulator::measure::Curve;
-use lifescope_simulator::source::{Content, Losses, Source, save};
+use lifescope_simulator::source::{Losses, Source, SourceKind, save};
 
 use super::history::{Event, Moment, Revision, Start, Undo};
 use super::timeline::Timeline;
@@ -27,8 +27,8 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(source: Source, backend: &Backend, watch: Watch) -> Result<Self> {
-        let (universe, first) = begin(source, false, backend, watch)?;
+    pub fn new(source: Source, backend: &Backend, on_progress: ProgressFn) -> Result<Self> {
+        let (universe, first) = begin(source, false, backend, on_progress)?;
         Ok(Self {
             timeline: Timeline::new(universe, first),
             curve: Curve::default(),
@@ -52,7 +52,7 @@ impl Session {
         Setup {
             topology: universe.topology(),
             rule: universe.rule().clone(),
-            about: self.start().about.clone(),
+            metadata: self.start().metadata.clone(),
             path,
             opened_file: self.start().file_name.clone(),
             engine: universe.backend().kind(),
@@ -80,7 +80,7 @@ impl Session {
     /// Tells whether stepping the start under the present rule gives the present cells.
     pub fn has_only_been_stepped(&self) -> bool {
         // A soup has only state 1, so a change of rule before the first step takes none of its cells.
-        let is_soup = matches!(self.start().source.content, Content::Soup { .. });
+        let is_soup = matches!(self.start().source.content, SourceKind::Soup { .. });
         self.timeline.applied().ancestry().all(|event| match event.change {
             None => true,
             Some((Revision::Rule(_), _)) => is_soup && event.generation == 0,
@@ -89,12 +89,12 @@ impl Session {
     }
 
     /// Replaces the universe.
-    pub fn load(&mut self, source: Source, recovered: bool, watch: Watch) -> Result<()> {
-        let (universe, first) = begin(source, recovered, self.timeline.universe.backend(), watch)?;
+    pub fn load(&mut self, source: Source, recovered: bool, on_progress: ProgressFn) -> Result<()> {
+        let (universe, first) = begin(source, recovered, self.timeline.universe.backend(), on_progress)?;
         // The empty plane that the window starts with is nothing to go back to.
         if !self.undo.back.is_empty()
             || self.timeline.now().tip.is_edited
-            || self.start().source.content != Content::Empty
+            || self.start().source.content != SourceKind::Empty
         {
             self.mark();
         }
@@ -104,11 +104,11 @@ impl Session {
     }
 
     /// Loads other content into the same grid, under the same rule.
-    pub fn refill(&mut self, content: Content, soup_size: [u64; 2], watch: Watch) -> Result<()> {
+    pub fn refill(&mut self, content: SourceKind, soup_size: [u64; 2], on_progress: ProgressFn) -> Result<()> {
         let topology = self.universe().topology();
         let rule = Some(self.universe().rule().clone());
         let source = Source { content, rule, reading: self.reading(), ..Source::default() }.with_topology(topology);
-        self.load(Source { size: source.size.or(Some(soup_size)), ..source }, false, watch)
+        self.load(Source { size: source.size.or(Some(soup_size)), ..source }, false, on_progress)
     }
 
     /// Returns how to read anything that joins the present pattern, so that it finds the same rules.
@@ -128,39 +128,39 @@ impl Session {
         self.undo.mark(Moment { generation, end: now.end.max(generation), ..now });
     }
 
-    pub fn change(&mut self, change: Revision, watch: Watch) -> Result<()> {
+    pub fn change(&mut self, change: Revision, on_progress: ProgressFn) -> Result<()> {
         let before = self.timeline.now();
-        self.extend(change, watch)?;
+        self.extend(change, on_progress)?;
         self.undo.mark(before);
         Ok(())
     }
 
     /// Makes a change that is undone together with the one before.
-    pub fn extend(&mut self, change: Revision, watch: Watch) -> Result<()> {
-        self.timeline.change(change, watch)?;
+    pub fn extend(&mut self, change: Revision, on_progress: ProgressFn) -> Result<()> {
+        self.timeline.change(change, on_progress)?;
         self.curve.forget_from(self.timeline.universe.generation());
         Ok(())
     }
 
-    pub fn undo(&mut self, watch: Watch) -> Result<()> {
+    pub fn undo(&mut self, on_progress: ProgressFn) -> Result<()> {
         let Some(past) = self.undo.back.back().cloned() else { return Ok(()) };
-        let now = self.leave_for(&past, watch)?;
+        let now = self.leave_for(&past, on_progress)?;
         self.undo.back.pop_back();
         self.undo.forward.push(now);
-        self.timeline.replay_to(past.generation, watch)
+        self.timeline.replay_to(past.generation, on_progress)
     }
 
-    pub fn redo(&mut self, watch: Watch) -> Result<()> {
+    pub fn redo(&mut self, on_progress: ProgressFn) -> Result<()> {
         let Some(undone) = self.undo.forward.last().cloned() else { return Ok(()) };
-        let now = self.leave_for(&undone, watch)?;
+        let now = self.leave_for(&undone, on_progress)?;
         self.undo.forward.pop();
         self.undo.back.push_back(now);
-        self.timeline.replay_to(undone.generation, watch)
+        self.timeline.replay_to(undone.generation, on_progress)
     }
 
     /// Goes back to the last edit, or if that is of this generation, to the start with the edits made there. The rule and
     /// the grid stay those that are now in force.
-    pub fn reset(&mut self, watch: Watch) -> Result<()> {
+    pub fn reset(&mut self, on_progress: ProgressFn) -> Result<()> {
         let now = self.timeline.now();
         let topology = self.universe().topology();
         let rule = self.universe().rule().clone();
@@ -169,59 +169,59 @@ impl Session {
         let goal = last_edit.filter(|&generation| generation < now.generation).unwrap_or(self.start().generation);
         let last = now.tip.ancestry().find(|event| event.generation <= goal).expect("the start is an event");
         let moment = if Arc::ptr_eq(last, &now.tip) { now.moved_to(goal) } else { Moment::at(last.clone()) };
-        self.leave_for(&moment, watch)?;
+        self.leave_for(&moment, on_progress)?;
         self.undo.mark(now);
         self.curve.forget_from(goal);
-        self.timeline.replay_to(goal, watch)?;
+        self.timeline.replay_to(goal, on_progress)?;
         if self.universe().topology() != topology {
-            self.extend(Revision::Reshape(topology), watch)?;
+            self.extend(Revision::Reshape(topology), on_progress)?;
         }
         if *self.universe().rule() != rule {
-            self.extend(Revision::Rule(rule), watch)?;
+            self.extend(Revision::Rule(rule), on_progress)?;
         }
         Ok(())
     }
 
     /// If the universe has gone back to before some changes, they are no longer to come.
-    pub fn drop_future(&mut self, watch: Watch) -> Result<()> {
+    pub fn drop_future(&mut self, on_progress: ProgressFn) -> Result<()> {
         let now = self.timeline.now();
         let applied = self.timeline.applied().clone();
         if !Arc::ptr_eq(&now.tip, &applied) {
-            self.leave_for(&Moment { generation: now.generation, end: now.generation, tip: applied }, watch)?;
+            self.leave_for(&Moment { generation: now.generation, end: now.generation, tip: applied }, on_progress)?;
             self.undo.mark(now);
         }
         Ok(())
     }
 
     /// Goes along the timeline to `generation`, or to its end if that comes sooner.
-    pub fn seek(&mut self, generation: u64, watch: Watch) -> Result<()> {
+    pub fn seek(&mut self, generation: u64, on_progress: ProgressFn) -> Result<()> {
         if generation < self.start().generation {
             return Err(invalid!("the pattern starts at generation {}", self.start().generation));
         }
         let now = self.timeline.now();
         let goal = now.moved_to(generation.min(now.end));
-        self.timeline.approach(&goal, None, watch)?;
-        self.timeline.replay_to(goal.generation, watch)
+        self.timeline.approach(&goal, None, on_progress)?;
+        self.timeline.replay_to(goal.generation, on_progress)
     }
 
-    pub fn switch_engine(&mut self, backend: &Backend, watch: Watch) -> Result<()> {
+    pub fn switch_engine(&mut self, backend: &Backend, on_progress: ProgressFn) -> Result<()> {
         let universe = self.universe();
-        *universe = universe.transferred(backend, universe.topology(), watch)?;
+        *universe = universe.transferred(backend, universe.topology(), on_progress)?;
         Ok(())
     }
 
     /// A file that does not hold the whole universe is an export, after which the work is still unsaved.
-    pub fn save(&mut self, path: &Path, watch: Watch) -> Result<Vec<Warning>> {
+    pub fn save(&mut self, path: &Path, on_progress: ProgressFn) -> Result<Vec<Warning>> {
         let start = self.start().clone();
         // What was opened is never replaced by less.
-        let is_in_place = start.about.file.as_ref().is_some_and(|file| is_same_file(file, path));
+        let is_in_place = start.metadata.file.as_ref().is_some_and(|file| is_same_file(file, path));
         let losses = if is_in_place { Losses::Refused } else { Losses::Allowed };
-        let warnings = save(self.universe(), &start.about, path, losses, watch)?;
+        let warnings = save(self.universe(), &start.metadata, path, losses, on_progress)?;
         if warnings.iter().any(|warning| warning.kind == WarningKind::Lossy) {
             return Ok(warnings);
         }
         // A file too large to keep in memory was the start, so the history now begins with what was saved.
-        if is_in_place && matches!(start.source.content, Content::File(_)) {
+        if is_in_place && matches!(start.source.content, SourceKind::File(_)) {
             let source = Source { reading: self.reading(), ..Source::file(path) };
             *self = Self::new(source, self.timeline.universe.backend(), &mut |_| Ok(()))?;
         }
@@ -230,9 +230,9 @@ impl Session {
     }
 
     /// Moves to the timeline of `moment`, no later than it, and returns the moment left.
-    fn leave_for(&mut self, moment: &Moment, watch: Watch) -> Result<Moment> {
+    fn leave_for(&mut self, moment: &Moment, on_progress: ProgressFn) -> Result<Moment> {
         let now = self.timeline.now();
-        self.timeline.approach(moment, None, watch)?;
+        self.timeline.approach(moment, None, on_progress)?;
         if !Arc::ptr_eq(&now.tip.start, &moment.tip.start) {
             self.curve = Curve::default();
         } else if !Arc::ptr_eq(&now.tip, &moment.tip) {
@@ -247,28 +247,33 @@ impl Replayable for Session {
         &mut self.timeline.universe
     }
 
-    fn replay_on(&mut self, backend: &Backend, watch: Watch) -> Result<()> {
+    fn replay_on(&mut self, backend: &Backend, on_progress: ProgressFn) -> Result<()> {
         let now = self.timeline.now();
         // Until this much is done there is no universe to be left with, so it cannot be called off.
         self.timeline.approach(&now, Some(backend), &mut |_| Ok(()))?;
-        self.timeline.replay_to(now.generation, watch)
+        self.timeline.replay_to(now.generation, on_progress)
     }
 }
 
-fn begin(source: Source, recovered: bool, backend: &Backend, watch: Watch) -> Result<(Universe, Arc<Event>)> {
+fn begin(
+    source: Source,
+    recovered: bool,
+    backend: &Backend,
+    on_progress: ProgressFn,
+) -> Result<(Universe, Arc<Event>)> {
     let kept_size = if recovered { u32::MAX.into() } else { MAX_KEPT_FILE.min(backend.memory().limit() / 16) };
     let file = source.path().filter(|_| !recovered).map(PathBuf::from);
     let file_name = match &source.content {
-        Content::File(path) if !recovered => path.file_name().map(|name| name.to_string_lossy().into_owned()),
+        SourceKind::File(path) if !recovered => path.file_name().map(|name| name.to_string_lossy().into_owned()),
         _ => None,
     };
     let mut source = source.kept(kept_size)?;
-    let (universe, mut about) = source.load(backend, watch)?;
-    about.file = file;
+    let (universe, mut metadata) = source.load(backend, on_progress)?;
+    metadata.file = file;
     // Going back must not depend on a rule file either.
     if universe.rule().as_table().is_some() {
         source.rule = Some(universe.rule().clone());
     }
-    let start = Start { source, about, file_name, generation: universe.generation(), is_recovered: recovered };
+    let start = Start { source, metadata, file_name, generation: universe.generation(), is_recovered: recovered };
     Ok((universe, Event::first(start)))
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifescope_core::error::{Result, Watch};
-use lifescope_engine::{Backend, Cadence, Leg, Universe};
+use lifescope_core::error::{ProgressFn, Result};
+use lifescope_engine::{Backend, CheckpointSchedule, StepRequest, Universe};
 
 use super::checkpoints::Checkpoints;
 use super::history::{Event, Moment, Revision};
@@ -19,7 +19,7 @@ pub(super) struct Timeline {
     /// The furthest generation that the timeline has reached.
     end: u64,
     checkpoints: Checkpoints,
-    cadence: Cadence,
+    checkpoint_schedule: CheckpointSchedule,
 }
 
 impl Timeline {
@@ -31,7 +31,7 @@ impl Timeline {
             applied: first,
             upcoming: Vec::new(),
             checkpoints: Checkpoints::default(),
-            cadence: Cadence::default(),
+            checkpoint_schedule: CheckpointSchedule::default(),
         }
     }
 
@@ -50,10 +50,10 @@ impl Timeline {
     }
 
     /// If it fails, nothing has changed.
-    pub fn change(&mut self, change: Revision, watch: Watch) -> Result<()> {
-        self.catch_up(watch)?;
+    pub fn change(&mut self, change: Revision, on_progress: ProgressFn) -> Result<()> {
+        self.catch_up(on_progress)?;
         let started = self.universe.clock().now();
-        apply(&mut self.universe, &change, watch)?;
+        apply(&mut self.universe, &change, on_progress)?;
         let Moment { tip, end, .. } = self.now().with(change);
         self.applied = tip;
         self.upcoming = Vec::new();
@@ -61,28 +61,28 @@ impl Timeline {
         self.note_work_since(started)
     }
 
-    /// Steps for about the leg's budget, and makes again any changes that were made on the way.
-    pub fn advance_toward(&mut self, leg: Leg) -> Result<()> {
+    /// Steps for about the request's budget, and makes again any changes that were made on the way.
+    pub fn advance_toward(&mut self, request: StepRequest) -> Result<()> {
         let started = self.universe.clock().now();
         let before = self.universe.generation();
-        let goal = self.upcoming.last().map_or(leg.goal, |next| next.generation.min(leg.goal));
-        let stepped = self.universe.advance_toward(Leg { goal, ..leg });
+        let goal = self.upcoming.last().map_or(request.goal, |next| next.generation.min(request.goal));
+        let stepped = self.universe.advance_toward(StepRequest { goal, ..request });
         self.end = self.end.max(self.universe.generation());
         stepped?;
         self.catch_up(&mut |_| Ok(()))?;
-        if before < leg.goal { self.note_work_since(started) } else { Ok(()) }
+        if before < request.goal { self.note_work_since(started) } else { Ok(()) }
     }
 
     /// Takes the cells of a copy that has been stepping since `started`. No change may lie ahead.
-    pub fn skip_to(&mut self, copy: &mut Universe, started: Duration, watch: Watch) -> Result<()> {
-        self.universe = copy.transferred(self.universe.backend(), copy.topology(), watch)?;
+    pub fn skip_to(&mut self, copy: &mut Universe, started: Duration, on_progress: ProgressFn) -> Result<()> {
+        self.universe = copy.transferred(self.universe.backend(), copy.topology(), on_progress)?;
         self.end = self.end.max(self.universe.generation());
         self.note_work_since(started)
     }
 
     /// Makes the universe that of `moment`'s timeline, at or before its generation, from whatever
     /// is nearest: the present, a checkpoint or the start. Given a `backend`, the present is not used.
-    pub fn approach(&mut self, moment: &Moment, backend: Option<&Backend>, watch: Watch) -> Result<()> {
+    pub fn approach(&mut self, moment: &Moment, backend: Option<&Backend>, on_progress: ProgressFn) -> Result<()> {
         let mut upcoming = Vec::new();
         let mut latest = moment.generation;
         for event in moment.tip.ancestry() {
@@ -91,12 +91,12 @@ impl Timeline {
             let present = can_go_on_from_here.then_some(now);
             match self.checkpoints.latest(event, latest) {
                 Some(checkpoint) if present < Some(checkpoint.generation) => match backend {
-                    Some(backend) => self.universe = checkpoint.restore(backend, watch)?,
-                    None => checkpoint.restore_over(&mut self.universe, watch)?,
+                    Some(backend) => self.universe = checkpoint.restore(backend, on_progress)?,
+                    None => checkpoint.restore_over(&mut self.universe, on_progress)?,
                 },
                 _ if present.is_some() => {}
                 _ if event.change.is_none() => {
-                    self.universe = event.start.source.load(backend.unwrap_or(self.universe.backend()), watch)?.0
+                    self.universe = event.start.source.load(backend.unwrap_or(self.universe.backend()), on_progress)?.0
                 }
                 _ => {
                     latest = latest.min(event.generation);
@@ -113,23 +113,23 @@ impl Timeline {
     }
 
     /// If it is stopped, the universe is at an earlier moment of the same timeline.
-    pub fn replay_to(&mut self, generation: u64, watch: Watch) -> Result<()> {
+    pub fn replay_to(&mut self, generation: u64, on_progress: ProgressFn) -> Result<()> {
         let from = self.universe.generation();
-        self.catch_up(watch)?;
+        self.catch_up(on_progress)?;
         while self.universe.generation() < generation {
-            watch(self.universe.progress().done_since(from) / (generation - from) as f64)?;
-            self.advance_toward(Leg::new(generation, Leg::SLICE / 2))?;
+            on_progress(self.universe.counters().done_since(from) / (generation - from) as f64)?;
+            self.advance_toward(StepRequest::new(generation, StepRequest::SLICE / 2))?;
         }
         Ok(())
     }
 
-    fn catch_up(&mut self, watch: Watch) -> Result<()> {
+    fn catch_up(&mut self, on_progress: ProgressFn) -> Result<()> {
         while let Some(event) =
             self.upcoming.last().filter(|next| next.generation <= self.universe.generation()).cloned()
         {
             let started = self.universe.clock().now();
             if let Some((change, _)) = &event.change {
-                apply(&mut self.universe, change, watch)?;
+                apply(&mut self.universe, change, on_progress)?;
             }
             self.upcoming.pop();
             self.applied = event;
@@ -141,19 +141,19 @@ impl Timeline {
     /// Takes a checkpoint if the work makes one due.
     fn note_work_since(&mut self, started: Duration) -> Result<()> {
         let time = self.universe.clock().since(started);
-        if let Some(checkpoint) = self.cadence.after(time, &mut self.universe)? {
+        if let Some(checkpoint) = self.checkpoint_schedule.after(time, &mut self.universe)? {
             self.checkpoints.add(&self.applied, checkpoint, self.universe.backend().memory());
         }
         Ok(())
     }
 }
 
-fn apply(universe: &mut Universe, change: &Revision, watch: Watch) -> Result<()> {
+fn apply(universe: &mut Universe, change: &Revision, on_progress: ProgressFn) -> Result<()> {
     match change {
         Revision::Edit(edit) => edit.apply(universe),
-        Revision::Rule(rule) => universe.set_rule_watched(rule, watch),
+        Revision::Rule(rule) => universe.set_rule_with_progress(rule, on_progress),
         Revision::Reshape(topology) => {
-            *universe = universe.transferred(&universe.backend().clone(), *topology, watch)?;
+            *universe = universe.transferred(&universe.backend().clone(), *topology, on_progress)?;
             Ok(())
         }
     }

@@ -13,12 +13,12 @@ use lifescope_simulator::bench::Report;
 use lifescope_simulator::link::Link;
 use lifescope_simulator::measure::SweepRow;
 use lifescope_simulator::search::Haul;
-use lifescope_simulator::source::Content;
+use lifescope_simulator::source::SourceKind;
 
 use super::{Experiment, FileQuestion, Forms, Job, Purpose};
 use crate::simulation::{Command, Reply};
 use crate::sound::Sound;
-use crate::storage::{FileReply, FileRequest, Settings, Tab, Tool};
+use crate::storage::{FileReply, FileRequest, Section, Settings, Tool};
 use crate::tron::{Direction, Lineup};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +41,7 @@ pub enum Action {
     Fill,
     FillWithSeed(u64),
     ApplyGrid,
-    Load(Content),
+    Load(SourceKind),
     LoadSoup(&'static SoupPreset),
     Open(PathBuf),
     /// Opens this pattern of the zip file that is on offer, or none.
@@ -86,12 +86,12 @@ pub enum Action {
     ShowActivity(bool),
     ShowCounts(bool),
     ShowHelp(bool),
-    ShowPalette(bool),
+    ShowCommandSearch(bool),
     HidePanels(bool),
     ToggleFullScreen,
-    OpenTab(Tab),
+    OpenTab(Section),
     Browse(Browsing),
-    Roam(Roaming),
+    Atlas(AtlasAction),
     EditForms(Box<Forms>),
     DismissNotice,
     Compare(Comparing),
@@ -130,7 +130,7 @@ pub enum Editing {
     /// Asks for the clipboard's text, which comes back as a paste.
     ReadClipboard,
     Paste(String),
-    PickUp(Content),
+    PickUp(SourceKind),
     /// Keeps the selection, or else everything, as a preset with the name in the forms.
     Keep,
 }
@@ -158,7 +158,7 @@ pub enum Browsing {
 
 /// What can be done in the rule atlas.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Roaming {
+pub enum AtlasAction {
     Open,
     Visit(Rule),
     Back,

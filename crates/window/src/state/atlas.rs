@@ -2,35 +2,35 @@
 
 use lifescope_core::rule::Rule;
 
-use super::Roaming;
+use super::AtlasAction;
 use super::update::{Applied, Update};
-use crate::simulation::{Exhibit, check_has_atlas};
+use crate::simulation::{AtlasTile, check_has_atlas};
 
 #[derive(Clone, Debug, Default)]
 pub struct Atlas {
     /// The first is under the present rule, unless that has only just changed.
-    pub exhibits: Vec<Exhibit>,
+    pub tiles: Vec<AtlasTile>,
     /// These rules were visited before the present one.
     pub trail: Vec<Rule>,
 }
 
 impl Update<'_> {
-    pub fn roam(&mut self, event: Roaming) -> Applied {
+    pub fn apply_to_atlas(&mut self, event: AtlasAction) -> Applied {
         match (event, &mut self.state.atlas) {
-            (Roaming::Open, atlas) => {
+            (AtlasAction::Open, atlas) => {
                 check_has_atlas(&self.state.setup.rule)?;
                 atlas.get_or_insert_default();
                 self.state.painting.pointer = None;
                 self.run(false);
             }
-            (Roaming::Close, atlas) => *atlas = None,
+            (AtlasAction::Close, atlas) => *atlas = None,
             (_, None) => {}
-            (Roaming::Visit(rule), Some(_)) if rule == self.state.setup.rule => {}
-            (Roaming::Visit(rule), Some(atlas)) => {
+            (AtlasAction::Visit(rule), Some(_)) if rule == self.state.setup.rule => {}
+            (AtlasAction::Visit(rule), Some(atlas)) => {
                 atlas.trail.push(self.state.setup.rule.clone());
                 self.set_rule(rule);
             }
-            (Roaming::Back, Some(atlas)) => {
+            (AtlasAction::Back, Some(atlas)) => {
                 if let Some(rule) = atlas.trail.pop() {
                     self.set_rule(rule);
                 }

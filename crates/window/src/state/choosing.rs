@@ -136,7 +136,7 @@ impl Update<'_> {
 fn proposed_file_name(setup: &Setup, purpose: Purpose) -> String {
     let Some(extension) = purpose.extensions().first() else { return String::new() };
     let of_pattern = || {
-        let letters = setup.about.name.as_deref().unwrap_or("pattern").chars().take(MAX_STEM_LENGTH);
+        let letters = setup.metadata.name.as_deref().unwrap_or("pattern").chars().take(MAX_STEM_LENGTH);
         letters.map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect()
     };
     let file_name = setup.file_name().unwrap_or_else(of_pattern);

@@ -8,7 +8,7 @@ use lifescope_simulator::measure::Label;
 use super::update::Update;
 use super::{Counting, Navigation, SortKey, State};
 use crate::simulation::{Command, ObjectCensus};
-use crate::storage::Tab;
+use crate::storage::Section;
 
 /// Unless it is reversed, the commonest or the largest comes first, and names go from A to Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl State {
     pub(super) fn cell_to_name(&self) -> Option<Point> {
         let camera = &self.viewport.camera;
         let is_idle = self.painting.held().is_none() && self.painting.ghost.is_none() && self.game.is_none();
-        let is_wanted = is_idle && camera.zoom() >= 1.0 && (!self.running || self.settings.shows(Tab::Census));
+        let is_wanted = is_idle && camera.zoom() >= 1.0 && (!self.running || self.settings.shows(Section::Census));
         self.painting.pointer.filter(|_| is_wanted).map(|pixel| camera.cell_at(pixel))
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lifescope_core::grid::{Point, Rect, Soup};
 use lifescope_core::rule::Rule;
 use lifescope_simulator::link::Link;
-use lifescope_simulator::source::Content;
+use lifescope_simulator::source::SourceKind;
 
 use super::painting::{Gesture, PointerContext};
 use super::update::{Applied, Update};
@@ -155,7 +155,7 @@ impl Update<'_> {
             // The text only stands for a copy that was too large for the clipboard.
             self.state.painting.ghost = copied.stencil.clone().map(Ghost::new);
         } else {
-            let content = Content::Bytes { name: "the clipboard".into(), bytes: text.into_bytes().into() };
+            let content = SourceKind::Bytes { name: "the clipboard".into(), bytes: text.into_bytes().into() };
             self.command(Command::PickUp(content));
         }
     }

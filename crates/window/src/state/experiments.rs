@@ -6,8 +6,8 @@ use lifescope_core::grid::{Edges, Seed, Topology};
 use lifescope_core::rule::Rule;
 use lifescope_core::text::parse_whole;
 use lifescope_simulator::measure::{Sweep, SweepRow};
-use lifescope_simulator::search::{Haul, Subject};
-use lifescope_simulator::source::{Content, Source};
+use lifescope_simulator::search::{Haul, SearchSpec};
+use lifescope_simulator::source::{Source, SourceKind};
 
 use super::update::{Applied, Update};
 use super::{Effect, Experiment, Experimenting, Job};
@@ -51,7 +51,7 @@ impl Update<'_> {
             }
             Experimenting::OpenFind(soup) => {
                 if let Some(haul) = experiments.haul.clone() {
-                    self.open_seed(haul.subject.seed(soup), haul.subject.rule.clone());
+                    self.open_seed(haul.spec.seed(soup), haul.spec.rule.clone());
                 }
             }
             Experimenting::OpenSeed => {
@@ -66,10 +66,10 @@ impl Update<'_> {
     fn start_search(&mut self) -> Applied {
         let forms = &self.state.forms.experiments;
         let soups = 0..at_least_one(&forms.soups, "A search needs at least one soup.")?;
-        let subject =
-            Subject { root: forms.root.clone(), symmetry: forms.symmetry, rule: self.state.setup.rule.clone() };
+        let spec =
+            SearchSpec { root: forms.root.clone(), symmetry: forms.symmetry, rule: self.state.setup.rule.clone() };
         self.state.experiments.haul = None;
-        self.start(Job::Search { subject, soups });
+        self.start(Job::Search { spec, soups });
         Ok(())
     }
 
@@ -97,7 +97,7 @@ impl Update<'_> {
 
     fn open_seed(&mut self, seed: Seed, rule: Rule) {
         self.state.forms.experiments.seed.clone_from(&seed.text);
-        let source = Source::new(Content::Seed(seed)).with_rule(rule);
+        let source = Source::new(SourceKind::Seed(seed)).with_rule(rule);
         self.show_as(None);
         self.travel(Command::Load { source: Box::new(source), fit: true });
     }

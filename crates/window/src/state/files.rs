@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use lifescope_formats::{Showing, SoupPreset, Target, is_rule_file};
-use lifescope_simulator::source::{Content, Source};
+use lifescope_simulator::source::{Source, SourceKind};
 
 use super::update::{Applied, Update};
 use super::{Choosing, Effect, Playing, Purpose};
@@ -19,11 +19,11 @@ impl Update<'_> {
         if is_rule_file(&path) {
             self.request_file_work(FileRequest::InstallRule(path));
         } else {
-            self.load(Content::File(path));
+            self.load(SourceKind::File(path));
         }
     }
 
-    pub fn load(&mut self, content: Content) {
+    pub fn load(&mut self, content: SourceKind) {
         self.show_as(content.showing());
         let source = Source { reading: self.state.reading.clone(), ..Source::new(content) };
         self.replace(Command::Load { source: Box::new(source), fit: true });

@@ -6,10 +6,10 @@ use lifescope_core::grid::{Edges, SoupSymmetry};
 use lifescope_core::rule::Rule;
 use lifescope_graphics::render::Camera;
 use lifescope_simulator::export::Film;
-use lifescope_simulator::source::{Content, DEFAULT_SIZE};
+use lifescope_simulator::source::{DEFAULT_SIZE, SourceKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PaletteForm {
+pub struct CommandSearchForm {
     pub query: String,
     /// Enter takes the match in this row.
     pub row: usize,
@@ -34,7 +34,7 @@ pub struct Forms {
     /// A film begins and ends with these views.
     pub marked_views: [Option<Camera>; 2],
     pub film_follows: bool,
-    pub palette: PaletteForm,
+    pub command_search: CommandSearchForm,
     pub search: String,
     /// Whether a click in the gallery picks a pattern up to stamp, and does not open it.
     pub stamping: bool,
@@ -46,8 +46,8 @@ pub struct Forms {
 
 impl Forms {
     /// Shows the density and the seed of `content`, if it is a soup.
-    pub fn show_soup(&mut self, content: &Content) {
-        if let Content::Soup { density, seed } = *content {
+    pub fn show_soup(&mut self, content: &SourceKind) {
+        if let SourceKind::Soup { density, seed } = *content {
             self.density = density;
             self.seed = seed.to_string();
         }
@@ -72,7 +72,7 @@ impl Default for Forms {
             frames_per_second: Film::DEFAULT_FRAMES_PER_SECOND.to_string(),
             marked_views: [None; 2],
             film_follows: false,
-            palette: PaletteForm::default(),
+            command_search: CommandSearchForm::default(),
             search: String::new(),
             stamping: false,
             preset_name: String::new(),

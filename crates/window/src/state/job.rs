@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use lifescope_simulator::measure::Sweep;
-use lifescope_simulator::search::Subject;
+use lifescope_simulator::search::SearchSpec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Experiment {
@@ -13,7 +13,7 @@ pub enum Experiment {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
-    Search { subject: Subject, soups: Range<u64> },
+    Search { spec: SearchSpec, soups: Range<u64> },
     Sweep(Sweep),
 }
 

@@ -13,7 +13,7 @@ impl Update<'_> {
         let state = &*self.state;
         let Palette { live, dead, lines } = state.settings.palette;
         self.command(Command::MakeLink(Presentation {
-            sight: Some(state.viewport.camera.sight()),
+            view_rect: Some(state.viewport.camera.view_rect()),
             follows: state.viewport.keep_fitted,
             runs: state.running,
             speed: Some(state.speed()),
@@ -44,7 +44,7 @@ impl Update<'_> {
         self.forget_findings();
         let state = &mut *self.state;
         state.painting.selection = None;
-        state.showing = source.content.showing().filter(|_| presentation.sight.is_none());
+        state.showing = source.content.showing().filter(|_| presentation.view_rect.is_none());
         state.lent_colours = Some((state.setup.rule.clone(), presentation.state_colours));
         state.viewport.keep_fitted = presentation.follows;
         state.forms.show_soup(&source.content);
@@ -59,8 +59,8 @@ impl Update<'_> {
         }
         self.borrow_settings(settings);
 
-        match presentation.sight {
-            Some(sight) => self.state.viewport.show(sight),
+        match presentation.view_rect {
+            Some(view_rect) => self.state.viewport.show(view_rect),
             None => self.fit_as_shown(),
         }
         self.run(presentation.runs);

@@ -32,8 +32,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use action::{
-    Action, Browsing, Button, Choosing, Comparing, Counting, Editing, Effect, Experimenting, Navigation, Playing,
-    Pointer, Roaming, SortKey,
+    Action, AtlasAction, Browsing, Button, Choosing, Comparing, Counting, Editing, Effect, Experimenting, Navigation,
+    Playing, Pointer, SortKey,
 };
 pub use atlas::Atlas;
 pub use browsing::Browser;
@@ -41,7 +41,7 @@ pub use choosing::Chooser;
 pub use counting::{Objects, Order};
 pub use experiments::Experiments;
 pub use file_question::{FileQuestion, Purpose};
-pub use forms::{ExperimentForms, Forms, PaletteForm};
+pub use forms::{CommandSearchForm, ExperimentForms, Forms};
 pub use ghost::Ghost;
 pub use host::Host;
 pub use job::{Experiment, Job};
@@ -53,7 +53,7 @@ use lifescope_formats::{ReadOptions, Showing};
 use lifescope_graphics::render::{Appearance, Camera, Pictures};
 use lifescope_simulator::bench::Report;
 use lifescope_simulator::edit::{Brush, Sketch};
-use lifescope_simulator::measure::Outlook;
+use lifescope_simulator::measure::CellForecast;
 pub use navigation::Viewport;
 pub use painting::{Drag, Painting};
 pub use update::update;
@@ -112,7 +112,7 @@ pub struct Comparison {
 #[derive(Clone, Debug, Default)]
 pub struct LatestPictures {
     pub canvas: Pictures,
-    pub outlooks: Vec<Outlook>,
+    pub cell_forecasts: Vec<CellForecast>,
     pub minimap: Pictures,
     /// Once there is an answer, this is what the ghost would come to, unless that could not be worked out.
     pub future: Option<Option<Sketch>>,
@@ -134,7 +134,7 @@ pub struct State {
     pub show_activity: bool,
     pub show_counts: bool,
     pub show_help: bool,
-    pub show_palette: bool,
+    pub show_command_search: bool,
     pub hides_panels: bool,
     /// The pattern is a preset that is to be shown like this.
     pub showing: Option<Showing>,

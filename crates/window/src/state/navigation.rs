@@ -1,7 +1,7 @@
 //! Moving the camera, at once or smoothly.
 
 use lifescope_core::grid::Rect;
-use lifescope_graphics::render::{Camera, Pixel, Sight, eased};
+use lifescope_graphics::render::{Camera, Pixel, ViewRect, eased};
 
 use super::Navigation;
 
@@ -50,8 +50,8 @@ pub struct Viewport {
     glide: Option<Glide>,
     /// A fit that is asked for before the canvas has a size waits here.
     deferred_fit: Option<Rect>,
-    /// So does a sight.
-    deferred_sight: Option<Sight>,
+    /// So does a view that was asked for.
+    deferred_view: Option<ViewRect>,
 }
 
 impl Viewport {
@@ -76,8 +76,8 @@ impl Viewport {
         }
     }
 
-    /// `subject` is what fitting shows.
-    pub(super) fn navigate(&mut self, navigation: Navigation, subject: Rect) {
+    /// `spec` is what fitting shows.
+    pub(super) fn navigate(&mut self, navigation: Navigation, spec: Rect) {
         let middle = self.camera.size().map(|side| (side / 2.0).floor());
         if !matches!(navigation, Navigation::Resize(_) | Navigation::Tick(_) | Navigation::Fit | Navigation::FlyToFit) {
             self.keep_fitted = navigation == Navigation::KeepFitted(true);
@@ -97,8 +97,8 @@ impl Viewport {
                 self.glide = None;
                 self.camera.zoom_to(self.camera.zoom() * factor, anchor.unwrap_or(middle));
             }
-            Navigation::Fit => self.fit(subject),
-            Navigation::FlyToFit | Navigation::KeepFitted(true) => self.fly_to(self.fitted_to(subject)),
+            Navigation::Fit => self.fit(spec),
+            Navigation::FlyToFit | Navigation::KeepFitted(true) => self.fly_to(self.fitted_to(spec)),
             Navigation::KeepFitted(false) => {}
             Navigation::CentreOn(cell) => {
                 self.glide = None;
@@ -143,17 +143,17 @@ impl Viewport {
         if let Some(area) = self.deferred_fit.take() {
             self.fit(area);
         }
-        if let Some(sight) = self.deferred_sight.take() {
-            self.show(sight);
+        if let Some(view_rect) = self.deferred_view.take() {
+            self.show(view_rect);
         }
     }
 
-    pub(super) fn show(&mut self, sight: Sight) {
+    pub(super) fn show(&mut self, view_rect: ViewRect) {
         self.glide = None;
         if self.camera.size().contains(&0.0) {
-            self.deferred_sight = Some(sight);
+            self.deferred_view = Some(view_rect);
         } else {
-            self.camera.show(sight);
+            self.camera.show(view_rect);
         }
     }
 

@@ -29,17 +29,17 @@ impl Update<'_> {
                 }
             }
             Reply::Curve(samples) => state.curve = samples,
-            Reply::Canvas { pictures, outlooks, edits } => {
+            Reply::Canvas { pictures, cell_forecasts, edits } => {
                 state.pictures.canvas = Pictures { glow: state.pictures.canvas.glow.take(), ..pictures };
-                state.pictures.outlooks = outlooks;
+                state.pictures.cell_forecasts = cell_forecasts;
                 state.painting.confirm(edits);
             }
             Reply::Minimap(picture) => state.pictures.minimap.cells = Some(picture),
             Reply::Glow(picture) => state.pictures.canvas.glow = picture,
             Reply::Future(sketch) => state.pictures.future = Some(sketch),
-            Reply::Atlas(exhibits) => {
+            Reply::Atlas(tiles) => {
                 if let Some(atlas) = &mut state.atlas {
-                    atlas.exhibits = exhibits;
+                    atlas.tiles = tiles;
                 }
             }
             Reply::Selected(area) => self.select(self.state.painting.selection.and(Some(area))),
@@ -130,8 +130,8 @@ impl Update<'_> {
                 forms.size = size.map(|side| side.to_string());
             }
         }
-        if setup.about != old.about {
-            self.add_warnings(&setup.about.warnings);
+        if setup.metadata != old.metadata {
+            self.add_warnings(&setup.metadata.warnings);
         }
         self.show_rule(setup.rule.clone());
         self.state.setup = setup;

@@ -3,7 +3,7 @@
 use lifescope_core::rule::Rule;
 use lifescope_core::text::parse_whole;
 use lifescope_formats::{RuleLibrary, split_off_grid};
-use lifescope_simulator::source::{Content, DEFAULT_SIZE};
+use lifescope_simulator::source::{DEFAULT_SIZE, SourceKind};
 
 use super::update::{Applied, Update};
 use crate::simulation::{Command, check_has_atlas};
@@ -49,11 +49,11 @@ impl Update<'_> {
 
     pub fn fill(&mut self) -> Applied {
         let seed = parse_whole(&self.state.forms.seed)?;
-        self.refill(Content::Soup { density: self.state.forms.density, seed })
+        self.refill(SourceKind::Soup { density: self.state.forms.density, seed })
     }
 
-    pub fn refill(&mut self, content: Content) -> Applied {
-        let is_open_soup = self.state.setup.topology.grid().is_none() && content != Content::Empty;
+    pub fn refill(&mut self, content: SourceKind) -> Applied {
+        let is_open_soup = self.state.setup.topology.grid().is_none() && content != SourceKind::Empty;
         let soup_size = if is_open_soup { self.size_in_form()? } else { DEFAULT_SIZE };
         self.show_as(None);
         self.replace(Command::Refill { content, soup_size, fit: is_open_soup });

@@ -294,7 +294,7 @@ fn a_preset_brings_its_speed_and_view_and_the_next_pattern_drops_the_view() {
     let replicator = lifescope_formats::Preset::find("replicator").unwrap();
     commands(
         &mut state,
-        [Action::Load(lifescope_simulator::source::Content::Preset(replicator)), Action::Reply(Reply::Fit)],
+        [Action::Load(lifescope_simulator::source::SourceKind::Preset(replicator)), Action::Reply(Reply::Fit)],
     );
     assert!(state.speed() == Speed::Accelerating && state.viewport.keep_fitted);
     commands(&mut state, [Action::Open("a.rle".into()), Action::Reply(Reply::Fit)]);
@@ -368,8 +368,8 @@ fn a_link_sets_the_view_the_speed_and_the_colours_and_saves_none_of_them() {
     let [Command::MakeLink(shown)] = &commands(&mut state, [Action::CopyLink])[..] else { panic!() };
     let wanted = lifescope_simulator::link::Link::find(text).unwrap().unwrap().presentation;
     assert_eq!(
-        (shown.sight, shown.speed, shown.live, shown.colouring),
-        (wanted.sight, wanted.speed, wanted.live, wanted.colouring)
+        (shown.view_rect, shown.speed, shown.live, shown.colouring),
+        (wanted.view_rect, wanted.speed, wanted.live, wanted.colouring)
     );
 }
 

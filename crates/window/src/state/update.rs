@@ -2,7 +2,7 @@
 
 use lifescope_core::text::parse_whole;
 use lifescope_formats::Format;
-use lifescope_simulator::source::Content;
+use lifescope_simulator::source::SourceKind;
 
 use super::{Action, Effect, Notice, Pointer, RATES, State};
 use crate::simulation::Command;
@@ -55,7 +55,7 @@ impl Update<'_> {
             }
             Action::Clear => {
                 self.run(false);
-                self.refill(Content::Empty)?;
+                self.refill(SourceKind::Empty)?;
             }
             Action::Fill => self.fill()?,
             Action::FillWithSeed(seed) => {
@@ -76,7 +76,7 @@ impl Update<'_> {
             Action::Choose(event) => self.choose(event)?,
             Action::SetHalftone(halftone) => {
                 state.reading.halftone = halftone;
-                if state.setup.about.format == Some(Format::Picture) {
+                if state.setup.metadata.format == Some(Format::Picture) {
                     self.replace(Command::Redraw(halftone));
                 }
             }
@@ -121,9 +121,9 @@ impl Update<'_> {
             Action::ShowActivity(show) => state.show_activity = show,
             Action::ShowCounts(show) => self.show_counts(show),
             Action::ShowHelp(show) => state.show_help = show,
-            Action::ShowPalette(show) => {
-                state.show_palette = show;
-                state.forms.palette = Default::default();
+            Action::ShowCommandSearch(show) => {
+                state.show_command_search = show;
+                state.forms.command_search = Default::default();
             }
             Action::HidePanels(hide) => state.hides_panels = hide,
             Action::ToggleFullScreen => self.effects.push(Effect::ToggleFullScreen),
@@ -133,7 +133,7 @@ impl Update<'_> {
                 state.hides_panels = false;
             }
             Action::Browse(event) => self.browse(event),
-            Action::Roam(event) => self.roam(event)?,
+            Action::Atlas(event) => self.apply_to_atlas(event)?,
             Action::EditForms(forms) => state.forms = *forms,
             Action::DismissNotice => state.notice = None,
             Action::Compare(event) => self.compare(event)?,

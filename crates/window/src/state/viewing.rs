@@ -3,7 +3,7 @@
 use lifescope_core::grid::{Point, Rect};
 use lifescope_core::text::parse_whole;
 use lifescope_engine::EngineKind;
-use lifescope_simulator::measure::Outlook;
+use lifescope_simulator::measure::CellForecast;
 
 use super::update::{Applied, Update};
 use super::{Navigation, State};
@@ -17,7 +17,7 @@ const EMPTY_VIEW_SIDE: i64 = 64;
 /// Neighbour counts are asked for this many cells beyond the view.
 const FORECAST_MARGIN: i64 = 2;
 /// Turning on the neighbour counts zooms comfortably past the least zoom that shows them.
-const COMFORTABLE_COUNTS_ZOOM: f64 = 1.5 * Outlook::LEAST_ZOOM;
+const COMFORTABLE_COUNTS_ZOOM: f64 = 1.5 * CellForecast::LEAST_ZOOM;
 
 impl State {
     /// Returns the cells that a fitted view leaves around the pattern as it opens or grows.
@@ -29,7 +29,7 @@ impl State {
         let extent = self.setup.topology.extent();
         let camera = self.viewport.camera;
         let canvas = self.viewport.view_to_picture().frame(extent);
-        let shows_counts = self.show_counts && camera.zoom() >= Outlook::LEAST_ZOOM;
+        let shows_counts = self.show_counts && camera.zoom() >= CellForecast::LEAST_ZOOM;
         let is_zoomed_out = canvas.is_some_and(|frame| frame.level > 0);
         // Finding activity takes a short step, which would make HashLife forget the long ones that it is taking.
         let is_leaping = self.running && !matches!(self.speed(), Speed::PerSecond(..=1000));
@@ -73,8 +73,8 @@ impl Update<'_> {
         let topology = self.state.setup.topology;
         let bounds = self.state.status.census.bounds;
         let pattern = bounds.and_then(|bounds| bounds.grown(margin).intersection(topology.extent()));
-        let subject = pattern.or(topology.grid()).unwrap_or(Rect::centred(EMPTY_VIEW_SIDE, EMPTY_VIEW_SIDE));
-        self.state.viewport.navigate(navigation, subject);
+        let spec = pattern.or(topology.grid()).unwrap_or(Rect::centred(EMPTY_VIEW_SIDE, EMPTY_VIEW_SIDE));
+        self.state.viewport.navigate(navigation, spec);
     }
 
     /// Fits the view to a pattern that has just been opened.
@@ -97,7 +97,7 @@ impl Update<'_> {
     pub fn show_counts(&mut self, show: bool) {
         self.state.show_counts = show;
         let zoom = self.state.viewport.camera.zoom();
-        if show && zoom < Outlook::LEAST_ZOOM {
+        if show && zoom < CellForecast::LEAST_ZOOM {
             self.navigate(Navigation::Zoom(COMFORTABLE_COUNTS_ZOOM / zoom, None));
         }
     }

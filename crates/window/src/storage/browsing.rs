@@ -27,7 +27,7 @@ pub enum Found {
 /// no extension gets `extension`.
 pub(super) fn look_up(folder: &Path, typed: &Path, extension: Option<&str>) -> Result<Found> {
     let mut path = match (typed.strip_prefix("~"), dirs::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
+        (Ok(rest), Some(storage)) => storage.join(rest),
         _ => folder.join(typed),
     };
     if !path.is_dir() {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lifescope_core::error::{Error, Result};
-use lifescope_core::grid::{Contents, Frame, Picture};
-use lifescope_formats::{About, Reader, gollys_patterns, may_hold_patterns, patterns_in_archive};
+use lifescope_core::grid::{CellData, Frame, Picture};
+use lifescope_formats::{Metadata, Reader, gollys_patterns, may_hold_patterns, patterns_in_archive};
 
 use super::browsing::{Entry, list};
 
@@ -51,27 +51,30 @@ fn try_to_sum_up(path: &Path) -> Result<FileSummary> {
         return Ok(FileSummary { lines: vec![format!("A zip file of {} patterns", patterns.len())], thumbnail: None });
     }
     let reader = Reader::open(path)?;
-    let header = reader.header.about.clone();
+    let header = reader.header.metadata.clone();
     let read = if length <= MAX_FILE_BYTES { read_if_small(reader) } else { Err(Error::Cancelled) };
-    let (thumbnail, about) = match read {
-        Ok((contents, about)) => {
+    let (thumbnail, metadata) = match read {
+        Ok((contents, metadata)) => {
             let picture = |bounds| Arc::new(contents.picture(Frame::fitting(bounds, THUMBNAIL_SIDE)));
-            (contents.bounds().map(picture), about)
+            (contents.bounds().map(picture), metadata)
         }
         Err(Error::Cancelled) => (None, header),
         Err(error) => return Err(error),
     };
-    Ok(FileSummary { lines: about.name.into_iter().chain(about.author).chain(about.comments).collect(), thumbnail })
+    Ok(FileSummary {
+        lines: metadata.name.into_iter().chain(metadata.author).chain(metadata.comments).collect(),
+        thumbnail,
+    })
 }
 
-fn read_if_small(reader: Reader) -> Result<(Contents, About)> {
+fn read_if_small(reader: Reader) -> Result<(CellData, Metadata)> {
     let topology = reader.topology()?;
     let rule = reader.rule()?;
-    let mut contents = Contents::default();
-    let about = reader.read_cells(topology, &rule, &mut |part, _| {
+    let mut contents = CellData::default();
+    let metadata = reader.read_cells(topology, &rule, &mut |part, _| {
         contents.absorb(part)?;
-        let is_large = matches!(contents, Contents::Blocks(_)) && contents.bytes() > MAX_PATTERN_BYTES;
+        let is_large = matches!(contents, CellData::Blocks(_)) && contents.bytes() > MAX_PATTERN_BYTES;
         if is_large { Err(Error::Cancelled) } else { Ok(()) }
     })?;
-    Ok((contents, about))
+    Ok((contents, metadata))
 }

@@ -8,7 +8,7 @@ use lifescope_core::platform::threads::{self, JoinHandle, Receiver, Sender};
 use web_time::Instant;
 
 use super::{
-    FileSummary, Found, Home, InstalledRule, Listing, NewPreset, Orphan, OwnPreset, Recovery, Settings, browsing,
+    FileSummary, Found, InstalledRule, Listing, NewPreset, Orphan, OwnPreset, Recovery, Settings, Storage, browsing,
     collection,
 };
 
@@ -57,9 +57,9 @@ pub struct FileWorker {
 
 impl FileWorker {
     /// `settings` are those that the window starts with. `report` is called from the new thread.
-    pub fn start(home: Result<Home>, settings: Settings, report: impl Fn(FileReply) + Send + 'static) -> Self {
+    pub fn start(storage: Result<Storage>, settings: Settings, report: impl Fn(FileReply) + Send + 'static) -> Self {
         let (requests, inbox) = threads::channel();
-        let file_thread = FileThread { home, written: settings, unwritten: None, has_complained: false, report };
+        let file_thread = FileThread { storage, written: settings, unwritten: None, has_complained: false, report };
         let thread = threads::spawn(move || file_thread.run(&inbox));
         Self { requests: Some(requests), thread: Some(thread) }
     }
@@ -82,7 +82,7 @@ impl Drop for FileWorker {
 }
 
 struct FileThread<R> {
-    home: Result<Home>,
+    storage: Result<Storage>,
     written: Settings,
     /// Changed settings wait here, with the moment at which they are due to be written.
     unwritten: Option<(Settings, Instant)>,
@@ -111,7 +111,7 @@ impl<R: Fn(FileReply)> FileThread<R> {
     }
 
     fn carry_out(&mut self, request: FileRequest) -> Result<()> {
-        let home = self.home.clone();
+        let storage = self.storage.clone();
         match request {
             FileRequest::SaveSettings(settings) => {
                 let due = match self.unwritten {
@@ -124,29 +124,29 @@ impl<R: Fn(FileReply)> FileThread<R> {
                 self.write_settings();
                 self.written = settings;
             }
-            FileRequest::ListPresets => self.list_presets(&home?),
+            FileRequest::ListPresets => self.list_presets(&storage?),
             FileRequest::AddPreset(preset) => {
-                let home = home?;
-                home.add_preset(preset)?;
-                self.list_presets(&home);
+                let storage = storage?;
+                storage.add_preset(preset)?;
+                self.list_presets(&storage);
             }
             FileRequest::RenamePreset(path, name) => {
-                let home = home?;
-                home.rename_preset(&path, name)?;
-                self.list_presets(&home);
+                let storage = storage?;
+                storage.rename_preset(&path, name)?;
+                self.list_presets(&storage);
             }
             FileRequest::DeletePreset(path) => {
-                let home = home?;
-                let new_path = home.delete_preset(&path)?;
+                let storage = storage?;
+                let new_path = storage.delete_preset(&path)?;
                 self.reply(FileReply::Notice(format!("The preset is now in {}.", new_path.display())));
-                self.list_presets(&home);
+                self.list_presets(&storage);
             }
             FileRequest::InstallRule(file) => {
-                for installed in home?.install_rules(&file)? {
+                for installed in storage?.install_rules(&file)? {
                     self.reply(FileReply::Installed(installed));
                 }
             }
-            FileRequest::ListOrphans => self.reply(FileReply::Orphans(home?.orphans())),
+            FileRequest::ListOrphans => self.reply(FileReply::Orphans(storage?.orphans())),
             FileRequest::DiscardOrphan(path) => Recovery::discard(&path),
             FileRequest::ListPatterns(folder) => self.reply(FileReply::Listed(collection::list_patterns(folder)?)),
             FileRequest::SumUp(path) => {
@@ -166,9 +166,9 @@ impl<R: Fn(FileReply)> FileThread<R> {
     }
 
     /// A preset that cannot be read is reported on its own, and left out of the list.
-    fn list_presets(&self, home: &Home) {
+    fn list_presets(&self, storage: &Storage) {
         let mut presets = Vec::new();
-        for preset in home.presets() {
+        for preset in storage.presets() {
             match preset {
                 Ok(preset) => presets.push(preset),
                 Err(error) => self.reply(FileReply::Failed(error.to_string())),
@@ -179,7 +179,7 @@ impl<R: Fn(FileReply)> FileThread<R> {
 
     fn write_settings(&mut self) {
         let Some((settings, _)) = self.unwritten.take() else { return };
-        match self.home.clone().and_then(|home| home.save_settings(&self.written, &settings)) {
+        match self.storage.clone().and_then(|storage| storage.save_settings(&self.written, &settings)) {
             Ok(notice) => {
                 self.written = settings;
                 if let Some(notice) = notice {

@@ -21,7 +21,7 @@ pub use collection::{FileSummary, Listing};
 pub use file_worker::{FileReply, FileRequest, FileWorker};
 use lifescope_core::error::{Error, Result};
 use lifescope_core::files::{cannot_write, write_atomically};
-use lifescope_core::grid::Contents;
+use lifescope_core::grid::CellData;
 use lifescope_core::platform::fs;
 use lifescope_core::platform::machine::instance_number;
 use lifescope_core::sorting::sort_by_key;
@@ -29,19 +29,19 @@ use lifescope_formats::{Header, Target, own_rule_folder};
 pub use own_presets::{NewPreset, OwnPreset};
 pub use own_rules::InstalledRule;
 pub use recovery::{Orphan, Recovery};
-pub use settings::{Settings, StateColour, Tab, Tool};
+pub use settings::{Section, Settings, StateColour, Tool};
 use web_time::SystemTime;
 
 const SNAPSHOT_EXTENSION: &str = "lifescope";
 
 #[derive(Clone, Debug)]
-pub struct Home {
+pub struct Storage {
     config: PathBuf,
     data: PathBuf,
     rules: PathBuf,
 }
 
-impl Home {
+impl Storage {
     /// Finds the platform's folders. They are made when first written to.
     pub fn find() -> Result<Self> {
         let no_home = || Error::File("there is no home folder to keep settings in".into());
@@ -83,7 +83,7 @@ fn first_free(name_with: impl Fn(u32) -> PathBuf) -> PathBuf {
     (1..).map(name_with).find(|name| fs::metadata(name).is_err()).expect("the numbers do not end")
 }
 
-fn write_snapshot(path: &Path, header: &Header, parts: impl IntoIterator<Item = Contents>) -> Result<()> {
+fn write_snapshot(path: &Path, header: &Header, parts: impl IntoIterator<Item = CellData>) -> Result<()> {
     make_folder_for(path)?;
     let target = Target::for_path(path)?;
     write_atomically(path, |file| target.write_contents(file, header, parts.into_iter().collect()))

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use lifescope_core::error::Result;
 use lifescope_core::files::cannot_write;
-use lifescope_core::grid::{Contents, Topology};
+use lifescope_core::grid::{CellData, Topology};
 use lifescope_core::platform::fs;
 use lifescope_core::rule::Rule;
-use lifescope_formats::{About, Header, Reader};
+use lifescope_formats::{Header, Metadata, Reader};
 use lifescope_simulator::edit::Sketch;
 
-use super::{Home, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
+use super::{Storage, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct OwnPreset {
@@ -25,10 +25,10 @@ pub struct NewPreset {
     pub name: String,
     pub rule: Rule,
     pub generation: u64,
-    pub cells: Contents,
+    pub cells: CellData,
 }
 
-impl Home {
+impl Storage {
     /// Lists the presets, oldest first. One that cannot be read is an error in its place.
     pub(super) fn presets(&self) -> Vec<Result<OwnPreset>> {
         let describe = |path: PathBuf| {
@@ -62,7 +62,7 @@ impl Home {
 
 fn read(path: &Path) -> Result<NewPreset> {
     let reader = Reader::open(path)?;
-    let name = reader.header.about.name.clone().unwrap_or_else(|| "Unnamed".into());
+    let name = reader.header.metadata.name.clone().unwrap_or_else(|| "Unnamed".into());
     let rule = reader.rule()?;
     let generation = reader.header.generation;
     let (cells, _) = reader.read_all()?;
@@ -70,7 +70,7 @@ fn read(path: &Path) -> Result<NewPreset> {
 }
 
 fn write(path: &Path, NewPreset { name, rule, generation, cells }: NewPreset) -> Result<()> {
-    let about = About { name: Some(name), ..About::default() };
-    let header = Header::new(about, &rule, Topology::OPEN, generation, None);
+    let metadata = Metadata { name: Some(name), ..Metadata::default() };
+    let header = Header::new(metadata, &rule, Topology::OPEN, generation, None);
     write_snapshot(path, &header, [cells])
 }

@@ -8,7 +8,7 @@ use lifescope_core::platform::fs;
 use lifescope_core::rule::{Rule, RuleFile};
 use lifescope_formats::{RuleLibrary, read_rules_in};
 
-use super::{Home, first_free, make_folder_for};
+use super::{Storage, first_free, make_folder_for};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct InstalledRule {
@@ -18,7 +18,7 @@ pub struct InstalledRule {
     pub set_aside: Option<PathBuf>,
 }
 
-impl Home {
+impl Storage {
     /// Installs a rule file, or those in a zip file. If one does not compile, none is installed.
     pub(super) fn install_rules(&self, file: &Path) -> Result<Vec<InstalledRule>> {
         read_rules_in(file)?.into_iter().map(|(rule, text)| self.install_rule(rule, &text, file)).collect()

@@ -10,9 +10,9 @@ use lifescope_core::error::Result;
 use lifescope_core::files::cannot_write;
 use lifescope_core::platform::fs::{self, Lock};
 use lifescope_engine::Checkpoint;
-use lifescope_formats::{About, Header, Reader};
+use lifescope_formats::{Header, Metadata, Reader};
 
-use super::{Home, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
+use super::{Storage, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
 
 /// An orphan is unsaved work that no open window owns.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub struct Recovery {
     lock: Option<Lock>,
 }
 
-impl Home {
+impl Storage {
     pub fn recovery(&self) -> Recovery {
         Recovery { path: fresh_snapshot_in(&self.recovery_folder()), lock: None }
     }
@@ -37,10 +37,10 @@ impl Home {
     /// Lists the orphans, oldest first.
     pub(super) fn orphans(&self) -> Vec<Orphan> {
         let describe = |path: PathBuf| {
-            let Header { about, generation, .. } = Reader::open(&path).ok()?.header;
+            let Header { metadata, generation, .. } = Reader::open(&path).ok()?.header;
             let modified = fs::metadata(&path).ok()?.modified().ok()?;
             let age = modified.elapsed().unwrap_or_default();
-            Some(Orphan { path, name: about.name, generation, age })
+            Some(Orphan { path, name: metadata.name, generation, age })
         };
         let snapshots = snapshots_in(&self.recovery_folder());
         snapshots.into_iter().filter(|path| !Lock::is_held(&lock_of(path))).filter_map(describe).collect()
@@ -62,10 +62,10 @@ impl Recovery {
         _ = fs::remove_file(lock_of(snapshot));
     }
 
-    pub fn write(&mut self, checkpoint: Checkpoint, about: About) -> Result<()> {
+    pub fn write(&mut self, checkpoint: Checkpoint, metadata: Metadata) -> Result<()> {
         self.claim()?;
         let Checkpoint { rule, topology, generation, parts, .. } = checkpoint;
-        let header = Header::new(about, &rule, topology, generation, None);
+        let header = Header::new(metadata, &rule, topology, generation, None);
         write_snapshot(&self.path, &header, parts)
     }
 

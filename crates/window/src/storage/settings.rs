@@ -29,7 +29,7 @@ pub enum Tool {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Tab {
+pub enum Section {
     Patterns,
     Grid,
     Rule,
@@ -73,7 +73,7 @@ pub struct Settings {
     pub paste_mode: PasteMode,
     /// A paste shows its future this many generations on, unless this is 0.
     pub look_ahead: u16,
-    pub tab: Tab,
+    pub tab: Section,
     /// Whether the tab is open beside its button.
     pub show_sidebar: bool,
     /// The window has this size in points when it is not maximised.
@@ -99,7 +99,7 @@ impl Settings {
     }
 
     /// Tells whether this tab can be seen.
-    pub fn shows(&self, tab: Tab) -> bool {
+    pub fn shows(&self, tab: Section) -> bool {
         self.show_sidebar && self.tab == tab
     }
 }
@@ -119,7 +119,7 @@ impl Default for Settings {
             brush: 1,
             paste_mode: PasteMode::Or,
             look_ahead: 60,
-            tab: Tab::Patterns,
+            tab: Section::Patterns,
             show_sidebar: true,
             window: [1280, 800],
             maximised: false,

@@ -8,7 +8,7 @@ use lifescope_core::files::{cannot_write, write_atomically};
 use lifescope_core::platform::fs;
 use toml::{Table, Value};
 
-use super::{Home, Settings, first_free, make_folder_for};
+use super::{Settings, Storage, first_free, make_folder_for};
 
 const VERSION: i64 = 1;
 
@@ -19,7 +19,7 @@ enum Stored {
     SetAside(String),
 }
 
-impl Home {
+impl Storage {
     /// Returns the settings, with a notice if the file could not be used.
     pub fn load_settings(&self) -> (Settings, Option<String>) {
         match read(&self.settings_path()) {

@@ -5,7 +5,7 @@ use lifescope_core::colour::Colour;
 use lifescope_core::grid::Topology;
 use lifescope_core::rule::Rule;
 use lifescope_engine::{Backend, Checkpoint};
-use lifescope_formats::{About, Pattern};
+use lifescope_formats::{Metadata, Pattern};
 use lifescope_graphics::render::Colouring;
 use lifescope_simulator::source::Source;
 use lifescope_testing::*;
@@ -13,17 +13,17 @@ use lifescope_testing::*;
 use super::*;
 use crate::tron::{Arena, Lineup, Skill};
 
-fn home() -> (tempfile::TempDir, Home, PathBuf) {
+fn storage() -> (tempfile::TempDir, Storage, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
-    let home = Home::within(folder.path());
-    fs::create_dir(&home.config).unwrap();
-    let settings = home.config.join("settings.toml");
-    (folder, home, settings)
+    let storage = Storage::within(folder.path());
+    fs::create_dir(&storage.config).unwrap();
+    let settings = storage.config.join("settings.toml");
+    (folder, storage, settings)
 }
 
 #[test]
 fn settings_of_version_1_open_whole() {
-    let (_folder, home, path) = home();
+    let (_folder, storage, path) = storage();
     fs::write(path, include_str!("../../../../tests/fixtures/settings-1.toml")).unwrap();
     let mut best = Settings::default().best;
     [(Arena::Classic, 1), (Arena::Devour, 2), (Arena::Living, 3), (Arena::Living, 0)]
@@ -42,45 +42,45 @@ fn settings_of_version_1_open_whole() {
         accelerates: false,
         tool: Tool::Rectangle,
         brush: 9,
-        tab: Tab::Measure,
+        tab: Section::Measure,
         window: [1000, 700],
         maximised: true,
         recent: vec!["a \"b\".rle".into()],
         ..Settings::default()
     };
-    assert_eq!(home.load_settings(), (expected, None));
+    assert_eq!(storage.load_settings(), (expected, None));
 }
 
 #[test]
 fn saving_keeps_another_windows_changes_and_leaves_overrides_out() {
-    let (_folder, home, _) = home();
+    let (_folder, storage, _) = storage();
     let default = Settings::default();
     let overridden =
         Settings { palette: default.palette.recoloured(Some(Colour::hex(1)), Some(Colour::hex(2))), ..default.clone() };
-    home.save_settings(&default, &Settings { brush: 7, ..default.clone() }).unwrap();
-    let file_worker = FileWorker::start(Ok(home.clone()), overridden.clone(), |done| panic!("{done:?}"));
+    storage.save_settings(&default, &Settings { brush: 7, ..default.clone() }).unwrap();
+    let file_worker = FileWorker::start(Ok(storage.clone()), overridden.clone(), |done| panic!("{done:?}"));
     file_worker.send(FileRequest::SaveSettings(Settings { speed: 5, ..overridden }));
     drop(file_worker);
-    assert_eq!(home.load_settings(), (Settings { brush: 7, speed: 5, ..default }, None));
+    assert_eq!(storage.load_settings(), (Settings { brush: 7, speed: 5, ..default }, None));
 }
 
 #[test]
 fn the_colours_of_states_are_kept() {
-    let (_folder, home, _) = home();
+    let (_folder, storage, _) = storage();
     let chosen =
         StateColour { rule: "B3/S23 \"x\"".into(), state: 200, colour: lifescope_core::colour::Colour::hex(0x123456) };
     let settings = Settings { state_colours: vec![chosen], ..Settings::default() };
-    home.save_settings(&Settings::default(), &settings).unwrap();
-    assert_eq!(home.load_settings(), (settings, None));
+    storage.save_settings(&Settings::default(), &settings).unwrap();
+    assert_eq!(storage.load_settings(), (settings, None));
 }
 
 #[test]
 fn installing_a_rule_keeps_an_older_one_and_refuses_a_faulty_one() {
-    let (folder, home, _) = home();
+    let (folder, storage, _) = storage();
     let install = |name: &str, heading: &str, state: u8| {
         let text = format!("{heading}n_states:4\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,{state}\n");
         fs::write(folder.path().join(name), text).unwrap();
-        home.install_rules(&folder.path().join(name)).map(|mut rules| rules.remove(0))
+        storage.install_rules(&folder.path().join(name)).map(|mut rules| rules.remove(0))
     };
     let first = install("download (1).rule", "@RULE Mine\n@TABLE\n", 2).unwrap();
     assert_eq!((first.path.file_name().unwrap().to_str(), &first.set_aside), (Some("Mine.rule"), &None));
@@ -94,25 +94,25 @@ fn installing_a_rule_keeps_an_older_one_and_refuses_a_faulty_one() {
 
 #[test]
 fn damaged_settings_are_set_aside_and_newer_ones_left_alone() {
-    let (_folder, home, path) = home();
+    let (_folder, storage, path) = storage();
     for (number, damage) in (1..).zip([&b"speed = ["[..], b"live = 'red'", b"\xff\0"]) {
         fs::write(&path, damage).unwrap();
-        let (settings, notice) = home.load_settings();
+        let (settings, notice) = storage.load_settings();
         let aside = format!("settings.damaged-{number}.toml");
         assert!(settings == Settings::default() && notice.unwrap().contains(&aside));
-        assert_eq!((fs::read(home.config.join(aside)).unwrap(), path.exists()), (damage.into(), false));
+        assert_eq!((fs::read(storage.config.join(aside)).unwrap(), path.exists()), (damage.into(), false));
     }
     fs::write(&path, "version = 2\nspeed = 'warp'").unwrap();
-    assert!(home.load_settings().1.unwrap().contains("newer"));
-    assert!(home.save_settings(&Settings::default(), &Settings::default()).is_err());
+    assert!(storage.load_settings().1.unwrap().contains("newer"));
+    assert!(storage.save_settings(&Settings::default(), &Settings::default()).is_err());
     assert_eq!(fs::read_to_string(path).unwrap(), "version = 2\nspeed = 'warp'");
 }
 
 #[test]
 fn presets_of_any_name_are_kept_renamed_and_deleted() {
-    let (_folder, home, _) = home();
+    let (_folder, storage, _) = storage();
     let (sender, reports) = mpsc::channel();
-    let file_worker = FileWorker::start(Ok(home), Settings::default(), move |done| _ = sender.send(done));
+    let file_worker = FileWorker::start(Ok(storage), Settings::default(), move |done| _ = sender.send(done));
     let after = |request: FileRequest| {
         file_worker.send(request);
         reports
@@ -140,23 +140,23 @@ fn presets_of_any_name_are_kept_renamed_and_deleted() {
 
 #[test]
 fn work_is_offered_only_once_its_window_is_gone() {
-    let (_folder, home, _) = home();
+    let (_folder, storage, _) = storage();
     let [first, second] = [0, 9].map(|x| {
         let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, &cells_at(GLIDER, x, 0));
-        let mut recovery = home.recovery();
-        recovery.write(Checkpoint::take(&mut universe).unwrap().unwrap(), About::default()).unwrap();
+        let mut recovery = storage.recovery();
+        recovery.write(Checkpoint::take(&mut universe).unwrap().unwrap(), Metadata::default()).unwrap();
         recovery
     });
-    assert_eq!(home.orphans(), []);
+    assert_eq!(storage.orphans(), []);
     drop(second);
-    let [orphan] = &home.orphans()[..] else { panic!("not one orphan") };
+    let [orphan] = &storage.orphans()[..] else { panic!("not one orphan") };
     assert_eq!(Pattern::open(&orphan.path).unwrap().cells(), &cells_at(GLIDER, 9, 0));
-    let mut third = home.recovery();
+    let mut third = storage.recovery();
     third.adopt(&orphan.path).unwrap();
-    assert_eq!(home.orphans(), []);
+    assert_eq!(storage.orphans(), []);
     third.clear();
     drop((first, third));
-    assert_eq!(home.orphans().len(), 1);
+    assert_eq!(storage.orphans().len(), 1);
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn a_folder_lists_its_patterns_and_each_is_summed_up_or_says_what_is_wrong() {
 
 #[test]
 fn a_zip_file_of_rules_is_installed() {
-    let (folder, home, _) = home();
+    let (folder, storage, _) = storage();
     let path = folder.path().join("rules.zip");
     let mut zip = zip::ZipWriter::new(fs::File::create(&path).unwrap());
     let table = "@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,0\n";
@@ -192,7 +192,7 @@ fn a_zip_file_of_rules_is_installed() {
     }
     zip.finish().unwrap();
     assert_eq!(Source::file(&path).rules_to_install(), Ok(Some(&*path)));
-    let installed = home.install_rules(&path).unwrap();
+    let installed = storage.install_rules(&path).unwrap();
     assert_eq!(
         Vec::from_iter(installed.iter().map(|rule| rule.path.file_name().unwrap())),
         ["B1_S.x.rule", "One.rule"]

@@ -6,7 +6,7 @@ use super::expanding::block_rows;
 use super::forest::{Forest, Node};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, last_row_of};
 use super::measuring::Summariser;
-use super::square::{BLOCK_LEVEL, ROW_OFFSET, Square};
+use super::place::{BLOCK_LEVEL, Place, ROW_OFFSET};
 use crate::grid::{Bitmap, Frame, Picture, Point, Tally};
 
 pub(super) fn picture_of(forest: &Forest, root: Node, frame: Frame) -> Picture {
@@ -50,8 +50,8 @@ fn picture_from_counts(forest: &Forest, root: Node, frame: Frame) -> Picture {
 /// square's own node, and the square's corner.
 fn visit_squares(forest: &Forest, root: Node, frame: Frame, level: u32, visit: &mut impl FnMut([Node; 2], Point)) {
     let area = frame.cells();
-    let corner = Point::new(Square::ROOT.corner.x, Square::ROOT.corner.y - ROW_OFFSET);
-    let mut waiting = vec![([Node::EMPTY, root], Square { corner, ..Square::ROOT })];
+    let corner = Point::new(Place::ROOT.corner.x, Place::ROOT.corner.y - ROW_OFFSET);
+    let mut waiting = vec![([Node::EMPTY, root], Place { corner, ..Place::ROOT })];
     while let Some(([above, node], square)) = waiting.pop() {
         let [_, _, above_west, above_east] = forest.quarters(above);
         let [nw, ne, sw, se] = forest.quarters(node);

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::forest::{Forest, Full, Node};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, LeafRows, plane_from_rows};
-use super::square::{BLOCK_LEVEL, Centred, ROOT_LEVEL, Square};
+use super::place::{BLOCK_LEVEL, Centred, Place, ROOT_LEVEL};
 use crate::grid::{Bits, Cells, Point, Rect, bit_span};
-use crate::platform::threads::take_turns;
+use crate::platform::threads::yield_now;
 
 /// What to make of the cells of two roots.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub(super) fn root_of_cells(forest: &mut Forest, cells: &Cells) -> Result<Node, 
     // The nodes of one level are listed by their column and row, counted in nodes.
     let mut nodes: FxHashMap<Point, Node> = FxHashMap::default();
     for bitmap in cells.positions().bitmaps() {
-        take_turns();
+        yield_now();
         let Point { x, y } = bitmap.corner;
         // A block's first row belongs to the node above its other rows.
         for top in [y - 64, y] {
@@ -139,7 +139,7 @@ fn blend_leaves(forest: &mut Forest, [first, second]: [Node; 2], blend: Blend) -
 }
 
 pub(super) fn cropped(forest: &mut Forest, root: Node, area: Rect, keep: Keep) -> Result<Node, Full> {
-    Cropping { area, keep, done: FxHashMap::default() }.crop(forest, root, Square::ROOT)
+    Cropping { area, keep, done: FxHashMap::default() }.crop(forest, root, Place::ROOT)
 }
 
 struct Cropping {
@@ -150,7 +150,7 @@ struct Cropping {
 }
 
 impl Cropping {
-    fn crop(&mut self, forest: &mut Forest, node: Node, square: Square) -> Result<Node, Full> {
+    fn crop(&mut self, forest: &mut Forest, node: Node, square: Place) -> Result<Node, Full> {
         let kept_if = |keep: Keep| if self.keep == keep { node } else { Node::EMPTY };
         let Some(inside) = square.area().intersection(self.area) else { return Ok(kept_if(Keep::Outside)) };
         if node.is_empty() || inside == square.area() {

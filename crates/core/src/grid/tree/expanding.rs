@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::forest::{Forest, Node};
 use super::leaf::{LEAF_SIDE, LeafPlane, rows_of};
 use super::measuring::Summariser;
-use super::square::{BLOCK_LEVEL, Square, TILE_LEVEL};
+use super::place::{BLOCK_LEVEL, Place, TILE_LEVEL};
 use crate::grid::{BYTES_PER_BLOCK, Bitmap, Bits, Cells, Point, Rect, Strip, digest_term};
 
 /// The digest remembers the words of this many different blocks.
@@ -26,7 +26,7 @@ pub(super) fn block_rows(forest: &Forest, block: Node, bits_of: impl Fn(Node) ->
 
 pub(super) fn cells_within(forest: &Forest, root: Node, area: Rect) -> Cells {
     let mut planes = vec![Bits::default(); forest.planes()];
-    visit_blocks(forest, root, Square::ROOT, area, &mut |block, corner| {
+    visit_blocks(forest, root, Place::ROOT, area, &mut |block, corner| {
         for (plane, bits) in planes.iter_mut().enumerate() {
             let rows = block_rows(forest, block, |leaf| forest.plane(leaf, plane));
             bits.insert_bitmap(Bitmap { corner, words_per_row: 1, words: &rows }, area);
@@ -38,7 +38,7 @@ pub(super) fn cells_within(forest: &Forest, root: Node, area: Rect) -> Cells {
 /// Cuts the rows that have a live cell into strips, from top to bottom.
 pub(super) fn strips_of(forest: &Forest, root: Node) -> Vec<Strip> {
     let mut cutter = StripCutter { forest, summariser: Summariser::new(forest, root), strips: Vec::new() };
-    cutter.cut(&FxHashMap::from_iter([(root, 1.0)]), Square::ROOT.corner.y, Square::ROOT.level);
+    cutter.cut(&FxHashMap::from_iter([(root, 1.0)]), Place::ROOT.corner.y, Place::ROOT.level);
     cutter.strips
 }
 
@@ -60,7 +60,7 @@ impl StripCutter<'_> {
         if level == TILE_LEVEL || bytes <= Strip::HANDY_BYTES {
             return self
                 .strips
-                .push(Strip { area: Rect { top, bottom: top + (1 << level), ..Square::ROOT.area() }, bytes });
+                .push(Strip { area: Rect { top, bottom: top + (1 << level), ..Place::ROOT.area() }, bytes });
         }
         for half in 0..2 {
             let mut parts = FxHashMap::default();
@@ -77,7 +77,7 @@ impl StripCutter<'_> {
 pub(super) fn digest_of(forest: &Forest, root: Node) -> u64 {
     let mut digest: u64 = 0;
     let mut remembered: FxHashMap<Node, Vec<MaskWord>> = FxHashMap::default();
-    visit_blocks(forest, root, Square::ROOT, Square::ROOT.area(), &mut |block, corner| {
+    visit_blocks(forest, root, Place::ROOT, Place::ROOT.area(), &mut |block, corner| {
         if remembered.len() > REMEMBERED_BLOCKS {
             remembered.clear();
         }
@@ -116,7 +116,7 @@ fn mask_words(forest: &Forest, block: Node) -> Vec<MaskWord> {
 }
 
 /// Calls `visit` with each block that is not empty and touches `area`, and with its corner.
-fn visit_blocks(forest: &Forest, node: Node, square: Square, area: Rect, visit: &mut impl FnMut(Node, Point)) {
+fn visit_blocks(forest: &Forest, node: Node, square: Place, area: Rect, visit: &mut impl FnMut(Node, Point)) {
     if square.area().intersection(area).is_none() {
         return;
     }

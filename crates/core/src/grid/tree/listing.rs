@@ -5,7 +5,7 @@ use std::io;
 use super::forest::{Forest, Node};
 use super::leaf::LeafRows;
 use super::node_map::NodeMap;
-use super::square::Centred;
+use super::place::Centred;
 
 /// Writes nodes, and returns for each the number by which later ones refer to it. An empty node is number 0.
 pub trait NodeWriter {

@@ -5,7 +5,7 @@ use std::sync::{MutexGuard, PoisonError};
 use super::forest::{Forest, Node};
 use super::leaf::{LEAF_LEVEL, LEAF_WORDS, LeafRows, last_row_of, rows_of};
 use super::node_map::NodeMap;
-use super::square::{BLOCK_LEVEL, ROOT_LEVEL, Square, TILE_LEVEL};
+use super::place::{BLOCK_LEVEL, Place, ROOT_LEVEL, TILE_LEVEL};
 use super::summaries::{Summaries, Summary};
 use crate::grid::Rect;
 
@@ -90,7 +90,7 @@ pub(super) fn bounds_of(forest: &Forest, root: Node) -> Option<Rect> {
     }
     let columns = |rows: &LeafRows| rows.iter().fold(0, |all, row| all | row);
     let is_empty = |row: &&u32| **row == 0;
-    let area = Square::ROOT.area();
+    let area = Place::ROOT.area();
     Some(Rect {
         left: area.left + margin(forest, root, [0, 2], |rows| columns(rows).trailing_zeros()),
         top: area.top + margin(forest, root, [0, 1], |rows| rows.iter().take_while(is_empty).count() as u32),

@@ -10,7 +10,7 @@ mod listing;
 mod measuring;
 mod moving;
 mod node_map;
-mod square;
+mod place;
 mod summaries;
 mod table;
 #[cfg(test)]
@@ -24,8 +24,8 @@ pub use forest::{Builder, Forest, Full, MAX_JOINS, Memo, Node};
 pub use leaf::{FIELDS, FIRST_FIELD, LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, LeafRows, plane_from_rows};
 pub use listing::NodeWriter;
 use node_map::NodeMap;
-pub use square::{BLOCK_LEVEL, Centred, ROOT_LEVEL};
-use square::{ROW_OFFSET, Square};
+pub use place::{BLOCK_LEVEL, Centred, ROOT_LEVEL};
+use place::{Place, ROW_OFFSET};
 pub use summaries::Summary;
 pub use table::{Claim, Table, hash};
 
@@ -44,7 +44,7 @@ pub struct Tree {
 
 impl Tree {
     /// A root covers this area, which holds the plane with room to spare.
-    pub const AREA: Rect = Square::ROOT.area();
+    pub const AREA: Rect = Place::ROOT.area();
 
     pub fn new(forest: Forest) -> Self {
         Self { forest, root: Node::EMPTY, pinned: Node::EMPTY }

@@ -8,9 +8,9 @@ use super::editing::join_each;
 use super::forest::{Forest, Full, Node};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, LeafPlane, LeafRows};
 use super::node_map::NodeMap;
-use super::square::{Centred, ROOT_LEVEL};
+use super::place::{Centred, ROOT_LEVEL};
 use crate::grid::{Mirror, Point, StateMap, set_bits};
-use crate::platform::threads::take_turns;
+use crate::platform::threads::yield_now;
 
 /// Copies a node of `source` to `forest`, which has planes enough for its states or for their `new_states`.
 pub(super) fn copied(
@@ -20,7 +20,7 @@ pub(super) fn copied(
     new_states: Option<&StateMap>,
 ) -> Result<Node, Full> {
     let mut copy_leaf = |forest: &mut Forest, leaf: Node| {
-        take_turns();
+        yield_now();
         let mut planes = Vec::from_iter((0..source.planes()).map(|plane| source.plane(leaf, plane)));
         if let Some(new_states) = new_states {
             planes = with_states(&planes, new_states).into();

@@ -12,7 +12,7 @@ use js_sys::futures::spawn_local;
 use web_time::Instant;
 
 use super::waiting::{as_a_thread, block_until, may_wait};
-pub use super::waiting::{is_hidden, take_turns, wait_while_hidden, without_turns};
+pub use super::waiting::{is_hidden, wait_while_hidden, without_turns, yield_now};
 
 type Work = Box<dyn FnOnce()>;
 
@@ -30,11 +30,11 @@ pub fn start_with(first: impl FnOnce() + 'static) {
             spawn_local(async move { as_a_thread(work) });
         }
     });
-    run_errand(first);
+    spawn_local(first);
 }
 
 /// Does work for the window's thread that has to wait for something. Here that thread may not, so it is done later.
-pub fn run_errand(work: impl FnOnce() + 'static) {
+pub fn spawn_local(work: impl FnOnce() + 'static) {
     TO_START.with(|cell| _ = cell.get().expect("threads have been started").unbounded_send(Box::new(work)));
 }
 
@@ -59,7 +59,7 @@ pub fn spawn<T: 'static>(work: impl FnOnce() -> T + 'static) -> JoinHandle<T> {
     let (sender, result) = oneshot::channel();
     let life = Arc::new(());
     let copy = life.clone();
-    run_errand(move || {
+    spawn_local(move || {
         _ = sender.send(work());
         drop(copy);
     });

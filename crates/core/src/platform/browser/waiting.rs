@@ -54,7 +54,7 @@ pub(super) fn wait_for(promise: &Promise) -> Result<JsValue, JsValue> {
 }
 
 /// Long work calls this often, so that the page never freezes.
-pub fn take_turns() {
+pub fn yield_now() {
     if TURN_BEGAN.get().is_some_and(|began| began.elapsed() >= TURN) {
         _ = wait_for(&next_turn());
     }
@@ -85,7 +85,7 @@ impl Wake for Resolver {
 
 /// Gives `None` if the deadline comes first.
 pub(super) fn block_until<F: Future>(deadline: Option<Instant>, future: F) -> Option<F::Output> {
-    take_turns();
+    yield_now();
     let mut future = pin!(future);
     let mut waker = Waker::noop().clone();
     // Most futures are ready at once, and need no promise.

@@ -6,7 +6,7 @@ use std::path::Path;
 use js_sys::{Array, Uint8Array};
 
 use super::fs::write_parts;
-use super::waiting::take_turns;
+use super::waiting::yield_now;
 
 /// The bytes are gathered by the browser, where they take none of the memory that the cells may need.
 struct Draft(Array);
@@ -14,7 +14,7 @@ struct Draft(Array);
 impl Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.push(&Uint8Array::from(bytes));
-        take_turns();
+        yield_now();
         Ok(bytes.len())
     }
 

@@ -12,7 +12,7 @@ pub fn try_spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -
 }
 
 /// Does work for the window's thread that has to wait for something. Here that thread may wait, so it is done at once.
-pub fn run_errand(work: impl FnOnce() + 'static) {
+pub fn spawn_local(work: impl FnOnce() + 'static) {
     work();
 }
 
@@ -29,7 +29,7 @@ pub fn lower_priority() {
 }
 
 /// The system shares out the processor by itself.
-pub fn take_turns() {}
+pub fn yield_now() {}
 
 pub fn without_turns<T>(work: impl FnOnce() -> T) -> T {
     work()

@@ -6,11 +6,11 @@
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::search::Search;
+use super::search::CircuitSearch;
 use super::synthesis::synthesise;
 use super::{Basis, Circuit, Gate, Goal, Logic, counting};
 use crate::platform::parallel::map_on_all_cores;
-use crate::platform::threads::take_turns;
+use crate::platform::threads::yield_now;
 use crate::rule::Neighbourhood;
 use crate::rule::truth_table::{CENTRE, FULL, Square, TruthTable};
 use crate::sorting::sort_by_key;
@@ -43,7 +43,7 @@ pub(in crate::rule) fn compile(table: TruthTable, neighbourhood: Neighbourhood, 
 
 /// Synthesises a circuit from a starting point that `seed` picks. `nearest` is that of the nearest totalistic rule.
 fn attempt(table: TruthTable, neighbourhood: Neighbourhood, nearest: &Circuit, seed: u64) -> Circuit {
-    take_turns();
+    yield_now();
     let all = neighbourhood.cells();
     let edges = Neighbourhood::VonNeumann.cells();
     let mut offered = Circuit::new(nearest.basis, 9);
@@ -76,7 +76,7 @@ fn shrink(mut circuits: Vec<Circuit>) -> Circuit {
     let mut cases = Vec::from_iter(0..=FULL);
     Rng::with_seed(0).shuffle(&mut cases);
     let inputs = (0..9).map(|cell| TruthTable::from_fn(|case| cases[case] >> cell & 1 == 1)).collect();
-    let search = Search { inputs, possible: !TruthTable::default(), shared_inputs: 0 };
+    let search = CircuitSearch { inputs, possible: !TruthTable::default(), shared_inputs: 0 };
     for (entrants, effort) in ROUNDS {
         sort_by_key(&mut circuits, Circuit::size);
         let walk = |circuit: &Circuit| {

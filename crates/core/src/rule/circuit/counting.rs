@@ -5,7 +5,7 @@
 //! only those serves both and counts as half.
 
 use super::line_sums::{INPUTS, LineSums, SHARED_INPUTS};
-use super::search::Search;
+use super::search::CircuitSearch;
 use super::{Basis, Circuit, Effort, Gate, Logic, conway};
 use crate::platform::parallel::map_on_all_cores;
 use crate::rule::truth_table::{CENTRE, FULL, TruthTable, first_of};
@@ -32,7 +32,7 @@ pub(in crate::rule) fn compile(table: &TruthTable, basis: Basis, effort: Effort)
     let alive_in_empty_lines = centre & !(a | b | c | d);
     let dead_in_full_lines = !centre & a & b & c & d;
     let possible = !alive_in_empty_lines & !dead_in_full_lines;
-    let search = Search { inputs: truths.into(), possible, shared_inputs: SHARED_INPUTS };
+    let search = CircuitSearch { inputs: truths.into(), possible, shared_inputs: SHARED_INPUTS };
     let walk_count = if effort == Effort::Quick { QUICK_WALKS } else { WALKS };
     let walks = map_on_all_cores(0..walk_count, |seed| search.walk(&circuit, MOVES, seed));
     walks.into_iter().min_by_key(|circuit| search.cost(circuit)).expect("there is a walk")

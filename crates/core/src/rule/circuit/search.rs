@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use super::goal::{Demand, Goal, Truth, evaluate, pairs, quarters};
 use super::{AND, AND_NOT, AND_OR, Basis, Circuit, Gate, OR, OR3, XOR, XOR3};
-use crate::platform::threads::take_turns;
+use crate::platform::threads::yield_now;
 use crate::sorting::sort_by_key;
 
 /// The walk may get this much costlier than the best circuit so far.
@@ -19,7 +19,7 @@ const SPARE_GATES: usize = 8;
 const TRIPLE_SOURCES: usize = 36;
 
 /// A search holds what is known of the inputs of a circuit with one output.
-pub(super) struct Search<T> {
+pub(super) struct CircuitSearch<T> {
     pub inputs: Vec<T>,
     /// Only these cases can occur.
     pub possible: T,
@@ -27,7 +27,7 @@ pub(super) struct Search<T> {
     pub shared_inputs: usize,
 }
 
-impl<T: Truth> Search<T> {
+impl<T: Truth> CircuitSearch<T> {
     /// Returns the cheapest circuit met in this many moves from `start`.
     pub fn walk(&self, start: &Circuit, moves: usize, seed: u64) -> Circuit {
         let mut random = Rng::with_seed(seed);
@@ -35,7 +35,7 @@ impl<T: Truth> Search<T> {
         let mut best = current.clone();
         let mut best_cost = self.cost(&best);
         for _ in 0..moves {
-            take_turns();
+            yield_now();
             if current.gates.is_empty() {
                 break;
             }

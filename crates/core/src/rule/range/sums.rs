@@ -48,7 +48,7 @@ pub struct Tap {
 
 /// The sums with which a cell is born, and those with which it survives.
 #[derive(Clone, Debug)]
-pub struct Fate {
+pub struct SumRule {
     pub births: Counts,
     pub survivals: Counts,
 }
@@ -66,7 +66,7 @@ pub struct Sums {
     /// All sums lie within these limits.
     pub limits: RangeInclusive<i64>,
     /// If there are two, they are for even and odd generations.
-    pub fates: Vec<Fate>,
+    pub rules: Vec<SumRule>,
 }
 
 impl Sums {
@@ -81,7 +81,7 @@ impl Sums {
 
         let values = Vec::from_iter((0..rule.states).map(|state| rule.value(state as u8)));
         let limits = weights[0].limits(&values);
-        let fate = |generation: u64| Fate {
+        let fate = |generation: u64| SumRule {
             births: living_sums(rule, 0, generation, &limits),
             survivals: living_sums(rule, 1, generation, &limits),
         };
@@ -91,7 +91,7 @@ impl Sums {
             directions,
             taps,
             margin,
-            fates: (0..=u64::from(rule.alternates())).map(fate).collect(),
+            rules: (0..=u64::from(rule.alternates())).map(fate).collect(),
             limits,
         }
     }
@@ -107,8 +107,8 @@ impl Sums {
         borders.filter(|border| self.limits.contains(border)).collect()
     }
 
-    pub fn fate(&self, generation: u64) -> &Fate {
-        &self.fates[(generation % self.fates.len() as u64) as usize]
+    pub fn fate(&self, generation: u64) -> &SumRule {
+        &self.rules[(generation % self.rules.len() as u64) as usize]
     }
 }
 

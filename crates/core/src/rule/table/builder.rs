@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::{Offset, order};
 use super::lookup::Lookup;
-use crate::platform::threads::take_turns;
+use crate::platform::threads::yield_now;
 use crate::rule::Parsed;
 
 /// Looking up an entry's node is as much work as this.
@@ -74,7 +74,7 @@ impl<D: Decider> Builder<D> {
         if let Some(&node) = level.by_knowledge.get(&known) {
             return Some(node);
         }
-        take_turns();
+        yield_now();
         let mut entries = Vec::new();
         let input = self.inputs[depth];
         for (state, next) in self.decider.see(&known, input).into_iter().enumerate() {

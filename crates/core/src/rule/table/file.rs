@@ -1,6 +1,6 @@
 //! Splits a rule file into its sections, and makes a rule of them.
 
-use super::{Fault, Legend, Line, Lookup, TableRule, compiling, nodes, transitions};
+use super::{Fault, Legend, Lookup, RuleLine, TableRule, compiling, nodes, transitions};
 use crate::error::{Error, Result, invalid};
 use crate::rule::Rule;
 
@@ -12,7 +12,7 @@ pub struct RuleFile<'a> {
     origin: &'a str,
     name: Option<&'a str>,
     /// Each section has its heading, such as `@TABLE`, and its lines that are not blank.
-    sections: Vec<(&'a str, Vec<Line<'a>>)>,
+    sections: Vec<(&'a str, Vec<RuleLine<'a>>)>,
 }
 
 impl<'a> RuleFile<'a> {
@@ -31,7 +31,7 @@ impl<'a> RuleFile<'a> {
                 }
                 file.sections.push((heading, Vec::new()));
             } else if let Some((_, lines)) = file.sections.last_mut().filter(|_| !text.is_empty()) {
-                lines.push(Line { number, text });
+                lines.push(RuleLine { number, text });
             }
         }
         file
@@ -101,11 +101,11 @@ impl<'a> RuleFile<'a> {
         Ok(TableRule { name: name.to_owned(), lookup, is_hexagonal, legend, definition: Some(definition), plain: None })
     }
 
-    fn behaviour(&self) -> Option<&(&'a str, Vec<Line<'a>>)> {
+    fn behaviour(&self) -> Option<&(&'a str, Vec<RuleLine<'a>>)> {
         self.sections.iter().find(|(heading, _)| ["@TABLE", "@TREE"].contains(heading))
     }
 
-    fn section(&self, wanted: &str) -> &[Line<'a>] {
+    fn section(&self, wanted: &str) -> &[RuleLine<'a>] {
         self.sections.iter().find(|(heading, _)| *heading == wanted).map_or(&[], |(_, lines)| lines)
     }
 
@@ -118,7 +118,7 @@ impl<'a> RuleFile<'a> {
 }
 
 /// Also returns whether the cells are hexagons.
-fn compile_section(heading: &str, lines: &[Line]) -> std::result::Result<(Lookup, bool), Fault> {
+fn compile_section(heading: &str, lines: &[RuleLine]) -> std::result::Result<(Lookup, bool), Fault> {
     if heading == "@TREE" {
         return Ok((nodes::compile(lines)?, false));
     }

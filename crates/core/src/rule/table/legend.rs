@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Line;
+use super::RuleLine;
 use crate::colour::Colour;
 
 /// A state without a colour gets one between these two, as in Golly.
@@ -26,7 +26,7 @@ impl Legend {
     }
 
     /// Reads `@COLORS` and `@NAMES`. As in Golly, a line that says nothing of one of the `states` is passed over.
-    pub(super) fn parse(colours: &[Line], names: &[Line], states: u16) -> Self {
+    pub(super) fn parse(colours: &[RuleLine], names: &[RuleLine], states: u16) -> Self {
         let mut legend = Self::default();
         for line in colours {
             let numbers = Vec::from_iter(

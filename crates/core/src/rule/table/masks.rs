@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::transitions::{SetNumber, Symmetry, Transition, Transitions};
-use crate::platform::threads::take_turns;
+use crate::platform::threads::yield_now;
 
 /// Masks are made and read in groups of this many words, which vector instructions take at once.
 const GROUP_WORDS: usize = 8;
@@ -160,7 +160,7 @@ impl<'a> MaskWriter<'a> {
     }
 
     fn write_group(&mut self) {
-        take_turns();
+        yield_now();
         let all_states = Vec::from_iter((0..self.table.states).map(|state| state as u8));
         let first_word = self.count / GROUP_BITS * GROUP_WORDS;
         for (input, tests) in self.tests.iter_mut().enumerate() {

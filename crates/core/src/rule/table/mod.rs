@@ -37,12 +37,12 @@ pub struct TableRule {
 
 /// A line of a rule file, without its comment.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct RuleLine<'a> {
     number: u64,
     text: &'a str,
 }
 
-impl Line<'_> {
+impl RuleLine<'_> {
     fn fault(&self, cause: impl Into<String>) -> Fault {
         Fault { line: Some(self.number), cause: cause.into() }
     }

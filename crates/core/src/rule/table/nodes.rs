@@ -2,19 +2,19 @@
 
 use super::inputs::Offset;
 use super::lookup::Lookup;
-use super::{Fault, Line};
+use super::{Fault, RuleLine};
 use crate::rule::Rule;
 
 /// A tree asks for the cells in this order. One with four neighbours leaves out the corners.
 const ORDER: [Offset; 9] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
 
-struct Node {
+struct TreeLine {
     depth: u32,
     /// These are states at depth 1, and the numbers of earlier nodes above.
     entries: Vec<u32>,
 }
 
-pub(super) fn compile(lines: &[Line]) -> Result<Lookup, Fault> {
+pub(super) fn compile(lines: &[RuleLine]) -> Result<Lookup, Fault> {
     let size_count = lines.iter().take_while(|line| line.text.contains('=')).count();
     let (sizes, node_lines) = lines.split_at(size_count);
     let states = size(sizes, "num_states", "from 2 to 256", |states| (2..=Rule::MAX_STATES.into()).contains(&states))?;
@@ -41,14 +41,14 @@ pub(super) fn compile(lines: &[Line]) -> Result<Lookup, Fault> {
     Ok(Lookup::of_tree(states as u16, order, entries)?)
 }
 
-fn size(lines: &[Line], name: &str, allowed: &str, is_allowed: impl Fn(u32) -> bool) -> Result<u32, Fault> {
+fn size(lines: &[RuleLine], name: &str, allowed: &str, is_allowed: impl Fn(u32) -> bool) -> Result<u32, Fault> {
     let line = lines.iter().find(|line| line.text.starts_with(name));
     let line = line.ok_or_else(|| format!("the tree must begin with its sizes, and {name} is missing"))?;
     let value = line.text.split_once('=').and_then(|(_, value)| value.trim().parse().ok());
     value.filter(|&value| is_allowed(value)).ok_or_else(|| line.fault(format!("{name} must be {allowed}")))
 }
 
-fn parse_node(text: &str, states: u32, earlier: &[Node]) -> Result<Node, String> {
+fn parse_node(text: &str, states: u32, earlier: &[TreeLine]) -> Result<TreeLine, String> {
     let numbers: Result<Vec<u32>, _> = text.split_whitespace().map(str::parse).collect();
     let Ok([depth @ 1..=9, entries @ ..]) = numbers.as_deref() else {
         return Err("a node is a depth from 1 to 9, and then a number for each state".into());
@@ -64,5 +64,5 @@ fn parse_node(text: &str, states: u32, earlier: &[Node]) -> Result<Node, String>
             return Err(format!("{entry} is not an earlier node of depth {}", depth - 1));
         }
     }
-    Ok(Node { depth: *depth, entries: entries.to_vec() })
+    Ok(TreeLine { depth: *depth, entries: entries.to_vec() })
 }

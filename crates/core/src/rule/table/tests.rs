@@ -1,6 +1,6 @@
 use super::lookup::Lookup;
 use super::masks::TransitionMasks;
-use super::{Line, matching, transitions};
+use super::{RuleLine, matching, transitions};
 
 /// Tree and masks share only the parser, so each checks the other.
 #[test]
@@ -30,7 +30,7 @@ fn masks_decide_as_the_tree_does() {
             text +=
                 &format!("{},{},{}\n", random.u8(..4), fields.join(","), random.choice(["twice", "0", "2"]).unwrap());
         }
-        let table = transitions::parse(&Vec::from_iter(text.lines().map(|text| Line { number: 1, text }))).unwrap();
+        let table = transitions::parse(&Vec::from_iter(text.lines().map(|text| RuleLine { number: 1, text }))).unwrap();
         let tree = Lookup::of_tree(4, table.inputs(), matching::tree_entries(&table, usize::MAX).unwrap()).unwrap();
         let masks = Lookup::of_masks(4, table.inputs(), TransitionMasks::new(&table)).unwrap();
         for _ in 0..3000 {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::inputs::{Offset, order};
-use super::{Fault, Line};
+use super::{Fault, RuleLine};
 use crate::rule::{Parsed, Rule};
 
 /// Repeated variables and symmetries together may make this many transitions of a table's lines.
@@ -124,7 +124,7 @@ impl Symmetry {
     }
 }
 
-pub(super) fn parse(lines: &[Line]) -> Result<Transitions, Fault> {
+pub(super) fn parse(lines: &[RuleLine]) -> Result<Transitions, Fault> {
     let states = setting(lines, "n_states", |text| {
         let states = text.parse().ok().filter(|states| (2..=Rule::MAX_STATES).contains(states));
         states.ok_or_else(|| format!("n_states must be from 2 to {}", Rule::MAX_STATES))
@@ -151,7 +151,7 @@ fn value_of<'a>(name: &str, line: &'a str) -> Option<&'a str> {
 }
 
 /// The last line that gives a setting governs the whole table.
-fn setting<T>(lines: &[Line], name: &str, parse: impl Fn(&str) -> Parsed<T>) -> Result<T, Fault> {
+fn setting<T>(lines: &[RuleLine], name: &str, parse: impl Fn(&str) -> Parsed<T>) -> Result<T, Fault> {
     let mut found = None;
     for line in lines {
         if let Some(text) = value_of(name, line.text) {

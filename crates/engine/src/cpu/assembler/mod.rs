@@ -59,5 +59,5 @@ pub(super) fn assemble_for(width: Width, program: &Program, rows_per_turn: usize
             held_rows: body.held_rows,
         })
     };
-    program.fates.iter().map(assemble).collect()
+    program.next_state_circuits.iter().map(assemble).collect()
 }

@@ -47,7 +47,7 @@ impl SmallSquareKernel {
         let inverted = |border: i64| from_fn(|bit| if border >> bit & 1 == 1 { Row::EMPTY } else { !Row::EMPTY });
         let borders = |counts: &Counts| sums.borders(counts).into_iter().map(inverted).collect();
         let fates = sums
-            .fates
+            .rules
             .iter()
             .map(|fate| Borders { births: borders(&fate.births), survivals: borders(&fate.survivals) });
         Self { isa, range: rule.reach(), states: rule.states(), fates: fates.collect() }

@@ -1,6 +1,6 @@
 //! A spaceship in empty space, which is moved without being stepped.
 
-use lifescope_core::grid::{Bitmap, Course, Point, Rect};
+use lifescope_core::grid::{Bitmap, Point, Rect, Trajectory};
 
 use super::tile::{self, PASS, Rows, TileCells};
 
@@ -69,7 +69,7 @@ impl Flight {
 
     /// Tells whether the two may ever meet. With one velocity they never get closer, and they began clear of each other.
     pub fn may_meet(&self, other: &Self) -> bool {
-        self.course().encounter(&other.course(), 2).is_some()
+        self.trajectory().encounter(&other.trajectory(), 2).is_some()
     }
 
     #[inline]
@@ -79,7 +79,7 @@ impl Flight {
         self.ship.bounds = self.ship.bounds.moved(x, y);
     }
 
-    fn course(&self) -> Course {
-        Course { sweep: self.ship.bounds.grown(PASS as i64), shift: self.shift, period: PASS }
+    fn trajectory(&self) -> Trajectory {
+        Trajectory { sweep: self.ship.bounds.grown(PASS as i64), shift: self.shift, period: PASS }
     }
 }

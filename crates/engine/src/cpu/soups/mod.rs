@@ -9,7 +9,7 @@ mod tile;
 mod tiles;
 
 use flight::{Flight, Suspect};
-use lifescope_core::grid::Scraps;
+use lifescope_core::grid::SmallBitmaps;
 use lifescope_core::rule::{Effort, SquareRule};
 use tile::{EMPTY, Squares, TileCells};
 use tiles::{Slot, Tiles, VOID};
@@ -68,7 +68,7 @@ impl<'a> SoupPlane<'a> {
     }
 
     /// Replaces the cells.
-    pub fn load(&mut self, cells: &Scraps, generation: u64) {
+    pub fn load(&mut self, cells: &SmallBitmaps, generation: u64) {
         self.tiles.clear();
         self.flights.clear();
         self.generation = generation;
@@ -96,7 +96,7 @@ impl<'a> SoupPlane<'a> {
     }
 
     /// Replaces `cells` by those of the plane.
-    pub fn copy_to(&self, cells: &mut Scraps) {
+    pub fn copy_to(&self, cells: &mut SmallBitmaps) {
         cells.clear();
         for tile in self.tiles.all.iter().filter(|tile| tile.occupied != 0) {
             cells.push(tile.corner(), &tile::to_rows(&tile.cells));

@@ -9,7 +9,7 @@ use lifescope_core::memory::{MemoryBudget, Reservation};
 use lifescope_core::rule::TableRule;
 
 use super::sheet::{MAX_PLANES, Planes};
-use super::small_squares::{KEY_WORDS, LeafStates, NoRoom, Records, SmallSquares, Square};
+use super::small_squares::{KEY_WORDS, LeafStates, NoRoom, Records, SmallSquare, SmallSquares};
 use crate::cpu::advise_large_pages;
 
 /// The records may take a quarter of the budget, but within these limits. One block needs far less than the first.
@@ -110,7 +110,7 @@ fn step_block(
     Ok(Node::from_bits(leaf))
 }
 
-fn leaf_of(squares: &SmallSquares, builder: &mut Builder, square: Square) -> Result<Node, Full> {
+fn leaf_of(squares: &SmallSquares, builder: &mut Builder, square: SmallSquare) -> Result<Node, Full> {
     let mut states = [[0; LEAF_SIDE]; LEAF_SIDE];
     squares.write(square, &mut states, LEAF_LEVEL, 0, 0);
     let planes = planes_of(states);

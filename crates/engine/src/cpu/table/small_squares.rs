@@ -12,9 +12,9 @@ use lifescope_core::rule::Lookup;
 
 /// A square of level n is 2^n cells on a side. One of level 1 is its four states. A larger one is the number of the
 /// record that has its quarters, and is 0 if it is empty.
-pub(super) type Square = u32;
+pub(super) type SmallSquare = u32;
 /// These are the north-west, north-east, south-west and south-east quarter of a square.
-pub(super) type Quarters = [Square; 4];
+pub(super) type Quarters = [SmallSquare; 4];
 pub(super) type LeafStates = [[u8; LEAF_SIDE]; LEAF_SIDE];
 
 /// A record is a key, and a word for a note. The note's tag says what it is, so keys of any kind may happen to be equal.
@@ -39,12 +39,12 @@ impl<'a> SmallSquares<'a> {
 
     /// Returns the square in the middle of four of `level`, some `generations` later. That is 0 or a power of two, and
     /// at most half of a square's side.
-    pub fn step(&mut self, level: u32, four: Quarters, generations: u32) -> Result<Square, NoRoom> {
+    pub fn step(&mut self, level: u32, four: Quarters, generations: u32) -> Result<SmallSquare, NoRoom> {
         if level == 1 {
             return Ok(step_cells(self.lookup, four, generations));
         }
         let four = four.map(|square| self.quarters(square));
-        let mut grid: [[Square; 4]; 4] = from_fn(|y| from_fn(|x| four[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2]));
+        let mut grid: [[SmallSquare; 4]; 4] = from_fn(|y| from_fn(|x| four[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2]));
         let first_half = generations.min(1 << (level - 2));
         self.step_grid::<3>(&mut grid, level - 1, first_half)?;
         self.step_grid::<2>(&mut grid, level - 1, generations - first_half)?;
@@ -55,7 +55,7 @@ impl<'a> SmallSquares<'a> {
     #[inline(always)]
     fn step_grid<const SIDE: usize>(
         &mut self,
-        grid: &mut [[Square; 4]; 4],
+        grid: &mut [[SmallSquare; 4]; 4],
         level: u32,
         generations: u32,
     ) -> Result<(), NoRoom> {
@@ -78,7 +78,7 @@ impl<'a> SmallSquares<'a> {
     }
 
     #[inline(always)]
-    fn successor(&mut self, level: u32, four: Quarters, generations: u32) -> Result<Square, NoRoom> {
+    fn successor(&mut self, level: u32, four: Quarters, generations: u32) -> Result<SmallSquare, NoRoom> {
         if four == [0; 4] {
             return Ok(0);
         }
@@ -108,7 +108,7 @@ impl<'a> SmallSquares<'a> {
     }
 
     #[inline(always)]
-    fn join(&mut self, quarters: Quarters) -> Result<Square, NoRoom> {
+    fn join(&mut self, quarters: Quarters) -> Result<SmallSquare, NoRoom> {
         if quarters == [0; 4] { Ok(0) } else { self.find_or_add(bytemuck::cast(quarters)) }
     }
 
@@ -118,15 +118,20 @@ impl<'a> SmallSquares<'a> {
     }
 
     #[inline(always)]
-    fn quarters(&self, square: Square) -> Quarters {
+    fn quarters(&self, square: SmallSquare) -> Quarters {
         let record = self.records.record(square, KEY_WORDS);
         bytemuck::cast([record[0].load(Relaxed), record[1].load(Relaxed)])
     }
 
     /// Returns the square of `level` whose corner is at `x` and `y`.
-    pub fn read(&mut self, states: &LeafStates, level: u32, x: usize, y: usize) -> Result<Square, NoRoom> {
+    pub fn read(&mut self, states: &LeafStates, level: u32, x: usize, y: usize) -> Result<SmallSquare, NoRoom> {
         if level == 1 {
-            return Ok(Square::from_le_bytes([states[y][x], states[y][x + 1], states[y + 1][x], states[y + 1][x + 1]]));
+            return Ok(SmallSquare::from_le_bytes([
+                states[y][x],
+                states[y][x + 1],
+                states[y + 1][x],
+                states[y + 1][x + 1],
+            ]));
         }
         let half = 1 << (level - 1);
         let mut quarters = [0; 4];
@@ -137,7 +142,7 @@ impl<'a> SmallSquares<'a> {
     }
 
     /// Does the reverse of [`read`](Self::read), where `states` are still empty.
-    pub fn write(&self, square: Square, states: &mut LeafStates, level: u32, x: usize, y: usize) {
+    pub fn write(&self, square: SmallSquare, states: &mut LeafStates, level: u32, x: usize, y: usize) {
         if level == 2 {
             let [nw, ne, sw, se] = self.quarters(square);
             for (row, west, east) in
@@ -161,13 +166,13 @@ impl Drop for SmallSquares<'_> {
 }
 
 #[inline(always)]
-fn four_at(grid: &[[Square; 4]; 4], x: usize, y: usize) -> Quarters {
+fn four_at(grid: &[[SmallSquare; 4]; 4], x: usize, y: usize) -> Quarters {
     [grid[y][x], grid[y][x + 1], grid[y + 1][x], grid[y + 1][x + 1]]
 }
 
 /// Returns the middle of 4×4 cells, as it is or one generation later.
-fn step_cells(lookup: &Lookup, four: Quarters, generations: u32) -> Square {
+fn step_cells(lookup: &Lookup, four: Quarters, generations: u32) -> SmallSquare {
     let state = |x: i64, y: i64| four[(y / 2 * 2 + x / 2) as usize].to_le_bytes()[(y % 2 * 2 + x % 2) as usize];
     let next = |(x, y)| if generations == 0 { state(x, y) } else { lookup.next_state(|dx, dy| state(x + dx, y + dy)) };
-    Square::from_le_bytes([(1, 1), (2, 1), (1, 2), (2, 2)].map(next))
+    SmallSquare::from_le_bytes([(1, 1), (2, 1), (1, 2), (2, 2)].map(next))
 }

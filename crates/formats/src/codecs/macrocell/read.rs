@@ -7,7 +7,7 @@ use lifescope_core::warning::WarningKind;
 use super::{BITMAP_LEVEL, RULE_FILE_MARK};
 use crate::canvas::Canvas;
 use crate::codecs::Body;
-use crate::codecs::ending::{COMMENTS_AMONG_CELLS, advance_among_cells};
+use crate::codecs::detect::end::{COMMENTS_AMONG_CELLS, advance_among_cells};
 use crate::fault::{Parsed, malformed};
 use crate::lines::{Lines, excerpt};
 use crate::{CarriedRule, Header};
@@ -15,7 +15,7 @@ use crate::{CarriedRule, Header};
 const MAX_LEVEL: u32 = 120;
 
 #[derive(Clone, Copy)]
-enum Square {
+enum Quarters {
     /// A bitmap holds 8×8 cells, a byte to a row.
     Bitmap(u64),
     /// In a file with more than two states, the smallest square holds 2×2 cells.
@@ -25,8 +25,8 @@ enum Square {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
-    square: Square,
+struct ListedNode {
+    square: Quarters,
     level: u32,
     /// This is the same square in the tree, if it is at least as large as a leaf there.
     in_tree: tree::Node,
@@ -44,7 +44,7 @@ pub fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body> {
                 header.generation =
                     number.trim().parse().map_err(|_| malformed!("'{text}' is not a generation from 0 to 2^64 - 1"))?
             }
-            Some(("#C" | "#D" | "#N", comment)) => header.about.add(comment.strip_prefix(' ').unwrap_or(comment)),
+            Some(("#C" | "#D" | "#N", comment)) => header.metadata.add(comment.strip_prefix(' ').unwrap_or(comment)),
             Some((RULE_FILE_MARK, line)) => {
                 let rule =
                     rule_file.get_or_insert_with(|| CarriedRule { text: String::new(), first_line: lines.number });
@@ -52,10 +52,10 @@ pub fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body> {
             }
             _ if text.starts_with("#FRAMES") => {
                 frames = number_after(text.as_bytes(), 1).unwrap_or(0);
-                header.about.leave_out("a timeline");
+                header.metadata.leave_out("a timeline");
             }
             _ if text.is_empty() || text.starts_with('[') => {}
-            _ if text.starts_with('#') && !text.starts_with("#FRAME") => header.about.add(text[1..].trim_start()),
+            _ if text.starts_with('#') && !text.starts_with("#FRAME") => header.metadata.add(text[1..].trim_start()),
             _ => {
                 lines.repeat();
                 break;
@@ -77,20 +77,20 @@ fn read_tree(lines: &mut Lines, frames: usize, canvas: &mut Canvas) -> Parsed<()
     let mut ends_within_a_row = false;
     let mut forest = canvas.new_forest();
     // Node 0 is an empty square of any size.
-    let mut nodes = vec![Node { square: Square::Bitmap(0), level: BITMAP_LEVEL, in_tree: tree::Node::EMPTY }];
-    while advance_among_cells(lines, nodes.len() > 1, &mut canvas.about)? {
+    let mut nodes = vec![ListedNode { square: Quarters::Bitmap(0), level: BITMAP_LEVEL, in_tree: tree::Node::EMPTY }];
+    while advance_among_cells(lines, nodes.len() > 1, &mut canvas.metadata)? {
         match lines.trimmed() {
             [] => {}
             line if line.starts_with(b"#FRAME ") && frame_roots.len() < frames => {
                 frame_roots.extend(number_after(line, 2))
             }
-            [b'#', ..] => canvas.about.leave_out(COMMENTS_AMONG_CELLS),
+            [b'#', ..] => canvas.metadata.leave_out(COMMENTS_AMONG_CELLS),
             line => {
                 let Some((square, level)) = parse_node(line, &nodes) else {
                     return Err(malformed!("'{}' is not a node of the tree", excerpt(line)));
                 };
-                ends_within_a_row = matches!(square, Square::Bitmap(_)) && !line.ends_with(b"$");
-                let mut node = Node { square, level, in_tree: tree::Node::EMPTY };
+                ends_within_a_row = matches!(square, Quarters::Bitmap(_)) && !line.ends_with(b"$");
+                let mut node = ListedNode { square, level, in_tree: tree::Node::EMPTY };
                 node.in_tree = add_to_forest(&mut forest, &nodes, node, canvas)?;
                 canvas.add_to_list(&mut nodes, node)?;
             }
@@ -106,7 +106,7 @@ fn read_tree(lines: &mut Lines, frames: usize, canvas: &mut Canvas) -> Parsed<()
     }
     if frames > 1 {
         let message = format!("Of the {frames} frames of its timeline, only the latest is opened.");
-        canvas.about.warn(WarningKind::SeveralPatterns, message);
+        canvas.metadata.warn(WarningKind::SeveralPatterns, message);
     }
     let root = nodes[nodes.len() - 1];
     if root.level > LEAF_LEVEL {
@@ -119,12 +119,12 @@ fn read_tree(lines: &mut Lines, frames: usize, canvas: &mut Canvas) -> Parsed<()
     })
 }
 
-fn add_to_forest(forest: &mut Forest, nodes: &[Node], node: Node, canvas: &Canvas) -> Parsed<tree::Node> {
+fn add_to_forest(forest: &mut Forest, nodes: &[ListedNode], node: ListedNode, canvas: &Canvas) -> Parsed<tree::Node> {
     match node.square {
-        Square::Branch(parts) if node.level > LEAF_LEVEL => {
+        Quarters::Branch(parts) if node.level > LEAF_LEVEL => {
             Ok(forest.join(parts.map(|part| nodes[part as usize].in_tree))?)
         }
-        Square::Branch(_) if node.level == LEAF_LEVEL => {
+        Quarters::Branch(_) if node.level == LEAF_LEVEL => {
             let mut planes = vec![[0; LEAF_SIDE]; forest.planes()];
             visit_rows(nodes, node, Point::default(), &mut |start, cells, state| {
                 for plane in set_bits(canvas.checked_state(state)?.into()) {
@@ -140,21 +140,21 @@ fn add_to_forest(forest: &mut Forest, nodes: &[Node], node: Node, canvas: &Canva
 
 /// Calls `visit` with each row of the smallest squares in `node`: its start, its cells as bits, and their state.
 fn visit_rows(
-    nodes: &[Node],
-    node: Node,
+    nodes: &[ListedNode],
+    node: ListedNode,
     corner: Point,
     visit: &mut impl FnMut(Point, u8, u32) -> Parsed<()>,
 ) -> Parsed<()> {
     let half = 1 << (node.level - 1);
     let corner_of = |quarter: i64| Point::new(corner.x + quarter % 2 * half, corner.y + quarter / 2 * half);
     match node.square {
-        Square::Bitmap(rows) => {
+        Quarters::Bitmap(rows) => {
             (corner.y..).zip(rows.to_le_bytes()).try_for_each(|(y, cells)| visit(Point::new(corner.x, y), cells, 1))
         }
-        Square::States(states) => {
+        Quarters::States(states) => {
             (0..).zip(states).try_for_each(|(quarter, state)| visit(corner_of(quarter), 1, state))
         }
-        Square::Branch(parts) => {
+        Quarters::Branch(parts) => {
             for (quarter, part) in (0..).zip(parts).filter(|&(_, part)| part != 0) {
                 visit_rows(nodes, nodes[part as usize], corner_of(quarter), visit)?;
             }
@@ -164,7 +164,7 @@ fn visit_rows(
 }
 
 /// Counts the nodes that are no part of a frame, nor of the root, which is the last.
-fn count_unused(nodes: &[Node], frame_roots: &[usize]) -> usize {
+fn count_unused(nodes: &[ListedNode], frame_roots: &[usize]) -> usize {
     let mut is_used = vec![false; nodes.len()];
     for &root in frame_roots.iter().filter(|&&root| root < nodes.len()).chain(&[0, nodes.len() - 1]) {
         is_used[root] = true;
@@ -172,7 +172,7 @@ fn count_unused(nodes: &[Node], frame_roots: &[usize]) -> usize {
     // A node comes after its parts, so one pass backwards reaches them all.
     for (index, node) in nodes.iter().enumerate().rev() {
         if is_used[index]
-            && let Square::Branch(parts) = node.square
+            && let Quarters::Branch(parts) = node.square
         {
             for part in parts {
                 is_used[part as usize] = true;
@@ -183,9 +183,9 @@ fn count_unused(nodes: &[Node], frame_roots: &[usize]) -> usize {
 }
 
 /// Returns a line's square and its level.
-fn parse_node(line: &[u8], nodes: &[Node]) -> Option<(Square, u32)> {
+fn parse_node(line: &[u8], nodes: &[ListedNode]) -> Option<(Quarters, u32)> {
     if !line[0].is_ascii_digit() {
-        return Some((Square::Bitmap(parse_bitmap(line)?), BITMAP_LEVEL));
+        return Some((Quarters::Bitmap(parse_bitmap(line)?), BITMAP_LEVEL));
     }
     let mut words = str::from_utf8(line).ok()?.split_whitespace();
     let mut numbers = [0; 5];
@@ -194,10 +194,10 @@ fn parse_node(line: &[u8], nodes: &[Node]) -> Option<(Square, u32)> {
     }
     let ([level @ 1..=MAX_LEVEL, parts @ ..], None) = (numbers, words.next()) else { return None };
     if level == 1 {
-        return Some((Square::States(parts), level));
+        return Some((Quarters::States(parts), level));
     }
     let fits = |part: &u32| *part == 0 || nodes.get(*part as usize).is_some_and(|part| part.level == level - 1);
-    parts.iter().all(fits).then_some((Square::Branch(parts), level))
+    parts.iter().all(fits).then_some((Quarters::Branch(parts), level))
 }
 
 /// Reads up to eight rows of `.` and `*`, each ended by `$`.

@@ -17,7 +17,7 @@ pub fn write(out: &mut dyn Write, header: &Header, tree: &Tree) -> io::Result<()
     if header.generation > 0 {
         writeln!(out, "#G {}", header.generation)?;
     }
-    for line in comment_lines(&header.about) {
+    for line in comment_lines(&header.metadata) {
         writeln!(out, "#C {line}")?;
     }
 

@@ -5,7 +5,7 @@ use lifescope_core::warning::WarningKind;
 
 use crate::canvas::Canvas;
 use crate::codecs::Body;
-use crate::codecs::ending::{COMMENTS_AMONG_CELLS, expect_no_more_cells};
+use crate::codecs::detect::end::{COMMENTS_AMONG_CELLS, expect_no_more_cells};
 use crate::fault::{Parsed, malformed};
 use crate::lines::Lines;
 
@@ -87,7 +87,7 @@ impl Decoder {
         while rest.is_none() && lines.advance()? {
             let line = lines.trimmed();
             if lines.is_comment && (lines.continued || line.starts_with(b"#")) {
-                canvas.about.leave_out(COMMENTS_AMONG_CELLS);
+                canvas.metadata.leave_out(COMMENTS_AMONG_CELLS);
                 continue;
             }
             if ELLIPSES.iter().any(|ellipsis| line == ellipsis.as_bytes()) {
@@ -96,7 +96,7 @@ impl Decoder {
             }
             if is_prose(line) {
                 let is_cells = |line: &[u8]| is_plainly_cells(line, false) && !line.contains(&b' ');
-                expect_no_more_cells(lines, canvas.has_cells, &mut canvas.about, is_cells)?;
+                expect_no_more_cells(lines, canvas.has_cells, &mut canvas.metadata, is_cells)?;
                 break;
             }
             rest = self.read_line(line, canvas)?.map(Vec::from);
@@ -159,7 +159,7 @@ impl Decoder {
     fn check_ending(&self, has_closing_mark: bool, height: u64, canvas: &mut Canvas) -> Parsed<()> {
         if let Some(count) = self.stray_count {
             let message = format!("The count {count} is not directly followed by its cells, and is ignored.");
-            canvas.about.warn(WarningKind::StrayCount, message);
+            canvas.metadata.warn(WarningKind::StrayCount, message);
         }
         let rows = self.at.y as u64 + 1;
         if has_closing_mark {
@@ -169,7 +169,7 @@ impl Decoder {
         } else if self.count > 0 {
             canvas.note_cut_off("it has no closing ! and ends in a count")
         } else {
-            canvas.about.warn(WarningKind::MissingEnd, "The pattern has no closing !, so it may be cut off.");
+            canvas.metadata.warn(WarningKind::MissingEnd, "The pattern has no closing !, so it may be cut off.");
             Ok(())
         }
     }

@@ -39,9 +39,9 @@ pub fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body> {
             // Golly heeds the extension only ahead of all other comments.
             Some(_) if has_ordinary_comment => {
                 header
-                    .about
+                    .metadata
                     .warn(WarningKind::LineIgnored, "As in Golly, #CXRLE counts only ahead of all other comments.");
-                header.about.leave_out("a #CXRLE line that does not count");
+                header.metadata.leave_out("a #CXRLE line that does not count");
             }
             Some(fields) => placement::read_fields(fields, header)?,
             None => {
@@ -75,21 +75,21 @@ fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 }
 
 fn read_comment(comment: &str, header: &mut Header) {
-    let about = &mut header.about;
+    let metadata = &mut header.metadata;
     let (tag, text) = match comment.split_at_checked(1) {
         Some((tag, text)) if text.is_empty() || text.starts_with(' ') => (tag, text.strip_prefix(' ').unwrap_or(text)),
         Some(("C", text)) => ("C", text),
         _ => ("C", comment.trim_start()),
     };
     match tag {
-        "N" if about.name.is_none() && !text.is_empty() => about.name = Some(text.trim().to_owned()),
-        "O" if about.author.is_none() && !text.is_empty() => about.author = Some(text.trim().to_owned()),
+        "N" if metadata.name.is_none() && !text.is_empty() => metadata.name = Some(text.trim().to_owned()),
+        "O" if metadata.author.is_none() && !text.is_empty() => metadata.author = Some(text.trim().to_owned()),
         "r" => header.rule = Some(text.trim().to_owned()),
         // These give positions for other programs, and Golly ignores them.
         "R" | "P" if text.split_whitespace().all(|word| word.parse::<i64>().is_ok()) => {
-            about.leave_out("a position for another program")
+            metadata.leave_out("a position for another program")
         }
-        _ => about.comments.push(text.to_owned()),
+        _ => metadata.comments.push(text.to_owned()),
     }
 }
 

@@ -28,14 +28,14 @@ fn write_header(out: &mut dyn Write, header: &Header, corner: Point) -> io::Resu
     if header.position.is_some() || header.generation > 0 {
         writeln!(out, "#CXRLE {}", placement::fields(corner, header.generation))?;
     }
-    let about = &header.about;
-    if let Some(name) = &about.name {
+    let metadata = &header.metadata;
+    if let Some(name) = &metadata.name {
         write_comment(out, "N", name)?;
     }
-    if let Some(author) = &about.author {
+    if let Some(author) = &metadata.author {
         write_comment(out, "O", author)?;
     }
-    for comment in &about.comments {
+    for comment in &metadata.comments {
         write_comment(out, "C", comment)?;
     }
     let [width, height] = header.size;

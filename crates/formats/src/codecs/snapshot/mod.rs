@@ -19,7 +19,7 @@ use crate::canvas::Canvas;
 use crate::fault::{Fault, Parsed, malformed};
 use crate::input::Input;
 use crate::lines::Lines;
-use crate::{About, CarriedRule, Header};
+use crate::{CarriedRule, Header, Metadata};
 
 pub(super) const SIGNATURE: &[u8; 12] = b"\x89LIFESCOPE\r\n";
 /// Blocks are still written as the first version, so that older programs can open them.
@@ -60,13 +60,13 @@ pub(super) fn read_header(input: &mut Input) -> Parsed<(Header, Body)> {
     };
     let description = serde_json::from_reader(BufReader::new(GzDecoder::new(input).take(MAX_DESCRIPTION)));
     let Description { rule, generation, name, author, comments, rule_file } = description.map_err(damaged)?;
-    let mut about = About { name, author, comments, ..About::default() };
-    for text in about.name.iter_mut().chain(&mut about.author).chain(&mut about.comments) {
+    let mut metadata = Metadata { name, author, comments, ..Metadata::default() };
+    for text in metadata.name.iter_mut().chain(&mut metadata.author).chain(&mut metadata.comments) {
         *text = text.replace(char::is_control, " ");
     }
     let carried_rules = Vec::from_iter(rule_file.map(|text| CarriedRule { text, first_line: 1 }));
     let header =
-        Header { about, rule, carried_rules, generation, position: Some(Point::default()), ..Header::default() };
+        Header { metadata, rule, carried_rules, generation, position: Some(Point::default()), ..Header::default() };
     let body = move |lines: &mut Lines, canvas: &mut Canvas| {
         let input = &mut BufReader::with_capacity(BUFFER, GzDecoder::new(lines.rest()));
         read_cells(input, canvas)
@@ -83,7 +83,7 @@ fn check_at_end(input: &mut dyn Read) -> Parsed<()> {
 pub(super) fn write(out: &mut dyn Write, header: &Header, parts: Parts) -> WriteResult {
     out.write_all(SIGNATURE)?;
     out.write_all(&if let Parts::Tree(_) = parts { TREE_VERSION } else { BLOCKS_VERSION }.to_le_bytes())?;
-    let About { name, author, comments, .. } = header.about.clone();
+    let Metadata { name, author, comments, .. } = header.metadata.clone();
     let rule_file = header.rule_file().map(String::from);
     let description =
         Description { rule: header.rule.clone(), generation: header.generation, name, author, comments, rule_file };

@@ -65,16 +65,19 @@ fn leaping_finds_the_generation_that_following_closely_does() {
     for (seed, edges) in (0..9).zip([Edges::Open, Edges::Wrap, Edges::Dead].into_iter().cycle()) {
         let mut soup = Universe::new(&Backend::cpu(), Topology::new(90, 70, edges).unwrap(), &Rule::LIFE).unwrap();
         soup.fill(&Soup::new(Rect::centred(90, 70), 0.4, seed).unwrap()).unwrap();
-        let watch: lifescope_core::error::Watch = &mut |_| Ok(());
+        let on_progress: lifescope_core::error::ProgressFn = &mut |_| Ok(());
         let limits = progress::Limits { last: u64::MAX, horizon: 1 << 20 };
-        let leapt = leaping::leap_to_ash(&mut soup, &Backend::cpu(), limits, &mut |_| {}, watch).unwrap();
-        let leaping::Leapt::ToAsh { verdict, mut at_onset, .. } = leapt else { panic!("seed {seed} leaves no ash") };
-        let mut follower = following::Follower::new(soup.copied(watch).unwrap(), 1 << 20, 1000);
-        let Ok(following::Followed::To(mut followed)) = follower.follow(&mut |_| {}, watch) else {
+        let outcome = leaping::leap_to_ash(&mut soup, &Backend::cpu(), limits, &mut |_| {}, on_progress).unwrap();
+        let leaping::LeapOutcome::ToAsh { verdict, mut at_onset, .. } = outcome else {
+            panic!("seed {seed} leaves no ash")
+        };
+        let mut follower = following::Follower::new(soup.copied(on_progress).unwrap(), 1 << 20, 1000);
+        let Ok(following::Followed::To(mut followed)) = follower.follow(&mut |_| {}, on_progress) else {
             panic!("seed {seed}")
         };
         if followed.behaviour != Behaviour::Settled {
-            followed.since = cycles::onset_of_period(soup.copied(watch).unwrap(), followed.period, watch).unwrap();
+            followed.since =
+                cycles::onset_of_period(soup.copied(on_progress).unwrap(), followed.period, on_progress).unwrap();
         }
         assert_eq!(verdict, followed, "seed {seed}");
         soup.advance(verdict.since).unwrap();
@@ -150,15 +153,19 @@ fn a_soup_repeats_from_the_generation_named_and_not_before() {
 #[test]
 fn a_forecast_counts_across_a_seam_and_comes_true() {
     let mut universe = universe_of(&Backend::cpu(), torus(300, 9), &cells_at("o$o$o!", 149, -1));
-    let outlooks = forecast(&mut universe, Rect::new(-160, -4, 20, 9)).unwrap();
+    let cell_forecasts = forecast(&mut universe, Rect::new(-160, -4, 20, 9)).unwrap();
     let expected =
         [(1, Fate::StaysDead), (2, Fate::StaysDead), (3, Fate::IsBorn), (2, Fate::StaysDead), (1, Fate::StaysDead)];
-    assert_eq!(Vec::from_iter(outlooks.iter().map(|outlook| (outlook.neighbours, outlook.fate))), expected);
-    let outlooks = forecast(&mut universe, Rect::centred(300, 9)).unwrap();
-    let living = outlooks.iter().filter(|outlook| matches!(outlook.fate, Fate::IsBorn | Fate::Survives));
+    assert_eq!(
+        Vec::from_iter(cell_forecasts.iter().map(|cell_forecast| (cell_forecast.neighbours, cell_forecast.fate))),
+        expected
+    );
+    let cell_forecasts = forecast(&mut universe, Rect::centred(300, 9)).unwrap();
+    let living =
+        cell_forecasts.iter().filter(|cell_forecast| matches!(cell_forecast.fate, Fate::IsBorn | Fate::Survives));
     universe.advance(1).unwrap();
     assert_eq!(
-        Vec::<Point>::from_iter(living.map(|outlook| outlook.cell)),
+        Vec::<Point>::from_iter(living.map(|cell_forecast| cell_forecast.cell)),
         Vec::from_iter(all_cells(&mut universe).iter())
     );
 }

@@ -70,9 +70,9 @@ fn the_future_of_a_paste_is_what_stamping_and_stepping_give_on_every_grid() {
 #[test]
 fn the_atlas_has_a_soup_under_each_rule_that_is_one_change_away() {
     let rules_beside = |rule: &str| {
-        let exhibits = Atlas::new(&rule.parse().unwrap()).unwrap().step().unwrap();
-        assert!(exhibits[0].picture != exhibits[2].picture);
-        Vec::from_iter(exhibits.into_iter().map(|exhibit| exhibit.variation.rule))
+        let tiles = Atlas::new(&rule.parse().unwrap()).unwrap().step().unwrap();
+        assert!(tiles[0].picture != tiles[2].picture);
+        Vec::from_iter(tiles.into_iter().map(|tile| tile.variation.rule))
     };
     let has = |rules: &[Rule], rule: &str| rules.contains(&rule.parse().unwrap());
     let life = rules_beside("Life");

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use lifescope_core::error::Error;
 use lifescope_core::grid::{Cells, PasteMode, Point, Rect};
 use lifescope_simulator::edit::Brush;
-use lifescope_simulator::source::Content;
+use lifescope_simulator::source::SourceKind;
 use lifescope_testing::*;
 
 use super::history::Revision;
@@ -15,7 +15,7 @@ use super::pacing::Pacer;
 use super::*;
 
 fn soup(side: u64) -> Source {
-    Source { size: Some([side, side]), ..Source::new(Content::Soup { density: 0.5, seed: 1 }) }
+    Source { size: Some([side, side]), ..Source::new(SourceKind::Soup { density: 0.5, seed: 1 }) }
 }
 
 fn stamp(cells: &Cells) -> Edit {

@@ -18,10 +18,10 @@ fn everything(session: &mut Session) -> (Setup, u64, Cells) {
 
 #[test]
 fn reset_goes_to_the_last_edit_and_then_to_the_start_with_the_edits_made_there() {
-    let (watch, brush) = (&mut |_| Ok(()), Brush::new(5));
-    let mut session = Session::new(soup(100), &Backend::cpu(), watch).unwrap();
+    let (on_progress, brush) = (&mut |_| Ok(()), Brush::new(5));
+    let mut session = Session::new(soup(100), &Backend::cpu(), on_progress).unwrap();
     let whole = all_cells(session.universe());
-    session.change(Revision::Reshape(torus(60, 200)), watch).unwrap();
+    session.change(Revision::Reshape(torus(60, 200)), on_progress).unwrap();
     assert_eq!(all_cells(session.universe()), whole.cropped(torus(60, 200).extent()));
     edit(&mut session, Edit::Stroke { brush, from: Point::new(-90, 0), to: Point::new(0, 70), state: 1 });
     let start = all_cells(session.universe());
@@ -29,21 +29,21 @@ fn reset_goes_to_the_last_edit_and_then_to_the_start_with_the_edits_made_there()
     edit(&mut session, Edit::Toggle { brush, at: Point::default(), state: 1 });
     let edited = all_cells(session.universe());
     run(&mut session, 30);
-    session.reset(watch).unwrap();
+    session.reset(on_progress).unwrap();
     assert_eq!((all_cells(session.universe()), session.universe().generation()), (edited, 30));
-    session.reset(watch).unwrap();
+    session.reset(on_progress).unwrap();
     assert_eq!((all_cells(session.universe()), session.universe().generation()), (start, 0));
 }
 
 #[test]
 fn reset_keeps_what_was_drawn_in_a_grid_enlarged_later() {
-    let (watch, at) = (&mut |_| Ok(()), Point::new(400, 400));
-    let mut session = Session::new(soup(100), &Backend::cpu(), watch).unwrap();
+    let (on_progress, at) = (&mut |_| Ok(()), Point::new(400, 400));
+    let mut session = Session::new(soup(100), &Backend::cpu(), on_progress).unwrap();
     run(&mut session, 1);
-    session.change(Revision::Reshape(torus(1000, 1000)), watch).unwrap();
-    session.reset(watch).unwrap();
+    session.change(Revision::Reshape(torus(1000, 1000)), on_progress).unwrap();
+    session.reset(on_progress).unwrap();
     edit(&mut session, Edit::Toggle { brush: Brush::new(1), at, state: 1 });
-    session.reset(watch).unwrap();
+    session.reset(on_progress).unwrap();
     assert!(all_cells(session.universe()).contains(at));
 }
 
@@ -96,9 +96,9 @@ fn check_selections(source: Source, backend: &Backend) -> Session {
 
 #[test]
 fn a_huge_tree_is_edited_pasted_stepped_and_undone() {
-    let watch = &mut |_| Ok(());
+    let on_progress = &mut |_| Ok(());
     let backend = Backend::cpu().with_clock(racing_clock()).automatic();
-    let mut session = Session::new(Source::bytes(field_of_blinkers(40)), &backend, watch).unwrap();
+    let mut session = Session::new(Source::bytes(field_of_blinkers(40)), &backend, on_progress).unwrap();
     let census = |session: &mut Session| session.universe().census().unwrap();
     let start = census(&mut session);
     assert_eq!(start.exact_population, 3 << 74);
@@ -123,7 +123,7 @@ fn a_huge_tree_is_edited_pasted_stepped_and_undone() {
         );
     }
     for expected in seen.into_iter().rev().skip(1) {
-        session.undo(watch).and_then(|()| session.undo(watch)).unwrap();
+        session.undo(on_progress).and_then(|()| session.undo(on_progress)).unwrap();
         assert_eq!(census(&mut session), expected);
     }
 }
@@ -131,12 +131,16 @@ fn a_huge_tree_is_edited_pasted_stepped_and_undone() {
 #[test]
 fn everything_is_undone_and_redone_in_order() {
     for seed in 0..8 {
-        let (watch, mut random) = (&mut |_| Ok(()), fastrand::Rng::with_seed(seed));
+        let (on_progress, mut random) = (&mut |_| Ok(()), fastrand::Rng::with_seed(seed));
         // Half of the histories begin on HashLife, and have checkpoints all along.
         let mut session = match seed % 2 {
-            0 => Session::new(soup(40), &Backend::cpu(), watch).unwrap(),
-            _ => Session::new(soup(40).with_edges(Edges::Open), &Backend::hashlife().with_clock(racing_clock()), watch)
-                .unwrap(),
+            0 => Session::new(soup(40), &Backend::cpu(), on_progress).unwrap(),
+            _ => Session::new(
+                soup(40).with_edges(Edges::Open),
+                &Backend::hashlife().with_clock(racing_clock()),
+                on_progress,
+            )
+            .unwrap(),
         };
         let mut states = vec![everything(&mut session)];
         for _ in 0..30 {
@@ -145,26 +149,30 @@ fn everything_is_undone_and_redone_in_order() {
                 0 => edit(&mut session, Edit::Toggle { brush, at, state: 1 }),
                 1 => edit(&mut session, Edit::Spray { brush, from: at, to: Point::default(), state: 1, seed }),
                 2 => edit(&mut session, Edit::Turn(Rect::spanning(at, Point::default()), Turn::Clockwise)),
-                3 if seed % 2 == 0 => session.change(Revision::Reshape(torus(random.u64(30..60), 40)), watch).unwrap(),
+                3 if seed % 2 == 0 => {
+                    session.change(Revision::Reshape(torus(random.u64(30..60), 40)), on_progress).unwrap()
+                }
                 4 => session
                     .change(
                         Revision::Rule(random.choice(["345/2/4", "B013/S25", "life"]).unwrap().parse().unwrap()),
-                        watch,
+                        on_progress,
                     )
                     .unwrap(),
-                5 => session.refill(Content::Soup { density: 0.3, seed: random.u64(..) }, [40; 2], watch).unwrap(),
-                6 => session.reset(watch).unwrap(),
+                5 => session
+                    .refill(SourceKind::Soup { density: 0.3, seed: random.u64(..) }, [40; 2], on_progress)
+                    .unwrap(),
+                6 => session.reset(on_progress).unwrap(),
                 _ => run(&mut session, random.u64(1..40)),
             }
             states.push(everything(&mut session));
         }
         for expected in states.iter().rev().skip(1) {
-            session.undo(watch).unwrap();
+            session.undo(on_progress).unwrap();
             assert_eq!(&everything(&mut session), expected, "seed {seed}");
         }
         assert!(!session.span().can_undo);
         for expected in &states[1..] {
-            session.redo(watch).unwrap();
+            session.redo(on_progress).unwrap();
             assert_eq!(&everything(&mut session), expected, "seed {seed}");
         }
     }
@@ -172,9 +180,9 @@ fn everything_is_undone_and_redone_in_order() {
 
 #[test]
 fn any_generation_comes_back_with_its_edits_and_without_a_replay_from_the_start() {
-    let watch = &mut |_| Ok(());
+    let on_progress = &mut |_| Ok(());
     let mut session =
-        Session::new(soup(500), &Backend::cpu().without_sleep().with_clock(racing_clock()), watch).unwrap();
+        Session::new(soup(500), &Backend::cpu().without_sleep().with_clock(racing_clock()), on_progress).unwrap();
     let mut seen = Vec::new();
     // By this clock, that is long enough for many checkpoints.
     for _ in 0..40 {
@@ -184,7 +192,7 @@ fn any_generation_comes_back_with_its_edits_and_without_a_replay_from_the_start(
     }
     let (updates, last) = (session.universe().updates(), seen.len() - 1);
     for index in [last - 1, 0, last, last / 2, last / 2 + 1] {
-        session.seek(seen[index].0, watch).unwrap();
+        session.seek(seen[index].0, on_progress).unwrap();
         assert_eq!((session.universe().generation(), session.universe().digest()), seen[index]);
         assert!(index != last - 1 || session.universe().updates() < updates * 9 / 10);
     }
@@ -205,7 +213,7 @@ fn what_is_copied_is_picked_up_again_at_any_size() {
     let mut session = Session::new(soup(3400), &Backend::cpu(), &mut |_| Ok(())).unwrap();
     let text = clipboard::copy(&cells_at(GLIDER, 70, -9).into(), session.universe()).unwrap().text;
     assert_eq!(text, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
-    let pasted = Content::Bytes { name: String::new(), bytes: text.replace("S23", "S23:T2,2").into_bytes().into() };
+    let pasted = SourceKind::Bytes { name: String::new(), bytes: text.replace("S23", "S23:T2,2").into_bytes().into() };
     assert_eq!(
         clipboard::pick_up(&pasted, session.reading(), session.universe()).unwrap().stencil.contents,
         cells_at(GLIDER, 0, 0).into()

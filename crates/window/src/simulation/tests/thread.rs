@@ -5,7 +5,7 @@ use lifescope_core::warning::WarningKind;
 use lifescope_formats::{Pattern, Preset};
 
 use super::*;
-use crate::storage::Home;
+use crate::storage::Storage;
 
 struct Running {
     simulation: Simulation,
@@ -14,7 +14,7 @@ struct Running {
 
 impl Running {
     /// On the GPU, if there is one.
-    fn start(gpu: Option<Backend>, home: Option<&Home>) -> Self {
+    fn start(gpu: Option<Backend>, storage: Option<&Storage>) -> Self {
         let ((sender, replies), engine) =
             (mpsc::channel(), if gpu.is_some() { EngineChoice::Gpu } else { EngineChoice::Cpu });
         // After the one that is given, any device will do.
@@ -24,7 +24,7 @@ impl Running {
         let engines =
             Engines { drawing: gpu.clone(), gpu, prefers_cpu: true, threads: None, memory: Default::default() };
         Self {
-            simulation: Simulation::start(engines, engine, home, move |reply| _ = sender.send(reply)).unwrap(),
+            simulation: Simulation::start(engines, engine, storage, move |reply| _ = sender.send(reply)).unwrap(),
             replies,
         }
     }
@@ -51,7 +51,7 @@ impl Running {
 }
 
 fn load(preset: &str) -> Command {
-    Command::Load { source: Box::new(Source::new(Content::Preset(Preset::find(preset).unwrap()))), fit: true }
+    Command::Load { source: Box::new(Source::new(SourceKind::Preset(Preset::find(preset).unwrap()))), fit: true }
 }
 
 #[test]
@@ -69,9 +69,9 @@ fn closing_finishes_a_save() {
 #[test]
 fn closing_is_turned_down_while_edits_cannot_be_kept() {
     let folder = tempfile::tempdir().unwrap();
-    let (obstacle, home) = (folder.path().join("data"), Home::within(folder.path()));
+    let (obstacle, storage) = (folder.path().join("data"), Storage::within(folder.path()));
     std::fs::write(&obstacle, "a file where the folder should be").unwrap();
-    let running = Running::start(None, Some(&home));
+    let running = Running::start(None, Some(&storage));
     let close = || {
         running.send([Command::Close]);
         running.until(|reply| if let Reply::SafeToClose(answer) = reply { Some(answer) } else { None })
@@ -98,13 +98,13 @@ fn settling_stops_at_the_generation_and_graphs_every_one_before() {
 #[test]
 fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
     let folder = tempfile::tempdir().unwrap();
-    let (home, glider) = (Home::within(folder.path()), cells_at(GLIDER, 4, 5));
+    let (storage, glider) = (Storage::within(folder.path()), cells_at(GLIDER, 4, 5));
     let kept = || {
         let paths =
             folder.path().join("data/recovery").read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
         Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|ending| ending == "lifescope")))
     };
-    let running = Running::start(None, Some(&home));
+    let running = Running::start(None, Some(&storage));
     running.send([Command::Edit(stamp(&glider)), Command::Save(folder.path().join("nowhere/a.rle"))]);
     assert!(running.failure().contains("cannot write"));
     // In the background, while the window is open.
@@ -117,7 +117,7 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
         .until(|reply| (reply == Reply::Fit).then_some(()));
     drop(running);
 
-    let (running, mut orphans) = (Running::start(None, Some(&home)), kept());
+    let (running, mut orphans) = (Running::start(None, Some(&storage)), kept());
     orphans.sort();
     let [drawing, acorn] = orphans.try_into().unwrap();
     running.send([Command::Recover(acorn), Command::Recover(drawing)]);
@@ -125,7 +125,7 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
     running.send([Command::Step(9)]).population_at(9);
     drop(running);
 
-    let (running, drawing) = (Running::start(None, Some(&home)), kept().into_iter().max().unwrap());
+    let (running, drawing) = (Running::start(None, Some(&storage)), kept().into_iter().max().unwrap());
     running.send([Command::Recover(drawing)]).until(|reply| (reply == Reply::Fit).then_some(()));
     let path = folder.path().join("a.lifescope");
     running.send([Command::Save(path.clone())]);
@@ -137,7 +137,7 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
 #[test]
 fn every_drawing_that_a_link_replaces_is_kept() {
     let folder = tempfile::tempdir().unwrap();
-    let running = Running::start(None, Some(&Home::within(folder.path())));
+    let running = Running::start(None, Some(&Storage::within(folder.path())));
     let link =
         Box::new(lifescope_simulator::link::Link::find("https://example.org/#v=1&preset=block").unwrap().unwrap());
     for _ in 0..3 {
@@ -214,7 +214,7 @@ fn a_census_after_settling_waits_for_the_last_object_to_take_shape() {
         symmetry: lifescope_core::grid::SoupSymmetry::NONE,
     };
     let running = Running::start(None, None);
-    let load = Command::Load { source: Box::new(Source::new(Content::Seed(seed))), fit: true };
+    let load = Command::Load { source: Box::new(Source::new(SourceKind::Seed(seed))), fit: true };
     running.send([load, Command::Settle, Command::TakeCensus]);
     let census = running.until(|reply| if let Reply::Counted(census) = reply { Some(census) } else { None });
     assert_eq!((census.generation, census.first_unsettled), (1484, None));
@@ -231,7 +231,7 @@ fn a_format_that_loses_the_rule_is_an_export_and_a_paste_may_be_cut_off() {
     assert_eq!(running.until(|reply| if let Reply::Setup(setup) = reply { Some(setup.path) } else { None }), None);
 
     let text = "x = 3, y = 3, rule = LifeHistory\nBCD$2.E";
-    running.send([Command::PickUp(Content::Bytes { name: "the clipboard".into(), bytes: text.as_bytes().into() })]);
+    running.send([Command::PickUp(SourceKind::Bytes { name: "the clipboard".into(), bytes: text.as_bytes().into() })]);
     let pasted = running.until(|reply| if let Reply::PickedUp(pasted) = reply { Some(pasted) } else { None });
     assert_eq!((pasted.stencil.contents.population(), pasted.warnings[0].kind), (2, WarningKind::CutOff));
 }

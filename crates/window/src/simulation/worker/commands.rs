@@ -20,7 +20,7 @@ impl Worker {
         match command {
             Command::Load { source, fit } => self.open_and_remember(*source, fit)?,
             Command::Refill { content, soup_size, fit } => {
-                self.load(fit, |session, watch| session.refill(content, soup_size, watch))?
+                self.load(fit, |session, on_progress| session.refill(content, soup_size, on_progress))?
             }
             Command::Redraw(halftone) => self.redraw(halftone)?,
             Command::Recover(path) => self.recover(&path)?,

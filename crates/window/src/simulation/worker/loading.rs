@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_formats::Halftone;
 use lifescope_simulator::link::Link;
-use lifescope_simulator::source::{Content, Source};
+use lifescope_simulator::source::{Source, SourceKind};
 
 use super::Worker;
 use crate::simulation::{ArchiveChoice, Reply, Session};
@@ -29,7 +29,7 @@ impl Worker {
             self.outbox.send(Reply::Archive(Box::new(ArchiveChoice { source, patterns })));
             return Ok(());
         }
-        let path = if let Content::File(path) = &source.content { dunce::canonicalize(path).ok() } else { None };
+        let path = if let SourceKind::File(path) = &source.content { dunce::canonicalize(path).ok() } else { None };
         self.open(source, Origin::Chosen, fit)?;
         if let Some(path) = path.filter(|path| path.is_file()) {
             self.outbox.send(Reply::Opened(path));
@@ -48,7 +48,7 @@ impl Worker {
         let rule = Some(self.session.universe().rule().clone());
         let mut source = Source { rule, ..self.session.start().source.clone() }.with_topology(topology);
         source.reading.halftone = halftone;
-        self.load(false, |session, watch| session.load(source, false, watch))
+        self.load(false, |session, on_progress| session.load(source, false, on_progress))
     }
 
     pub(super) fn recover(&mut self, path: &Path) -> Result<()> {
@@ -60,15 +60,15 @@ impl Worker {
     fn open(&mut self, source: Source, origin: Origin, fit: bool) -> Result<()> {
         let was_unsaved = self.session.has_unsaved_edits();
         let keeps_for_good = self.session.start().is_recovered || origin == Origin::Link;
-        self.load(fit, |session, watch| session.load(source, origin == Origin::Recovered, watch))?;
+        self.load(fit, |session, on_progress| session.load(source, origin == Origin::Recovered, on_progress))?;
         if was_unsaved && let Some(backup) = &mut self.backup {
             backup.set_aside(keeps_for_good);
         }
         Ok(())
     }
 
-    pub(super) fn load(&mut self, fit: bool, work: impl FnOnce(&mut Session, Watch) -> Result<()>) -> Result<()> {
-        self.outbox.task("Loading", |watch| work(&mut self.session, watch))?;
+    pub(super) fn load(&mut self, fit: bool, work: impl FnOnce(&mut Session, ProgressFn) -> Result<()>) -> Result<()> {
+        self.outbox.task("Loading", |on_progress| work(&mut self.session, on_progress))?;
         self.reporter.forget();
         self.replaced()?;
         if fit {

@@ -9,7 +9,7 @@ use lifescope_simulator::measure::{Behaviour, Identified, TIME_TO_TAKE_SHAPE, id
 
 use super::Worker;
 use crate::simulation::edit::read_selection;
-use crate::simulation::reporter::StandIn;
+use crate::simulation::reporter::SearchPreview;
 use crate::simulation::{ObjectCensus, Reply};
 use crate::tron::page_frame;
 
@@ -44,7 +44,7 @@ impl Worker {
             return Ok(());
         }
         let universe = self.session.universe();
-        let inventory = self.outbox.task("Counting objects", |watch| objects_of(universe, watch))?;
+        let inventory = self.outbox.task("Counting objects", |on_progress| objects_of(universe, on_progress))?;
         let generation = universe.generation();
         if self.settled_at.take() == Some(generation) && !inventory.is_settled() {
             self.jump_to(generation.saturating_add(TIME_TO_TAKE_SHAPE));
@@ -66,13 +66,13 @@ impl Worker {
         let cpu = self.engines.backend(EngineChoice::Cpu)?.automatic();
         let mut reached = universe.generation();
         let last = reached.saturating_add(IDENTIFY_GENERATIONS);
-        let onlooker = &mut |copy: &mut Universe| reached = copy.generation().clamp(reached, last);
-        let found = self.outbox.task(LOOKING, |watch| {
-            let Some(area) = area else { return identify(universe, &cpu, IDENTIFY_GENERATIONS, onlooker, watch) };
+        let observer = &mut |copy: &mut Universe| reached = copy.generation().clamp(reached, last);
+        let found = self.outbox.task(LOOKING, |on_progress| {
+            let Some(area) = area else { return identify(universe, &cpu, IDENTIFY_GENERATIONS, observer, on_progress) };
             let mut alone = Universe::new(&cpu, Topology::OPEN, universe.rule())?;
             alone.set_generation(universe.generation());
-            alone.add(&read_selection(universe, area)?, watch)?;
-            identify(&mut alone, &cpu, IDENTIFY_GENERATIONS, onlooker, watch)
+            alone.add(&read_selection(universe, area)?, on_progress)?;
+            identify(&mut alone, &cpu, IDENTIFY_GENERATIONS, observer, on_progress)
         })?;
         self.outbox.send(Reply::Identified(found.verdict.ok_or(reached)));
         Ok(())
@@ -84,14 +84,14 @@ impl Worker {
         let cpu = self.engines.backend(EngineChoice::Cpu)?.automatic();
         let started = self.session.universe().clock().now();
         let mut reached = self.generation();
-        let mut stand_in = StandIn::new(self.session.span(), self.session.curve.clone());
-        let onlooker = &mut |copy: &mut Universe| {
+        let mut search_preview = SearchPreview::new(self.session.span(), self.session.curve.clone());
+        let observer = &mut |copy: &mut Universe| {
             reached = reached.max(copy.generation());
             // A copy that cannot be shown fails in the search too.
-            _ = self.reporter.show_stand_in(copy, &mut stand_in);
+            _ = self.reporter.show_search_preview(copy, &mut search_preview);
         };
         let universe = self.session.universe();
-        let found = self.outbox.task(LOOKING, |watch| identify(universe, &cpu, u64::MAX, onlooker, watch));
+        let found = self.outbox.task(LOOKING, |on_progress| identify(universe, &cpu, u64::MAX, observer, on_progress));
         self.reporter.mark_stale();
         let Identified { verdict, samples, at_onset } = found?;
         self.outbox.send(Reply::Identified(verdict.ok_or(reached)));
@@ -108,11 +108,11 @@ impl Worker {
                 self.session.curve.offer(sample);
             }
         }
-        let Some(mut ash) = at_onset.filter(|_| is_long && stand_in.has_been_shown) else {
+        let Some(mut ash) = at_onset.filter(|_| is_long && search_preview.has_been_shown) else {
             self.jump_to(verdict.since);
             return Ok(());
         };
         self.session.mark();
-        self.revise("Moving the cells", |session, watch| session.timeline.skip_to(&mut ash, started, watch))
+        self.revise("Moving the cells", |session, on_progress| session.timeline.skip_to(&mut ash, started, on_progress))
     }
 }

@@ -139,7 +139,7 @@ impl Worker {
         let requests = self.reporter.ask_for_what_is_due(&mut self.session)?;
         if let Some(from) = self.jump_from.filter(|_| requests.has_status) {
             let share =
-                self.session.universe().progress().done_since(from) / self.goal.saturating_sub(from).max(1) as f64;
+                self.session.universe().counters().done_since(from) / self.goal.saturating_sub(from).max(1) as f64;
             self.outbox.send(Reply::Task(Some(Task { label: "Stepping", share })));
         }
         self.keep_safe(Backup::write_if_due)?;
@@ -165,8 +165,9 @@ impl Worker {
             return Err(error);
         }
         let supervisor = Supervisor::new(self.engines.backend(EngineChoice::Cpu)?, None);
-        let rescued =
-            self.outbox.task("Recovering", |watch| supervisor.rescue(&mut self.session, error, was_stepping, watch));
+        let rescued = self
+            .outbox
+            .task("Recovering", |on_progress| supervisor.rescue(&mut self.session, error, was_stepping, on_progress));
         if self.session.universe().backend().device().is_none() {
             self.engines.gpu.release_if_failed();
             // Showing the new universe ends a jump, which is to go on.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lifescope_core::error::{Result, Watch};
+use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::Topology;
 use lifescope_core::rule::Rule;
 use lifescope_engine::EngineChoice;
@@ -14,7 +14,7 @@ use crate::simulation::{Edit, Reply, Session};
 impl Worker {
     pub(super) fn reshape(&mut self, topology: Topology) -> Result<()> {
         if topology != self.session.universe().topology() {
-            self.revise("Resizing", |session, watch| session.change(Revision::Reshape(topology), watch))?;
+            self.revise("Resizing", |session, on_progress| session.change(Revision::Reshape(topology), on_progress))?;
         }
         self.outbox.send(Reply::Fit);
         Ok(())
@@ -24,21 +24,21 @@ impl Worker {
         if rule == *self.session.universe().rule() {
             return Ok(());
         }
-        self.revise("Changing the rule", |session, watch| session.change(Revision::Rule(rule), watch))
+        self.revise("Changing the rule", |session, on_progress| session.change(Revision::Rule(rule), on_progress))
     }
 
     pub(super) fn switch_engine(&mut self, choice: EngineChoice) -> Result<()> {
         let backend = self.engines.backend(choice)?;
-        self.revise("Moving the cells", |session, watch| session.switch_engine(&backend, watch))
+        self.revise("Moving the cells", |session, on_progress| session.switch_engine(&backend, on_progress))
     }
 
     pub(super) fn step_back(&mut self) -> Result<()> {
         let generation = self.generation().saturating_sub(1).max(self.session.start().generation);
-        self.travel("Going back", |session, watch| session.seek(generation, watch))
+        self.travel("Going back", |session, on_progress| session.seek(generation, on_progress))
     }
 
     pub(super) fn go_to(&mut self, generation: u64) -> Result<()> {
-        self.travel("Replaying", |session, watch| session.seek(generation, watch))?;
+        self.travel("Replaying", |session, on_progress| session.seek(generation, on_progress))?;
         self.jump_to(generation);
         Ok(())
     }
@@ -47,9 +47,9 @@ impl Worker {
     pub(super) fn revise(
         &mut self,
         label: &'static str,
-        work: impl FnOnce(&mut Session, Watch) -> Result<()>,
+        work: impl FnOnce(&mut Session, ProgressFn) -> Result<()>,
     ) -> Result<()> {
-        let done = self.outbox.task(label, |watch| work(&mut self.session, watch));
+        let done = self.outbox.task(label, |on_progress| work(&mut self.session, on_progress));
         done.and(self.replaced())
     }
 
@@ -57,7 +57,7 @@ impl Worker {
     pub(super) fn travel(
         &mut self,
         label: &'static str,
-        work: impl FnOnce(&mut Session, Watch) -> Result<()>,
+        work: impl FnOnce(&mut Session, ProgressFn) -> Result<()>,
     ) -> Result<()> {
         let start = self.session.start().clone();
         self.stop();
@@ -69,7 +69,11 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn edit(&mut self, edit: Edit, make: fn(&mut Session, Revision, Watch) -> Result<()>) -> Result<()> {
+    pub(super) fn edit(
+        &mut self,
+        edit: Edit,
+        make: fn(&mut Session, Revision, ProgressFn) -> Result<()>,
+    ) -> Result<()> {
         let made = make(&mut self.session, Revision::Edit(edit), &mut |_| Ok(()));
         self.reporter.edits += 1;
         self.show_edit();

@@ -9,7 +9,7 @@ use lifescope_core::grid::Rect;
 use lifescope_core::warning::WarningKind;
 use lifescope_engine::Sample;
 use lifescope_simulator::export::Film;
-use lifescope_simulator::link::{Presentation, Subject, fragment_for};
+use lifescope_simulator::link::{LinkSubject, Presentation, fragment_for};
 use lifescope_simulator::measure::CSV_HEADER;
 
 use super::Worker;
@@ -31,14 +31,15 @@ impl Worker {
     pub(super) fn make_link(&mut self, presentation: &Presentation) -> Result<()> {
         let start = self.session.start().clone();
         let origin = self.session.has_only_been_stepped().then_some(&start.source);
-        let subject = Subject { universe: self.session.universe(), about: &start.about, origin };
-        let fragment = self.outbox.task("Making a link", |watch| fragment_for(subject, presentation, watch))?;
+        let subject = LinkSubject { universe: self.session.universe(), metadata: &start.metadata, origin };
+        let fragment =
+            self.outbox.task("Making a link", |on_progress| fragment_for(subject, presentation, on_progress))?;
         self.outbox.send(Reply::LinkMade(fragment));
         Ok(())
     }
 
     pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
-        let warnings = self.outbox.lasting_task("Saving", |watch| self.session.save(&path, watch))?;
+        let warnings = self.outbox.lasting_task("Saving", |on_progress| self.session.save(&path, on_progress))?;
         if warnings.iter().all(|warning| warning.kind != WarningKind::Lossy) {
             self.keep_safe(Backup::tidy)?;
         }
@@ -51,7 +52,9 @@ impl Worker {
     pub(super) fn record(&mut self, film: &Film, path: PathBuf) -> Result<()> {
         let drawing_backend = self.engines.drawing.backend()?;
         let universe = self.session.universe();
-        self.outbox.lasting_task("Recording", |watch| film.record_copy(universe, &drawing_backend, &path, watch))?;
+        self.outbox.lasting_task("Recording", |on_progress| {
+            film.record_copy(universe, &drawing_backend, &path, on_progress)
+        })?;
         self.outbox.send(Reply::Exported(path));
         Ok(())
     }

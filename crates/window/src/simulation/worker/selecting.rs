@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use lifescope_core::error::{Result, invalid};
-use lifescope_core::grid::{Contents, PasteMode, Point, Rect};
+use lifescope_core::grid::{CellData, PasteMode, Point, Rect};
 
 use super::Worker;
 use crate::simulation::edit::read_selection;
@@ -36,7 +36,7 @@ impl Worker {
                 let carried = stencil_of(&mut self.session, area)?;
                 // A run of nudges is undone as one.
                 self.session.mark();
-                (carried, Stencil::of_area(&Contents::default(), area)?)
+                (carried, Stencil::of_area(&CellData::default(), area)?)
             }
         };
         self.extend(Edit::Stamp(Stamp { stencil: beneath, at: area.corner(), mode: PasteMode::Copy }))?;

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use lifescope_core::error::Result;
-use lifescope_engine::{Leg, Sample, Sampling};
+use lifescope_engine::{Sample, Sampling, StepRequest};
 use web_time::Instant;
 
 use super::Worker;
@@ -112,16 +112,16 @@ impl Worker {
     fn step_for_a_slice(&mut self, started: Instant) -> Result<()> {
         while self.generation() < self.goal && started.elapsed() < SLICE {
             let is_watched = self.pacer.as_ref().is_some_and(Pacer::is_unlimited);
-            let mut leg = Leg { is_watched, ..Leg::new(self.goal, SLICE) };
+            let mut request = StepRequest { is_watched, ..StepRequest::new(self.goal, SLICE) };
             if self.reporter.view().graph {
                 let generation = self.generation();
                 if self.session.curve.next_due() <= generation && !self.session.universe().has_work_in_flight() {
                     let population = self.session.universe().census()?.exact_population;
                     self.session.curve.offer(Sample::new(generation, population));
                 }
-                leg.sampling = self.graph_sampling();
+                request.sampling = self.graph_sampling();
             }
-            let stepped = self.session.timeline.advance_toward(leg);
+            let stepped = self.session.timeline.advance_toward(request);
             self.take_samples();
             stepped?;
             if self.session.universe().has_work_in_flight() {

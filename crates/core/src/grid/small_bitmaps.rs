@@ -6,20 +6,20 @@ use super::{Bitmap, Bits, Point, Rect};
 
 #[derive(Clone, Debug)]
 struct Place {
-    /// The scrap's words begin in this column.
+    /// The bitmap's words begin in this column.
     left: i64,
     bounds: Rect,
     rows: Range<usize>,
 }
 
-/// Each scrap is one word wide. No cell is in two of them.
+/// Each bitmap is one word wide. No cell is in two of them.
 #[derive(Clone, Debug, Default)]
-pub struct Scraps {
+pub struct SmallBitmaps {
     places: Vec<Place>,
     rows: Vec<u64>,
 }
 
-impl Scraps {
+impl SmallBitmaps {
     pub fn clear(&mut self) {
         self.places.clear();
         self.rows.clear();
@@ -47,7 +47,7 @@ impl Scraps {
         }
     }
 
-    /// Lists each scrap with the smallest rectangle around its cells.
+    /// Lists each bitmap with the smallest rectangle around its cells.
     pub fn with_bounds(&self) -> impl Iterator<Item = (Bitmap<'_>, Rect)> {
         self.places.iter().map(|Place { left, bounds, rows }| {
             (
@@ -62,11 +62,11 @@ impl Scraps {
     }
 
     pub fn of_bits(bits: &Bits) -> Self {
-        let mut scraps = Self::default();
+        let mut small_bitmaps = Self::default();
         for block in bits.bitmaps() {
-            scraps.push(block.corner, block.words);
+            small_bitmaps.push(block.corner, block.words);
         }
-        scraps
+        small_bitmaps
     }
 
     pub fn to_bits(&self) -> Bits {

@@ -7,31 +7,31 @@
 
 use lifescope_core::warning::{Warning, WarningKind};
 
-use super::carried_rule::{begins_a_rule, read_rule};
-use super::stretch::{Stretch, classify, is_comment, is_header, looks_like_cells};
-use super::{Format, plaintext, rle};
+use super::classify::{Stretch, classify, is_comment, is_header, looks_like_cells};
+use crate::codecs::carried_rule::{begins_a_rule, read_rule};
+use crate::codecs::{Format, plaintext, rle};
 use crate::fault::{Fault, Parsed, malformed};
 use crate::lines::{Lines, excerpt, starts_with_in_any_case, unquoted};
 use crate::tags::CodeBlock;
-use crate::{About, CarriedRule};
+use crate::{CarriedRule, Metadata};
 
 /// Rows that have shown no spaces in this many bytes are not looked at further before reading them.
 const ENOUGH_ROWS: usize = 1 << 20;
 /// Only this many comments and the last are searched for a mark of the Life formats, which keeps the search linear.
 const MAX_SEARCHED_COMMENTS: usize = 100;
 
-pub(super) struct Beginning {
+pub(crate) struct Beginning {
     pub format: Format,
     /// The header or the cells begin on the line with this number.
     pub line: u64,
     /// This has what is known of the pattern from the text before it.
-    pub about: About,
+    pub metadata: Metadata,
     pub rules: Vec<CarriedRule>,
     pub passed: Passed,
 }
 
 /// The search ends with this if the text runs out.
-pub(super) struct NoPattern {
+pub(crate) struct NoPattern {
     pub passed: Passed,
     pub rule_count: usize,
     fault: Fault,
@@ -39,7 +39,7 @@ pub(super) struct NoPattern {
 
 /// What the search has passed over.
 #[derive(Default)]
-pub(super) struct Passed {
+pub(crate) struct Passed {
     /// These are the lines before the first code tag, apart from rules and the comments of a pattern.
     pub notes: Vec<String>,
     pub has_more_than_notes: bool,
@@ -58,12 +58,12 @@ impl Passed {
 }
 
 /// Passes over prose, and leaves `lines` to begin with the pattern's comments.
-pub(super) fn find_pattern(lines: &mut Lines) -> Parsed<Beginning> {
+pub(crate) fn find_pattern(lines: &mut Lines) -> Parsed<Beginning> {
     Finder::default().run(lines)?.map_err(|none| none.fault)
 }
 
 /// Does the same in what follows a pattern.
-pub(super) fn find_next_pattern(lines: &mut Lines) -> Parsed<Result<Beginning, NoPattern>> {
+pub(crate) fn find_next_pattern(lines: &mut Lines) -> Parsed<Result<Beginning, NoPattern>> {
     match (Finder { has_prose: true, ..Finder::default() }).run(lines) {
         // What cannot be searched is no fault of the pattern before it.
         Err(fault @ Fault::Malformed(_)) => Ok(Err(NoPattern {
@@ -339,11 +339,11 @@ impl Finder {
             return Err(malformed!("'{text}' is damaged, or is not the kind of cells that follow it"));
         }
         self.passed.cells_line = self.passed.cells_line.or(self.doubtful_line);
-        let mut about = About { warnings: Vec::from_iter(self.passed.warning()), ..About::default() };
+        let mut metadata = Metadata { warnings: Vec::from_iter(self.passed.warning()), ..Metadata::default() };
         let comments = self.comments_for(format);
         let has_words_before = self.first_prose.is_some() || self.has_passed_a_tag || self.passed.cells_line.is_some();
         if has_words_before || comments.len() < self.comments.len() {
-            about.leave_out("text around the pattern");
+            metadata.leave_out("text around the pattern");
         }
         let first_line = line.saturating_sub(comments.len() as u64);
         let mut text = String::new();
@@ -352,7 +352,7 @@ impl Finder {
         }
         match plaintext::with_dots_for_spaces(&self.rows) {
             Some(dotted) => {
-                about
+                metadata
                     .warn(WarningKind::SpacesAsCells, "The rows have no dots, so their spaces are read as dead cells.");
                 text += &dotted;
             }
@@ -361,7 +361,7 @@ impl Finder {
         text += rest;
         lines.begin_pattern(first_line, text, block);
         self.passed.notes.retain(|note| !is_comment(note) && !plaintext::is_row(note));
-        Ok(Beginning { format, line, about, rules: self.rules, passed: self.passed })
+        Ok(Beginning { format, line, metadata, rules: self.rules, passed: self.passed })
     }
 
     /// Returns those of the comments above that belong to a pattern in `format`.

@@ -1,9 +1,9 @@
 //! Tells what one stretch of text is. A stretch is a line, or the part of one between code tags.
 
-use super::{Format, apgcode, life, plaintext, rle, soup_address};
+use crate::codecs::{Format, apgcode, life, plaintext, rle, soup_address};
 use crate::lines::starts_with_in_any_case;
 
-pub(super) enum Stretch {
+pub(crate) enum Stretch {
     Blank,
     Comment,
     /// The stretch is a row of a picture in dots and letters.
@@ -15,7 +15,7 @@ pub(super) enum Stretch {
 }
 
 /// After prose, it takes more evidence for `text` to count as the start of a pattern.
-pub(super) fn classify(text: &str, after_prose: bool) -> Stretch {
+pub(crate) fn classify(text: &str, after_prose: bool) -> Stretch {
     if text.is_empty() {
         Stretch::Blank
     } else if starts_with_in_any_case(text, "#mcell") {
@@ -40,7 +40,7 @@ pub(super) fn classify(text: &str, after_prose: bool) -> Stretch {
 }
 
 /// Tells whether `text` can only be the start of a pattern, and so not a part of the one before.
-pub(super) fn is_header(text: &str) -> bool {
+pub(crate) fn is_header(text: &str) -> bool {
     match classify(text, true) {
         // RLE may also start with bare cells, which could belong to the pattern before.
         Stretch::Start(Format::Rle, start) => rle::is_header(&text[start..]),
@@ -50,7 +50,7 @@ pub(super) fn is_header(text: &str) -> bool {
 }
 
 /// Tells whether `text` is mostly the symbols of rows or of RLE, as a damaged line of cells is.
-pub(super) fn looks_like_cells(text: &str) -> bool {
+pub(crate) fn looks_like_cells(text: &str) -> bool {
     let has_rows = text.contains('$');
     let is_live = |symbol: char| "oO*Xx".contains(symbol) || (has_rows && symbol.is_ascii_uppercase());
     let is_cell = |&symbol: &char| is_live(symbol) || symbol.is_ascii_digit() || ".$b!".contains(symbol);
@@ -59,7 +59,7 @@ pub(super) fn looks_like_cells(text: &str) -> bool {
     text.len() >= 4 && is_mostly_cells && has_dead_cells && text.contains(is_live)
 }
 
-pub(super) fn is_comment(text: &str) -> bool {
+pub(crate) fn is_comment(text: &str) -> bool {
     let is_markdown_picture = text.starts_with("![") && text.contains("](");
     text.starts_with(['#', '!']) && !is_markdown_picture
 }

@@ -4,9 +4,9 @@ use lifescope_core::colour::THEMES;
 use lifescope_core::rule::NAMED_RULES;
 use lifescope_core::sorting::sort_by_key;
 use lifescope_formats::{PRESETS, SOUP_PRESETS};
-use lifescope_simulator::source::Content;
+use lifescope_simulator::source::SourceKind;
 use lifescope_window::state::{Action, Editing, Experiment, Experimenting, State};
-use lifescope_window::storage::Tab;
+use lifescope_window::storage::Section;
 use lucide_icons::Icon;
 
 use crate::ui::operations::{Operation, adjusted};
@@ -60,12 +60,12 @@ fn operations(state: &State) -> impl Iterator<Item = Entry> {
     })
 }
 
-fn tab_with_result_of(action: &Action) -> Option<Tab> {
+fn tab_with_result_of(action: &Action) -> Option<Section> {
     match action {
-        Action::Count(_) => Some(Tab::Census),
-        Action::Compare(_) => Some(Tab::Compare),
-        Action::Experiment(Experimenting::Start(Experiment::Search)) => Some(Tab::Search),
-        Action::Experiment(Experimenting::Start(Experiment::Sweep)) => Some(Tab::Sweep),
+        Action::Count(_) => Some(Section::Census),
+        Action::Compare(_) => Some(Section::Compare),
+        Action::Experiment(Experimenting::Start(Experiment::Search)) => Some(Section::Search),
+        Action::Experiment(Experimenting::Start(Experiment::Sweep)) => Some(Section::Sweep),
         _ => None,
     }
 }
@@ -74,11 +74,11 @@ fn patterns(state: &State) -> impl Iterator<Item = Entry> {
     let own = state
         .own_presets
         .iter()
-        .map(|preset| (preset.name.as_str(), "Your own".into(), Content::File(preset.path.clone())));
+        .map(|preset| (preset.name.as_str(), "Your own".into(), SourceKind::File(preset.path.clone())));
     let classics = PRESETS
         .iter()
-        .map(|preset| (preset.name, format!("{}. {}", preset.heading(), preset.remark), Content::Preset(preset)));
-    let open_or_stamp = |(name, detail, content): (&str, String, Content)| {
+        .map(|preset| (preset.name, format!("{}. {}", preset.heading(), preset.remark), SourceKind::Preset(preset)));
+    let open_or_stamp = |(name, detail, content): (&str, String, SourceKind)| {
         let stamp =
             Entry::new(Icon::Stamp, format!("Stamp {name}"), "", Action::Edit(Editing::PickUp(content.clone())));
         [Entry::new(Icon::Shapes, name, detail, Action::Load(content)), stamp]

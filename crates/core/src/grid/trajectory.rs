@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Point, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Course {
+pub struct Trajectory {
     /// The object stays within this area during its next period.
     pub sweep: Rect,
     /// It moves this far in each period.
@@ -13,7 +13,7 @@ pub struct Course {
     pub period: u64,
 }
 
-impl Course {
+impl Trajectory {
     pub fn at_rest(sweep: Rect) -> Self {
         Self { sweep, shift: Point::default(), period: 1 }
     }

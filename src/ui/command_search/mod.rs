@@ -4,7 +4,7 @@ mod entries;
 
 use egui::{Align2, Color32, Context, FontId, Frame, Id, Key, Modal, Modifiers, Rect, ScrollArea, TextEdit, Ui, vec2};
 use entries::{Entry, matches};
-use lifescope_window::state::{Action, PaletteForm, State};
+use lifescope_window::state::{Action, CommandSearchForm, State};
 
 use super::tabs::rule_fault;
 use super::widgets::{flat_button, note, paint_icon, paint_text};
@@ -13,7 +13,7 @@ use super::{Actions, style};
 const ROW_HEIGHT: f32 = 32.0;
 const MAX_WIDTH: f32 = 560.0;
 
-pub(super) fn show(context: &Context, state: &State, form: &mut PaletteForm, actions: &mut Actions) {
+pub(super) fn show(context: &Context, state: &State, form: &mut CommandSearchForm, actions: &mut Actions) {
     let id = Id::unique("palette");
     let screen = context.content_rect();
     let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 56.0)).fade_in(false);
@@ -37,7 +37,7 @@ pub(super) fn show(context: &Context, state: &State, form: &mut PaletteForm, act
         clicked.or((enters > 0).then_some(form.row)).map(|row| found.swap_remove(row).actions)
     });
     if modal.inner.is_some() || modal.should_close() {
-        actions.push(Action::ShowPalette(false));
+        actions.push(Action::ShowCommandSearch(false));
         // The keyboard goes back to the canvas at once.
         context.memory_mut(|memory| memory.stop_text_input());
     }

@@ -2,35 +2,35 @@
 
 use lifescope_core::warning::WarningKind;
 
-use super::beginning::{NoPattern, find_next_pattern};
-use crate::About;
+use super::start::{NoPattern, find_next_pattern};
+use crate::Metadata;
 use crate::fault::Parsed;
 use crate::lines::Lines;
 
 /// Keeps the notes as comments, as Golly does. `next_entry` is the number by which a further pattern can be chosen.
-pub fn read_what_follows(lines: &mut Lines, about: &mut About, next_entry: Option<usize>) -> Parsed<()> {
+pub fn read_what_follows(lines: &mut Lines, metadata: &mut Metadata, next_entry: Option<usize>) -> Parsed<()> {
     let is_in_a_post = lines.end_pattern();
     let passed = match find_next_pattern(lines)? {
         Ok(next) => {
             let advice = next_entry.map(|entry| format!(", and is entry {entry}")).unwrap_or_default();
             let message = format!("Only one pattern is opened. Another begins on line {}{advice}.", next.line);
-            about.warn(WarningKind::SeveralPatterns, message);
-            about.leave_out("another pattern");
+            metadata.warn(WarningKind::SeveralPatterns, message);
+            metadata.leave_out("another pattern");
             next.passed
         }
         Err(NoPattern { passed, rule_count, .. }) => {
-            about.warnings.extend(passed.warning());
-            if rule_count > usize::from(about.rule_text.is_some()) {
-                about.leave_out("a rule that is not in use");
+            metadata.warnings.extend(passed.warning());
+            if rule_count > usize::from(metadata.rule_text.is_some()) {
+                metadata.leave_out("a rule that is not in use");
             }
             passed
         }
     };
     if passed.has_more_than_notes || (is_in_a_post && !passed.notes.is_empty()) {
-        about.leave_out("text around the pattern");
+        metadata.leave_out("text around the pattern");
     }
     if !is_in_a_post {
-        about.comments.extend(passed.notes);
+        metadata.comments.extend(passed.notes);
     }
     Ok(())
 }

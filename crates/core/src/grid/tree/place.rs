@@ -18,12 +18,12 @@ pub(super) const ROW_OFFSET: i64 = 1;
 
 /// The place of a node.
 #[derive(Clone, Copy)]
-pub(super) struct Square {
+pub(super) struct Place {
     pub corner: Point,
     pub level: u32,
 }
 
-impl Square {
+impl Place {
     pub const ROOT: Self = {
         let half = 1 << (ROOT_LEVEL - 1);
         Self { corner: Point::new(-half, ROW_OFFSET - half), level: ROOT_LEVEL }

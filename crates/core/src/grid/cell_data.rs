@@ -12,12 +12,12 @@ const MAX_HELD_BLOCKS: f32 = (1 << 22) as f32;
 const FEW_BLOCKS: f32 = (1 << 16) as f32;
 
 #[derive(Clone, Debug)]
-pub enum Contents {
+pub enum CellData {
     Blocks(Cells),
     Tree(Arc<Tree>),
 }
 
-impl Contents {
+impl CellData {
     /// Copies a tree, or expands it if it has few blocks.
     pub fn of_tree(tree: &Tree) -> Result<Self> {
         if tree.summary().blocks <= FEW_BLOCKS {
@@ -125,26 +125,26 @@ fn check_can_be_held(blocks: f32) -> Result<()> {
     Ok(())
 }
 
-impl Default for Contents {
+impl Default for CellData {
     fn default() -> Self {
         Self::Blocks(Cells::new())
     }
 }
 
-impl From<Cells> for Contents {
+impl From<Cells> for CellData {
     fn from(cells: Cells) -> Self {
         Self::Blocks(cells)
     }
 }
 
-impl From<Tree> for Contents {
+impl From<Tree> for CellData {
     fn from(tree: Tree) -> Self {
         Self::Tree(Arc::new(tree))
     }
 }
 
 /// A tree is equal only to itself.
-impl PartialEq for Contents {
+impl PartialEq for CellData {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Blocks(ours), Self::Blocks(theirs)) => ours == theirs,
@@ -154,4 +154,4 @@ impl PartialEq for Contents {
     }
 }
 
-impl Eq for Contents {}
+impl Eq for CellData {}

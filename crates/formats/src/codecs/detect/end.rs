@@ -1,14 +1,14 @@
 //! Finds where a pattern's cells give way to prose.
 
-use crate::About;
+use crate::Metadata;
 use crate::fault::{Parsed, malformed};
 use crate::lines::{Lines, excerpt, starts_with_in_any_case};
 
-pub(super) const COMMENTS_AMONG_CELLS: &str = "comments among the cells";
+pub(crate) const COMMENTS_AMONG_CELLS: &str = "comments among the cells";
 
 /// Moves to the next line of a format whose cells are written without words. Returns false where the
 /// text ends, or goes on with prose alone or with another pattern.
-pub(super) fn advance_among_cells(lines: &mut Lines, has_cells: bool, about: &mut About) -> Parsed<bool> {
+pub(crate) fn advance_among_cells(lines: &mut Lines, has_cells: bool, metadata: &mut Metadata) -> Parsed<bool> {
     if !lines.advance()? {
         return Ok(false);
     }
@@ -32,7 +32,7 @@ pub(super) fn advance_among_cells(lines: &mut Lines, has_cells: bool, about: &mu
     if is_label {
         lines.repeat();
     } else {
-        expect_no_more_cells(lines, has_cells, about, is_cells)?;
+        expect_no_more_cells(lines, has_cells, metadata, is_cells)?;
     }
     Ok(false)
 }
@@ -66,10 +66,10 @@ fn is_words(line: &[u8]) -> bool {
 }
 
 /// Prose, such as the current line, may follow some cells, but it may not stand in their place or among them.
-pub(super) fn expect_no_more_cells(
+pub(crate) fn expect_no_more_cells(
     lines: &mut Lines,
     has_cells: bool,
-    about: &mut About,
+    metadata: &mut Metadata,
     is_cells: impl Fn(&[u8]) -> bool,
 ) -> Parsed<()> {
     let number = lines.number;
@@ -79,7 +79,7 @@ pub(super) fn expect_no_more_cells(
     }
     // From another pattern's header on, cells are that pattern's.
     while !lines.is_header() {
-        about.leave_out("text around the pattern");
+        metadata.leave_out("text around the pattern");
         if !lines.advance()? {
             return Ok(());
         }

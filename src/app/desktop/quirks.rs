@@ -1,4 +1,4 @@
-//! The habits of each desktop that winit leaves to the program.
+//! The quirks of each desktop that winit leaves to the program.
 
 use winit::error::EventLoopError;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
