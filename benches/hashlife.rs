@@ -25,7 +25,7 @@ fn run(workload: &str, engine: EngineChoice, threads: Option<NonZeroUsize>) -> u
     let source = Source::file(Path::new(PATTERNS).join(file));
     let mut simulator = Simulator::load(&source, &options).expect("Golly's patterns are installed");
     simulator.step(generations.parse().expect("the generations are a number")).expect("the pattern steps");
-    simulator.census().expect("the cells are counted").exact_population
+    simulator.census().expect("the cells are counted").population
 }
 
 #[divan::bench(args = workloads(), sample_count = 3, sample_size = 1)]

@@ -4,7 +4,7 @@
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use lifescope::Backend;
+use lifescope::{Context, EngineOptions};
 use lifescope_simulator::bench::{DEFAULT_SIZES, Plan, Rung};
 
 fn main() {
@@ -12,7 +12,7 @@ fn main() {
 }
 
 fn time(bencher: Bencher, rung: Rung, side: u64) {
-    let plan = Plan::new(Backend::gpu(None));
+    let plan = Plan::new(&Context::new(&EngineOptions::default()));
     let Some(mut contender) = plan.contender(rung, [side, side]).expect("the grid fits") else { return };
     let updates: u64 = if matches!(rung, Rung::Reference | Rung::GpuBaseline) { 1 << 24 } else { 1 << 33 };
     let generations = (updates / (side * side)).next_multiple_of(contender.stride());

@@ -12,8 +12,9 @@
 //! # Ok::<(), lifescope::Error>(())
 //! ```
 //!
-//! Beneath it, a [`Universe`] holds cells on exactly the [`Backend`] that it is given. Every failure is an
-//! [`Error`], whose variants tell its kind.
+//! A [`Context`] holds the threads, the graphics device and the memory budget that several simulators share. It also
+//! runs soup searches. Long work reports to a [`Progress`], which can cancel it. Every failure is an [`Error`], whose
+//! variants tell its kind.
 //!
 //! The default feature, `app`, adds the window and the command line. Without it the crate is only the library.
 
@@ -29,12 +30,17 @@ mod ui;
 #[doc(hidden)]
 pub mod cli;
 
-pub use lifescope_core::error::{Error, Result};
-pub use lifescope_core::grid::{Cells, Edges, Point, Rect, Soup, Topology};
+pub use lifescope_core::error::{Details, Error, Result};
+pub use lifescope_core::grid::{Cells, Edges, PasteMode, Point, Rect, SoupSymmetry, Topology, Turn};
+pub use lifescope_core::progress::Progress;
 pub use lifescope_core::rule::Rule;
 pub use lifescope_core::warning::{Warning, WarningKind};
-pub use lifescope_engine::{Backend, Census, EngineChoice, EngineOptions, Sample, Universe, adapters};
 pub use lifescope_formats::Pattern;
-pub use lifescope_simulator::measure::{Behaviour, Verdict};
-pub use lifescope_simulator::simulator::{Densities, OnProgress, RenderOptions, Simulator};
-pub use lifescope_simulator::source::Source;
+pub use lifescope_simulator::census::{Inventory, KindCount, name_of};
+pub use lifescope_simulator::measure::{Behaviour, Spread, Sweep, SweepRow, Verdict};
+pub use lifescope_simulator::search::{Find, Haul, Lifespan, SearchOutcome, SearchSpec};
+pub use lifescope_simulator::source::{Source, Summary};
+pub use lifescope_simulator::{
+    Census, Context, Densities, EngineChoice, EngineOptions, OnProgress, RenderOptions, Sample, Simulator, Span,
+    Vendor, adapters,
+};

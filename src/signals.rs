@@ -1,4 +1,4 @@
-//! The signals that ask the program to stop. Imports only `platform`.
+//! The signals that ask the program to stop.
 //!
 //! A handler that cannot be installed is passed over, and the signal then ends the program as usual.
 

@@ -1,5 +1,5 @@
 // Keeps files in IndexedDB, reads those that the user gives, and downloads. The other half is
-// src/platform/browser/files.rs, which explains the paths.
+// crates/core/src/platform/browser/fs.rs, which explains the paths.
 
 /** @typedef {{bytes: ArrayBuffer, lastModified: number}} StoredFile */
 

@@ -1,4 +1,4 @@
-// Plays the game's sounds. The other half is src/sound/web_audio.rs.
+// Plays the game's sounds. The other half is crates/window/src/sound/web_audio.rs.
 
 /** @type {AudioContext | undefined} */
 let audio;

@@ -1,4 +1,4 @@
-// Decides when a suspended thread runs again. The other half is src/platform/browser/waiting.rs.
+// Decides when a suspended thread runs again. The other half is crates/core/src/platform/browser/waiting.rs.
 
 /** @type {(() => void)[]} */
 const waitingForATurn = [];

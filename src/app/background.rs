@@ -1,19 +1,16 @@
 //! Runs the benchmark, a search or a sweep on a thread of its own, apart from the window's universe.
 
-use std::num::NonZeroUsize;
-use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::ops::{ControlFlow, Range};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use lifescope_core::error::{Error, Result};
-use lifescope_core::platform::parallel::stop_if;
-use lifescope_core::platform::threads::{JoinHandle, spawn};
+use lifescope_core::platform::threads::{JoinHandle, lock, spawn};
+use lifescope_core::progress::Progress;
 use lifescope_core::rule::Rule;
-use lifescope_engine::{Backend, EngineChoice};
+use lifescope_simulator::Context;
 use lifescope_simulator::bench::Plan;
-use lifescope_simulator::search::{Haul, SearchSpec, search};
-use lifescope_window::simulation::Engines;
+use lifescope_simulator::search::SearchSpec;
 use lifescope_window::state::{Action, Comparing, Experiment, Experimenting, Job};
 
 use super::mailbox::Mailbox;
@@ -21,64 +18,54 @@ use super::mailbox::Mailbox;
 /// Every report costs a frame, which on a software adapter takes its time from the search.
 const REPORT_INTERVAL: Duration = Duration::from_millis(400);
 
+/// A sweep's progress is shown in steps of this size.
+const SWEEP_PROGRESS_STEP: f64 = 0.02;
+
 /// Dropping it calls the work off, and waits for that.
 pub(super) struct BackgroundThread {
-    cancelled: Arc<AtomicBool>,
+    progress: Progress,
     thread: Option<JoinHandle<()>>,
 }
 
 impl BackgroundThread {
-    pub fn compare(engines: &Engines, rule: Rule, mailbox: Mailbox) -> Self {
-        let engines = engines.clone();
-        Self::start(move |cancelled| {
-            let plan = Plan::new(engines.gpu.backend());
-            let plan = Plan { rule, threads: engines.threads.unwrap_or(plan.threads), ..plan };
-            let post = |event: Comparing| mailbox.post(Action::Compare(event));
-            let mut shown = 0.0;
-            let mut on_progress = |share: f64| {
-                // A frame drawn in the middle of a sample would spoil it, so report only between rungs.
-                if std::mem::replace(&mut shown, share) != share {
-                    post(Comparing::Progress(share));
-                }
-                stop_if(cancelled)
-            };
-            let ending = plan.run(&mut on_progress, |report| post(Comparing::Results(report.clone())));
+    pub fn compare(context: &Context, rule: Rule, mailbox: Mailbox) -> Self {
+        let post = move |event: Comparing| mailbox.post(Action::Compare(event));
+        let post_share = post.clone();
+        // A frame drawn in the middle of a sample would spoil it. The share grows only between two engines.
+        let progress = in_steps_of(0.0, move |share| post_share(Comparing::Progress(share)));
+        Self::start(context.clone().with_progress(progress), move |context| {
+            let mut plan = Plan::new(context);
+            plan.rule = rule;
+            let ending = plan.run(|report| post(Comparing::Results(report.clone())));
             post(Comparing::Ended(failure_of(ending)));
         })
     }
 
-    pub fn experiment(engines: &Engines, job: Job, mailbox: Mailbox) -> Self {
-        let engines = engines.clone();
-        Self::start(move |cancelled| {
-            let post = |event: Experimenting| mailbox.post(Action::Experiment(event));
-            let experiment = job.experiment();
+    pub fn experiment(context: &Context, job: Job, mailbox: Mailbox) -> Self {
+        let post = move |event: Experimenting| mailbox.post(Action::Experiment(event));
+        let post_share = post.clone();
+        let experiment = job.experiment();
+        let progress = match job {
+            Job::Search { .. } => Progress::default(),
+            Job::Sweep(_) => {
+                in_steps_of(SWEEP_PROGRESS_STEP, move |share| post_share(Experimenting::Progress(experiment, share)))
+            }
+        };
+        Self::start(context.clone().in_background().with_progress(progress), move |context| {
             let ending = match job {
-                Job::Search { spec, soups } => spare_backend(&engines, EngineChoice::Auto)
-                    .and_then(|backend| run_search(&spec, soups, &backend, cancelled, &post)),
-                Job::Sweep(sweep) => spare_backend(&engines, EngineChoice::Cpu).and_then(|backend| {
-                    let mut shown = 0.0;
-                    let mut on_progress = |share: f64| {
-                        if share > shown + 0.02 {
-                            shown = share;
-                            post(Experimenting::Progress(experiment, share));
-                        }
-                        stop_if(cancelled)
-                    };
-                    sweep.run(&backend, &mut on_progress, &mut |row| post(Experimenting::Swept(row)))
-                }),
+                Job::Search { spec, soups } => run_search(context, &spec, soups, &post),
+                Job::Sweep(sweep) => sweep.run(context, &mut |row| post(Experimenting::Swept(row))),
             };
             post(Experimenting::Ended(experiment, failure_of(ending)));
         })
     }
 
     pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
+        self.progress.cancel();
     }
 
-    fn start(work: impl FnOnce(&AtomicBool) + Send + 'static) -> Self {
-        let cancelled = Arc::new(AtomicBool::new(false));
-        let flag = cancelled.clone();
-        Self { cancelled, thread: Some(spawn(move || work(&flag))) }
+    fn start(context: Context, work: impl FnOnce(&Context) + Send + 'static) -> Self {
+        Self { progress: context.progress().clone(), thread: Some(spawn(move || work(&context))) }
     }
 }
 
@@ -89,34 +76,32 @@ impl Drop for BackgroundThread {
     }
 }
 
-/// Leaves one core to the window, unless the user has set the number of threads.
-fn spare_backend(engines: &Engines, engine: EngineChoice) -> Result<Backend> {
-    let backend = engines.backend(engine)?;
-    let spare = NonZeroUsize::new(backend.cpu_options().threads.get() - 1).unwrap_or(NonZeroUsize::MIN);
-    Ok(backend.with_threads(engines.threads.unwrap_or(spare)))
+/// Returns a progress that calls `show` whenever the share has grown by more than `step`.
+fn in_steps_of(step: f64, show: impl Fn(f64) + Send + Sync + 'static) -> Progress {
+    let shown = Mutex::new(0.0);
+    Progress::with_listener(move |share| {
+        let mut shown = lock(&shown);
+        if share > *shown + step {
+            *shown = share;
+            show(share);
+        }
+        ControlFlow::Continue(())
+    })
 }
 
-fn run_search(
-    spec: &SearchSpec,
-    soups: Range<u64>,
-    backend: &Backend,
-    cancelled: &AtomicBool,
-    post: &dyn Fn(Experimenting),
-) -> Result<()> {
+fn run_search(context: &Context, spec: &SearchSpec, soups: Range<u64>, post: &dyn Fn(Experimenting)) -> Result<()> {
     let total = (soups.end - soups.start) as f64;
     let mut next_report = Duration::ZERO;
-    let mut on_slice = |haul: &Haul| {
+    let outcome = context.search(spec, soups, &mut |haul| {
         if haul.time >= next_report {
             next_report = haul.time + REPORT_INTERVAL;
             post(Experimenting::Hauled(Arc::new(haul.clone())));
             post(Experimenting::Progress(Experiment::Search, haul.soups() as f64 / total));
         }
-        stop_if(cancelled)
-    };
-    let outcome = search(spec, soups, backend, &mut on_slice)?;
+    })?;
     post(Experimenting::Hauled(Arc::new(outcome.haul)));
-    match outcome.gpu_failure {
-        Some(error) => Err(Error::Gpu(format!("{error}. The CPU engine took the search over."))),
+    match outcome.warnings.into_iter().next() {
+        Some(warning) => Err(Error::Gpu(warning.message)),
         None => outcome.ending,
     }
 }

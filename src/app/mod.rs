@@ -1,4 +1,4 @@
-//! The window: its event loop, and the carrying out of effects. May import anything but `cli`.
+//! The window: its event loop, and the carrying out of effects.
 //!
 //! What differs between a desktop and a web page is in `host`, and in the file that opens the window.
 
@@ -25,7 +25,8 @@ use background::BackgroundThread;
 #[cfg(not(target_family = "wasm"))]
 use desktop as host;
 use lifescope_core::error::Error;
-use lifescope_window::simulation::{Command, Engines, Reply, Simulation};
+use lifescope_simulator::Context;
+use lifescope_window::simulation::{Command, Reply, Simulation};
 use lifescope_window::sound::Speaker;
 use lifescope_window::state::{Action, Effect, Experiment, Navigation, Playing, State, update};
 use lifescope_window::storage::{FileWorker, Settings};
@@ -68,7 +69,7 @@ struct App {
     experiments: HashMap<Experiment, BackgroundThread>,
     file_worker: FileWorker,
     speaker: Option<Speaker>,
-    engines: Engines,
+    context: Context,
     mailbox: Mailbox,
     inbox: mpsc::Receiver<Action>,
     screen: Screen,
@@ -95,7 +96,7 @@ impl App {
                 Effect::ShowAddress(address) => host::show_address(&address),
                 Effect::OpenWholePage => host::open_whole_page(),
                 Effect::StartComparison(rule) => {
-                    self.comparison = Some(BackgroundThread::compare(&self.engines, rule, self.mailbox.clone()));
+                    self.comparison = Some(BackgroundThread::compare(&self.context, rule, self.mailbox.clone()));
                 }
                 Effect::CancelComparison => {
                     if let Some(comparison) = &self.comparison {
@@ -105,7 +106,7 @@ impl App {
                 Effect::StartExperiment(job) => {
                     let experiment = job.experiment();
                     self.experiments
-                        .insert(experiment, BackgroundThread::experiment(&self.engines, job, self.mailbox.clone()));
+                        .insert(experiment, BackgroundThread::experiment(&self.context, job, self.mailbox.clone()));
                 }
                 Effect::StopExperiment(experiment) => {
                     if let Some(thread) = self.experiments.get(&experiment) {
@@ -131,7 +132,7 @@ impl App {
         if !self.screen.get_ready().map_err(WindowError::Failed)? {
             return Ok(Some(Instant::now() + RETRY_DEVICE));
         }
-        let competes_with_engine = self.engines.prefers_cpu && self.state.is_flat_out();
+        let competes_with_engine = self.context.prefers_cpu() && self.state.is_flat_out();
         self.simulation.give_way(competes_with_engine);
         let seconds = self.advance_clock();
         let (mut input, context) = self.screen.take_input();
@@ -167,7 +168,7 @@ impl App {
     ) -> (egui::FullOutput, Duration) {
         let without_events = egui::RawInput { events: Vec::new(), ..input.clone() };
         let (mut output, mut delay) = self.lay_out(context, input);
-        if self.state.viewport.is_moving() {
+        if self.state.document.viewport.is_moving() {
             self.dispatch(Action::Navigate(Navigation::Tick(seconds)));
             delay = Duration::ZERO;
         }

@@ -39,7 +39,7 @@ fn startup() -> Startup {
     }
 
     let is_embedded = dom::is_embedded();
-    let storage = if is_embedded { Err(Error::File("an embedded page keeps nothing".into())) } else { Storage::find() };
+    let storage = if is_embedded { Err(Error::file(None, "an embedded page keeps nothing")) } else { Storage::find() };
     let mut startup = Startup::new(launch, storage);
     startup.problems.extend(link.and_then(Result::err).map(|error| error.to_string()));
     if is_embedded {

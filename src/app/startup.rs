@@ -5,14 +5,14 @@ use std::sync::Arc;
 use lifescope_core::colour::Colour;
 use lifescope_core::error::Error;
 use lifescope_core::grid::Edges;
-use lifescope_core::memory::MemoryBudget;
-use lifescope_engine::{EngineChoice, EngineOptions};
+use lifescope_core::presentation::Presentation;
 use lifescope_formats::ReadOptions;
-use lifescope_graphics::gpu::{can_compute, is_software};
-use lifescope_simulator::link::{Link, Presentation};
+use lifescope_graphics::gpu::can_compute;
+use lifescope_simulator::link::Link;
 use lifescope_simulator::source::{Source, SourceKind};
-use lifescope_window::simulation::{Command, Engines, Simulation};
-use lifescope_window::state::{Action, Host, Playing, State};
+use lifescope_simulator::{Context, EngineChoice, EngineOptions};
+use lifescope_window::simulation::{Command, Simulation};
+use lifescope_window::state::{Action, Document, Host, Playing, State};
 use lifescope_window::storage::{FileReply, FileRequest, FileWorker, Settings, Storage, Tool};
 use lifescope_window::tron::{Arena, Lineup, Skill};
 use web_time::Instant;
@@ -76,8 +76,8 @@ impl Startup {
         if matches!(settings.tool, Tool::Select | Tool::Pan) {
             settings.tool = Tool::Brush;
         }
-        if let Some(showing) = launch.source.content.showing() {
-            settings.set_speed(showing.speed);
+        if let Some(speed) = launch.source.content.presentation().and_then(|presentation| presentation.speed) {
+            settings.set_speed(speed);
         }
         Self { launch, storage, settings, problems: Vec::from_iter(problem) }
     }
@@ -104,22 +104,27 @@ impl Startup {
 
     fn start(self, screen: Screen, host: Host, waker: EventLoopProxy<()>) -> Result<App, Error> {
         let Self { launch, storage, settings, problems } = self;
-        let engines = launch.engines_beside(&screen.adapter);
+        // The engine has a device of its own, so a frame never queues behind its work or its locks.
+        let context = Context::for_window(&launch.options, &screen.adapter, host::finder_of(&screen.adapter));
         let (mailbox, inbox) = Mailbox::new(waker);
         let replies = mailbox.clone();
         let results = mailbox.clone();
         let simulation =
-            Simulation::start(engines.clone(), launch.options.engine, storage.as_ref().ok(), move |reply| {
-                replies.post(Action::Reply(reply))
-            })?;
+            Simulation::start(&context, storage.as_ref().ok(), move |reply| replies.post(Action::Reply(reply)))?;
         let file_worker =
             FileWorker::start(storage, settings.clone(), move |done| results.post(Action::FileReply(done)));
         host::listen(mailbox.clone(), simulation.risk_of_loss());
 
         let reading = ReadOptions { entry: None, ..launch.source.reading.clone() };
-        let showing = launch.source.content.showing();
+        let presentation = launch.source.content.presentation();
         let mut app = App {
-            state: State { settings, host, reading, showing, ..State::default() },
+            state: State {
+                settings,
+                host,
+                reading,
+                document: Document { presentation, ..Document::default() },
+                ..State::default()
+            },
             simulation,
             comparison: None,
             experiments: Default::default(),
@@ -128,7 +133,7 @@ impl Startup {
             was_animated: false,
             postponed_events: Vec::new(),
             has_quit: false,
-            engines,
+            context,
             mailbox,
             inbox,
             screen,
@@ -149,14 +154,6 @@ impl Startup {
 }
 
 impl Launch {
-    fn engines_beside(&self, adapter: &wgpu::Adapter) -> Engines {
-        let EngineOptions { variant, threads, max_memory, .. } = self.options;
-        // The engine has a device of its own, so a frame never queues behind its work or its locks.
-        let [gpu, drawing] = host::devices_beside(adapter, variant);
-        let prefers_cpu = !can_compute(adapter) || (is_software(&adapter.get_info()) && variant.is_none());
-        Engines { gpu, drawing, prefers_cpu, threads, memory: MemoryBudget::of(max_memory) }
-    }
-
     fn show_in(self, app: &mut App) {
         let is_bare = self.source.content == SourceKind::Empty;
         let fit = !is_bare || self.source.size.is_some();

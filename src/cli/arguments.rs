@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, value_parser};
 use lifescope_core::colour::{Colour, Palette};
 use lifescope_core::grid::Point;
+use lifescope_core::presentation::Colouring;
 use lifescope_core::rule::Rule;
 use lifescope_core::text::parse_whole;
-use lifescope_engine::EngineChoice;
-use lifescope_graphics::render::Colouring;
 use lifescope_simulator::export::Film;
+use lifescope_simulator::{EngineChoice, Vendor};
 use lifescope_window::tron::{Arena, Lineup, Skill};
 
 use super::census_arguments::{CensusArguments, SearchArguments};
-use super::hardware::{Hardware, Resources, VendorChoice};
+use super::choices::{ARENAS, COLOURINGS, ENGINES, SKILLS, VENDORS, one_of};
+use super::hardware::{Hardware, Resources};
 use super::source_arguments::{Reading, SourceArguments};
 use super::sweep::SweepArguments;
 use super::values::{find_rule, parse_count, parse_pixels, parse_size, parse_view};
@@ -35,7 +36,7 @@ pub(super) struct WindowArguments {
     #[command(flatten)]
     pub colours: Colours,
     /// The engine to start on
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_parser = one_of(ENGINES), default_value = "auto")]
     pub engine: EngineChoice,
     #[command(flatten)]
     pub resources: Resources,
@@ -93,8 +94,8 @@ pub(super) enum Command {
         #[arg(long, default_value = "B3/S23", value_parser = find_rule)]
         rule: Rule,
         /// The maker of the card
-        #[arg(long, value_enum, default_value = "amd")]
-        vendor: VendorChoice,
+        #[arg(long, value_parser = one_of(VENDORS), default_value = "amd")]
+        vendor: Vendor,
     },
 }
 
@@ -117,7 +118,7 @@ pub(super) struct RunArguments {
     #[arg(long, value_name = "N", requires = "csv", default_value = "1", value_parser = parse_count::<u64>)]
     pub every: u64,
     /// The engine that steps
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_parser = one_of(ENGINES), default_value = "auto")]
     pub engine: EngineChoice,
     /// Write the result here: .rle, .cells, .lif or .mc, each also with .gz, or .lifescope; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -173,10 +174,10 @@ pub(super) struct RenderArguments {
     #[command(flatten)]
     pub colours: Colours,
     /// What a cell's colour tells
-    #[arg(long, value_enum, value_name = "MODE", default_value = "flat")]
+    #[arg(long, value_parser = one_of(COLOURINGS), value_name = "MODE", default_value = "flat")]
     pub color_mode: Colouring,
     /// The engine that steps
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_parser = one_of(ENGINES), default_value = "auto")]
     pub engine: EngineChoice,
     #[command(flatten)]
     pub resources: Resources,
@@ -185,7 +186,7 @@ pub(super) struct RenderArguments {
 #[derive(Args)]
 pub(super) struct TronArguments {
     /// Where to play [default: devour if there is a source, else as last played]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of(ARENAS))]
     pub arena: Option<Arena>,
     /// 1 on the arrow keys, or 2 with WASD
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(Lineup::MAX_PLAYERS)))]
@@ -194,7 +195,7 @@ pub(super) struct TronArguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=i64::from(Lineup::MAX_BOTS)))]
     pub bots: Option<u8>,
     /// How well the bots play
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of(SKILLS))]
     pub skill: Option<Skill>,
     /// The same seed and keys give the same round [default: random]
     #[arg(long, value_name = "N", value_parser = parse_whole::<u64>)]

@@ -1,31 +1,30 @@
 //! `lifescope bench`: compares the engines, or tunes the kernel.
 
 use lifescope_core::error::Result;
-use lifescope_engine::EngineChoice;
-use lifescope_engine::gpu::TuningFile;
-use lifescope_graphics::gpu::{self, Gpu};
 use lifescope_simulator::bench::{Plan, Tuning};
 
 use super::arguments::BenchArguments;
 use super::output::{json_line, print};
-use super::progress::with_progress;
+use super::progress::{context_for, with_progress};
 
 pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
     let BenchArguments { size, rule, json, markdown, tune, hardware } = arguments;
+    let context = context_for(&hardware.options());
     if tune {
-        return tune_kernel(hardware.adapter.as_deref());
+        return print(&with_progress("Tuning", || Tuning::measure_and_store(&context))?.to_string());
     }
-    let options = hardware.options();
-    let gpu = options.backend(EngineChoice::Gpu);
-    let mut plan = Plan::new(if options.names_a_gpu() { Ok(gpu?) } else { gpu });
+    // The GPU may sit the race out, unless the user has asked for it.
+    if context.options().names_a_gpu() {
+        context.device()?;
+    }
+    let mut plan = Plan::new(&context);
     plan.rule = rule;
-    plan.threads = hardware.threads.unwrap_or(plan.threads);
     if size.is_empty() {
         plan.add_size_that_fills_the_card();
     } else {
         plan.sizes = size;
     }
-    let report = with_progress("Timing", |on_progress| plan.run(on_progress, |_| {}))?;
+    let report = with_progress("Timing", || plan.run(|_| {}))?;
     if json {
         print(&json_line(report.to_json()))
     } else if markdown {
@@ -33,12 +32,4 @@ pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
     } else {
         print(&report.to_string())
     }
-}
-
-fn tune_kernel(adapter: Option<&str>) -> Result<()> {
-    let file = TuningFile::find()?;
-    let gpu = Gpu::open(&gpu::find_adapter(adapter)?)?.into();
-    let tuning = with_progress("Tuning", |on_progress| Tuning::measure(&gpu, on_progress))?;
-    file.store(&gpu.info, tuning.best)?;
-    print(&format!("{tuning}\nThe marked kernel is stored in {}. Delete that to go back.\n", file.path().display()))
 }

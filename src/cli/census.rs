@@ -5,17 +5,15 @@ use std::time::{Duration, Instant};
 use lifescope_core::error::Result;
 use lifescope_core::grid::Point;
 use lifescope_core::text::{grouped, share_of};
-use lifescope_engine::Universe;
-use lifescope_simulator::census::{Inventory, KindCount, Stepper, is_rare, name_of};
-use lifescope_simulator::measure::TIME_TO_TAKE_SHAPE;
-use lifescope_simulator::simulator::Simulator;
+use lifescope_simulator::Simulator;
+use lifescope_simulator::census::{Inventory, KindCount, is_rare, name_of};
 use serde_json::{Value, json};
 
 use super::census_arguments::CensusArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::{json_line, labelled, table, warn_of, write_csv};
-use super::progress::{catch_interrupts, load, with_progress};
-use super::report::Search;
+use super::progress::{catch_interrupts, context_for, load, with_progress};
+use super::report::StabilityResult;
 use super::run::look_for_repetition;
 use super::usage::source_from;
 
@@ -25,43 +23,35 @@ pub(super) fn census(arguments: CensusArguments) -> Result<()> {
     let output = Output { option: "--csv", path: csv.as_deref(), continues_the_input: false };
     let report_stream = settle_destinations(&source, &[output])?;
     let options = resources.options(engine, generations.filter(|_| !until_stable).unwrap_or(0));
-    let mut simulator = load(&source, &options)?;
+    let mut simulator = load(&context_for(&options), &source)?;
     // A rule that has no census is refused before any stepping.
-    Stepper::new(simulator.rule())?;
+    simulator.check_objects()?;
     catch_interrupts();
 
-    let (generations, search, searched) = if until_stable {
+    let (generations, stability, looked) = if until_stable {
         look_for_repetition(&mut simulator, generations.unwrap_or(u64::MAX), true)
     } else {
-        (generations.unwrap_or(0), Search::NotAskedFor, Ok(()))
+        (generations.unwrap_or(0), StabilityResult::NotAskedFor, Ok(()))
     };
-    searched?;
-    let (mut inventory, mut time) = step_and_count(&mut simulator, generations)?;
-    if search.has_settled() && !inventory.is_settled() {
-        (inventory, time) = step_and_count(&mut simulator, TIME_TO_TAKE_SHAPE)?;
-    }
+    looked?;
+    with_progress("Stepping", || simulator.step(generations))?;
+    let started = Instant::now();
+    let inventory = with_progress("Counting", || simulator.settled_objects())?;
+    let time = started.elapsed();
     warn_of(simulator.take_notices());
 
-    let report = CensusReport { universe: simulator.universe(), inventory, time, search };
+    let report = CensusReport { simulator: &simulator, inventory, time, stability };
     // The report is given even if the file cannot be written, since it has the same result.
     let written = csv.map_or(Ok(()), |path| write_csv(&path, &report.as_csv()));
     report_stream.write(&if json { json_line(report.as_json()) } else { report.as_text() }).and(written)
 }
 
-/// Also returns the time spent on counting.
-fn step_and_count(simulator: &mut Simulator, generations: u64) -> Result<(Inventory, Duration)> {
-    with_progress("Stepping", |on_progress| simulator.step_watched(generations, on_progress))?;
-    let started = Instant::now();
-    let inventory = with_progress("Counting", |on_progress| simulator.objects_watched(on_progress))?;
-    Ok((inventory, started.elapsed()))
-}
-
 struct CensusReport<'a> {
-    universe: &'a Universe,
+    simulator: &'a Simulator,
     inventory: Inventory,
     /// The time spent on counting.
     time: Duration,
-    search: Search,
+    stability: StabilityResult,
 }
 
 impl CensusReport<'_> {
@@ -75,12 +65,12 @@ impl CensusReport<'_> {
                 "name": self.name_of(kind),
                 "count": kind.count,
                 "position": position(kind.places[0].corner()),
-                "rare": is_rare(&kind.apgcode, self.universe.rule(), kind.count, total),
+                "rare": is_rare(&kind.apgcode, self.simulator.rule(), kind.count, total),
             })
         };
         let mut result = json!({
-            "generation": self.universe.generation(),
-            "rule": self.universe.rule_and_grid(),
+            "generation": self.simulator.generation(),
+            "rule": self.simulator.rule_and_grid(),
             "objects": Vec::from_iter(inventory.kinds().into_iter().map(object)),
             "total": total,
             "unsettled": {"cells": inventory.unsettled.count(), "position": inventory.first_unsettled().map(position)},
@@ -89,7 +79,7 @@ impl CensusReport<'_> {
             "seconds": self.time.as_secs_f64(),
             "objects_per_second": total as f64 / self.time.as_secs_f64().max(1e-9),
         });
-        self.search.add_to_json(&mut result);
+        self.stability.add_to_json(&mut result);
         result
     }
 
@@ -128,17 +118,17 @@ impl CensusReport<'_> {
             ]);
         }
         let mut lines = vec![
-            ("generation", grouped(self.universe.generation())),
-            ("rule", format!("{}, {}", self.universe.rule(), self.universe.topology())),
+            ("generation", grouped(self.simulator.generation())),
+            ("rule", format!("{}, {}", self.simulator.rule(), self.simulator.topology())),
             ("objects", grouped(total)),
         ];
         lines.extend(inventory.unsettled_in_words().map(|words| ("unsettled", words)));
         lines.extend(inventory.edges_in_words().map(|words| ("on edges", words)));
-        lines.extend(self.search.as_line());
+        lines.extend(self.stability.as_line());
         if total == 0 { labelled(&lines) } else { format!("{}\n{}", table(&rows, 2), labelled(&lines)) }
     }
 
     fn name_of(&self, kind: &KindCount) -> Option<&'static str> {
-        name_of(&kind.apgcode, self.universe.rule())
+        name_of(&kind.apgcode, self.simulator.rule())
     }
 }

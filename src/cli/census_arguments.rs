@@ -6,8 +6,9 @@ use clap::Args;
 use lifescope_core::grid::SoupSymmetry;
 use lifescope_core::rule::Rule;
 use lifescope_core::text::parse_whole;
-use lifescope_engine::EngineChoice;
+use lifescope_simulator::EngineChoice;
 
+use super::choices::{ENGINES, one_of};
 use super::hardware::Resources;
 use super::source_arguments::SourceArguments;
 use super::values::{find_rule, parse_count};
@@ -30,7 +31,7 @@ pub(super) struct CensusArguments {
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
     /// The engine that steps
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_parser = one_of(ENGINES), default_value = "auto")]
     pub engine: EngineChoice,
     #[command(flatten)]
     pub resources: Resources,
@@ -54,7 +55,7 @@ pub(super) struct SearchArguments {
     #[arg(long, default_value = "B3/S23", value_parser = find_rule)]
     pub rule: Rule,
     /// The engine that steps; auto takes a hardware GPU for a long search, and else the CPU
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_parser = one_of(ENGINES), default_value = "auto")]
     pub engine: EngineChoice,
     /// Print the result as one JSON object, which `merge` reads
     #[arg(long)]

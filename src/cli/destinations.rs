@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use lifescope_core::error::{Error, Result};
-use lifescope_core::files::{Destination, cannot_write};
+use lifescope_core::files::Destination;
 use lifescope_core::platform::writing::check_writable;
 use lifescope_simulator::source::Source;
 
@@ -42,8 +42,9 @@ pub(super) fn settle_destinations(source: &Source, outputs: &[Output]) -> Result
     let mut settled: Vec<(&str, Destination)> = Vec::new();
     for output in outputs {
         let Some(path) = output.path else { continue };
-        let destination = check_writable(path).map_err(|cause| cannot_write(path, &cause))?;
-        let refusal = |clash: String| Err(Error::File(format!("{} {} {clash}", output.option, path.display())));
+        let destination = check_writable(path).map_err(|cause| Error::cannot_write(path, &cause))?;
+        let refusal =
+            |clash: String| Err(Error::file(Some(path), format!("{} {} {clash}", output.option, path.display())));
         let replaces_whole = output.continues_the_input && matches!(destination, Destination::File(_));
         if !replaces_whole && input.is_some_and(|input| destination.overwrites(input)) {
             return refusal("would overwrite the input".into());

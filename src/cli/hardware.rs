@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use clap::{Args, ValueEnum};
-use lifescope_engine::gpu::{Variant, Vendor};
-use lifescope_engine::{EngineChoice, EngineOptions};
+use clap::Args;
+use lifescope_simulator::{EngineChoice, EngineOptions, Vendor};
 
+use super::choices::{VENDORS, one_of};
 use super::values::{parse_bytes, parse_threads};
 
 #[derive(Args)]
@@ -14,8 +14,8 @@ pub(super) struct Hardware {
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
     /// Run the GPU engine as on a card of this make, whatever the adapter is
-    #[arg(long, value_enum)]
-    pub vendor: Option<VendorChoice>,
+    #[arg(long, value_parser = one_of(VENDORS))]
+    pub vendor: Option<Vendor>,
     /// Threads of the CPU engine and of HashLife [default: all cores]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
     pub threads: Option<NonZeroUsize>,
@@ -30,29 +30,12 @@ pub(super) struct Resources {
     pub max_memory: Option<u64>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum VendorChoice {
-    Nvidia,
-    Amd,
-    Other,
-}
-
-impl From<VendorChoice> for Vendor {
-    fn from(choice: VendorChoice) -> Self {
-        match choice {
-            VendorChoice::Nvidia => Self::Nvidia,
-            VendorChoice::Amd => Self::Amd,
-            VendorChoice::Other => Self::Other,
-        }
-    }
-}
-
 impl Hardware {
     pub fn options(&self) -> EngineOptions {
         let mut options = EngineOptions::default();
         options.adapter = self.adapter.clone();
         options.threads = self.threads;
-        options.variant = self.vendor.map(|vendor| Variant::for_card(vendor.into()));
+        options.vendor = self.vendor;
         options
     }
 }

@@ -1,120 +1,13 @@
-//! The result of a search as text, and as the JSON that `merge` reads back. Scripts depend on its keys.
+//! The result of a search as text.
 
-use std::fs::File;
-use std::io::BufReader;
-use std::path::Path;
-use std::time::Duration;
+use lifescope_core::text::{grouped, metric, share_of};
+use lifescope_simulator::census::name_of;
+use lifescope_simulator::search::{Find, Haul, SearchOutcome};
 
-use lifescope_core::error::{Error, Result, invalid};
-use lifescope_core::text::{decoded, grouped, metric, share_of};
-use lifescope_engine::{Backend, EngineKind};
-use lifescope_simulator::census::{is_rare, name_of};
-use lifescope_simulator::search::{Find, Haul, Lifespan, SearchOutcome, SearchSpec};
-use serde::{Deserialize, Serialize};
+use super::output::{labelled, table};
 
-use super::output::{json_line, labelled, table};
-
-const VERSION: u32 = 1;
-
-/// How a haul was made, unless it has been merged.
-type Run<'a> = Option<(&'a SearchOutcome, &'a Backend)>;
-
-#[derive(Serialize, Deserialize)]
-struct HaulFile {
-    version: u32,
-    root: String,
-    symmetry: String,
-    rule: String,
-    soups: u64,
-    ranges: Vec<SoupRange>,
-    seconds: f64,
-    soups_per_second: f64,
-    #[serde(flatten)]
-    hardware: Option<Hardware>,
-    objects: Vec<Object>,
-    unsettled: Unsettled,
-    longest_lived: Vec<LongLived>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SoupRange {
-    first: u64,
-    soups: u64,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Hardware {
-    engine: String,
-    adapter: Option<String>,
-    /// The threads could count this many soups a second, if the engine kept up with them.
-    host_soups_per_second: f64,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Object {
-    apgcode: String,
-    name: Option<String>,
-    count: u64,
-    seed: String,
-    rare: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Unsettled {
-    soups: u64,
-    seed: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct LongLived {
-    seed: String,
-    lifespan: u64,
-}
-
-pub(super) fn as_json(haul: &Haul, run: Run) -> String {
-    let spec = &haul.spec;
-    let seed = |soup: u64| spec.seed(soup).text;
-    let total = haul.total();
-    let object = |(apgcode, find): (&str, Find)| Object {
-        apgcode: apgcode.into(),
-        name: name_of(apgcode, &spec.rule).map(String::from),
-        count: find.count,
-        seed: seed(find.first_soup),
-        rare: is_rare(apgcode, &spec.rule, find.count, total),
-    };
-    let file = HaulFile {
-        version: VERSION,
-        root: spec.root.clone(),
-        symmetry: spec.symmetry.to_string(),
-        rule: spec.rule.to_string(),
-        soups: haul.soups(),
-        ranges: haul
-            .ranges()
-            .iter()
-            .map(|range| SoupRange { first: range.start, soups: range.end - range.start })
-            .collect(),
-        seconds: haul.time.as_secs_f64(),
-        soups_per_second: haul.soups_per_second(),
-        hardware: run.map(|(outcome, backend)| Hardware {
-            engine: backend.kind().name().into(),
-            adapter: backend.device().map(|_| backend.hardware()),
-            host_soups_per_second: outcome.host_soups_per_second(),
-        }),
-        objects: haul.objects().into_iter().map(object).collect(),
-        unsettled: Unsettled {
-            soups: haul.unsettled.map_or(0, |find| find.count),
-            seed: haul.unsettled.map(|find| seed(find.first_soup)),
-        },
-        longest_lived: haul
-            .longest_lived()
-            .iter()
-            .map(|life| LongLived { seed: seed(life.soup), lifespan: life.generations })
-            .collect(),
-    };
-    json_line(file)
-}
-
-pub(super) fn as_text(haul: &Haul, run: Run) -> String {
+/// There is an outcome unless the haul has been merged.
+pub(super) fn as_text(haul: &Haul, outcome: Option<&SearchOutcome>) -> String {
     let spec = &haul.spec;
     let seed = |soup: u64| spec.seed(soup).text.replace('\n', "\\n");
     let total = haul.total();
@@ -135,9 +28,9 @@ pub(super) fn as_text(haul: &Haul, run: Run) -> String {
     if let Some(Find { count, first_soup }) = haul.unsettled {
         lines.insert(2, ("unsettled", format!("{} soups, of which the first is {}", grouped(count), seed(first_soup))));
     }
-    if let Some((outcome, backend)) = run {
-        lines.push(("engine", format!("{} on {}", backend.kind().name(), backend.hardware())));
-        if backend.kind() == EngineKind::Gpu {
+    if let Some(outcome) = outcome {
+        lines.push(("engine", format!("{} on {}", outcome.engine, outcome.hardware)));
+        if outcome.engine == "gpu" {
             lines.push((
                 "host",
                 format!("Its share would allow {} soups a second.", metric(outcome.host_soups_per_second())),
@@ -145,41 +38,4 @@ pub(super) fn as_text(haul: &Haul, run: Run) -> String {
         }
     }
     [table(&objects, 2), table(&lifespans, 1), labelled(&lines)].join("\n")
-}
-
-pub(super) fn read_haul(path: &Path) -> Result<Haul> {
-    let name = path.display();
-    let file = File::open(path).map_err(|error| Error::File(format!("cannot read {name}: {error}")))?;
-    // PowerShell saves what a program prints as UTF-16.
-    let text = BufReader::new(decoded(file));
-    let parsed = serde_json::from_reader(text).map_err(|error| invalid!("{error}")).and_then(HaulFile::into_haul);
-    parsed.map_err(|cause| invalid!("{name} is not the result of `search --json`: {cause}"))
-}
-
-impl HaulFile {
-    fn into_haul(self) -> Result<Haul> {
-        if self.version != VERSION {
-            return Err(invalid!("it has version {}, and this program reads version {VERSION}", self.version));
-        }
-        let number_of = |seed: &str| {
-            let number = seed.strip_prefix(&self.root).and_then(|number| number.parse().ok());
-            number.ok_or_else(|| invalid!("the seed '{}' is not its root and a number", seed.escape_debug()))
-        };
-        let spec = SearchSpec { root: self.root.clone(), symmetry: self.symmetry.parse()?, rule: self.rule.parse()? };
-        let mut haul = Haul::new(spec);
-        for SoupRange { first, soups } in self.ranges {
-            haul.add_range(first..first.checked_add(soups).ok_or_else(|| invalid!("its soups go past 2^64 - 1"))?)?;
-        }
-        for object in self.objects {
-            haul.add_find(&object.apgcode, Find { count: object.count, first_soup: number_of(&object.seed)? });
-        }
-        if let Some(seed) = self.unsettled.seed {
-            haul.unsettled = Some(Find { count: self.unsettled.soups, first_soup: number_of(&seed)? });
-        }
-        for LongLived { seed, lifespan } in self.longest_lived {
-            haul.add_lifespan(Lifespan { soup: number_of(&seed)?, generations: lifespan });
-        }
-        haul.time = Duration::try_from_secs_f64(self.seconds).map_err(|error| invalid!("{error}"))?;
-        Ok(haul)
-    }
 }

@@ -2,24 +2,23 @@
 
 use std::path::PathBuf;
 
-use lifescope_core::error::{ProgressFn, Result, invalid};
-use lifescope_core::grid::CellData;
+use lifescope_core::error::Result;
 use lifescope_core::text::grouped;
-use lifescope_engine::Census;
-use lifescope_formats::{Format, Metadata, ReadOptions, Reader};
+use lifescope_formats::{Format, ReadOptions};
+use lifescope_simulator::EngineOptions;
+use lifescope_simulator::source::{Source, Summary};
 use serde_json::json;
 
 use super::output::{bounds_as_json, bounds_as_text, json_line_with_population, labelled, print, warn_of};
-use super::progress::with_progress;
+use super::progress::{context_for, with_progress};
 use super::source_arguments::content_at;
 
-pub(super) fn info(file: PathBuf, options: &ReadOptions, as_json: bool) -> Result<()> {
-    let content = content_at(file);
-    let reader = content.reader(options)?.ok_or_else(|| invalid!("there is no file to read"))?;
-    let rule = reader.rule()?;
-    let rule_and_grid = format!("{rule}{}", reader.topology()?.suffix());
-    let generation = reader.header.generation;
-    let (census, metadata) = with_progress("Loading", |on_progress| count_cells(reader, on_progress))?;
+pub(super) fn info(file: PathBuf, reading: ReadOptions, as_json: bool) -> Result<()> {
+    let source = Source { content: content_at(file), reading, ..Source::default() };
+    let context = context_for(&EngineOptions::default());
+    let Summary { metadata, rule, topology, generation, census, .. } =
+        with_progress("Loading", || context.summarise(&source))?;
+    let rule_and_grid = format!("{rule}{}", topology.suffix());
     warn_of(metadata.warnings);
     let format = metadata.format.map(Format::name);
     if as_json {
@@ -42,25 +41,7 @@ pub(super) fn info(file: PathBuf, options: &ReadOptions, as_json: bool) -> Resul
         ("rule", Some(rule_and_grid)),
         ("generation", Some(grouped(generation))),
         ("bounds", Some(bounds_as_text(census.bounds))),
-        ("population", Some(grouped(census.exact_population))),
+        ("population", Some(grouped(census.population))),
     ];
     print(&labelled(&Vec::from_iter(lines.into_iter().filter_map(|(label, value)| Some((label, value?))))))
-}
-
-/// Counts the cells as they are read. No engine holds them, since scattered cells would cost a tile each.
-fn count_cells(reader: Reader, on_progress: ProgressFn) -> Result<(Census, Metadata)> {
-    let rule = reader.rule()?;
-    let topology = reader.topology()?;
-    let may_repeat_cells = reader.header.metadata.format.is_some_and(Format::may_repeat_cells);
-    let mut census = Census::default();
-    let mut kept = CellData::default();
-    let metadata = reader.read_cells(topology, &rule, &mut |cells, share| {
-        if may_repeat_cells {
-            kept.absorb(cells)?;
-        } else {
-            census = census.merge(Census::of(&cells));
-        }
-        on_progress(share)
-    })?;
-    Ok((census.merge(Census::of(&kept)), metadata))
 }

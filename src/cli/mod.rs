@@ -1,9 +1,10 @@
-//! The command line. May import anything.
+//! The command line. Each command has a file, and does its work through the `lifescope-simulator` crate.
 
 mod arguments;
 mod bench;
 mod census;
 mod census_arguments;
+mod choices;
 mod destinations;
 mod hardware;
 mod haul_report;
@@ -25,9 +26,8 @@ use std::process::ExitCode;
 
 use arguments::{Command, TronArguments, WindowArguments};
 use lifescope_core::error::{Error, Result};
-use lifescope_engine::EngineChoice;
-use lifescope_engine::gpu::{Variant, step_shader};
 use lifescope_graphics::gpu;
+use lifescope_simulator::{EngineChoice, step_shader};
 use lifescope_window::tron::Arena;
 use output::{print, warn};
 
@@ -48,11 +48,11 @@ pub fn main() -> ExitCode {
             let arena = arena.or(arguments.source.is_given().then_some(Arena::Devour));
             window(arguments, Some(GameOptions { arena, players, bots, skill, seed: game_seed }))
         }
-        Some(Command::Info { file, reading, json }) => info::info(file, &reading.into(), json),
+        Some(Command::Info { file, reading, json }) => info::info(file, reading.into(), json),
         Some(Command::Bench(arguments)) => bench::bench(arguments),
-        Some(Command::Selftest { adapter, json }) => selftest::selftest(adapter.as_deref(), json),
+        Some(Command::Selftest { adapter, json }) => selftest::selftest(adapter, json),
         Some(Command::Adapters) => adapters(),
-        Some(Command::Shader { rule, vendor }) => print(&step_shader(Variant::for_card(vendor.into()), &rule)),
+        Some(Command::Shader { rule, vendor }) => print(&step_shader(vendor, &rule)),
         None => window(arguments.window, None),
     };
     match outcome {
@@ -84,7 +84,7 @@ fn window(arguments: WindowArguments, game: Option<GameOptions>) -> Result<()> {
         Err(WindowError::Failed(error)) => Err(error),
         Err(WindowError::Unavailable(reason)) if is_bare => {
             warn(&format!("No window can open: {reason}\nStepping a random soup without one instead."));
-            run::demonstrate(source, &resources.options(EngineChoice::Auto, 0).backend(EngineChoice::Auto)?)
+            run::demonstrate(source, &resources.options(EngineChoice::Auto, u64::MAX))
         }
         Err(WindowError::Unavailable(reason)) => {
             Err(Error::Gpu(format!("no window can open: {reason}\n`lifescope run` steps a pattern without one")))

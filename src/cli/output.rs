@@ -9,7 +9,7 @@ use lifescope_core::files::write_atomically;
 use lifescope_core::grid::Rect;
 use lifescope_core::platform::threads::lock;
 use lifescope_core::warning::Warning;
-use lifescope_engine::Census;
+use lifescope_simulator::Census;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ static WARNINGS: Mutex<Vec<Warning>> = Mutex::new(Vec::new());
 /// A reader that has gone away, as `head` does, is not an error.
 pub(super) fn print(text: &str) -> Result<()> {
     match io::stdout().write_all(escaped(text).as_bytes()).and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::File(format!("cannot print: {error}"))),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::cannot_write("standard output", &error)),
         _ => Ok(()),
     }
 }
@@ -39,12 +39,12 @@ pub(super) fn warn_of(warnings: impl IntoIterator<Item = Warning>) {
 /// Returns a line of JSON that has the fields of `result`, and the warnings.
 pub(super) fn json_line(result: impl Serialize) -> String {
     #[derive(Serialize)]
-    struct Versioned<T> {
+    struct WithWarnings<T> {
         #[serde(flatten)]
         result: T,
         warnings: Vec<Warning>,
     }
-    serde_json::to_string(&Versioned { result, warnings: lock(&WARNINGS).clone() }).expect("the result is an object")
+    serde_json::to_string(&WithWarnings { result, warnings: lock(&WARNINGS).clone() }).expect("the result is an object")
         + "\n"
 }
 
@@ -112,5 +112,5 @@ pub(super) fn json_line_with_population(fields: Value, census: Census) -> String
         fields: Value,
         population: u128,
     }
-    json_line(WithPopulation { fields, population: census.exact_population })
+    json_line(WithPopulation { fields, population: census.population })
 }

@@ -2,14 +2,13 @@
 
 use lifescope_core::error::Result;
 use lifescope_core::grid::Point;
-use lifescope_engine::EngineChoice;
 use lifescope_graphics::render::Appearance;
-use lifescope_simulator::export::{Film, Framing, Medium};
+use lifescope_simulator::export::{Film, Medium};
 
 use super::arguments::RenderArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::warn_of;
-use super::progress::{catch_interrupts, load, with_progress};
+use super::progress::{catch_interrupts, context_for, load, with_progress};
 use super::usage::source_from;
 
 const DEFAULT_FRAMES: u32 = 100;
@@ -21,13 +20,15 @@ pub(super) fn render(arguments: RenderArguments) -> Result<()> {
     settle_destinations(&source, &[Output { option: "-o", path: Some(&output), continues_the_input: false }])?;
     let filmed_generations = film.step.saturating_mul(u64::from(film.frames) - 1);
     let options = resources.options(engine, generations.saturating_add(filmed_generations));
-    let drawing_backend = options.backend(EngineChoice::Gpu)?;
-    let mut simulator = load(&source, &options)?;
+    let context = context_for(&options);
+    // Without an adapter to draw with, there is no use in stepping.
+    context.device()?;
+    let mut simulator = load(&context, &source)?;
     // From here on a signal ends the work, and the unfinished file is cleared away.
     catch_interrupts();
-    with_progress("Stepping", |on_progress| simulator.step_watched(generations, on_progress))?;
+    with_progress("Stepping", || simulator.step(generations))?;
     warn_of(simulator.take_notices());
-    with_progress("Recording", |on_progress| simulator.record_and_end(&film, &drawing_backend, &output, on_progress))
+    with_progress("Recording", || simulator.record_and_end(&film, &output))
 }
 
 fn film_for(arguments: &RenderArguments) -> Result<Film> {
@@ -35,18 +36,13 @@ fn film_for(arguments: &RenderArguments) -> Result<Film> {
     medium.check_rate(arguments.fps)?;
     let picture = Film::picture(arguments.pixels.map(|side| side as f64), appearance_for(arguments));
     let camera_on = |(centre, width): (Point, u64)| {
-        let mut camera = picture.camera;
+        let mut camera = picture.camera();
         camera.show_across(centre, width);
         camera
     };
-    let framing = match arguments.view_end.or(arguments.view) {
-        Some(last) => Framing::Given { last: camera_on(last), follows: arguments.follow },
-        None if arguments.follow => Framing::Fitted,
-        None => Framing::Everything,
-    };
     Ok(Film {
-        camera: arguments.view.map_or(picture.camera, camera_on),
-        framing,
+        views: arguments.view.map(|first| [first, arguments.view_end.unwrap_or(first)].map(camera_on)),
+        follows: arguments.follow,
         frames: arguments.frames.unwrap_or(if medium == Medium::Png { 1 } else { DEFAULT_FRAMES }),
         step: arguments.step,
         frames_per_second: arguments.fps,

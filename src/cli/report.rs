@@ -3,26 +3,21 @@
 use std::time::Duration;
 
 use lifescope_core::text::{grouped, metric};
-use lifescope_engine::{Census, Universe};
-use lifescope_simulator::measure::{Behaviour, Verdict};
+use lifescope_simulator::measure::Verdict;
+use lifescope_simulator::{Census, Simulator};
 use serde_json::{Value, json};
 
 use super::output::{bounds_as_json, bounds_as_text, json_line_with_population, labelled};
 
 /// What came of looking for a repetition.
 #[derive(Clone, Copy)]
-pub(super) enum Search {
+pub(super) enum StabilityResult {
     NotAskedFor,
     FoundNothing,
     Found(Verdict),
 }
 
-impl Search {
-    /// Tells whether only the population was found to repeat.
-    pub fn has_settled(self) -> bool {
-        matches!(self, Self::Found(Verdict { behaviour: Behaviour::Settled, .. }))
-    }
-
+impl StabilityResult {
     pub fn add_to_json(self, result: &mut Value) {
         match self {
             Self::NotAskedFor => {}
@@ -41,48 +36,46 @@ impl Search {
 }
 
 pub(super) struct RunReport<'a> {
-    pub universe: &'a Universe,
+    pub simulator: &'a Simulator,
     pub census: Census,
     /// The time spent on stepping.
     pub time: Duration,
-    pub search: Search,
+    pub stability: StabilityResult,
 }
 
 impl RunReport<'_> {
     /// There is no digest if the cells are too many for one.
     pub fn as_json(&self, digest: Option<u64>) -> String {
-        let backend = self.universe.backend();
         let mut result = json!({
-            "generation": self.universe.generation(),
+            "generation": self.simulator.generation(),
             "bounds": bounds_as_json(self.census.bounds),
-            "rule": self.universe.rule_and_grid(),
-            "engine": backend.kind().name(),
-            "adapter": backend.device().map(|_| backend.hardware()),
+            "rule": self.simulator.rule_and_grid(),
+            "engine": self.simulator.engine(),
+            "adapter": (self.simulator.engine() == "gpu").then(|| self.simulator.hardware()),
             "seconds": self.time.as_secs_f64(),
             "cells_per_second": self.cells_per_second(),
             "digest": digest.map(|digest| format!("{digest:016x}")),
         });
-        self.search.add_to_json(&mut result);
+        self.stability.add_to_json(&mut result);
         json_line_with_population(result, self.census)
     }
 
     pub fn as_text(&self) -> String {
-        let backend = self.universe.backend();
         let rate = metric(self.cells_per_second());
         let mut lines = vec![
-            ("generation", grouped(self.universe.generation())),
-            ("population", grouped(self.census.exact_population)),
+            ("generation", grouped(self.simulator.generation())),
+            ("population", grouped(self.census.population)),
             ("bounds", bounds_as_text(self.census.bounds)),
-            ("rule", format!("{}, {}", self.universe.rule(), self.universe.topology())),
-            ("engine", format!("{} on {}", backend.kind().name(), backend.hardware())),
+            ("rule", format!("{}, {}", self.simulator.rule(), self.simulator.topology())),
+            ("engine", format!("{} on {}", self.simulator.engine(), self.simulator.hardware())),
             ("time", format!("{:.3} s, {rate} cell updates a second", self.time.as_secs_f64())),
         ];
-        lines.extend(self.search.as_line());
+        lines.extend(self.stability.as_line());
         labelled(&lines)
     }
 
     fn cells_per_second(&self) -> f64 {
-        self.universe.updates() as f64 / self.time.as_secs_f64().max(1e-9)
+        self.simulator.updates() as f64 / self.time.as_secs_f64().max(1e-9)
     }
 }
 

@@ -3,20 +3,19 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use lifescope_core::error::{Error, ProgressFn, Result};
+use lifescope_core::error::{Error, Result};
 use lifescope_core::files::{WriteError, write_atomically};
 use lifescope_core::warning::WarningKind;
-use lifescope_engine::{Backend, StepRequest};
 use lifescope_formats::Target;
-use lifescope_simulator::measure::{CSV_HEADER, Identified};
-use lifescope_simulator::simulator::Simulator;
+use lifescope_simulator::measure::CSV_HEADER;
 use lifescope_simulator::source::{Source, SourceKind};
+use lifescope_simulator::{EngineOptions, Simulator, StepRequest};
 
 use super::arguments::RunArguments;
 use super::destinations::{Output, settle_destinations};
 use super::output::{print, warn_of};
-use super::progress::{catch_interrupts, load, was_asked_to_stop, with_progress};
-use super::report::{RunReport, Search};
+use super::progress::{catch_interrupts, context_for, load, was_asked_to_stop, with_progress};
+use super::report::{RunReport, StabilityResult};
 use super::saving::{Saved, save_result};
 use super::usage::source_from;
 
@@ -35,7 +34,7 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     let report_stream = settle_destinations(&source, &outputs)?;
     let fixed_generations = generations.filter(|_| !until_stable);
     let options = resources.options(engine, fixed_generations.unwrap_or(0));
-    let mut simulator = load(&source, &options)?;
+    let mut simulator = load(&context_for(&options), &source)?;
     if lossy {
         simulator.allow_lossy_saves();
     }
@@ -44,16 +43,16 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     }
     catch_interrupts();
 
-    let (generations, search, searched) = match fixed_generations {
-        Some(generations) => (generations, Search::NotAskedFor, Ok(())),
+    let (generations, stability, looked) = match fixed_generations {
+        Some(generations) => (generations, StabilityResult::NotAskedFor, Ok(())),
         None => look_for_repetition(&mut simulator, generations.unwrap_or(u64::MAX), csv.is_none()),
     };
     let mut logged = Ok(());
-    let stepped = with_progress("Stepping", |on_progress| match &csv {
-        Some(path) => step_and_log(&mut simulator, generations, every, path, &mut logged, on_progress),
-        None => simulator.step_watched(generations, on_progress),
+    let stepped = with_progress("Stepping", || match &csv {
+        Some(path) => step_and_log(&mut simulator, generations, every, path, &mut logged),
+        None => simulator.step(generations),
     });
-    let mut ending = searched.and(stepped).and(simulator.finish());
+    let mut ending = looked.and(stepped);
     warn_of(simulator.take_notices());
     // After anything but the loss of a card the cells are whole, so the generation reached is delivered.
     if matches!(ending, Err(Error::Gpu(_) | Error::Invalid(_))) {
@@ -79,39 +78,33 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
         warn_of([WarningKind::Interrupted.saying(message)]);
     }
     if !has_lost_its_reader {
-        report_stream.write(&report(&mut simulator, search, json)?)?;
+        report_stream.write(&report(&mut simulator, stability, json)?)?;
     }
     saved.and(logged).and(ending)
 }
 
-fn report(simulator: &mut Simulator, search: Search, json: bool) -> Result<String> {
+fn report(simulator: &mut Simulator, stability: StabilityResult, json: bool) -> Result<String> {
     let digest = match json.then(|| simulator.digest()) {
         None | Some(Err(Error::TooLarge(_))) => None,
         Some(digest) => Some(digest?),
     };
     let census = simulator.census()?;
     warn_of(simulator.take_notices());
-    let report = RunReport { universe: simulator.universe(), census, time: simulator.stepping_time(), search };
+    let report = RunReport { simulator, census, time: simulator.stepping_time(), stability };
     Ok(if json { report.as_json(digest) } else { report.as_text() })
 }
 
 /// Returns how far is left to step, what was found, and whether the search ran to its end. If it `may_skip`, the
 /// simulator takes over the stepping that the search has done.
-pub(super) fn look_for_repetition(simulator: &mut Simulator, limit: u64, may_skip: bool) -> (u64, Search, Result<()>) {
-    let started = Instant::now();
-    let mut reached = simulator.generation();
-    let found = with_progress("Looking for a repetition", |on_progress| {
-        simulator.identify_watched(limit, &mut reached, on_progress)
-    });
-    match found {
-        Ok(Identified { verdict: Some(verdict), at_onset, .. }) => {
-            if let Some(at_onset) = at_onset.filter(|_| may_skip) {
-                simulator.skip_to(at_onset, started.elapsed());
-            }
-            (verdict.since - simulator.generation(), Search::Found(verdict), Ok(()))
-        }
-        other => (limit.min(reached - simulator.generation()), Search::FoundNothing, other.map(drop)),
-    }
+pub(super) fn look_for_repetition(
+    simulator: &mut Simulator,
+    limit: u64,
+    may_skip: bool,
+) -> (u64, StabilityResult, Result<()>) {
+    let mut found = with_progress("Looking for a repetition", || simulator.find_stability(limit, &mut |_| {}));
+    let skipped = if may_skip { simulator.skip_ahead(&mut found).map(drop) } else { Ok(()) };
+    let result = found.verdict.map_or(StabilityResult::FoundNothing, StabilityResult::Found);
+    (found.goal() - simulator.generation(), result, found.ending.and(skipped))
 }
 
 /// The file gets the lines up to the generation reached, even if the run stops early. If it cannot be written, `logged`
@@ -122,38 +115,34 @@ fn step_and_log(
     every: u64,
     path: &Path,
     logged: &mut Result<()>,
-    on_progress: ProgressFn,
 ) -> Result<()> {
-    let goal = simulator.universe().goal_after(generations)?;
+    let goal = simulator.goal_after(generations)?;
     let mut stepped = Ok(());
     let written = write_atomically(path, |file| {
         writeln!(file, "{CSV_HEADER}")?;
         let mut write_line = |sample| writeln!(file, "{sample}").map_err(WriteError::from);
-        stepped = simulator.step_and_report(generations, every, &mut write_line, on_progress)?;
+        stepped = simulator.step_and_report(generations, every, &mut write_line)?;
         Ok(())
     });
     if !matches!(written, Err(Error::File(_))) {
         return written.and(stepped);
     }
     *logged = written;
-    stepped.and_then(|()| simulator.step_watched(goal - simulator.generation(), on_progress))
+    stepped.and_then(|()| simulator.step(goal - simulator.generation()))
 }
 
-pub(super) fn demonstrate(source: Source, backend: &Backend) -> Result<()> {
+pub(super) fn demonstrate(source: Source, options: &EngineOptions) -> Result<()> {
     let size = source.size.or(Some([4096, 4096]));
     let source = Source { content: SourceKind::Soup { density: 0.5, seed: 0 }, size, ..source };
-    let (mut universe, _) = source.load(&backend.clone().without_sleep(), &mut |_| Ok(()))?;
-    universe.warm_up(universe.stride())?;
+    let mut simulator = load(&context_for(options), &source)?;
     let started = Instant::now();
-    with_progress("Stepping", |on_progress| {
+    with_progress("Stepping", || {
         while started.elapsed() < DEMONSTRATION {
-            let goal = universe.goal_after(1024 * universe.stride())?;
-            universe.advance_toward(StepRequest::new(goal, StepRequest::SLICE))?;
-            on_progress(started.elapsed().div_duration_f64(DEMONSTRATION))?;
+            let goal = simulator.goal_after(1024 * simulator.stride())?;
+            simulator.step_toward(StepRequest::new(goal, StepRequest::SLICE))?;
+            simulator.progress().report(started.elapsed().div_duration_f64(DEMONSTRATION))?;
         }
-        universe.finish()
+        simulator.finish()
     })?;
-    let time = started.elapsed();
-    let census = universe.census()?;
-    print(&RunReport { universe: &universe, census, time, search: Search::NotAskedFor }.as_text())
+    print(&report(&mut simulator, StabilityResult::NotAskedFor, false)?)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use lifescope_core::error::{Error, Result};
 use lifescope_core::files::Destination;
 use lifescope_core::warning::WarningKind;
-use lifescope_simulator::simulator::Simulator;
+use lifescope_simulator::Simulator;
 
 use super::output::warn_of;
 use super::progress::with_lasting_progress;
@@ -18,8 +18,7 @@ pub(super) struct Saved {
 }
 
 pub(super) fn save_result(simulator: &mut Simulator, path: &Path) -> Saved {
-    let (outcome, was_interrupted) =
-        with_lasting_progress("Saving", |on_progress| simulator.save_watched(path, on_progress));
+    let (outcome, was_interrupted) = with_lasting_progress("Saving", || simulator.save(path));
     warn_of(simulator.take_notices());
     if !matches!(outcome, Ok(()) | Err(Error::Cancelled | Error::OutputClosed)) {
         save_snapshot_instead(simulator, path);
@@ -34,7 +33,7 @@ fn save_snapshot_instead(simulator: &mut Simulator, wanted: &Path) {
     let folders =
         [wanted.parent().filter(|_| is_file).unwrap_or(Path::new("")).into(), PathBuf::new(), std::env::temp_dir()];
     for path in folders.iter().map(|folder| free_name(folder, &name)) {
-        match with_lasting_progress("Saving a snapshot", |on_progress| simulator.save_watched(&path, on_progress)).0 {
+        match with_lasting_progress("Saving a snapshot", || simulator.save(&path)).0 {
             Ok(()) => {
                 let message =
                     format!("The result could not be written as asked, and is in {} instead.", path.display());

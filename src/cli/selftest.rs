@@ -1,17 +1,17 @@
 //! `lifescope selftest`: checks the GPU engine on the user's own adapter.
 
 use lifescope_core::error::{Error, Result};
-use lifescope_engine::Backend;
+use lifescope_simulator::EngineOptions;
 use lifescope_simulator::selftest::{CaseResult, run_all};
 use serde_json::json;
 
 use super::output::{json_line, print};
-use super::progress::with_progress;
+use super::progress::{context_for, with_progress};
 
-pub(super) fn selftest(adapter: Option<&str>, as_json: bool) -> Result<()> {
-    let gpu = Backend::gpu(adapter)?;
-    let adapter = gpu.hardware();
-    let results = with_progress("Testing", |on_progress| run_all(&gpu, on_progress))?;
+pub(super) fn selftest(adapter: Option<String>, as_json: bool) -> Result<()> {
+    let mut options = EngineOptions::default();
+    options.adapter = adapter;
+    let (adapter, results) = with_progress("Testing", || run_all(&context_for(&options)))?;
     let failed = results.iter().filter(|result| result.failure.is_some()).count();
     let passed = results.len() - failed;
     if as_json {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::{ArgGroup, Args};
 use lifescope_core::error::{Result, invalid};
 use lifescope_core::grid::{Edges, Seed, SoupSymmetry, Topology};
 use lifescope_core::text::{parse_share, parse_whole};
@@ -10,6 +10,7 @@ use lifescope_formats::{Halftone, Preset, ReadOptions, RuleLibrary, is_code_or_a
 use lifescope_simulator::link::Link;
 use lifescope_simulator::source::{Source, SourceKind};
 
+use super::choices::{EDGES, one_of};
 use super::values::{parse_folder, parse_rule_name, parse_size};
 
 #[derive(Args)]
@@ -36,8 +37,8 @@ pub(super) struct SourceArguments {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u64; 2]>,
     /// What lies beyond the grid [default: the file's; else wrap for a soup or with --size; else open]
-    #[arg(long, value_enum)]
-    edges: Option<EdgesChoice>,
+    #[arg(long, value_parser = one_of(EDGES))]
+    edges: Option<Edges>,
     /// Such as B36/S23, B2-a/S12, 345/2/4, HighLife, R5,C0,M1,S34..58,B34..45,NM or a rule file's name [default: the file's, else Life]
     #[arg(long, value_parser = parse_rule_name)]
     rule: Option<(String, Option<Topology>)>,
@@ -69,16 +70,6 @@ impl From<Reading> for ReadOptions {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum EdgesChoice {
-    Wrap,
-    Dead,
-    Open,
-    KleinBottle,
-    CrossSurface,
-    Sphere,
-}
-
 impl SourceArguments {
     pub fn is_given(&self) -> bool {
         self.file.is_some() || self.preset.is_some() || self.soup.is_some() || self.search_seed.is_some()
@@ -99,19 +90,11 @@ impl SourceArguments {
             (.., Some(density)) => SourceKind::Soup { density, seed: self.seed.unwrap_or(0) },
             _ => self.search_seed.map_or(SourceKind::Empty, |text| SourceKind::Seed(Seed { text, symmetry })),
         };
-        let edges = self.edges.map(|edges| match edges {
-            EdgesChoice::Wrap => Edges::Wrap,
-            EdgesChoice::Dead => Edges::Dead,
-            EdgesChoice::Open => Edges::Open,
-            EdgesChoice::KleinBottle => Edges::KleinBottle,
-            EdgesChoice::CrossSurface => Edges::CrossSurface,
-            EdgesChoice::Sphere => Edges::Sphere,
-        });
         let (rule, suffix) = self.rule.unzip();
         // The rule may name a grid, which the other options override.
         let grid = suffix.flatten().filter(|&topology| topology != Topology::OPEN);
         let size = self.size.or(grid.and_then(|grid| grid.size()));
-        let edges = edges.or(grid.map(|grid| grid.edges()));
+        let edges = self.edges.or(grid.map(|grid| grid.edges()));
         let halftone =
             if self.dither { Halftone::Dither } else { self.threshold.map(Halftone::Threshold).unwrap_or_default() };
         let reading = ReadOptions { halftone, ..self.reading.into() };

@@ -6,18 +6,17 @@ use std::path::PathBuf;
 use clap::Args;
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::{Edges, Topology};
-use lifescope_core::memory::MemoryBudget;
 use lifescope_core::rule::Rule;
 use lifescope_core::text::{grouped, parse_share};
 use lifescope_core::warning::WarningKind;
-use lifescope_engine::Backend;
+use lifescope_simulator::EngineOptions;
 use lifescope_simulator::measure::{Spread, Sweep, SweepRow};
 use lifescope_simulator::source::Source;
 use serde_json::json;
 
 use super::destinations::{Output, settle_destinations};
 use super::output::{json_line, table, warn_of, write_csv};
-use super::progress::{catch_interrupts, with_progress};
+use super::progress::{catch_interrupts, context_for, with_progress};
 use super::values::{find_rule, parse_count, parse_size, parse_threads};
 
 const MAX_DENSITIES: f64 = 10_000.0;
@@ -78,8 +77,9 @@ pub(super) fn sweep(arguments: SweepArguments) -> Result<()> {
     let sweep = Sweep { densities, seeds: seeds.into(), topology, rule, limit: generations };
     catch_interrupts();
     let mut rows = Vec::new();
-    let backend = Backend::cpu().limited(threads, &MemoryBudget::default());
-    let ending = with_progress("Sweeping", |on_progress| sweep.run(&backend, on_progress, &mut |row| rows.push(row)));
+    let mut options = EngineOptions::default();
+    options.threads = threads;
+    let ending = with_progress("Sweeping", || sweep.run(&context_for(&options), &mut |row| rows.push(row)));
     if ending == Err(Error::Cancelled) {
         warn_of([WarningKind::Interrupted.saying(format!(
             "Interrupted after {} of {} densities.",

@@ -1,7 +1,7 @@
 //! The rule atlas: a wall of small soups, each under a rule that is one change away from the present one.
 
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
-use lifescope_window::simulation::AtlasTile;
+use lifescope_simulator::measure::AtlasTile;
 use lifescope_window::state::{Action, Atlas, AtlasAction, State};
 use lucide_icons::Icon;
 
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, atlas: &Atlas, actions: &mut Acti
 }
 
 fn heading(ui: &mut Ui, state: &State, atlas: &Atlas, actions: &mut Actions) {
-    let rule = &state.setup.rule;
+    let rule = &state.document.setup.rule;
     ui.horizontal(|ui| {
         icon_button(ui, Icon::ArrowLeft, "Back to the last rule", !atlas.trail.is_empty(), false)
             .on_hover_ui(|ui| tooltip(ui, "Back to the last rule", "Backspace", ""))
@@ -80,7 +80,7 @@ fn show_tile(ui: &mut Ui, variation_tile: &AtlasTile, side: f32, state: &State, 
         };
         paint_text(ui, &text, caption.shrink2(vec2(6.0, 2.0)), 12.0, ink, 1);
     };
-    tile(ui, &notation, vec2(side, side + CAPTION_HEIGHT), variation.rule == state.setup.rule, face)
+    tile(ui, &notation, vec2(side, side + CAPTION_HEIGHT), variation.rule == state.document.setup.rule, face)
         .on_hover_ui(|ui| tooltip(ui, &notation, "", named.map_or("", |named| named.character)))
         .emits(actions, Action::Atlas(AtlasAction::Visit(variation.rule.clone())));
 }

@@ -9,7 +9,7 @@ use lifescope_window::tron::{BOARD, Game};
 pub(super) fn board_camera(state: &State, game: &Game) -> (Camera, Rect) {
     let extent = game.picture.as_ref().map_or(BOARD, |picture| picture.frame.samples);
     let mut camera = Camera::default();
-    camera.resize(state.viewport.camera.size());
+    camera.resize(state.document.viewport.camera.size());
     camera.fit(extent);
     (camera, extent)
 }

@@ -46,8 +46,8 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
     if let Some(gestures) = fingers::gestures(ui, |position| is_over(position) && !egui::Popup::is_any_open(ui.ctx())) {
         return actions.extend(gestures.into_iter().flat_map(|gesture| actions_for(gesture, placement, state)));
     }
-    let mut held = state.painting.held();
-    let mut pointer = state.painting.pointer;
+    let mut held = state.document.painting.held();
+    let mut pointer = state.document.painting.pointer;
     for event in ui.input(|input| input.events.clone()) {
         let action = match event {
             Event::PointerButton { pos, button, pressed, .. } => {
@@ -88,7 +88,7 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
 fn actions_for(gesture: Gesture, placement: Placement, state: &State) -> Vec<Action> {
     let press = |position: Pos2| Pointer::Pressed(Button::Left, placement.pixel_at(position));
     let release = Pointer::Released(Button::Left);
-    let has_ghost = state.painting.ghost.is_some();
+    let has_ghost = state.document.painting.ghost.is_some();
     let events = match gesture {
         Gesture::Tap(position) => vec![press(position), release, Pointer::Left],
         Gesture::Ended(position) if has_ghost => vec![press(position), release, Pointer::Left],
@@ -123,10 +123,10 @@ fn wheel_zoom(unit: MouseWheelUnit, amount: f32, anchor: Option<Pixel>) -> Navig
 }
 
 fn cursor(state: &State) -> CursorIcon {
-    let cell = state.painting.pointer.map(|pixel| state.viewport.camera.cell_at(pixel));
-    let is_on_selection = state.painting.selection.zip(cell).is_some_and(|(area, cell)| area.contains(cell));
+    let cell = state.document.painting.pointer.map(|pixel| state.document.viewport.camera.cell_at(pixel));
+    let is_on_selection = state.document.painting.selection.zip(cell).is_some_and(|(area, cell)| area.contains(cell));
     match state.settings.tool {
-        _ if state.painting.ghost.is_some() => CursorIcon::Copy,
+        _ if state.document.painting.ghost.is_some() => CursorIcon::Copy,
         Tool::Pan => CursorIcon::Grab,
         Tool::Select if is_on_selection => CursorIcon::Move,
         Tool::Select => CursorIcon::Crosshair,

@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             speed(ui, state, actions);
         }
         if width >= WIDTH_FOR_GENERATION {
-            figure(ui, "Gen", &grouped(state.status.generation), 7);
+            figure(ui, "Gen", &grouped(state.document.status.generation), 7);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let name = "Open in Lifescope";

@@ -20,13 +20,13 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         });
     });
     let points =
-        Vec::from_iter(state.curve.iter().map(|sample| [sample.generation as f64, sample.exact_population as f64]));
+        Vec::from_iter(state.document.curve.iter().map(|sample| [sample.generation as f64, sample.population as f64]));
     let label = |value: f64| match value {
         _ if value < 0.0 || value.fract() != 0.0 => String::new(),
         ..1e6 => grouped(value as u64),
         _ => metric(value),
     };
-    let span = state.status.span;
+    let span = state.document.status.span;
     let plot = Plot::new("population")
         .height(130.0)
         .grid_color(style::CONTROL)
@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         .y_axis_formatter(|mark, _| label(mark.value))
         .show(ui, |plot| {
             plot.line(Line::new("Population", points).color(style::ACCENT).width(1.5));
-            plot.vline(VLine::new("Now", state.status.generation as f64).color(style::MUTED));
+            plot.vline(VLine::new("Now", state.document.status.generation as f64).color(style::MUTED));
             plot.pointer_coordinate()
         });
     if plot.response.clicked()

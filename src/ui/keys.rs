@@ -96,7 +96,7 @@ fn for_key(key: Key, modifiers: Modifiers, state: &State) -> Option<Action> {
         Key::ArrowDown => for_arrow(Point::new(0, 1), modifiers, state),
         Key::Backspace if state.atlas.is_some() => Some(Action::Atlas(AtlasAction::Back)),
         // A Mac's delete key is the one that other keyboards call Backspace.
-        Key::Backspace if cfg!(target_os = "macos") && state.painting.selection.is_some() => {
+        Key::Backspace if cfg!(target_os = "macos") && state.document.painting.selection.is_some() => {
             Some(Action::Edit(Editing::Clear))
         }
         _ => bound_action(is_bound, state),

@@ -15,14 +15,14 @@ const MAX_NAME_LENGTH: usize = 60;
 pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) {
     // In a game, the offer waits, so that the universe stays as it was left.
     let orphan = state.orphans.last().filter(|_| state.game.is_none());
-    if state.task.is_none() && state.notice.is_none() && orphan.is_none() {
+    if state.document.task.is_none() && state.notice.is_none() && orphan.is_none() {
         return;
     }
     let area = Area::new(Id::unique("messages")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
     area.fixed_pos(canvas.center_top() + vec2(0.0, 14.0)).show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).inner_margin(12).show(ui, |ui| {
             ui.set_width(f32::min(380.0, ui.ctx().content_rect().width() - 48.0));
-            if let Some(task) = state.task {
+            if let Some(task) = state.document.task {
                 ui.add(ProgressBar::new(task.share as f32).text(format!("{}: {:.0}%", task.label, 100.0 * task.share)));
                 ui.button("Cancel").emits(actions, Action::Cancel);
             }

@@ -1,6 +1,6 @@
 //! The panels. Each reads the state and emits actions; none changes anything itself.
 //!
-//! May import `state`, `render` and the layers below them. Knows nothing of winit or the simulation thread.
+//! They know nothing of winit, and reach the simulation thread only through actions.
 
 mod archive;
 mod atlas;
@@ -96,7 +96,7 @@ fn panels(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings
     if state.settings.show_sidebar {
         sidebar(ui, |ui| tabs::show(ui, state, forms, settings, actions));
     }
-    if states::is_needed(&state.setup.rule) && state.atlas.is_none() {
+    if states::is_needed(&state.document.setup.rule) && state.atlas.is_none() {
         Panel::top("states").frame(frame(12, 5)).show(ui, |ui| states::show(ui, state, forms, settings));
     }
     if state.settings.show_graph {
@@ -124,9 +124,9 @@ fn sidebar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// Returns the window's title, in which a star marks edits that have not been saved.
 pub(crate) fn title(state: &State) -> String {
-    let file = state.setup.file_name();
-    let star = if state.status.span.has_unsaved_edits { "*" } else { "" };
-    let Some(name) = file.as_deref().or(state.setup.metadata.name.as_deref()) else {
+    let file = state.document.setup.file_name();
+    let star = if state.document.status.span.has_unsaved_edits { "*" } else { "" };
+    let Some(name) = file.as_deref().or(state.document.setup.metadata.name.as_deref()) else {
         return format!("{star}Lifescope");
     };
     let name: String = name.chars().filter(|letter| !letter.is_control()).take(MAX_TITLE_LENGTH).collect();

@@ -2,9 +2,8 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Stroke, vec2};
 use lifescope_core::grid::{Point, Rect};
-use lifescope_simulator::edit::{Brush, Sketch};
+use lifescope_simulator::edit::{Brush, Edit, Sketch};
 use lifescope_simulator::measure::CellForecast;
-use lifescope_window::simulation::Edit;
 use lifescope_window::state::{Drag, State};
 use lifescope_window::storage::{Section, Tool};
 
@@ -28,9 +27,9 @@ struct Overlay<'a> {
 
 pub(super) fn show(painter: &Painter, placement: Placement, state: &State) {
     let overlay = Overlay { painter, placement, state };
-    let painting = &state.painting;
-    if state.pictures.view.forecast.is_some() {
-        for cell_forecast in &state.pictures.cell_forecasts {
+    let painting = &state.document.painting;
+    if state.document.pictures.view.forecast.is_some() {
+        for cell_forecast in &state.document.pictures.cell_forecasts {
             overlay.count(cell_forecast);
         }
     }
@@ -49,7 +48,7 @@ pub(super) fn show(painter: &Painter, placement: Placement, state: &State) {
     }
     if let Some(stamp) = state.stamp() {
         overlay.sketch(&stamp.stencil.sketch, stamp.at);
-        if let Some(Some(future)) = &state.pictures.future {
+        if let Some(Some(future)) = &state.document.pictures.future {
             overlay.future(future);
         }
         overlay.outline(overlay.corners(stamp.area()).into());
@@ -81,9 +80,9 @@ impl Overlay<'_> {
 
     /// Marks the object that was flown to, and names the one under the pointer.
     fn objects(&self) {
-        let objects = &self.state.objects;
+        let objects = &self.state.document.objects;
         let is_current =
-            objects.census.as_ref().is_some_and(|census| census.generation == self.state.status.generation);
+            objects.census.as_ref().is_some_and(|census| census.generation == self.state.document.status.generation);
         if let Some(visit) = objects.visit.as_ref().filter(|_| is_current) {
             self.painter
                 .add(Shape::closed_line(self.corners(visit.bounds.grown(2)).into(), Stroke::new(2.0, style::RARE)));
@@ -158,7 +157,7 @@ impl Overlay<'_> {
             Edit::Rectangle { brush, from, to, state } => (brush, state, Rect::path_around(from, to).into()),
             _ => return,
         };
-        let colour = style::colour(self.state.appearance().colour_of(&self.state.setup.rule, state));
+        let colour = style::colour(self.state.appearance().colour_of(&self.state.document.setup.rule, state));
         let width = 0.8 * brush.diameter() as f32 * self.placement.points_per_cell();
         let stroke = Stroke::new(width.max(2.0), colour);
         for request in path.windows(2) {

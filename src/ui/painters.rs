@@ -27,14 +27,21 @@ impl Painters {
             let appearance = &Appearance { palette: state.settings.palette, lines, ..Appearance::default() };
             return self.canvas.prepare(gpu, &Scene { pictures, camera, extent, appearance, rule: &Rule::LIFE });
         }
-        let extent = state.setup.topology.extent();
-        let rule = &state.setup.rule;
+        let extent = state.document.setup.topology.extent();
+        let rule = &state.document.setup.rule;
         let appearance = &state.appearance();
-        let scene = Scene { pictures: &state.pictures.canvas, camera: state.viewport.camera, extent, appearance, rule };
+        let scene = Scene {
+            pictures: &state.document.pictures.canvas,
+            camera: state.document.viewport.camera,
+            extent,
+            appearance,
+            rule,
+        };
         self.canvas.prepare(gpu, &scene);
-        if let Some(camera) = state.minimap() {
+        if let Some(camera) = state.document.minimap() {
             let appearance = &Appearance { lines: false, ..appearance.clone() };
-            self.minimap.prepare(gpu, &Scene { pictures: &state.pictures.minimap, camera, appearance, ..scene });
+            self.minimap
+                .prepare(gpu, &Scene { pictures: &state.document.pictures.minimap, camera, appearance, ..scene });
         }
     }
 }

@@ -48,8 +48,8 @@ pub(super) fn allocate(ui: &Ui, state: &State, actions: &mut Actions) -> Option<
     if size.iter().any(|&side| side < 1.0) {
         return None;
     }
-    if size != state.viewport.camera.size() {
+    if size != state.document.viewport.camera.size() {
         actions.push(Action::Navigate(Navigation::Resize(size)));
     }
-    Some(Placement { rect, camera: state.viewport.camera, pixels_per_point })
+    Some(Placement { rect, camera: state.document.viewport.camera, pixels_per_point })
 }

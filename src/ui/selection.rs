@@ -35,7 +35,7 @@ pub(super) fn show(ui: &Ui, room: Rect, state: &State, settings: &mut Settings, 
     if !holds_something(state) {
         return;
     }
-    let has_ghost = state.painting.ghost.is_some();
+    let has_ghost = state.document.painting.ghost.is_some();
     let bar = Area::new(Id::unique(("selection", has_ghost))).order(Order::Foreground).pivot(Align2::LEFT_BOTTOM);
     bar.fixed_pos(room.left_bottom() + vec2(MARGIN, -MARGIN)).show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).inner_margin(4).show(ui, |ui| {
@@ -68,7 +68,7 @@ fn for_ghost(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut 
     divider(ui);
     let value = match settings.look_ahead {
         0 => "off".into(),
-        _ if state.pictures.future == Some(None) => "n/a".into(),
+        _ if state.document.pictures.future == Some(None) => "n/a".into(),
         generations => format!("+{generations}"),
     };
     ui.label(RichText::new("Future").size(13.0).color(style::colour(settings.palette.heat())));

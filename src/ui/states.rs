@@ -18,7 +18,7 @@ pub(super) fn is_needed(rule: &Rule) -> bool {
 }
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings) {
-    let rule = &state.setup.rule;
+    let rule = &state.document.setup.rule;
     let appearance = state.appearance();
     ui.horizontal(|ui| {
         let painted = forms.painted_state;

@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
     ui.spacing_mut().interact_size.y = 30.0;
     ui.horizontal(|ui| {
-        figure(ui, "Generation", &grouped(state.status.generation), if is_wide { 11 } else { 7 });
+        figure(ui, "Generation", &grouped(state.document.status.generation), if is_wide { 11 } else { 7 });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if is_wide {
                 buttons(ui, &[FULL_SCREEN, HIDE_PANELS, GRAPH, ACTIVITY, KEEP_FITTED, FIT], state, actions);
@@ -36,8 +36,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let span = state.status.span;
-    let mut generation = state.status.generation;
+    let span = state.document.status.span;
+    let mut generation = state.document.status.generation;
     // A slider needs two different ends, even while the timeline has one generation.
     let last = span.last.max(span.first.saturating_add(1));
     let slider = Slider::new(&mut generation, span.first..=last).smart_aim(false);
@@ -51,12 +51,12 @@ fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn figures(ui: &mut Ui, state: &State, is_wide: bool) {
-    let status = &state.status;
-    figure(ui, "Population", &grouped(status.census.exact_population), if is_wide { 11 } else { 7 });
+    let status = &state.document.status;
+    figure(ui, "Population", &grouped(status.census.population), if is_wide { 11 } else { 7 });
     if is_wide {
         figure(ui, "Gen/s", &metric(status.generations_per_second), 6);
         figure(ui, "Cells/s", &metric(status.updates_per_second), 6);
-        let pointed = state.painting.pointer.map(|pixel| state.viewport.camera.cell_at(pixel));
+        let pointed = state.document.painting.pointer.map(|pixel| state.document.viewport.camera.cell_at(pixel));
         figure(ui, "Pointer", &pointed.map_or(String::new(), |cell| format!("{}, {}", cell.x, cell.y)), 12);
     }
     if let Some((name, area)) = held_area(state) {
@@ -70,12 +70,12 @@ fn figures(ui: &mut Ui, state: &State, is_wide: bool) {
 
 /// Returns the paste, or else the selection as it is being dragged or as it lies.
 fn held_area(state: &State) -> Option<(&'static str, Rect)> {
-    let selection = || state.painting.drag().and_then(Drag::selection).or(state.painting.selection);
+    let selection = || state.document.painting.drag().and_then(Drag::selection).or(state.document.painting.selection);
     state.stamp().map(|stamp| ("Paste", stamp.area())).or_else(|| Some(("Selection", selection()?)))
 }
 
 fn zoom_of(state: &State) -> String {
-    match state.viewport.camera.zoom() {
+    match state.document.viewport.camera.zoom() {
         zoom if zoom >= 1.0 => format!("{}:1", (10.0 * zoom).round() / 10.0),
         zoom if zoom > 0.01 => format!("1:{}", (10.0 / zoom).round() / 10.0),
         zoom => format!("1:{}", metric(1.0 / zoom)),

@@ -2,15 +2,15 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use lifescope_core::colour::THEMES;
-use lifescope_core::error::Error;
 use lifescope_core::grid::{Point, Rect};
 use lifescope_core::rule::Rule;
-use lifescope_engine::EngineChoice;
 use lifescope_formats::Preset;
 use lifescope_simulator::bench::{Plan, Report};
 use lifescope_simulator::census::KindCount;
+use lifescope_simulator::edit::Edit;
 use lifescope_simulator::source::{Source, SourceKind};
-use lifescope_window::simulation::{Command, Edit, ObjectCensus, Reply};
+use lifescope_simulator::{EngineChoice, EngineOptions};
+use lifescope_window::simulation::{Command, ObjectCensus, Reply};
 use lifescope_window::state::{Effect, Experiment, Navigation, update};
 
 use super::*;
@@ -80,9 +80,9 @@ fn the_gallery_searches_stamps_and_keeps() {
 fn the_workbench_buttons_send_their_commands() {
     let (mut window, area) = (window(1100.0, 720.0), Rect::new(0, 0, 5, 5));
     let state = &mut window.state_mut().0;
-    (state.painting.selection, state.status.generation) = (Some(area), 3);
-    state.status.span =
-        lifescope_window::simulation::Span { last: 9, can_undo: true, can_redo: true, ..Default::default() };
+    (state.document.painting.selection, state.document.status.generation) = (Some(area), 3);
+    let span = &mut state.document.status.span;
+    (span.last, span.can_undo, span.can_redo) = (9, true, true);
     click(&mut window, "Measure");
     for (label, expected) in [
         ("Back", Command::StepBack),
@@ -126,7 +126,7 @@ fn the_rule_panel_takes_any_notation_and_explains_a_mistake_in_place() {
     window.state_mut().0.forms.rule = "b2/s34h:T30,20".into();
     let expected = [Command::SetRule("Hex Life".parse().unwrap()), Command::Reshape(lifescope_testing::torus(30, 20))];
     assert_eq!(click(&mut window, "Use"), expected);
-    assert!(window.state().0.viewport.camera.is_hexagonal());
+    assert!(window.state().0.document.viewport.camera.is_hexagonal());
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn a_rule_with_many_states_has_a_palette_to_paint_from() {
     window.input_mut().events.extend([Event::PointerMoved(at), button(at, true), button(at, false)]);
     assert!(matches!(commands(&mut window)[..], [Command::Edit(Edit::Toggle { state: 2, .. })]));
 
-    let colour_shown = |state: &State| state.appearance().colour_of(&state.setup.rule, 2);
+    let colour_shown = |state: &State| state.appearance().colour_of(&state.document.setup.rule, 2);
     let rules_own = colour_shown(&window.state().0);
     let chosen =
         lifescope_window::storage::StateColour { rule: "WireWorld".into(), state: 2, colour: THEMES[1].1.live };
@@ -193,7 +193,10 @@ fn the_other_panels_do_their_jobs() {
     assert_eq!(click(&mut window, "Go"), [Command::GoTo(1000)]);
 
     click(&mut window, "Compare");
-    window.state_mut().0.comparison.report = Some(Report::new(&Plan::new(Err(Error::Cancelled))));
+    let mut no_adapter = EngineOptions::default();
+    no_adapter.adapter = Some("no such adapter".into());
+    window.state_mut().0.comparison.report =
+        Some(Report::new(&Plan::new(&lifescope_simulator::Context::new(&no_adapter))));
     window.run();
     window.get_by_label("Copy table");
     click(&mut window, "Start comparison");
@@ -220,7 +223,7 @@ fn a_census_is_sorted_and_each_click_on_a_kind_flies_to_the_next() {
         for _ in 0..100 {
             update(&mut window.state_mut().0, Action::Navigate(Navigation::Tick(0.1)));
         }
-        assert!(window.state().0.viewport.camera.shows(place));
+        assert!(window.state().0.document.viewport.camera.shows(place));
     }
     let is_block_first =
         |window: &Harness<App>| window.get_by_label("block").rect().top() < window.get_by_label("glider").rect().top();
@@ -251,7 +254,7 @@ fn a_click_in_each_corner_hits_the_cell_under_it_at_any_scale() {
         window.set_pixels_per_point(scale);
         window.run();
         update(&mut window.state_mut().0, Action::Navigate(Navigation::CentreOn(Point::new(16_777_217, -5))));
-        let camera = window.state().0.viewport.camera;
+        let camera = window.state().0.document.viewport.camera;
         let (inner, canvas): (Rect, _) = (camera.visible().grown(-4), window.get_by_label("Canvas").rect());
         for (x, y) in
             [(inner.left, inner.top), (inner.right, inner.top), (inner.left, inner.bottom), (inner.right, inner.bottom)]
@@ -286,16 +289,16 @@ fn a_second_button_does_not_leave_the_brush_stuck() {
         |pressed| Event::PointerButton { pos, button: PointerButton::Secondary, pressed, modifiers: Modifiers::NONE };
     window.input_mut().events.extend([button(pos, true), right(true), right(false), button(pos, false)]);
     window.run();
-    assert_eq!(window.state().0.painting.held(), None);
+    assert_eq!(window.state().0.document.painting.held(), None);
 }
 
 #[test]
 fn a_window_with_no_room_for_the_canvas_recovers() {
     let mut window = window(200.0, 60.0);
-    assert_eq!(window.state().0.viewport.camera.size(), [0.0; 2]);
+    assert_eq!(window.state().0.document.viewport.camera.size(), [0.0; 2]);
     window.set_size(egui::vec2(1280.0, 800.0));
     window.run();
-    assert!(window.state().0.viewport.camera.size().iter().all(|&side| side > 600.0));
+    assert!(window.state().0.document.viewport.camera.size().iter().all(|&side| side > 600.0));
 }
 
 #[test]
@@ -403,8 +406,8 @@ fn the_canvas_gets_most_of_the_window_and_no_bar_covers_the_minimap() {
         // The harness keeps a margin of 8 points for itself.
         let mut window = window(width + 16.0, height + 16.0);
         let state = &mut window.state_mut().0;
-        state.painting.selection = Some(Rect::new(0, 0, 5, 5));
-        state.status.census = lifescope_engine::Census::new(5, Some(Rect::centred(9000, 9000)));
+        state.document.painting.selection = Some(Rect::new(0, 0, 5, 5));
+        state.document.status.census = lifescope_simulator::Census::new(5, Some(Rect::centred(9000, 9000)));
         window.run();
         assert!(window.get_by_label("Canvas").rect().area() > width * height / 2.0);
         let minimap = window.get_by_label("Minimap").rect();
@@ -423,7 +426,7 @@ fn on_a_phone_every_tab_leaves_room_for_the_cells_and_no_button_is_cut_off() {
     for tab in Vec::from_iter(tabs::tabs_for(&window.state().0).map(|tab| tab.tab)) {
         update(&mut window.state_mut().0, Action::OpenTab(tab));
         window.run();
-        let [width, height] = window.state().0.viewport.camera.size();
+        let [width, height] = window.state().0.document.viewport.camera.size();
         assert!(width > 370.0 && height > 250.0, "{tab:?} leaves {width}×{height}");
         for button in window.get_all_by_role(egui::Role::Button) {
             assert!(button.rect().left() >= 0.0 && button.rect().right() <= 390.0, "{tab:?}: {button:?}");

@@ -1,9 +1,9 @@
 //! The bar along the top: running first, then the drawing tools, and then everything else.
 
 use egui::{Align, Align2, Color32, FontId, Layout, Rect, Shape, Slider, Stroke, Ui, vec2};
+use lifescope_core::presentation::Speed;
 use lifescope_core::text::grouped;
 use lifescope_simulator::edit::Brush;
-use lifescope_window::simulation::Speed;
 use lifescope_window::state::{Action, SPEED_COUNT, State};
 use lifescope_window::storage::Settings;
 
@@ -68,13 +68,13 @@ fn in_two_rows(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 pub(super) fn run_button(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let name = if state.running { "Pause" } else { "Run" };
+    let name = if state.document.running { "Pause" } else { "Run" };
     let face = |ui: &Ui, rect: Rect, _: Color32| {
         let painter = ui.painter();
         let icon = rect.left_center() + vec2(20.0, 0.0);
         let lightness = if ui.rect_contains_pointer(rect) { 0.2 } else { 0.0 };
         painter.rect_filled(rect, style::RADIUS, style::ACCENT.lerp_to_gamma(Color32::WHITE, lightness));
-        if state.running {
+        if state.document.running {
             for x in [-3.5, 3.5] {
                 painter.rect_filled(Rect::from_center_size(icon + vec2(x, 0.0), vec2(4.0, 12.0)), 1, style::BASE);
             }

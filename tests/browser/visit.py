@@ -128,14 +128,18 @@ class Tab:
     def do(self, name):
         """Uses the command palette."""
         self.press("Control+k")
+        self.wait_for("Type an action")
         self.page.keyboard.type(name)
         self.press("Enter")
+        self.until(lambda: "Type an action" not in self.text(), "the palette to close")
 
     def download(self, operation, name):
         self.do(operation)
+        self.wait_for("Type the name")
         self.page.keyboard.type(name)
         with self.page.expect_download(timeout=1000 * PATIENCE) as download:
             self.press("Enter")
+        self.until(lambda: "Type the name" not in self.text(), "the question to close")
         assert download.value.suggested_filename == name
         path = Path(folder().name) / name
         download.value.save_as(path)

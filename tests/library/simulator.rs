@@ -2,9 +2,7 @@ use std::ops::ControlFlow;
 
 use lifescope::*;
 
-fn load(source: &Source) -> Simulator {
-    Simulator::load(source, &EngineOptions::default()).unwrap()
-}
+use crate::load;
 
 #[test]
 fn every_format_opens_again_as_it_was_saved_or_is_refused() -> Result<()> {
@@ -145,5 +143,38 @@ fn a_rendered_picture_loads_as_the_cells_that_it_shows() -> Result<()> {
     options.frames = 3;
     soup.render(folder.path().join("a.gif"), &options)?;
     assert!(soup.generation() == 0 && !adapters().is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_soup_is_the_same_on_every_engine_and_in_every_release() -> Result<()> {
+    let mut soup = load(&Source::soup(0.37, 7).with_size(300, 200));
+    for engine in [EngineChoice::Cpu, EngineChoice::Reference] {
+        soup.set_engine(engine)?;
+        soup.step(25)?;
+    }
+    assert_eq!((soup.engine(), soup.digest()?), ("reference", 0xe5dc_b832_9538_aa9a));
+    assert!(soup.set_engine(EngineChoice::HashLife).is_err() && soup.engine() == "reference");
+    Ok(())
+}
+
+#[test]
+fn a_pattern_runs_until_it_is_stable_and_its_objects_are_counted() -> Result<()> {
+    let mut pentomino = load(&Source::preset("r-pentomino")?);
+    assert_eq!(pentomino.run_until_stable(500)?, None);
+    let verdict = pentomino.run_until_stable(100_000)?.unwrap();
+    assert_eq!((verdict.behaviour, pentomino.generation()), (Behaviour::Settled, 1103));
+    let objects = pentomino.settled_objects()?;
+    let commonest = objects.kinds()[0];
+    assert_eq!(
+        (objects.total(), commonest.count, lifescope::name_of(&commonest.apgcode, pentomino.rule())),
+        (25, 8, Some("block"))
+    );
+    Ok(())
+}
+
+#[test]
+fn a_population_is_exact_beyond_64_bits() -> Result<()> {
+    assert_eq!(load(&Source::bytes(lifescope_testing::field_of_blinkers(40))).census()?.population, 3 << 74);
     Ok(())
 }

@@ -1,8 +1,10 @@
-//! A stand-in for the Vulkan loader that loses devices as a driver does, below wgpu. The tests build it.
+//! A stand-in for the Vulkan loader that loses devices as a driver does, below wgpu.
 //!
 //! Devices are numbered from 0 in the order in which they are made. Once the folder `$LOST_DEVICES`
 //! holds a file named after one, that device answers `VK_ERROR_DEVICE_LOST`. The file `made-N` tells
 //! that device N exists. All other calls go to the real loader at `$REAL_LOADER`.
+
+#![cfg(target_os = "linux")]
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::transmute;
@@ -99,9 +101,9 @@ fn stand_in_for(name: *const c_char, found: Function) -> Function {
     let name = unsafe { CStr::from_ptr(name) }.to_str().unwrap();
     let is_named = |known: &str| name.strip_prefix(known).is_some_and(|ending| ["", "KHR"].contains(&ending));
     match stand_ins.into_iter().find(|(known, _)| is_named(known) && !found.is_null()) {
-        Some((known, search_preview)) => {
+        Some((known, stand_in)) => {
             REAL.lock().unwrap().push((known, found as usize));
-            search_preview
+            stand_in
         }
         None => found,
     }

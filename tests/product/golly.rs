@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use lifescope::{Backend, Cells, Pattern, Point, Rect, Rule, Topology, Universe};
+use lifescope::{Cells, Pattern, Point, Rect, Rule, Topology};
+use lifescope_engine::{Backend, Universe};
 
 use super::*;
 

@@ -5,25 +5,15 @@ use std::io::{BufRead, BufReader};
 
 use super::*;
 
-/// The stand-in loader of `tests/lose_device`, built in a folder of its own.
+/// The stand-in loader of `tests/lose_device`, in a folder of its own.
 pub struct Driver(tempfile::TempDir);
 
 impl Driver {
-    pub fn build() -> Self {
+    pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut rustc = Command::new("rustc");
-        // Its list of devices must last even if wgpu unloads it.
-        rustc.args(
-            "--edition 2024 --crate-type cdylib -C link-arg=-Wl,-z,nodelete tests/lose_device/loader.rs -o".split(' '),
-        );
-        assert!(
-            rustc
-                .arg(folder.path().join("libvulkan.so.1"))
-                .current_dir(env!("CARGO_MANIFEST_DIR"))
-                .status()
-                .unwrap()
-                .success()
-        );
+        // Cargo puts the library beside the test program.
+        let library = std::env::current_exe().unwrap().with_file_name("liblifescope_lose_device.so");
+        fs::copy(library, folder.path().join("libvulkan.so.1")).unwrap();
         Self(folder)
     }
 
@@ -50,7 +40,7 @@ fn a_run_that_loses_its_device_ends_as_if_it_had_not() {
     let pattern = "x = 3, y = 3, rule = B3/S23:T100,100\nb2o$2o$bo!";
     let expected = with_input(&mut run("cpu"), pattern);
     for engine in ["gpu", "gpu --vendor nvidia"] {
-        let (driver, mut command) = (Driver::build(), run(engine));
+        let (driver, mut command) = (Driver::new(), run(engine));
         driver.install_in(&mut command);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(pattern.as_bytes()).unwrap();

@@ -1,6 +1,8 @@
 //! Results that others have published.
 
-use lifescope::{Backend, Edges, Pattern, Rule, Soup, Topology, Universe};
+use lifescope::{Edges, Pattern, Rule, Topology};
+use lifescope_core::grid::Soup;
+use lifescope_engine::{Backend, Universe};
 
 fn check_methuselahs(backend: &Backend) {
     for (name, generation, population) in [("r-pentomino", 1103, 116), ("acorn", 5206, 633), ("diehard", 130, 0)] {

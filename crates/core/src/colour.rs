@@ -1,4 +1,4 @@
-//! The user's colours. Imports only `error`.
+//! The user's colours.
 
 use std::fmt;
 use std::str::FromStr;

@@ -8,6 +8,8 @@ pub mod files;
 pub mod grid;
 pub mod memory;
 pub mod platform;
+pub mod presentation;
+pub mod progress;
 pub mod rule;
 pub mod sorting;
 pub mod text;

@@ -1,4 +1,4 @@
-//! The memory budget, which all engines, copies, caches and writers share. Imports only `error` and `platform`.
+//! The memory budget, which all engines, copies, caches and writers share.
 //!
 //! Whatever grows with the job holds a [`Reservation`], and enlarges that before it allocates.
 

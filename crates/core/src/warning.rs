@@ -53,6 +53,7 @@ pub enum WarningKind {
     Interrupted,
 }
 
+#[doc(hidden)]
 impl WarningKind {
     pub fn saying(self, message: impl Into<String>) -> Warning {
         Warning { kind: self, message: message.into() }

@@ -8,6 +8,7 @@ use lifescope_core::grid::Topology;
 use lifescope_core::memory::{MemoryBudget, Reservation};
 use lifescope_core::platform::clock::Clock;
 use lifescope_core::platform::machine::{available_memory, processor_name};
+use lifescope_core::platform::parallel::ThreadPools;
 use lifescope_core::platform::threads::block_on;
 use lifescope_core::rule::{Effort, Rule, SquareRule};
 use lifescope_graphics::gpu::{self, Gpu};
@@ -46,13 +47,14 @@ enum Choice {
     Reference,
 }
 
-/// Which engine a [`Universe`](super::Universe) runs on. Clones share one GPU device.
+/// Which engine a [`Universe`](super::Universe) runs on. Clones share the device and the threads.
 #[derive(Clone)]
 pub struct Backend {
     choice: Choice,
     /// A universe may change to this engine by itself. Of the two, one is HashLife.
     alternative: Option<Choice>,
     cpu: CpuOptions,
+    pools: ThreadPools,
     memory: MemoryBudget,
     sleeps: bool,
     /// How hard to look for circuits before the first generation.
@@ -61,11 +63,6 @@ pub struct Backend {
 }
 
 impl Backend {
-    /// A hardware GPU if there is one, else the CPU.
-    pub fn auto() -> Self {
-        Self::card().unwrap_or_else(Self::cpu)
-    }
-
     /// The compute shader, on the best adapter or on one chosen by its index or a part of its name.
     pub fn gpu(adapter: Option<&str>) -> Result<Self> {
         Self::on_adapter(&gpu::find_adapter(adapter)?)
@@ -87,10 +84,11 @@ impl Backend {
         Self::with(Choice::Reference)
     }
 
-    /// Sets the number of threads of the CPU engine and of HashLife. Other engines ignore it.
+    /// Gives the CPU engine and HashLife this many threads, which are not those of the backend before.
     #[must_use]
     pub fn with_threads(mut self, threads: NonZeroUsize) -> Self {
         self.cpu.threads = threads;
+        self.pools = ThreadPools::default();
         self
     }
 
@@ -105,12 +103,6 @@ impl Backend {
         Self { memory: memory.clone(), ..self }
     }
 
-    /// The best adapter, if it is hardware and opens.
-    pub fn card() -> Option<Self> {
-        let adapter = gpu::find_adapter(None).ok()?;
-        if gpu::is_software(&adapter.get_info()) { None } else { Self::on_adapter(&adapter).ok() }
-    }
-
     /// With the variant that was tuned for the adapter, or else its default.
     pub fn on_adapter(adapter: &wgpu::Adapter) -> Result<Self> {
         let gpu = Arc::new(Gpu::open(adapter)?);
@@ -123,9 +115,9 @@ impl Backend {
         Self::with(Choice::Gpu(gpu, variant))
     }
 
-    /// Sets the kernel of the GPU engine, if one is given. Other engines ignore it.
-    pub fn with_variant(mut self, variant: Option<Variant>) -> Self {
-        if let (Choice::Gpu(_, chosen), Some(variant)) = (&mut self.choice, variant) {
+    /// Sets the kernel of the GPU engine. Other engines ignore it.
+    pub fn with_variant(mut self, variant: Variant) -> Self {
+        if let Choice::Gpu(_, chosen) = &mut self.choice {
             *chosen = variant;
         }
         self
@@ -197,13 +189,9 @@ impl Backend {
         Self { choice: Choice::HashLife, alternative: None, ..self.clone() }
     }
 
-    /// Applies whichever limits the user has set.
-    pub fn limited(self, threads: Option<NonZeroUsize>, memory: &MemoryBudget) -> Self {
-        let backend = self.with_memory(memory);
-        match threads {
-            Some(threads) => backend.with_threads(threads),
-            None => backend,
-        }
+    /// Returns this engine with the threads, the memory and the clock of `other`.
+    pub fn with_resources_of(self, other: &Self) -> Self {
+        Self { choice: self.choice, alternative: self.alternative, ..other.clone() }
     }
 
     /// Computes every cell of a bounded grid in every generation, as a benchmark must.
@@ -272,7 +260,7 @@ impl Backend {
                 AnyEngine::Gpu(Box::new(Tiled::new(store, tiled, rule, options).await?))
             }
             Choice::Cpu => {
-                let store = CpuStore::new(self.cpu, rule, self.first_effort, &self.memory)?;
+                let store = CpuStore::new(self.cpu, rule, self.first_effort, &self.memory, &self.pools)?;
                 AnyEngine::Cpu(Box::new(Tiled::new(store, tiled, rule, options).await?))
             }
             Choice::HashLife => {
@@ -295,6 +283,7 @@ impl Backend {
             choice,
             alternative: None,
             cpu: CpuOptions::default(),
+            pools: ThreadPools::default(),
             memory: MemoryBudget::default(),
             sleeps: true,
             first_effort: Effort::Quick,

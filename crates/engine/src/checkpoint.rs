@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lifescope_core::error::{ProgressFn, Result};
+use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_core::grid::{CellData, Topology};
 use lifescope_core::memory::{MemoryBudget, Reservation};
 use lifescope_core::rule::Rule;
@@ -23,7 +23,7 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     /// A universe with more than this gets no checkpoints.
-    pub fn max_bytes(budget: &MemoryBudget) -> u64 {
+    fn max_bytes(budget: &MemoryBudget) -> u64 {
         MAX_BYTES.min(budget.limit() / 4)
     }
 
@@ -46,6 +46,14 @@ impl Checkpoint {
             parts,
             _memory: memory,
         }))
+    }
+
+    /// Does the same, and fails if the copy would be too large.
+    pub fn take_or_refuse(universe: &mut Universe) -> Result<Self> {
+        let mebibytes = Self::max_bytes(universe.backend().memory()) >> 20;
+        let too_large =
+            || Error::TooLarge(format!("a copy of the cells takes more than {mebibytes} MiB, or than is free"));
+        Self::take(universe)?.ok_or_else(too_large)
     }
 
     pub fn restore(&self, backend: &Backend, on_progress: ProgressFn) -> Result<Universe> {
@@ -89,11 +97,6 @@ impl CheckpointSchedule {
     const WORK_PER_CHECKPOINT: u32 = 30;
     /// This cautious guess serves until a checkpoint has been timed.
     const BYTES_PER_SECOND: f64 = 2e8;
-
-    /// Takes a checkpoint if `work` makes one due.
-    pub fn after(&mut self, work: Duration, universe: &mut Universe) -> Result<Option<Checkpoint>> {
-        if self.is_due_after(work, universe) { self.take(universe) } else { Ok(None) }
-    }
 
     /// Counts `work`, and tells whether a checkpoint is now worth its cost.
     pub fn is_due_after(&mut self, work: Duration, universe: &Universe) -> bool {

@@ -1,6 +1,4 @@
 //! The engines that hold and step cells, behind one interface.
-//!
-//! May import `grid`, `rule` and `gpu`. Knows nothing of files, colours, winit or egui.
 
 mod backend;
 mod checkpoint;
@@ -9,14 +7,10 @@ mod expansion;
 pub mod gpu;
 mod hashlife;
 
-mod options;
-mod payoff;
 mod pending;
 mod progress;
 mod reference;
-mod shared_gpu;
 pub mod simulated_card;
-mod supervisor;
 mod switching;
 mod tiled;
 mod universe;
@@ -28,12 +22,9 @@ pub use checkpoint::{Checkpoint, CheckpointSchedule};
 use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{CellData, Cells, Frame, Picture, Point, Rect, Soup, Strip};
 use lifescope_core::rule::SquareRule;
-pub use options::{EngineChoice, EngineOptions, adapters};
 pub use pending::{Pending, ready};
 pub use progress::{Counters, Sample, Sampling, StepRequest};
 pub use reference::Surroundings;
-pub use shared_gpu::SharedGpu;
-pub use supervisor::{CardOpener, Replayable, Supervisor};
 pub use universe::Universe;
 
 /// Better circuits take seconds to find, so they are looked for once a rule has been stepped for this long.
@@ -43,17 +34,16 @@ const TIME_ON_PLAIN_CIRCUITS: Duration = Duration::from_millis(300);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Census {
-    /// The number of cells in any state but 0, or `u64::MAX` if there are more.
-    pub population: u64,
-    /// The same number, however large it is.
-    pub exact_population: u128,
+    /// The number of cells in any state but 0.
+    pub population: u128,
     /// The smallest rectangle around them, or `None` if there are none.
     pub bounds: Option<Rect>,
 }
 
+#[doc(hidden)]
 impl Census {
     pub fn new(population: u128, bounds: Option<Rect>) -> Self {
-        Self { population: population.try_into().unwrap_or(u64::MAX), exact_population: population, bounds }
+        Self { population, bounds }
     }
 
     pub fn of(contents: &CellData) -> Self {
@@ -63,7 +53,7 @@ impl Census {
     /// The census of both together, which have no cell in common.
     pub fn merge(self, other: Self) -> Self {
         let bounds = [self.bounds, other.bounds].into_iter().flatten().reduce(Rect::union);
-        Self::new(self.exact_population + other.exact_population, bounds)
+        Self::new(self.population + other.population, bounds)
     }
 }
 

@@ -58,22 +58,21 @@ impl Sampling {
 pub struct Sample {
     /// The generation that was counted.
     pub generation: u64,
-    /// The number of cells in any state but 0, or `u64::MAX` if there are more.
-    pub population: u64,
-    /// The same number, however large it is.
-    pub exact_population: u128,
+    /// The number of cells in any state but 0.
+    pub population: u128,
 }
 
+#[doc(hidden)]
 impl Sample {
     pub fn new(generation: u64, population: u128) -> Self {
-        Self { generation, population: population.try_into().unwrap_or(u64::MAX), exact_population: population }
+        Self { generation, population }
     }
 }
 
 /// A sample is shown as a line of CSV.
 impl std::fmt::Display for Sample {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{},{}", self.generation, self.exact_population)
+        write!(out, "{},{}", self.generation, self.population)
     }
 }
 

@@ -46,7 +46,7 @@ pub(super) struct Archive {
 
 impl Archive {
     pub fn read(name: &str, input: impl Read) -> Result<Self> {
-        let bytes = spooled(input, MAX_ARCHIVE).map_err(|cause| unreadable(name, &cause))?;
+        let bytes = spooled(input, MAX_ARCHIVE).map_err(|cause| Error::cannot_read(name, &cause))?;
         let zip = ZipArchive::new(bytes);
         let zip = zip.map_err(|cause| invalid!("{name}: the zip file is cut off or damaged ({cause})"))?;
         let is_shown = |(path, _): &(String, usize)| {
@@ -79,7 +79,7 @@ impl Archive {
         let zip = self.zip.get_mut();
         let contents =
             zip.by_index(self.entries[entry]).map_err(io::Error::from).and_then(|file| spooled(file, MAX_PATTERN));
-        let contents = contents.map_err(|cause| unreadable(&name, &cause))?;
+        let contents = contents.map_err(|cause| Error::cannot_read(&name, &cause))?;
         Ok((name, contents))
     }
 
@@ -167,8 +167,4 @@ fn printable(entry: &str) -> String {
 fn listed(entries: &[&str]) -> String {
     let lines = String::from_iter(entries.iter().take(MAX_LISTED).map(|entry| format!("\n  {}", printable(entry))));
     if entries.len() > MAX_LISTED { format!("{lines}\n  and {} more", entries.len() - MAX_LISTED) } else { lines }
-}
-
-fn unreadable(name: &str, cause: &io::Error) -> Error {
-    Error::File(format!("cannot read {name}: {cause}"))
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use lifescope_core::error::{Error, invalid};
+use lifescope_core::error::Error;
 use lifescope_core::grid::tree::Full;
 
 #[derive(Debug, thiserror::Error)]
@@ -20,9 +20,8 @@ impl Fault {
     /// Adds the file's name and the line, which is 0 in a file that has no lines.
     pub fn at(self, name: &str, line: u64) -> Error {
         match self {
-            Self::Malformed(cause) if line == 0 => invalid!("{name}: {cause}"),
-            Self::Malformed(cause) => invalid!("{name}, line {line}: {cause}"),
-            Self::Input(cause) => Error::File(format!("cannot read {name}: {cause}")),
+            Self::Malformed(cause) => Error::invalid_in(name, (line > 0).then_some(line), cause),
+            Self::Input(cause) => Error::cannot_read(name, &cause),
             Self::Sink(error) => error,
         }
     }

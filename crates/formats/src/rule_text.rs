@@ -30,7 +30,7 @@ impl RuleText {
     pub fn read(origin: String, input: io::Result<impl Read>) -> Result<Self> {
         match input.and_then(|input| whole_text(input, MAX_RULE_FILE)) {
             Ok(text) => Ok(Self { origin, text }),
-            Err(cause) => Err(Error::File(format!("cannot read {origin}: {cause}"))),
+            Err(cause) => Err(Error::cannot_read(origin, &cause)),
         }
     }
 

@@ -1,4 +1,6 @@
-use lifescope_core::grid::{Point, Run};
+use std::path::Path;
+
+use lifescope_core::grid::{Cells, Point, Run, Topology};
 use lifescope_engine::{Backend, Universe};
 use lifescope_testing::*;
 
@@ -347,7 +349,7 @@ fn pictures_are_read_by_threshold_or_dithered() {
         let reader =
             Reader::new(String::new(), &file.get_ref()[..], 0, &ReadOptions { halftone, ..ReadOptions::default() })
                 .unwrap();
-        let cells = Pattern::collect(reader).unwrap().cells;
+        let cells = Pattern::collect(reader).unwrap().cells().clone();
         let fourths =
             [0, 1, 2, 3].map(|quarter| (cells.iter().filter(|cell| cell.x / 16 == quarter).count() + 64) / 128);
         assert_eq!(fourths, expected, "{halftone:?}");
@@ -417,7 +419,7 @@ fn presets_do_what_they_say() {
                 let mut fast =
                     Universe::new(&Backend::hashlife(), Topology::OPEN, &preset.reader().rule().unwrap()).unwrap();
                 fast.insert(&start).and_then(|()| fast.advance(generation)).unwrap();
-                assert_eq!(fast.census().unwrap().population, population, "{name}");
+                assert_eq!(fast.census().unwrap().population, u128::from(population), "{name}");
             }
             Behaviour::Growth { period, gain } => {
                 let first = after(12_000).population();

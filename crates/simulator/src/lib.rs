@@ -1,12 +1,21 @@
-//! The one front of Lifescope.
+//! The one front of Lifescope. The command line, the window and any other program reach the engines only through a
+//! [`Context`] and its [`Simulator`]s.
 
 pub mod bench;
 pub mod census;
+mod context;
 pub mod edit;
 pub mod export;
 pub mod link;
 pub mod measure;
 pub mod search;
 pub mod selftest;
-pub mod simulator;
+mod simulator;
 pub mod source;
+mod timeline;
+
+pub use context::{Context, EngineChoice, EngineOptions, adapters, step_shader};
+pub use lifescope_engine::gpu::Vendor;
+pub use lifescope_engine::{Census, Counters, EngineKind, Layer, Pending, Sample, Sampling, StepRequest};
+pub use simulator::{Densities, OnProgress, RenderOptions, SearchCopy, Simulator, Snapshot, Span, Stability};
+pub use timeline::Moment;

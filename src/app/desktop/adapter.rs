@@ -3,8 +3,6 @@
 use std::sync::Arc;
 
 use lifescope_core::error::Result;
-use lifescope_engine::gpu::Variant;
-use lifescope_engine::{Backend, SharedGpu};
 use lifescope_graphics::gpu::{self, failure};
 use wgpu::{Adapter, Backends, Instance, InstanceDescriptor, Surface};
 use winit::event_loop::OwnedDisplayHandle;
@@ -31,11 +29,10 @@ pub(in crate::app) fn with_adapter<T>(
     among(first).or_else(|_| among(first | last))
 }
 
-/// Returns the devices that step and that draw exports, beside a window on `adapter`. Here they are one.
-pub(in crate::app) fn devices_beside(adapter: &Adapter, variant: Option<Variant>) -> [SharedGpu; 2] {
+/// Returns a function that finds the window's adapter again, for another device.
+pub(in crate::app) fn finder_of(adapter: &Adapter) -> impl Fn() -> Result<Adapter> + use<> {
     let adapter = adapter.clone();
-    let gpu = SharedGpu::new(move || Ok(Backend::on_adapter(&adapter)?.with_variant(variant)));
-    [gpu.clone(), gpu]
+    move || Ok(adapter.clone())
 }
 
 /// A native device tells of its loss by itself.

@@ -6,7 +6,7 @@ mod quirks;
 
 use std::sync::Arc;
 
-pub(super) use adapter::{devices_beside, has_lost_context, with_adapter};
+pub(super) use adapter::{finder_of, has_lost_context, with_adapter};
 pub(super) use file_dialog::ask_for_file;
 use lifescope_window::simulation::Reply;
 use lifescope_window::state::{Action, Editing, Host};

@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use lifescope_core::error::Result;
 use lifescope_core::platform::threads::block_on;
-use lifescope_engine::gpu::Variant;
-use lifescope_engine::{Backend, SharedGpu};
 use lifescope_graphics::gpu::{can_compute, failure};
 use web_sys::OffscreenCanvas;
 use wgpu::{Adapter, Backends, Instance, InstanceDescriptor, RequestAdapterOptions, Surface, SurfaceTarget};
@@ -39,22 +37,17 @@ pub(in crate::app) fn with_adapter<T>(
     with_webgpu().or_else(|_| with_webgl())
 }
 
-/// Returns the devices that step and that draw exports, beside a window on `adapter`.
-pub(in crate::app) fn devices_beside(adapter: &Adapter, _: Option<Variant>) -> [SharedGpu; 2] {
-    if can_compute(adapter) {
-        // A browser's adapter opens only one device, so each needs a new one.
-        let gpu = SharedGpu::new(|| Backend::on_adapter(&request(&start(Backends::BROWSER_WEBGPU), None)?));
-        return [gpu.clone(), gpu];
-    }
-    [SharedGpu::new(|| Err(failure("this browser has no WebGPU"))), SharedGpu::new(webgl_out_of_sight)]
+/// Returns a function that finds the window's adapter again. A browser's adapter opens only one device.
+pub(in crate::app) fn finder_of(adapter: &Adapter) -> fn() -> Result<Adapter> {
+    if can_compute(adapter) { || request(&start(Backends::BROWSER_WEBGPU), None) } else { webgl_out_of_sight }
 }
 
 /// Every device of WebGL's belongs to a canvas.
-fn webgl_out_of_sight() -> Result<Backend> {
+fn webgl_out_of_sight() -> Result<Adapter> {
     let canvas = OffscreenCanvas::new(1, 1).map_err(|_| failure("this browser cannot draw out of sight"))?;
     let instance = start(Backends::GL);
     let surface = instance.create_surface(SurfaceTarget::OffscreenCanvas(canvas)).map_err(failure)?;
-    Backend::on_adapter(&request(&instance, Some(&surface))?)
+    request(&instance, Some(&surface))
 }
 
 fn start(backends: Backends) -> Instance {

@@ -4,7 +4,7 @@ mod adapter;
 pub(super) mod dom;
 mod input;
 
-pub(super) use adapter::{devices_beside, with_adapter};
+pub(super) use adapter::{finder_of, with_adapter};
 pub(super) use dom::{has_lost_context, narrate, open_whole_page, show_address};
 use egui::{OutputCommand, PlatformOutput};
 pub(super) use input::{adapt, add_input, listen};

@@ -40,15 +40,19 @@ pub const GROUPS: [(&str, &[Operation]); 7] = [
 
 pub const RUN: Operation = Operation::new("Run or pause", Icon::Play, |_| Action::ToggleRun).keys(&[plain(Key::Enter)]);
 pub const STEP: Operation =
-    Operation::new("Step", Icon::StepForward, |state| if state.running { Action::ToggleRun } else { Action::Step })
-        .keys(&[plain(Key::Space)])
-        .help("One generation, or pause a run");
+    Operation::new(
+        "Step",
+        Icon::StepForward,
+        |state| if state.document.running { Action::ToggleRun } else { Action::Step },
+    )
+    .keys(&[plain(Key::Space)])
+    .help("One generation, or pause a run");
 pub const STEP_100: Operation =
     Operation::new("Step 100", Icon::ChevronsRight, |_| Action::BigStep).keys(&[plain(Key::Tab)]);
 pub const BACK: Operation = Operation::new("Back", Icon::StepBack, |_| Action::StepBack)
     .keys(&[plain(Key::Backspace)])
     .help("One generation backwards")
-    .only_if(|state| state.status.generation > state.status.span.first);
+    .only_if(|state| state.document.status.generation > state.document.status.span.first);
 pub const RESET: Operation = Operation::new("Reset", Icon::SkipBack, |_| Action::Reset)
     .keys(&[ctrl(Key::R)])
     .help("Back to the last edit, and from there to the start");
@@ -84,10 +88,10 @@ pub const PAN: Operation = Operation::new("Pan", Icon::Hand, |_| Action::SetTool
     .lit_if(|state| uses(state, Tool::Pan));
 pub const UNDO: Operation = Operation::new("Undo", Icon::Undo2, |_| Action::Undo)
     .keys(&[ctrl(Key::Z)])
-    .only_if(|state| state.status.span.can_undo);
+    .only_if(|state| state.document.status.span.can_undo);
 pub const REDO: Operation = Operation::new("Redo", Icon::Redo2, |_| Action::Redo)
     .keys(&[ctrl(Key::Y), ctrl_shift(Key::Z)])
-    .only_if(|state| state.status.span.can_redo);
+    .only_if(|state| state.document.status.span.can_redo);
 pub const CLEAR: Operation = Operation::new("Clear", Icon::Trash2, |_| Action::Clear).help("Kill every cell");
 pub const RANDOM_SOUP: Operation =
     Operation::new("New random soup", Icon::Dices, |_| Action::FillWithSeed(fastrand::u64(..1_000_000)))
@@ -174,11 +178,11 @@ pub const FIT: Operation = Operation::new("Fit", Icon::Fullscreen, |_| Action::N
     .keys(&[Text("f")])
     .help("Show the whole pattern");
 pub const KEEP_FITTED: Operation = Operation::new("Keep it fitted", Icon::Crosshair, |state| {
-    Action::Navigate(Navigation::KeepFitted(!state.viewport.keep_fitted))
+    Action::Navigate(Navigation::KeepFitted(!state.document.viewport.keep_fitted))
 })
 .keys(&[Text("t")])
 .help("Follow the pattern as it moves and grows")
-.lit_if(|state| state.viewport.keep_fitted);
+.lit_if(|state| state.document.viewport.keep_fitted);
 pub const ACTIVITY: Operation =
     Operation::new("Activity view", Icon::Flame, |state| Action::ShowActivity(!state.show_activity))
         .keys(&[Text("a")])
@@ -279,11 +283,11 @@ fn uses(state: &State, tool: Tool) -> bool {
 }
 
 fn has_ghost(state: &State) -> bool {
-    state.painting.ghost.is_some()
+    state.document.painting.ghost.is_some()
 }
 
 fn has_selection(state: &State) -> bool {
-    state.painting.selection.is_some()
+    state.document.painting.selection.is_some()
 }
 
 pub fn holds_something(state: &State) -> bool {

@@ -11,15 +11,16 @@ const MAX_LINES: usize = 200;
 
 /// The box is always the same height, so that the list does not move under the pointer.
 pub(super) fn show(ui: &mut Ui, state: &State, stamping: &mut bool) {
-    let metadata = &state.setup.metadata;
+    let metadata = &state.document.setup.metadata;
     let lines = metadata.author.iter().chain(&metadata.comments).map(String::as_str).take(MAX_LINES);
-    let (name, text) = match (metadata.name.clone().or(state.setup.file_name()), Vec::from_iter(lines).join("\n")) {
-        (None, text) if text.is_empty() => (
-            "Pick a pattern".into(),
-            "Or draw your own: drag on the cells to paint, and with the right button to erase.".into(),
-        ),
-        (name, text) => (name.unwrap_or("Unnamed pattern".into()), text),
-    };
+    let (name, text) =
+        match (metadata.name.clone().or(state.document.setup.file_name()), Vec::from_iter(lines).join("\n")) {
+            (None, text) if text.is_empty() => (
+                "Pick a pattern".into(),
+                "Or draw your own: drag on the cells to paint, and with the right button to erase.".into(),
+            ),
+            (name, text) => (name.unwrap_or("Unnamed pattern".into()), text),
+        };
     let height = (ui.available_height() / 8.0).clamp(46.0, 110.0);
     Frame::new().fill(style::BASE).corner_radius(style::RADIUS).inner_margin(10).show(ui, |ui| {
         ui.set_width(ui.available_width());

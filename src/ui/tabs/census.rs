@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         primary(ui, "Take census").emits(actions, Action::Count(Counting::TakeCensus));
         ui.button("Settle, then count").emits(actions, Action::Count(Counting::SettleFirst));
     });
-    let Some(census) = &state.objects.census else {
+    let Some(census) = &state.document.objects.census else {
         return note(ui, "Separates the cells into objects, and counts each kind. Point at an object to see its name.");
     };
     let total: u64 = census.kinds.iter().map(|kind| kind.count).sum();
@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         ui.button("Show the unsettled").emits(actions, Action::Navigate(Navigation::FlyTo(Rect::spanning(cell, cell))));
     }
     let remark_on = |kind: &KindCount| {
-        let visit = state.objects.visit.as_ref().filter(|visit| visit.apgcode == kind.apgcode)?;
+        let visit = state.document.objects.visit.as_ref().filter(|visit| visit.apgcode == kind.apgcode)?;
         let which = if (kind.places.len() as u64) < kind.count { "the first " } else { "" };
         Some(format!("{} of {which}{}", grouped(visit.index + 1), grouped(kind.places.len())))
     };

@@ -2,7 +2,7 @@
 
 use egui::{Align2, FontId, Rect, Ui, Vec2, vec2};
 use lifescope_core::colour::{Colour, Palette, THEMES};
-use lifescope_graphics::render::Colouring;
+use lifescope_core::presentation::Colouring;
 use lifescope_window::storage::Settings;
 
 use crate::ui::style;

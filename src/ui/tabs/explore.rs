@@ -9,13 +9,13 @@ use crate::ui::widgets::{Emit, field, field_pair, note, section};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     section(ui, "The pattern");
-    if let Some(bounds) = state.status.census.bounds {
+    if let Some(bounds) = state.document.status.census.bounds {
         let size = format!("{} × {}", grouped(bounds.width()), grouped(bounds.height()));
         note(ui, format!("{size} cells, from ({}, {})", bounds.left, bounds.top));
     } else {
         note(ui, "No cell is alive.");
     }
-    let fitted = state.viewport.keep_fitted;
+    let fitted = state.document.viewport.keep_fitted;
     ui.checkbox(&mut fitted.clone(), "Keep it fitted (T)")
         .emits(actions, Action::Navigate(Navigation::KeepFitted(!fitted)));
 

@@ -71,7 +71,7 @@ fn view_marks(ui: &mut Ui, state: &State, forms: &mut Forms) {
         for (mark, end) in forms.marked_views.iter_mut().zip(["first", "last"]) {
             let text = if mark.is_some() { format!("Unmark {end} view") } else { format!("Mark {end} view") };
             if ui.add_sized(size, Button::new(text).selected(mark.is_some())).clicked() {
-                *mark = mark.xor(Some(state.viewport.camera));
+                *mark = mark.xor(Some(state.document.viewport.camera));
             }
         }
     });

@@ -94,7 +94,7 @@ fn file_row(ui: &mut Ui, state: &State, browser: &Browser, entry: &Entry, action
         paint_text(ui, &name, words, 13.5, ink, 1);
         paint_text(ui, &lines.join(" "), words.with_min_y(words.top() + 18.0), 11.5, style::MUTED, 3);
     };
-    let is_open = state.setup.opened_file.as_deref() == Some(&name);
+    let is_open = state.document.setup.opened_file.as_ref() == Some(&path);
     let response = flat_button(ui, &name, vec2(ui.available_width(), FILE_HEIGHT), true, is_open, face);
     let action =
         if state.forms.stamping { Action::Edit(Editing::PickUp(SourceKind::File(path))) } else { Action::Open(path) };

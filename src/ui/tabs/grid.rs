@@ -2,7 +2,7 @@
 
 use egui::{Slider, Ui};
 use lifescope_core::grid::Edges;
-use lifescope_engine::{EngineChoice, EngineKind};
+use lifescope_simulator::{EngineChoice, EngineKind};
 use lifescope_window::state::{Action, Forms, State};
 
 use crate::ui::Actions;
@@ -58,12 +58,12 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
         if ui.button("Apply").clicked() || entered {
             actions.push(Action::ApplyGrid);
         }
-        note(ui, format!("Now: {}", state.setup.topology));
+        note(ui, format!("Now: {}", state.document.setup.topology));
     });
 
     section(ui, "Engine");
-    let chosen = match state.setup.engine {
-        _ if state.setup.is_automatic => EngineChoice::Auto,
+    let chosen = match state.document.setup.engine {
+        _ if state.document.setup.is_automatic => EngineChoice::Auto,
         EngineKind::Gpu => EngineChoice::Gpu,
         EngineKind::Cpu => EngineChoice::Cpu,
         EngineKind::HashLife => EngineChoice::HashLife,
@@ -72,5 +72,5 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     if let Some(engine) = choice(ui, chosen, &ENGINES) {
         actions.push(Action::SetEngine(engine));
     }
-    note(ui, &state.setup.hardware);
+    note(ui, &state.document.setup.hardware);
 }

@@ -30,7 +30,7 @@ pub(super) struct Kind<'a> {
 
 /// Returns the place in `kinds` of one that was clicked.
 pub(super) fn show(ui: &mut Ui, state: &State, kinds: &[Kind], rule: &Rule, actions: &mut Actions) -> Option<usize> {
-    let order = state.objects.order;
+    let order = state.document.objects.order;
     sorting_row(ui, order, actions);
     let total = kinds.iter().map(|kind| kind.count).sum();
     let mut rows = Vec::from_iter(kinds.iter().enumerate().map(|(index, kind)| Row::new(index, kind, rule, total)));

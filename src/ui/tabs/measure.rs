@@ -14,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         .emits(actions, Action::ShowCounts(!state.show_counts));
     legend_entry(ui, style::colour(Fate::BIRTH_COLOUR), "Is born in the next generation");
     legend_entry(ui, style::colour(Fate::DEATH_COLOUR), "Dies in the next generation");
-    if state.show_counts && state.pictures.view.forecast.is_none() {
+    if state.show_counts && state.document.pictures.view.forecast.is_none() {
         note(ui, "Zoom in to see them.");
     }
 
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
     note(ui, "While it shows, a run pauses for every sample, and so starts more slowly.");
 
     section(ui, "What does it do?");
-    let subject = if state.painting.selection.is_some() { "selection" } else { "pattern" };
+    let subject = if state.document.painting.selection.is_some() { "selection" } else { "pattern" };
     primary(ui, &format!("Identify the {subject} (I)")).emits(actions, Action::Identify);
     note(ui, "Follows a copy, and tells whether it dies, settles, oscillates, flies or is a gun, a puffer or a rake.");
     ui.button("Run until it settles").emits(actions, Action::Settle);

@@ -99,7 +99,7 @@ fn gallery(ui: &mut Ui, cards: &[Card], state: &State, forms: &mut Forms, action
     for row in cards.chunks(COLUMNS) {
         ui.horizontal(|ui| {
             for card in row {
-                let is_loaded = state.setup.metadata.name.as_deref() == Some(card.name);
+                let is_loaded = state.document.setup.metadata.name.as_deref() == Some(card.name);
                 let response = tile(ui, card.name, size, is_loaded, |ui, rect| thumbnail(ui, rect, card, state));
                 let open = Action::Load(card.content.clone());
                 let stamp = Action::Edit(Editing::PickUp(card.content.clone()));
@@ -134,7 +134,7 @@ fn menu(
 fn naming_row(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     ui.horizontal(|ui| {
         let Some((path, name)) = &mut forms.renaming else {
-            let verb = if state.painting.selection.is_some() { "Keep selection" } else { "Keep pattern" };
+            let verb = if state.document.painting.selection.is_some() { "Keep selection" } else { "Keep pattern" };
             let entered = field(ui, "Name", &mut forms.preset_name, 104.0);
             if ui.button(verb).clicked() || entered {
                 actions.push(Action::Edit(Editing::Keep));

@@ -12,7 +12,7 @@ use crate::ui::widgets::{Emit, field, note, percent, primary, section, share_of_
 use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
-    let rule = &state.setup.rule;
+    let rule = &state.document.setup.rule;
     let own_name = rule.as_table().map_or("Your own rule", |table| &table.name);
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -68,7 +68,7 @@ fn a_huge_tree_is_erased_brought_back_stepped_and_saved() {
     let mut desktop = Desktop::open(&file.display().to_string());
     desktop.wait_until_idle();
     let field = desktop.colours();
-    desktop.xdotool("key ctrl+a sleep 0.5 key Delete sleep 0.5 key Escape");
+    desktop.one_by_one(&["key ctrl+a", "key Delete", "key Escape"]);
     desktop.wait_until("it was erased", |desktop| desktop.colours().iter().all(|&colour| colour == [0x10; 3]));
     desktop.xdotool("key ctrl+z Tab");
     desktop.wait_until("it was back", |desktop| desktop.colours() == field);
@@ -91,7 +91,7 @@ fn a_paste_is_turned_stepped_undone_copied_back_and_saved() {
     assert!(desktop.xclip(&format!("-in {}", post.display())).stdout(Stdio::null()).status().unwrap().success());
     desktop.point_at((20, 20), "key ctrl+v");
     desktop.wait_until_idle();
-    desktop.xdotool("key r click 1 sleep 0.5 key Escape mousemove 1200 150");
+    desktop.one_by_one(&["key r click 1", "key Escape mousemove 1200 150"]);
     let turned = [(19, 19), (19, 20), (21, 20), (19, 21), (20, 21)];
     desktop.expect(&turned);
     desktop.xdotool("key Tab");
@@ -114,13 +114,14 @@ fn a_paste_is_turned_stepped_undone_copied_back_and_saved() {
 #[test]
 #[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
 fn a_drawing_its_preset_and_the_settings_outlive_a_kill() {
-    const KEEP: &str = "mousemove 275 302 click 1";
+    const KEEP: &str = "275 302";
     const RESTORE: &str = "mousemove 665 107 click 1";
     let mut desktop = Desktop::open(EMPTY_PLANE);
     desktop.wait_until_idle();
-    desktop.xdotool("key o sleep 0.5");
+    desktop.one_by_one(&["key o"]);
     desktop.point_at((20, 20), "mousedown 1");
-    desktop.point_at((29, 24), &format!("mouseup 1 sleep 0.5 {KEEP}"));
+    desktop.point_at((29, 24), "mouseup 1");
+    desktop.click(KEEP);
     let settings = desktop.folder.path().join("lifescope/settings.toml");
     desktop.wait_until("all was written", |desktop| {
         ["presets", "recovery"].map(|folder| desktop.count_files(folder)) == [1, 1] && settings.exists()
@@ -139,15 +140,21 @@ fn a_drawing_its_preset_and_the_settings_outlive_a_kill() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics adapter"]
 fn tron_is_steered_by_real_keys_and_gives_the_universe_back() {
-    let mut desktop = Desktop::open(&format!("tron {EMPTY_PLANE} --arena classic --bots 0"));
-    let [player, heard, settings] =
-        ["pacat", "heard", "lifescope/settings.toml"].map(|name| desktop.folder.path().join(name));
-    fs::write(&player, "#!/bin/sh\nexec /bin/cat >heard\n").unwrap();
-    fs::set_permissions(&player, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
-    desktop.wait_until("the rider showed", |desktop| desktop.colours().contains(&[0xff, 0, 0xff]));
+    let install_player = |home: &Path| {
+        fs::write(home.join("pacat"), "#!/bin/sh\nexec /bin/cat >heard\n").unwrap();
+        fs::set_permissions(home.join("pacat"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    };
+    let mut desktop = Desktop::open_with(&format!("tron {EMPTY_PLANE} --arena classic --bots 0"), None, install_player);
+    let [heard, settings] = ["heard", "lifescope/settings.toml"].map(|name| desktop.folder.path().join(name));
+    desktop.wait_until("the first round had ended unsteered", |_| {
+        fs::read_to_string(&settings).is_ok_and(|text| text.contains("best_classic"))
+    });
+
+    // The program is held while the keys are sent, so it gets them all before the countdown ends.
     // Reversing is ignored, and both turns are taken from the start: a square up, and then 59 to the right wall.
-    // That beats the first round too, in case it has ended unsteered.
+    desktop.signal("-STOP");
     desktop.xdotool("key r Left Up Right");
+    desktop.signal("-CONT");
     desktop.wait_until("the score was kept", |_| {
         fs::read_to_string(&settings).is_ok_and(|text| text == "best_classic = 60\nversion = 1\n")
     });
@@ -171,6 +178,7 @@ fn tron_is_steered_by_real_keys_and_gives_the_universe_back() {
 fn it_opens_running_and_survives_any_window_size() {
     let mut desktop = Desktop::open("");
     for change in ["windowsize 8300 300", "windowsize 17000 40", "windowsize 1 1", "windowunmap --sync"] {
+        // The pause only makes it likely that a frame is drawn at this size.
         desktop.xdotool(&format!("search --name Lifescope {change} sleep 0.5"));
         desktop.xdotool("search --name Lifescope windowsize 1280 800 windowmap --sync");
         for _ in 0..2 {
@@ -198,8 +206,8 @@ fn a_window_too_tall_for_the_monitor_opens_within_it() {
 fn a_drawing_outlives_the_loss_of_either_device_or_both() {
     let [window_device, engine_device] = [0, 1];
     for lost in [&[engine_device][..], &[window_device], &[window_device, engine_device]] {
-        let driver = Driver::build();
-        let mut desktop = Desktop::open_with(&format!("{EMPTY_PLANE} --engine gpu"), Some(&driver));
+        let driver = Driver::new();
+        let mut desktop = Desktop::open_with(&format!("{EMPTY_PLANE} --engine gpu"), Some(&driver), |_| {});
         desktop.wait_until_idle();
         let glider = [(6, 5), (7, 6), (5, 7), (6, 7), (7, 7)];
         glider.iter().for_each(|&cell| desktop.point_at(cell, "click 1"));
@@ -224,7 +232,7 @@ fn a_signal_closes_the_window_and_keeps_the_latest_edit() {
     desktop.wait_until_idle();
     desktop.point_at((6, 5), "click 1 mousemove 1200 150");
     desktop.expect(&[(6, 5)]);
-    Command::new("kill").arg(desktop.program.0.id().to_string()).status().unwrap();
+    desktop.signal("-TERM");
     assert!(desktop.program.0.wait().unwrap().success());
     assert_eq!(desktop.count_files("recovery"), 1);
 }

@@ -13,7 +13,7 @@ fn future(desktop: &Desktop) -> Vec<(i32, i32)> {
 fn an_eater_is_nudged_into_the_stream_of_a_gun() {
     let mut desktop = Desktop::open("--preset gosper-glider-gun");
     desktop.find("stamp eater");
-    desktop.xdotool("mousemove 945 495 sleep 0.5 key shift+Right Left Left shift+Left");
+    desktop.one_by_one(&["mousemove 945 495", "key shift+Right Left Left shift+Left"]);
     // The hand slips a little as it clicks.
     desktop.click("957 500");
     desktop.xdotool("key Escape");
@@ -28,7 +28,9 @@ fn two_gliders_make_the_block_that_the_future_shows() {
     let mut desktop = Desktop::open(EMPTY_PLANE);
     desktop.find("stamp glider");
     desktop.point_at((20, 20), "click 1");
-    desktop.point_at((29, 20), "sleep 0.5 key x Down Down Down Down period");
+    desktop.point_at((29, 20), "");
+    desktop.wait_until_idle();
+    desktop.xdotool("key x Down Down Down Down period");
     let block = [(25, 28), (26, 28), (25, 29), (26, 29)];
     desktop.wait_until("the future was a block", |desktop| future(desktop) == block);
     desktop.xdotool("key d Escape Tab mousemove 1200 150");
@@ -47,7 +49,9 @@ fn a_selection_is_shrunk_nudged_stepped_and_pasted_with_xor() {
     }
     desktop.xdotool("key m");
     desktop.point_at((5, 5), "mousedown 1");
-    desktop.point_at((15, 25), "sleep 0.3 mousemove 550 250 mouseup 1");
+    desktop.point_at((15, 25), "");
+    desktop.wait_until_idle();
+    desktop.xdotool("mousemove 550 250 mouseup 1");
     desktop.wait_until_idle();
     desktop.xdotool("key k");
     desktop.wait_until_idle();
@@ -59,7 +63,7 @@ fn a_selection_is_shrunk_nudged_stepped_and_pasted_with_xor() {
 
     desktop.point_at((11, 21), "key ctrl+v");
     desktop.wait_until_idle();
-    desktop.xdotool("key v sleep 0.5 key v sleep 0.5 click 1 key Escape mousemove 1200 150");
+    desktop.one_by_one(&["key v", "key v", "click 1 key Escape mousemove 1200 150"]);
     desktop.expect(&[(19, 8), (19, 9), (19, 10), (11, 19), (11, 22)]);
 }
 

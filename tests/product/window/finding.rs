@@ -64,6 +64,6 @@ fn a_find_of_a_search_is_opened_counted_and_flown_to() {
     }
     desktop.wait_until_idle();
     // A blinker is now in the middle of the canvas.
-    desktop.xdotool("key m mousemove 815 387 mousedown 1 sleep 0.3 mousemove 831 403 mouseup 1");
+    desktop.one_by_one(&["key m mousemove 815 387 mousedown 1", "mousemove 831 403 mouseup 1"]);
     desktop.copy_until("it was a blinker", |text| text.ends_with("\n3o!\n") || text.ends_with("\no$o$o!\n"));
 }

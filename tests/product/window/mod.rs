@@ -1,4 +1,6 @@
 //! The real window under Xvfb, driven by xdotool and judged by its pixels.
+//!
+//! A test waits only for what lasts. On a busy machine it would miss a state that passes by itself, such as a countdown.
 
 mod basics;
 mod building;
@@ -7,9 +9,12 @@ mod links;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::Child;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
+
+use lifescope_testing::{HUNG, wait_until};
 
 use super::lost_device::Driver;
 use super::*;
@@ -22,7 +27,22 @@ const CELLS_IN_VIEW: i32 = 40;
 
 const EMPTY_PLANE: &str = "--soup 0 --size 1x1 --edges open";
 
+/// The window never waits longer than this before it shows what it has been told.
+const LONGEST_TIMER: Duration = Duration::from_millis(150);
+
 struct Running(Child);
+
+impl Running {
+    /// If every thread is asleep, this counts how often they have fallen asleep.
+    fn naps(&self) -> Option<u64> {
+        let naps_of = |thread: std::io::Result<fs::DirEntry>| {
+            let status = fs::read_to_string(thread.ok()?.path().join("status")).ok()?;
+            let field = |name: &str| status.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
+            field("State:")?.starts_with('S').then_some(field("voluntary_ctxt_switches:")?.parse::<u64>().ok()?)
+        };
+        fs::read_dir(format!("/proc/{}/task", self.0.id())).ok()?.map(naps_of).sum()
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -33,18 +53,20 @@ impl Drop for Running {
 
 struct Desktop {
     program: Running,
-    _server: Running,
+    server: Running,
     display: String,
     folder: tempfile::TempDir,
 }
 
 impl Desktop {
     fn open(arguments: &str) -> Self {
-        Self::open_with(arguments, None)
+        Self::open_with(arguments, None, |_| {})
     }
 
-    fn open_with(arguments: &str, driver: Option<&Driver>) -> Self {
+    /// `prepare` is given the home folder before the program starts.
+    fn open_with(arguments: &str, driver: Option<&Driver>, prepare: impl FnOnce(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
+        prepare(folder.path());
         let mut server = Command::new("Xvfb");
         server
             .args("-displayfd 1 -screen 0 1280x800x24 -nolisten tcp -nocursor -noreset -fbdir".split(' '))
@@ -52,8 +74,7 @@ impl Desktop {
         let mut server =
             Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let mut desktop =
-            Self { program: Self::launch(arguments, &display, &folder, driver), _server: server, display, folder };
+        let mut desktop = Self { program: Self::launch(arguments, &display, &folder, driver), server, display, folder };
         desktop.wait_for_window();
         desktop
     }
@@ -70,17 +91,19 @@ impl Desktop {
         Running(program.env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap())
     }
 
+    fn shows_anything(&self) -> bool {
+        self.colours().iter().any(|&colour| colour != [0; 3])
+    }
+
     fn wait_for_window(&mut self) {
-        self.wait_until("the canvas is drawn", |desktop| desktop.colours().contains(&[0x10; 3]));
+        self.wait_until("the window was drawn", Self::shows_anything);
         self.xdotool("search --name Lifescope windowfocus --sync");
     }
 
     fn kill_and_open_again(&mut self, arguments: &str) {
         self.program.0.kill().unwrap();
         self.program.0.wait().unwrap();
-        while self.colours().contains(&[0x10; 3]) {
-            sleep(Duration::from_millis(50));
-        }
+        wait_until("the window was gone", || !self.shows_anything());
         self.program = Self::launch(arguments, &self.display, &self.folder, None);
         self.wait_for_window();
     }
@@ -99,6 +122,18 @@ impl Desktop {
         paths
             .filter(|entry| entry.as_ref().unwrap().path().extension().is_some_and(|ending| ending == "lifescope"))
             .count()
+    }
+
+    /// Does the same as [`xdotool`](Self::xdotool) with each part, and lets the window catch up in between.
+    fn one_by_one(&mut self, parts: &[&str]) {
+        for part in parts {
+            self.xdotool(part);
+            self.wait_until_idle();
+        }
+    }
+
+    fn signal(&self, name: &str) {
+        assert!(Command::new("kill").args([name, &self.program.0.id().to_string()]).status().unwrap().success());
     }
 
     fn xdotool(&self, commands: &str) -> String {
@@ -139,7 +174,7 @@ impl Desktop {
         let started = Instant::now();
         while !holds(self) {
             assert!(self.program.0.try_wait().unwrap().is_none(), "the program ended before {what}");
-            assert!(started.elapsed() < Duration::from_secs(240), "hung before {what}: {:?}", self.live_cells());
+            assert!(started.elapsed() < HUNG, "hung before {what}: {:?}", self.live_cells());
             sleep(Duration::from_millis(50));
         }
     }
@@ -148,17 +183,12 @@ impl Desktop {
         self.wait_until(&format!("the cells were {cells:?}"), |desktop| desktop.live_cells() == cells);
     }
 
-    /// The processor time that the program has used, in ticks.
-    fn ticks(&self) -> u64 {
-        let status = fs::read_to_string(format!("/proc/{}/stat", self.program.0.id())).unwrap();
-        status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
-    }
-
+    /// A thread that waits for a processor is not asleep, so this holds however busy the machine is.
     fn wait_until_idle(&mut self) {
-        self.wait_until("it used no processor time", |desktop| {
-            let before = desktop.ticks();
-            sleep(Duration::from_secs(1));
-            desktop.ticks() == before
+        self.wait_until("it had nothing left to do", |desktop| {
+            let before = desktop.program.naps();
+            sleep(LONGEST_TIMER);
+            before.is_some() && desktop.server.naps().is_some() && desktop.program.naps() == before
         });
     }
 
@@ -186,7 +216,7 @@ impl Desktop {
     fn copy_until(&mut self, what: &str, holds: impl Fn(&str) -> bool) -> String {
         let mut text = String::new();
         self.wait_until(what, |desktop| {
-            desktop.xdotool("key ctrl+c sleep 0.3");
+            desktop.xdotool("key ctrl+c");
             text = String::from_utf8(desktop.xclip("-out").output().unwrap().stdout).unwrap();
             holds(&text)
         });

@@ -1,4 +1,4 @@
-//! Writes a file completely or not at all, and tells why that failed. Imports only `error` and `platform`.
+//! Writes a file completely or not at all, and tells why that failed.
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -20,7 +20,7 @@ impl WriteError {
     pub fn for_file(self, path: &Path) -> Error {
         match self {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Error::OutputClosed,
-            Self::Output(error) => cannot_write(path, &error),
+            Self::Output(error) => Error::cannot_write(path, &error),
             Self::Source(error) => error,
         }
     }
@@ -41,8 +41,4 @@ pub fn write_atomically(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Wr
 /// Does the same for contents that another program writes, to the file whose name it is given.
 pub fn write_atomically_by_name(path: &Path, contents: impl FnOnce(&Path) -> WriteResult) -> Result<()> {
     write_whole_by_name(path, contents).map_err(|error| error.for_file(path))
-}
-
-pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
-    Error::File(format!("cannot write {}: {cause}", path.display()))
 }

@@ -3,5 +3,5 @@
 mod atomic;
 mod destination;
 
-pub use atomic::{WriteError, WriteResult, cannot_write, write_atomically, write_atomically_by_name};
+pub use atomic::{WriteError, WriteResult, write_atomically, write_atomically_by_name};
 pub use destination::{Destination, is_same_file};

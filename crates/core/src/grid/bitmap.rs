@@ -10,6 +10,7 @@ pub fn bit_span(start: i64, end: i64) -> u64 {
 }
 
 /// Lists the positions of the set bits, lowest first.
+#[inline]
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = i64> {
     std::iter::from_fn(move || {
         if word == 0 {
@@ -30,6 +31,7 @@ pub struct Bitmap<'a> {
 }
 
 impl<'a> Bitmap<'a> {
+    #[inline]
     pub fn area(&self) -> Rect {
         let height = self.words.len() / self.words_per_row;
         Rect::new(self.corner.x, self.corner.y, 64 * self.words_per_row as i64, height as i64)
@@ -48,6 +50,7 @@ impl<'a> Bitmap<'a> {
     }
 
     /// Returns the smallest rectangle around the live cells.
+    #[inline]
     pub fn bounds(&self) -> Option<Rect> {
         let rows = self.words.chunks(self.words_per_row);
         let top = rows.clone().position(|row| row.iter().any(|&word| word != 0))?;

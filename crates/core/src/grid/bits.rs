@@ -19,16 +19,19 @@ pub struct Bits {
 }
 
 impl Bits {
+    #[inline]
     pub fn contains(&self, point: Point) -> bool {
         self.word_at(point) >> (point.x & 63) & 1 == 1
     }
 
     /// Returns the word that holds `point`.
+    #[inline]
     pub fn word_at(&self, point: Point) -> u64 {
         self.blocks.get(&(point.y >> 6, point.x >> 6)).map_or(0, |rows| rows[(point.y & 63) as usize])
     }
 
     /// Returns the rows of the block that holds `point`.
+    #[inline]
     pub fn block_at(&self, point: Point) -> [u64; SIDE as usize] {
         self.blocks.get(&(point.y >> 6, point.x >> 6)).map_or([0; SIDE as usize], |rows| **rows)
     }
@@ -43,6 +46,7 @@ impl Bits {
     }
 
     /// Sets `length` cells from `start` rightward, and returns whether any was set before.
+    #[inline]
     pub fn insert_run(&mut self, start: Point, length: i64) -> bool {
         let last_x = start.x + length - 1;
         let mut overlaps = false;
@@ -74,6 +78,7 @@ impl Bits {
     }
 
     /// Adds the live cells of `bitmap` that lie within `clip`.
+    #[inline]
     pub fn insert_bitmap(&mut self, bitmap: Bitmap, clip: Rect) {
         let Some(area) = bitmap.area().intersection(clip) else { return };
         for key in area.in_units_of(SIDE, SIDE).points() {

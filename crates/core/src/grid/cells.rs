@@ -76,7 +76,10 @@ impl Cells {
     pub fn iter(&self) -> impl Iterator<Item = Point> + '_ {
         self.live.words().flat_map(|(at, word)| set_bits(word).map(move |bit| Point::new(at.x + bit, at.y)))
     }
+}
 
+#[doc(hidden)]
+impl Cells {
     /// From each bit of the states, lowest first.
     pub fn from_planes(mut planes: Vec<Bits>) -> Self {
         let (first, higher) = planes.split_first_mut().expect("a state has a bit");
@@ -107,6 +110,7 @@ impl Cells {
     }
 
     /// Brings `length` cells to life, from `start` rightward.
+    #[inline]
     pub fn insert_run(&mut self, start: Point, length: i64) {
         self.set(Run { start, length, state: 1 });
     }
@@ -116,6 +120,7 @@ impl Cells {
         self.live.insert_word(start, word);
     }
 
+    #[inline]
     pub fn set(&mut self, run: Run) {
         let overlapped = self.live.insert_run(run.start, run.length);
         if overlapped && !self.marks.is_empty() {

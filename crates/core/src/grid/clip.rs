@@ -2,14 +2,20 @@
 
 use super::{Bits, Cells, Mirror, Rect};
 
+/// A way to turn or flip cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
+    /// A quarter turn to the right.
     Clockwise,
+    /// A quarter turn to the left.
     Anticlockwise,
+    /// Left and right change places.
     LeftRight,
+    /// Top and bottom change places.
     UpDown,
 }
 
+#[doc(hidden)]
 impl Turn {
     /// Lists the mirrors that make this turn, one after the other.
     pub fn mirrors(self) -> &'static [Mirror] {

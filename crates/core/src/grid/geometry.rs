@@ -57,10 +57,14 @@ impl Rect {
     }
 
     /// Whether `point` lies inside.
+    #[inline]
     pub fn contains(&self, point: Point) -> bool {
         (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
     }
+}
 
+#[doc(hidden)]
+impl Rect {
     /// Returns the smallest rectangle that holds both cells.
     pub fn spanning(a: Point, b: Point) -> Self {
         Self::new(a.x, a.y, 1, 1).union(Self::new(b.x, b.y, 1, 1))
@@ -81,10 +85,12 @@ impl Rect {
         [Point::new(left, top), Point::new(right, top), Point::new(right, bottom), Point::new(left, bottom)]
     }
 
+    #[inline]
     pub fn encloses(&self, other: Self) -> bool {
         self.union(other) == *self
     }
 
+    #[inline]
     pub fn intersection(&self, other: Self) -> Option<Self> {
         let shared = Self {
             left: self.left.max(other.left),
@@ -95,6 +101,7 @@ impl Rect {
         (shared.left < shared.right && shared.top < shared.bottom).then_some(shared)
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self {
             left: self.left.min(other.left),
@@ -108,6 +115,7 @@ impl Rect {
         Self::new(self.left + dx, self.top + dy, self.width(), self.height())
     }
 
+    #[inline]
     pub fn grown(&self, margin: i64) -> Self {
         let width = self.width() + 2 * margin;
         let height = self.height() + 2 * margin;
@@ -115,6 +123,7 @@ impl Rect {
     }
 
     /// Returns the boxes of `width` by `height` cells, counted from the origin, that this one touches.
+    #[inline]
     pub fn in_units_of(&self, width: i64, height: i64) -> Self {
         Self {
             left: self.left.div_euclid(width),

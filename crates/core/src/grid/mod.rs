@@ -1,4 +1,4 @@
-//! Coordinates, topologies and packed cells. Knows nothing of rules, files, wgpu or egui.
+//! Coordinates, topologies and packed cells. They know no rule.
 
 mod bitmap;
 mod bits;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bits, Cells};
 
+/// How a paste meets the cells that are there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PasteMode {
@@ -18,6 +19,7 @@ pub enum PasteMode {
     And,
 }
 
+#[doc(hidden)]
 impl PasteMode {
     pub const ALL: [Self; 4] = [Self::Or, Self::Copy, Self::Xor, Self::And];
 

@@ -52,8 +52,10 @@ pub struct SoupSymmetry {
 }
 
 impl SoupSymmetry {
+    /// No symmetry, which Catagolue calls C1.
     pub const NONE: Self = Self::ALL[0];
 
+    /// Every symmetry that a search can have.
     pub const ALL: [Self; 20] = {
         use Diagonal::{FromAbove, FromBelow, Transposed, Unchanged};
         use Layout::{Four, Oblong, One, Reflected, Turned};
@@ -83,7 +85,10 @@ impl SoupSymmetry {
             named("1x256", Oblong(1)),
         ]
     };
+}
 
+#[doc(hidden)]
+impl SoupSymmetry {
     /// Returns an area that holds any of its soups.
     pub fn area(self) -> Rect {
         let side = SIDE as i64;

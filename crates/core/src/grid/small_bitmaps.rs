@@ -20,11 +20,13 @@ pub struct SmallBitmaps {
 }
 
 impl SmallBitmaps {
+    #[inline]
     pub fn clear(&mut self) {
         self.places.clear();
         self.rows.clear();
     }
 
+    #[inline]
     pub fn push(&mut self, corner: Point, rows: &[u64]) {
         let Some(first) = rows.iter().position(|&row| row != 0) else { return };
         let last = rows.iter().rposition(|&row| row != 0).unwrap_or(first);
@@ -40,6 +42,7 @@ impl SmallBitmaps {
         self.places.push(Place { left: corner.x, bounds, rows: start..self.rows.len() });
     }
 
+    #[inline]
     pub fn add(&mut self, bitmap: Bitmap) {
         for column in 0..bitmap.words_per_row {
             let rows = Vec::from_iter(bitmap.words.iter().skip(column).step_by(bitmap.words_per_row).copied());
@@ -48,6 +51,7 @@ impl SmallBitmaps {
     }
 
     /// Lists each bitmap with the smallest rectangle around its cells.
+    #[inline]
     pub fn with_bounds(&self) -> impl Iterator<Item = (Bitmap<'_>, Rect)> {
         self.places.iter().map(|Place { left, bounds, rows }| {
             (
@@ -57,6 +61,7 @@ impl SmallBitmaps {
         })
     }
 
+    #[inline]
     pub fn bitmaps(&self) -> impl Iterator<Item = Bitmap<'_>> {
         self.with_bounds().map(|(bitmap, _)| bitmap)
     }

@@ -22,6 +22,7 @@ impl Trajectory {
         self.shift != Point::default()
     }
 
+    #[inline]
     pub fn moved(&self, dx: i64, dy: i64) -> Self {
         Self { sweep: self.sweep.moved(dx, dy), ..*self }
     }

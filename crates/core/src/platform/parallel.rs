@@ -1,24 +1,23 @@
-//! Shares work out among threads, and stops it. Imports only `error` and `platform`.
+//! Shares work out among threads.
 //!
 //! With one thread, rayon is left out. Handing small jobs to another thread takes longer than doing them, and in a
 //! browser a thread that waits within rayon would leave it jobs on a suspended stack.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
-use crate::platform::threads::{wait_while_hidden, yield_now};
+use crate::platform::threads::lock;
 
 pub fn all_cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
 /// Does `work` on all cores. The results are in the order of the items.
-pub fn map_on_all_cores<T: Send, R: Send>(
+pub(crate) fn map_on_all_cores<T: Send, R: Send>(
     items: impl Iterator<Item = T>,
     work: impl Fn(T) -> R + Send + Sync,
 ) -> Vec<R> {
@@ -29,11 +28,20 @@ pub fn map_on_all_cores<T: Send, R: Send>(
     }
 }
 
-/// Fails once another thread has set `flag`. In a browser, this is also where long work rests while the page is hidden.
-pub fn stop_if(flag: &AtomicBool) -> Result<()> {
-    yield_now();
-    wait_while_hidden();
-    if flag.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+/// Starts each number of threads only once. Clones share the threads.
+#[derive(Clone, Default)]
+pub struct ThreadPools(Arc<Mutex<Vec<Threads>>>);
+
+impl ThreadPools {
+    pub fn get(&self, count: NonZeroUsize) -> Result<Threads> {
+        let mut pools = lock(&self.0);
+        if let Some(threads) = pools.iter().find(|threads| threads.count() == count.get()) {
+            return Ok(threads.clone());
+        }
+        let threads = Threads::new(count)?;
+        pools.push(threads.clone());
+        Ok(threads)
+    }
 }
 
 /// A chosen number of threads. Clones share them.

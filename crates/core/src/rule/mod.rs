@@ -1,4 +1,4 @@
-//! Rules in their three families, and what each is compiled to. Knows nothing of grids, folders, wgpu or egui.
+//! Rules in their three families, and what each is compiled to. They know no grid.
 
 mod arrangement;
 mod circuit;
@@ -50,8 +50,6 @@ impl Rule {
     /// Conway's Life, B3/S23.
     pub const LIFE: Self = Self(Family::Square(SquareRule::LIFE));
 
-    pub const MAX_STATES: u16 = 256;
-
     /// Reads the text of a `.rule` file, whose `@RULE` line gives the name.
     pub fn from_file_text(text: &str) -> Result<Self> {
         RuleFile::parse("the rule file", text, 1).compile()
@@ -65,6 +63,11 @@ impl Rule {
             Family::Table(rule) => rule.lookup.states(),
         }
     }
+}
+
+#[doc(hidden)]
+impl Rule {
+    pub(crate) const MAX_STATES: u16 = 256;
 
     pub fn family(&self) -> &Family {
         &self.0

@@ -11,6 +11,7 @@ pub struct Variation {
     pub rule: Rule,
 }
 
+#[doc(hidden)]
 impl Rule {
     /// A table has no variations.
     pub fn variations(&self) -> Vec<Variation> {

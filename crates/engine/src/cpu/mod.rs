@@ -27,7 +27,7 @@ pub(super) use block::{BlockScratch, BlockStepper};
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Point, Soup};
 use lifescope_core::memory::{MemoryBudget, Reservation};
-use lifescope_core::platform::parallel::{Threads, all_cores};
+use lifescope_core::platform::parallel::{ThreadPools, Threads, all_cores};
 use lifescope_core::platform::threads::yield_now;
 use lifescope_core::rule::{Effort, Rule, SquareRule};
 use pass::{Pass, Task};
@@ -73,7 +73,13 @@ pub(super) struct CpuStore {
 }
 
 impl CpuStore {
-    pub fn new(options: CpuOptions, rule: &Rule, effort: Effort, budget: &MemoryBudget) -> Result<Self> {
+    pub fn new(
+        options: CpuOptions,
+        rule: &Rule,
+        effort: Effort,
+        budget: &MemoryBudget,
+        pools: &ThreadPools,
+    ) -> Result<Self> {
         let planes = rule.planes();
         let stepper = Stepper::new(options.isa, rule, effort);
         // Where each thread needs much memory, fewer are used than would take a quarter of the budget.
@@ -87,7 +93,7 @@ impl CpuStore {
             planes,
             isa: options.isa,
             stepper,
-            threads: Threads::new(threads)?,
+            threads: pools.get(threads)?,
             _scratch: scratch,
             outcomes: Vec::new(),
         })

@@ -34,12 +34,12 @@ impl Row {
 
     /// Converts from the plain layout, which has words of 64 consecutive cells.
     #[inline]
-    pub fn from_plain(words: [u64; 8]) -> Self {
+    pub(crate) fn from_plain(words: [u64; 8]) -> Self {
         Self(interleave(words))
     }
 
     #[inline]
-    pub fn to_plain(self) -> [u64; 8] {
+    pub(crate) fn to_plain(self) -> [u64; 8] {
         deinterleave(self.0)
     }
 
@@ -63,7 +63,7 @@ impl Row {
 
     /// Cell x of the result is cell x + `OFFSET` of this row. `OFFSET` is a multiple of 8.
     #[inline(always)]
-    pub fn starting_at<const OFFSET: i64>(mut self) -> Self {
+    pub(crate) fn starting_at<const OFFSET: i64>(mut self) -> Self {
         for word in &mut self.0 {
             *word = if OFFSET < 0 { *word << (-OFFSET / 8) } else { *word >> (OFFSET / 8) };
         }

@@ -28,7 +28,7 @@ impl Side {
     }
 
     /// Makes room for more tiles, and returns whether there was enough memory.
-    pub fn add_slab(&mut self) -> bool {
+    pub(crate) fn add_slab(&mut self) -> bool {
         let Some(slab) = new_slab(TILES_PER_SLAB * self.planes * size_of::<Rows>()) else { return false };
         self.slabs.push(slab);
         true

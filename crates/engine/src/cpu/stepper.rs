@@ -37,7 +37,7 @@ impl Stepper {
     }
 
     /// Returns the memory that each thread works in, where that is more than a few rows.
-    pub fn bytes_per_thread(&self) -> u64 {
+    pub(crate) fn bytes_per_thread(&self) -> u64 {
         match self {
             Self::Circuits(_) | Self::SmallSquare(_) => 0,
             Self::Table(_) => TableKernel::BYTES_PER_THREAD,
@@ -46,7 +46,7 @@ impl Stepper {
     }
 
     /// Returns how many jobs one thread takes at a time, at most.
-    pub fn jobs_at_once(&self) -> usize {
+    pub(crate) fn jobs_at_once(&self) -> usize {
         let Self::Range(kernel) = self else { return 1 };
         let [across, down] = most_tiles_in_region(PAYLOAD, kernel.margin());
         (across * down) as usize

@@ -73,7 +73,7 @@ impl<'a> Strip<'a> {
     }
 
     /// Returns the tile's planes as they are before the pass.
-    pub fn old_planes(&self) -> &[Rows] {
+    pub(crate) fn old_planes(&self) -> &[Rows] {
         self.around[1][1]
     }
 
@@ -83,7 +83,7 @@ impl<'a> Strip<'a> {
     }
 
     /// Returns the cells of the tile and its halo that are not beyond a dead edge.
-    pub fn within_walls(&self) -> Rect {
+    pub(crate) fn within_walls(&self) -> Rect {
         let margin = |is_edge: bool| if self.walled && is_edge { 0 } else { HALO };
         Rect {
             left: self.valid.left - margin(self.rim.west),

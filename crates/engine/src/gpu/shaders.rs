@@ -64,6 +64,13 @@ impl Kernel {
 
     pub fn source(self, variant: Variant, pieces: usize, rule: &KernelRule) -> String {
         let planes = if matches!(self, Self::Read(Reading::Plane(_))) { 1 } else { rule.planes };
+        let laid_out = |source: Wgsl| {
+            source
+                .set("HALO_BITS", format!("{}u", variant.halo_bits()))
+                .set("PIECES", format!("{pieces}u"))
+                .set("PLANES", format!("{planes}u"))
+                .unroll("PIECE", pieces)
+        };
         let source = match self {
             Self::Step(kind) => kind.source(variant, rule),
             Self::Gather => StepKind::default().source(variant, rule),
@@ -73,20 +80,15 @@ impl Kernel {
             Self::Decide { is_odd } => StepKind { starts_odd: is_odd, ..StepKind::default() }.source(variant, rule),
             Self::Compare => Wgsl::load("query/compare", &[]),
             Self::Population => Wgsl::load("query/population", &[]),
-            Self::Fill | Self::Paint | Self::Copy => Wgsl::load("edit/edit", &[]),
+            // An edit goes over one plane at a time, so it has no planes to unroll.
+            Self::Fill | Self::Paint | Self::Copy => return laid_out(Wgsl::load("edit/edit", &[])).finish(),
             Self::Census | Self::Read(Reading::Plane(_)) => Wgsl::load("query/survey", &[]),
             Self::Read(Reading::Layer(layer)) | Self::Sample(layer) => {
                 Wgsl::load("query/survey", &[]).set("ACTIVITY", layer == Layer::Activity)
             }
             Self::Digest => Wgsl::load("query/digest", &[]),
         };
-        source
-            .set("HALO_BITS", format!("{}u", variant.halo_bits()))
-            .set("PIECES", format!("{pieces}u"))
-            .set("PLANES", format!("{planes}u"))
-            .unroll("PLANE", planes)
-            .unroll("PIECE", pieces)
-            .finish()
+        laid_out(source).unroll("PLANE", planes).finish()
     }
 }
 

@@ -5,7 +5,7 @@ use super::step_shaders::StepKind;
 use super::*;
 
 /// Every kernel, with every value of each of its switches.
-pub fn every_kernel_source() -> Vec<String> {
+pub(crate) fn every_kernel_source() -> Vec<String> {
     let nvidia = Variant::for_card(Vendor::Nvidia);
     let variants = [
         Variant::SOFTWARE,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use lifescope_core::error::{Error, Result};
-use lifescope_core::files::{cannot_write, write_atomically};
+use lifescope_core::files::write_atomically;
 use serde::{Deserialize, Serialize};
 use wgpu::AdapterInfo;
 
@@ -27,7 +27,7 @@ impl TuningFile {
     /// The one in the user's cache folder.
     pub fn find() -> Result<Self> {
         let cache =
-            dirs::cache_dir().ok_or_else(|| Error::File("there is no cache folder to keep the result in".into()))?;
+            dirs::cache_dir().ok_or_else(|| Error::file(None, "there is no cache folder to keep the result in"))?;
         Ok(Self::at(cache.join("lifescope").join("tuning.json")))
     }
 
@@ -40,7 +40,7 @@ impl TuningFile {
     }
 
     /// The stored variant, unless there is none or it could not have come from a measurement.
-    pub fn variant_for(&self, info: &AdapterInfo) -> Option<Variant> {
+    pub(crate) fn variant_for(&self, info: &AdapterInfo) -> Option<Variant> {
         let variant = self.read().remove(&key(info))?;
         let is_sound = Variant::DEPTHS.contains(&variant.depth)
             && (1..=1 << 24).contains(&variant.threads)
@@ -53,7 +53,7 @@ impl TuningFile {
         let mut contents = StoredTuning { version: VERSION, variants: self.read() };
         contents.variants.insert(key(info), variant);
         if let Some(folder) = self.path.parent() {
-            std::fs::create_dir_all(folder).map_err(|error| cannot_write(&self.path, &error))?;
+            std::fs::create_dir_all(folder).map_err(|error| Error::cannot_write(&self.path, &error))?;
         }
         write_atomically(&self.path, |file| {
             Ok(serde_json::to_writer_pretty(file, &contents).map_err(std::io::Error::from)?)

@@ -99,14 +99,14 @@ impl Variant {
         self.depth.div_ceil(4)
     }
 
-    pub fn tile_width(&self) -> i64 {
+    pub(crate) fn tile_width(&self) -> i64 {
         128 - 8 * i64::from(self.halo_bits())
     }
 
     /// How many rows each thread steps, when a dispatch has `awake_rows` in all its tiles.
     ///
     /// Each thread repeats `2 * depth` rows of halo, so it takes as many rows as still fill the hardware.
-    pub fn rows_per_thread(&self, awake_rows: u64) -> u32 {
+    pub(crate) fn rows_per_thread(&self, awake_rows: u64) -> u32 {
         let tile_height = TILE_HEIGHT as u32;
         let (fewest, most) = if self.software { (tile_height / 2, tile_height) } else { (16, tile_height / 2) };
         let fills_the_hardware = |rows: u32| {

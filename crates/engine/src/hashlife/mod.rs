@@ -57,7 +57,7 @@ pub(super) struct HashLife {
 
 impl HashLife {
     /// Fails, and says why, unless it can run this rule on this topology.
-    pub fn check_runs(topology: Topology, rule: &Rule) -> Result<()> {
+    pub(crate) fn check_runs(topology: Topology, rule: &Rule) -> Result<()> {
         if topology != Topology::OPEN {
             return Err(invalid!(
                 "HashLife runs only on the open plane, and not on a {topology}: a square's future there depends on \
@@ -97,7 +97,7 @@ impl HashLife {
     }
 
     /// A forest never shrinks. So while the cells would fit in tiles too, it leaves room for them to go there.
-    pub fn leave_room_for_tiles(&mut self) {
+    pub(crate) fn leave_room_for_tiles(&mut self) {
         let limit = self.tree.forest.budget().limit();
         let tiles = (2.0 * bytes_as_tiles(&self.tree)) as u64;
         self.tree.forest.leave(limit / 8 + if tiles <= limit / 2 { tiles } else { 0 });
@@ -107,7 +107,7 @@ impl HashLife {
         &self.tree
     }
 
-    pub fn tree_mut(&mut self) -> &mut Tree {
+    pub(crate) fn tree_mut(&mut self) -> &mut Tree {
         &mut self.tree
     }
 }

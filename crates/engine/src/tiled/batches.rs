@@ -129,7 +129,7 @@ impl<S: Store> Tiled<S> {
         let generation = stop - (stop - self.counters.generation) % self.stride;
         if request.wants_sample_of(generation) {
             let population = self.census().await?.population;
-            self.counters.samples.push(Sample::new(generation, population.into()));
+            self.counters.samples.push(Sample::new(generation, population));
         }
         self.counters.arrive_at(generation);
         Ok(())
@@ -250,7 +250,7 @@ impl<S: Store> Tiled<S> {
         if let Some(counts) = batch.counts {
             let sleeping = counts.sleeping.await?.population;
             for (generation, awake) in counts.generations.into_iter().zip(findings.populations) {
-                self.counters.samples.push(Sample::new(generation, (sleeping + awake).into()));
+                self.counters.samples.push(Sample::new(generation, sleeping + u128::from(awake)));
             }
         }
         if let Some(round) = batch.ended_round {

@@ -40,9 +40,9 @@ impl Tile {
 pub struct Direction(usize, usize);
 
 impl Direction {
-    pub const NORTH: Self = Self(0, 1);
+    pub(crate) const NORTH: Self = Self(0, 1);
     pub const SOUTH: Self = Self(2, 1);
-    pub const WEST: Self = Self(1, 0);
+    pub(crate) const WEST: Self = Self(1, 0);
     pub const EAST: Self = Self(1, 2);
 }
 

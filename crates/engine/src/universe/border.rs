@@ -25,7 +25,7 @@ impl Universe {
 
             let generation = self.generation();
             if request.wants_sample_of(generation) {
-                let population = self.census()?.exact_population;
+                let population = self.census()?.population;
                 self.counters_mut().samples.push(Sample::new(generation, population));
             }
             if clock.since(started) >= request.budget {

@@ -77,7 +77,7 @@ impl Universe {
     }
 
     /// Makes HashLife hold `tree` in this generation. It keeps the futures that it has worked out.
-    pub fn rewind_to(&mut self, tree: &Tree, generation: u64) -> Result<()> {
+    pub(crate) fn rewind_to(&mut self, tree: &Tree, generation: u64) -> Result<()> {
         self.add_tree(tree, Some(Tree::AREA), &mut |_| Ok(()))?;
         self.set_generation(generation);
         Ok(())

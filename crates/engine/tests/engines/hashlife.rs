@@ -77,7 +77,7 @@ fn a_gun_makes_a_glider_every_thirty_generations_for_ages() {
     let periods = 1 << 55;
     let mut universe = preset_on(&Backend::hashlife(), "gosper-glider-gun");
     universe.advance(30 * periods).unwrap();
-    assert_eq!(universe.census().unwrap().population, 36 + 5 * periods);
+    assert_eq!(universe.census().unwrap().population, 36 + 5 * u128::from(periods));
     assert!(matches!(universe.digest(), Err(Error::TooLarge(_))));
     assert!(matches!(universe.read(Rect::EVERYTHING), Err(Error::TooLarge(_))));
     assert!(universe.read(Rect::centred(1000, 1000)).unwrap().population() > 36);

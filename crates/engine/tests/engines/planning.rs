@@ -33,7 +33,7 @@ fn samples_are_the_populations_on_the_way(backend: &Backend) {
             }
             let sample = |generation: u64| {
                 reference.advance(generation - reference.generation()).unwrap();
-                Sample::new(generation, reference.census().unwrap().exact_population)
+                Sample::new(generation, reference.census().unwrap().population)
             };
             let expected = (first..=500).step_by(every as usize).filter(|&generation| generation > 0).map(sample);
             assert_eq!(universe.take_samples(), Vec::from_iter(expected), "every {every} from {first}");

@@ -1,7 +1,7 @@
 //! Well-known patterns that travel inside the program.
 
 mod catalogue;
-mod showing;
+mod presentation;
 mod soups;
 
 use std::fmt;
@@ -10,7 +10,6 @@ pub use catalogue::PRESETS;
 use lifescope_core::error::{Result, invalid};
 use lifescope_core::grid::Cells;
 use lifescope_core::text::{grouped, names};
-pub use showing::{Showing, Speed};
 pub use soups::{SOUP_PRESETS, SoupPreset};
 
 use super::{Metadata, Pattern, Reader};
@@ -120,7 +119,7 @@ impl Preset {
     }
 
     pub fn cells(&self) -> Cells {
-        Pattern::collect(self.bare_reader()).expect("presets are tested").cells
+        Pattern::collect(self.bare_reader()).expect("presets are tested").cells().clone()
     }
 
     pub fn reader(&self) -> Reader<'static> {

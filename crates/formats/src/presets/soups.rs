@@ -1,9 +1,8 @@
 //! Soups that show off an engine, a family of rules or a grid. Only the window offers them.
 
 use lifescope_core::grid::Edges;
-
-use super::Speed::{Accelerating, PerSecond, Unlimited};
-use super::{Showing, Speed};
+use lifescope_core::presentation::Speed::{Accelerating, PerSecond, Unlimited};
+use lifescope_core::presentation::{Presentation, Speed};
 
 #[derive(Debug, PartialEq)]
 pub struct SoupPreset {
@@ -18,8 +17,8 @@ pub struct SoupPreset {
 }
 
 impl SoupPreset {
-    pub fn showing(&self) -> Showing {
-        Showing { speed: self.speed, room: 0, follows: false }
+    pub fn presentation(&self) -> Presentation {
+        Presentation { speed: Some(self.speed), room: Some(0), ..Presentation::default() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Adapters, devices, readback and shader assembly. Knows nothing of cells, engines or egui.
+//! Adapters, devices and readback.
 
 mod adapters;
 mod checked_queue;

@@ -3,25 +3,10 @@
 use std::sync::Arc;
 
 use lifescope_core::grid::Picture;
-use serde::{Deserialize, Serialize};
+use lifescope_core::presentation::Colouring;
 
 /// A trail starts at a strength of 255, and loses this much in each generation.
 const TRAIL_DECAY: u8 = 6;
-
-/// The numbers are those of `COLOURING` in `shaders/render/canvas.wgsl`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Colouring {
-    /// Live cells all alike
-    #[default]
-    Flat = 0,
-    /// By how long a cell has lived
-    Age = 1,
-    /// With a fading glow where cells have been
-    Trails = 2,
-    /// With births and deaths marked
-    Changes = 3,
-}
 
 pub struct Afterimage {
     colouring: Colouring,

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use lifescope_core::colour::{Colour, Palette};
+use lifescope_core::presentation::Colouring;
 use lifescope_core::rule::Rule;
-
-use crate::render::Colouring;
 
 /// A dying cell fades from the first of these strengths to the second.
 const DYING_GLOW: [f32; 2] = [0.65, 0.08];
@@ -39,7 +38,7 @@ impl Appearance {
     }
 
     /// Returns the colours in which densities, the background and lines are drawn under `rule`.
-    pub fn palette_for(&self, rule: &Rule) -> Palette {
+    pub(crate) fn palette_for(&self, rule: &Rule) -> Palette {
         let background = self.colour_of(rule, 0);
         // State 1 of a table is no more alive than the others, but it is sure to show on the table's background.
         let keeps_live_colour = rule.as_table().is_some() && background == self.palette.dead;

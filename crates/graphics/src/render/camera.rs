@@ -1,6 +1,7 @@
 //! The mapping between cells and the pixels of the canvas.
 
 use lifescope_core::grid::{Frame, MAX_COORDINATE, Point, Rect};
+use lifescope_core::presentation::ViewRect;
 
 /// A position in physical pixels from the canvas's top-left corner, or a size in pixels.
 pub type Pixel = [f64; 2];
@@ -19,14 +20,6 @@ const MAX_LEANING_SAMPLES: f64 = 8000.0;
 /// Makes a motion start and end gently. Both shares run from 0 to 1.
 pub fn eased(share: f64) -> f64 {
     share * share * (3.0 - 2.0 * share)
-}
-
-/// What a camera shows, in terms that suit a canvas of any size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ViewRect {
-    pub middle: Point,
-    /// This many cells would fit across the canvas, and down it. Neither is 0.
-    pub span: [u64; 2],
 }
 
 /// The camera says where the canvas looks. Its position is a whole cell plus a fraction, which is as
@@ -236,7 +229,7 @@ impl Camera {
     }
 
     /// Returns how many columns and rows from the canvas's corner the corner of a cell is.
-    pub fn cells_to(&self, point: Point) -> [f64; 2] {
+    pub(crate) fn cells_to(&self, point: Point) -> [f64; 2] {
         let point = [point.x, point.y];
         [0, 1].map(|axis| (point[axis] - self.cell[axis]) as f64 - self.fraction[axis])
     }

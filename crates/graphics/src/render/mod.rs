@@ -1,4 +1,4 @@
-//! Turns a picture of densities into pixels. Knows nothing of engines, winit or egui.
+//! Turns a picture of densities into pixels.
 
 mod afterimage;
 mod appearance;
@@ -12,9 +12,9 @@ mod view;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use afterimage::{Afterimage, Colouring};
+pub use afterimage::Afterimage;
 pub use appearance::Appearance;
-pub use camera::{Camera, Pixel, ViewRect, eased};
+pub use camera::{Camera, Pixel, eased};
 use lifescope_core::colour::Colour;
 use lifescope_core::grid::{Picture, Rect};
 use lifescope_core::rule::Rule;

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Edges, Soup, Topology};
 use lifescope_core::rule::Rule;
-use lifescope_engine::{Backend, CheckpointSchedule, StepRequest, Universe};
+use lifescope_engine::{CheckpointSchedule, StepRequest, Universe};
+
+use crate::Context;
 
 /// The window steps for this long between looks at its commands.
 const SLICE: Duration = Duration::from_millis(10);
@@ -13,7 +15,8 @@ const SLICE: Duration = Duration::from_millis(10);
 const STRIDES_TO_GOAL: u64 = 1 << 16;
 
 /// Steps a soup for `time`, in slices as the window does, and says in a line what checkpoints took of it.
-pub fn share_for_checkpoints(backend: &Backend, side: u64, time: Duration) -> Result<String> {
+pub fn share_for_checkpoints(context: &Context, side: u64, time: Duration) -> Result<String> {
+    let backend = context.first_backend(None)?;
     let topology = Topology::new(side, side, Edges::Wrap)?;
     let mut universe = Universe::new(&backend.clone().without_sleep(), topology, &Rule::LIFE)?;
     universe.fill(&Soup::new(topology.extent(), 0.5, super::SEED)?)?;
@@ -29,7 +32,8 @@ pub fn share_for_checkpoints(backend: &Backend, side: u64, time: Duration) -> Re
         universe.advance_toward(StepRequest::new(goal, SLICE))?;
         let slice = slice_started.elapsed();
         stepping += slice;
-        let took_checkpoint = checkpoint_schedule.after(slice, &mut universe)?.is_some();
+        let took_checkpoint =
+            checkpoint_schedule.is_due_after(slice, &universe) && checkpoint_schedule.take(&mut universe)?.is_some();
         if took_checkpoint {
             count += 1;
             if started.elapsed() >= time {

@@ -1,6 +1,4 @@
 //! The comparison of engines behind `lifescope bench`, the Compare panel and `benches/`.
-//!
-//! May import `engine` and the layers below it. Knows nothing of winit or egui.
 
 mod baseline;
 mod history;
@@ -15,9 +13,9 @@ use std::time::Duration;
 
 use baseline::Baseline;
 pub use history::share_for_checkpoints;
-use lifescope_core::error::{Error, ProgressFn, Result, invalid};
+use lifescope_core::error::{Error, Result, invalid};
 use lifescope_core::grid::{Edges, Soup, Topology};
-use lifescope_core::platform::parallel::all_cores;
+use lifescope_core::progress::Progress;
 use lifescope_core::rule::Rule;
 use lifescope_core::sorting::sort_by_key;
 pub use lifescope_engine::simulated_card::{CardUse, Workload};
@@ -26,6 +24,8 @@ pub use report::{Measurement, Report};
 pub use tuning::Tuning;
 pub use vector_widths::rates_by_instruction_set;
 use web_time::Instant;
+
+use crate::Context;
 
 /// A default run measures grids of these sizes.
 pub const DEFAULT_SIZES: [[u64; 2]; 4] = [[256, 256], [1024, 1024], [4096, 4096], [16384, 16384]];
@@ -128,14 +128,24 @@ pub struct Plan {
     pub rule: Rule,
     pub threads: NonZeroUsize,
     /// This holds the GPU, or why there is none.
-    pub gpu: Result<Backend>,
+    gpu: Result<Backend>,
+    progress: Progress,
 }
 
 impl Plan {
-    /// Plans Life at the default sizes, on all cores and the given GPU.
-    pub fn new(gpu: Result<Backend>) -> Self {
-        let threads = all_cores();
-        Self { sizes: DEFAULT_SIZES.into(), rule: Rule::LIFE, threads, gpu }
+    /// Plans Life at the default sizes, on the threads and the GPU of `context`.
+    pub fn new(context: &Context) -> Self {
+        Self::on(context, context.gpu())
+    }
+
+    fn on(context: &Context, gpu: Result<Backend>) -> Self {
+        Self {
+            sizes: DEFAULT_SIZES.into(),
+            rule: Rule::LIFE,
+            threads: context.threads(),
+            gpu,
+            progress: context.progress().clone(),
+        }
     }
 
     /// Adds a grid larger than the default ones, if the adapter needs one to be full.
@@ -173,7 +183,7 @@ impl Plan {
     }
 
     /// Climbs the ladder at each size. `update` gets the report whenever it has grown.
-    pub fn run(&self, on_progress: ProgressFn, mut update: impl FnMut(&Report)) -> Result<Report> {
+    pub fn run(&self, mut update: impl FnMut(&Report)) -> Result<Report> {
         let mut report = Report::new(self);
         let steps = (self.sizes.len() * Rung::LADDER.len()) as f64;
         for (size_index, &size) in self.sizes.iter().enumerate() {
@@ -181,9 +191,10 @@ impl Plan {
             let mut witness = witness.ok_or_else(|| invalid!("the CPU engine did not start"))?;
             for (rung_index, rung) in Rung::LADDER.into_iter().enumerate() {
                 let share = (size_index * Rung::LADDER.len() + rung_index) as f64 / steps;
-                on_progress(share)?;
+                self.progress.report(share)?;
                 let Some(mut contender) = self.contender(rung, size)? else { continue };
-                let measurement = measure(rung, size, &mut *contender, &mut *witness, &mut || on_progress(share))?;
+                let measurement =
+                    measure(rung, size, &mut *contender, &mut *witness, &mut || self.progress.report(share))?;
                 report.measurements.push(measurement);
                 update(&report);
             }
@@ -264,7 +275,7 @@ fn agree(rung: Rung, generations: u64, contender: &mut dyn Contender, witness: &
     let digest = contender.digest()?;
     let expected = witness.digest()?;
     if digest != expected {
-        return Err(Error::Invalid(format!(
+        return Err(Error::invalid(format!(
             "the engines disagree after {generations} generations: {} gives digest {digest:016x} and cpu {expected:016x}",
             rung.key()
         )));

@@ -1,16 +1,16 @@
 //! Finds the fastest kernel for an adapter by timing several on a grid that fills it.
 
 use std::fmt;
-use std::sync::Arc;
 
-use lifescope_core::error::{ProgressFn, Result, invalid};
+use lifescope_core::error::{Result, invalid};
 use lifescope_core::rule::Basis;
 use lifescope_core::text::metric;
 use lifescope_engine::Backend;
-use lifescope_engine::gpu::Variant;
-use lifescope_graphics::gpu::{Gpu, describe};
+use lifescope_engine::gpu::{TuningFile, Variant};
+use lifescope_graphics::gpu::describe;
 
 use super::{Plan, Rung, measure, side_that_fills};
+use crate::Context;
 
 /// A rival must win by more than the noise.
 const MARGIN: f64 = 1.03;
@@ -35,7 +35,8 @@ const CHANGES: [fn(&mut Variant); 9] = [
 ];
 
 pub struct Tuning {
-    pub best: Variant,
+    file: TuningFile,
+    best: Variant,
     adapter: String,
     side: u64,
     /// Each variant that was tried is kept with its cell updates a second.
@@ -43,12 +44,14 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Fails if any variant's cells differ from the CPU engine's.
-    pub fn measure(gpu: &Arc<Gpu>, on_progress: ProgressFn) -> Result<Self> {
+    /// Later runs on this adapter use the fastest variant. It fails if any variant's cells differ from the CPU engine's.
+    pub fn measure_and_store(context: &Context) -> Result<Self> {
+        let file = TuningFile::find()?;
+        let gpu = context.device()?;
         let default = Variant::default_for(&gpu.info);
         let side = side_that_fills(&Backend::on_gpu(gpu.clone(), default));
         let contender = |rung: Rung, variant: Variant| {
-            let plan = Plan::new(Ok(Backend::on_gpu(gpu.clone(), variant)));
+            let plan = Plan::on(context, Ok(Backend::on_gpu(gpu.clone(), variant)));
             plan.contender(rung, [side, side])?.ok_or_else(|| invalid!("the {} engine did not start", rung.key()))
         };
         let mut witness = contender(Rung::Cpu, default)?;
@@ -56,11 +59,14 @@ impl Tuning {
         let best = climb(default, |variant| {
             let share = trials.len() as f64 / CHANGES.len() as f64;
             let mut rival = contender(Rung::Gpu, variant)?;
-            let rate = measure(Rung::Gpu, [side, side], &mut *rival, &mut *witness, &mut || on_progress(share))?.median;
+            let rate =
+                measure(Rung::Gpu, [side, side], &mut *rival, &mut *witness, &mut || context.progress().report(share))?
+                    .median;
             trials.push((variant, rate));
             Ok(rate)
         })?;
-        Ok(Self { best, adapter: describe(&gpu.info), side, trials })
+        file.store(&gpu.info, best)?;
+        Ok(Self { file, best, adapter: describe(&gpu.info), side, trials })
     }
 }
 
@@ -100,6 +106,6 @@ impl fmt::Display for Tuning {
                 metric(rate)
             )?;
         }
-        Ok(())
+        writeln!(out, "\nThe marked kernel is stored in {}. Delete that to go back.", self.file.path().display())
     }
 }

@@ -11,25 +11,34 @@ use super::CensusOptions;
 use super::catalogue::{Kind, Object, SHORT_PERIOD};
 use super::field::Rim;
 
+/// The objects of one kind in a census.
 #[derive(Clone, Debug, PartialEq)]
 pub struct KindCount {
+    /// The code that Catagolue knows the kind by, such as `xs4_33`.
     pub apgcode: String,
+    /// The generations after which it repeats.
     pub period: u64,
+    /// How many there are.
     pub count: u64,
     /// These are the bounds of the first few. There is always one.
     pub places: Vec<Rect>,
 }
 
+/// The objects that a pattern is made of.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inventory {
     kinds: BTreeMap<String, KindCount>,
     places_kept: usize,
+    #[doc(hidden)]
     pub spaceships: Vec<Trajectory>,
     /// All other objects stay within this area.
+    #[doc(hidden)]
     pub resting_area: Option<Rect>,
     /// If it was asked for, this has the area within which each of those stays.
+    #[doc(hidden)]
     pub resting_sweeps: Option<Vec<Rect>>,
     /// These cells are in no object.
+    #[doc(hidden)]
     pub unsettled: Bits,
     /// This many more cells lean on a wall, and would not last without it, or lie at a twisted edge.
     pub cells_on_edges: u64,
@@ -37,6 +46,37 @@ pub struct Inventory {
     pub longest_period: u64,
 }
 
+impl Inventory {
+    /// Lists the kinds, commonest first.
+    pub fn kinds(&self) -> Vec<&KindCount> {
+        let mut kinds = Vec::from_iter(self.kinds.values());
+        sort_by_key(&mut kinds, |kind| std::cmp::Reverse(kind.count));
+        kinds
+    }
+
+    /// The number of objects.
+    pub fn total(&self) -> u64 {
+        self.kinds.values().map(|kind| kind.count).sum()
+    }
+
+    /// Returns the period of all objects together.
+    pub fn period(&self) -> u64 {
+        common_period(self.kinds.values().map(|kind| kind.period))
+    }
+
+    /// Whether every cell is in an object.
+    pub fn is_settled(&self) -> bool {
+        self.unsettled.block_count() == 0
+    }
+
+    /// One of the cells that are in no object.
+    pub fn first_unsettled(&self) -> Option<Point> {
+        let (start, word) = self.unsettled.words().next()?;
+        Some(Point::new(start.x + i64::from(word.trailing_zeros()), start.y))
+    }
+}
+
+#[doc(hidden)]
 impl Inventory {
     pub(super) fn new(options: CensusOptions) -> Self {
         Self {
@@ -51,22 +91,6 @@ impl Inventory {
         }
     }
 
-    /// Lists the kinds, commonest first.
-    pub fn kinds(&self) -> Vec<&KindCount> {
-        let mut kinds = Vec::from_iter(self.kinds.values());
-        sort_by_key(&mut kinds, |kind| std::cmp::Reverse(kind.count));
-        kinds
-    }
-
-    pub fn total(&self) -> u64 {
-        self.kinds.values().map(|kind| kind.count).sum()
-    }
-
-    /// Returns the period of all objects together.
-    pub fn period(&self) -> u64 {
-        common_period(self.kinds.values().map(|kind| kind.period))
-    }
-
     /// Returns about the memory that it takes.
     pub(super) fn bytes(&self) -> u64 {
         let kind_bytes =
@@ -75,15 +99,6 @@ impl Inventory {
         let listed =
             self.kinds.values().map(kind_bytes).sum::<usize>() + size_of_val(&self.spaceships[..]) + sweep_bytes;
         listed as u64 + self.unsettled.bytes()
-    }
-
-    pub fn is_settled(&self) -> bool {
-        self.unsettled.block_count() == 0
-    }
-
-    pub fn first_unsettled(&self) -> Option<Point> {
-        let (start, word) = self.unsettled.words().next()?;
-        Some(Point::new(start.x + i64::from(word.trailing_zeros()), start.y))
     }
 
     pub fn unsettled_in_words(&self) -> Option<String> {

@@ -3,7 +3,7 @@
 //! The cells are stepped a few generations, and those that ever live make the **envelope**. Its connected parts are
 //! **clusters**. A cluster that repeats on its own is split into the **objects** that do not need each other.
 //!
-//! May import `grid` and `rule`. Knows nothing of engines, files, wgpu or egui.
+//! It needs no engine.
 
 mod apgcode;
 mod ash;

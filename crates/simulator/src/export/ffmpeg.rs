@@ -28,7 +28,7 @@ fn start_ffmpeg(draft: &Path, [width, height]: [u32; 2], rate: u16, complaints: 
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.spawn().map_err(|cause| {
-        Error::File(format!("MP4 needs ffmpeg, which did not start ({cause}): install it, or use .gif"))
+        Error::file(None, format!("MP4 needs ffmpeg, which did not start ({cause}): install it, or use .gif"))
     })
 }
 

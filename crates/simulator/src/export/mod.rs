@@ -1,6 +1,6 @@
 //! Records a universe as a picture or a film, through the window's own fragment shader.
 //!
-//! May import `engine`, `measure` and `render`. Needs no display, and knows nothing of winit or egui.
+//! It needs no display.
 
 mod counts;
 mod encoders;
@@ -14,7 +14,8 @@ pub use encoders::Medium;
 use lifescope_core::error::{ProgressFn, Result, invalid};
 use lifescope_core::grid::Rect;
 use lifescope_core::platform::threads::block_on;
-use lifescope_engine::{Backend, Layer, Universe};
+use lifescope_engine::{Layer, Universe};
+use lifescope_graphics::gpu::Gpu;
 use lifescope_graphics::render::{Afterimage, Appearance, Camera, Offscreen, Pictures, Scene, eased};
 use tracking::Track;
 
@@ -28,22 +29,15 @@ const BYTES_PER_PIXEL: u64 = 16;
 /// This is filmed where nothing lives.
 const VIEW_OF_NOTHING: Rect = Rect::centred(64, 64);
 
-/// How the view of a film is chosen.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Framing {
-    /// One view shows the whole grid, or on the open plane everywhere that the pattern goes.
-    Everything,
-    /// Each view is fitted to the pattern as it moves and grows.
-    Fitted,
-    /// The view glides from the film's camera to `last`, and on top of that may move along with the pattern.
-    Given { last: Camera, follows: bool },
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Film {
-    /// The camera's size is that of a frame.
-    pub camera: Camera,
-    pub framing: Framing,
+    /// The width and the height of a frame, in pixels.
+    pub size: [f64; 2],
+    /// The view glides from the first of these to the second. Without them, it shows the whole grid, or on the open
+    /// plane everywhere that the pattern goes.
+    pub views: Option<[Camera; 2]>,
+    /// Whether the view moves along with the pattern. Without `views`, it is also fitted to it in each frame.
+    pub follows: bool,
     pub appearance: Appearance,
     pub shows_activity: bool,
     /// Neighbour counts are drawn in the frames that are close enough.
@@ -59,11 +53,10 @@ impl Film {
 
     /// Returns a single picture of everything, which is this many pixels wide and high.
     pub fn picture(size: [f64; 2], appearance: Appearance) -> Self {
-        let mut camera = Camera::default();
-        camera.resize(size);
         Self {
-            camera,
-            framing: Framing::Everything,
+            size,
+            views: None,
+            follows: false,
             appearance,
             shows_activity: false,
             shows_counts: false,
@@ -73,31 +66,38 @@ impl Film {
         }
     }
 
+    /// Returns a camera of a frame's size.
+    pub fn camera(&self) -> Camera {
+        let mut camera = Camera::default();
+        camera.resize(self.size);
+        camera
+    }
+
     /// Does the same as [`record`](Self::record), and leaves `universe` as it is.
-    pub fn record_copy(
+    pub(crate) fn record_copy(
         &self,
         universe: &mut Universe,
-        drawing_backend: &Backend,
+        gpu: &Arc<Gpu>,
         path: &Path,
         on_progress: ProgressFn,
     ) -> Result<()> {
         if self.frames == 1 {
-            return self.record(universe, drawing_backend, path, on_progress);
+            return self.record(universe, gpu, path, on_progress);
         }
-        self.record(&mut universe.copied(on_progress)?, drawing_backend, path, on_progress)
+        self.record(&mut universe.copied(on_progress)?, gpu, path, on_progress)
     }
 
-    /// Steps `universe` to the last frame. `drawing_backend` has the adapter that draws.
-    pub fn record(
+    /// Steps `universe` to the last frame.
+    pub(crate) fn record(
         &self,
         universe: &mut Universe,
-        drawing_backend: &Backend,
+        gpu: &Arc<Gpu>,
         path: &Path,
         on_progress: ProgressFn,
     ) -> Result<()> {
         let medium = Medium::for_path(path)?;
         medium.check_rate(self.frames_per_second)?;
-        let size = self.camera.size().map(|side| side as u32);
+        let size = self.size.map(|side| side as u32);
         if !size.iter().all(|&side| (1..=MAX_SIDE).contains(&side.into())) {
             return Err(invalid!("a frame cannot be {}x{}: sides run from 1 to {MAX_SIDE} pixels", size[0], size[1]));
         }
@@ -106,7 +106,7 @@ impl Film {
         }
         let frame_bytes = BYTES_PER_PIXEL * u64::from(size[0]) * u64::from(size[1]);
         let _frames = universe.backend().memory().buffer_of(frame_bytes, "drawing a frame")?;
-        let gpu = drawing_backend.device().ok_or_else(|| invalid!("drawing needs a graphics adapter"))?;
+
         let view_in = self.plan_views(universe, on_progress)?;
         let mut offscreen = Offscreen::new(gpu.clone(), size);
         let mut afterimage = None;
@@ -119,10 +119,10 @@ impl Film {
 
     /// Returns a function that gives the view in each frame.
     fn plan_views(&self, universe: &mut Universe, on_progress: ProgressFn) -> Result<Box<dyn Fn(u32) -> Camera>> {
-        let mut first = self.camera;
+        let mut first = self.views.map_or(self.camera(), |[first, _]| first);
         first.set_hexagonal(universe.rule().is_hexagonal());
-        Ok(match self.framing {
-            Framing::Everything => {
+        Ok(match self.views {
+            None if !self.follows => {
                 match universe.topology().grid() {
                     Some(grid) => first.fill_with(grid),
                     None => first.fit(
@@ -135,13 +135,13 @@ impl Film {
                 }
                 Box::new(move |_| first)
             }
-            Framing::Fitted => {
+            None => {
                 let views = Track::new(self.rehearse(universe, on_progress)?).fitted_views(first);
                 Box::new(move |frame| views[frame as usize])
             }
-            Framing::Given { mut last, follows } => {
+            Some([_, mut last]) => {
                 last.set_hexagonal(first.is_hexagonal());
-                let track = follows.then(|| self.rehearse(universe, on_progress)).transpose()?.map(Track::new);
+                let track = self.follows.then(|| self.rehearse(universe, on_progress)).transpose()?.map(Track::new);
                 let last_frame = f64::from((self.frames - 1).max(1));
                 Box::new(move |frame| {
                     let mut view = first.toward(&last, eased(f64::from(frame) / last_frame));

@@ -5,15 +5,14 @@ use std::fmt::Display;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use clap::ValueEnum;
 use lifescope_core::colour::Colour;
 use lifescope_core::error::{Result, invalid};
 use lifescope_core::grid::{Point, Topology};
+use lifescope_core::presentation::{Colouring, Presentation, Speed, ViewRect};
 use lifescope_core::text::{grouped, parse_share, parse_sides, parse_whole};
-use lifescope_formats::{Preset, Speed, parse_rule_and_grid};
-use lifescope_graphics::render::{Colouring, ViewRect};
+use lifescope_formats::{Preset, parse_rule_and_grid};
 
-use super::{Link, MAX_LENGTH, Presentation, VERSION};
+use super::{Link, MAX_LENGTH, VERSION};
 use crate::source::{Source, SourceKind};
 
 type Parsed<T> = std::result::Result<T, String>;
@@ -80,13 +79,14 @@ impl Fields {
     fn presentation(&self) -> Result<Presentation> {
         Ok(Presentation {
             view_rect: self.get("view", parse_view)?,
+            room: None,
             follows: self.is_set("follow"),
             runs: self.is_set("run"),
             speed: self.get("speed", parse_speed)?,
             live: self.get("live", str::parse)?,
             dead: self.get("dead", str::parse)?,
             lines: self.get("lines", str::parse)?,
-            colouring: self.get("colouring", |name| Colouring::from_str(name, true))?,
+            colouring: self.get("colouring", parse_colouring)?,
             state_colours: self.get("states", parse_state_colours)?.unwrap_or_default(),
         })
     }
@@ -101,6 +101,11 @@ fn parse_view(text: &str) -> Parsed<ViewRect> {
         return Err("it shows nothing of the plane".into());
     }
     Ok(view_rect)
+}
+
+fn parse_colouring(text: &str) -> Parsed<Colouring> {
+    let colouring = Colouring::ALL.into_iter().find(|colouring| colouring.name().eq_ignore_ascii_case(text));
+    colouring.ok_or_else(|| format!("expected one of {}", Colouring::ALL.map(Colouring::name).join(", ")))
 }
 
 fn parse_speed(text: &str) -> Parsed<Speed> {

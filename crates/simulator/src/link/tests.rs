@@ -1,5 +1,7 @@
+use lifescope_core::colour::Colour;
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::{Edges, Point, Topology};
+use lifescope_core::presentation::{Colouring, Speed, ViewRect};
 use lifescope_engine::{Backend, Universe};
 use lifescope_formats::Metadata;
 use lifescope_testing::*;
@@ -27,6 +29,7 @@ fn link_to(universe: &mut Universe, metadata: &Metadata, origin: Option<&Source>
 
 fn every_setting() -> Presentation {
     Presentation {
+        room: None,
         view_rect: Some(ViewRect { middle: Point::new(-3, 7), span: [80, 60] }),
         follows: true,
         runs: true,

@@ -5,17 +5,16 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use clap::ValueEnum;
 use form_urlencoded::Serializer;
 use lifescope_core::colour::Colour;
 use lifescope_core::error::{Error, ProgressFn, Result, invalid};
 use lifescope_core::files::WriteError;
+use lifescope_core::presentation::{Presentation, Speed, ViewRect};
 use lifescope_core::text::grouped;
 use lifescope_engine::Universe;
-use lifescope_formats::{Metadata, Speed, Target};
-use lifescope_graphics::render::ViewRect;
+use lifescope_formats::{Metadata, Target};
 
-use super::{MAX_LENGTH, Presentation, VERSION};
+use super::{MAX_LENGTH, VERSION};
 use crate::source::{DEFAULT_SIZE, Source, SourceKind, header_for, write_cells};
 
 /// More cells than this are not tried as RLE, which may take long to find that they do not fit.
@@ -38,7 +37,11 @@ pub fn address_of(page: &str, fragment: &str) -> String {
 }
 
 /// Fails if the pattern is too large for a link.
-pub fn fragment_for(subject: LinkSubject, presentation: &Presentation, on_progress: ProgressFn) -> Result<String> {
+pub(crate) fn fragment_for(
+    subject: LinkSubject,
+    presentation: &Presentation,
+    on_progress: ProgressFn,
+) -> Result<String> {
     let mut fields = Serializer::new(String::new());
     fields.append_pair("v", &VERSION.to_string());
     add_presentation(&mut fields, presentation);
@@ -66,7 +69,7 @@ fn add_presentation(fields: &mut Fields, presentation: &Presentation) {
         Speed::Unlimited => "max".into(),
         Speed::Accelerating => "rising".into(),
     };
-    let colouring = presentation.colouring.and_then(|colouring| colouring.to_possible_value());
+
     let states = presentation.state_colours.iter().map(|(state, &colour)| format!("{state}-{}", digits(colour)));
     let values = [
         ("view", presentation.view_rect.map(view)),
@@ -76,7 +79,7 @@ fn add_presentation(fields: &mut Fields, presentation: &Presentation) {
         ("live", presentation.live.map(digits)),
         ("dead", presentation.dead.map(digits)),
         ("lines", presentation.lines.map(digits)),
-        ("colouring", colouring.map(|value| value.get_name().into())),
+        ("colouring", presentation.colouring.map(|colouring| colouring.name().into())),
         ("states", states.reduce(|all, next| format!("{all}_{next}"))),
     ];
     fields.extend_pairs(values.into_iter().filter_map(|(key, value)| Some((key, value?))));
@@ -103,7 +106,7 @@ fn add_origin(fields: &mut Fields, LinkSubject { universe, origin, .. }: &LinkSu
 /// Compressed RLE suits a small or sparse pattern, and a snapshot a dense one or a tree.
 fn smallest_file(LinkSubject { universe, metadata, .. }: LinkSubject, on_progress: ProgressFn) -> Result<Vec<u8>> {
     let metadata = Metadata { name: metadata.name.clone(), author: metadata.author.clone(), ..Metadata::default() };
-    let is_few = universe.census()?.exact_population <= MAX_POPULATION_AS_RLE;
+    let is_few = universe.census()?.population <= MAX_POPULATION_AS_RLE;
     let mut files = Vec::new();
     for name in is_few.then_some("a.rle.gz").into_iter().chain(["a.lifescope"]) {
         let target = Target::for_path(Path::new(name))?;

@@ -19,7 +19,7 @@ pub(super) enum Dispersal {
     /// Until these generations from now, every object goes its own way. Then two may meet.
     Until(Range<u64>),
     /// From now on, the population goes through these numbers again and again.
-    Proved(Vec<u64>),
+    Proved(Vec<u128>),
 }
 
 pub(super) fn dispersal_of(universe: &mut Universe, longest_period: u64, on_progress: ProgressFn) -> Result<Dispersal> {

@@ -18,7 +18,7 @@ use super::series::{changes, periodic_endings};
 use super::{Behaviour, Verdict};
 
 /// Each generation has its population, its change and its place in the search for their period.
-const BYTES_PER_GENERATION: u64 = 20;
+const BYTES_PER_GENERATION: u64 = 36;
 /// What is to happen this many times further on than the pattern has been followed is skipped to.
 const SKIP_FACTOR: u64 = 8;
 
@@ -44,7 +44,7 @@ pub(super) struct Follower {
     /// The population must repeat for at least this long before anything is made of that.
     patience: usize,
     /// There is one for each generation followed.
-    populations: Vec<u64>,
+    populations: Vec<u128>,
 }
 
 impl Follower {
@@ -83,7 +83,7 @@ impl Follower {
         Ok(Followed::InVain)
     }
 
-    pub fn into_populations(self) -> Vec<u64> {
+    pub fn into_populations(self) -> Vec<u128> {
         self.populations
     }
 

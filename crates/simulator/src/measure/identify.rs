@@ -85,7 +85,7 @@ fn judge_live_cells(
         return Ok(Some(verdict));
     }
     walled.advance_with_progress(verdict.since - walled.generation(), on_progress)?;
-    if walled.census()?.population == wall_count {
+    if walled.census()?.population == wall_count.into() {
         return Ok(Some(Verdict { behaviour: Behaviour::Died, ..verdict }));
     }
     let spaceship =
@@ -124,8 +124,7 @@ fn search(
         let mut follower = Follower::new(copy, limits.horizon, PATIENCE << fresh_starts);
         let followed = follower.follow(observer, on_progress)?;
         let populations = follower.into_populations();
-        let all_samples =
-            populations.iter().zip(first..=u64::MAX).map(|(&population, at)| Sample::new(at, population.into()));
+        let all_samples = populations.iter().zip(first..=u64::MAX).map(|(&population, at)| Sample::new(at, population));
         samples.extend(all_samples.step_by(populations.len().div_ceil(MAX_SAMPLES)));
         match followed {
             Followed::To(verdict) => {

@@ -42,7 +42,7 @@ enum Proof {
     /// The cells repeat.
     Repeats,
     /// They are all objects, some of which fly away. The population goes through these numbers.
-    Disperses(Vec<u64>),
+    Disperses(Vec<u128>),
 }
 
 /// Finds ash whose periods divide a leap.
@@ -61,7 +61,7 @@ pub(super) fn leap_to_ash(
     let backend = if start.tree().is_some() { backend.clone() } else { backend.pinned() };
     let mut universe = start.transferred(&backend, start.topology(), &mut |_| on_progress(0.0))?;
     let mut leaps = Leaps {
-        samples: vec![Sample::new(universe.generation(), universe.census()?.exact_population)],
+        samples: vec![Sample::new(universe.generation(), universe.census()?.population)],
         universe,
         checkpoints: Vec::new(),
         last_digest: None,
@@ -101,11 +101,12 @@ impl Leaps {
     /// Breaks with a proof, or with none if leaping will not find one.
     fn leap(&mut self, on_progress: ProgressFn) -> Result<ControlFlow<Option<Proof>>> {
         self.universe.advance_with_progress(LEAP, on_progress)?;
-        let sample = Sample::new(self.universe.generation(), self.universe.census()?.exact_population);
+        let sample = Sample::new(self.universe.generation(), self.universe.census()?.population);
         let has_changed = self.samples.last().is_none_or(|last| last.population != sample.population);
         self.samples.push(sample);
         let leaps = self.samples.len() - 1;
-        if sample.population == u64::MAX {
+        // So many cells have no digest.
+        if sample.population >= u64::MAX.into() {
             return Ok(ControlFlow::Break(None));
         } else if has_changed {
             self.last_digest = None;
@@ -230,7 +231,7 @@ fn onset_of_repetition(replay: &mut Universe, ash: &mut Universe, on_progress: P
 /// Steps `replay` up to the generation from which its population follows `cycle`, as it does from `proved_at` on.
 fn onset_of_dispersal(
     replay: &mut Universe,
-    cycle: &[u64],
+    cycle: &[u128],
     proved_at: u64,
     free_flights: &[Range<u64>],
     on_progress: ProgressFn,

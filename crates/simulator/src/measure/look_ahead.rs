@@ -24,14 +24,19 @@ pub(super) enum Future {
 }
 
 /// `universe` has an endless axis, and has been gaining `growth` cells in each `period`.
-pub(super) fn look_ahead(universe: &mut Universe, period: u64, growth: u64, on_progress: ProgressFn) -> Result<Future> {
+pub(super) fn look_ahead(
+    universe: &mut Universe,
+    period: u64,
+    growth: u128,
+    on_progress: ProgressFn,
+) -> Result<Future> {
     match try_to_look_ahead(universe, period, growth, on_progress) {
         Err(Error::TooLarge(_)) => Ok(Future::OutOfReach),
         other => other,
     }
 }
 
-fn try_to_look_ahead(universe: &mut Universe, period: u64, growth: u64, on_progress: ProgressFn) -> Result<Future> {
+fn try_to_look_ahead(universe: &mut Universe, period: u64, growth: u128, on_progress: ProgressFn) -> Result<Future> {
     let first = universe.generation();
     let topology = universe.topology();
     let census = universe.census()?;
@@ -55,8 +60,8 @@ fn try_to_look_ahead(universe: &mut Universe, period: u64, growth: u64, on_progr
     while copy.generation() - first < wanted {
         let Some(before) = Checkpoint::take(&mut copy)? else { return Ok(Future::OutOfReach) };
         let periods = (copy.generation() - first + step) / period;
-        let expected = census.exact_population + u128::from(periods) * u128::from(growth);
-        if advance_unless_in_turmoil(&mut copy, step, on_progress)? && copy.census()?.exact_population == expected {
+        let expected = census.population + u128::from(periods) * growth;
+        if advance_unless_in_turmoil(&mut copy, step, on_progress)? && copy.census()?.population == expected {
             step = if has_been_surprised { step } else { 2 * step };
             continue;
         }

@@ -1,5 +1,6 @@
-//! What can be learnt by watching a universe. May import `census` and `engine`; knows nothing of files or egui.
+//! What can be learnt by watching a universe.
 
+mod atlas;
 mod curve;
 mod cycles;
 mod dispersal;
@@ -18,9 +19,12 @@ mod sweep;
 mod tests;
 mod verdict;
 
+pub use atlas::{Atlas, AtlasTile, check_has_atlas};
 pub use curve::{CSV_HEADER, Curve};
-pub use forecast::{CellForecast, Fate, forecast};
-pub use identify::{Identified, identify};
-pub use objects::{Label, TIME_TO_TAKE_SHAPE, label_at, objects_of};
+pub(crate) use forecast::forecast;
+pub use forecast::{CellForecast, Fate};
+pub(crate) use identify::{Identified, identify};
+pub use objects::Label;
+pub(crate) use objects::{label_at, objects_of};
 pub use sweep::{Spread, Sweep, SweepRow};
 pub use verdict::{Behaviour, Verdict};

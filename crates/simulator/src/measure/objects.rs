@@ -8,10 +8,6 @@ use lifescope_engine::Universe;
 use super::live_cells::{live_cells, walls};
 use crate::census::{CensusOptions, Field, Inventory, Stepper, name_of, take_census};
 
-/// A pattern has settled once its population repeats, when a last object may still be taking shape. If a census finds
-/// unsettled cells there, it is taken again this many generations on.
-pub const TIME_TO_TAKE_SHAPE: u64 = 120;
-
 /// The part of a universe that lies in an area.
 struct Within<'a> {
     universe: &'a mut Universe,
@@ -65,7 +61,7 @@ pub(super) fn with_periods_up_to(longest_period: u64) -> CensusOptions {
 }
 
 /// Lists all objects.
-pub fn objects_of(universe: &mut Universe, on_progress: ProgressFn) -> Result<Inventory> {
+pub(crate) fn objects_of(universe: &mut Universe, on_progress: ProgressFn) -> Result<Inventory> {
     objects_within(universe, Rect::EVERYTHING, CensusOptions::default(), on_progress)
 }
 

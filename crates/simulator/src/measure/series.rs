@@ -2,7 +2,7 @@
 
 /// Each period, shortest first, with the index from which `series` has it. This is the Z algorithm,
 /// run from the end.
-pub(super) fn periodic_endings(series: &[u64]) -> impl Iterator<Item = (usize, usize)> {
+pub(super) fn periodic_endings(series: &[u128]) -> impl Iterator<Item = (usize, usize)> {
     let from_end = |index: usize| series[series.len() - 1 - index];
     let mut matched = vec![0u32];
     let mut furthest = 0..0;
@@ -23,7 +23,7 @@ pub(super) fn periodic_endings(series: &[u64]) -> impl Iterator<Item = (usize, u
     })
 }
 
-/// Returns how much each number exceeds the one before, modulo 2^64.
-pub(super) fn changes(series: &[u64]) -> Vec<u64> {
+/// Returns how much each number exceeds the one before, modulo 2^128.
+pub(super) fn changes(series: &[u128]) -> Vec<u128> {
     series.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])).collect()
 }

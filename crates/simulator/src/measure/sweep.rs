@@ -2,27 +2,32 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
-use lifescope_core::error::{ProgressFn, Result};
+use lifescope_core::error::{ProgressFn, Result, invalid};
 use lifescope_core::grid::{Soup, Topology};
-use lifescope_core::platform::parallel::{Threads, stop_if};
+use lifescope_core::platform::parallel::Threads;
 use lifescope_core::platform::threads::{channel, spawn};
+use lifescope_core::progress::Progress;
 use lifescope_core::rule::Rule;
 use lifescope_core::sorting::sort_by_key;
 use lifescope_engine::{Backend, Universe};
 
 use super::identify;
+use crate::Context;
 
+/// Soups of several densities, each of which is run until it settles.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
+    /// Each is from 0 to 1.
     pub densities: Vec<f64>,
     /// Each density is run with the seeds below this.
     pub seeds: u64,
     /// The soups fill this grid, which is bounded.
     pub topology: Topology,
+    /// The rule to run.
     pub rule: Rule,
     /// A soup that has not settled by this generation is given up.
     pub limit: u64,
@@ -31,10 +36,13 @@ pub struct Sweep {
 /// How the values of one quantity lie.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Spread {
+    /// The average.
     pub mean: f64,
     /// This is the standard deviation of a sample, and 0 for a single value.
     pub deviation: f64,
+    /// The least value.
     pub min: f64,
+    /// The greatest value.
     pub max: f64,
 }
 
@@ -52,10 +60,15 @@ impl Spread {
 /// What the soups of one density have come to. The spreads are of those that settled, if any did.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct SweepRow {
+    /// The share of cells that began alive.
     pub density: f64,
+    /// How many soups were run.
     pub soups: u64,
+    /// How many of them had not settled by the limit.
     pub unsettled: u64,
+    /// The generations that they took to settle.
     pub lifetime: Option<Spread>,
+    /// The share of cells that were alive by then.
     pub final_density: Option<Spread>,
 }
 
@@ -70,11 +83,13 @@ struct Ash {
 #[derive(Default)]
 struct Tally {
     soups_done: AtomicU64,
-    is_cancelled: AtomicBool,
+    progress: Progress,
 }
 
 impl Sweep {
+    /// The torus that the command line uses.
     pub const DEFAULT_SIZE: [u64; 2] = [256, 256];
+    /// The limit that the command line uses.
     pub const DEFAULT_LIMIT: u64 = 100_000;
 
     /// Lists densities a `step` apart. They are rounded, so that three steps of 0.05 are the soup of 0.15.
@@ -84,12 +99,15 @@ impl Sweep {
         each.take_while(|&density| density <= to).collect()
     }
 
-    /// Gives `on_row` each row as it is finished.
-    pub fn run(&self, backend: &Backend, on_progress: ProgressFn, on_row: &mut dyn FnMut(SweepRow)) -> Result<()> {
-        let threads = Threads::new(backend.cpu_options().threads)?;
+    /// Runs it on the CPU, and gives `on_row` the row of each density as that is finished.
+    pub fn run(&self, context: &Context, on_row: &mut dyn FnMut(SweepRow)) -> Result<()> {
+        if self.seeds == 0 || self.topology.grid().is_none() {
+            return Err(invalid!("a sweep needs a bounded grid, and at least one soup of each density"));
+        }
+        let threads = Threads::new(context.threads())?;
         // The threads take a soup each, unless there are too few soups for that.
         let threads_per_soup = NonZeroUsize::new((threads.count() as u64 / self.seeds) as usize);
-        let backend = backend.clone().with_threads(threads_per_soup.unwrap_or(NonZeroUsize::MIN));
+        let backend = context.cpu().clone().with_threads(threads_per_soup.unwrap_or(NonZeroUsize::MIN));
         let tally = Arc::new(Tally::default());
         let (sender, rows) = channel();
         let sweep = self.clone();
@@ -101,7 +119,7 @@ impl Sweep {
         });
         let total = self.seeds as f64 * self.densities.len() as f64;
         let mut relay = || loop {
-            on_progress(tally.soups_done.load(Ordering::Relaxed) as f64 / total)?;
+            context.progress().report(tally.soups_done.load(Ordering::Relaxed) as f64 / total)?;
             match rows.recv_timeout(Duration::from_millis(50)) {
                 Ok(row) => on_row(row?),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -109,7 +127,7 @@ impl Sweep {
             }
         };
         let ending = relay();
-        tally.is_cancelled.store(true, Ordering::Relaxed);
+        tally.progress.cancel();
         runner.join().expect("running soups does not panic");
         ending
     }
@@ -117,11 +135,13 @@ impl Sweep {
     fn row(&self, threads: &Threads, backend: &Backend, density: f64, tally: &Tally) -> Result<SweepRow> {
         let next_seed = AtomicU64::new(0);
         let run_soups = |_| -> Result<Vec<Ash>> {
+            // Soups that run at once must not wait for the same threads.
+            let backend = &backend.clone().with_threads(backend.cpu_options().threads);
             let mut ashes = Vec::new();
             let seeds = std::iter::repeat_with(|| next_seed.fetch_add(1, Ordering::Relaxed));
             for seed in seeds.take_while(|&seed| seed < self.seeds) {
-                stop_if(&tally.is_cancelled)?;
-                ashes.extend(self.run_soup(backend, density, seed, &mut |_| stop_if(&tally.is_cancelled))?);
+                tally.progress.report(0.0)?;
+                ashes.extend(self.run_soup(backend, density, seed, &mut |share| tally.progress.report(share))?);
                 tally.soups_done.fetch_add(1, Ordering::Relaxed);
             }
             Ok(ashes)

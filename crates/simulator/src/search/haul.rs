@@ -16,12 +16,16 @@ const LISTED_LIFESPANS: usize = 10;
 /// What a search is of. Its soups are numbered from 0.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SearchSpec {
+    /// A soup's seed is this text followed by the soup's number.
     pub root: String,
+    /// One of Catagolue's symmetries.
     pub symmetry: SoupSymmetry,
+    /// A rule with two states on the 3×3 square.
     pub rule: Rule,
 }
 
 impl SearchSpec {
+    #[doc(hidden)]
     pub fn seed(&self, soup: u64) -> Seed {
         Seed { text: format!("{}{soup}", self.root), symmetry: self.symmetry }
     }
@@ -34,7 +38,9 @@ impl SearchSpec {
 /// How often something has turned up, and where it first did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Find {
+    /// How often it has turned up.
     pub count: u64,
+    /// The number of the first soup that made it.
     pub first_soup: u64,
 }
 
@@ -46,15 +52,19 @@ impl Find {
     }
 }
 
+/// How long one soup has lived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lifespan {
+    /// The soup's number.
     pub soup: u64,
     /// From this generation on, the population repeats.
     pub generations: u64,
 }
 
+/// The result of a search: what its soups have made, and which lived longest.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Haul {
+    /// Which soups these are.
     pub spec: SearchSpec,
     /// These are the soups done, in order, with a gap between any two ranges.
     ranges: Vec<Range<u64>>,
@@ -62,29 +72,22 @@ pub struct Haul {
     /// These soups did not settle, and none of their objects is counted.
     pub unsettled: Option<Find>,
     longest_lived: Vec<Lifespan>,
+    /// The time that the search has taken.
     pub time: Duration,
 }
 
 impl Haul {
-    pub fn new(spec: SearchSpec) -> Self {
-        Self {
-            spec,
-            ranges: Vec::new(),
-            objects: BTreeMap::new(),
-            unsettled: None,
-            longest_lived: Vec::new(),
-            time: Duration::ZERO,
-        }
-    }
-
+    /// The numbers of the soups done, in order.
     pub fn ranges(&self) -> &[Range<u64>] {
         &self.ranges
     }
 
+    /// How many soups have been done.
     pub fn soups(&self) -> u64 {
         self.ranges.iter().map(|range| range.end - range.start).sum()
     }
 
+    /// The rate of the search.
     pub fn soups_per_second(&self) -> f64 {
         self.soups() as f64 / self.time.as_secs_f64().max(1e-9)
     }
@@ -96,12 +99,52 @@ impl Haul {
         objects
     }
 
+    /// The number of objects found.
     pub fn total(&self) -> u64 {
         self.objects.values().fold(0, |total, find| total.saturating_add(find.count))
     }
 
+    /// The soups that took longest to settle, longest first.
     pub fn longest_lived(&self) -> &[Lifespan] {
         &self.longest_lived
+    }
+
+    /// Fails if `other` is of another search or has a soup that this has.
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        if other.spec != self.spec {
+            let described = |SearchSpec { root, symmetry, rule }: &SearchSpec| {
+                format!("root '{}' in {symmetry} under {rule}", root.escape_debug())
+            };
+            return Err(invalid!("it is a search of {}, and not of {}", described(&other.spec), described(&self.spec)));
+        }
+        for range in &other.ranges {
+            self.add_range(range.clone())?;
+        }
+        for (apgcode, &find) in &other.objects {
+            self.add_find(apgcode, find);
+        }
+        if let Some(unsettled) = other.unsettled {
+            unsettled.add_to(&mut self.unsettled);
+        }
+        for &lifespan in &other.longest_lived {
+            self.add_lifespan(lifespan);
+        }
+        self.time = self.time.saturating_add(other.time);
+        Ok(())
+    }
+}
+
+#[doc(hidden)]
+impl Haul {
+    pub fn new(spec: SearchSpec) -> Self {
+        Self {
+            spec,
+            ranges: Vec::new(),
+            objects: BTreeMap::new(),
+            unsettled: None,
+            longest_lived: Vec::new(),
+            time: Duration::ZERO,
+        }
     }
 
     /// Fails if it has one of the soups already.
@@ -137,29 +180,5 @@ impl Haul {
     /// A soup that settles before this generation is not among the longest-lived.
     pub(super) fn least_listed_lifespan(&self) -> u64 {
         self.longest_lived.get(LISTED_LIFESPANS - 1).map_or(0, |last| last.generations)
-    }
-
-    /// Fails if `other` is of another search or has a soup that this has.
-    pub fn merge(&mut self, other: &Self) -> Result<()> {
-        if other.spec != self.spec {
-            let described = |SearchSpec { root, symmetry, rule }: &SearchSpec| {
-                format!("root '{}' in {symmetry} under {rule}", root.escape_debug())
-            };
-            return Err(invalid!("it is a search of {}, and not of {}", described(&other.spec), described(&self.spec)));
-        }
-        for range in &other.ranges {
-            self.add_range(range.clone())?;
-        }
-        for (apgcode, &find) in &other.objects {
-            self.add_find(apgcode, find);
-        }
-        if let Some(unsettled) = other.unsettled {
-            unsettled.add_to(&mut self.unsettled);
-        }
-        for &lifespan in &other.longest_lived {
-            self.add_lifespan(lifespan);
-        }
-        self.time = self.time.saturating_add(other.time);
-        Ok(())
     }
 }

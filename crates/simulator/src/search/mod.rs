@@ -2,9 +2,8 @@
 //!
 //! An engine only brings a soup near its end. The same code then proves that it has settled and counts it, so the result
 //! does not depend on the engine, on the threads, or on how the soups are split up.
-//!
-//! May import `census` and `engine`. Knows nothing of files, wgpu or egui.
 
+mod file;
 mod growth;
 mod haul;
 mod lifespans;
@@ -19,21 +18,24 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+pub use file::HaulFile;
 pub use haul::{Find, Haul, Lifespan, SearchSpec};
 use lifescope_core::error::{Error, Result, invalid};
 use lifescope_core::grid::SmallBitmaps;
 use lifescope_core::platform::parallel::Threads;
 use lifescope_core::platform::threads::{block_on, yield_now};
 use lifescope_core::rule::Effort;
+use lifescope_core::warning::{Warning, WarningKind};
 use lifescope_engine::cpu::SoupKernel;
 use lifescope_engine::gpu::{AshBatch, SoupRunner, SoupTiles};
 use lifescope_engine::{Backend, EngineKind, Pending};
 use worker::{HeadStart, Worker};
 
+use crate::Context;
 use crate::census::Stepper;
 
 /// With fewer soups than this, opening a card or finding the best circuits takes longer than it saves.
-pub const MANY_SOUPS: u64 = 50_000;
+pub(crate) const MANY_SOUPS: u64 = 50_000;
 
 /// The threads work for this long between two reports.
 const SLICE: Duration = Duration::from_millis(100);
@@ -45,15 +47,21 @@ const CHUNK: u64 = 8;
 const BATCHES_IN_FLIGHT: usize = 2;
 
 /// It is shown the soups done so far, about ten times a second. Returning an error ends the search.
-pub type OnSlice<'a> = &'a mut dyn FnMut(&Haul) -> Result<()>;
+type OnSlice<'a> = &'a mut dyn FnMut(&Haul) -> Result<()>;
 
+/// What a search has come to.
+#[non_exhaustive]
 pub struct SearchOutcome {
     /// This holds the first soups, up to where the search ended.
     pub haul: Haul,
     /// This says why it ended early, if it did.
     pub ending: Result<()>,
-    /// If the GPU has failed, the CPU has done the rest.
-    pub gpu_failure: Option<Error>,
+    /// One of these tells if the GPU has failed, and the CPU has done the rest.
+    pub warnings: Vec<Warning>,
+    /// The engine that the search began on, named as a simulator's is.
+    pub engine: &'static str,
+    /// The adapter or the processor of that engine.
+    pub hardware: String,
     /// The host spent this long on making and counting soups, and not on waiting for a GPU.
     host_time: Duration,
 }
@@ -65,8 +73,24 @@ impl SearchOutcome {
     }
 }
 
-/// Fails only if the search cannot begin.
-pub fn search(spec: &SearchSpec, soups: Range<u64>, backend: &Backend, on_slice: OnSlice) -> Result<SearchOutcome> {
+impl Context {
+    /// Runs the soups with these numbers, and takes the census of them all. `on_haul` is shown the result so far, about
+    /// ten times a second. It fails only if the search cannot begin.
+    pub fn search(
+        &self,
+        spec: &SearchSpec,
+        soups: Range<u64>,
+        on_haul: &mut dyn FnMut(&Haul),
+    ) -> Result<SearchOutcome> {
+        let count = soups.end.checked_sub(soups.start).ok_or_else(|| invalid!("the soups end before they begin"))?;
+        search(spec, soups, &self.search_backend(count)?, &mut |haul| {
+            on_haul(haul);
+            self.progress().report(haul.soups() as f64 / count as f64)
+        })
+    }
+}
+
+fn search(spec: &SearchSpec, soups: Range<u64>, backend: &Backend, on_slice: OnSlice) -> Result<SearchOutcome> {
     let rule = spec.rule.as_square().filter(|rule| rule.states() == 2).ok_or_else(|| {
         invalid!("a search needs a rule with two states on the 3x3 square, such as B36/S23, and not {}", spec.rule)
     })?;
@@ -91,7 +115,15 @@ pub fn search(spec: &SearchSpec, soups: Range<u64>, backend: &Backend, on_slice:
         ending = search.run_on_cpu(on_slice);
     }
     search.rank_lifespans();
-    Ok(SearchOutcome { haul: search.haul, ending, gpu_failure, host_time: search.host_time })
+    let replaced = |error: Error| WarningKind::GpuReplaced.saying(format!("{error}. The CPU engine has taken over."));
+    Ok(SearchOutcome {
+        haul: search.haul,
+        ending,
+        warnings: Vec::from_iter(gpu_failure.map(replaced)),
+        engine: backend.kind().name(),
+        hardware: backend.hardware(),
+        host_time: search.host_time,
+    })
 }
 
 struct Search<'a> {

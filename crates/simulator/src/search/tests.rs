@@ -14,7 +14,7 @@ fn spec(root: &str, symmetry: &str, rule: &str) -> SearchSpec {
 
 fn haul_on(backend: &Backend, spec: &SearchSpec, soups: Range<u64>) -> Haul {
     let outcome = search(spec, soups, backend, &mut |_| Ok(())).unwrap();
-    assert_eq!((outcome.ending, outcome.gpu_failure), (Ok(()), None));
+    assert_eq!((outcome.ending, outcome.warnings), (Ok(()), vec![]));
     let mut haul = outcome.haul;
     haul.time = Duration::ZERO;
     haul
@@ -108,7 +108,7 @@ fn the_plane_of_a_search_is_exact_with_any_instructions() {
                 witness.insert(&soup(&seed.text, symmetry)).unwrap();
                 witness.advance(generations).unwrap();
                 assert!(all_cells(&mut witness) == cells.to_bits().into(), "{seed:?} under {rule}");
-                assert_eq!(plane.population(), witness.census().unwrap().population);
+                assert_eq!(u128::from(plane.population()), witness.census().unwrap().population);
             }
         }
     }

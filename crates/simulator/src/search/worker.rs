@@ -101,7 +101,7 @@ impl<'a> Worker<'a> {
     /// Steps a soup until its population stays the same, gives it to the settler, and returns its generation.
     fn step_as_universe(&mut self, soup: u64, backend: &Backend) -> Result<u64> {
         const MOST_REVIEWS: u64 = 128;
-        const LARGEST_POPULATION: u64 = 1 << 12;
+        const LARGEST_POPULATION: u128 = 1 << 12;
         let mut universe = Universe::new(backend, Topology::OPEN, &self.spec.rule)?;
         universe.insert(&self.spec.seed(soup).soup().to_bits().into())?;
         let mut last_population = 0;

@@ -107,7 +107,7 @@ pub(super) fn all(usual: &Backend) -> Vec<Case> {
     }
     add("a random table", whole_passes, &format!("{RANDOM_MAP}:T228,40"), usual);
 
-    let with = |variant: Variant| usual.clone().with_variant(Some(variant));
+    let with = |variant: Variant| usual.clone().with_variant(variant);
     let nvidia = Variant::for_card(Vendor::Nvidia);
     let usual_variant = usual.device().map_or(nvidia, |gpu| Variant::default_for(&gpu.info));
     for (name, variant) in [

@@ -1,12 +1,14 @@
 //! Reads and writes the cells of a simulator.
 
+use std::sync::Arc;
+
 use lifescope_core::error::{Error, Result, invalid};
-use lifescope_core::grid::{Cells, Point, Rect, Run};
-use lifescope_core::rule::Rule;
-use lifescope_engine::Ink;
+use lifescope_core::grid::{CellData, Cells, PasteMode, Point, Rect, Run};
+use lifescope_formats::Pattern;
 
 use super::Simulator;
-use super::journal::Alteration;
+use crate::edit::{Edit, Stamp, Stencil, read_selection, stepped_alone};
+use crate::timeline::Change;
 
 /// The most cells in a region that has a byte for each.
 const MAX_REGION: u128 = 1 << 32;
@@ -54,10 +56,7 @@ impl Simulator {
                 x += run.len() as i64;
             }
         }
-        let dying = self.read(area)?.positions().without(cells.positions());
-        // Only adding can be refused, so it comes first.
-        self.alter(Alteration::Paint(cells, Ink::Live))?;
-        self.alter(Alteration::Paint(dying.into(), Ink::Dead))
+        self.edit(Edit::Overwrite(area, Arc::new(cells)))
     }
 
     /// Adds `cells` with their states, moved by `offset`. It fails, changing nothing, if any lies outside
@@ -67,29 +66,50 @@ impl Simulator {
         if !Rect::EVERYTHING.contains(offset) || !cells.bounds().is_none_or(is_addressable) {
             return Err(invalid!("cells and their offset must lie within 2^60 of the origin"));
         }
-        self.alter(Alteration::Paint(cells.moved(offset.x, offset.y), Ink::Live))
+        self.edit(Edit::Insert(Arc::new(cells.moved(offset.x, offset.y))))
     }
 
     /// Kills every cell within `area`.
     pub fn clear(&mut self, area: Rect) -> Result<()> {
-        self.alter(Alteration::Clear(area))
+        self.edit(Edit::Clear(area))
     }
 
-    /// Changes the rule from the next generation on. Cells in a state that it lacks are dead at once.
-    /// From a History or Super rule to a plain one, the odd states stay alive.
-    pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        self.alter(Alteration::SetRule(rule.clone()))
+    /// Copies the cells within `area`, where they lie, with the rule, the grid and the generation.
+    pub fn copy(&mut self, area: Rect) -> Result<Pattern> {
+        let cells = self.selection(area)?.into_cells()?;
+        Ok(Pattern::with_cells(cells, self.rule().clone(), self.topology(), self.generation()))
     }
 
-    fn alter(&mut self, alteration: Alteration) -> Result<()> {
-        let clock = self.universe().clock();
-        let started = clock.now();
-        self.supervised(|universe| alteration.apply(universe))?;
-        self.journal.note(alteration);
-        if self.journal.wants_checkpoint_after(clock.since(started)) {
-            self.journal.take_checkpoint().or_else(|error| self.rescue(error, false))?;
-        }
-        Ok(())
+    /// Pastes a pattern with the top-left corner of its bounds at `corner`. It fails, changing nothing, if a cell
+    /// would lie outside a bounded grid or is in a state that the rule lacks.
+    pub fn paste(&mut self, pattern: &Pattern, corner: Point, mode: PasteMode) -> Result<()> {
+        area_of(corner)?;
+        let Some(stencil) = Stencil::around(&pattern.cells().clone().into())? else { return Ok(()) };
+        self.edit(Edit::Stamp(Stamp { stencil, at: corner, mode }))
+    }
+}
+
+/// A window has tools for more kinds of edit.
+#[doc(hidden)]
+impl Simulator {
+    /// If it fails, nothing has changed.
+    pub fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.change(Change::Edit(edit))
+    }
+
+    /// Makes an edit that is undone together with the one before.
+    pub fn extend_edit(&mut self, edit: Edit) -> Result<()> {
+        self.extend_change(Change::Edit(edit))
+    }
+
+    /// Returns the cells within `area`, as a tree if they are many and HashLife has them.
+    pub fn selection(&mut self, area: Rect) -> Result<CellData> {
+        self.supervised(|universe| read_selection(universe, area))
+    }
+
+    /// Returns what `cells` become next under the present rule, alone on the open plane.
+    pub fn stepped_alone(&self, cells: &CellData) -> Result<CellData> {
+        stepped_alone(cells, self.universe())
     }
 }
 

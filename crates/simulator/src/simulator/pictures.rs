@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use lifescope_core::colour::Palette;
-use lifescope_core::error::{ProgressFn, Result, invalid};
+use lifescope_core::error::{Result, invalid};
 use lifescope_core::grid::{Frame, Rect};
-use lifescope_engine::{Backend, EngineChoice, Layer};
+use lifescope_engine::Layer;
 use lifescope_graphics::render::Appearance;
 
 use super::Simulator;
@@ -79,18 +79,21 @@ impl Simulator {
         let picture =
             Film::picture(options.pixels.map(f64::from), Appearance { palette, glows: true, ..Appearance::default() });
         let film = Film { frames: options.frames, step: options.step, ..picture };
-        let drawing_backend = self.options.backend(EngineChoice::Gpu)?;
-        self.supervised(|universe| film.record_copy(universe, &drawing_backend, path.as_ref(), &mut |_| Ok(())))
+        self.record(&film, path.as_ref())
+    }
+
+    /// Records a film of a copy, so the cells stay as they are.
+    #[doc(hidden)]
+    pub fn record(&mut self, film: &Film, path: &Path) -> Result<()> {
+        let context = self.context.clone();
+        let on_progress = &mut self.reporter();
+        self.supervised(|universe| film.record_copy(universe, &context.device()?, path, on_progress))
     }
 
     /// Records a film by stepping the cells themselves, since a huge grid may have no room for a copy.
-    pub fn record_and_end(
-        mut self,
-        film: &Film,
-        drawing_backend: &Backend,
-        path: &Path,
-        watch: ProgressFn,
-    ) -> Result<()> {
-        film.record(&mut self.journal.universe, drawing_backend, path, watch)
+    #[doc(hidden)]
+    pub fn record_and_end(mut self, film: &Film, path: &Path) -> Result<()> {
+        let on_progress = &mut self.reporter();
+        film.record(&mut self.timeline.universe, &self.context.device()?, path, on_progress)
     }
 }

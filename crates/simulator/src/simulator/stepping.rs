@@ -2,22 +2,23 @@
 
 use std::time::Duration;
 
-use lifescope_core::error::{Error, ProgressFn, Result, invalid};
-use lifescope_engine::{CardOpener, Sample, Sampling, StepRequest, Universe};
+use lifescope_core::error::{Error, Result, invalid};
+use lifescope_engine::{Counters, Sample, Sampling, StepRequest};
 
-use super::{OnProgress, Simulator, watching};
+use super::{OnProgress, Simulator, go_on, reporting_to};
+
+type OnSample<'a, E> = &'a mut dyn FnMut(Sample) -> std::result::Result<(), E>;
 
 impl Simulator {
-    /// Steps exactly this many generations. If memory runs out it stops at a whole one, which
+    /// Steps exactly this many generations. If it is cancelled or memory runs out, it stops at a whole one, which
     /// [`generation`](Self::generation) gives and which can still be read and saved.
     pub fn step(&mut self, generations: u64) -> Result<()> {
-        self.step_watched(generations, &mut |_| Ok(()))
+        self.step_with_progress(generations, &mut go_on)
     }
 
-    /// Does the same as [`step`](Self::step), and calls `on_progress` about twenty times a second. If it is
-    /// cancelled, it stops at a whole generation.
+    /// Does the same as [`step`](Self::step), and calls `on_progress` about twenty times a second.
     pub fn step_with_progress(&mut self, generations: u64, on_progress: OnProgress) -> Result<()> {
-        self.step_watched(generations, &mut watching(on_progress))
+        self.step_in_slices::<Error>(generations, None, &mut |_| Ok(()), on_progress)?
     }
 
     /// Steps, and returns the population of the present generation, of each `every`th after it, and of the last.
@@ -27,120 +28,138 @@ impl Simulator {
             samples.push(sample);
             Ok::<(), Error>(())
         };
-        self.step_and_report(generations, every, &mut keep, &mut |_| Ok(()))??;
+        self.step_and_report(generations, every, &mut keep)??;
         Ok(samples)
     }
 
-    /// The time spent on stepping so far, without loading, compiling, checkpoints or saving.
-    pub fn stepping_time(&self) -> Duration {
-        self.stepping_time
-    }
-
-    pub fn step_watched(&mut self, generations: u64, watch: ProgressFn) -> Result<()> {
-        let request = StepRequest::new(self.universe().goal_after(generations)?, StepRequest::SLICE);
-        let mut stepped = Ok(());
-        while stepped.is_ok() && self.generation() < request.goal {
-            stepped = watch(self.share_of(generations, request)).and_then(|()| self.step_a_slice(request));
-        }
-        self.finish().and(stepped)
-    }
-
-    /// Gives `report` the samples of [`step_counting`](Self::step_counting) as they arrive, up to the
-    /// generation reached. The inner result tells why the stepping ended early, if it did.
+    /// Gives `on_sample` the samples of [`step_counting`](Self::step_counting) as they arrive, up to the generation
+    /// reached. The inner result tells why the stepping ended early, if it did.
     pub fn step_and_report<E: From<Error>>(
         &mut self,
         generations: u64,
         every: u64,
-        report: &mut dyn FnMut(Sample) -> std::result::Result<(), E>,
-        watch: ProgressFn,
+        on_sample: OnSample<E>,
     ) -> std::result::Result<Result<()>, E> {
         if every == 0 {
             return Err(invalid!("samples must be at least one generation apart").into());
         }
-        let sampling = Some(Sampling { first: self.generation(), every });
-        let request =
-            StepRequest { sampling, ..StepRequest::new(self.universe().goal_after(generations)?, StepRequest::SLICE) };
         let mut last_reported = self.generation();
-        report(self.sample()?)?;
-        let mut stepped = Ok(());
-        loop {
-            if stepped.is_ok() && self.generation() < request.goal {
-                stepped = watch(self.share_of(generations, request)).and_then(|()| self.step_a_slice(request));
-            } else if self.universe().has_work_in_flight() {
-                self.finish()?;
-            } else {
-                break;
-            }
-            for sample in std::mem::take(&mut self.samples) {
-                report(sample)?;
-                last_reported = sample.generation;
-            }
-        }
+        on_sample(self.sample()?)?;
+        let sampling = Sampling { first: self.generation(), every };
+        let mut report = |sample: Sample| {
+            last_reported = sample.generation;
+            on_sample(sample)
+        };
+        let stepped = self.step_in_slices(generations, Some(sampling), &mut report, &mut go_on)?;
         if last_reported < self.generation() {
-            report(self.sample()?)?;
+            on_sample(self.sample()?)?;
         }
         Ok(stepped)
     }
 
-    /// Waits for the work in flight.
-    pub fn finish(&mut self) -> Result<()> {
-        self.timed(Universe::finish).or_else(|error| self.rescue(error, true))
+    /// The time spent on stepping so far, without loading, compiling, checkpoints or saving.
+    pub fn stepping_time(&self) -> Duration {
+        self.timeline.stepping_time
     }
 
-    fn share_of(&self, generations: u64, request: StepRequest) -> f64 {
-        self.universe().counters().done_since(request.goal - generations) / generations as f64
+    /// The cell updates that have really been computed. Empty and settled regions do not count.
+    pub fn updates(&self) -> u128 {
+        self.universe().updates()
+    }
+
+    fn step_in_slices<E: From<Error>>(
+        &mut self,
+        generations: u64,
+        sampling: Option<Sampling>,
+        on_sample: OnSample<E>,
+        on_progress: OnProgress,
+    ) -> std::result::Result<Result<()>, E> {
+        let first = self.generation();
+        let request = StepRequest { sampling, ..StepRequest::new(self.goal_after(generations)?, StepRequest::SLICE) };
+        let mut on_progress = reporting_to(self.progress(), on_progress);
+        if generations > 0 {
+            self.mark_for_undo(first);
+        }
+        let mut stepped = Ok(());
+        loop {
+            if stepped.is_ok() && self.generation() < request.goal {
+                let share = self.counters().done_since(first) / generations as f64;
+                stepped = on_progress(share).and_then(|()| self.step_toward(request));
+            } else if self.has_work_in_flight() {
+                self.finish()?;
+            } else {
+                return Ok(stepped);
+            }
+            for sample in self.take_samples() {
+                on_sample(sample)?;
+            }
+        }
     }
 
     fn sample(&mut self) -> Result<Sample> {
-        let population = self.census()?.exact_population;
-        Ok(Sample::new(self.generation(), population))
-    }
-
-    /// This may leave work in flight.
-    pub(super) fn step_a_slice(&mut self, request: StepRequest) -> Result<()> {
-        self.try_a_slice(request).or_else(|error| self.rescue(error, true))
-    }
-
-    fn try_a_slice(&mut self, request: StepRequest) -> Result<()> {
-        let first = self.generation();
-        self.journal.universe.warm_up(request.next_stop(first) - first)?;
-        let time_before = self.stepping_time;
-        self.timed(|universe| universe.advance_toward(request))?;
-        let time = self.stepping_time - time_before;
-
-        if self.journal.wants_checkpoint_after(time) {
-            self.timed(Universe::finish)?;
-            self.journal.take_checkpoint()?;
-        }
-        let done = self.generation() - first;
-        let remaining = request.goal - self.generation();
-        if let Some(open_card) = self.supervisor.offer_card(&self.journal.universe, done, time, remaining) {
-            self.move_to_card(open_card)?;
-        }
-        Ok(())
+        Ok(Sample::new(self.generation(), self.census()?.population))
     }
 
     /// The cells stay where they are if there is no card with room for them, or no way back from one that is lost.
-    fn move_to_card(&mut self, open_card: CardOpener) -> Result<()> {
+    fn move_to_card(&mut self) -> Result<()> {
+        self.has_tried_a_card = true;
         let topology = self.topology();
-        self.journal.take_checkpoint()?;
-        if self.journal.can_be_replayed()
-            && let Some(card) = open_card()
-            && let Ok(on_card) = self.journal.universe.transferred(&card, topology, &mut |_| Ok(()))
+        self.timeline.take_checkpoint()?;
+        if self.timeline.start().origin.check().is_ok()
+            && let Some(card) = self.context.open_card(0)
+            && let Ok(on_card) = self.timeline.universe.transferred(&card, topology, &mut |_| Ok(()))
         {
-            self.journal.universe = on_card;
+            self.timeline.universe = on_card;
+        }
+        Ok(())
+    }
+}
+
+/// A window steps a slice at a time, and shows the cells in between.
+#[doc(hidden)]
+impl Simulator {
+    /// Steps for about the request's budget. Short of the goal, work is left in flight, so that a card stays busy.
+    pub fn step_toward(&mut self, request: StepRequest) -> Result<()> {
+        let first = self.generation();
+        let time_before = self.stepping_time();
+        if let Err(error) = self.timeline.advance_toward(request) {
+            return self.rescue_stepping(error);
+        }
+        let done = self.generation() - first;
+        let remaining = request.goal.saturating_sub(self.generation());
+        let time = self.stepping_time() - time_before;
+        if !self.has_tried_a_card && self.context.card_pays(self.universe(), done, time, remaining) {
+            self.move_to_card()?;
         }
         Ok(())
     }
 
-    /// Counts the time of `work` as stepping, and takes the samples that it brings.
-    fn timed(&mut self, work: impl FnOnce(&mut Universe) -> Result<()>) -> Result<()> {
-        let universe = &mut self.journal.universe;
-        let clock = universe.clock();
-        let started = clock.now();
-        let result = work(universe);
-        self.stepping_time += clock.since(started);
-        self.samples.append(&mut universe.take_samples());
-        result
+    /// Waits for the work in flight. It must be called before the cells are changed.
+    pub fn finish(&mut self) -> Result<()> {
+        self.timeline.finish().or_else(|error| self.rescue_stepping(error))
+    }
+
+    pub fn has_work_in_flight(&self) -> bool {
+        self.universe().has_work_in_flight()
+    }
+
+    /// Returns the samples that have arrived since the last call, in order.
+    pub fn take_samples(&mut self) -> Vec<Sample> {
+        self.samples.append(&mut self.timeline.universe.take_samples());
+        std::mem::take(&mut self.samples)
+    }
+
+    /// Fails if there is no such generation.
+    pub fn goal_after(&self, generations: u64) -> Result<u64> {
+        self.universe().goal_after(generations)
+    }
+
+    /// Stepping is cheapest in multiples of this many generations.
+    pub fn stride(&self) -> u64 {
+        self.universe().stride()
+    }
+
+    pub fn counters(&self) -> &Counters {
+        self.universe().counters()
     }
 }

@@ -1,19 +1,19 @@
+use lifescope_core::error::Result;
 use lifescope_core::grid::{Point, Rect};
 use lifescope_core::platform::clock::Clock;
-use lifescope_engine::EngineChoice;
-use lifescope_testing::{GLIDER, cells_at, gpu_backend, racing_clock};
+use lifescope_core::warning::WarningKind;
+use lifescope_testing::{GLIDER, cells_at, racing_clock};
 
-use super::*;
+use crate::source::Source;
+use crate::{Context, EngineChoice, EngineOptions, Simulator};
 
-fn start(backend: &Backend, supervisor: Supervisor) -> Simulator {
-    let source = Source::soup(0.5, 1).with_size(300, 200);
-    Simulator::start(&source, backend, supervisor, &EngineOptions::default(), &mut |_| Ok(())).unwrap()
+fn start(engine: EngineChoice, clock: Clock) -> Simulator {
+    let context = Context::new(&EngineOptions::default()).with_engine(engine).with_clock(clock);
+    context.taking_any_adapter_for_a_card().load(&Source::soup(0.5, 1).with_size(300, 200)).unwrap()
 }
 
 fn on_cpu() -> Simulator {
-    let mut options = EngineOptions::default();
-    options.engine = EngineChoice::Cpu;
-    Simulator::load(&Source::soup(0.5, 1).with_size(300, 200), &options).unwrap()
+    start(EngineChoice::Cpu, Clock::stopped())
 }
 
 /// By a racing clock the CPU is slow enough for a card to pay, and by a stopped one it never is.
@@ -21,8 +21,7 @@ fn on_cpu() -> Simulator {
 #[ignore = "needs a graphics adapter"]
 fn a_run_moves_to_a_card_only_if_that_pays() {
     for (clock, engine) in [(Clock::stopped(), "cpu"), (racing_clock(), "gpu")] {
-        let cpu = Backend::cpu().with_clock(clock);
-        let mut simulator = start(&cpu, Supervisor::new(cpu.clone(), Some(Box::new(|| Some(gpu_backend())))));
+        let mut simulator = start(EngineChoice::Auto, clock);
         simulator.step(1200).unwrap();
         let mut expected = on_cpu();
         expected.step(1200).unwrap();
@@ -38,8 +37,7 @@ fn steps_and_edits_outlive_their_device() {
     let last_works: [Work; 3] =
         [|simulator| simulator.step(100), |simulator| simulator.set_cell(Point::new(1, 2), 1), |_| Ok(())];
     for (index, last_work) in last_works.into_iter().enumerate() {
-        let gpu = Backend::gpu(None).unwrap().with_clock(if index == 0 { racing_clock() } else { Clock::stopped() });
-        let mut simulator = start(&gpu, Supervisor::new(Backend::cpu(), None));
+        let mut simulator = start(EngineChoice::Gpu, if index == 0 { racing_clock() } else { Clock::stopped() });
         let mut expected = on_cpu();
         for simulator in [&mut simulator, &mut expected] {
             simulator.step(24).unwrap();
@@ -48,7 +46,7 @@ fn steps_and_edits_outlive_their_device() {
             simulator.set_rule(&"HighLife".parse().unwrap()).unwrap();
             simulator.step(12).unwrap();
         }
-        gpu.device().unwrap().device.destroy();
+        simulator.context().device().unwrap().device.destroy();
         last_work(&mut simulator).and(last_work(&mut expected)).unwrap();
         assert_eq!((simulator.digest(), simulator.generation()), (expected.digest(), expected.generation()));
         assert!(matches!(&simulator.take_notices()[..], [notice] if notice.kind == WarningKind::GpuReplaced));

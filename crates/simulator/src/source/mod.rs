@@ -1,8 +1,9 @@
 //! Turns what the user asked for into a universe, and a universe into a file.
 //!
-//! This is where `pattern` and `engine` meet; neither knows of the other. Knows nothing of egui.
+//! This is where the formats and the engines meet. Neither knows of the other.
 
 mod saving;
+mod summary;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -12,12 +13,14 @@ use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_core::grid::{Edges, Rect, Seed, Soup, Topology};
 use lifescope_core::platform::fs::{self, File};
 use lifescope_core::platform::is_file;
+use lifescope_core::presentation::Presentation;
 use lifescope_core::rule::Rule;
 use lifescope_engine::{Backend, Universe};
 use lifescope_formats::{
-    Halftone, Metadata, Preset, ReadOptions, Reader, RuleLibrary, Showing, patterns_in_archive, read_rules_in,
+    Halftone, Metadata, Preset, ReadOptions, Reader, RuleLibrary, patterns_in_archive, read_rules_in,
 };
-pub use saving::{Losses, check_save, header_for, save, write_cells};
+pub(crate) use saving::{Losses, check_save, header_for, save, write_cells};
+pub use summary::Summary;
 
 /// A soup or a bounded grid has this size if none is given.
 pub const DEFAULT_SIZE: [u64; 2] = [1024, 1024];
@@ -56,8 +59,8 @@ impl SourceKind {
     }
 
     /// Only a preset says how it is best shown.
-    pub fn showing(&self) -> Option<Showing> {
-        if let Self::Preset(preset) = self { Some(preset.behaviour.showing()) } else { None }
+    pub fn presentation(&self) -> Option<Presentation> {
+        if let Self::Preset(preset) = self { Some(preset.behaviour.presentation()) } else { None }
     }
 
     /// The content in a form that can be loaded again, whatever becomes of a file of up to `kept_size` bytes.
@@ -75,10 +78,11 @@ impl SourceKind {
         let most = kept_size.max(MAX_STREAM);
         match input.and_then(|input| input.take(most + 1).read_to_end(&mut bytes)) {
             Ok(length) if length as u64 <= most => Ok(Self::Bytes { name, bytes: bytes.into() }),
-            Ok(_) => {
-                Err(Error::File(format!("{name} gives more than {} MiB: save it to a file and open that", most >> 20)))
-            }
-            Err(error) => Err(Error::File(format!("cannot read {name}: {error}"))),
+            Ok(_) => Err(Error::file(
+                Some(name.as_ref()),
+                format!("{name} gives more than {} MiB: save it to a file and open that", most >> 20),
+            )),
+            Err(error) => Err(Error::cannot_read(name, &error)),
         }
     }
 }
@@ -89,14 +93,21 @@ impl SourceKind {
 /// folder, and in those of an installed Golly.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Source {
+    #[doc(hidden)]
     pub content: SourceKind,
+    #[doc(hidden)]
     pub size: Option<[u64; 2]>,
+    #[doc(hidden)]
     pub edges: Option<Edges>,
     /// This gives what the size and the edges cannot say, such as a shift or an endless axis.
+    #[doc(hidden)]
     pub grid: Option<Topology>,
+    #[doc(hidden)]
     pub rule: Option<Rule>,
+    #[doc(hidden)]
     pub reading: ReadOptions,
     /// Loading steps on to this generation, if the cells are of an earlier one.
+    #[doc(hidden)]
     pub generation: u64,
 }
 
@@ -177,9 +188,21 @@ impl Source {
         self.reading.halftone = Halftone::Dither;
         self
     }
+}
 
+#[doc(hidden)]
+impl Source {
     pub fn new(content: SourceKind) -> Self {
         Self { content, ..Self::default() }
+    }
+
+    /// A pipe can be read only once.
+    pub(crate) fn can_be_loaded_again(&self) -> bool {
+        match &self.content {
+            SourceKind::Stdin => false,
+            SourceKind::File(path) => is_file(path),
+            _ => true,
+        }
     }
 
     /// Returns the places in which its rule is looked for.
@@ -189,7 +212,7 @@ impl Source {
     }
 
     /// Makes it one that can be loaded again, whatever becomes of a file of up to `kept_size` bytes.
-    pub fn kept(mut self, kept_size: u64) -> Result<Self> {
+    pub(crate) fn kept(mut self, kept_size: u64) -> Result<Self> {
         self.reading.rules = self.rules();
         Ok(Self { content: self.content.kept(kept_size)?, ..self })
     }
@@ -206,6 +229,11 @@ impl Source {
         let SourceKind::File(path) = &self.content else { return Ok(None) };
         let has_rules = self.reading.entry.is_none() && is_file(path) && !read_rules_in(path)?.is_empty();
         Ok(has_rules.then_some(path))
+    }
+
+    /// Returns the file that it names.
+    pub(crate) fn file_path(&self) -> Option<&Path> {
+        if let SourceKind::File(path) = &self.content { Some(path) } else { None }
     }
 
     /// Returns the file that it reads. Standard input may be one too.
@@ -231,7 +259,7 @@ impl Source {
     }
 
     /// How many cells it fills, if it is a soup.
-    pub fn soup_cells(&self) -> Option<u128> {
+    pub(crate) fn soup_cells(&self) -> Option<u128> {
         let [width, height] = self.size.unwrap_or(DEFAULT_SIZE);
         matches!(self.content, SourceKind::Soup { .. }).then_some(u128::from(width) * u128::from(height))
     }
@@ -250,7 +278,7 @@ impl Source {
         }
     }
 
-    pub fn load(&self, backend: &Backend, on_progress: ProgressFn) -> Result<(Universe, Metadata)> {
+    pub(crate) fn load(&self, backend: &Backend, on_progress: ProgressFn) -> Result<(Universe, Metadata)> {
         let (mut universe, metadata) = self.load_cells(backend, on_progress)?;
         universe.advance_with_progress(self.generation.saturating_sub(universe.generation()), on_progress)?;
         Ok((universe, metadata))

@@ -28,9 +28,10 @@ pub fn check_save(universe: &Universe, metadata: &Metadata, path: &Path, losses:
         && is_same_file(file, path)
     {
         let name = path.display();
-        return Err(Error::File(format!(
-            "{name} also holds {not_kept}, which saving over it would destroy: save under another name"
-        )));
+        return Err(Error::file(
+            Some(path),
+            format!("{name} also holds {not_kept}, which saving over it would destroy: save under another name"),
+        ));
     }
     // A snapshot is the last resort of a failed save, so it is never refused.
     if !target.is_snapshot() && losses == Losses::Refused && is_hidden_by_a_file(universe.rule(), path) {
@@ -69,12 +70,12 @@ pub fn save(
     Ok(loss.into_iter().chain(doubt).collect())
 }
 
-pub fn header_for(universe: &mut Universe, metadata: &Metadata) -> Result<Header> {
+pub(crate) fn header_for(universe: &mut Universe, metadata: &Metadata) -> Result<Header> {
     let bounds = universe.census()?.bounds;
     Ok(Header::new(metadata.clone(), universe.rule(), universe.topology(), universe.generation(), bounds))
 }
 
-pub fn write_cells(
+pub(crate) fn write_cells(
     universe: &mut Universe,
     header: &Header,
     target: Target,

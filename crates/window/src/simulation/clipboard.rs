@@ -7,11 +7,10 @@ use lifescope_core::grid::{CellData, Topology};
 use lifescope_core::rule::Rule;
 use lifescope_core::text::grouped;
 use lifescope_core::warning::Warning;
-use lifescope_engine::Universe;
 use lifescope_formats::{Header, Metadata, ReadOptions, Target};
+use lifescope_simulator::Simulator;
+use lifescope_simulator::edit::Stencil;
 use lifescope_simulator::source::SourceKind;
-
-use super::Stencil;
 
 /// Text for more cells than this would stall the desktop.
 const MAX_POPULATION_AS_TEXT: u128 = 5_000_000;
@@ -32,7 +31,7 @@ pub struct PickedUp {
     pub warnings: Vec<Warning>,
 }
 
-pub(super) fn copy(contents: &CellData, universe: &Universe) -> Result<Copied> {
+pub(super) fn copy(contents: &CellData, simulator: &Simulator) -> Result<Copied> {
     let stencil = Stencil::around(contents)?.ok_or_else(|| invalid!("there are no cells to copy"))?;
     if contents.population() > MAX_POPULATION_AS_TEXT || matches!(contents, CellData::Tree(_)) {
         let count = grouped(contents.population());
@@ -41,8 +40,13 @@ pub(super) fn copy(contents: &CellData, universe: &Universe) -> Result<Copied> {
         let text = format!("#C {count} cells ({mark:016x}), too many for text: paste them where they were copied.\n");
         return Ok(Copied { text, stencil: Some(stencil) });
     }
-    let header =
-        Header::new(Metadata::default(), universe.rule(), Topology::OPEN, universe.phase(), stencil.contents.bounds());
+    let header = Header::new(
+        Metadata::default(),
+        simulator.rule(),
+        Topology::OPEN,
+        simulator.phase(),
+        stencil.contents.bounds(),
+    );
     let mut text = Vec::new();
     let header = Header { position: None, carried_rules: Vec::new(), ..header };
     let written = Target::RLE.write_contents(&mut text, &header, vec![stencil.contents.clone()]);
@@ -51,17 +55,17 @@ pub(super) fn copy(contents: &CellData, universe: &Universe) -> Result<Copied> {
 }
 
 /// Any grid that the pattern names is of no account.
-pub(super) fn pick_up(content: &SourceKind, options: ReadOptions, universe: &mut Universe) -> Result<PickedUp> {
+pub(super) fn pick_up(content: &SourceKind, simulator: &mut Simulator) -> Result<PickedUp> {
     let is_paste = matches!(content, SourceKind::Bytes { .. });
-    let reader = content.reader(&ReadOptions { is_paste, ..options })?;
+    let reader = content.reader(&ReadOptions { is_paste, ..simulator.read_options() })?;
     let reader = reader.ok_or_else(|| invalid!("there is nothing to stamp"))?;
     let names_a_rule = reader.header.rule.is_some();
     let mut rule = reader.rule()?;
     // An empty universe takes the pattern's rule. Among other cells, a History pattern keeps only the states that they have.
-    if let Some(plain) = rule.plain().filter(|_| rule.states_under(universe.rule()).is_some())
-        && universe.census()?.population > 0
+    if let Some(plain) = rule.plain().filter(|_| rule.states_under(simulator.rule()).is_some())
+        && simulator.census()?.population > 0
     {
-        rule = if universe.rule().plain().is_some() { universe.rule().clone() } else { plain };
+        rule = if simulator.rule().plain().is_some() { simulator.rule().clone() } else { plain };
     }
     let (contents, metadata) = reader.read_all_on(Topology::OPEN, &rule)?;
     let stencil = Stencil::around(&contents)?.ok_or_else(|| invalid!("the pattern has no cells"))?;

@@ -4,19 +4,20 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lifescope_core::grid::{Frame, Picture, Point, Rect, Topology};
+use lifescope_core::presentation::{Colouring, Presentation, Speed};
 use lifescope_core::rule::Rule;
 use lifescope_core::warning::Warning;
-use lifescope_engine::{Census, EngineChoice, EngineKind, Sample};
-use lifescope_formats::{Halftone, Metadata, Speed};
-use lifescope_graphics::render::{Colouring, Pictures};
+use lifescope_formats::{Halftone, Metadata};
+use lifescope_graphics::render::Pictures;
 use lifescope_simulator::census::KindCount;
-use lifescope_simulator::edit::Sketch;
+use lifescope_simulator::edit::{Edit, Preview, Sketch, Stencil};
 use lifescope_simulator::export::Film;
-use lifescope_simulator::link::{Link, Presentation};
-use lifescope_simulator::measure::{CellForecast, Label, Verdict};
+use lifescope_simulator::link::Link;
+use lifescope_simulator::measure::{AtlasTile, CellForecast, Label, Verdict};
 use lifescope_simulator::source::{Source, SourceKind};
+use lifescope_simulator::{Census, EngineChoice, EngineKind, Sample, Simulator, Span};
 
-use super::{AtlasTile, Copied, Edit, PickedUp, Preview, Stencil};
+use super::{Copied, PickedUp};
 use crate::storage::NewPreset;
 
 /// The pictures that the window wants.
@@ -119,8 +120,8 @@ pub struct Setup {
     pub metadata: Metadata,
     /// The file that the pattern was last saved to.
     pub path: Option<PathBuf>,
-    /// The name of the file that it was opened from.
-    pub opened_file: Option<String>,
+    /// The file that it was opened from.
+    pub opened_file: Option<PathBuf>,
     pub engine: EngineKind,
     /// Whether the engine may change by itself.
     pub is_automatic: bool,
@@ -128,10 +129,23 @@ pub struct Setup {
 }
 
 impl Setup {
+    pub(super) fn of(simulator: &Simulator) -> Self {
+        Self {
+            topology: simulator.topology(),
+            rule: simulator.rule().clone(),
+            metadata: simulator.metadata().clone(),
+            path: simulator.saved_file().map(PathBuf::from),
+            opened_file: simulator.opened_file().map(PathBuf::from),
+            engine: simulator.engine_kind(),
+            is_automatic: simulator.is_automatic(),
+            hardware: simulator.hardware(),
+        }
+    }
+
     /// Returns the name of the file that the pattern was last saved to or opened from.
     pub fn file_name(&self) -> Option<String> {
-        let saved = self.path.as_ref().and_then(|path| path.file_name());
-        saved.map(|name| name.to_string_lossy().into_owned()).or_else(|| self.opened_file.clone())
+        let file = self.path.as_ref().or(self.opened_file.as_ref())?;
+        Some(file.file_name()?.to_string_lossy().into_owned())
     }
 }
 
@@ -148,17 +162,6 @@ impl Default for Setup {
             hardware: String::new(),
         }
     }
-}
-
-/// How far one can go from the present.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
-    /// The first and the last generation of the timeline.
-    pub first: u64,
-    pub last: u64,
-    pub can_undo: bool,
-    pub can_redo: bool,
-    pub has_unsaved_edits: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,12 +1,12 @@
 //! How the simulation thread reports to the window, and hears that work is called off.
 
-use std::sync::Arc;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use lifescope_core::error::{Error, ProgressFn, Result};
-use lifescope_core::platform::parallel::stop_if;
-use lifescope_core::platform::threads::sleep;
+use lifescope_core::platform::threads::{lock, sleep};
+use lifescope_core::progress::Progress;
 use web_time::Instant;
 
 use super::{Reply, Task};
@@ -17,13 +17,42 @@ const PATIENCE: Duration = Duration::from_millis(150);
 /// How the window reaches a thread that is too busy to read its commands.
 #[derive(Default)]
 pub(super) struct Flags {
-    pub cancelled: AtomicBool,
+    /// The work that is reporting its progress.
+    task: Mutex<Option<RunningTask>>,
     /// This counts the requests that the thread has not turned down.
     pub requests_to_close: AtomicU32,
     /// The window is drawing a frame with the cores that the engine would use.
     pub gives_way: AtomicBool,
     /// These are the changes to the drawing.
     pub backlog: Arc<Backlog>,
+}
+
+struct RunningTask {
+    label: &'static str,
+    /// Whether it is still wanted when the window closes.
+    is_lasting: bool,
+    next_report: Instant,
+}
+
+impl RunningTask {
+    fn new(label: &'static str, is_lasting: bool) -> Self {
+        Self { label, is_lasting, next_report: Instant::now() + PATIENCE }
+    }
+}
+
+impl Flags {
+    /// Tells the window of the task's progress now and then, and whether the task is to go on.
+    fn report(&self, share: f64, reply: &dyn Fn(Reply)) -> ControlFlow<()> {
+        let mut task = lock(&self.task);
+        // Only the rescue from a failed GPU reports without having been begun as a task.
+        let task = task.get_or_insert_with(|| RunningTask::new("Recovering", false));
+        if Instant::now() >= task.next_report {
+            task.next_report = Instant::now() + PATIENCE;
+            reply(Reply::Task(Some(Task { label: task.label, share })));
+        }
+        let is_closing = self.requests_to_close.load(Ordering::Relaxed) > 0;
+        if is_closing && !task.is_lasting { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
 }
 
 /// Counts changes, and how many of them a recovery file has.
@@ -54,11 +83,23 @@ impl Backlog {
 
 #[derive(Clone)]
 pub(super) struct Outbox {
-    pub reply: Arc<dyn Fn(Reply) + Send + Sync>,
+    reply: Arc<dyn Fn(Reply) + Send + Sync>,
     pub flags: Arc<Flags>,
+    pub progress: Progress,
 }
 
 impl Outbox {
+    pub fn new(reply: impl Fn(Reply) + Send + Sync + 'static) -> Self {
+        let reply = Arc::new(reply);
+        let flags = Arc::new(Flags::default());
+        let listener = {
+            let reply = reply.clone();
+            let flags = flags.clone();
+            move |share| flags.report(share, &*reply)
+        };
+        Self { reply, flags, progress: Progress::with_listener(listener) }
+    }
+
     pub fn send(&self, reply: Reply) {
         (self.reply)(reply);
     }
@@ -73,25 +114,26 @@ impl Outbox {
     }
 
     /// Runs `work` with a progress display. It ends if it is cancelled or the window closes.
-    pub fn task<T>(&self, label: &'static str, work: impl FnOnce(ProgressFn) -> Result<T>) -> Result<T> {
-        let is_closing = || self.flags.requests_to_close.load(Ordering::Relaxed) > 0;
-        self.lasting_task(label, |on_progress| {
-            work(&mut |share| if is_closing() { Err(Error::Cancelled) } else { on_progress(share) })
-        })
+    pub fn task<T>(&self, label: &'static str, work: impl FnOnce() -> T) -> T {
+        self.run(RunningTask::new(label, false), work)
     }
 
     /// Does the same for work that is still wanted when the window closes.
-    pub fn lasting_task<T>(&self, label: &'static str, work: impl FnOnce(ProgressFn) -> Result<T>) -> Result<T> {
-        self.flags.cancelled.store(false, Ordering::Relaxed);
-        let mut next_report = Instant::now() + PATIENCE;
-        let result = work(&mut |share| {
-            if Instant::now() >= next_report {
-                next_report = Instant::now() + PATIENCE;
-                self.send(Reply::Task(Some(Task { label, share })));
-            }
-            stop_if(&self.flags.cancelled)
-        });
-        self.send(Reply::Task(None));
+    pub fn lasting_task<T>(&self, label: &'static str, work: impl FnOnce() -> T) -> T {
+        self.run(RunningTask::new(label, true), work)
+    }
+
+    pub fn end_task(&self) {
+        if lock(&self.flags.task).take().is_some() {
+            self.send(Reply::Task(None));
+        }
+    }
+
+    fn run<T>(&self, task: RunningTask, work: impl FnOnce() -> T) -> T {
+        self.progress.reset();
+        *lock(&self.flags.task) = Some(task);
+        let result = work();
+        self.end_task();
         result
     }
 }

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
+use lifescope_core::presentation::Speed;
 use web_time::Instant;
-
-use super::Speed;
 
 pub(super) const FRAME: Duration = Duration::from_micros(16_667);
 
@@ -93,10 +92,6 @@ impl Throttle {
 
     pub fn mark_stale(&mut self) {
         self.stale = true;
-    }
-
-    pub fn cancel(&mut self) {
-        self.stale = false;
     }
 
     /// Waits another interval, for when the job is due but cannot run yet.

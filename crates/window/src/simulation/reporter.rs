@@ -5,17 +5,14 @@ use std::time::Duration;
 
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Frame, Picture};
-use lifescope_core::platform::threads::block_on;
-use lifescope_engine::{Census, Layer, Pending, Sample, Universe};
 use lifescope_graphics::render::{Afterimage, Pictures};
-use lifescope_simulator::measure::{CellForecast, Curve, forecast, label_at};
+use lifescope_simulator::measure::{Atlas, CellForecast, Curve};
+use lifescope_simulator::{Census, Layer, Moment, Pending, Sample, SearchCopy, Simulator, Span};
 use web_time::Instant;
 
-use super::atlas::Atlas;
 use super::outbox::Outbox;
 use super::pacing::{FRAME, Meter, Throttle};
-use super::preview::future_of;
-use super::{Reply, Session, Span, Status, View};
+use super::{Reply, Status, View};
 
 /// Something for the window that the engine has been asked for.
 pub(super) enum Request {
@@ -67,6 +64,9 @@ pub(super) struct Reporter {
     /// How many edits have been asked for.
     pub edits: u64,
     pub meter: Meter,
+    pub curve: Curve,
+    /// The curve is of the timeline that ends in this moment, and the universe was then in this generation.
+    curve_is_of: (Moment, u64),
     afterimage: Option<Afterimage>,
     atlas: Option<Atlas>,
     canvas: Throttle,
@@ -79,12 +79,14 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
-    pub fn new(outbox: Outbox) -> Self {
+    pub fn new(outbox: Outbox, simulator: &Simulator) -> Self {
         Self {
             outbox,
             view: View::default(),
             edits: 0,
             meter: Meter::default(),
+            curve: Curve::default(),
+            curve_is_of: (simulator.last_moment(), simulator.generation()),
             afterimage: None,
             canvas: Throttle::new(FRAME - Duration::from_millis(2), 2),
             atlas: None,
@@ -134,6 +136,21 @@ impl Reporter {
         throttles.into_iter().filter_map(Throttle::next_due).min()
     }
 
+    /// To be called when the cells have changed.
+    pub fn note_change(&mut self, simulator: &Simulator) {
+        let last = simulator.last_moment();
+        let (old_last, old_generation) = std::mem::replace(&mut self.curve_is_of, (last, simulator.generation()));
+        if !last.has_same_start(old_last) {
+            self.curve = Curve::default();
+            // The cells of another pattern have no past on the screen.
+            self.afterimage = None;
+            self.outbox.send(Reply::Glow(None));
+        } else if !last.has_same_changes(old_last) {
+            self.curve.forget_from(old_generation.min(simulator.generation()));
+        }
+        self.mark_stale();
+    }
+
     pub fn mark_stale(&mut self) {
         self.canvas.mark_stale();
         self.status.mark_stale();
@@ -172,26 +189,20 @@ impl Reporter {
         }
     }
 
-    /// To be called when there is another universe, whose cells have no past on the screen.
-    pub fn forget(&mut self) {
-        self.afterimage = None;
-        self.outbox.send(Reply::Glow(None));
-    }
-
     /// Asks for whichever of the pictures and the status are stale and have rested long enough.
     /// If the engine is idle, they are delivered at once.
-    pub fn ask_for_what_is_due(&mut self, session: &mut Session) -> Result<Requests> {
+    pub fn ask_for_what_is_due(&mut self, simulator: &mut Simulator) -> Result<Requests> {
         let mut requests = Requests::default();
         let outstanding = &mut requests.outstanding;
-        self.ask_if_due(|reporter| &mut reporter.canvas, Self::ask_for_canvas, session, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.canvas, Self::ask_for_canvas, simulator, outstanding)?;
         requests.has_status =
-            self.ask_if_due(|reporter| &mut reporter.status, Self::ask_for_status, session, outstanding)?;
-        self.ask_if_due(|reporter| &mut reporter.minimap, Self::ask_for_minimap, session, outstanding)?;
-        self.ask_if_due(|reporter| &mut reporter.label, Self::ask_for_label, session, outstanding)?;
-        self.ask_if_due(|reporter| &mut reporter.preview, Self::ask_for_future, session, outstanding)?;
-        self.ask_if_due(|reporter| &mut reporter.glow, Self::ask_for_glow, session, outstanding)?;
+            self.ask_if_due(|reporter| &mut reporter.status, Self::ask_for_status, simulator, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.minimap, Self::ask_for_minimap, simulator, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.label, Self::ask_for_label, simulator, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.preview, Self::ask_for_future, simulator, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.glow, Self::ask_for_glow, simulator, outstanding)?;
         let has_stepped_the_atlas =
-            self.ask_if_due(|reporter| &mut reporter.tiles, Self::ask_for_tiles, session, outstanding)?;
+            self.ask_if_due(|reporter| &mut reporter.tiles, Self::ask_for_tiles, simulator, outstanding)?;
         if has_stepped_the_atlas && self.atlas.is_some() {
             self.tiles.mark_stale();
         }
@@ -199,45 +210,55 @@ impl Reporter {
     }
 
     /// Shows a copy in place of the universe, if it is time for that.
-    pub fn show_search_preview(&mut self, copy: &mut Universe, search_preview: &mut SearchPreview) -> Result<()> {
+    pub fn show_search_preview(&mut self, copy: &mut SearchCopy, preview: &mut SearchPreview) -> Result<()> {
         let started = Instant::now();
         let generation = copy.generation();
-        search_preview.throttle.mark_stale();
-        if !search_preview.throttle.is_due(started) {
+        preview.throttle.mark_stale();
+        if !preview.throttle.is_due(started) {
             return Ok(());
         }
-        search_preview.has_been_shown = true;
-        let cells = self.view.canvas.map(|frame| copy.picture(frame, Layer::Cells).map(Arc::new)).transpose()?;
+        preview.has_been_shown = true;
+        let cells = self.view.canvas.map(|frame| copy.picture(frame).map(Arc::new)).transpose()?;
         self.send_canvas(generation, cells, None, Vec::new());
-        self.outbox.send(Reply::Glow(collect(self.glow_of(copy))?));
+        let glow = self.glow_frame().map_or(Ok(None), |frame| copy.glow(frame))?;
+        self.outbox.send(Reply::Glow(glow.map(Arc::new)));
         let census = copy.census()?;
-        search_preview.curve.offer(Sample::new(generation, census.exact_population));
-        self.outbox.send(Reply::Curve(search_preview.curve.samples().into()));
-        self.outbox.send(Reply::Status(Status { generation, census, span: search_preview.span, ..Status::default() }));
-        search_preview.throttle.ran(started, Instant::now());
+        preview.curve.offer(Sample::new(generation, census.population));
+        self.outbox.send(Reply::Curve(preview.curve.samples().into()));
+        self.outbox.send(Reply::Status(Status { generation, census, span: preview.span, ..Status::default() }));
+        preview.throttle.ran(started, Instant::now());
         Ok(())
     }
 
-    pub fn send_status(&mut self, session: &mut Session) -> Result<()> {
-        let request = self.ask_for_status(session)?;
-        self.deliver([request], session)
+    pub fn send_status(&mut self, simulator: &mut Simulator) -> Result<()> {
+        let request = self.ask_for_status(simulator)?;
+        self.deliver([request], simulator)
     }
 
     /// Waits for the answers, and sends them to the window.
-    pub fn deliver(&mut self, requests: impl IntoIterator<Item = Request>, session: &mut Session) -> Result<()> {
+    pub fn deliver(&mut self, requests: impl IntoIterator<Item = Request>, simulator: &mut Simulator) -> Result<()> {
         for request in requests {
             match request {
                 Request::Canvas { generation, cells, activity, cell_forecasts } => {
-                    let cells = collect(cells)?;
-                    let activity = activity.and_then(collect);
+                    let is_wanted = cells.is_some();
+                    let cells = collect(cells, simulator)?;
+                    if is_wanted && cells.is_none() {
+                        // The GPU has failed. The last picture stays until the CPU has made one.
+                        continue;
+                    }
+                    let activity = activity.and_then(|activity| collect(activity, simulator));
                     self.send_canvas(generation, cells, activity.clone().unwrap_or_default(), cell_forecasts);
                     activity?;
                 }
-                Request::Status { generation, census } => self.send_figures(generation, block_on(census)?, session),
+                Request::Status { generation, census } => {
+                    if let Some(census) = simulator.collect(census)? {
+                        self.send_figures(generation, census, simulator);
+                    }
+                }
                 Request::Answered(reply) => self.outbox.send(*reply),
-                Request::Glow(picture) => self.outbox.send(Reply::Glow(collect(picture)?)),
+                Request::Glow(picture) => self.outbox.send(Reply::Glow(collect(picture, simulator)?)),
                 Request::Minimap(picture) => {
-                    if let Some(picture) = collect(picture)? {
+                    if let Some(picture) = collect(picture, simulator)? {
                         self.outbox.send(Reply::Minimap(picture));
                     }
                 }
@@ -250,65 +271,63 @@ impl Reporter {
     fn ask_if_due(
         &mut self,
         throttle: fn(&mut Self) -> &mut Throttle,
-        ask: fn(&mut Self, &mut Session) -> Result<Request>,
-        session: &mut Session,
+        ask: fn(&mut Self, &mut Simulator) -> Result<Request>,
+        simulator: &mut Simulator,
         outstanding: &mut Vec<Request>,
     ) -> Result<bool> {
         let started = Instant::now();
         if !throttle(self).is_due(started) {
             return Ok(false);
         }
-        let result = ask(self, session).and_then(|request| {
-            if session.universe().has_work_in_flight() {
+        let result = ask(self, simulator).and_then(|request| {
+            if simulator.has_work_in_flight() {
                 outstanding.push(request);
                 return Ok(());
             }
-            self.deliver([request], session)
+            self.deliver([request], simulator)
         });
         throttle(self).ran(started, Instant::now());
         result.map(|()| true)
     }
 
-    fn ask_for_canvas(&mut self, session: &mut Session) -> Result<Request> {
-        let universe = session.universe();
+    fn ask_for_canvas(&mut self, simulator: &mut Simulator) -> Result<Request> {
         let mut ask =
-            |frame: Option<Frame>, layer: Layer| frame.map(|frame| universe.ask_for_picture(frame, layer)).transpose();
+            |frame: Option<Frame>, layer: Layer| frame.map(|frame| simulator.ask_for_picture(frame, layer)).transpose();
         let cells = ask(self.view.canvas, Layer::Cells)?;
         let activity = ask(self.view.canvas.filter(|_| self.view.activity), Layer::Activity);
-        let cell_forecasts = self.view.forecast.map_or(Ok(Vec::new()), |area| forecast(universe, area))?;
-        Ok(Request::Canvas { generation: universe.generation(), cells, activity, cell_forecasts })
+        let cell_forecasts = self.view.forecast.map_or(Ok(Vec::new()), |area| simulator.forecast(area))?;
+        Ok(Request::Canvas { generation: simulator.generation(), cells, activity, cell_forecasts })
     }
 
-    fn ask_for_status(&mut self, session: &mut Session) -> Result<Request> {
-        let universe = session.universe();
-        Ok(Request::Status { generation: universe.generation(), census: universe.ask_for_census() })
+    fn ask_for_status(&mut self, simulator: &mut Simulator) -> Result<Request> {
+        Ok(Request::Status { generation: simulator.generation(), census: simulator.ask_for_census() })
     }
 
-    fn ask_for_minimap(&mut self, session: &mut Session) -> Result<Request> {
-        let picture = self.view.minimap.map(|frame| session.universe().ask_for_picture(frame, Layer::Cells));
+    fn ask_for_minimap(&mut self, simulator: &mut Simulator) -> Result<Request> {
+        let picture = self.view.minimap.map(|frame| simulator.ask_for_picture(frame, Layer::Cells));
         Ok(Request::Minimap(picture.transpose()?))
     }
 
-    fn ask_for_label(&mut self, session: &mut Session) -> Result<Request> {
-        let label = self.view.pointed.map_or(Ok(None), |cell| label_at(session.universe(), cell))?;
+    fn ask_for_label(&mut self, simulator: &mut Simulator) -> Result<Request> {
+        let label = self.view.pointed.map_or(Ok(None), |cell| simulator.label_at(cell))?;
         Ok(Request::Answered(Reply::Pointed(label).into()))
     }
 
-    fn ask_for_glow(&mut self, session: &mut Session) -> Result<Request> {
-        Ok(Request::Glow(self.glow_of(session.universe())))
+    fn ask_for_glow(&mut self, simulator: &mut Simulator) -> Result<Request> {
+        Ok(Request::Glow(self.glow_frame().and_then(|frame| simulator.ask_for_glow(frame))))
     }
 
-    fn glow_of(&self, universe: &mut Universe) -> Option<Pending<Picture>> {
-        universe.ask_for_glow(self.view.canvas.filter(|_| self.view.glow)?)
+    fn glow_frame(&self) -> Option<Frame> {
+        self.view.canvas.filter(|_| self.view.glow)
     }
 
     /// Whatever is wrong with a paste is told when it is stamped.
-    fn ask_for_future(&mut self, session: &mut Session) -> Result<Request> {
-        let future = self.view.preview.as_ref().and_then(|preview| future_of(preview, session.universe()).ok());
+    fn ask_for_future(&mut self, simulator: &mut Simulator) -> Result<Request> {
+        let future = self.view.preview.as_ref().and_then(|preview| simulator.future_of(preview).ok());
         Ok(Request::Answered(Reply::Future(future).into()))
     }
 
-    fn ask_for_tiles(&mut self, _: &mut Session) -> Result<Request> {
+    fn ask_for_tiles(&mut self, _: &mut Simulator) -> Result<Request> {
         if self.atlas.as_ref().map(Atlas::rule) != self.view.atlas.as_ref() {
             self.atlas = None;
             self.atlas = self.view.atlas.as_ref().map(Atlas::new).transpose()?;
@@ -331,20 +350,21 @@ impl Reporter {
         self.outbox.send(Reply::Canvas { pictures, cell_forecasts, edits: self.edits });
     }
 
-    fn send_figures(&mut self, generation: u64, census: Census, session: &mut Session) {
+    fn send_figures(&mut self, generation: u64, census: Census, simulator: &mut Simulator) {
         // Samples of earlier generations may still be on their way, and the curve takes them only in order.
-        if generation <= session.universe().counters().confirmed {
-            session.curve.offer(Sample::new(generation, census.exact_population));
+        if generation <= simulator.counters().confirmed {
+            self.curve.offer(Sample::new(generation, census.population));
         }
         if self.view.graph {
-            self.outbox.send(Reply::Curve(session.curve.samples().into()));
+            self.outbox.send(Reply::Curve(self.curve.samples().into()));
         }
         let [generations_per_second, updates_per_second] = self.meter.rates;
-        let status = Status { generation, census, generations_per_second, updates_per_second, span: session.span() };
+        let status = Status { generation, census, generations_per_second, updates_per_second, span: simulator.span() };
         self.outbox.send(Reply::Status(status));
     }
 }
 
-fn collect(picture: Option<Pending<Picture>>) -> Result<Option<Arc<Picture>>> {
-    picture.map(|picture| block_on(picture).map(Arc::new)).transpose()
+fn collect(picture: Option<Pending<Picture>>, simulator: &mut Simulator) -> Result<Option<Arc<Picture>>> {
+    let Some(picture) = picture else { return Ok(None) };
+    Ok(simulator.collect(picture)?.map(Arc::new))
 }

@@ -1,10 +1,10 @@
 //! The rule atlas, and the part of the update that moves through it.
 
 use lifescope_core::rule::Rule;
+use lifescope_simulator::measure::{AtlasTile, check_has_atlas};
 
 use super::AtlasAction;
 use super::update::{Applied, Update};
-use crate::simulation::{AtlasTile, check_has_atlas};
 
 #[derive(Clone, Debug, Default)]
 pub struct Atlas {
@@ -18,16 +18,16 @@ impl Update<'_> {
     pub fn apply_to_atlas(&mut self, event: AtlasAction) -> Applied {
         match (event, &mut self.state.atlas) {
             (AtlasAction::Open, atlas) => {
-                check_has_atlas(&self.state.setup.rule)?;
+                check_has_atlas(&self.state.document.setup.rule)?;
                 atlas.get_or_insert_default();
-                self.state.painting.pointer = None;
+                self.state.document.painting.pointer = None;
                 self.run(false);
             }
             (AtlasAction::Close, atlas) => *atlas = None,
             (_, None) => {}
-            (AtlasAction::Visit(rule), Some(_)) if rule == self.state.setup.rule => {}
+            (AtlasAction::Visit(rule), Some(_)) if rule == self.state.document.setup.rule => {}
             (AtlasAction::Visit(rule), Some(atlas)) => {
-                atlas.trail.push(self.state.setup.rule.clone());
+                atlas.trail.push(self.state.document.setup.rule.clone());
                 self.set_rule(rule);
             }
             (AtlasAction::Back, Some(atlas)) => {

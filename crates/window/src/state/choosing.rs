@@ -67,7 +67,7 @@ impl Update<'_> {
 
     fn ask_for_file(&mut self, purpose: Purpose) {
         let state = &mut *self.state;
-        state.forms.file_name = proposed_file_name(&state.setup, purpose);
+        state.forms.file_name = proposed_file_name(&state.document.setup, purpose);
         // A browser's dialog only opens files.
         if state.host.has_file_dialog && (state.host.has_folders() || purpose == Purpose::Open) {
             state.asking_for = Some(purpose);

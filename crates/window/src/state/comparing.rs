@@ -13,7 +13,7 @@ impl Update<'_> {
                 comparison.report = None;
                 // A run would compete for the hardware being timed.
                 self.run(false);
-                self.effects.push(Effect::StartComparison(self.state.setup.rule.clone()));
+                self.effects.push(Effect::StartComparison(self.state.document.setup.rule.clone()));
             }
             Comparing::Cancel => self.effects.push(Effect::CancelComparison),
             Comparing::Progress(share) => comparison.progress = Some(share),

@@ -44,15 +44,17 @@ impl Objects {
 impl State {
     /// Naming what is under the pointer takes time from a run, so then only the Census tab asks for it.
     pub(super) fn cell_to_name(&self) -> Option<Point> {
-        let camera = &self.viewport.camera;
-        let is_idle = self.painting.held().is_none() && self.painting.ghost.is_none() && self.game.is_none();
-        let is_wanted = is_idle && camera.zoom() >= 1.0 && (!self.running || self.settings.shows(Section::Census));
-        self.painting.pointer.filter(|_| is_wanted).map(|pixel| camera.cell_at(pixel))
+        let camera = &self.document.viewport.camera;
+        let is_idle =
+            self.document.painting.held().is_none() && self.document.painting.ghost.is_none() && self.game.is_none();
+        let is_wanted =
+            is_idle && camera.zoom() >= 1.0 && (!self.document.running || self.settings.shows(Section::Census));
+        self.document.painting.pointer.filter(|_| is_wanted).map(|pixel| camera.cell_at(pixel))
     }
 
     pub fn pointed_object(&self) -> Option<&Label> {
         let cell = self.cell_to_name()?;
-        self.objects.pointed.as_ref().filter(|label| label.bounds.grown(1).contains(cell))
+        self.document.objects.pointed.as_ref().filter(|label| label.bounds.grown(1).contains(cell))
     }
 }
 
@@ -65,7 +67,7 @@ impl Update<'_> {
                 self.command(Command::TakeCensus);
             }
             Counting::SortBy(key) => {
-                let order = &mut self.state.objects.order;
+                let order = &mut self.state.document.objects.order;
                 *order = Order { key, is_reversed: order.key == key && !order.is_reversed };
             }
             Counting::Visit(apgcode) => self.visit(apgcode),
@@ -73,7 +75,7 @@ impl Update<'_> {
     }
 
     fn visit(&mut self, apgcode: String) {
-        let Objects { census: Some(census), visit, .. } = &mut self.state.objects else { return };
+        let Objects { census: Some(census), visit, .. } = &mut self.state.document.objects else { return };
         let Some(kind) = census.kinds.iter().find(|kind| kind.apgcode == apgcode) else { return };
         let last = visit.as_ref().filter(|visit| visit.apgcode == apgcode);
         let index = last.map_or(0, |last| (last.index + 1) % kind.places.len());

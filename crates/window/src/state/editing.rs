@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use lifescope_core::grid::{Point, Rect, Soup};
 use lifescope_core::rule::Rule;
+use lifescope_simulator::edit::{Edit, Stencil};
 use lifescope_simulator::link::Link;
 use lifescope_simulator::source::SourceKind;
 
 use super::painting::{Gesture, PointerContext};
 use super::update::{Applied, Update};
 use super::{Editing, Effect, Ghost, Pointer};
-use crate::simulation::{Command, Edit, Stencil};
+use crate::simulation::Command;
 use crate::storage::Tool;
 
 /// With a smaller brush, spraying would hardly show.
@@ -21,8 +22,8 @@ const NO_GHOST: &str = "Paste or pick up a pattern first.";
 impl Update<'_> {
     pub fn point(&mut self, event: Pointer) -> Applied {
         let state = &mut *self.state;
-        let camera = &state.viewport.camera;
-        let picture = state.pictures.canvas.cells.as_deref();
+        let camera = &state.document.viewport.camera;
+        let picture = state.document.pictures.canvas.cells.as_deref();
         let context = PointerContext {
             tool: state.settings.tool,
             brush: state.brush(),
@@ -31,7 +32,7 @@ impl Update<'_> {
             camera,
             picture,
         };
-        match state.painting.handle(event, &context) {
+        match state.document.painting.handle(event, &context) {
             Some(Gesture::Edit(edit @ Edit::Move { area, to })) => {
                 self.relocate(edit, Rect::new(to.x, to.y, area.width(), area.height()))?;
             }
@@ -47,19 +48,19 @@ impl Update<'_> {
     pub fn set_tool(&mut self, tool: Tool) {
         let settings = &mut self.state.settings;
         settings.tool = tool;
-        self.state.painting.ghost = None;
+        self.state.document.painting.ghost = None;
         if tool == Tool::Spray {
             settings.brush = settings.brush.max(LEAST_SPRAY);
         }
     }
 
     pub fn edit(&mut self, editing: Editing) -> Applied {
-        let painting = &mut self.state.painting;
+        let painting = &mut self.state.document.painting;
         let selection = painting.selection.ok_or("Select some cells first (M).");
         match editing {
             Editing::SelectAll => {
                 self.set_tool(Tool::Select);
-                self.select(self.state.status.census.bounds.or(self.state.setup.topology.grid()));
+                self.select(self.state.document.status.census.bounds.or(self.state.document.setup.topology.grid()));
             }
             Editing::Deselect => painting.let_go(),
             Editing::Copy => self.command(Command::Copy(selection.unwrap_or(Rect::EVERYTHING))),
@@ -114,13 +115,13 @@ impl Update<'_> {
     }
 
     fn nudge(&mut self, by: Point) -> Applied {
-        let painting = &mut self.state.painting;
-        let pointed = painting.pointed_cell(&self.state.viewport.camera);
+        let painting = &mut self.state.document.painting;
+        let pointed = painting.pointed_cell(&self.state.document.viewport.camera);
         if let Some(ghost) = &mut painting.ghost {
             ghost.nudge(by, pointed, painting.pointer);
         } else if let Some(area) = painting.selection {
             let moved = area.moved(by.x, by.y);
-            self.state.setup.topology.check_fits(moved)?;
+            self.state.document.setup.topology.check_fits(moved)?;
             self.command(Command::Nudge { area, to: moved.corner() });
             self.select(Some(moved));
         }
@@ -129,7 +130,7 @@ impl Update<'_> {
 
     /// The selection has been stepped, and has become `area`.
     pub fn take_stepped_selection(&mut self, area: Rect) {
-        let painting = &mut self.state.painting;
+        let painting = &mut self.state.document.painting;
         painting.selection = painting.selection.and(Some(area));
         painting.steps_owed = if painting.selection.is_some() { painting.steps_owed.saturating_sub(1) } else { 0 };
         if painting.steps_owed > 0 {
@@ -138,7 +139,7 @@ impl Update<'_> {
     }
 
     pub fn take_stepped_stencil(&mut self, old: &Arc<Stencil>, new: Arc<Stencil>, corner: Point) {
-        let Some(ghost) = &mut self.state.painting.ghost else { return };
+        let Some(ghost) = &mut self.state.document.painting.ghost else { return };
         if Arc::ptr_eq(&ghost.stencil, old) {
             ghost.evolve(new, corner);
         } else {
@@ -153,7 +154,7 @@ impl Update<'_> {
             && copied.text.trim() == text.trim()
         {
             // The text only stands for a copy that was too large for the clipboard.
-            self.state.painting.ghost = copied.stencil.clone().map(Ghost::new);
+            self.state.document.painting.ghost = copied.stencil.clone().map(Ghost::new);
         } else {
             let content = SourceKind::Bytes { name: "the clipboard".into(), bytes: text.into_bytes().into() };
             self.command(Command::PickUp(content));
@@ -171,30 +172,34 @@ impl Update<'_> {
 
     /// Makes `stencil` the ghost. As in Golly, an empty universe takes on the rule of what is pasted.
     pub fn hold(&mut self, stencil: Arc<Stencil>, rule: Option<Rule>) {
-        self.state.painting.ghost = Some(Ghost::new(stencil));
+        self.state.document.painting.ghost = Some(Ghost::new(stencil));
         self.state.notice = None;
-        let Some(rule) = rule.filter(|rule| *rule != self.state.setup.rule) else { return };
-        if self.state.status.census.population == 0 {
+        let Some(rule) = rule.filter(|rule| *rule != self.state.document.setup.rule) else { return };
+        if self.state.document.status.census.population == 0 {
             self.set_rule(rule);
         } else {
-            self.inform(format!("This pattern is meant for {rule}, and the rule here is {}.", self.state.setup.rule));
+            self.inform(format!(
+                "This pattern is meant for {rule}, and the rule here is {}.",
+                self.state.document.setup.rule
+            ));
         }
     }
 
     pub fn select(&mut self, area: Option<Rect>) {
-        self.state.painting.selection = area.and_then(|area| area.intersection(self.state.setup.topology.extent()));
+        self.state.document.painting.selection =
+            area.and_then(|area| area.intersection(self.state.document.setup.topology.extent()));
     }
 
     /// Makes an edit that takes the selection along to `area`.
     fn relocate(&mut self, edit: Edit, area: Rect) -> Applied {
-        self.state.setup.topology.check_fits(area)?;
+        self.state.document.setup.topology.check_fits(area)?;
         self.make(edit, Command::Edit);
         self.select(Some(area));
         Ok(())
     }
 
     fn make(&mut self, edit: Edit, command: fn(Edit) -> Command) {
-        self.state.painting.unconfirmed.push_back(edit.clone());
+        self.state.document.painting.unconfirmed.push_back(edit.clone());
         self.command(command(edit));
     }
 }

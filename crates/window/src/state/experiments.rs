@@ -57,7 +57,7 @@ impl Update<'_> {
             Experimenting::OpenSeed => {
                 let forms = &self.state.forms.experiments;
                 let seed = Seed { text: forms.seed.trim().into(), symmetry: forms.symmetry };
-                self.open_seed(seed, self.state.setup.rule.clone());
+                self.open_seed(seed, self.state.document.setup.rule.clone());
             }
         }
         Ok(())
@@ -66,8 +66,11 @@ impl Update<'_> {
     fn start_search(&mut self) -> Applied {
         let forms = &self.state.forms.experiments;
         let soups = 0..at_least_one(&forms.soups, "A search needs at least one soup.")?;
-        let spec =
-            SearchSpec { root: forms.root.clone(), symmetry: forms.symmetry, rule: self.state.setup.rule.clone() };
+        let spec = SearchSpec {
+            root: forms.root.clone(),
+            symmetry: forms.symmetry,
+            rule: self.state.document.setup.rule.clone(),
+        };
         self.state.experiments.haul = None;
         self.start(Job::Search { spec, soups });
         Ok(())
@@ -80,7 +83,7 @@ impl Update<'_> {
             densities: Sweep::densities(DENSITY_STEP, 1.0 - DENSITY_STEP, DENSITY_STEP),
             seeds: at_least_one(&forms.sweep_seeds, "A sweep needs at least one soup of each density.")?,
             topology: Topology::new(side, side, Edges::Wrap)?,
-            rule: self.state.setup.rule.clone(),
+            rule: self.state.document.setup.rule.clone(),
             limit: Sweep::DEFAULT_LIMIT,
         };
         self.state.experiments.sweep = Some(sweep.clone());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use lifescope_core::text::parse_whole;
-use lifescope_simulator::export::{Film, Framing, Medium};
+use lifescope_simulator::export::{Film, Medium};
 
 use super::update::{Applied, Update};
 use crate::simulation::Command;
@@ -29,26 +29,25 @@ impl Update<'_> {
         if frames == 0 {
             return Err("A film needs at least one frame.".into());
         }
-        let present = state.viewport.camera;
-        let [camera, last] = state.forms.marked_views.map(|marked| {
+        let present = state.document.viewport.camera;
+        let views = state.forms.marked_views.map(|marked| {
             let mut view = marked.unwrap_or(present);
             view.resize(present.size());
             view
         });
-        let is_fitted = state.viewport.keep_fitted && state.forms.marked_views == [None; 2];
-        let framing =
-            if is_fitted { Framing::Fitted } else { Framing::Given { last, follows: state.forms.film_follows } };
-        let film = Film { camera, framing, frames, step, frames_per_second, ..self.picture_of_view() };
+        let is_fitted = state.document.viewport.keep_fitted && state.forms.marked_views == [None; 2];
+        let views = (!is_fitted).then_some(views);
+        let follows = is_fitted || state.forms.film_follows;
+        let film = Film { views, follows, frames, step, frames_per_second, ..self.picture_of_view() };
         self.command(Command::Record(Box::new(film), path));
         Ok(())
     }
 
     fn picture_of_view(&self) -> Film {
         let state = &*self.state;
-        let camera = state.viewport.camera;
+        let camera = state.document.viewport.camera;
         Film {
-            camera,
-            framing: Framing::Given { last: camera, follows: false },
+            views: Some([camera; 2]),
             shows_activity: state.show_activity,
             shows_counts: state.show_counts,
             ..Film::picture(camera.size(), state.appearance())

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use lifescope_formats::{Showing, SoupPreset, Target, is_rule_file};
+use lifescope_core::presentation::Presentation;
+use lifescope_formats::{SoupPreset, Target, is_rule_file};
 use lifescope_simulator::source::{Source, SourceKind};
 
 use super::update::{Applied, Update};
@@ -24,7 +25,7 @@ impl Update<'_> {
     }
 
     pub fn load(&mut self, content: SourceKind) {
-        self.show_as(content.showing());
+        self.show_as(content.presentation());
         let source = Source { reading: self.state.reading.clone(), ..Source::new(content) };
         self.replace(Command::Load { source: Box::new(source), fit: true });
     }
@@ -32,21 +33,22 @@ impl Update<'_> {
     pub fn load_soup(&mut self, preset: &SoupPreset) -> Applied {
         let soup = Source::soup(preset.density, 0).with_size(preset.side, preset.side).with_edges(preset.edges);
         self.replace(Command::Load { source: Box::new(soup.with_rule(preset.rule.parse()?)), fit: true });
-        self.show_as(Some(preset.showing()));
+        self.show_as(Some(preset.presentation()));
         self.state.forms.density = preset.density;
         self.run(true);
         Ok(())
     }
 
     /// Takes the speed and the view of a preset that is about to open, or gives up the view of the last one.
-    pub fn show_as(&mut self, showing: Option<Showing>) {
+    pub fn show_as(&mut self, presentation: Option<Presentation>) {
         let state = &mut *self.state;
-        if std::mem::replace(&mut state.showing, showing).is_some_and(|last| last.follows) {
-            state.viewport.keep_fitted = false;
+        let speed = presentation.as_ref().and_then(|presentation| presentation.speed);
+        if std::mem::replace(&mut state.document.presentation, presentation).is_some_and(|last| last.follows) {
+            state.document.viewport.keep_fitted = false;
         }
-        let Some(showing) = showing else { return };
-        state.settings.set_speed(showing.speed);
-        if state.running {
+        let Some(speed) = speed else { return };
+        state.settings.set_speed(speed);
+        if state.document.running {
             self.run(true);
         }
     }
@@ -64,7 +66,7 @@ impl Update<'_> {
     }
 
     pub fn save(&mut self) -> Applied {
-        match self.state.setup.path.clone() {
+        match self.state.document.setup.path.clone() {
             Some(path) => self.command(Command::Save(path)),
             None => self.choose(Choosing::Begin(Purpose::Save))?,
         }
@@ -72,7 +74,7 @@ impl Update<'_> {
     }
 
     pub fn save_as(&mut self, path: PathBuf) -> Applied {
-        Target::for_path(&path)?.check(&self.state.setup.rule)?;
+        Target::for_path(&path)?.check(&self.state.document.setup.rule)?;
         self.command(Command::Save(path));
         Ok(())
     }
@@ -84,7 +86,7 @@ impl Update<'_> {
             self.effects.push(Effect::Quit);
         } else {
             self.state.has_tried_to_close = true;
-            self.state.running = false;
+            self.state.document.running = false;
             self.command(Command::Close);
         }
     }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Point, Turn};
 use lifescope_graphics::render::Pixel;
-
-use crate::simulation::Stencil;
+use lifescope_simulator::edit::Stencil;
 
 /// A ghost that has been nudged stays put until the pointer has moved this many pixels, so a click cannot spoil the aim.
 const SLACK: f64 = 24.0;

@@ -1,7 +1,8 @@
 //! The part of the update that makes and opens links.
 
 use lifescope_core::colour::Palette;
-use lifescope_simulator::link::{Link, Presentation, address_of};
+use lifescope_core::presentation::Presentation;
+use lifescope_simulator::link::{Link, address_of};
 
 use super::Effect;
 use super::update::Update;
@@ -13,9 +14,10 @@ impl Update<'_> {
         let state = &*self.state;
         let Palette { live, dead, lines } = state.settings.palette;
         self.command(Command::MakeLink(Presentation {
-            view_rect: Some(state.viewport.camera.view_rect()),
-            follows: state.viewport.keep_fitted,
-            runs: state.running,
+            view_rect: Some(state.document.viewport.camera.view_rect()),
+            room: None,
+            follows: state.document.viewport.keep_fitted,
+            runs: state.document.running,
             speed: Some(state.speed()),
             live: Some(live),
             dead: Some(dead),
@@ -43,10 +45,10 @@ impl Update<'_> {
     pub fn show_link(&mut self, Link { source, presentation }: Link) {
         self.forget_findings();
         let state = &mut *self.state;
-        state.painting.selection = None;
-        state.showing = source.content.showing().filter(|_| presentation.view_rect.is_none());
-        state.lent_colours = Some((state.setup.rule.clone(), presentation.state_colours));
-        state.viewport.keep_fitted = presentation.follows;
+        state.document.painting.selection = None;
+        state.document.presentation = source.content.presentation().filter(|_| presentation.view_rect.is_none());
+        state.document.lent_colours = Some((state.document.setup.rule.clone(), presentation.state_colours));
+        state.document.viewport.keep_fitted = presentation.follows;
         state.forms.show_soup(&source.content);
 
         let Presentation { live, dead, lines, .. } = presentation;
@@ -54,13 +56,14 @@ impl Update<'_> {
         settings.palette = settings.palette.recoloured(live, dead);
         settings.palette.lines = lines.unwrap_or(settings.palette.lines);
         settings.colouring = presentation.colouring.unwrap_or(settings.colouring);
-        if let Some(speed) = presentation.speed.or(state.showing.map(|showing| showing.speed)) {
+        if let Some(speed) = presentation.speed.or(state.document.presentation.as_ref().and_then(|preset| preset.speed))
+        {
             settings.set_speed(speed);
         }
         self.borrow_settings(settings);
 
         match presentation.view_rect {
-            Some(view_rect) => self.state.viewport.show(view_rect),
+            Some(view_rect) => self.state.document.viewport.show(view_rect),
             None => self.fit_as_shown(),
         }
         self.run(presentation.runs);

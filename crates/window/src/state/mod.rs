@@ -1,6 +1,6 @@
 //! The window's one state. Panels read it, and only [`update`] changes it.
 //!
-//! Knows nothing of wgpu, winit or egui, never holds the universe's cells, and never reads a clock or a file.
+//! It never holds the universe's cells, and never reads a clock or a file.
 
 mod action;
 mod atlas;
@@ -8,6 +8,7 @@ mod browsing;
 mod choosing;
 mod comparing;
 mod counting;
+mod document;
 mod editing;
 mod experiments;
 mod exporting;
@@ -28,7 +29,6 @@ mod tests;
 mod update;
 mod viewing;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use action::{
@@ -39,26 +39,23 @@ pub use atlas::Atlas;
 pub use browsing::Browser;
 pub use choosing::Chooser;
 pub use counting::{Objects, Order};
+pub use document::{Document, LatestPictures, MINIMAP_SIDE};
 pub use experiments::Experiments;
 pub use file_question::{FileQuestion, Purpose};
 pub use forms::{CommandSearchForm, ExperimentForms, Forms};
 pub use ghost::Ghost;
 pub use host::Host;
 pub use job::{Experiment, Job};
-use lifescope_core::colour::Colour;
-use lifescope_core::grid::Rect;
-use lifescope_core::rule::Rule;
-use lifescope_engine::Sample;
-use lifescope_formats::{ReadOptions, Showing};
-use lifescope_graphics::render::{Appearance, Camera, Pictures};
+use lifescope_core::presentation::Speed;
+use lifescope_formats::ReadOptions;
+use lifescope_graphics::render::Appearance;
 use lifescope_simulator::bench::Report;
-use lifescope_simulator::edit::{Brush, Sketch};
-use lifescope_simulator::measure::CellForecast;
+use lifescope_simulator::edit::{Brush, Stamp};
 pub use navigation::Viewport;
 pub use painting::{Drag, Painting};
 pub use update::update;
 
-use crate::simulation::{ArchiveChoice, Copied, Setup, Speed, Stamp, Status, Task, View};
+use crate::simulation::{ArchiveChoice, Copied};
 use crate::storage::{Orphan, OwnPreset, Settings};
 use crate::tron::Game;
 
@@ -92,9 +89,6 @@ const RATES: [u64; 25] = [
 ];
 pub const SPEED_COUNT: usize = RATES.len() + 2;
 
-/// The minimap is this many pixels a side, and has at most as many samples.
-pub const MINIMAP_SIDE: f64 = 160.0;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
     pub text: String,
@@ -108,38 +102,15 @@ pub struct Comparison {
     pub report: Option<Report>,
 }
 
-/// What the simulation last sent to be drawn.
-#[derive(Clone, Debug, Default)]
-pub struct LatestPictures {
-    pub canvas: Pictures,
-    pub cell_forecasts: Vec<CellForecast>,
-    pub minimap: Pictures,
-    /// Once there is an answer, this is what the ghost would come to, unless that could not be worked out.
-    pub future: Option<Option<Sketch>>,
-    /// The simulation was last asked for this view.
-    pub view: View,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct State {
     pub settings: Settings,
-    pub setup: Setup,
-    pub status: Status,
-    pub running: bool,
-    pub task: Option<Task>,
-    pub viewport: Viewport,
-    pub painting: Painting,
-    pub pictures: LatestPictures,
-    pub curve: Vec<Sample>,
+    pub document: Document,
     pub show_activity: bool,
     pub show_counts: bool,
     pub show_help: bool,
     pub show_command_search: bool,
     pub hides_panels: bool,
-    /// The pattern is a preset that is to be shown like this.
-    pub showing: Option<Showing>,
-    /// A link has given the states of this rule colours, which are no part of the settings.
-    pub lent_colours: Option<(Rule, BTreeMap<u8, Colour>)>,
     /// While the atlas is open, it takes the place of the canvas.
     pub atlas: Option<Atlas>,
     /// There is none until its tab has first been shown.
@@ -147,7 +118,6 @@ pub struct State {
     pub forms: Forms,
     pub notice: Option<Notice>,
     pub comparison: Comparison,
-    pub objects: Objects,
     pub experiments: Experiments,
     /// The last copy is kept here if the clipboard could not hold it.
     pub copied: Option<Copied>,
@@ -173,13 +143,14 @@ pub struct State {
 impl State {
     /// Whether anything moves by itself, and so wants to be told of passing time.
     pub fn is_animated(&self) -> bool {
-        self.viewport.is_moving() || self.game.as_ref().is_some_and(|game| game.is_moving() || game.has_a_burst())
+        self.document.viewport.is_moving()
+            || self.game.as_ref().is_some_and(|game| game.is_moving() || game.has_a_burst())
     }
 
     /// Whether a run is going as fast as its engine can.
     pub fn is_flat_out(&self) -> bool {
-        let keeps_up = |rate: u64| self.status.generations_per_second > 0.8 * rate as f64;
-        self.running && !matches!(self.speed(), Speed::PerSecond(rate) if rate <= 60 || keeps_up(rate))
+        let keeps_up = |rate: u64| self.document.status.generations_per_second > 0.8 * rate as f64;
+        self.document.running && !matches!(self.speed(), Speed::PerSecond(rate) if rate <= 60 || keeps_up(rate))
     }
 
     pub fn brush(&self) -> Brush {
@@ -188,7 +159,7 @@ impl State {
 
     /// Returns what stamping the ghost would do now.
     pub fn stamp(&self) -> Option<Stamp> {
-        self.painting.stamp(&self.viewport.camera, self.settings.paste_mode)
+        self.document.painting.stamp(&self.document.viewport.camera, self.settings.paste_mode)
     }
 
     /// Returns the place of the chosen speed among those on offer.
@@ -211,31 +182,11 @@ impl State {
 
     pub fn appearance(&self) -> Appearance {
         let Settings { palette, colouring, show_lines, glow, .. } = self.settings;
-        let rule = self.setup.rule.to_string();
+        let rule = self.document.setup.rule.to_string();
         let for_this_rule = self.settings.state_colours.iter().filter(|chosen| chosen.rule == rule);
-        let lent = self.lent_colours.as_ref().filter(|(rule, _)| *rule == self.setup.rule);
+        let lent = self.document.lent_colours.as_ref().filter(|(rule, _)| *rule == self.document.setup.rule);
         let mut chosen = lent.map(|(_, colours)| colours.clone()).unwrap_or_default();
         chosen.extend(for_this_rule.map(|chosen| (chosen.state, chosen.colour)));
         Appearance { palette, colouring, lines: show_lines, glows: glow, chosen }
-    }
-
-    /// The world is everything there is to see: the grid, or on the open plane the pattern.
-    pub fn world(&self) -> Option<Rect> {
-        self.setup.topology.grid().or(self.status.census.bounds)
-    }
-
-    /// Returns the minimap's camera. There is none while the canvas shows the whole world.
-    pub fn minimap(&self) -> Option<Camera> {
-        let camera = &self.viewport.camera;
-        let has_room = camera.size().iter().all(|&side| side > 2.0 * MINIMAP_SIDE);
-        let world = self.world()?;
-        if !has_room || camera.shows(world) {
-            return None;
-        }
-        let mut minimap = Camera::default();
-        minimap.set_hexagonal(camera.is_hexagonal());
-        minimap.resize([MINIMAP_SIDE; 2]);
-        minimap.fit(self.setup.topology.grid().unwrap_or(world.union(camera.visible())));
-        Some(minimap)
     }
 }

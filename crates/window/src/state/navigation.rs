@@ -1,7 +1,8 @@
 //! Moving the camera, at once or smoothly.
 
 use lifescope_core::grid::Rect;
-use lifescope_graphics::render::{Camera, Pixel, ViewRect, eased};
+use lifescope_core::presentation::ViewRect;
+use lifescope_graphics::render::{Camera, Pixel, eased};
 
 use super::Navigation;
 

@@ -4,10 +4,9 @@ use std::collections::VecDeque;
 
 use lifescope_core::grid::{PasteMode, Picture, Point, Rect};
 use lifescope_graphics::render::{Camera, Pixel};
-use lifescope_simulator::edit::{Brush, Sketch};
+use lifescope_simulator::edit::{Brush, Edit, Sketch, Stamp};
 
 use super::{Button, Ghost, Navigation, Pointer};
-use crate::simulation::{Edit, Stamp};
 use crate::storage::Tool;
 
 /// What a held button is doing, and in what state it paints. `from` is where it went down, and `to` where the pointer is.

@@ -17,35 +17,36 @@ impl Update<'_> {
             Reply::Setup(setup) => self.set_up(*setup),
             Reply::Fit => self.fit_as_shown(),
             Reply::Reveal => {
-                let visible = state.viewport.camera.visible();
-                if state.status.census.bounds.is_some_and(|bounds| bounds.intersection(visible).is_none()) {
+                let visible = state.document.viewport.camera.visible();
+                if state.document.status.census.bounds.is_some_and(|bounds| bounds.intersection(visible).is_none()) {
                     self.navigate(Navigation::Fit);
                 }
             }
             Reply::Status(status) => {
-                state.status = status;
+                state.document.status = status;
                 if let Some(bounds) = status.census.bounds {
-                    state.viewport.follow(bounds, state.room());
+                    state.document.viewport.follow(bounds, state.room());
                 }
             }
-            Reply::Curve(samples) => state.curve = samples,
+            Reply::Curve(samples) => state.document.curve = samples,
             Reply::Canvas { pictures, cell_forecasts, edits } => {
-                state.pictures.canvas = Pictures { glow: state.pictures.canvas.glow.take(), ..pictures };
-                state.pictures.cell_forecasts = cell_forecasts;
-                state.painting.confirm(edits);
+                state.document.pictures.canvas =
+                    Pictures { glow: state.document.pictures.canvas.glow.take(), ..pictures };
+                state.document.pictures.cell_forecasts = cell_forecasts;
+                state.document.painting.confirm(edits);
             }
-            Reply::Minimap(picture) => state.pictures.minimap.cells = Some(picture),
-            Reply::Glow(picture) => state.pictures.canvas.glow = picture,
-            Reply::Future(sketch) => state.pictures.future = Some(sketch),
+            Reply::Minimap(picture) => state.document.pictures.minimap.cells = Some(picture),
+            Reply::Glow(picture) => state.document.pictures.canvas.glow = picture,
+            Reply::Future(sketch) => state.document.pictures.future = Some(sketch),
             Reply::Atlas(tiles) => {
                 if let Some(atlas) = &mut state.atlas {
                     atlas.tiles = tiles;
                 }
             }
-            Reply::Selected(area) => self.select(self.state.painting.selection.and(Some(area))),
+            Reply::Selected(area) => self.select(self.state.document.painting.selection.and(Some(area))),
             Reply::SelectionStepped(area) => self.take_stepped_selection(area),
             Reply::StencilStepped { old, new, corner } => self.take_stepped_stencil(&old, new, corner),
-            Reply::Task(task) => state.task = task,
+            Reply::Task(task) => state.document.task = task,
             Reply::Activity(Some(area)) => self.navigate(Navigation::FlyTo(area)),
             Reply::Activity(None) => self.inform("Everything has settled.".into()),
             Reply::Identified(Ok(verdict)) => self.inform(verdict.to_string()),
@@ -53,13 +54,13 @@ impl Update<'_> {
                 self.inform(format!("Nothing was seen to repeat by generation {}.", grouped(generation)))
             }
             Reply::Counted(census) => {
-                state.objects.forget();
-                state.objects.census = Some(census);
+                state.document.objects.forget();
+                state.document.objects.census = Some(census);
             }
-            Reply::Pointed(label) => state.objects.pointed = label,
+            Reply::Pointed(label) => state.document.objects.pointed = label,
             Reply::Surveyed { pattern, seed } => {
                 state.game = Some(Game::new(state.settings.tron, pattern, seed));
-                state.painting.pointer = None;
+                state.document.painting.pointer = None;
             }
             Reply::Copied(copied) => self.receive_copy(copied),
             Reply::PickedUp(picked_up) => {
@@ -94,9 +95,9 @@ impl Update<'_> {
                 );
             }
             Reply::Failed { message, stopped } => {
-                state.painting.steps_owed = 0;
+                state.document.painting.steps_owed = 0;
                 if stopped {
-                    state.running = false;
+                    state.document.running = false;
                 }
                 return Err(message.into());
             }
@@ -123,7 +124,7 @@ impl Update<'_> {
 
     fn set_up(&mut self, setup: Setup) {
         let forms = &mut self.state.forms;
-        let old = &self.state.setup;
+        let old = &self.state.document.setup;
         if setup.topology != old.topology {
             forms.edges = setup.topology.edges();
             if let Some(size) = setup.topology.size() {
@@ -134,7 +135,7 @@ impl Update<'_> {
             self.add_warnings(&setup.metadata.warnings);
         }
         self.show_rule(setup.rule.clone());
-        self.state.setup = setup;
-        self.select(self.state.painting.selection);
+        self.state.document.setup = setup;
+        self.select(self.state.document.painting.selection);
     }
 }

@@ -1,10 +1,11 @@
-use lifescope_core::grid::{Edges, PasteMode, Point, Turn};
+use lifescope_core::grid::{Edges, PasteMode, Point, Rect, Turn};
 use lifescope_core::rule::Rule;
-use lifescope_engine::Census;
+use lifescope_simulator::Census;
+use lifescope_simulator::edit::{Edit, Stencil};
 use lifescope_testing::{cells_at, torus};
 
 use super::*;
-use crate::simulation::{Command, Edit, Reply, Stencil};
+use crate::simulation::{Command, Reply, Status};
 use crate::storage::{FileReply, FileRequest, Found, Tool};
 
 fn sized() -> State {
@@ -22,7 +23,7 @@ fn commands(state: &mut State, actions: impl IntoIterator<Item = Action>) -> Vec
 }
 
 fn drag(state: &mut State, button: Button, from: Point, to: Point) -> Vec<Command> {
-    let [from, to] = [from, to].map(|cell| state.viewport.camera.pixel_of(cell).map(|pixels| pixels + 0.5));
+    let [from, to] = [from, to].map(|cell| state.document.viewport.camera.pixel_of(cell).map(|pixels| pixels + 0.5));
     commands(
         state,
         [Pointer::Pressed(button, from), Pointer::Moved(to), Pointer::Released(button)].map(Action::Pointer),
@@ -44,9 +45,9 @@ fn a_click_toggles_a_left_drag_paints_and_a_right_drag_erases() {
             drag(&mut state, Button::Right, from, to),
             [stroke(from, 0), Command::Extend(Edit::Stroke { brush, from, to, state: 0 })]
         );
-        let pixel = state.viewport.camera.pixel_of(to);
+        let pixel = state.document.viewport.camera.pixel_of(to);
         assert_eq!(drag(&mut state, Button::Middle, from, to), []);
-        assert_eq!(state.viewport.camera.pixel_of(from).map(f64::round), pixel.map(f64::round));
+        assert_eq!(state.document.viewport.camera.pixel_of(from).map(f64::round), pixel.map(f64::round));
     }
 }
 
@@ -76,13 +77,13 @@ fn a_fast_stroke_has_no_gaps() {
 #[test]
 fn zooming_keeps_the_cell_under_the_pointer() {
     let (mut state, anchor) = (sized(), [123.5, 456.5]);
-    let cell = state.viewport.camera.cell_at(anchor);
+    let cell = state.document.viewport.camera.cell_at(anchor);
     update(&mut state, Action::Navigate(Navigation::Zoom(8.0, Some(anchor))));
     for _ in 0..60 {
         update(&mut state, Action::Navigate(Navigation::Tick(0.016)));
-        assert_eq!(state.viewport.camera.cell_at(anchor), cell);
+        assert_eq!(state.document.viewport.camera.cell_at(anchor), cell);
     }
-    assert_eq!((state.viewport.camera.zoom(), state.viewport.is_moving()), (24.0, false));
+    assert_eq!((state.document.viewport.camera.zoom(), state.document.viewport.is_moving()), (24.0, false));
 }
 
 #[test]
@@ -95,7 +96,7 @@ fn no_amount_of_zooming_or_panning_asks_for_more_than_a_screenful() {
             _ => Navigation::Tick(0.01),
         };
         update(&mut state, Action::Navigate(navigation));
-        let frame = state.pictures.view.canvas.unwrap();
+        let frame = state.document.pictures.view.canvas.unwrap();
         assert!(frame.samples.width() < 900 && frame.samples.height() < 700 && frame.cells().width() > 0, "{frame:?}");
     }
 }
@@ -106,10 +107,16 @@ fn the_view_follows_a_pattern_and_flies_to_activity() {
     let census = Census::new(5, Some(Rect::new(5000, 5000, 3, 3)));
     update(&mut state, Action::Navigate(Navigation::KeepFitted(true)));
     update(&mut state, Action::Reply(Reply::Status(Status { census, ..Status::default() })));
-    assert!(state.viewport.camera.visible().encloses(census.bounds.unwrap()) && state.minimap().is_none());
+    assert!(
+        state.document.viewport.camera.visible().encloses(census.bounds.unwrap()) && state.document.minimap().is_none()
+    );
     update(&mut state, Action::Reply(Reply::Activity(Some(far))));
     (0..200).for_each(|_| _ = update(&mut state, Action::Navigate(Navigation::Tick(0.016))));
-    assert!(state.viewport.camera.visible().encloses(far) && !state.viewport.is_moving() && state.minimap().is_some());
+    assert!(
+        state.document.viewport.camera.visible().encloses(far)
+            && !state.document.viewport.is_moving()
+            && state.document.minimap().is_some()
+    );
 }
 
 #[test]
@@ -136,13 +143,13 @@ fn each_tool_makes_its_edit_when_it_should() {
         matches!(sprayed[..], [Command::Edit(Edit::Spray { seed: a, .. }), Command::Extend(Edit::Spray { seed: b, .. })] if a != b)
     );
     assert_eq!((with(Tool::Select), with(Tool::Pan)), (vec![], vec![]));
-    assert_eq!(state.painting.selection, Some(Rect::new(2, 9, 8, 12)));
+    assert_eq!(state.document.painting.selection, Some(Rect::new(2, 9, 8, 12)));
 }
 
 #[test]
 fn a_selection_follows_its_cells_unless_they_would_leave_the_grid() {
     let (mut state, area) = (sized(), Rect::new(0, 0, 8, 2));
-    state.setup.topology = torus(40, 40);
+    state.document.setup.topology = torus(40, 40);
     update(&mut state, Action::SetTool(Tool::Select));
     drag(&mut state, Button::Left, Point::new(0, 0), Point::new(7, 1));
     let moved = drag(&mut state, Button::Left, Point::new(1, 1), Point::new(6, 19));
@@ -173,7 +180,7 @@ fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
     let stamped =
         Command::Edit(Edit::Stamp(Stamp { stencil: stencil("2o$bo$bo!"), at: Point::new(9, 9), mode: PasteMode::Or }));
     assert_eq!(drag(&mut state, Button::Left, cell, cell), [stamped]);
-    assert_eq!((drag(&mut state, Button::Right, cell, cell), state.painting.ghost), (vec![], None));
+    assert_eq!((drag(&mut state, Button::Right, cell, cell), state.document.painting.ghost), (vec![], None));
 }
 
 #[test]
@@ -183,7 +190,7 @@ fn opening_on_a_game_fits_the_pattern_to_the_editors_canvas() {
     let [after_game, without_game] = [game.to_vec(), vec![]].map(|between| {
         let mut state = State::default();
         commands(&mut state, [Action::Reply(Reply::Fit)].into_iter().chain(between).chain([resize(500.0)]));
-        state.viewport.camera
+        state.document.viewport.camera
     });
     assert_eq!(after_game, without_game);
 }
@@ -243,7 +250,7 @@ fn the_desktops_dialog_is_used_unless_it_cannot_be_shown() {
 
 fn holding(rle: &str) -> State {
     let mut state = sized();
-    state.painting.ghost = Some(Ghost::new(Stencil::around(&cells_at(rle, 0, 0).into()).unwrap().unwrap()));
+    state.document.painting.ghost = Some(Ghost::new(Stencil::around(&cells_at(rle, 0, 0).into()).unwrap().unwrap()));
     state
 }
 
@@ -258,7 +265,7 @@ fn a_nudged_ghost_ignores_a_trembling_pointer_and_follows_a_moving_one() {
     update(&mut state, Action::Edit(Editing::Nudge(Point::new(8, -1))));
     let nudged = Point::new(first.x + 8, first.y - 1);
     assert_eq!(point_at(&mut state, 410.0), nudged);
-    assert_eq!(state.pictures.view.preview.as_ref().unwrap().stamp.at, nudged);
+    assert_eq!(state.document.pictures.view.preview.as_ref().unwrap().stamp.at, nudged);
     assert_eq!(point_at(&mut state, 460.0), Point::new(first.x + 20, first.y));
 }
 
@@ -266,7 +273,7 @@ fn a_nudged_ghost_ignores_a_trembling_pointer_and_follows_a_moving_one() {
 fn quick_steps_of_a_selection_each_get_the_area_that_the_last_has_grown_to() {
     let mut state = sized();
     let [small, grown] = [Rect::new(0, 0, 3, 1), Rect::new(0, -1, 3, 3)];
-    state.painting.selection = Some(small);
+    state.document.painting.selection = Some(small);
     let step = Action::Edit(Editing::StepWithin);
     let done = Action::Reply(Reply::SelectionStepped(grown));
     assert_eq!(commands(&mut state, [step.clone(), step]), [Command::StepSelection(small)]);
@@ -279,13 +286,13 @@ fn a_far_flight_rises_until_both_ends_show_and_never_jumps() {
     let [start, far] = [Rect::new(0, 0, 1, 1), Rect::new(1 << 50, -(1 << 49), 3, 3)];
     update(&mut state, Action::Navigate(Navigation::FlyTo(far)));
     let mut has_shown_both = false;
-    while state.viewport.is_moving() {
+    while state.document.viewport.is_moving() {
         update(&mut state, Action::Navigate(Navigation::Tick(0.01)));
-        let camera = state.viewport.camera;
+        let camera = state.document.viewport.camera;
         assert!(camera.shows(start) || camera.shows(far), "{camera:?}");
         has_shown_both |= camera.shows(start.union(far));
     }
-    assert!(has_shown_both && state.viewport.camera.shows(far) && state.viewport.camera.zoom() > 1.0);
+    assert!(has_shown_both && state.document.viewport.camera.shows(far) && state.document.viewport.camera.zoom() > 1.0);
 }
 
 #[test]
@@ -296,9 +303,9 @@ fn a_preset_brings_its_speed_and_view_and_the_next_pattern_drops_the_view() {
         &mut state,
         [Action::Load(lifescope_simulator::source::SourceKind::Preset(replicator)), Action::Reply(Reply::Fit)],
     );
-    assert!(state.speed() == Speed::Accelerating && state.viewport.keep_fitted);
+    assert!(state.speed() == Speed::Accelerating && state.document.viewport.keep_fitted);
     commands(&mut state, [Action::Open("a.rle".into()), Action::Reply(Reply::Fit)]);
-    assert!(!state.viewport.keep_fitted);
+    assert!(!state.document.viewport.keep_fitted);
     for soup in lifescope_formats::SOUP_PRESETS {
         assert!(
             matches!(commands(&mut state, [Action::LoadSoup(soup)])[..], [Command::Load { .. }, ..]),
@@ -322,7 +329,7 @@ fn every_notice_about_files_is_seen() {
 fn saving_proposes_the_name_of_the_file_that_was_opened() {
     for (opened, proposed) in [("ash.rle", "ash.rle"), ("my_gun v1.2.mc.gz", "my_gun v1.2.rle")] {
         let mut state = sized();
-        state.setup.opened_file = Some(opened.into());
+        state.document.setup.opened_file = Some(opened.into());
         update(&mut state, Action::Save);
         assert_eq!(state.forms.file_name, proposed);
     }
@@ -330,7 +337,6 @@ fn saving_proposes_the_name_of_the_file_that_was_opened() {
 
 #[test]
 fn a_film_takes_what_is_in_view_and_goes_between_the_marks() {
-    use lifescope_simulator::export::Framing;
     let film_of = |state: &State| {
         let mut state = State { asking_for: Some(Purpose::Film), ..state.clone() };
         match commands(&mut state, [Action::Choose(Choosing::Answered(Some("a.gif".into())))]).pop() {
@@ -340,13 +346,13 @@ fn a_film_takes_what_is_in_view_and_goes_between_the_marks() {
     };
     let mut state = sized();
     state.show_counts = true;
-    state.viewport.keep_fitted = true;
-    assert!(film_of(&state).shows_counts && film_of(&state).framing == Framing::Fitted);
-    let first = state.viewport.camera;
+    state.document.viewport.keep_fitted = true;
+    assert!(film_of(&state).shows_counts && film_of(&state).follows && film_of(&state).views.is_none());
+    let first = state.document.viewport.camera;
     state.forms.marked_views[0] = Some(first);
     update(&mut state, Action::Navigate(Navigation::Pinch(0.25, None)));
     let film = film_of(&state);
-    assert_eq!((film.camera, film.framing), (first, Framing::Given { last: state.viewport.camera, follows: false }));
+    assert_eq!((film.views, film.follows), (Some([first, state.document.viewport.camera]), false));
 }
 
 /// Pastes a link, and answers as the simulation does once it has loaded the pattern.
@@ -363,7 +369,7 @@ fn a_link_sets_the_view_the_speed_and_the_colours_and_saves_none_of_them() {
     let effects = open_link(&mut state, text);
     assert!(!effects.iter().any(|effect| matches!(effect, Effect::FileRequest(FileRequest::SaveSettings(_)))));
     assert!(effects.contains(&Effect::Simulate(Command::Run(Some(Speed::PerSecond(1000))))));
-    assert_eq!(state.viewport.camera.zoom(), 10.0);
+    assert_eq!(state.document.viewport.camera.zoom(), 10.0);
 
     let [Command::MakeLink(shown)] = &commands(&mut state, [Action::CopyLink])[..] else { panic!() };
     let wanted = lifescope_simulator::link::Link::find(text).unwrap().unwrap().presentation;

@@ -43,7 +43,7 @@ impl Update<'_> {
             state.notice.take_if(|notice| !notice.is_error);
         }
         match action {
-            Action::ToggleRun => self.run(!self.state.running),
+            Action::ToggleRun => self.run(!self.state.document.running),
             Action::Step => self.step(1),
             Action::BigStep => self.step(BIG_STEP),
             Action::SetSpeed(index) => self.set_speed(index),
@@ -76,7 +76,7 @@ impl Update<'_> {
             Action::Choose(event) => self.choose(event)?,
             Action::SetHalftone(halftone) => {
                 state.reading.halftone = halftone;
-                if state.setup.metadata.format == Some(Format::Picture) {
+                if state.document.setup.metadata.format == Some(Format::Picture) {
                     self.replace(Command::Redraw(halftone));
                 }
             }
@@ -91,7 +91,8 @@ impl Update<'_> {
                 self.run(true);
             }
             Action::ToggleRule { alive, neighbours } => {
-                let rule = state.setup.rule.as_square().ok_or("this rule does not go by a count of neighbours")?;
+                let rule =
+                    state.document.setup.rule.as_square().ok_or("this rule does not go by a count of neighbours")?;
                 let toggled = rule.toggled(alive, neighbours)?;
                 self.set_rule(toggled.into());
             }
@@ -101,7 +102,7 @@ impl Update<'_> {
             Action::StepBack => self.travel(Command::StepBack),
             Action::Undo => self.travel(Command::Undo),
             Action::Redo => self.travel(Command::Redo),
-            Action::Identify => self.travel(Command::Identify(self.state.painting.selection)),
+            Action::Identify => self.travel(Command::Identify(self.state.document.painting.selection)),
             Action::Settle => {
                 state.settings.show_graph = true;
                 // The graph must be showing before the run, to get its samples.
@@ -110,7 +111,7 @@ impl Update<'_> {
             }
             Action::GoToPosition => self.go_to_position()?,
             Action::FindActivity => self.command(Command::FindActivity),
-            Action::Cancel if state.task.is_some() => self.effects.push(Effect::CancelTask),
+            Action::Cancel if state.document.task.is_some() => self.effects.push(Effect::CancelTask),
             Action::Cancel => self.cancel(),
             Action::Close => self.close(),
             Action::Pointer(event) => self.point(event)?,
@@ -149,7 +150,7 @@ impl Update<'_> {
     /// Closes or lets go of whatever is foremost.
     fn cancel(&mut self) {
         let state = &mut *self.state;
-        let painting = &mut state.painting;
+        let painting = &mut state.document.painting;
         let is_holding = painting.held().is_some() || painting.ghost.is_some() || painting.selection.is_some();
         let had_a_message = state.notice.take().is_some() | std::mem::take(&mut state.show_help);
         if state.atlas.is_some() {
@@ -162,21 +163,21 @@ impl Update<'_> {
     }
 
     pub fn run(&mut self, running: bool) {
-        self.state.running = running;
+        self.state.document.running = running;
         let speed = self.state.speed();
         self.command(Command::Run(running.then_some(speed)));
     }
 
     /// Stops a run for a command that goes to another moment, or looks at this one.
     pub fn travel(&mut self, command: Command) {
-        if self.state.running {
+        if self.state.document.running {
             self.run(false);
         }
         self.replace(command);
     }
 
     fn step(&mut self, generations: u64) {
-        if self.state.running {
+        if self.state.document.running {
             self.run(false);
         }
         self.command(Command::Step(generations));
@@ -185,7 +186,7 @@ impl Update<'_> {
     fn set_speed(&mut self, index: usize) {
         self.state.settings.speed = RATES.get(index).copied().unwrap_or(0);
         self.state.settings.accelerates = index > RATES.len();
-        if self.state.running {
+        if self.state.document.running {
             self.run(true);
         }
     }
@@ -203,8 +204,8 @@ impl Update<'_> {
     pub fn replace(&mut self, command: Command) {
         self.state.notice = None;
         if matches!(command, Command::Load { .. }) {
-            self.state.painting.selection = None;
-            self.state.lent_colours = None;
+            self.state.document.painting.selection = None;
+            self.state.document.lent_colours = None;
         }
         if matches!(command, Command::Load { .. } | Command::Refill { .. } | Command::Recover(_)) {
             self.forget_findings();
@@ -214,7 +215,7 @@ impl Update<'_> {
 
     /// What was found out about one pattern does not hold for the next.
     pub fn forget_findings(&mut self) {
-        self.state.objects.forget();
+        self.state.document.objects.forget();
         self.state.atlas = None;
     }
 

@@ -1,13 +1,15 @@
 //! The part of the update that moves the view, and asks for the pictures that it needs.
 
 use lifescope_core::grid::{Point, Rect};
+use lifescope_core::presentation::Speed;
 use lifescope_core::text::parse_whole;
-use lifescope_engine::EngineKind;
+use lifescope_simulator::EngineKind;
+use lifescope_simulator::edit::Preview;
 use lifescope_simulator::measure::CellForecast;
 
 use super::update::{Applied, Update};
 use super::{Navigation, State};
-use crate::simulation::{Command, Preview, Speed, View};
+use crate::simulation::{Command, View};
 use crate::storage::Settings;
 
 /// Fitting leaves this many cells around the pattern, so that a small one has room to move in.
@@ -22,18 +24,18 @@ const COMFORTABLE_COUNTS_ZOOM: f64 = 1.5 * CellForecast::LEAST_ZOOM;
 impl State {
     /// Returns the cells that a fitted view leaves around the pattern as it opens or grows.
     pub(super) fn room(&self) -> i64 {
-        self.showing.map_or(FIT_MARGIN, |showing| showing.room)
+        self.document.presentation.as_ref().and_then(|presentation| presentation.room).unwrap_or(FIT_MARGIN)
     }
 
     fn wanted_view(&self) -> View {
-        let extent = self.setup.topology.extent();
-        let camera = self.viewport.camera;
-        let canvas = self.viewport.view_to_picture().frame(extent);
+        let extent = self.document.setup.topology.extent();
+        let camera = self.document.viewport.camera;
+        let canvas = self.document.viewport.view_to_picture().frame(extent);
         let shows_counts = self.show_counts && camera.zoom() >= CellForecast::LEAST_ZOOM;
         let is_zoomed_out = canvas.is_some_and(|frame| frame.level > 0);
         // Finding activity takes a short step, which would make HashLife forget the long ones that it is taking.
-        let is_leaping = self.running && !matches!(self.speed(), Speed::PerSecond(..=1000));
-        let can_glow = !(is_leaping && self.setup.engine == EngineKind::HashLife);
+        let is_leaping = self.document.running && !matches!(self.speed(), Speed::PerSecond(..=1000));
+        let can_glow = !(is_leaping && self.document.setup.engine == EngineKind::HashLife);
         let generations = self.settings.look_ahead.min(Settings::MAX_LOOK_AHEAD).into();
         View {
             canvas,
@@ -42,10 +44,10 @@ impl State {
             colouring: self.settings.colouring,
             forecast: shows_counts.then(|| camera.visible().grown(FORECAST_MARGIN)),
             pointed: self.cell_to_name(),
-            minimap: self.minimap().and_then(|camera| camera.frame(extent)),
+            minimap: self.document.minimap().and_then(|camera| camera.frame(extent)),
             graph: self.settings.show_graph,
             preview: self.stamp().filter(|_| generations > 0).map(|stamp| Preview { stamp, generations }),
-            atlas: self.atlas.as_ref().map(|_| self.setup.rule.clone()),
+            atlas: self.atlas.as_ref().map(|_| self.document.setup.rule.clone()),
         }
     }
 }
@@ -54,10 +56,10 @@ impl Update<'_> {
     pub fn request_pictures(&mut self) {
         let view = self.state.wanted_view();
         if view.preview.is_none() {
-            self.state.pictures.future = None;
+            self.state.document.pictures.future = None;
         }
-        if view != self.state.pictures.view {
-            self.state.pictures.view = view.clone();
+        if view != self.state.document.pictures.view {
+            self.state.document.pictures.view = view.clone();
             self.command(Command::Look(view));
         }
     }
@@ -67,26 +69,27 @@ impl Update<'_> {
         if let Navigation::Resize(size) = navigation
             && self.state.game.is_some()
         {
-            return self.state.viewport.camera.resize(size);
+            return self.state.document.viewport.camera.resize(size);
         }
         let margin = if navigation == Navigation::Fit { self.state.room() } else { FIT_MARGIN };
-        let topology = self.state.setup.topology;
-        let bounds = self.state.status.census.bounds;
+        let topology = self.state.document.setup.topology;
+        let bounds = self.state.document.status.census.bounds;
         let pattern = bounds.and_then(|bounds| bounds.grown(margin).intersection(topology.extent()));
         let spec = pattern.or(topology.grid()).unwrap_or(Rect::centred(EMPTY_VIEW_SIDE, EMPTY_VIEW_SIDE));
-        self.state.viewport.navigate(navigation, spec);
+        self.state.document.viewport.navigate(navigation, spec);
     }
 
     /// Fits the view to a pattern that has just been opened.
     pub fn fit_as_shown(&mut self) {
-        self.state.viewport.keep_fitted |= self.state.showing.is_some_and(|showing| showing.follows);
+        self.state.document.viewport.keep_fitted |=
+            self.state.document.presentation.as_ref().is_some_and(|presentation| presentation.follows);
         self.navigate(Navigation::Fit);
     }
 
     pub fn go_to_position(&mut self) -> Applied {
         let [x, y] = &self.state.forms.position;
         let cell = Point::new(parse_whole(x)?, parse_whole(y)?);
-        let topology = self.state.setup.topology;
+        let topology = self.state.document.setup.topology;
         if !topology.extent().contains(cell) {
             return Err(format!("({}, {}) lies outside the {topology}", cell.x, cell.y).into());
         }
@@ -96,7 +99,7 @@ impl Update<'_> {
 
     pub fn show_counts(&mut self, show: bool) {
         self.state.show_counts = show;
-        let zoom = self.state.viewport.camera.zoom();
+        let zoom = self.state.document.viewport.camera.zoom();
         if show && zoom < CellForecast::LEAST_ZOOM {
             self.navigate(Navigation::Zoom(COMFORTABLE_COUNTS_ZOOM / zoom, None));
         }

@@ -43,7 +43,7 @@ pub(super) fn look_up(folder: &Path, typed: &Path, extension: Option<&str>) -> R
 
 /// Returns the folder's whole path too.
 pub(super) fn list(path: &Path) -> Result<(PathBuf, Vec<Entry>)> {
-    let unreadable = |cause| Error::File(format!("cannot read {}: {cause}", path.display()));
+    let unreadable = |cause| Error::cannot_read(path, &cause);
     let mut entries = Vec::new();
     for entry in fs::read_dir(path).map_err(unreadable)?.flatten() {
         let name = entry.file_name();

@@ -1,6 +1,4 @@
 //! What is kept in the user's folders: settings, their own presets and rules, and work to recover.
-//!
-//! May import `pattern` and `engine`. Knows nothing of the state, winit or egui.
 
 mod browsing;
 mod collection;
@@ -20,7 +18,7 @@ pub use browsing::{Entry, Found};
 pub use collection::{FileSummary, Listing};
 pub use file_worker::{FileReply, FileRequest, FileWorker};
 use lifescope_core::error::{Error, Result};
-use lifescope_core::files::{cannot_write, write_atomically};
+use lifescope_core::files::write_atomically;
 use lifescope_core::grid::CellData;
 use lifescope_core::platform::fs;
 use lifescope_core::platform::machine::instance_number;
@@ -44,7 +42,7 @@ pub struct Storage {
 impl Storage {
     /// Finds the platform's folders. They are made when first written to.
     pub fn find() -> Result<Self> {
-        let no_home = || Error::File("there is no home folder to keep settings in".into());
+        let no_home = || Error::file(None, "there is no home folder to keep settings in");
         let config = fs::config_dir().ok_or_else(no_home)?;
         let data = fs::data_dir().ok_or_else(no_home)?;
         let rules = own_rule_folder().ok_or_else(no_home)?;
@@ -59,7 +57,7 @@ impl Storage {
 
 fn make_folder_for(path: &Path) -> Result<()> {
     let Some(folder) = path.parent() else { return Ok(()) };
-    fs::create_dir_all(folder).map_err(|cause| cannot_write(path, &cause))
+    fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(path, &cause))
 }
 
 /// Makes a snapshot's name that no other has, in any process. Later ones sort after earlier ones.

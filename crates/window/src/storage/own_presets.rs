@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lifescope_core::error::Result;
-use lifescope_core::files::cannot_write;
+use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::{CellData, Topology};
 use lifescope_core::platform::fs;
 use lifescope_core::rule::Rule;
@@ -51,7 +50,7 @@ impl Storage {
         let name = path.file_name().unwrap_or_default();
         let new_path = fs::bin_of(&self.presets_folder()).join(name);
         make_folder_for(&new_path)?;
-        fs::rename(path, &new_path).map_err(|cause| cannot_write(&new_path, &cause))?;
+        fs::rename(path, &new_path).map_err(|cause| Error::cannot_write(&new_path, &cause))?;
         Ok(new_path)
     }
 

@@ -6,13 +6,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use lifescope_core::error::Result;
-use lifescope_core::files::cannot_write;
+use lifescope_core::error::{Error, Result};
+use lifescope_core::files::write_atomically;
 use lifescope_core::platform::fs::{self, Lock};
-use lifescope_engine::Checkpoint;
-use lifescope_formats::{Header, Metadata, Reader};
+use lifescope_formats::{Header, Reader, Target};
+use lifescope_simulator::Snapshot;
 
-use super::{Storage, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
+use super::{Storage, fresh_snapshot_in, make_folder_for, snapshots_in};
 
 /// An orphan is unsaved work that no open window owns.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,28 +62,23 @@ impl Recovery {
         _ = fs::remove_file(lock_of(snapshot));
     }
 
-    pub fn write(&mut self, checkpoint: Checkpoint, metadata: Metadata) -> Result<()> {
+    pub fn write(&mut self, snapshot: Snapshot) -> Result<()> {
         self.claim()?;
-        let Checkpoint { rule, topology, generation, parts, .. } = checkpoint;
-        let header = Header::new(metadata, &rule, topology, generation, None);
-        write_snapshot(&self.path, &header, parts)
+        let target = Target::for_path(&self.path)?;
+        write_atomically(&self.path, |file| snapshot.write(file, target))
     }
 
     /// Makes an orphan this window's own.
     pub fn adopt(&mut self, orphan: &Path) -> Result<()> {
         self.claim()?;
-        fs::rename(orphan, &self.path).map_err(|cause| cannot_write(&self.path, &cause))?;
+        fs::rename(orphan, &self.path).map_err(|cause| Error::cannot_write(&self.path, &cause))?;
         Self::discard(orphan);
         Ok(())
     }
 
-    /// Makes what has been written an orphan, and returns it. Later work goes to another file.
-    pub fn release(&mut self) -> Option<PathBuf> {
-        let next = fresh_snapshot_in(self.path.parent()?);
-        let lock = self.lock.take()?;
-        let orphan = std::mem::replace(&mut self.path, next);
-        drop(lock);
-        Some(orphan)
+    /// Makes what has been written an orphan, and returns it.
+    pub fn release(self) -> PathBuf {
+        self.path
     }
 
     pub fn clear(&mut self) {
@@ -98,7 +93,7 @@ impl Recovery {
             let path = lock_of(&self.path);
             make_folder_for(&path)?;
             // Where there are no locks, the worst is an offer of work that is still open.
-            self.lock = Some(Lock::take(&path).map_err(|cause| cannot_write(&path, &cause))?);
+            self.lock = Some(Lock::take(&path).map_err(|cause| Error::cannot_write(&path, &cause))?);
         }
         Ok(())
     }

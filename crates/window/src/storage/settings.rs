@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use lifescope_core::colour::{Colour, Palette};
 use lifescope_core::grid::PasteMode;
-use lifescope_formats::Speed;
-use lifescope_graphics::render::Colouring;
+use lifescope_core::presentation::{Colouring, Speed};
 use serde::{Deserialize, Serialize};
 
 use crate::tron::{BestScores, Lineup};

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use lifescope_core::error::{Error, Result};
-use lifescope_core::files::{cannot_write, write_atomically};
+use lifescope_core::files::write_atomically;
 use lifescope_core::platform::fs;
 use toml::{Table, Value};
 
@@ -38,7 +38,7 @@ impl Storage {
             Stored::SetAside(notice) => (Table::new(), Some(notice)),
         };
         let as_table =
-            |settings| Table::try_from(settings).map_err(|cause| cannot_write(&path, &io::Error::other(cause)));
+            |settings| Table::try_from(settings).map_err(|cause| Error::cannot_write(&path, &io::Error::other(cause)));
         let old = as_table(old)?;
         for (key, value) in as_table(new)? {
             if old.get(&key) != Some(&value) {
@@ -61,11 +61,14 @@ fn read(path: &Path) -> Result<Stored> {
     let bytes = match fs::read(path) {
         Ok(bytes) => bytes,
         Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
-        Err(cause) => return Err(Error::File(format!("cannot read {}: {cause}", path.display()))),
+        Err(cause) => return Err(Error::cannot_read(path, &cause)),
     };
     let table = toml::from_slice::<Table>(&bytes);
     if table.as_ref().is_ok_and(is_from_newer_version) {
-        return Err(Error::File(format!("{} is from a newer Lifescope, and is left as it is", path.display())));
+        return Err(Error::file(
+            Some(path),
+            format!("{} is from a newer Lifescope, and is left as it is", path.display()),
+        ));
     }
     match table.and_then(with_settings) {
         Ok(valid) => Ok(valid),
@@ -85,7 +88,7 @@ fn with_settings(table: Table) -> std::result::Result<Stored, toml::de::Error> {
 /// Moves a damaged file to a name that is free, so that the user can still mend it.
 fn set_aside(path: &Path, cause: &toml::de::Error) -> Result<Stored> {
     let aside = first_free(|number| path.with_extension(format!("damaged-{number}.toml")));
-    fs::rename(path, &aside).map_err(|cause| cannot_write(&aside, &cause))?;
+    fs::rename(path, &aside).map_err(|cause| Error::cannot_write(&aside, &cause))?;
     let cause = cause.message().trim();
     Ok(Stored::SetAside(format!("The settings file was damaged ({cause}). It has been kept as {}.", aside.display())))
 }

@@ -2,12 +2,12 @@ use std::fs;
 use std::sync::mpsc;
 
 use lifescope_core::colour::Colour;
-use lifescope_core::grid::Topology;
+use lifescope_core::grid::Point;
+use lifescope_core::presentation::Colouring;
 use lifescope_core::rule::Rule;
-use lifescope_engine::{Backend, Checkpoint};
-use lifescope_formats::{Metadata, Pattern};
-use lifescope_graphics::render::Colouring;
+use lifescope_formats::Pattern;
 use lifescope_simulator::source::Source;
+use lifescope_simulator::{EngineOptions, Simulator};
 use lifescope_testing::*;
 
 use super::*;
@@ -142,9 +142,10 @@ fn presets_of_any_name_are_kept_renamed_and_deleted() {
 fn work_is_offered_only_once_its_window_is_gone() {
     let (_folder, storage, _) = storage();
     let [first, second] = [0, 9].map(|x| {
-        let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, &cells_at(GLIDER, x, 0));
+        let mut simulator = Simulator::load(&Source::empty(), &EngineOptions::default()).unwrap();
+        simulator.insert(&cells_at(GLIDER, 0, 0), Point::new(x, 0)).unwrap();
         let mut recovery = storage.recovery();
-        recovery.write(Checkpoint::take(&mut universe).unwrap().unwrap(), Metadata::default()).unwrap();
+        recovery.write(simulator.snapshot().unwrap()).unwrap();
         recovery
     });
     assert_eq!(storage.orphans(), []);

@@ -64,7 +64,7 @@ impl Game {
     }
 
     /// Begins another match on the same pattern.
-    pub fn with_lineup(&self, lineup: Lineup) -> Self {
+    pub(crate) fn with_lineup(&self, lineup: Lineup) -> Self {
         Self::new(lineup, self.pattern.clone(), self.seed.wrapping_add(1))
     }
 
@@ -106,7 +106,7 @@ impl Game {
         (-COUNTDOWN_FROM * self.clock / COUNTDOWN_SECONDS).rem_euclid(1.0)
     }
 
-    pub fn set_paused(&mut self, is_paused: bool) {
+    pub(crate) fn set_paused(&mut self, is_paused: bool) {
         self.is_paused = is_paused;
     }
 
@@ -121,12 +121,12 @@ impl Game {
     }
 
     /// Tells whether any player is still riding.
-    pub fn has_player(&self) -> bool {
+    pub(crate) fn has_player(&self) -> bool {
         self.round.riders[..self.players()].iter().any(Rider::is_alive)
     }
 
     /// A player who is alone can use either set of keys.
-    pub fn steer(&mut self, player: usize, direction: Direction) {
+    pub(crate) fn steer(&mut self, player: usize, direction: Direction) {
         let index = player.min(self.players() - 1);
         if self.is_moving() {
             self.round.riders[index].steer(direction);

@@ -1,4 +1,4 @@
-//! The light-cycle game. May import `grid` and `rule`; knows nothing of engines, wgpu, egui or clocks.
+//! The light-cycle game. It uses no engine, and is told how much time has passed.
 //!
 //! The game has its own copy of the cells, so a collision waits for nothing and the universe is untouched.
 
@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 /// Riders move on the squares of this board.
 pub const BOARD: Rect = Rect::new(0, 0, 72, 56);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Arena {
     /// Empty; the last rider alive wins
@@ -34,7 +34,7 @@ pub enum Arena {
     Living,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Skill {
     /// Wanders, and turns away from walls

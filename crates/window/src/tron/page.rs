@@ -58,7 +58,7 @@ impl Page {
     }
 
     /// Returns how much ink the page had before any was eaten.
-    pub fn total_ink(&self) -> u64 {
+    pub(crate) fn total_ink(&self) -> u64 {
         self.total_ink
     }
 
@@ -66,12 +66,12 @@ impl Page {
         self.food.0.iter().all(|&ink| ink == 0)
     }
 
-    pub fn has_food_at(&self, square: Point) -> bool {
+    pub(crate) fn has_food_at(&self, square: Point) -> bool {
         self.food.get(square) > Some(0)
     }
 
     /// Returns the ink that was there.
-    pub fn eat(&mut self, square: Point) -> u64 {
+    pub(crate) fn eat(&mut self, square: Point) -> u64 {
         let ink = self.food.get(square).unwrap_or(0);
         let side = self.fineness;
         self.food.set(square, 0);

@@ -20,7 +20,7 @@ pub enum Direction {
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
-    pub fn step_from(self, square: Point) -> Point {
+    pub(crate) fn step_from(self, square: Point) -> Point {
         let (dx, dy) = match self {
             Self::Up => (0, -1),
             Self::Right => (1, 0),

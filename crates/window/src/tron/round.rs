@@ -74,7 +74,7 @@ impl Round {
         Self { riders, moves: 0, trails, ground, random }
     }
 
-    pub fn moves_per_second(&self) -> f64 {
+    pub(crate) fn moves_per_second(&self) -> f64 {
         if matches!(self.ground, Ground::Garden(_)) { LIVING_MOVES_PER_SECOND } else { MOVES_PER_SECOND }
     }
 

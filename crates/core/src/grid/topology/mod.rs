@@ -53,9 +53,6 @@ impl Topology {
     /// The endless plane.
     pub const OPEN: Self = Self { edges: Edges::Open, extent: Rect::EVERYTHING, seam: Seam::PLAIN };
 
-    /// No side of a bounded grid may be longer than this, as in Golly.
-    pub const MAX_SIDE: u64 = 2_000_000_000;
-
     /// A grid of the given size, each side from 1 to 2×10^9. Open edges ignore the size. A Klein bottle's left and
     /// right edges are the reversed ones.
     pub fn new(width: u64, height: u64, edges: Edges) -> Result<Self> {
@@ -79,9 +76,16 @@ impl Topology {
     }
 
     /// The cells of a bounded grid, or `None` if the universe is endless along either axis.
+    #[inline]
     pub fn grid(&self) -> Option<Rect> {
         self.sides().iter().all(Option::is_some).then_some(self.extent)
     }
+}
+
+#[doc(hidden)]
+impl Topology {
+    /// No side of a bounded grid may be longer than this, as in Golly.
+    pub const MAX_SIDE: u64 = 2_000_000_000;
 
     /// Returns the width and height of a bounded grid.
     pub fn size(&self) -> Option<[u64; 2]> {
@@ -90,11 +94,13 @@ impl Topology {
     }
 
     /// Returns the width and the height, each unless it is endless.
+    #[inline]
     pub fn sides(&self) -> [Option<u64>; 2] {
         [self.extent.width(), self.extent.height()].map(|side| Some(side as u64).filter(|&side| side <= Self::MAX_SIDE))
     }
 
     /// Returns the area in which cells may be put.
+    #[inline]
     pub fn extent(&self) -> Rect {
         self.extent
     }

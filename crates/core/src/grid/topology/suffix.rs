@@ -95,6 +95,7 @@ fn endless(edges: Edges, sides: [u64; 2]) -> Result<Topology> {
     Ok(Topology { extent: Rect::centred(width, height), ..bounded })
 }
 
+#[doc(hidden)]
 impl Topology {
     /// Returns a grid with these sides, of which `None` is endless. If the edges are the same, it keeps its seam.
     pub fn changed_to(&self, sides: [Option<u64>; 2], edges: Edges) -> Result<Self> {

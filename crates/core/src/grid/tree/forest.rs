@@ -179,6 +179,7 @@ impl Forest {
         live
     }
 
+    #[inline]
     pub fn rows(&self, leaf: Node, plane: usize) -> LeafRows {
         rows_of(self.plane(leaf, plane))
     }
@@ -285,6 +286,7 @@ impl<'a> Builder<'a> {
     }
 
     /// `words` are the planes, one after the other.
+    #[inline]
     pub fn leaf(&mut self, words: &[u64]) -> Result<Node, Full> {
         self.leaf_with_hash(words, hash(words))
     }

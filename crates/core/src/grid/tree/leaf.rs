@@ -20,6 +20,7 @@ pub type LeafRows = [u32; LEAF_SIDE];
 
 pub(super) type LeafPlane = [u64; LEAF_WORDS];
 
+#[inline]
 pub fn plane_from_rows(rows: &LeafRows) -> LeafPlane {
     let halves = [0, 1].map(|half| {
         let row_pair = |pair: usize| {

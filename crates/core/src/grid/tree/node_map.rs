@@ -24,6 +24,7 @@ impl<'a> NodeMap<'a> {
         Self { forest, hashed: FxHashMap::default(), lists: None, memory: forest.budget().reservation() }
     }
 
+    #[inline]
     pub fn get(&self, node: Node) -> Option<u32> {
         match &self.lists {
             Some(lists) => lists[usize::from(node.is_leaf())][node.number() as usize].checked_sub(1),
@@ -32,6 +33,7 @@ impl<'a> NodeMap<'a> {
     }
 
     /// `number` is less than `u32::MAX`.
+    #[inline]
     pub fn insert(&mut self, node: Node, number: u32) {
         if self.hashed.len() == MAX_HASHED {
             self.change_to_lists();

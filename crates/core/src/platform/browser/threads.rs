@@ -66,7 +66,7 @@ pub fn spawn<T: 'static>(work: impl FnOnce() -> T + 'static) -> JoinHandle<T> {
     JoinHandle { result, life }
 }
 
-pub fn try_spawn<T: 'static>(work: impl FnOnce() -> T + 'static) -> Option<JoinHandle<T>> {
+pub(crate) fn try_spawn<T: 'static>(work: impl FnOnce() -> T + 'static) -> Option<JoinHandle<T>> {
     Some(spawn(work))
 }
 

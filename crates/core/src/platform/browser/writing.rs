@@ -24,7 +24,7 @@ impl Write for Draft {
 }
 
 /// Nothing is stored or downloaded until all of it is there.
-pub fn write_whole<E: From<io::Error>>(
+pub(crate) fn write_whole<E: From<io::Error>>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), E> {
@@ -33,7 +33,7 @@ pub fn write_whole<E: From<io::Error>>(
     Ok(write_parts(path, &draft.0)?)
 }
 
-pub fn write_whole_by_name<E: From<io::Error>>(
+pub(crate) fn write_whole_by_name<E: From<io::Error>>(
     _path: &Path,
     _fill: impl FnOnce(&Path) -> Result<(), E>,
 ) -> Result<(), E> {

@@ -7,7 +7,7 @@ pub use std::thread::{JoinHandle, sleep, spawn};
 pub use pollster::block_on;
 
 /// Gives `None` if the system will not start another thread.
-pub fn try_spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<JoinHandle<T>> {
+pub(crate) fn try_spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<JoinHandle<T>> {
     std::thread::Builder::new().spawn(work).ok()
 }
 
@@ -29,6 +29,7 @@ pub fn lower_priority() {
 }
 
 /// The system shares out the processor by itself.
+#[inline]
 pub fn yield_now() {}
 
 pub fn without_turns<T>(work: impl FnOnce() -> T) -> T {

@@ -15,7 +15,7 @@ pub use crate::files::is_same_file;
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Writes beside `path` and renames over it, so a failure leaves the old file whole.
-pub fn write_whole<E: From<io::Error>>(
+pub(crate) fn write_whole<E: From<io::Error>>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), E> {
@@ -27,7 +27,7 @@ pub fn write_whole<E: From<io::Error>>(
 }
 
 /// Does the same for contents that another program writes, to the file whose name it is given.
-pub fn write_whole_by_name<E: From<io::Error>>(
+pub(crate) fn write_whole_by_name<E: From<io::Error>>(
     path: &Path,
     fill: impl FnOnce(&Path) -> Result<(), E>,
 ) -> Result<(), E> {

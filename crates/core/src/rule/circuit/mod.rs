@@ -20,10 +20,10 @@ pub const OR: u8 = 0xfc;
 pub const XOR: u8 = 0x3c;
 /// This gate computes `a & !b`.
 pub const AND_NOT: u8 = 0x30;
-pub const XOR3: u8 = 0x96;
-pub const OR3: u8 = 0xfe;
+pub(crate) const XOR3: u8 = 0x96;
+pub(crate) const OR3: u8 = 0xfe;
 /// This gate computes `a & b | c`.
-pub const AND_OR: u8 = 0xea;
+pub(crate) const AND_OR: u8 = 0xea;
 
 /// The gates that a processor does in one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

@@ -13,6 +13,7 @@ impl Counts {
         &self.0
     }
 
+    #[inline]
     pub fn contains(&self, count: i64) -> bool {
         let first_not_below = self.0.partition_point(|interval| *interval.end() < count);
         self.0.get(first_not_below).is_some_and(|interval| interval.contains(&count))

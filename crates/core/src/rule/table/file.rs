@@ -1,7 +1,7 @@
 //! Splits a rule file into its sections, and makes a rule of them.
 
 use super::{Fault, Legend, Lookup, RuleLine, TableRule, compiling, nodes, transitions};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Error, Result};
 use crate::rule::Rule;
 
 /// Golly's limit for a rule's name is higher, but no file's name can be.
@@ -110,10 +110,7 @@ impl<'a> RuleFile<'a> {
     }
 
     fn located(&self, Fault { line, cause }: Fault) -> Error {
-        match line {
-            Some(line) => invalid!("{}, line {line}: {cause}", self.origin),
-            None => invalid!("{}: {cause}", self.origin),
-        }
+        Error::invalid_in(self.origin, line, cause)
     }
 }
 

@@ -18,7 +18,7 @@ impl Width {
         if self == Self::Zmm { 64 } else { 32 }
     }
 
-    pub fn registers(self) -> usize {
+    pub(crate) fn registers(self) -> usize {
         if self == Self::Zmm { 32 } else { 16 }
     }
 }

@@ -40,7 +40,7 @@ impl<N: Number> Ring<N> {
 
     /// Changes each of `numbers` by what the ring has `dx` cells to the right of the same cell in `row` of line `y`.
     #[inline(always)]
-    pub fn combine(&self, row: usize, dx: i64, y: i64, numbers: &mut Numbers<N>, change: impl Fn(N, N) -> N) {
+    pub(crate) fn combine(&self, row: usize, dx: i64, y: i64, numbers: &mut Numbers<N>, change: impl Fn(N, N) -> N) {
         let memory: &[N] = bytemuck::cast_slice(&self.memory);
         let start = self.start_of(row, y);
         for (x, strand) in (dx..).zip(numbers) {

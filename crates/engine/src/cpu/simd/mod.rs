@@ -117,7 +117,7 @@ pub(super) fn prefetch(_row: &Row) {
 }
 
 /// Asks for large pages at these addresses, which are far quicker to fault in, and to read at random.
-pub fn advise_large_pages(_addresses: Range<usize>) {
+pub(crate) fn advise_large_pages(_addresses: Range<usize>) {
     #[cfg(target_os = "linux")]
     if _addresses.len() >= 4 << 20 {
         use rustix::mm::{Advice, madvise};

@@ -54,12 +54,12 @@ pub(super) struct Flight {
 impl Flight {
     /// Nothing outside this area can meet what is within `bounds` during the next pass, even at the speed of light.
     #[inline]
-    pub fn clearance_of(bounds: Rect) -> Rect {
+    pub(crate) fn clearance_of(bounds: Rect) -> Rect {
         bounds.grown(2 * PASS as i64)
     }
 
     #[inline]
-    pub fn clearance(&self) -> Rect {
+    pub(crate) fn clearance(&self) -> Rect {
         Self::clearance_of(self.ship.bounds)
     }
 
@@ -68,7 +68,7 @@ impl Flight {
     }
 
     /// Tells whether the two may ever meet. With one velocity they never get closer, and they began clear of each other.
-    pub fn may_meet(&self, other: &Self) -> bool {
+    pub(crate) fn may_meet(&self, other: &Self) -> bool {
         self.trajectory().encounter(&other.trajectory(), 2).is_some()
     }
 

@@ -105,7 +105,7 @@ fn a_sweep_sums_up_its_soups() {
     let sweep = Sweep { densities: vec![0.4, 1.0], seeds: 2, topology: torus(40, 40), rule: Rule::LIFE, limit: 9999 };
     let rows_of = |sweep: &Sweep| {
         let mut rows = Vec::new();
-        sweep.run(&Backend::cpu(), &mut |_| Ok(()), &mut |row| rows.push(row)).unwrap();
+        sweep.run(&crate::Context::new(&Default::default()), &mut |row| rows.push(row)).unwrap();
         rows
     };
     let rows = rows_of(&sweep);
@@ -179,4 +179,23 @@ fn a_long_curve_stays_small_and_even() {
     let samples = curve.samples();
     assert!((1000..=2048).contains(&samples.len()) && samples[0].generation == 0);
     assert!(samples.windows(2).all(|pair| pair[1].generation - pair[0].generation == samples[1].generation));
+}
+
+#[test]
+fn the_atlas_has_a_soup_under_each_rule_that_is_one_change_away() {
+    let rules_beside = |rule: &str| {
+        let tiles = Atlas::new(&rule.parse().unwrap()).unwrap().step().unwrap();
+        assert!(tiles[0].picture != tiles[2].picture);
+        Vec::from_iter(tiles.into_iter().map(|tile| tile.variation.rule))
+    };
+    let has = |rules: &[Rule], rule: &str| rules.contains(&rule.parse().unwrap());
+    let life = rules_beside("Life");
+    assert!(
+        life.len() == 20
+            && life[0] == Rule::LIFE
+            && ["B36/S23", "B3/S3", "B3/S23/3"].iter().all(|rule| has(&life, rule))
+    );
+    let bosco = rules_beside("Bosco");
+    assert!(bosco.len() == 9 && has(&bosco, "R5,C0,M1,S34..58,B34..46,NM"));
+    assert!(Atlas::new(&"WireWorld".parse().unwrap()).is_err());
 }

@@ -26,7 +26,7 @@ fn check(mut universe: Universe, verdict: Verdict, generations: u64, label: &str
     let Verdict { behaviour, period, since, .. } = verdict;
     let look = |universe: &mut Universe| match behaviour {
         Behaviour::Settled | Behaviour::Spaceship { .. } => universe.census().unwrap().population,
-        _ => universe.digest().unwrap(),
+        _ => universe.digest().unwrap().into(),
     };
     universe.advance(since.saturating_sub(1)).unwrap();
     let before = look(&mut universe);

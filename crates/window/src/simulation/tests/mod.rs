@@ -1,33 +1,24 @@
-mod building;
-mod session;
 mod thread;
 
 use std::time::{Duration, Instant};
 
-use lifescope_core::error::Error;
-use lifescope_core::grid::{Cells, PasteMode, Point, Rect};
-use lifescope_simulator::edit::Brush;
-use lifescope_simulator::source::SourceKind;
-use lifescope_testing::*;
+use lifescope_core::grid::{Cells, PasteMode, Rect};
+use lifescope_core::presentation::Speed;
+use lifescope_simulator::edit::{Edit, Stamp, Stencil};
+use lifescope_simulator::source::{Source, SourceKind};
+use lifescope_simulator::{EngineOptions, Simulator};
+use lifescope_testing::{GLIDER, cells_at};
 
-use super::history::Revision;
+use super::clipboard;
 use super::pacing::Pacer;
-use super::*;
 
 fn soup(side: u64) -> Source {
     Source { size: Some([side, side]), ..Source::new(SourceKind::Soup { density: 0.5, seed: 1 }) }
 }
 
-fn stamp(cells: &Cells) -> Edit {
-    Edit::Stamp(stamp_in(PasteMode::Or, cells))
-}
-
-fn stamp_in(mode: PasteMode, cells: &Cells) -> Stamp {
-    Stamp {
-        stencil: Stencil::around(&cells.clone().into()).unwrap().unwrap(),
-        at: cells.bounds().unwrap().corner(),
-        mode,
-    }
+pub(super) fn stamp(cells: &Cells) -> Edit {
+    let stencil = Stencil::around(&cells.clone().into()).unwrap().unwrap();
+    Edit::Stamp(Stamp { stencil, at: cells.bounds().unwrap().corner(), mode: PasteMode::Or })
 }
 
 #[test]
@@ -49,4 +40,16 @@ fn a_rising_speed_doubles_and_keeps_to_powers_of_two() {
     let per_second = |second: usize| steps[50 * second..][..50].iter().sum::<u64>();
     assert!((3..=5).contains(&(per_second(19) / per_second(18))) && per_second(0) < 30);
     assert!(steps[500..].iter().all(|step| step.is_power_of_two()));
+}
+
+#[test]
+fn what_is_copied_is_picked_up_again_at_any_size() {
+    let mut simulator = Simulator::load(&soup(3400), &EngineOptions::default()).unwrap();
+    let text = clipboard::copy(&cells_at(GLIDER, 70, -9).into(), &simulator).unwrap().text;
+    assert_eq!(text, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+    let pasted = SourceKind::Bytes { name: String::new(), bytes: text.replace("S23", "S23:T2,2").into_bytes().into() };
+    assert_eq!(clipboard::pick_up(&pasted, &mut simulator).unwrap().stencil.contents, cells_at(GLIDER, 0, 0).into());
+    let cells = simulator.read(Rect::EVERYTHING).unwrap().into();
+    let copied = clipboard::copy(&cells, &simulator).unwrap();
+    assert!(copied.text.len() < 200 && copied.stencil == Stencil::around(&cells).unwrap());
 }

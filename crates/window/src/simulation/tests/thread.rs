@@ -1,32 +1,30 @@
 use std::sync::mpsc;
 
-use lifescope_core::grid::Topology;
+use lifescope_core::grid::{Point, Rect, Topology};
+use lifescope_core::presentation::Speed;
 use lifescope_core::warning::WarningKind;
 use lifescope_formats::{Pattern, Preset};
+use lifescope_simulator::edit::Edit;
+use lifescope_simulator::source::{Source, SourceKind};
+use lifescope_simulator::{Context, EngineChoice, EngineOptions};
+use lifescope_testing::{GLIDER, HUNG, cells_at, torus, wait_until};
 
-use super::*;
+use super::{soup, stamp};
+use crate::simulation::{Command, Reply, Simulation, Task, View};
 use crate::storage::Storage;
 
 struct Running {
+    context: Context,
     simulation: Simulation,
     replies: mpsc::Receiver<Reply>,
 }
 
 impl Running {
-    /// On the GPU, if there is one.
-    fn start(gpu: Option<Backend>, storage: Option<&Storage>) -> Self {
-        let ((sender, replies), engine) =
-            (mpsc::channel(), if gpu.is_some() { EngineChoice::Gpu } else { EngineChoice::Cpu });
-        // After the one that is given, any device will do.
-        let given = std::sync::Mutex::new(gpu);
-        let open = move || given.lock().unwrap().take().map_or_else(|| Backend::gpu(None), Ok);
-        let gpu = SharedGpu::new(open);
-        let engines =
-            Engines { drawing: gpu.clone(), gpu, prefers_cpu: true, threads: None, memory: Default::default() };
-        Self {
-            simulation: Simulation::start(engines, engine, storage, move |reply| _ = sender.send(reply)).unwrap(),
-            replies,
-        }
+    fn start(engine: EngineChoice, storage: Option<&Storage>) -> Self {
+        let (sender, replies) = mpsc::channel();
+        let context = Context::new(&EngineOptions::default()).with_engine(engine);
+        let simulation = Simulation::start(&context, storage, move |reply| _ = sender.send(reply)).unwrap();
+        Self { context, simulation, replies }
     }
 
     fn send(&self, commands: impl IntoIterator<Item = Command>) -> &Self {
@@ -38,7 +36,7 @@ impl Running {
         std::iter::repeat_with(|| self.replies.recv_timeout(HUNG).unwrap()).find_map(wanted).unwrap()
     }
 
-    fn population_at(&self, generation: u64) -> u64 {
+    fn population_at(&self, generation: u64) -> u128 {
         self.until(|reply| match reply {
             Reply::Status(status) if status.generation == generation => Some(status.census.population),
             _ => None,
@@ -56,7 +54,7 @@ fn load(preset: &str) -> Command {
 
 #[test]
 fn closing_finishes_a_save() {
-    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
+    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(EngineChoice::Cpu, None));
     let path = folder.path().join("kept.rle");
     running
         .send([Command::Load { source: Box::new(soup(1500)), fit: true }])
@@ -71,7 +69,7 @@ fn closing_is_turned_down_while_edits_cannot_be_kept() {
     let folder = tempfile::tempdir().unwrap();
     let (obstacle, storage) = (folder.path().join("data"), Storage::within(folder.path()));
     std::fs::write(&obstacle, "a file where the folder should be").unwrap();
-    let running = Running::start(None, Some(&storage));
+    let running = Running::start(EngineChoice::Cpu, Some(&storage));
     let close = || {
         running.send([Command::Close]);
         running.until(|reply| if let Reply::SafeToClose(answer) = reply { Some(answer) } else { None })
@@ -85,7 +83,7 @@ fn closing_is_turned_down_while_edits_cannot_be_kept() {
 
 #[test]
 fn settling_stops_at_the_generation_and_graphs_every_one_before() {
-    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
+    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(EngineChoice::Cpu, None));
     running.send([Command::Look(View { graph: true, ..View::default() }), load("r-pentomino"), Command::Settle]);
     assert_eq!(running.population_at(1103), 116);
     let path = folder.path().join("curve.csv");
@@ -104,7 +102,7 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
             folder.path().join("data/recovery").read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
         Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|ending| ending == "lifescope")))
     };
-    let running = Running::start(None, Some(&storage));
+    let running = Running::start(EngineChoice::Cpu, Some(&storage));
     running.send([Command::Edit(stamp(&glider)), Command::Save(folder.path().join("nowhere/a.rle"))]);
     assert!(running.failure().contains("cannot write"));
     // In the background, while the window is open.
@@ -117,27 +115,28 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
         .until(|reply| (reply == Reply::Fit).then_some(()));
     drop(running);
 
-    let (running, mut orphans) = (Running::start(None, Some(&storage)), kept());
+    let (running, mut orphans) = (Running::start(EngineChoice::Cpu, Some(&storage)), kept());
     orphans.sort();
-    let [drawing, acorn] = orphans.try_into().unwrap();
+    // What was on the screen is kept too, since the drawing does not lead to it under another rule.
+    let [drawing, _under_seeds, acorn] = orphans.try_into().unwrap();
     running.send([Command::Recover(acorn), Command::Recover(drawing)]);
     [(); 2].iter().for_each(|()| running.until(|reply| (reply == Reply::Fit).then_some(())));
     running.send([Command::Step(9)]).population_at(9);
     drop(running);
 
-    let (running, drawing) = (Running::start(None, Some(&storage)), kept().into_iter().max().unwrap());
+    let (running, drawing) = (Running::start(EngineChoice::Cpu, Some(&storage)), kept().into_iter().max().unwrap());
     running.send([Command::Recover(drawing)]).until(|reply| (reply == Reply::Fit).then_some(()));
     let path = folder.path().join("a.lifescope");
     running.send([Command::Save(path.clone())]);
     drop(running);
     let saved = Pattern::open(path).unwrap();
-    assert_eq!((saved.cells(), saved.topology(), kept().len()), (&glider, Topology::OPEN, 1));
+    assert_eq!((saved.cells(), saved.topology(), kept().len()), (&glider, Topology::OPEN, 2));
 }
 
 #[test]
 fn every_drawing_that_a_link_replaces_is_kept() {
     let folder = tempfile::tempdir().unwrap();
-    let running = Running::start(None, Some(&Storage::within(folder.path())));
+    let running = Running::start(EngineChoice::Cpu, Some(&Storage::within(folder.path())));
     let link =
         Box::new(lifescope_simulator::link::Link::find("https://example.org/#v=1&preset=block").unwrap().unwrap());
     for _ in 0..3 {
@@ -153,14 +152,13 @@ fn every_drawing_that_a_link_replaces_is_kept() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_device_destroyed_in_mid_run_loses_nothing() {
-    let gpu = Backend::gpu(None).unwrap();
-    let running = Running::start(Some(gpu.clone()), None);
+    let running = Running::start(EngineChoice::Gpu, None);
     running.send([
         Command::Edit(stamp(&Preset::find("acorn").unwrap().cells())),
         Command::Run(Some(Speed::PerSecond(300))),
     ]);
     running.until(|reply| matches!(reply, Reply::Status(status) if status.generation > 50).then_some(()));
-    gpu.device().unwrap().device.destroy();
+    running.context.device().unwrap().device.destroy();
     let message = running.failure();
     assert!(message.contains("lost") && message.contains("CPU engine has taken over"), "{message}");
     let next = || running.until(|reply| if let Reply::Status(status) = reply { Some(status.generation) } else { None });
@@ -173,7 +171,7 @@ fn a_device_destroyed_in_mid_run_loses_nothing() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_thread_switches_engines_jumps_and_can_be_stopped() {
-    let running = Running::start(Some(gpu_backend()), None);
+    let running = Running::start(EngineChoice::Gpu, None);
     let midway = running.send([load("r-pentomino"), Command::Step(500)]).population_at(500);
     assert_eq!(running.send([Command::SwitchEngine(EngineChoice::Cpu)]).population_at(500), midway);
     assert_eq!(running.send([Command::GoTo(1103)]).population_at(1103), 116);
@@ -194,7 +192,7 @@ fn the_thread_switches_engines_jumps_and_can_be_stopped() {
 
 #[test]
 fn a_nudged_selection_floats_over_other_cells_and_is_undone_at_once() {
-    let running = Running::start(None, None);
+    let running = Running::start(EngineChoice::Cpu, None);
     let text_after = |commands: Vec<Command>| {
         running.send(commands).send([Command::Copy(Rect::EVERYTHING)]);
         running.until(|reply| {
@@ -213,7 +211,7 @@ fn a_census_after_settling_waits_for_the_last_object_to_take_shape() {
         text: "lifescope_1499".into(),
         symmetry: lifescope_core::grid::SoupSymmetry::NONE,
     };
-    let running = Running::start(None, None);
+    let running = Running::start(EngineChoice::Cpu, None);
     let load = Command::Load { source: Box::new(Source::new(SourceKind::Seed(seed))), fit: true };
     running.send([load, Command::Settle, Command::TakeCensus]);
     let census = running.until(|reply| if let Reply::Counted(census) = reply { Some(census) } else { None });
@@ -222,7 +220,7 @@ fn a_census_after_settling_waits_for_the_last_object_to_take_shape() {
 
 #[test]
 fn a_format_that_loses_the_rule_is_an_export_and_a_paste_may_be_cut_off() {
-    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(None, None));
+    let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(EngineChoice::Cpu, None));
     let path = folder.path().join("a.cells");
     running.send([load("glider"), Command::SetRule("HighLife".parse().unwrap()), Command::Save(path.clone())]);
     let warnings = running.until(|reply| if let Reply::Saved { warnings, .. } = reply { Some(warnings) } else { None });

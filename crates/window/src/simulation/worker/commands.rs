@@ -1,10 +1,11 @@
 //! Passes each command to the part of the worker that handles it.
 
 use lifescope_core::error::Result;
+use lifescope_simulator::Simulator;
 
 use super::Worker;
 use crate::simulation::backup::Backup;
-use crate::simulation::{Command, Reply, Session, clipboard};
+use crate::simulation::{Command, Reply, clipboard};
 
 impl Worker {
     pub(super) fn handle_command(&mut self, command: Command) -> Result<()> {
@@ -13,28 +14,28 @@ impl Worker {
         {
             self.fail(error, true);
         }
-        if !matches!(command, Command::Edit(_) | Command::Extend(_) | Command::Nudge { .. } | Command::Look(_)) {
-            // The command matters more. If the GPU has failed, the next report finds that out.
-            _ = self.keep_safe(Backup::flush);
+        match command {
+            Command::Edit(_) | Command::Extend(_) | Command::Nudge { .. } | Command::Look(_) => {}
+            // These may bring another pattern.
+            Command::Undo | Command::Redo => self.keep_safe(Backup::flush),
+            _ => self.keep_safe(Backup::flush_drawing),
         }
         match command {
             Command::Load { source, fit } => self.open_and_remember(*source, fit)?,
-            Command::Refill { content, soup_size, fit } => {
-                self.load(fit, |session, on_progress| session.refill(content, soup_size, on_progress))?
-            }
+            Command::Refill { content, soup_size, fit } => self.refill(content, soup_size, fit)?,
             Command::Redraw(halftone) => self.redraw(halftone)?,
             Command::Recover(path) => self.recover(&path)?,
             Command::OpenLink(link) => self.open_link(link)?,
 
-            Command::Reset => self.revise("Resetting", Session::reset)?,
-            Command::Undo => self.travel("Undoing", Session::undo)?,
-            Command::Redo => self.travel("Redoing", Session::redo)?,
+            Command::Reset => self.reset()?,
+            Command::Undo => self.travel("Undoing", |simulator| simulator.undo().map(drop))?,
+            Command::Redo => self.travel("Redoing", |simulator| simulator.redo().map(drop))?,
             Command::Reshape(topology) => self.reshape(topology)?,
             Command::SetRule(rule) => self.set_rule(rule)?,
-            Command::FindRule(name) => self.set_rule(self.session.reading().rules.find(&name)?)?,
+            Command::FindRule(name) => self.set_rule(self.simulator.read_options().rules.find(&name)?)?,
             Command::SwitchEngine(choice) => self.switch_engine(choice)?,
-            Command::Edit(edit) => self.edit(edit, Session::change)?,
-            Command::Extend(edit) => self.edit(edit, Session::extend)?,
+            Command::Edit(edit) => self.edit(edit, Simulator::edit)?,
+            Command::Extend(edit) => self.edit(edit, Simulator::extend_edit)?,
             Command::Nudge { area, to } => self.nudge(area, to)?,
             Command::StepSelection(area) => self.step_selection(area)?,
             Command::ShrinkSelection(area) => self.shrink_selection(area)?,
@@ -53,7 +54,7 @@ impl Worker {
             Command::Survey { seed } => self.survey(seed)?,
 
             Command::PickUp(content) => {
-                let picked_up = clipboard::pick_up(&content, self.session.reading(), self.session.universe())?;
+                let picked_up = clipboard::pick_up(&content, &mut self.simulator)?;
                 self.outbox.send(Reply::PickedUp(picked_up));
             }
             Command::Copy(area) => self.copy(area)?,
@@ -64,10 +65,7 @@ impl Worker {
             Command::Record(film, path) => self.record(&film, path)?,
             Command::Close => self.prepare_to_close(),
 
-            Command::CheckDevice => {
-                self.engines.gpu.release_if_failed();
-                self.session.universe().backend().probe()?;
-            }
+            Command::CheckDevice => self.simulator.check_device()?,
         }
         Ok(())
     }

@@ -2,21 +2,15 @@
 
 use std::path::Path;
 
-use lifescope_core::error::{ProgressFn, Result};
+use lifescope_core::error::{Result, invalid};
 use lifescope_formats::Halftone;
+use lifescope_simulator::Simulator;
 use lifescope_simulator::link::Link;
 use lifescope_simulator::source::{Source, SourceKind};
 
 use super::Worker;
-use crate::simulation::{ArchiveChoice, Reply, Session};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
-    Chosen,
-    Recovered,
-    /// A link comes from someone else, so it may never cost the user a drawing.
-    Link,
-}
+use crate::simulation::backup::Backup;
+use crate::simulation::{ArchiveChoice, Reply};
 
 impl Worker {
     /// A file that opens is reported to the window, for its list of recent ones.
@@ -30,7 +24,8 @@ impl Worker {
             return Ok(());
         }
         let path = if let SourceKind::File(path) = &source.content { dunce::canonicalize(path).ok() } else { None };
-        self.open(source, Origin::Chosen, fit)?;
+        self.load(|simulator| simulator.open(&source))?;
+        self.show_loaded(fit)?;
         if let Some(path) = path.filter(|path| path.is_file()) {
             self.outbox.send(Reply::Opened(path));
         }
@@ -38,38 +33,49 @@ impl Worker {
     }
 
     pub(super) fn open_link(&mut self, link: Box<Link>) -> Result<()> {
-        self.open(link.source.clone(), Origin::Link, false)?;
+        self.load(|simulator| simulator.open(&link.source))?;
+        // A link comes from someone else, so it may never cost the user a drawing.
+        self.keep_safe(|backup, _| backup.keep_for_good());
+        self.show_loaded(false)?;
         self.outbox.send(Reply::LinkOpened(link));
         Ok(())
     }
 
+    /// Loads other content into the same grid, under the same rule.
+    pub(super) fn refill(&mut self, content: SourceKind, soup_size: [u64; 2], fit: bool) -> Result<()> {
+        let source = self.in_present_setup(Source { reading: self.simulator.read_options(), ..Source::new(content) });
+        let source = Source { size: source.size.or(Some(soup_size)), ..source };
+        self.load(|simulator| simulator.open(&source))?;
+        if source.content == SourceKind::Empty {
+            self.keep_safe(|backup, _| backup.discard());
+        }
+        self.show_loaded(fit)
+    }
+
     pub(super) fn redraw(&mut self, halftone: Halftone) -> Result<()> {
-        let topology = self.session.universe().topology();
-        let rule = Some(self.session.universe().rule().clone());
-        let mut source = Source { rule, ..self.session.start().source.clone() }.with_topology(topology);
+        let picture = self.simulator.source().ok_or_else(|| invalid!("the picture has to be opened again"))?;
+        let mut source = self.in_present_setup(picture.clone());
         source.reading.halftone = halftone;
-        self.load(false, |session, on_progress| session.load(source, false, on_progress))
+        self.load(|simulator| simulator.open(&source))?;
+        self.show_loaded(false)
     }
 
     pub(super) fn recover(&mut self, path: &Path) -> Result<()> {
-        self.open(Source { reading: self.session.reading(), ..Source::file(path) }, Origin::Recovered, true)?;
-        self.keep_safe(|backup, _| backup.adopt(path))
+        self.load(|simulator| simulator.recover(path))?;
+        let adopted = self.backup.as_mut().map_or(Ok(()), |backup| backup.adopt(path, &self.simulator));
+        self.show_loaded(true).and(adopted)
     }
 
-    /// Opening something is not meant as throwing away a drawing, as clearing is.
-    fn open(&mut self, source: Source, origin: Origin, fit: bool) -> Result<()> {
-        let was_unsaved = self.session.has_unsaved_edits();
-        let keeps_for_good = self.session.start().is_recovered || origin == Origin::Link;
-        self.load(fit, |session, on_progress| session.load(source, origin == Origin::Recovered, on_progress))?;
-        if was_unsaved && let Some(backup) = &mut self.backup {
-            backup.set_aside(keeps_for_good);
-        }
-        Ok(())
+    fn in_present_setup(&self, source: Source) -> Source {
+        source.with_rule(self.simulator.rule().clone()).with_topology(self.simulator.topology())
     }
 
-    pub(super) fn load(&mut self, fit: bool, work: impl FnOnce(&mut Session, ProgressFn) -> Result<()>) -> Result<()> {
-        self.outbox.task("Loading", |on_progress| work(&mut self.session, on_progress))?;
-        self.reporter.forget();
+    fn load(&mut self, work: impl FnOnce(&mut Simulator) -> Result<()>) -> Result<()> {
+        self.keep_safe(Backup::flush);
+        self.outbox.task("Loading", || work(&mut self.simulator))
+    }
+
+    fn show_loaded(&mut self, fit: bool) -> Result<()> {
         self.replaced()?;
         if fit {
             self.outbox.send(Reply::Fit);

@@ -3,6 +3,8 @@
 mod commands;
 mod loading;
 mod measuring;
+#[cfg(test)]
+mod recovery_tests;
 mod revising;
 mod saving;
 mod selecting;
@@ -14,8 +16,9 @@ use std::time::Duration;
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::Point;
 use lifescope_core::platform::threads::{Receiver, is_hidden, wait_while_hidden};
-use lifescope_core::warning::Warning;
-use lifescope_engine::{EngineChoice, Supervisor};
+use lifescope_core::warning::{Warning, WarningKind};
+use lifescope_simulator::source::Source;
+use lifescope_simulator::{Context, Simulator};
 use selecting::Floating;
 use web_time::Instant;
 
@@ -23,11 +26,11 @@ use super::backup::Backup;
 use super::outbox::Outbox;
 use super::pacing::Pacer;
 use super::reporter::Reporter;
-use super::{Command, Engines, Reply, Session, Task};
+use super::{Command, Reply, Setup, Task};
+use crate::storage::Storage;
 
 pub(super) struct Worker {
-    session: Session,
-    engines: Engines,
+    simulator: Simulator,
     outbox: Outbox,
     reporter: Reporter,
     backup: Option<Backup>,
@@ -41,40 +44,42 @@ pub(super) struct Worker {
     jump_from: Option<u64>,
     /// Whether a census is to be taken when the jump has arrived.
     owes_a_census: bool,
-    /// The last search has found that only the population repeats from this generation on.
-    settled_at: Option<u64>,
 }
 
 impl Worker {
-    pub fn new(session: Session, engines: Engines, outbox: Outbox, backup: Option<Backup>) -> Self {
-        let reporter = Reporter::new(outbox.clone());
-        Self {
-            session,
-            engines,
+    /// Starts with an empty plane, and keeps work for recovery in `storage`.
+    pub fn new(context: &Context, storage: Option<&Storage>, outbox: Outbox) -> Result<Self> {
+        let mut simulator = context.clone().with_progress(outbox.progress.clone()).load(&Source::empty())?;
+        simulator.keep_history()?;
+        outbox.end_task();
+        Ok(Self {
+            reporter: Reporter::new(outbox.clone(), &simulator),
+            backup: storage.map(|storage| Backup::new(storage, &simulator, outbox.clone())),
+            simulator,
             outbox,
-            reporter,
-            backup,
             last_activity: None,
             floating: None,
             pacer: None,
             goal: 0,
             jump_from: None,
             owes_a_census: false,
-            settled_at: None,
-        }
+        })
     }
 
     pub fn run(mut self, inbox: &Receiver<Command>) {
-        self.outbox.send(Reply::Setup(self.session.setup().into()));
+        self.send_setup();
         loop {
             let first = match self.next_due() {
                 Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
                 None => inbox.recv().map_err(RecvTimeoutError::from),
             };
             if first == Err(RecvTimeoutError::Disconnected) {
-                // There is no one left to tell of a failure.
-                _ = self.keep_safe(Backup::tidy);
+                self.keep_safe(Backup::tidy);
                 return;
+            }
+            if self.jump_from.is_none() {
+                // A click on Cancel may have come just too late for its task.
+                self.outbox.progress.reset();
             }
             let mut commands = first.into_iter().chain(inbox.try_iter()).peekable();
             while let Some(command) = commands.next() {
@@ -83,50 +88,56 @@ impl Worker {
                 if !is_outdated && let Err(error) = self.handle_command(command) {
                     self.fail(error, false);
                 }
+                self.announce_rescues();
             }
             if is_hidden() {
                 // A hidden page may be ended without warning.
-                _ = self.keep_safe(Backup::flush);
+                self.keep_safe(Backup::flush);
                 wait_while_hidden();
             }
             self.outbox.give_way();
             if let Err(error) = self.report_and_step() {
                 self.fail(error, true);
             }
+            self.announce_rescues();
         }
     }
 
-    /// To be called when the session holds another universe. A run carries on with it.
+    /// To be called when the simulator holds another universe. A run carries on with it.
     fn replaced(&mut self) -> Result<()> {
         let pacer = self.pacer.take();
         self.stop();
         self.pacer = pacer;
         self.changed(Duration::ZERO);
         self.reporter.hurry_canvas();
-        self.outbox.send(Reply::Setup(self.session.setup().into()));
-        self.reporter.send_status(&mut self.session)
+        self.send_setup();
+        self.reporter.send_status(&mut self.simulator)
     }
 
     fn changed(&mut self, stepping: Duration) {
-        self.reporter.mark_stale();
+        self.reporter.note_change(&self.simulator);
+        self.keep_safe(|backup, simulator| backup.note_change(simulator, stepping));
+    }
+
+    /// Does nothing if there is no folder to keep work in.
+    fn keep_safe(&mut self, job: impl FnOnce(&mut Backup, &mut Simulator)) {
         if let Some(backup) = &mut self.backup {
-            backup.note_change(&self.session, stepping);
+            job(backup, &mut self.simulator);
         }
     }
 
-    /// Does nothing if there is no home to keep work in.
-    fn keep_safe(&mut self, job: impl FnOnce(&mut Backup, &mut Session) -> Result<()>) -> Result<()> {
-        self.backup.as_mut().map_or(Ok(()), |backup| job(backup, &mut self.session))
+    fn send_setup(&self) {
+        self.outbox.send(Reply::Setup(Setup::of(&self.simulator).into()));
     }
 
     fn generation(&self) -> u64 {
-        self.session.timeline.universe.generation()
+        self.simulator.generation()
     }
 
     fn next_due(&self) -> Option<Instant> {
         let stepping = match &self.pacer {
             _ if self.generation() < self.goal => Some(Instant::now()),
-            pacer => pacer.as_ref().map(|pacer| pacer.next_due(self.session.timeline.universe.stride())),
+            pacer => pacer.as_ref().map(|pacer| pacer.next_due(self.simulator.stride())),
         };
         [stepping, self.reporter.next_due(), self.backup.as_ref().and_then(Backup::next_due)]
             .into_iter()
@@ -136,47 +147,37 @@ impl Worker {
 
     /// On a busy card, the pictures and figures are asked for before the slice and collected after it.
     fn report_and_step(&mut self) -> Result<()> {
-        let requests = self.reporter.ask_for_what_is_due(&mut self.session)?;
+        let requests = self.reporter.ask_for_what_is_due(&mut self.simulator)?;
         if let Some(from) = self.jump_from.filter(|_| requests.has_status) {
-            let share =
-                self.session.universe().counters().done_since(from) / self.goal.saturating_sub(from).max(1) as f64;
+            let share = self.simulator.counters().done_since(from) / self.goal.saturating_sub(from).max(1) as f64;
             self.outbox.send(Reply::Task(Some(Task { label: "Stepping", share })));
         }
-        self.keep_safe(Backup::write_if_due)?;
+        self.keep_safe(Backup::write_if_due);
         let stepped = self.step();
-        self.reporter.deliver(requests.outstanding, &mut self.session).and(stepped)
+        self.reporter.deliver(requests.outstanding, &mut self.simulator).and(stepped)
     }
 
-    /// Tells what went wrong. If it was the GPU, the work first moves to the CPU.
-    fn fail(&mut self, error: Error, was_stepping: bool) {
-        let (message, stopped) = match self.rescue(error, was_stepping) {
-            Err(Error::Cancelled) => return,
-            Ok(warning) => (warning.message, false),
-            Err(error) => (error.to_string(), was_stepping),
-        };
-        if stopped {
+    fn fail(&mut self, error: Error, ends_the_run: bool) {
+        if error == Error::Cancelled {
+            return;
+        }
+        if ends_the_run {
             self.stop();
         }
-        self.outbox.send(Reply::Failed { message, stopped });
+        self.outbox.send(Reply::Failed { message: error.to_string(), stopped: ends_the_run });
     }
 
-    fn rescue(&mut self, error: Error, was_stepping: bool) -> Result<Warning> {
-        if self.session.universe().backend().device().is_none() {
-            return Err(error);
+    /// Tells the user if the CPU has taken over from the GPU, and returns the simulator's other notices.
+    fn announce_rescues(&mut self) -> Vec<Warning> {
+        self.outbox.end_task();
+        let notices = self.simulator.take_notices().into_iter();
+        let (rescues, others): (Vec<_>, _) = notices.partition(|notice| notice.kind == WarningKind::GpuReplaced);
+        for Warning { message, .. } in rescues {
+            self.changed(Duration::ZERO);
+            self.reporter.hurry_canvas();
+            self.send_setup();
+            self.outbox.send(Reply::Failed { message, stopped: false });
         }
-        let supervisor = Supervisor::new(self.engines.backend(EngineChoice::Cpu)?, None);
-        let rescued = self
-            .outbox
-            .task("Recovering", |on_progress| supervisor.rescue(&mut self.session, error, was_stepping, on_progress));
-        if self.session.universe().backend().device().is_none() {
-            self.engines.gpu.release_if_failed();
-            // Showing the new universe ends a jump, which is to go on.
-            let goal = self.goal;
-            let jump_from = self.jump_from;
-            self.replaced()?;
-            self.goal = goal;
-            self.jump_from = jump_from;
-        }
-        rescued
+        others
     }
 }

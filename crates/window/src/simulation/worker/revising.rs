@@ -1,44 +1,48 @@
 //! The commands that change the universe, or go to another moment of its history.
 
-use std::sync::Arc;
-
-use lifescope_core::error::{ProgressFn, Result};
+use lifescope_core::error::Result;
 use lifescope_core::grid::Topology;
 use lifescope_core::rule::Rule;
-use lifescope_engine::EngineChoice;
+use lifescope_simulator::edit::Edit;
+use lifescope_simulator::{EngineChoice, Simulator};
 
 use super::Worker;
-use crate::simulation::history::Revision;
-use crate::simulation::{Edit, Reply, Session};
+use crate::simulation::Reply;
 
 impl Worker {
     pub(super) fn reshape(&mut self, topology: Topology) -> Result<()> {
-        if topology != self.session.universe().topology() {
-            self.revise("Resizing", |session, on_progress| session.change(Revision::Reshape(topology), on_progress))?;
+        if topology != self.simulator.topology() {
+            self.revise("Resizing", |simulator| simulator.set_topology(topology))?;
         }
         self.outbox.send(Reply::Fit);
         Ok(())
     }
 
     pub(super) fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        if rule == *self.session.universe().rule() {
+        if rule == *self.simulator.rule() {
             return Ok(());
         }
-        self.revise("Changing the rule", |session, on_progress| session.change(Revision::Rule(rule), on_progress))
+        self.revise("Changing the rule", |simulator| simulator.set_rule(&rule))
     }
 
     pub(super) fn switch_engine(&mut self, choice: EngineChoice) -> Result<()> {
-        let backend = self.engines.backend(choice)?;
-        self.revise("Moving the cells", |session, on_progress| session.switch_engine(&backend, on_progress))
+        self.revise("Moving the cells", |simulator| simulator.set_engine(choice))
+    }
+
+    pub(super) fn reset(&mut self) -> Result<()> {
+        self.revise("Resetting", Simulator::reset)?;
+        // The next run draws the graph afresh.
+        self.reporter.curve.forget_from(self.generation());
+        self.reporter.send_status(&mut self.simulator)
     }
 
     pub(super) fn step_back(&mut self) -> Result<()> {
-        let generation = self.generation().saturating_sub(1).max(self.session.start().generation);
-        self.travel("Going back", |session, on_progress| session.seek(generation, on_progress))
+        let generation = self.generation().saturating_sub(1).max(self.simulator.span().first);
+        self.travel("Going back", |simulator| simulator.go_to(generation))
     }
 
     pub(super) fn go_to(&mut self, generation: u64) -> Result<()> {
-        self.travel("Replaying", |session, on_progress| session.seek(generation, on_progress))?;
+        self.travel("Replaying", |simulator| simulator.go_to(generation.min(simulator.span().last)))?;
         self.jump_to(generation);
         Ok(())
     }
@@ -47,9 +51,9 @@ impl Worker {
     pub(super) fn revise(
         &mut self,
         label: &'static str,
-        work: impl FnOnce(&mut Session, ProgressFn) -> Result<()>,
+        work: impl FnOnce(&mut Simulator) -> Result<()>,
     ) -> Result<()> {
-        let done = self.outbox.task(label, |on_progress| work(&mut self.session, on_progress));
+        let done = self.outbox.task(label, || work(&mut self.simulator));
         done.and(self.replaced())
     }
 
@@ -57,24 +61,19 @@ impl Worker {
     pub(super) fn travel(
         &mut self,
         label: &'static str,
-        work: impl FnOnce(&mut Session, ProgressFn) -> Result<()>,
+        work: impl FnOnce(&mut Simulator) -> Result<()>,
     ) -> Result<()> {
-        let start = self.session.start().clone();
+        let before = self.simulator.moment();
         self.stop();
         self.revise(label, work)?;
-        if !Arc::ptr_eq(&start, self.session.start()) {
-            self.reporter.forget();
+        if !self.simulator.moment().has_same_start(before) {
             self.outbox.send(Reply::Reveal);
         }
         Ok(())
     }
 
-    pub(super) fn edit(
-        &mut self,
-        edit: Edit,
-        make: fn(&mut Session, Revision, ProgressFn) -> Result<()>,
-    ) -> Result<()> {
-        let made = make(&mut self.session, Revision::Edit(edit), &mut |_| Ok(()));
+    pub(super) fn edit(&mut self, edit: Edit, make: fn(&mut Simulator, Edit) -> Result<()>) -> Result<()> {
+        let made = make(&mut self.simulator, edit);
         self.reporter.edits += 1;
         self.show_edit();
         made

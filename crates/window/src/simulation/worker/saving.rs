@@ -2,20 +2,21 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use lifescope_core::error::{Result, invalid};
 use lifescope_core::files::write_atomically;
 use lifescope_core::grid::Rect;
+use lifescope_core::presentation::Presentation;
 use lifescope_core::warning::WarningKind;
-use lifescope_engine::Sample;
+use lifescope_simulator::Sample;
+use lifescope_simulator::edit::Stencil;
 use lifescope_simulator::export::Film;
-use lifescope_simulator::link::{LinkSubject, Presentation, fragment_for};
 use lifescope_simulator::measure::CSV_HEADER;
 
 use super::Worker;
 use crate::simulation::backup::Backup;
-use crate::simulation::edit::read_selection;
-use crate::simulation::{Reply, Stencil, clipboard};
+use crate::simulation::{Reply, clipboard};
 use crate::storage::NewPreset;
 
 /// A preset is read whenever the window opens, so its size is limited.
@@ -23,45 +24,37 @@ const MAX_PRESET_BYTES: u64 = 16 << 20;
 
 impl Worker {
     pub(super) fn copy(&mut self, area: Rect) -> Result<()> {
-        let cells = read_selection(self.session.universe(), area)?;
-        self.outbox.send(Reply::Copied(clipboard::copy(&cells, self.session.universe())?));
+        let cells = self.simulator.selection(area)?;
+        self.outbox.send(Reply::Copied(clipboard::copy(&cells, &self.simulator)?));
         Ok(())
     }
 
     pub(super) fn make_link(&mut self, presentation: &Presentation) -> Result<()> {
-        let start = self.session.start().clone();
-        let origin = self.session.has_only_been_stepped().then_some(&start.source);
-        let subject = LinkSubject { universe: self.session.universe(), metadata: &start.metadata, origin };
-        let fragment =
-            self.outbox.task("Making a link", |on_progress| fragment_for(subject, presentation, on_progress))?;
+        let fragment = self.outbox.task("Making a link", || self.simulator.link(presentation))?;
         self.outbox.send(Reply::LinkMade(fragment));
         Ok(())
     }
 
     pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
-        let warnings = self.outbox.lasting_task("Saving", |on_progress| self.session.save(&path, on_progress))?;
+        self.outbox.lasting_task("Saving", || self.simulator.export(&path))?;
+        let warnings = self.announce_rescues();
+        self.changed(Duration::ZERO);
         if warnings.iter().all(|warning| warning.kind != WarningKind::Lossy) {
-            self.keep_safe(Backup::tidy)?;
+            self.keep_safe(Backup::tidy);
         }
-        self.outbox.send(Reply::Setup(self.session.setup().into()));
+        self.send_setup();
         self.outbox.send(Reply::Saved { path, warnings });
-        self.reporter.mark_stale();
         Ok(())
     }
 
     pub(super) fn record(&mut self, film: &Film, path: PathBuf) -> Result<()> {
-        let drawing_backend = self.engines.drawing.backend()?;
-        let universe = self.session.universe();
-        self.outbox.lasting_task("Recording", |on_progress| {
-            film.record_copy(universe, &drawing_backend, &path, on_progress)
-        })?;
+        self.outbox.lasting_task("Recording", || self.simulator.record(film, &path))?;
         self.outbox.send(Reply::Exported(path));
         Ok(())
     }
 
     pub(super) fn keep(&mut self, area: Rect, name: String) -> Result<()> {
-        let universe = self.session.universe();
-        let stencil = Stencil::around(&read_selection(universe, area)?)?;
+        let stencil = Stencil::around(&self.simulator.selection(area)?)?;
         let cells = stencil.ok_or_else(|| invalid!("there are no cells to keep"))?.contents.clone();
         if cells.bytes() > MAX_PRESET_BYTES {
             return Err(invalid!(
@@ -69,15 +62,15 @@ impl Worker {
                 MAX_PRESET_BYTES >> 20
             ));
         }
-        let rule = universe.rule().clone();
-        let generation = universe.phase();
+        let rule = self.simulator.rule().clone();
+        let generation = self.simulator.phase();
         self.outbox.send(Reply::Kept(NewPreset { name, rule, generation, cells }));
         Ok(())
     }
 
     pub(super) fn save_curve(&mut self, path: &Path) -> Result<()> {
-        let present = Sample::new(self.generation(), self.session.universe().census()?.exact_population);
-        let samples = self.session.curve.samples();
+        let present = Sample::new(self.generation(), self.simulator.census()?.population);
+        let samples = self.reporter.curve.samples();
         let present = samples.last().is_none_or(|last| last.generation < present.generation).then_some(present);
         write_atomically(path, |file| {
             writeln!(file, "{CSV_HEADER}")?;
@@ -93,8 +86,8 @@ impl Worker {
     pub(super) fn prepare_to_close(&mut self) {
         self.stop();
         let kept = match &mut self.backup {
-            Some(backup) => backup.secure(&mut self.session),
-            None if self.session.has_unsaved_edits() => Err(invalid!("there is no home folder")),
+            Some(backup) => backup.secure(&mut self.simulator),
+            None if self.simulator.span().has_unsaved_edits => Err(invalid!("there is no home folder")),
             None => Ok(()),
         };
         if kept.is_err() {

@@ -1,15 +1,15 @@
 //! Starts and stops runs and jumps, and steps them a slice at a time.
 
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use lifescope_core::error::Result;
-use lifescope_engine::{Sample, Sampling, StepRequest};
+use lifescope_core::presentation::Speed;
+use lifescope_simulator::{EngineKind, Sample, Sampling, Simulator, StepRequest};
 use web_time::Instant;
 
 use super::Worker;
+use crate::simulation::Reply;
 use crate::simulation::pacing::Pacer;
-use crate::simulation::{Reply, Session, Speed};
 
 /// The longest that a command waits behind stepping.
 const SLICE: Duration = Duration::from_millis(10);
@@ -19,7 +19,7 @@ const SAMPLES_IN_A_JUMP: u64 = 256;
 impl Worker {
     pub(super) fn set_speed(&mut self, speed: Option<Speed>) {
         if speed.is_some() && self.pacer.is_none() {
-            self.session.mark();
+            self.simulator.mark_for_undo(self.generation());
         }
         self.stop();
         self.pacer = speed.map(|speed| Pacer::new(speed, Instant::now()));
@@ -27,7 +27,7 @@ impl Worker {
 
     pub(super) fn step_by(&mut self, generations: u64) {
         let from = self.goal.max(self.generation());
-        self.session.mark_at(from);
+        self.simulator.mark_for_undo(from);
         self.goal = from.saturating_add(generations);
     }
 
@@ -35,10 +35,10 @@ impl Worker {
     pub(super) fn jump_to(&mut self, generation: u64) {
         self.stop();
         if generation > self.generation() {
-            self.session.mark();
+            self.simulator.mark_for_undo(self.generation());
             self.goal = generation;
             self.jump_from = Some(self.generation());
-            self.outbox.flags.cancelled.store(false, Ordering::Relaxed);
+            self.outbox.progress.reset();
         }
     }
 
@@ -55,37 +55,34 @@ impl Worker {
 
     /// Waits for the work in flight, and gives the graph what that has counted.
     pub(super) fn finish_stepping(&mut self) -> Result<()> {
-        let finished = self.session.universe().finish();
+        let finished = self.simulator.finish();
         self.take_samples();
         finished
     }
 
     pub(super) fn take_samples(&mut self) {
-        for sample in self.session.universe().take_samples() {
-            self.session.curve.offer(sample);
+        for sample in self.simulator.take_samples() {
+            self.reporter.curve.offer(sample);
         }
     }
 
     pub(super) fn step(&mut self) -> Result<()> {
         let started = Instant::now();
         let before = self.generation();
-        let stride = self.session.universe().stride();
+        let stride = self.simulator.stride();
         if let Some(pacer) =
             self.pacer.as_mut().filter(|pacer| before >= self.goal && pacer.next_due(stride) <= started)
         {
             let room = u64::MAX - before;
             // At the last generation of all, asking for one more gives the reason to stop.
-            self.goal = self.session.universe().goal_after(pacer.take(started, stride).min(room.max(1)))?;
+            self.goal = self.simulator.goal_after(pacer.take(started, stride).min(room.max(1)))?;
         }
-        let setting = |session: &mut Session| {
-            let universe = session.universe();
-            (universe.topology(), universe.rule().clone(), universe.backend().kind())
-        };
-        let old_setting = setting(&mut self.session);
+        let setting = |simulator: &Simulator| (simulator.topology(), simulator.rule().clone(), simulator.engine_kind());
+        let old_setting = setting(&self.simulator);
         let stepped = self.step_for_a_slice(started);
         // Stepping on from the past makes its changes again, and the engine may change by itself.
-        if setting(&mut self.session) != old_setting {
-            self.outbox.send(Reply::Setup(self.session.setup().into()));
+        if setting(&self.simulator) != old_setting {
+            self.send_setup();
         }
         if self.generation() == before && self.jump_from.is_some() {
             // The progress within a long step goes with the status.
@@ -93,9 +90,9 @@ impl Worker {
         }
         if self.generation() != before {
             self.changed(started.elapsed());
-            self.reporter.meter.record(Instant::now(), self.generation(), self.session.universe().updates());
+            self.reporter.meter.record(Instant::now(), self.generation(), self.simulator.updates());
         }
-        let is_cancelled = self.jump_from.is_some() && self.outbox.flags.cancelled.load(Ordering::Relaxed);
+        let is_cancelled = self.jump_from.is_some() && self.outbox.progress.is_cancelled();
         let has_arrived = self.generation() >= self.goal && self.generation() != before;
         let counts_now = has_arrived && self.owes_a_census;
         if is_cancelled || (has_arrived && self.pacer.is_none()) {
@@ -115,16 +112,16 @@ impl Worker {
             let mut request = StepRequest { is_watched, ..StepRequest::new(self.goal, SLICE) };
             if self.reporter.view().graph {
                 let generation = self.generation();
-                if self.session.curve.next_due() <= generation && !self.session.universe().has_work_in_flight() {
-                    let population = self.session.universe().census()?.exact_population;
-                    self.session.curve.offer(Sample::new(generation, population));
+                if self.reporter.curve.next_due() <= generation && !self.simulator.has_work_in_flight() {
+                    let population = self.simulator.census()?.population;
+                    self.reporter.curve.offer(Sample::new(generation, population));
                 }
                 request.sampling = self.graph_sampling();
             }
-            let stepped = self.session.timeline.advance_toward(request);
+            let stepped = self.simulator.step_toward(request);
             self.take_samples();
             stepped?;
-            if self.session.universe().has_work_in_flight() {
+            if self.simulator.has_work_in_flight() {
                 // The card has enough to go on with while the window is served.
                 break;
             }
@@ -135,8 +132,8 @@ impl Worker {
     /// Stopping for every sample would take the speed from HashLife. A run gives the graph one for each slice
     /// anyway, and a jump is cut into a few equal parts.
     fn graph_sampling(&self) -> Option<Sampling> {
-        if self.session.timeline.universe.tree().is_none() {
-            return Some(self.session.curve.sampling());
+        if self.simulator.engine_kind() != EngineKind::HashLife {
+            return Some(self.reporter.curve.sampling());
         }
         let every = ((self.goal - self.jump_from?) / SAMPLES_IN_A_JUMP).next_power_of_two();
         Some(Sampling { first: self.goal % every, every })

@@ -6,74 +6,12 @@ use lifescope_core::error::{Error, Result, invalid};
 use lifescope_core::grid::{Bits, CellData, Cells, Clip, PasteMode, Point, Rect, Soup, Symmetry, Turn};
 use lifescope_core::text::grouped;
 use lifescope_engine::{Ink, Universe};
-use lifescope_simulator::edit::{Brush, Sketch};
 
 use super::excerpt::{beat_of, stepped_alone};
+use super::{Brush, Stamp};
 
 /// The most cells that one edit works on: a square 46,340 on a side.
 const MAX_CELLS: u128 = 1 << 31;
-
-/// Cells to stamp, and how to show them until then.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Stencil {
-    /// The cells' positions count from the stencil's top-left corner.
-    pub contents: CellData,
-    pub width: i64,
-    pub height: i64,
-    pub sketch: Sketch,
-}
-
-impl Stencil {
-    /// Makes a stencil with no margin, or returns `None` if there are no cells.
-    pub fn around(contents: &CellData) -> Result<Option<Arc<Self>>> {
-        let Some(bounds) = contents.bounds() else { return Ok(None) };
-        Ok(Some(Self::new(contents.moved(bounds.corner(), Point::default())?, bounds)))
-    }
-
-    /// Makes a stencil of the whole of `area`, in which `contents` lie.
-    pub(super) fn of_area(contents: &CellData, area: Rect) -> Result<Arc<Self>> {
-        Ok(Self::new(contents.moved(area.corner(), Point::default())?, area))
-    }
-
-    pub fn area_at(&self, corner: Point) -> Rect {
-        Rect::new(corner.x, corner.y, self.width, self.height)
-    }
-
-    pub fn turned(&self, turn: Turn) -> Result<Arc<Self>> {
-        let area = self.area_at(Point::default());
-        Ok(Self::new(self.contents.turned(turn, area, Point::default())?, turn.area_after(area)))
-    }
-
-    fn new(contents: CellData, size: Rect) -> Arc<Self> {
-        Arc::new(Self { sketch: Sketch::of(&contents), contents, width: size.width(), height: size.height() })
-    }
-}
-
-/// A stencil with its corner at a cell.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    pub stencil: Arc<Stencil>,
-    pub at: Point,
-    pub mode: PasteMode,
-}
-
-impl Stamp {
-    pub fn area(&self) -> Rect {
-        self.stencil.area_at(self.at)
-    }
-
-    fn apply(&self, universe: &mut Universe) -> Result<()> {
-        let pasted = self.stencil.contents.moved(Point::default(), self.at)?;
-        match self.mode {
-            // These two need not look at the cells, and so work on trees of any size.
-            PasteMode::Or => universe.add(&pasted, &mut |_| Ok(())),
-            PasteMode::Copy => replace(universe, self.area(), |_| Ok(pasted)),
-            mode => replace(universe, self.area(), |old| {
-                Ok(mode.blend(&old.clone().into_cells()?, &pasted.into_cells()?).into())
-            }),
-        }
-    }
-}
 
 /// Drawing in state 0 erases.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,6 +43,10 @@ pub enum Edit {
         state: u8,
     },
     Stamp(Stamp),
+    /// Adds cells where they lie.
+    Insert(Arc<Cells>),
+    /// Puts these cells, which lie within the area, in place of those that are there.
+    Overwrite(Rect, Arc<Cells>),
     Clear(Rect),
     Invert(Rect),
     Fill(Soup, Symmetry),
@@ -120,8 +62,17 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// Returns the memory that its cells take.
+    pub(crate) fn bytes(&self) -> u64 {
+        match self {
+            Self::Stamp(stamp) => stamp.stencil.contents.bytes(),
+            Self::Insert(cells) | Self::Overwrite(_, cells) => cells.bytes(),
+            _ => 0,
+        }
+    }
+
     /// If it fails, nothing has changed.
-    pub(super) fn apply(&self, universe: &mut Universe) -> Result<()> {
+    pub(crate) fn apply(&self, universe: &mut Universe) -> Result<()> {
         match *self {
             Self::Stroke { brush, from, to, state } => {
                 draw(universe, &[from, to], state, |from, to| brush.stroke(from, to))
@@ -137,10 +88,12 @@ impl Edit {
                 draw(universe, &Rect::path_around(from, to), state, |from, to| brush.stroke(from, to))
             }
             Self::Stamp(ref stamp) => stamp.apply(universe),
-            Self::Clear(area) => {
-                check_selection(universe, area)?;
-                universe.clear(area)
+            Self::Insert(ref cells) => universe.insert(cells),
+            Self::Overwrite(area, ref cells) => {
+                let old = universe.read(area)?;
+                universe.replace(area, old.into(), Cells::clone(cells).into())
             }
+            Self::Clear(area) => clear(universe, area),
             Self::Invert(area) => {
                 check_size(area.area())?;
                 let mut all = Bits::default();
@@ -171,6 +124,20 @@ impl Edit {
     }
 }
 
+impl Stamp {
+    fn apply(&self, universe: &mut Universe) -> Result<()> {
+        let pasted = self.stencil.contents.moved(Point::default(), self.at)?;
+        match self.mode {
+            // These two need not look at the cells, and so work on trees of any size.
+            PasteMode::Or => universe.add(&pasted, &mut |_| Ok(())),
+            PasteMode::Copy => replace(universe, self.area(), |_| Ok(pasted)),
+            mode => replace(universe, self.area(), |old| {
+                Ok(mode.blend(&old.clone().into_cells()?, &pasted.into_cells()?).into())
+            }),
+        }
+    }
+}
+
 fn check_size(cells: u128) -> Result<()> {
     if cells > MAX_CELLS {
         return Err(Error::TooLarge(format!("that is more than {} cells: select fewer", grouped(MAX_CELLS as u64))));
@@ -184,9 +151,20 @@ fn check_selection(universe: &Universe, area: Rect) -> Result<()> {
 }
 
 /// The cells of a selection, unless they are too many to hold.
-pub(super) fn read_selection(universe: &mut Universe, area: Rect) -> Result<CellData> {
+pub(crate) fn read_selection(universe: &mut Universe, area: Rect) -> Result<CellData> {
     check_selection(universe, area)?;
     universe.contents_within(area)
+}
+
+/// A large area is cleared a strip at a time, so that its cells are never all held.
+fn clear(universe: &mut Universe, area: Rect) -> Result<()> {
+    if check_selection(universe, area).is_ok() {
+        return universe.clear(area);
+    }
+    for part in universe.strip_areas()?.iter().filter_map(|strip| strip.area.intersection(area)) {
+        universe.clear(part)?;
+    }
+    Ok(())
 }
 
 /// Takes the cells out of `area`, and puts in what `change` makes of them, there or elsewhere.

@@ -1,12 +1,18 @@
-//! Paste modes, partial steps, the future of a paste, and the atlas.
+//! Paste modes, partial steps, and the future of a paste.
 
-use lifescope_core::grid::{Edges, Soup, Topology};
-use lifescope_core::rule::Rule;
-use lifescope_engine::Universe;
+use lifescope_core::grid::{Cells, Edges, PasteMode, Rect, Soup, Topology};
+use lifescope_engine::{Backend, Universe};
+use lifescope_testing::{GLIDER, all_cells, cells_at, universe_of};
 
 use super::*;
-use crate::simulation::atlas::Atlas;
-use crate::simulation::preview::future_of;
+
+pub(crate) fn stamp_in(mode: PasteMode, cells: &Cells) -> Stamp {
+    Stamp {
+        stencil: Stencil::around(&cells.clone().into()).unwrap().unwrap(),
+        at: cells.bounds().unwrap().corner(),
+        mode,
+    }
+}
 
 fn backends() -> [Backend; 2] {
     [Backend::cpu(), Backend::hashlife()]
@@ -65,23 +71,4 @@ fn the_future_of_a_paste_is_what_stamping_and_stepping_give_on_every_grid() {
             assert_eq!(Cells::from_iter(future.0.into_iter().flat_map(Rect::points)), expected, "{edges:?} {mode:?}");
         }
     }
-}
-
-#[test]
-fn the_atlas_has_a_soup_under_each_rule_that_is_one_change_away() {
-    let rules_beside = |rule: &str| {
-        let tiles = Atlas::new(&rule.parse().unwrap()).unwrap().step().unwrap();
-        assert!(tiles[0].picture != tiles[2].picture);
-        Vec::from_iter(tiles.into_iter().map(|tile| tile.variation.rule))
-    };
-    let has = |rules: &[Rule], rule: &str| rules.contains(&rule.parse().unwrap());
-    let life = rules_beside("Life");
-    assert!(
-        life.len() == 20
-            && life[0] == Rule::LIFE
-            && ["B36/S23", "B3/S3", "B3/S23/3"].iter().all(|rule| has(&life, rule))
-    );
-    let bosco = rules_beside("Bosco");
-    assert!(bosco.len() == 9 && has(&bosco, "R5,C0,M1,S34..58,B34..46,NM"));
-    assert!(Atlas::new(&"WireWorld".parse().unwrap()).is_err());
 }

@@ -1,27 +1,11 @@
 //! The view and the speed with which the window opens a preset.
 
+use lifescope_core::presentation::{Presentation, Speed};
+
 use super::Behaviour;
 
-/// How many generations are stepped in a second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Speed {
-    PerSecond(u64),
-    Unlimited,
-    /// The speed starts low, and doubles for as long as the engine keeps up. This suits HashLife.
-    Accelerating,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Showing {
-    pub speed: Speed,
-    /// The view leaves this many cells around the pattern.
-    pub room: i64,
-    /// Whether the view keeps up with the pattern as it moves or grows.
-    pub follows: bool,
-}
-
 impl Behaviour {
-    pub fn showing(self) -> Showing {
+    pub fn presentation(self) -> Presentation {
         let (speed, room, follows) = match self {
             Self::Still => (Speed::PerSecond(5), 8, false),
             Self::Oscillator { period } => (Speed::PerSecond(period.clamp(5, 20)), 8, false),
@@ -33,6 +17,6 @@ impl Behaviour {
             Self::Spreading { generation: ..2000, .. } => (Speed::PerSecond(30), 40, true),
             Self::Spreading { .. } => (Speed::Accelerating, 40, true),
         };
-        Showing { speed, room, follows }
+        Presentation { speed: Some(speed), room: Some(room), follows, ..Presentation::default() }
     }
 }

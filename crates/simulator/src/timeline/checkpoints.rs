@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use lifescope_core::memory::MemoryBudget;
 use lifescope_engine::Checkpoint;
 
-use super::history::Event;
+use super::events::Event;
 
 const MAX_COUNT: usize = 200;
 const MAX_BYTES: u64 = 512 << 20;

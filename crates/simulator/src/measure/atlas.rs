@@ -8,7 +8,7 @@ use lifescope_core::grid::{Edges, Frame, Picture, Rect, Soup, Topology};
 use lifescope_core::rule::{Rule, Variation};
 use lifescope_engine::{Backend, Layer, Universe};
 
-use super::excerpt::beat_of;
+use crate::edit::beat_of;
 
 /// A soup's torus has this side. Under Larger than Life it is twice as large.
 const SIDE: u64 = 72;
@@ -25,7 +25,7 @@ pub struct AtlasTile {
     pub picture: Arc<Picture>,
 }
 
-pub(super) struct Atlas {
+pub struct Atlas {
     /// The first soup is under the present rule.
     soups: Vec<(Variation, Universe)>,
 }

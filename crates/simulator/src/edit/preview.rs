@@ -5,10 +5,9 @@ use std::time::Duration;
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::{Edges, Rect, Topology};
 use lifescope_engine::Universe;
-use lifescope_simulator::edit::Sketch;
 
-use super::edit::{Edit, Stamp};
 use super::excerpt::empty_like;
+use super::{Edit, Sketch, Stamp};
 
 /// A future that takes longer than this is given up, since the universe waits meanwhile.
 const PATIENCE: Duration = Duration::from_millis(400);
@@ -23,7 +22,7 @@ pub struct Preview {
 }
 
 /// Sketches all that the paste can have touched by then. It fails if that is too much work, or the paste is refused.
-pub(super) fn future_of(preview: &Preview, universe: &mut Universe) -> Result<Sketch> {
+pub(crate) fn future_of(preview: &Preview, universe: &mut Universe) -> Result<Sketch> {
     let clock = universe.clock();
     let started = clock.now();
     let topology = universe.topology();
