@@ -34,10 +34,10 @@ use mailbox::Mailbox;
 #[cfg(target_family = "wasm")]
 use page as host;
 use screen::Screen;
-pub(crate) use startup::{GameOptions, Launch};
+pub(crate) use startup::Launch;
 use web_time::Instant;
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use {desktop::show_if_there_is_no_console, open_on_desktop::open};
+pub(crate) use {desktop::show_if_there_is_no_console, open_on_desktop::open, startup::GameOptions};
 
 use crate::ui;
 

@@ -3,7 +3,7 @@
 import base64
 from urllib.parse import quote
 
-from visit import ROOT, Visit, native
+from visit import ROOT, Visit, address, native
 
 SETTINGS = "/lifescope/settings.toml"
 GLIDER = "x = 3, y = 3\nbo$2bo$3o!"
@@ -15,6 +15,18 @@ TRANSFER = """([type, name, contents]) => {
     const event = type === "drop" ? new DragEvent(type, {dataTransfer: transfer}) : new ClipboardEvent(type, {clipboardData: transfer});
     dispatchEvent(event);
 }"""
+
+# Visitors have their work stored like this, so it never changes.
+STORE_AS_VERSION_1 = """(files) => new Promise((resolve) => {
+    const request = indexedDB.open("lifescope", 1);
+    request.onupgradeneeded = () => {
+        const store = request.result.createObjectStore("files");
+        for (const [path, bytes] of Object.entries(files)) {
+            store.put({bytes: new Uint8Array(bytes).buffer, lastModified: Date.now()}, path);
+        }
+    };
+    request.onsuccess = () => resolve(request.result.close());
+})"""
 
 
 def hand_over(tab, way, name, contents):
@@ -64,6 +76,23 @@ class Files(Visit):
         tab.do("Your own")
         tab.wait_for("Population 6. Rule B3/S23")
         tab.until(lambda: tab.count_pixels(EMBER) > 1000, "the theme")
+
+    def test_what_version_1_of_the_storage_holds_opens(self):
+        tab = self.browse()
+        tab.page.goto(address() + "style.css")
+        fixtures = {
+            SETTINGS: "settings-1.toml",
+            "/lifescope/presets/1.lifescope": "snapshot-1.lifescope",
+            "/lifescope/recovery/2.lifescope": "snapshot-2.lifescope",
+        }
+        files = {path: list((ROOT / "tests/fixtures" / name).read_bytes()) for path, name in fixtures.items()}
+        tab.page.evaluate(STORE_AS_VERSION_1, files)
+        tab.go("#v=1&preset=block").wait_for("unsaved work to restore")
+        tab.until(lambda: tab.count_pixels(EMBER) > 1000, "the stored colour")
+        tab.do("Restore")
+        tab.wait_for(r"Generation 1,099,511,627,776\. Population 7\.")
+        tab.do("Your own")
+        tab.wait_for(r"Generation 77\. Population 5\.")
 
     def test_work_that_is_open_in_one_tab_is_not_offered_in_another(self):
         first = self.browse().go("#v=1&preset=block")

@@ -1,4 +1,4 @@
-//! What the user should know of work that has succeeded. Imports nothing of the crate.
+//! What the user should know of work that has succeeded.
 
 use std::fmt;
 

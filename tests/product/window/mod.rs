@@ -85,6 +85,8 @@ impl Desktop {
         program.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder.path()))).current_dir(folder);
         // A test can put a stand-in for the sound player here, and none reaches the real one.
         program.env("PATH", folder.path()).env_remove("DBUS_SESSION_BUS_ADDRESS");
+        // A window draws many frames with each shader, so here Mesa is to optimise them.
+        program.env_remove("GALLIVM_PERF");
         if let Some(driver) = driver {
             driver.install_in(&mut program);
         }

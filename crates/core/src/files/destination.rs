@@ -1,4 +1,4 @@
-//! Decides where the bytes for a path go, and whether two paths are one file. Imports nothing of the crate.
+//! Decides where the bytes for a path go, and whether two paths are one file.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};

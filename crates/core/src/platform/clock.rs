@@ -1,4 +1,4 @@
-//! Time that is passed in, so that a test or a simulation can supply its own. Imports nothing of the crate.
+//! Time that is passed in, so that a test or a simulation can supply its own.
 
 use std::sync::Arc;
 use std::time::Duration;

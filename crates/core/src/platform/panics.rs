@@ -1,4 +1,4 @@
-//! Turns the panics of libraries that have no other way to fail into errors. Imports nothing of the crate.
+//! Turns the panics of libraries that have no other way to fail into errors.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};

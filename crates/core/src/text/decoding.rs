@@ -1,4 +1,4 @@
-//! Turns bytes into text. Imports nothing of the crate.
+//! Turns bytes into text.
 
 use std::io::Read;
 

@@ -1,4 +1,4 @@
-//! Looking things up by a name as people type it. Imports nothing of the crate.
+//! Looking things up by a name as people type it.
 
 /// Finds the one of `items` that `typed` names, in full or by a nickname, whatever its case, spaces and hyphens.
 pub fn find<'a, T>(typed: &str, items: &'a [T], name_of: fn(&T) -> &str, nicknames: &[(&str, &str)]) -> Option<&'a T> {

@@ -1,4 +1,4 @@
-//! Numbers as people read and type them. Imports nothing of the crate.
+//! Numbers as people read and type them.
 
 /// Writes a whole number such as `1234567` as `1,234,567`.
 pub fn grouped(number: impl std::fmt::Display) -> String {

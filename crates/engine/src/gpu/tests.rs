@@ -155,3 +155,15 @@ fn a_tuned_variant_is_kept_for_its_own_adapter_and_a_damaged_file_is_passed_over
     std::fs::write(file.path(), "{").unwrap();
     assert_eq!(file.variant_for(&info), None);
 }
+
+#[test]
+fn a_tuning_file_of_version_1_opens() {
+    let file = TuningFile::at(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/tuning-1.json").into());
+    let info = wgpu::AdapterInfo {
+        name: "llvmpipe (LLVM 15.0.6, 256 bits)".into(),
+        driver: "llvmpipe".into(),
+        driver_info: "Mesa 22.3.6 (LLVM 15.0.6)".into(),
+        ..wgpu::AdapterInfo::new(wgpu::DeviceType::Cpu, wgpu::Backend::Vulkan)
+    };
+    assert_eq!(file.variant_for(&info), Some(Variant::SOFTWARE));
+}

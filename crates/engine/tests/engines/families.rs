@@ -95,9 +95,9 @@ fn triangles_point_up_or_down_by_the_grids_corner(backend: &Backend) {
 
 /// Under these rules any wrong count shows. The few cells keep the reference quick.
 fn a_range_wider_than_a_tile_matches(backend: &Backend) {
-    for (rule, grid) in
-        [("R500,C2,S0-2,B2,4,NN", ""), ("R300,C2,S1,B1,3", "T601,700"), ("R500,C2,S,B3,NC", "P1100,1000")]
-    {
+    // A circle costs by its range, which need only pass the engine's own tiles.
+    let circle = if backend.device().is_some() { "R130,C2,S,B1,NC" } else { "R500,C2,S,B3,NC" };
+    for (rule, grid) in [("R500,C2,S0-2,B2,4,NN", ""), ("R300,C2,S1,B1,3", "T601,700"), (circle, "P1100,1000")] {
         let rule: Rule = rule.parse().unwrap();
         let topology: Topology = grid.parse().unwrap();
         let seeds = [(-290, -340), (280, 10), (17, 345), (3, -7)].map(|(x, y)| Point::new(x, y));

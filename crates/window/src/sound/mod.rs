@@ -1,6 +1,4 @@
 //! The game's sounds, synthesised. Where nothing can play them, there is silence and no error.
-//!
-//! Imports nothing of the crate.
 
 #[cfg(not(target_family = "wasm"))]
 #[cfg_attr(not(target_os = "linux"), path = "device.rs")]

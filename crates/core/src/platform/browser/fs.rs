@@ -74,6 +74,7 @@ pub(super) fn write_parts(path: &Path, parts: &Array) -> io::Result<()> {
 pub struct Metadata(Handle);
 
 impl Metadata {
+    #[expect(clippy::len_without_is_empty, reason = "it has the names of the standard library")]
     pub fn len(&self) -> u64 {
         self.0.size() as u64
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use futures_channel::mpsc::{self, TrySendError, UnboundedReceiver, UnboundedSender};
 use futures_channel::oneshot::{self, Canceled};
-use js_sys::futures::spawn_local;
+use js_sys::futures;
 use web_time::Instant;
 
 use super::waiting::{as_a_thread, block_until, may_wait};
@@ -25,9 +25,9 @@ pub fn start_with(first: impl FnOnce() + 'static) {
     let (sender, mut to_start) = mpsc::unbounded::<Work>();
     TO_START.with(|cell| _ = cell.set(sender));
     // A task can be suspended only if its parent can, which the page's events cannot. So this one starts them all.
-    spawn_local(async move {
+    futures::spawn_local(async move {
         while let Ok(work) = to_start.recv().await {
-            spawn_local(async move { as_a_thread(work) });
+            futures::spawn_local(async move { as_a_thread(work) });
         }
     });
     spawn_local(first);
