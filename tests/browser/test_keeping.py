@@ -88,7 +88,7 @@ class Files(Visit):
         files = {path: list((ROOT / "tests/fixtures" / name).read_bytes()) for path, name in fixtures.items()}
         tab.page.evaluate(STORE_AS_VERSION_1, files)
         tab.go("#v=1&preset=block").wait_for("unsaved work to restore")
-        tab.until(lambda: tab.count_pixels(EMBER) > 1000, "the stored colour")
+        tab.until(lambda: tab.count_pixels((0x16, 0x0D, 0x0A)) > 1000, "the stored background")
         tab.do("Restore")
         tab.wait_for(r"Generation 1,099,511,627,776\. Population 7\.")
         tab.do("Your own")
