@@ -32,6 +32,7 @@ pub(super) struct Screen {
     display: OwnedDisplayHandle,
     pub egui: egui_winit::State,
     title: String,
+    has_focus: bool,
     pub window: Arc<Window>,
 }
 
@@ -62,6 +63,7 @@ impl Screen {
             failing_since: None,
             display,
             title: String::new(),
+            has_focus: window.has_focus(),
             window,
         })
     }
@@ -108,7 +110,15 @@ impl Screen {
     }
 
     pub fn handle(&mut self, event: WindowEvent) {
-        if self.egui.on_window_event(&self.window, &host::adapt(event)).repaint {
+        let event = host::adapt(event);
+        if let WindowEvent::Focused(has_focus) = event {
+            let had_focus = std::mem::replace(&mut self.has_focus, has_focus);
+            // X11 tells a new window that it has no focus. That is no loss of the focus, which would pause a game.
+            if !had_focus && !has_focus {
+                return;
+            }
+        }
+        if self.egui.on_window_event(&self.window, &event).repaint {
             self.window.request_redraw();
         }
     }

@@ -48,6 +48,10 @@ fn a_search_in_two_parts_is_stored_and_merged_into_the_whole() -> Result<()> {
     let mut merged = Haul::open(folder.path().join("first.json"))?;
     merged.merge(&second)?;
     assert!(whole.total() > 600 && merged.soups() == 60 && merged.objects() == whole.objects());
+
+    let longest = &whole.longest_lived()[0];
+    let verdict = context().load(&spec.source(longest.soup))?.identify(100_000)?;
+    assert_eq!(verdict.unwrap().since, longest.generations);
     Ok(())
 }
 

@@ -23,6 +23,7 @@ const LONG_RUN: i64 = 1 << 12;
 /// Takes each chunk of cells, with the share of the file read so far.
 pub type Sink<'a> = &'a mut dyn FnMut(CellData, f64) -> Result<()>;
 
+/// A reader calls `pass_on_if_full` or `move_down` as it goes, so that a large file is never held whole.
 pub(super) struct Canvas<'a> {
     pub topology: Topology,
     pub corner: Point,

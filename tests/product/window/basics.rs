@@ -146,9 +146,7 @@ fn tron_is_steered_by_real_keys_and_gives_the_universe_back() {
     };
     let mut desktop = Desktop::open_with(&format!("tron {EMPTY_PLANE} --arena classic --bots 0"), None, install_player);
     let [heard, settings] = ["heard", "lifescope/settings.toml"].map(|name| desktop.folder.path().join(name));
-    desktop.wait_until("the first round had ended unsteered", |_| {
-        fs::read_to_string(&settings).is_ok_and(|text| text.contains("best_classic"))
-    });
+    desktop.wait_until_idle();
 
     // The program is held while the keys are sent, so it gets them all before the countdown ends.
     // Reversing is ignored, and both turns are taken from the start: a square up, and then 59 to the right wall.

@@ -131,7 +131,8 @@ fn read_text_header(lines: &mut Lines, beginning: Beginning, options: &ReadOptio
         Format::MCell => mcell::read_header(lines, &mut header, &options.memory)?,
         Format::Apgcode => apgcode::read_header(lines, &mut header)?,
         Format::SoupAddress => soup_address::read_header(lines, &mut header)?,
-        _ => rle::read_header(lines, &mut header)?,
+        Format::Rle => rle::read_header(lines, &mut header)?,
+        Format::Picture | Format::Snapshot => unreachable!("only text formats are found in text"),
     };
     Ok((header, body))
 }

@@ -20,15 +20,38 @@ const GOLLYS_AREA: Rect = Rect::new(-1_000_000_000, -1_000_000_000, 2_000_000_00
 /// A longer rule file would not fit among the comments that a reader allows.
 const MAX_RULE_IN_COMMENTS: usize = 4 << 20;
 
+/// The formats that can be written. The matches below name each, so a new one cannot be forgotten.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Writable {
+    Rle,
+    Plaintext,
+    Life106,
+    Macrocell,
+    Snapshot,
+}
+
+impl Writable {
+    fn name(self) -> &'static str {
+        let format = match self {
+            Self::Rle => Format::Rle,
+            Self::Plaintext => Format::Plaintext,
+            Self::Life106 => Format::Life106,
+            Self::Macrocell => Format::Macrocell,
+            Self::Snapshot => Format::Snapshot,
+        };
+        format.name()
+    }
+}
+
 /// A format to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
-    format: Format,
+    format: Writable,
     is_compressed: bool,
 }
 
 impl Target {
-    pub const RLE: Self = Self { format: Format::Rle, is_compressed: false };
+    pub const RLE: Self = Self { format: Writable::Rle, is_compressed: false };
 
     /// A name without an ending gets RLE.
     pub fn for_path(path: &Path) -> Result<Self> {
@@ -37,11 +60,11 @@ impl Target {
         let ending = Path::new(stem.unwrap_or(&name)).extension().and_then(|ending| ending.to_str());
         // What follows the point in "gun v1.2" is no ending.
         let format = match ending.filter(|ending| ending.contains(char::is_alphabetic) && !ending.contains(' ')) {
-            None | Some("rle" | "txt") => Format::Rle,
-            Some("cells") => Format::Plaintext,
-            Some("lif" | "life") => Format::Life106,
-            Some("mc") => Format::Macrocell,
-            Some("lifescope") => Format::Snapshot,
+            None | Some("rle" | "txt") => Writable::Rle,
+            Some("cells") => Writable::Plaintext,
+            Some("lif" | "life") => Writable::Life106,
+            Some("mc") => Writable::Macrocell,
+            Some("lifescope") => Writable::Snapshot,
             Some(other) => {
                 return Err(invalid!(
                     "cannot write .{other} files: use .rle, .cells, .lif or .mc, each also with .gz, or .lifescope"
@@ -53,7 +76,11 @@ impl Target {
 
     /// Refuses a rule whose cells this format cannot hold at all.
     pub fn check(&self, rule: &Rule) -> Result<()> {
-        if rule.states() > 2 && matches!(self.format, Format::Plaintext | Format::Life106) {
+        let holds_states = match self.format {
+            Writable::Rle | Writable::Macrocell | Writable::Snapshot => true,
+            Writable::Plaintext | Writable::Life106 => false,
+        };
+        if rule.states() > 2 && !holds_states {
             return Err(invalid!(
                 "the {} format cannot hold the {} states of {rule}: use .rle, .mc or .lifescope",
                 self.format.name(),
@@ -64,11 +91,11 @@ impl Target {
     }
 
     pub fn is_snapshot(&self) -> bool {
-        self.format == Format::Snapshot
+        self.format == Writable::Snapshot
     }
 
     pub fn holds_trees(&self) -> bool {
-        matches!(self.format, Format::Macrocell | Format::Snapshot)
+        matches!(self.format, Writable::Macrocell | Writable::Snapshot)
     }
 
     /// Says why such a universe would not open again as it is, here or in Golly.
@@ -76,24 +103,26 @@ impl Target {
         let fits_comments =
             |text: &str| text.len() <= MAX_RULE_IN_COMMENTS && text.lines().all(|line| line.len() < MAX_COMMENT);
         let lost = match self.format {
-            Format::Plaintext if *rule != Rule::LIFE => format!("the rule {rule}"),
-            Format::Plaintext if topology != Topology::OPEN => format!("the {topology}"),
-            Format::Life106 if rule.definition().is_some() => format!("the rule file of {rule}"),
-            Format::Life106 if rule.alternates() => format!("the phase of the flashing background of {rule}"),
-            Format::Macrocell if !rule.definition().is_none_or(fits_comments) => {
+            Writable::Plaintext if *rule != Rule::LIFE => format!("the rule {rule}"),
+            Writable::Plaintext if topology != Topology::OPEN => format!("the {topology}"),
+            Writable::Life106 if rule.definition().is_some() => format!("the rule file of {rule}"),
+            Writable::Life106 if rule.alternates() => format!("the phase of the flashing background of {rule}"),
+            Writable::Macrocell if !rule.definition().is_none_or(fits_comments) => {
                 format!("a rule file as large as that of {rule}")
             }
-            Format::Macrocell if rule.alternates() || rule.as_range().is_some() => {
+            Writable::Macrocell if rule.alternates() || rule.as_range().is_some() => {
                 return Some(format!("Golly cannot open a macrocell file under {rule}"));
             }
-            _ => return None,
+            Writable::Rle | Writable::Plaintext | Writable::Life106 | Writable::Macrocell | Writable::Snapshot => {
+                return None;
+            }
         };
         Some(format!("the {} format does not keep {lost}", self.format.name()))
     }
 
     /// Warns of cells within `bounds` that Lifescope reads back from this format, and Golly does not.
     pub fn warning_for(&self, bounds: Option<Rect>) -> Option<Warning> {
-        let is_beyond = matches!(self.format, Format::Rle | Format::Life106) && !GOLLYS_AREA.encloses(bounds?);
+        let is_beyond = matches!(self.format, Writable::Rle | Writable::Life106) && !GOLLYS_AREA.encloses(bounds?);
         is_beyond.then(|| {
             WarningKind::BeyondGolly.saying("Golly reads cells beyond 10^9 from the origin only from a .mc file.")
         })
@@ -120,22 +149,23 @@ impl Target {
     }
 
     fn write_plain(&self, out: &mut dyn Write, header: &Header, parts: Parts, memory: &MemoryBudget) -> WriteResult {
-        let strips = match (self.format, parts) {
-            (Format::Snapshot, parts) => return snapshot::write(out, header, parts),
-            (_, Parts::Tree(tree)) => return Ok(macrocell::write(out, header, tree)?),
-            (_, Parts::Blocks(strips)) => strips,
+        let strips = match parts {
+            Parts::Tree(_) if self.is_snapshot() => return snapshot::write(out, header, parts),
+            Parts::Tree(tree) => return Ok(macrocell::write(out, header, tree)?),
+            Parts::Blocks(strips) => strips,
         };
         let write = match self.format {
-            Format::Macrocell => {
+            Writable::Macrocell => {
                 let mut tree = Tree::new(Forest::new(header.rule()?.planes(), memory.buffer()));
                 for strip in strips {
                     tree.blend_cells(&strip?, Blend::Add)?;
                 }
                 return Ok(macrocell::write(out, header, &tree)?);
             }
-            Format::Plaintext => plaintext::write,
-            Format::Life106 => life::write,
-            _ => rle::write,
+            Writable::Plaintext => plaintext::write,
+            Writable::Life106 => life::write,
+            Writable::Rle => rle::write,
+            Writable::Snapshot => return snapshot::write(out, header, Parts::Blocks(strips)),
         };
         let runs: Runs = &mut |visit| {
             for strip in &mut *strips {

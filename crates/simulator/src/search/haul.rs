@@ -10,6 +10,8 @@ use lifescope_core::grid::{Seed, SmallBitmaps, SoupSymmetry};
 use lifescope_core::rule::Rule;
 use lifescope_core::sorting::sort_by_key;
 
+use crate::source::{Source, SourceKind};
+
 /// This many of the longest-lived soups are listed.
 const LISTED_LIFESPANS: usize = 10;
 
@@ -25,6 +27,11 @@ pub struct SearchSpec {
 }
 
 impl SearchSpec {
+    /// The soup with this number, to be loaded.
+    pub fn source(&self, soup: u64) -> Source {
+        Source::new(SourceKind::Seed(self.seed(soup))).with_rule(self.rule.clone())
+    }
+
     #[doc(hidden)]
     pub fn seed(&self, soup: u64) -> Seed {
         Seed { text: format!("{}{soup}", self.root), symmetry: self.symmetry }

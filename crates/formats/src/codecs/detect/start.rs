@@ -368,9 +368,10 @@ impl Finder {
     fn comments_for(&self, format: Format) -> Vec<&str> {
         let takes_comments = match format {
             Format::Macrocell | Format::MCell | Format::Apgcode | Format::SoupAddress => false,
+            Format::Picture | Format::Snapshot => false,
             // RLE files often have stray lines, so their comments count even with prose in between.
             Format::Rle => true,
-            _ => self.follows_comments,
+            Format::Plaintext | Format::Life105 | Format::Life106 => self.follows_comments,
         };
         if !takes_comments {
             return Vec::new();
