@@ -146,10 +146,10 @@ fn tron_is_steered_by_real_keys_and_gives_the_universe_back() {
     };
     let mut desktop = Desktop::open_with(&format!("tron {EMPTY_PLANE} --arena classic --bots 0"), None, install_player);
     let [heard, settings] = ["heard", "lifescope/settings.toml"].map(|name| desktop.folder.path().join(name));
-    desktop.wait_until_idle();
 
     // The program is held while the keys are sent, so it gets them all before the countdown ends.
     // Reversing is ignored, and both turns are taken from the start: a square up, and then 59 to the right wall.
+    // That beats the first round too, in case it has ended unsteered.
     desktop.signal("-STOP");
     desktop.xdotool("key r Left Up Right");
     desktop.signal("-CONT");

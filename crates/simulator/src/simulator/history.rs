@@ -128,6 +128,13 @@ impl Simulator {
         tip.moment_in(end)
     }
 
+    /// Tells whether the last edit before `moment` has been left behind: the timeline lacks it, and it was not just undone.
+    #[doc(hidden)]
+    pub fn has_abandoned(&self, moment: Moment) -> bool {
+        let undone = self.undo.forward.last().map(|bookmark| &bookmark.tip);
+        !std::iter::once(&self.timeline.now().tip).chain(undone).any(|tip| tip.has_last_edit_of(moment))
+    }
+
     /// Makes undo come back to `generation`, which is the present one or one that stepping is on its way to.
     #[doc(hidden)]
     pub fn mark_for_undo(&mut self, generation: u64) {

@@ -88,6 +88,12 @@ impl Event {
         std::iter::successors(Some(self), |event| event.change.as_ref().map(|(_, previous)| previous))
     }
 
+    pub fn has_last_edit_of(self: &Arc<Self>, moment: Moment) -> bool {
+        // Events are numbered in the order in which they were made.
+        let found = self.ancestry().find(|event| event.moment.last_edit <= moment.last_edit);
+        found.is_some_and(|event| event.moment.has_same_edits(moment))
+    }
+
     /// Returns the moment to which stepping on from this event leads.
     pub fn moment_in(&self, generation: u64) -> Moment {
         Moment { generation, ..self.moment }

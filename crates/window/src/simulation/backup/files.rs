@@ -21,10 +21,23 @@ pub(super) struct Files {
     set_aside: Vec<SetAside>,
 }
 
-/// The files of a pattern that is no longer on the screen. The next window offers them.
+/// The files of a drawing that is no longer on the screen. The next window offers them.
 struct SetAside {
     files: Vec<(Slot, Held, PathBuf)>,
     is_for_good: bool,
+}
+
+impl SetAside {
+    /// The moment of its drawing, or else of its screen.
+    fn moment(&self) -> Moment {
+        self.files[0].1.moment
+    }
+
+    fn discard(self) {
+        for (.., path) in self.files {
+            Recovery::discard(&path);
+        }
+    }
 }
 
 impl Files {
@@ -72,18 +85,20 @@ impl Files {
     pub(crate) fn thin_out(&mut self) {
         let passing = Vec::from_iter((0..self.set_aside.len()).filter(|&index| !self.set_aside[index].is_for_good));
         if passing.len() > MAX_SET_ASIDE {
-            for (.., path) in self.set_aside.remove(passing[0]).files {
-                Recovery::discard(&path);
-            }
+            self.set_aside.remove(passing[0]).discard();
         }
     }
 
-    /// Takes up the files of a pattern that undo or redo has brought back.
-    pub(crate) fn take_back(&mut self, now: Moment) {
-        let is_of_now = |set_aside: &SetAside| set_aside.files[0].1.moment.has_same_start(now);
-        let Some(index) = self.set_aside.iter().position(is_of_now) else { return };
+    /// Removes the drawings that are set aside and were made at such a moment.
+    pub fn discard_set_aside(&mut self, is_outdated: impl Fn(Moment) -> bool) {
+        self.set_aside.extract_if(.., |set_aside| is_outdated(set_aside.moment())).for_each(SetAside::discard);
+    }
+
+    /// Takes up the files of a drawing that undo or redo has brought back.
+    pub fn take_back(&mut self, is_back: impl Fn(Moment) -> bool) {
+        let Some(index) = self.set_aside.iter().rposition(|set_aside| is_back(set_aside.moment())) else { return };
         let SetAside { files, is_for_good } = self.set_aside.remove(index);
-        self.are_for_good = is_for_good;
+        self.are_for_good |= is_for_good;
         for (slot, held, path) in files {
             // Another window may have restored it meanwhile. It is then written again.
             _ = self.adopt(slot, held, &path);

@@ -33,6 +33,7 @@ pub(super) struct Backup {
     /// Why the last write failed, if it did. Only the first failure in a row is reported.
     failure: Arc<Mutex<Option<Error>>>,
     throttle: Throttle,
+    /// The end of the timeline at the last change.
     last_seen: Moment,
     /// The time spent on stepping since the run was last kept.
     stepping: Duration,
@@ -47,7 +48,7 @@ impl Backup {
             writer: None,
             failure: Arc::default(),
             throttle: Throttle::new(INTERVAL, REST),
-            last_seen: simulator.moment(),
+            last_seen: simulator.last_moment(),
             stepping: Duration::ZERO,
             outbox,
         }
@@ -59,14 +60,23 @@ impl Backup {
 
     /// To be called when the cells have changed, with the time that any stepping took.
     pub fn note_change(&mut self, simulator: &Simulator, stepping: Duration) {
-        let now = simulator.moment();
-        if !std::mem::replace(&mut self.last_seen, now).has_same_start(now) {
-            self.stepping = Duration::ZERO;
-            self.rearrange(|files| {
-                files.set_aside();
-                files.take_back(now);
-                files.thin_out();
-            });
+        let last = simulator.last_moment();
+        let before = std::mem::replace(&mut self.last_seen, last);
+        if !before.has_same_edits(last) {
+            // Another pattern replaces a drawing. So do Reset and an edit in the past, if they leave later edits behind.
+            let is_replaced = !before.has_same_start(last) || simulator.has_abandoned(before);
+            let is_back = |moment: Moment| moment.has_same_edits(last) || moment.leads_to(simulator.moment());
+            if is_replaced {
+                self.stepping = Duration::ZERO;
+                self.rearrange(Files::set_aside);
+            }
+            // Only undo and redo bring a drawing back, and a plain stroke must not wait for the writer.
+            if is_replaced || simulator.span().can_redo {
+                self.rearrange(|files| {
+                    files.take_back(is_back);
+                    files.thin_out();
+                });
+            }
         }
         self.stepping += stepping;
         let wanted = wanted(self.expected, simulator, self.long_run());
@@ -105,7 +115,7 @@ impl Backup {
         }
     }
 
-    /// After a save, or when the window closes: only work that is not saved is still kept. It waits for the files.
+    /// From here on, only work that is not saved is kept. It waits for the files.
     pub fn tidy(&mut self, simulator: &mut Simulator) {
         self.stepping = Duration::ZERO;
         self.update(simulator, LongRun::IsDropped);
@@ -123,9 +133,10 @@ impl Backup {
         self.finished().are_for_good = true;
     }
 
-    /// Removes the files of the pattern that has just been replaced, because the user has thrown it away.
-    pub fn discard(&mut self) {
-        self.rearrange(|files| _ = files.update(Holdings::default(), None));
+    /// After a save, what has been left behind on the way to it is of no more use.
+    pub fn note_save(&mut self, simulator: &mut Simulator) {
+        self.finished().discard_set_aside(|moment| moment.has_same_start(simulator.moment()));
+        self.tidy(simulator);
     }
 
     /// Makes the file from which the present cells have just been recovered this window's own.

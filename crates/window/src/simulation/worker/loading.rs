@@ -46,9 +46,6 @@ impl Worker {
         let source = self.in_present_setup(Source { reading: self.simulator.read_options(), ..Source::new(content) });
         let source = Source { size: source.size.or(Some(soup_size)), ..source };
         self.load(|simulator| simulator.open(&source))?;
-        if source.content == SourceKind::Empty {
-            self.keep_safe(|backup, _| backup.discard());
-        }
         self.show_loaded(fit)
     }
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use lifescope_core::grid::{Cells, Rect};
 use lifescope_formats::Pattern;
-use lifescope_simulator::source::Source;
+use lifescope_simulator::edit::Edit;
+use lifescope_simulator::source::{Source, SourceKind};
 use lifescope_simulator::{Context, EngineChoice, EngineOptions};
 use lifescope_testing::cells_at;
 use tempfile::TempDir;
@@ -125,7 +126,16 @@ fn a_crash_loses_nothing_that_is_not_in_a_file() {
                 3 | 4 => window.run(Command::Step(random.u64(1..20))),
                 5 | 6 => window.run(Command::Undo),
                 7 => window.run(Command::Redo),
-                8 => window.run(Command::Reset),
+                8 => {
+                    let screen = window.run(Command::Reset);
+                    if before.has_a_drawing()
+                        && !before.is_in(&saved)
+                        && window.worker.simulator.span().last < before.generation
+                    {
+                        replaced.push(before);
+                    }
+                    screen
+                }
                 9 => window.run(Command::GoTo(random.u64(span.first..=span.last))),
                 10 => window.save(random.choice(["a.rle", "b.lifescope"]).unwrap()),
                 11 if changes_rules => {
@@ -139,8 +149,8 @@ fn a_crash_loses_nothing_that_is_not_in_a_file() {
                     window.load(file.map_or(Source::preset("glider").unwrap(), Source::file))
                 }
             };
-            // These may bring a replaced drawing back, to be changed or saved.
-            if matches!(choice, 5..=7) {
+            // Undo and redo may bring a replaced drawing back, and a save makes its earlier branches obsolete.
+            if matches!(choice, 5..=7 | 10) {
                 replaced.clear();
             }
             shown.push(screen.clone());
@@ -215,4 +225,24 @@ fn settling_from_the_past_makes_a_later_edit_again() {
     window.run(Command::GoTo(50));
     let settled = window.run(Command::Settle);
     assert!(settled.has_a_drawing() && settled.generation > 100);
+}
+
+#[test]
+fn a_drawing_that_is_left_behind_is_kept_once_until_the_pattern_is_saved() {
+    let clear = Command::Refill { content: SourceKind::Empty, soup_size: [1, 1], fit: false };
+    let edit_in_the_past = vec![Command::GoTo(50), Command::Edit(Edit::Clear(DRAWING_AREA))];
+    for (commands, kept_after_a_save) in [(vec![Command::Reset], 0), (edit_in_the_past, 0), (vec![clear], 1)] {
+        let mut window = Window::open();
+        window.load(Source::preset("glider").unwrap());
+        window.run(Command::Step(100));
+        let drawing = window.draw();
+        commands.into_iter().for_each(|command| _ = window.run(command));
+        assert!(window.offers().contains(&drawing));
+        window.run(Command::Undo);
+        assert_eq!(window.offers(), std::slice::from_ref(&drawing));
+        window.run(Command::Redo);
+        assert!(window.offers().contains(&drawing));
+        window.save("a.rle");
+        assert_eq!(window.offers().len(), kept_after_a_save);
+    }
 }

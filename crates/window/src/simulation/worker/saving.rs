@@ -40,7 +40,7 @@ impl Worker {
         let warnings = self.announce_rescues();
         self.changed(Duration::ZERO);
         if warnings.iter().all(|warning| warning.kind != WarningKind::Lossy) {
-            self.keep_safe(Backup::tidy);
+            self.keep_safe(Backup::note_save);
         }
         self.send_setup();
         self.outbox.send(Reply::Saved { path, warnings });
