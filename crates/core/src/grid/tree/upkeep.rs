@@ -123,6 +123,7 @@ impl Forest {
         summaries.keep_only(|branch| self.branches.is_occupied(branch));
     }
 
+    #[inline]
     fn wipe_memo_if_freed(&self, branch: Node) {
         let noted = self.memo(branch).node;
         let is_kept = if noted.is_leaf() {
