@@ -16,8 +16,8 @@ impl Worker {
         }
         match command {
             Command::Edit(_) | Command::Extend(_) | Command::Nudge { .. } | Command::Look(_) => {}
-            // These may bring another pattern.
-            Command::Undo | Command::Redo => self.keep_safe(Backup::flush),
+            // These may replace the drawing.
+            Command::Undo | Command::Redo | Command::Reset => self.keep_safe(Backup::flush),
             _ => self.keep_safe(Backup::flush_drawing),
         }
         match command {

@@ -17,8 +17,8 @@ use crate::simulation::outbox::Outbox;
 use crate::simulation::tests::stamp;
 use crate::storage::Storage;
 
-/// Drawings lie from here on to the right, where no preset gets in the time of a test.
-const DRAWING_AREA: Rect = Rect::new(1000, -1000, 1 << 20, 2000);
+/// Each drawing has a block here, where nothing else gets in the time of a test.
+const DRAWING_AREA: Rect = Rect::new(1000, 0, 1 << 20, 2);
 
 #[derive(Clone, Debug, PartialEq)]
 struct Screen {
@@ -28,8 +28,8 @@ struct Screen {
 }
 
 impl Screen {
-    fn has_a_drawing(&self) -> bool {
-        self.cells.cropped(DRAWING_AREA).bounds().is_some()
+    fn drawings(&self) -> u64 {
+        self.cells.cropped(DRAWING_AREA).population() / 4
     }
 
     fn is_in(&self, files: &[PathBuf]) -> bool {
@@ -116,11 +116,13 @@ fn a_crash_loses_nothing_that_is_not_in_a_file() {
         let (mut shown, mut replaced) = (vec![window.run(Command::Run(None))], Vec::new());
         // Merely opening a file under another rule is no work, so a seed either changes rules or opens files.
         let changes_rules = seed % 2 == 0;
-        for step in 0..40 {
+        let mut choices = Vec::new();
+        while choices.len() < 40 {
             let before = shown[shown.len() - 1].clone();
             let span = window.worker.simulator.span();
             let saved = window.files_in("");
             let choice = random.u8(..13);
+            choices.push(choice);
             let screen = match choice {
                 0..=2 => window.draw(),
                 3 | 4 => window.run(Command::Step(random.u64(1..20))),
@@ -128,10 +130,7 @@ fn a_crash_loses_nothing_that_is_not_in_a_file() {
                 7 => window.run(Command::Redo),
                 8 => {
                     let screen = window.run(Command::Reset);
-                    if before.has_a_drawing()
-                        && !before.is_in(&saved)
-                        && window.worker.simulator.span().last < before.generation
-                    {
+                    if screen.drawings() < before.drawings() && !before.is_in(&saved) {
                         replaced.push(before);
                     }
                     screen
@@ -142,7 +141,7 @@ fn a_crash_loses_nothing_that_is_not_in_a_file() {
                     window.run(Command::SetRule(random.choice(["Life", "HighLife"]).unwrap().parse().unwrap()))
                 }
                 _ => {
-                    if before.has_a_drawing() && !before.is_in(&saved) {
+                    if before.drawings() > 0 && !before.is_in(&saved) {
                         replaced.push(before);
                     }
                     let file = random.choice(saved).filter(|_| !changes_rules && random.bool());
@@ -159,11 +158,11 @@ fn a_crash_loses_nothing_that_is_not_in_a_file() {
                 continue;
             }
             let files = [window.recovery_files(), window.files_in("")].concat();
-            for work in replaced.iter().chain(screen.has_a_drawing().then_some(&screen)) {
-                assert!(work.is_in(&files), "seed {seed}, step {step}");
+            for work in replaced.iter().chain((screen.drawings() > 0).then_some(&screen)) {
+                assert!(work.is_in(&files), "seed {seed}, after {choices:?}");
                 checks += 1;
             }
-            assert!(window.offers().iter().all(|offer| shown.contains(offer)), "seed {seed}, step {step}");
+            assert!(window.offers().iter().all(|offer| shown.contains(offer)), "seed {seed}, after {choices:?}");
         }
     }
     assert!(checks > 500);
@@ -224,7 +223,7 @@ fn settling_from_the_past_makes_a_later_edit_again() {
     window.draw();
     window.run(Command::GoTo(50));
     let settled = window.run(Command::Settle);
-    assert!(settled.has_a_drawing() && settled.generation > 100);
+    assert!(settled.drawings() == 1 && settled.generation > 100);
 }
 
 #[test]
