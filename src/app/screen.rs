@@ -89,7 +89,10 @@ impl Screen {
             Ok(_) if is_hopeless => Err(failure("the window's graphics device keeps failing")),
             Err(_) => Ok(false),
             Ok(graphics) => {
+                // What has been typed while there was no device still counts.
+                let events = std::mem::take(&mut self.egui.egui_input_mut().events);
                 self.egui = start_egui(&self.window, &graphics);
+                self.egui.egui_input_mut().events = events;
                 self.graphics = Some(graphics);
                 Ok(true)
             }
