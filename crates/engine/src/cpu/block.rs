@@ -8,7 +8,7 @@ use lifescope_core::grid::tree::{Builder, FIELDS, FIRST_FIELD, Forest, Full, LEA
 use lifescope_core::memory::MemoryBudget;
 use lifescope_core::rule::{Effort, Family, Rule};
 
-use super::folded::{FOLDED_ROWS, HALO_ROWS, ROWS, step_life, step_planes};
+use super::folded::{FOLDED_ROWS, HALO_ROWS, ROWS, TURN, step_life, step_planes};
 use super::kernel::Kernel;
 use super::lanes::{RowLogic, VectorCode};
 use super::plane::{Plane, SCRATCH_ROWS};
@@ -39,7 +39,7 @@ impl BlockStepper {
     /// The rule is none of Larger than Life.
     pub fn new(isa: Isa, rule: &Rule, effort: Effort, budget: &MemoryBudget) -> Self {
         Self(match rule.family() {
-            Family::Square(rule) => Method::Circuits(Box::new(Kernel::new(isa, rule, effort, ROWS))),
+            Family::Square(rule) => Method::Circuits(Box::new(Kernel::new(isa, rule, effort, TURN))),
             Family::Table(rule) => Method::Table(Box::new(TableBlocks::new(rule.clone(), budget))),
             Family::Range(_) => unreachable!("HashLife refuses such a rule"),
         })

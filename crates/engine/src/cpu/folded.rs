@@ -6,9 +6,10 @@
 use lifescope_core::rule::{Basis, LineSums, conway};
 
 use super::kernel::{self, Kernel, sum_across};
-use super::lanes::RowLogic;
+use super::lanes::{Layout, RowLogic};
 use super::plane::Plane;
 use super::row::Row;
+use super::trace::Turn;
 
 pub(super) const FOLDED_ROWS: usize = 8;
 /// The kernel looks at the two rows above each row.
@@ -16,7 +17,10 @@ pub(super) const HALO_ROWS: usize = 2;
 /// In a plane, the folded rows come after the halo and end here.
 pub(super) const ROWS: usize = HALO_ROWS + FOLDED_ROWS;
 
-pub(super) type Folded = [Row; FOLDED_ROWS];
+/// A generation is one turn of an assembled kernel.
+pub(super) const TURN: Turn = Turn { rows: ROWS, layout: Layout::Interleaved };
+
+type Folded = [Row; FOLDED_ROWS];
 
 /// Steps the folded rows of each plane under any rule.
 #[inline(always)]

@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use lifescope_core::rule::{AND, Circuit, OR, Program, XOR};
 
-use super::lanes::Lanes;
+use super::lanes::{Lanes, Layout};
 use super::plane::Plane;
 use super::row::Row;
 use super::simd::Portable;
-use super::trace::{Address, Base, Operation, Step, Trace, Value};
+use super::trace::{Address, Base, Operation, Step, Trace, Turn, Value};
 
 /// Two rows are the fewest that let cells share gates.
 const ROWS_PER_TURN: usize = 2;
@@ -40,8 +40,8 @@ pub(super) struct Interpreter {
 
 impl Interpreter {
     /// The program's gates must have two inputs.
-    pub fn new(program: &Program, fate: &Circuit) -> Self {
-        let steps = Trace::<1>::record(program, fate, ROWS_PER_TURN).steps;
+    pub fn new(program: &Program, fate: &Circuit, layout: Layout) -> Self {
+        let steps = Trace::<1>::record(program, fate, Turn { rows: ROWS_PER_TURN, layout }).steps;
         let mut interpreter = Self::default();
         let mut places = vec![None; steps.len()];
         // What a turn holds comes from its own rows alone, so it is all known after the first pass.

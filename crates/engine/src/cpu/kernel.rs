@@ -8,18 +8,19 @@ use std::ops::Range;
 use lifescope_core::rule::{Basis, BestProgram, Effort, LineSums, Program, SquareRule, Sum, conway};
 
 use super::interpreter::Interpreter;
-use super::lanes::{Lanes, RowLogic, line_of};
+use super::lanes::{Lanes, Layout, RowLogic, line_of};
 use super::plane::Plane;
 use super::row::Row;
 use super::simd::Isa;
 #[cfg(target_arch = "x86_64")]
 use super::simd::MachineCode;
+use super::trace::Turn;
 
 pub(super) struct Kernel {
     pub isa: Isa,
     code: Code,
-    /// Assembled code steps this many rows in one turn of its loop. The number is even.
-    rows_per_turn: usize,
+    /// Assembled code steps this in one turn of its loop.
+    turn: Turn,
     /// The code was made from this program. Life's code needs none.
     source: Option<BestProgram>,
 }
@@ -36,30 +37,29 @@ enum Code {
 
 impl Code {
     /// Returns `None` if the program cannot be assembled and has three-input gates, which the interpreter lacks.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only the assembler has turns"))]
-    fn for_program(isa: Isa, program: &Program, rows_per_turn: usize) -> Option<Self> {
+    fn for_program(isa: Isa, program: &Program, turn: Turn) -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
-        if let Some(code) = MachineCode::assemble(isa, program, rows_per_turn) {
+        if let Some(code) = MachineCode::assemble(isa, program, turn) {
             return Some(Self::Assembled(code));
         }
         let has_two_input_gates = isa.basis() == Basis::TwoInput || program.basis == Basis::TwoInput;
         if !has_two_input_gates {
             return None;
         }
-        let interpreters = program.next_state_circuits.iter().map(|fate| Interpreter::new(program, fate));
+        let interpreters = program.next_state_circuits.iter().map(|fate| Interpreter::new(program, fate, turn.layout));
         Some(Self::Interpreted(interpreters.collect()))
     }
 }
 
 impl Kernel {
-    pub fn new(isa: Isa, rule: &SquareRule, effort: Effort, rows_per_turn: usize) -> Self {
+    pub fn new(isa: Isa, rule: &SquareRule, effort: Effort, turn: Turn) -> Self {
         if *rule == SquareRule::LIFE {
-            return Self { isa, code: Code::Conway, rows_per_turn, source: None };
+            return Self { isa, code: Code::Conway, turn, source: None };
         }
         let with_gates = |basis: Basis| {
             let source = BestProgram::new(rule, basis, effort);
-            let code = Code::for_program(isa, &source.program, rows_per_turn)?;
-            Some(Self { isa, code, rows_per_turn, source: Some(source) })
+            let code = Code::for_program(isa, &source.program, turn)?;
+            Some(Self { isa, code, turn, source: Some(source) })
         };
         with_gates(isa.basis()).or_else(|| with_gates(Basis::TwoInput)).expect("two-input gates can be interpreted")
     }
@@ -74,7 +74,7 @@ impl Kernel {
         if !source.improve() {
             return false;
         }
-        let Some(code) = Code::for_program(self.isa, &source.program, self.rows_per_turn) else { return false };
+        let Some(code) = Code::for_program(self.isa, &source.program, self.turn) else { return false };
         self.code = code;
         true
     }
@@ -89,7 +89,7 @@ impl Kernel {
         rows: Range<usize>,
         generation: u64,
     ) -> Range<usize> {
-        let rows_at_once = if self.is_life() { 2 } else { self.rows_per_turn };
+        let rows_at_once = if self.is_life() { 2 } else { self.turn.rows };
         let rows = rows.start..rows.start + rows.len().next_multiple_of(rows_at_once);
         let phase = |count: usize| generation as usize & (count - 1);
         match &self.code {
@@ -130,6 +130,6 @@ pub(super) fn sum_across<L: Lanes<PARTS>, const PARTS: usize>(
     row: &[L::Wire; PARTS],
     part: usize,
 ) -> (Sum<L::Wire>, L::Wire) {
-    let [left, middle, right] = line_of(lanes, row, part);
+    let [left, middle, right] = line_of(lanes, Layout::Interleaved, row, part);
     (lanes.add(left, middle, right), middle)
 }

@@ -18,6 +18,12 @@ pub(super) trait Lanes<const PARTS: usize>: Logic {
     /// Puts `low` and `high` end to end, and returns the vectors that start one and two words in.
     fn slide(&mut self, low: Self::Wire, high: Self::Wire) -> [Self::Wire; 2];
 
+    /// Returns a bit for each word of a row that is not 0.
+    #[inline(always)]
+    fn occupied_words(&self, row: Row) -> u64 {
+        row.0.iter().enumerate().fold(0, |bits, (index, &word)| bits | u64::from(word != 0) << index)
+    }
+
     /// Makes a byte of each bit, which is 0 or 1.
     #[inline(always)]
     fn unpacked(&self, bits: u64) -> [u8; 64] {
@@ -84,7 +90,11 @@ pub(super) trait RowLogic<const PARTS: usize>: Lanes<PARTS, Wire: Pod> + Copy {
             let step = if offset >= 8 { 8 } else { offset.min(2) };
             let before = wires;
             for (part, wire) in wires.iter_mut().enumerate() {
-                *wire = if step == 8 { self.next_bit(*wire) } else { line_of(&mut self, &before, part)[step] };
+                *wire = if step == 8 {
+                    self.next_bit(*wire)
+                } else {
+                    line_of(&mut self, Layout::Interleaved, &before, part)[step]
+                };
             }
             offset -= step;
         }
@@ -101,13 +111,27 @@ pub(super) trait VectorCode {
     fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, lanes: L) -> Self::Output;
 }
 
+/// How the cells of a row lie in its words.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    /// They are one line of 512, as [`Row`] describes it.
+    Interleaved,
+    /// Each word is a line of its own, with the leftmost cell in its lowest bit.
+    Words,
+}
+
 /// Returns the cells in one of a row's vectors, and those one and two places to their right.
 #[inline(always)]
 pub(super) fn line_of<L: Lanes<PARTS>, const PARTS: usize>(
     lanes: &mut L,
+    layout: Layout,
     row: &[L::Wire; PARTS],
     part: usize,
 ) -> [L::Wire; 3] {
+    if let Layout::Words = layout {
+        let middle = lanes.next_bit(row[part]);
+        return [row[part], middle, lanes.next_bit(middle)];
+    }
     // After the last word comes the first again, one bit further on.
     let following = if part + 1 < PARTS { row[part + 1] } else { lanes.next_bit(row[0]) };
     let [middle, right] = lanes.slide(row[part], following);

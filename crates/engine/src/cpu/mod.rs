@@ -14,7 +14,7 @@ mod range;
 mod row;
 mod side;
 mod simd;
-mod soups;
+mod small;
 mod stepper;
 mod strip;
 mod survey;
@@ -35,7 +35,7 @@ use row::{HALO, PAYLOAD, Row};
 use side::{Rows, Side};
 pub use simd::Isa;
 pub(super) use simd::advise_large_pages;
-pub use soups::{SoupKernel, SoupPlane};
+pub use small::{SmallKernel, SmallPlane};
 use stepper::Stepper;
 
 use super::tiled::{

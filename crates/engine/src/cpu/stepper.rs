@@ -4,7 +4,7 @@ use lifescope_core::rule::{Effort, Family, Rule};
 
 use super::kernel::Kernel;
 use super::pass::{Pass, Task};
-use super::plane::ROWS_PER_TURN;
+use super::plane::TURN;
 use super::range::{RangeKernel, SmallSquareKernel};
 use super::row::{HALO, PAYLOAD};
 use super::simd::Isa;
@@ -22,7 +22,7 @@ pub(super) enum Stepper {
 impl Stepper {
     pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
         match rule.family() {
-            Family::Square(rule) => Self::Circuits(Kernel::new(isa, rule, effort, ROWS_PER_TURN)),
+            Family::Square(rule) => Self::Circuits(Kernel::new(isa, rule, effort, TURN)),
             Family::Table(rule) => Self::Table(TableKernel::new(isa, rule.clone())),
             Family::Range(rule) if SmallSquareKernel::suits(rule) => {
                 Self::SmallSquare(SmallSquareKernel::new(isa, rule))

@@ -7,9 +7,17 @@ use std::array::from_fn;
 use lifescope_core::rule::{Basis, Circuit, Inputs, LineSums, Logic, Program, Sum};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lanes::{Lanes, line_of};
+use super::lanes::{Lanes, Layout, line_of};
 use super::plane::SCRATCH_ROWS;
 use super::row::Row;
+
+/// What one turn of the loop steps.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    /// The number is even.
+    pub rows: usize,
+    pub layout: Layout,
+}
 
 /// A value is named by the index of the step that produces it.
 pub(super) type Value = usize;
@@ -91,14 +99,15 @@ impl RecordedLine {
 /// A row is `PARTS` vectors: one of 512 bits, or two of AVX2.
 pub(super) struct Trace<const PARTS: usize> {
     basis: Basis,
+    layout: Layout,
     steps: Vec<Step>,
     known: FxHashMap<Step, Value>,
 }
 
 impl<const PARTS: usize> Trace<PARTS> {
-    /// `fate` is one of the program's, and `rows` is even.
-    pub fn record(program: &Program, fate: &Circuit, rows: usize) -> LoopBody {
-        let mut trace = Self { basis: program.basis, steps: Vec::new(), known: FxHashMap::default() };
+    /// `fate` is one of the program's.
+    pub fn record(program: &Program, fate: &Circuit, Turn { rows, layout }: Turn) -> LoopBody {
+        let mut trace = Self { basis: program.basis, layout, steps: Vec::new(), known: FxHashMap::default() };
         let mut lines = trace.load_held_lines(program);
         let held_count = lines.iter().flatten().flat_map(RecordedLine::values).count();
         for row in 0..rows {
@@ -164,9 +173,9 @@ impl<const PARTS: usize> Trace<PARTS> {
             self.apply(&program.is_alive, &state)[0]
         });
         from_fn(|part| {
-            let cells @ [left, middle, right] = line_of(self, &alive, part);
+            let cells @ [left, middle, right] = line_of(self, self.layout, &alive, part);
             let sum = self.add(left, middle, right);
-            let state = planes.iter().map(|plane| line_of(self, plane, part)[1]).collect();
+            let state = planes.iter().map(|plane| line_of(self, self.layout, plane, part)[1]).collect();
             RecordedLine { cells, sum, state }
         })
     }

@@ -1,7 +1,7 @@
 //! Finds the exact lifespan of a soup, by running it again.
 
 use lifescope_core::grid::SmallBitmaps;
-use lifescope_engine::cpu::SoupPlane;
+use lifescope_engine::cpu::SmallPlane;
 
 use super::settling::Settler;
 
@@ -24,7 +24,7 @@ pub(super) fn lifespan(settler: &mut Settler, soup: &SmallBitmaps, candidate: Ca
     }
     let mut look_back = 256 + latest_onset / 32;
     loop {
-        let first = latest_onset.saturating_sub(look_back) / SoupPlane::PASS * SoupPlane::PASS;
+        let first = latest_onset.saturating_sub(look_back) / SmallPlane::PASS * SmallPlane::PASS;
         settler.cells.clone_from(soup);
         settler.skip_to(first);
         let populations = settler.count_each_generation(first, latest_onset - first + period);

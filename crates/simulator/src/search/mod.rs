@@ -26,7 +26,7 @@ use lifescope_core::platform::parallel::Threads;
 use lifescope_core::platform::threads::{block_on, yield_now};
 use lifescope_core::rule::Effort;
 use lifescope_core::warning::{Warning, WarningKind};
-use lifescope_engine::cpu::SoupKernel;
+use lifescope_engine::cpu::SmallKernel;
 use lifescope_engine::gpu::{AshBatch, SoupRunner, SoupTiles};
 use lifescope_engine::{Backend, EngineKind, Pending};
 use worker::{HeadStart, Worker};
@@ -97,7 +97,7 @@ fn search(spec: &SearchSpec, soups: Range<u64>, backend: &Backend, on_slice: OnS
     let effort = if soups.end - soups.start < MANY_SOUPS { Effort::Quick } else { Effort::Thorough };
     let cpu = backend.cpu_options();
     let stepper = Stepper::new(&spec.rule)?;
-    let kernel = SoupKernel::new(cpu.isa, rule, effort);
+    let kernel = SmallKernel::new(cpu.isa, rule, effort);
     let runner = block_on(backend.soup_runner(rule, effort))?;
     let mut search = Search {
         backend,

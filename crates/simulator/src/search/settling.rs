@@ -5,7 +5,7 @@ use std::ops::Range;
 use lifescope_core::grid::{SmallBitmaps, Topology};
 use lifescope_core::platform::threads::yield_now;
 use lifescope_core::text::common_period;
-use lifescope_engine::cpu::{SoupKernel, SoupPlane};
+use lifescope_engine::cpu::{SmallKernel, SmallPlane};
 
 use super::growth::growth_codes;
 use crate::census::{AshSorter, CensusOptions, Inventory, LooseCells, Stepper, stepped_bitmaps, take_census};
@@ -49,7 +49,7 @@ enum Finding {
 
 pub(super) struct Settler<'a> {
     stepper: &'a Stepper,
-    plane: SoupPlane<'a>,
+    plane: SmallPlane<'a>,
     pub sorter: AshSorter<'a>,
     /// The soup goes in here. The settler changes it.
     pub cells: SmallBitmaps,
@@ -58,10 +58,10 @@ pub(super) struct Settler<'a> {
 }
 
 impl<'a> Settler<'a> {
-    pub fn new(stepper: &'a Stepper, kernel: &'a SoupKernel) -> Self {
+    pub fn new(stepper: &'a Stepper, kernel: &'a SmallKernel) -> Self {
         Self {
             stepper,
-            plane: SoupPlane::new(kernel),
+            plane: SmallPlane::new(kernel),
             sorter: AshSorter::new(stepper),
             cells: SmallBitmaps::default(),
             populations: Vec::new(),
@@ -77,7 +77,7 @@ impl<'a> Settler<'a> {
             None => 0,
         };
         // Reviews fall in the same generations whichever engine began.
-        let to_a_whole_pass = generation.next_multiple_of(SoupPlane::PASS) - generation;
+        let to_a_whole_pass = generation.next_multiple_of(SmallPlane::PASS) - generation;
         if to_a_whole_pass > 0 {
             self.cells = stepped_bitmaps(&self.cells, self.stepper, generation, to_a_whole_pass);
         }
@@ -124,9 +124,9 @@ impl<'a> Settler<'a> {
     pub fn count_each_generation(&mut self, first: u64, count: u64) -> Vec<u64> {
         let mut populations = vec![0; count as usize];
         // The plane steps a pass at a time, so it takes a run for each generation of a pass.
-        for offset in 0..SoupPlane::PASS {
+        for offset in 0..SmallPlane::PASS {
             self.plane.load(&stepped_bitmaps(&self.cells, self.stepper, first, offset), first + offset);
-            for population in populations.iter_mut().skip(offset as usize).step_by(SoupPlane::PASS as usize) {
+            for population in populations.iter_mut().skip(offset as usize).step_by(SmallPlane::PASS as usize) {
                 *population = self.plane.population();
                 self.plane.advance_toward(0);
             }

@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use lifescope_core::grid::{Cells, Point, Seed, SoupSymmetry, Topology};
 use lifescope_core::rule::Rule;
 use lifescope_engine::Universe;
-use lifescope_engine::cpu::{CpuOptions, Isa, SoupPlane};
+use lifescope_engine::cpu::{CpuOptions, Isa, SmallPlane};
 use lifescope_testing::all_cells;
 
 use super::*;
@@ -94,8 +94,8 @@ fn the_plane_of_a_search_is_exact_with_any_instructions() {
     for (rule, generations) in [("Life", 1600), ("B3/S2-i34q", 400), ("B0134/S0356", 80), ("B2/S", 80)] {
         let rule: Rule = rule.parse().unwrap();
         for isa in Isa::available() {
-            let kernel = SoupKernel::new(isa, rule.as_square().unwrap(), Effort::Quick);
-            let mut plane = SoupPlane::new(&kernel);
+            let kernel = SmallKernel::new(isa, rule.as_square().unwrap(), Effort::Quick);
+            let mut plane = SmallPlane::new(&kernel);
             for (number, symmetry) in SoupSymmetry::ALL.into_iter().enumerate() {
                 let seed = Seed { text: format!("{}{number}", isa.name()), symmetry };
                 plane.load(&seed.soup(), 0);

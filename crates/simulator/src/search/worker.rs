@@ -2,7 +2,7 @@
 
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Rect, SmallBitmaps, Topology};
-use lifescope_engine::cpu::SoupKernel;
+use lifescope_engine::cpu::SmallKernel;
 use lifescope_engine::gpu::AshBatch;
 use lifescope_engine::{Backend, Universe};
 
@@ -35,7 +35,7 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(spec: &'a SearchSpec, stepper: &'a Stepper, kernel: &'a SoupKernel) -> Self {
+    pub fn new(spec: &'a SearchSpec, stepper: &'a Stepper, kernel: &'a SmallKernel) -> Self {
         Self {
             spec,
             settler: Settler::new(stepper, kernel),

@@ -13,7 +13,7 @@ use encoding::Emitter;
 pub(super) use encoding::Width;
 use lifescope_core::rule::{Circuit, Program};
 
-use super::trace::Trace;
+use super::trace::{Trace, Turn};
 
 /// The workspace begins with what one turn of the loop leaves for the next. The rest takes spilled values.
 pub(super) const WORKSPACE_ROWS: usize = 128;
@@ -46,16 +46,16 @@ impl Assembly {
 
 /// Assembles a function for each of the program's fates, or returns `None` if the workspace is too
 /// small. The result may only be run on a processor that has vectors of this width.
-pub(super) fn assemble_for(width: Width, program: &Program, rows_per_turn: usize) -> Option<Vec<Assembly>> {
+pub(super) fn assemble_for(width: Width, program: &Program, turn: Turn) -> Option<Vec<Assembly>> {
     let record = if width == Width::Zmm { Trace::<1>::record } else { Trace::<2>::record };
     let assemble = |fate: &Circuit| {
-        let body = record(program, fate, rows_per_turn);
+        let body = record(program, fate, turn);
         let mut emitter = Emitter::new(width);
         registers::allocate(&body, &mut emitter)?;
         Some(Assembly {
-            bytes: emitter.close_loop(rows_per_turn),
+            bytes: emitter.close_loop(turn.rows),
             planes: body.planes,
-            rows_per_turn,
+            rows_per_turn: turn.rows,
             held_rows: body.held_rows,
         })
     };

@@ -8,12 +8,12 @@ use lifescope_core::rule::{Basis, Effort, SquareRule, compile};
 use lifescope_testing::{RULE_FAMILIES, random_rule, square_rule};
 
 use super::*;
-use crate::cpu::plane::{ROWS_PER_TURN, SCRATCH_ROWS};
+use crate::cpu::plane::{SCRATCH_ROWS, TURN};
 use crate::cpu::row::Row;
 
 type Vector = [u64; 8];
 
-const ROWS: usize = 3 * ROWS_PER_TURN;
+const ROWS: usize = 3 * TURN.rows;
 
 /// Words that the code may not read are `None`, and so are registers that it has not written.
 struct Machine {
@@ -33,7 +33,7 @@ impl Machine {
         let words = match instruction.memory_base() {
             Register::RDX => &mut self.workspace[offset / 8..],
             Register::RDI => {
-                assert!(offset / 64 % SCRATCH_ROWS < ROWS_PER_TURN, "this lies outside the turn's rows");
+                assert!(offset / 64 % SCRATCH_ROWS < TURN, "this lies outside the turn's rows");
                 &mut self.planes[self.turn + offset / 8..]
             }
             other => panic!("{other:?} is no argument"),
@@ -101,7 +101,7 @@ fn loop_body(bytes: &[u8]) -> Vec<Instruction> {
     let [add, compare, jump, clear, leave] = body.split_off(body.len() - 5).try_into().unwrap();
     assert_eq!(
         (add.code(), add.op0_register(), add.immediate(1)),
-        (Code::Add_rm64_imm32, Register::RDI, 64 * ROWS_PER_TURN as u64)
+        (Code::Add_rm64_imm32, Register::RDI, 64 * TURN.rows as u64)
     );
     assert_eq!(
         (compare.mnemonic(), compare.op0_register(), compare.op1_register()),
@@ -128,7 +128,7 @@ fn run(assembly: &Assembly, width: Width, states: &[[u8; 512]]) -> Vec<[u8; 512]
         }
     }
     let body = loop_body(assembly.bytes());
-    for first_row in (0..ROWS).step_by(ROWS_PER_TURN) {
+    for first_row in (0..ROWS).step_by(TURN.rows) {
         machine.turn = 8 * first_row;
         body.iter().for_each(|instruction| machine.execute(instruction));
     }
@@ -155,7 +155,7 @@ fn the_machine_code_of_both_widths_stays_in_bounds_and_steps_as_the_rule_says() 
         for (width, basis) in [(Width::Ymm, Basis::TwoInput), (Width::Zmm, Basis::ThreeInput)] {
             for effort in [Effort::Quick, Effort::Thorough] {
                 for (generation, assembly) in
-                    (0..).zip(assemble_for(width, &compile(&rule, basis, effort), ROWS_PER_TURN).unwrap())
+                    (0..).zip(assemble_for(width, &compile(&rule, basis, effort), TURN).unwrap())
                 {
                     for (y, row) in run(&assembly, width, &states).iter().enumerate() {
                         let wrong = (0..510).find(|&x| row[x] != expected(&rule, generation, &states, x, y));

@@ -5,19 +5,28 @@ use std::arch::x86_64::*;
 use lifescope_core::rule::{AND, AND_NOT, Basis, Logic, OR, XOR};
 
 use crate::cpu::lanes::{BIT_OF_EACH_BYTE, EACH_BYTE, Lanes, VectorCode};
+use crate::cpu::row::Row;
 
-/// A value of this type proves that the processor has AVX2, since only `detect` makes one.
+/// A value of this type proves that the processor has AVX2 and the bit instructions, since only `detect` makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx2(());
 
 impl Avx2 {
     pub(super) fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        (is_x86_feature_detected!("avx2") && has_bit_instructions()).then_some(Self(()))
     }
 }
 
-/// Runs `code`, which is inlined here and so compiled with AVX2 enabled.
-#[target_feature(enable = "avx2")]
+/// Tells whether it can count and find bits in one instruction. Processors with AVX2 can, unless a virtual machine hides it.
+pub(super) fn has_bit_instructions() -> bool {
+    is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+}
+
+/// Runs `code`, which is inlined here and so compiled with all of those enabled.
+#[target_feature(enable = "avx2,popcnt,lzcnt,bmi1,bmi2")]
 pub(super) fn with_avx2<T: VectorCode>(lanes: Avx2, code: T) -> T::Output {
     code.run(lanes)
 }
@@ -58,6 +67,18 @@ impl Lanes<2> for Avx2 {
             let two_in = _mm256_permute2x128_si256::<0x21>(low, high);
             [_mm256_alignr_epi8::<8>(two_in, low), two_in]
         }
+    }
+
+    #[inline(always)]
+    fn occupied_words(&self, row: Row) -> u64 {
+        let mut empty = 0;
+        for (index, half) in bytemuck::cast::<_, [__m256i; 2]>(row).into_iter().enumerate() {
+            // SAFETY: `self` proves AVX2.
+            let bits =
+                unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(half, _mm256_setzero_si256()))) };
+            empty |= bits << (4 * index);
+        }
+        empty as u64 ^ 0xff
     }
 
     #[inline(always)]

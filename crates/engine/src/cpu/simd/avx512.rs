@@ -4,20 +4,23 @@ use std::arch::x86_64::*;
 
 use lifescope_core::rule::{Basis, Logic};
 
+use super::avx2::has_bit_instructions;
 use crate::cpu::lanes::{Lanes, VectorCode};
+use crate::cpu::row::Row;
 
-/// A value of this type proves that the processor has AVX-512F and BW, since only `detect` makes one.
+/// A value of this type proves that the processor has AVX-512F, BW and the bit instructions, since only `detect` makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx512(());
 
 impl Avx512 {
     pub(super) fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")).then_some(Self(()))
+        (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") && has_bit_instructions())
+            .then_some(Self(()))
     }
 }
 
-/// Runs `code`, which is inlined here and so compiled with AVX-512F and BW enabled.
-#[target_feature(enable = "avx512f,avx512bw")]
+/// Runs `code`, which is inlined here and so compiled with all of those enabled.
+#[target_feature(enable = "avx512f,avx512bw,popcnt,lzcnt,bmi1,bmi2")]
 pub(super) fn with_avx512<T: VectorCode>(lanes: Avx512, code: T) -> T::Output {
     code.run(lanes)
 }
@@ -47,6 +50,12 @@ impl Lanes<1> for Avx512 {
     fn slide(&mut self, low: __m512i, high: __m512i) -> [__m512i; 2] {
         // SAFETY: `self` proves AVX-512F.
         unsafe { [_mm512_alignr_epi64::<1>(high, low), _mm512_alignr_epi64::<2>(high, low)] }
+    }
+
+    #[inline(always)]
+    fn occupied_words(&self, row: Row) -> u64 {
+        // SAFETY: `self` proves AVX-512F.
+        unsafe { _mm512_test_epi64_mask(bytemuck::cast(row), bytemuck::cast(row)).into() }
     }
 
     #[inline(always)]

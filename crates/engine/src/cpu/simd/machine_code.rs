@@ -9,6 +9,7 @@ use super::Isa;
 use crate::cpu::assembler::{Assembly, WORKSPACE_ROWS, Width, assemble_for};
 use crate::cpu::plane::{Plane, SCRATCH_ROWS};
 use crate::cpu::row::Row;
+use crate::cpu::trace::Turn;
 
 /// A kernel assembled at run time, in memory that is executable and no longer writable.
 pub(in crate::cpu) struct MachineCode {
@@ -21,13 +22,13 @@ pub(in crate::cpu) struct MachineCode {
 impl MachineCode {
     /// Makes a kernel for each of the program's fates. Returns `None` if the instruction set has no
     /// assembler, if the workspace is too small, or if the system does not allow executable memory.
-    pub fn assemble(isa: Isa, program: &Program, rows_per_turn: usize) -> Option<Vec<Self>> {
+    pub fn assemble(isa: Isa, program: &Program, turn: Turn) -> Option<Vec<Self>> {
         let width = match isa {
             Isa::Avx512(_) => Width::Zmm,
             Isa::Avx2(_) => Width::Ymm,
             Isa::Portable => return None,
         };
-        let assemblies = assemble_for(width, program, rows_per_turn)?;
+        let assemblies = assemble_for(width, program, turn)?;
         assemblies.into_iter().map(Self::load).collect()
     }
 

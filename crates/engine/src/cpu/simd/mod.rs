@@ -89,10 +89,10 @@ impl Isa {
     /// Runs the version of `code` that was compiled for this instruction set.
     pub(super) fn run<T: VectorCode>(self, code: T) -> T::Output {
         match self {
-            // SAFETY: `lanes` proves that the processor has AVX-512F and BW, which the callee enables.
+            // SAFETY: `lanes` proves that the processor has all that the callee enables.
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(lanes) => unsafe { avx512::with_avx512(lanes, code) },
-            // SAFETY: `lanes` proves that the processor has AVX2, which the callee enables.
+            // SAFETY: `lanes` proves that the processor has all that the callee enables.
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(lanes) => unsafe { avx2::with_avx2(lanes, code) },
             #[cfg(target_arch = "aarch64")]
