@@ -23,6 +23,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "table/table" "table/tree" "table/masks"
     "query/compare" "query/population" "query/survey" "query/digest"
     "edit/edit"
-    "search/soups" "search/soup_sums" "search/soup_cells"
+    "search/soups" "search/state" "search/areas" "search/tiles" "search/flights" "search/passes" "search/review"
+    "search/clusters" "search/census" "search/start" "search/sha256" "search/soup_sums" "search/soup_cells"
     "render/canvas"
 };

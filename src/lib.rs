@@ -38,7 +38,7 @@ pub use lifescope_core::warning::{Warning, WarningKind};
 pub use lifescope_formats::Pattern;
 pub use lifescope_simulator::census::{Inventory, KindCount, name_of};
 pub use lifescope_simulator::measure::{Behaviour, Spread, Sweep, SweepRow, Verdict};
-pub use lifescope_simulator::search::{Find, Haul, Lifespan, SearchOutcome, SearchSpec};
+pub use lifescope_simulator::search::{Find, GpuWork, Haul, HaulSaver, Lifespan, SearchOutcome, SearchSpec};
 pub use lifescope_simulator::source::{Source, Summary};
 pub use lifescope_simulator::{
     Census, Context, Densities, EngineChoice, EngineOptions, OnProgress, RenderOptions, Sample, Simulator, Span,

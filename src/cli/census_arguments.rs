@@ -42,9 +42,9 @@ pub(super) struct SearchArguments {
     /// A soup's seed is this text followed by the soup's number
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub root: String,
-    /// How many soups, such as 1e6
+    /// How many soups, such as 1e6 [default: until it is stopped]
     #[arg(long, value_name = "N", value_parser = parse_count::<u64>, allow_negative_numbers = true)]
-    pub soups: u64,
+    pub soups: Option<u64>,
     /// The number of the first soup
     #[arg(long, value_name = "K", default_value = "0", value_parser = parse_whole::<u64>, allow_negative_numbers = true)]
     pub first: u64,
@@ -57,6 +57,9 @@ pub(super) struct SearchArguments {
     /// The engine that steps; auto takes a hardware GPU for a long search, and else the CPU
     #[arg(long, value_parser = one_of(ENGINES), default_value = "auto")]
     pub engine: EngineChoice,
+    /// Keep the result in this file as the search goes, and go on from what the file holds
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
     /// Print the result as one JSON object, which `merge` reads
     #[arg(long)]
     pub json: bool,

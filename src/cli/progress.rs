@@ -30,6 +30,8 @@ struct Work {
     /// Whether it takes two presses of Ctrl+C to give it up.
     is_lasting: bool,
     presses: u32,
+    /// Whether it goes on until it is stopped, and so has no share to show.
+    is_endless: bool,
 }
 
 /// Returns a context whose work shows a bar within [`with_progress`], and there ends at a signal.
@@ -52,6 +54,26 @@ pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce() -> T) ->
     Work::new(label).watch(work).0
 }
 
+pub(super) fn with_endless_progress<T>(label: &'static str, work: impl FnOnce() -> T) -> T {
+    Work { is_endless: true, ..Work::new(label) }.watch(work).0
+}
+
+/// Puts other words before the bar, if one is showing.
+pub(super) fn show_label(label: String) {
+    if let Some(bar) = present_bar() {
+        bar.set_message(label);
+    }
+}
+
+/// Lets `print` write lines to the terminal without tearing the bar.
+pub(super) fn above_the_bar(print: impl FnOnce()) {
+    present_bar().unwrap_or_else(ProgressBar::hidden).suspend(print);
+}
+
+fn present_bar() -> Option<ProgressBar> {
+    lock(&WORK).as_ref()?.bar.clone()
+}
+
 /// For writing the result of a run. One Ctrl+C may be meant for the work before, so it takes two to give up.
 /// Also returns whether there was one.
 pub(super) fn with_lasting_progress<T>(label: &'static str, work: impl FnOnce() -> T) -> (T, bool) {
@@ -67,7 +89,7 @@ pub(super) fn load(context: &Context, source: &Source) -> Result<Simulator> {
 
 impl Work {
     fn new(label: &'static str) -> Self {
-        Self { label, started: Instant::now(), bar: None, is_lasting: false, presses: 0 }
+        Self { label, started: Instant::now(), bar: None, is_lasting: false, presses: 0, is_endless: false }
     }
 
     /// Also returns whether Ctrl+C was pressed during lasting work.
@@ -84,7 +106,12 @@ impl Work {
     fn report(&mut self, share: f64) -> ControlFlow<()> {
         if self.started.elapsed() > PATIENCE {
             let bar = self.bar.get_or_insert_with(|| {
-                let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%  {eta} left");
+                let template = if self.is_endless {
+                    "{msg} in {elapsed}. Ctrl+C stops."
+                } else {
+                    "{msg} {wide_bar} {percent:>3}%  {eta} left"
+                };
+                let style = ProgressStyle::with_template(template);
                 ProgressBar::new(STEPS).with_message(self.label).with_style(style.expect("the template is valid"))
             });
             bar.set_position((share * STEPS as f64) as u64);

@@ -10,7 +10,7 @@ use lifescope_core::platform::clock::Clock;
 use lifescope_core::platform::machine::{available_memory, processor_name};
 use lifescope_core::platform::parallel::ThreadPools;
 use lifescope_core::platform::threads::block_on;
-use lifescope_core::rule::{Effort, Rule, SquareRule};
+use lifescope_core::rule::{Effort, Rule};
 use lifescope_graphics::gpu::{self, Gpu};
 
 use super::AnyEngine;
@@ -19,6 +19,7 @@ use super::gpu::{GpuStore, SoupRunner, TuningFile, Variant};
 use super::hashlife::{HashLife, HashLifeOptions};
 use super::reference::Reference;
 use super::tiled::{Tiled, TiledOptions};
+use crate::gpu::{SoupCapacity, SoupSearch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EngineKind {
@@ -229,10 +230,18 @@ impl Backend {
         self.cpu
     }
 
-    /// Prepares its GPU, if it has one, for a search under a rule with two states.
-    pub async fn soup_runner(&self, rule: &SquareRule, effort: Effort) -> Result<Option<SoupRunner>> {
+    /// Returns what runs a search of so many soups on its GPU, if it has one.
+    pub async fn soup_runner(&self, search: SoupSearch<'_>, soups: u64) -> Result<Option<SoupRunner>> {
         let Choice::Gpu(gpu, variant) = &self.choice else { return Ok(None) };
-        SoupRunner::new(gpu.clone(), *variant, rule, effort, self.memory_for_cells().room()).await.map(Some)
+        let capacity = SoupCapacity::fitting(gpu, *variant, soups, self.memory_for_cells().room() / 2);
+        self.soup_runner_with(search, capacity).await
+    }
+
+    /// Does the same with a chosen capacity.
+    pub async fn soup_runner_with(&self, search: SoupSearch<'_>, capacity: SoupCapacity) -> Result<Option<SoupRunner>> {
+        let Choice::Gpu(gpu, variant) = &self.choice else { return Ok(None) };
+        let memory = self.memory_for_cells();
+        SoupRunner::new(gpu.clone(), *variant, search, capacity, memory, self.clock().clone()).await.map(Some)
     }
 
     /// Fails if its device has. A device that is left idle does not learn that it is lost, so this gives it work.

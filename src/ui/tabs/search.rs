@@ -48,8 +48,8 @@ fn results(ui: &mut Ui, state: &State, haul: &Haul, open_seed: &str, actions: &m
         ui,
         format!("{} soups, {rate} a second. Click a kind to open the first soup that makes it.", grouped(haul.soups())),
     );
-    if let Some(unsettled) = haul.unsettled {
-        ui.button(format!("{} did not settle", grouped(unsettled.count))).emits(actions, open(unsettled.first_soup));
+    if let Some(unsettled) = haul.unsettled() {
+        ui.button(format!("{} did not settle", grouped(unsettled.count))).emits(actions, open(unsettled.first_soup()));
     }
     CollapsingHeader::new("Longest-lived").show(ui, |ui| {
         for lifespan in haul.longest_lived() {
@@ -59,10 +59,10 @@ fn results(ui: &mut Ui, state: &State, haul: &Haul, open_seed: &str, actions: &m
     });
     let objects = haul.objects();
     let list = Vec::from_iter(objects.iter().map(|&(apgcode, find)| {
-        let is_open = haul.spec.seed(find.first_soup).text == open_seed;
-        Kind { apgcode, count: find.count, remark: is_open.then(|| format!("in soup {}", find.first_soup)) }
+        let is_open = haul.spec.seed(find.first_soup()).text == open_seed;
+        Kind { apgcode, count: find.count, remark: is_open.then(|| format!("in soup {}", find.first_soup())) }
     }));
     if let Some(index) = kinds::show(ui, state, &list, &haul.spec.rule, actions) {
-        actions.push(open(objects[index].1.first_soup));
+        actions.push(open(objects[index].1.first_soup()));
     }
 }

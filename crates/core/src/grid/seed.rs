@@ -102,11 +102,16 @@ impl SoupSymmetry {
 
     /// Replaces `soup` by that of `seed`. Its top-left corner is the origin.
     pub fn make_soup(self, seed: &str, soup: &mut SmallBitmaps) {
+        self.draw_hash(Sha256::digest(seed).into(), seed, soup);
+    }
+
+    /// Does the same for the hash of a seed that begins with `root`.
+    pub fn draw_hash(self, hash: [u8; 32], root: &str, soup: &mut SmallBitmaps) {
         // The highest bit of each byte is its leftmost cell.
-        let bytes = <[u8; 32]>::from(Sha256::digest(seed)).map(u8::reverse_bits);
+        let bytes = hash.map(u8::reverse_bits);
         let mut square: HashBlock = from_fn(|y| u16::from_le_bytes([bytes[2 * y], bytes[2 * y + 1]]));
         // Catagolue has this one turned, unless its root is one of a certain old client's.
-        if self.name == "C2_2" && !seed.starts_with("l_") {
+        if self.name == "C2_2" && !root.starts_with("l_") {
             square = Diagonal::Transposed.applied_to(square);
         }
         soup.clear();

@@ -30,7 +30,9 @@ use lifescope_graphics::gpu::{CheckedQueue, Gpu};
 use records::{DigestItem, EditItem, EditParams, JobRecord, SurveyItem, SurveyParams};
 use shaders::Kernel;
 pub use shaders::step_shader;
-pub use soups::{AshBatch, SoupRunner, SoupTiles};
+pub use soups::{
+    FinishedBatch, HandedBack, SoupCapacity, SoupResults, SoupRunner, SoupSearch, SoupTotals, longest_batch_from,
+};
 use stepping::UploadedJobs;
 use textures::{BYTES_PER_PLANE, Textures};
 pub use tuning::TuningFile;
@@ -130,7 +132,7 @@ impl GpuStore {
         let arguments = self.kernels.arguments(params, &item_buffer, results.as_entire_buffer_binding());
         let dispatch = Dispatch::over_bands(kernel, &arguments, items.len());
         let record = |pass: &mut wgpu::ComputePass| self.kernels.record(pass, &dispatch, self.side);
-        Box::pin(self.queue.submit(record, &[&results], bytemuck::pod_collect_to_vec::<u8, T>).collect())
+        Box::pin(self.queue.submit(record, &[results.slice(..)], bytemuck::pod_collect_to_vec::<u8, T>).collect())
     }
 
     fn survey<T: Pod + Send>(&mut self, kernel: Kernel, slots: &[Slot], results_per_tile: usize) -> Pending<Vec<T>> {

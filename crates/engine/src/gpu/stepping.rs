@@ -112,7 +112,7 @@ impl GpuStore {
                 self.kernels.record(pass, &Dispatch::over_bands(Kernel::Compare, arguments, job_count), self.side);
             }
         };
-        let buffers = Vec::from_iter(masks.iter().chain(&counters).map(|(buffer, _)| buffer));
+        let buffers = Vec::from_iter(masks.iter().chain(&counters).map(|(buffer, _)| buffer.slice(..)));
         Box::pin(self.queue.submit(record, &buffers, move |bytes| decode_findings(bytes, compared_jobs)).collect())
     }
 

@@ -38,8 +38,7 @@ pub(crate) fn every_kernel_source() -> Vec<String> {
         }
     }
     for (rule, variant) in ["B3/S23", "B3/S23", "B013/S25", "B2-a/S12"].into_iter().zip(variants) {
-        let rule: Rule = rule.parse().unwrap();
-        sources.push(super::soups::soups_shader(variant, rule.as_square().unwrap(), Effort::Quick));
+        sources.push(super::soups::tests::shader_for(variant, rule));
     }
     let others =
         ["WireWorld", "JvN29", "Bosco", "R16,C9,S,B300-340", "R2,C2,S3-9,B0-6", "R3,C2,S3-9,B0-6,NN", "R20,C3,S1,B1"];

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use lifescope_core::error::Result;
 use lifescope_shaders::Wgsl;
-use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePipeline};
+use wgpu::{BindGroup, Buffer, BufferSlice, BufferUsages, CommandEncoder, ComputePass, ComputePipeline};
 
 use super::{Gpu, Readback};
 
@@ -32,15 +32,15 @@ impl CheckedQueue {
     }
 
     /// Submits the dispatches that `record` makes. The future gives what `decode` makes of the
-    /// buffers `results`, laid end to end. It fails if this pass or an earlier one did not run.
+    /// `results`, laid end to end. It fails if this pass or an earlier one did not run.
     pub fn submit<T, D: FnOnce(&[u8]) -> T>(
         &mut self,
         record: impl FnOnce(&mut ComputePass),
-        results: &[&Buffer],
+        results: &[BufferSlice],
         decode: D,
     ) -> Receipt<D> {
         let encoder = self.encode(record);
-        let buffers = [&[&self.counter], results].concat();
+        let buffers = [&[self.counter.slice(..)], results].concat();
         let readback = Readback::ask(&self.gpu, encoder, &buffers);
         Receipt { gpu: self.gpu.clone(), readback, passes_expected: self.passes_submitted, decode }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use futures_channel::oneshot;
 use lifescope_core::error::Result;
-use wgpu::{Buffer, BufferAsyncError, CommandEncoder, SubmissionIndex};
+use wgpu::{Buffer, BufferAsyncError, BufferSlice, CommandEncoder, SubmissionIndex};
 
 use super::Gpu;
 
@@ -19,13 +19,13 @@ pub struct Readback {
 }
 
 impl Readback {
-    /// Submits `encoder`, and asks for what will then be in `buffers`, one after another.
-    pub fn ask(gpu: &Arc<Gpu>, mut encoder: CommandEncoder, buffers: &[&Buffer]) -> Self {
-        let staging = gpu.staging.take(&gpu.device, buffers.iter().map(|buffer| buffer.size()).sum());
+    /// Submits `encoder`, and asks for what will then be in `slices`, one after another.
+    pub fn ask(gpu: &Arc<Gpu>, mut encoder: CommandEncoder, slices: &[BufferSlice]) -> Self {
+        let staging = gpu.staging.take(&gpu.device, slices.iter().map(|slice| slice.size()).sum());
         let mut bytes = 0;
-        for buffer in buffers {
-            encoder.copy_buffer_to_buffer(buffer, 0, &staging, bytes, buffer.size());
-            bytes += buffer.size();
+        for slice in slices {
+            encoder.copy_buffer_to_buffer(slice.buffer(), slice.offset(), &staging, bytes, slice.size());
+            bytes += slice.size();
         }
         let submission = gpu.submit(encoder);
         let (sender, mapped) = oneshot::channel();
@@ -51,6 +51,6 @@ impl Readback {
 impl Gpu {
     /// Submits `encoder`, and returns what is then in `buffer`.
     pub async fn read<T: Pod>(self: &Arc<Self>, encoder: CommandEncoder, buffer: &Buffer) -> Result<Vec<T>> {
-        Readback::ask(self, encoder, &[buffer]).collect(bytemuck::pod_collect_to_vec).await
+        Readback::ask(self, encoder, &[buffer.slice(..)]).collect(bytemuck::pod_collect_to_vec).await
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use lifescope_core::grid::{Rect, SmallBitmaps, Topology};
+use lifescope_core::grid::{Bitmap, Rect, SmallBitmaps, Topology};
 
-use super::catalogue::SHORT_PERIOD;
+use super::catalogue::{Object, SHORT_PERIOD};
 use super::evolution::Evolution;
 use super::field::Rim;
 use super::patch::Patch;
@@ -12,41 +12,68 @@ use super::sorter::Sorter;
 use super::stepper::Stepper;
 
 /// It knows only small objects with short periods. Ash with any others needs a [full census](super::take_census).
-pub struct AshSorter<'a>(Sorter<'a>);
+pub struct AshSorter<'a> {
+    sorter: Sorter<'a>,
+    /// The catalogue had so many objects when its new shapes were last taken.
+    objects_taken: usize,
+}
+
+/// The cells of a cluster in an even generation, and the objects that they are.
+pub struct KnownShape {
+    cells: Patch,
+    pub apgcodes: Vec<String>,
+}
+
+impl KnownShape {
+    pub fn bitmap(&self) -> Bitmap<'_> {
+        self.cells.bitmap()
+    }
+}
 
 impl<'a> AshSorter<'a> {
     pub fn new(stepper: &'a Stepper) -> Self {
-        Self(Sorter::new(stepper, Rim::new(Topology::OPEN)))
+        Self { sorter: Sorter::new(stepper, Rim::new(Topology::OPEN)), objects_taken: 0 }
     }
 
     /// Finds the objects of `ash`, and returns whether they are all of it.
     pub fn sort(&mut self, ash: &SmallBitmaps, generation: u64) -> bool {
-        self.0.objects.clear();
+        self.sorter.objects.clear();
         // That is room to step the cells, and for the board around a small cluster.
-        let room = (SHORT_PERIOD as i64 + 4) * self.0.catalogue.stepper.reach;
+        let room = (SHORT_PERIOD as i64 + 4) * self.sorter.catalogue.stepper.reach;
         lone_patches(ash, room).all(|(bounds, mut live)| {
-            self.0.sort(&mut live, None, bounds, generation);
+            self.sorter.sort(&mut live, None, bounds, generation);
             live.is_empty()
         })
     }
 
     /// Lists the kind of each object found. The numbers are small, and stay the same from one soup to the next.
     pub fn kinds(&self) -> impl Iterator<Item = usize> {
-        self.0.objects.iter().map(|object| object.kind)
+        self.sorter.objects.iter().map(|object| object.kind)
     }
 
     pub fn apgcode(&self, kind: usize) -> &str {
-        &self.0.catalogue.kinds[kind].apgcode
+        &self.sorter.catalogue.kinds[kind].apgcode
+    }
+
+    /// Lists the shapes that it has met since the last call.
+    pub fn take_new_shapes(&mut self) -> Vec<KnownShape> {
+        let catalogue = &self.sorter.catalogue;
+        let known = |(cells, objects): (&Patch, &[Object])| KnownShape {
+            cells: cells.clone(),
+            apgcodes: objects.iter().map(|object| catalogue.kinds[object.kind].apgcode.clone()).collect(),
+        };
+        let first = std::mem::replace(&mut self.objects_taken, catalogue.object_count());
+        if first == self.objects_taken { Vec::new() } else { catalogue.shapes_from(first).map(known).collect() }
     }
 
     pub fn periods(&self) -> impl Iterator<Item = u64> {
-        self.0.objects.iter().map(|object| object.trajectory.period)
+        self.sorter.objects.iter().map(|object| object.trajectory.period)
     }
 
     /// Lists the generations from now in which a spaceship may run into another object.
     pub fn encounters(&self) -> impl Iterator<Item = Range<u64>> {
-        let distance = self.0.catalogue.stepper.linking_distance();
-        let trajectories = self.0.objects.iter().map(|object| &object.trajectory);
+        let distance = self.sorter.catalogue.stepper.linking_distance();
+        let trajectories = self.sorter.objects.iter().map(|object| &object.trajectory);
         let spaceships = trajectories.clone().filter(|trajectory| trajectory.moves());
         spaceships.flat_map(move |ship| trajectories.clone().filter_map(move |other| ship.encounter(other, distance)))
     }

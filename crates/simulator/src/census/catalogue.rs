@@ -75,6 +75,17 @@ impl<'a> Catalogue<'a> {
         ((shapes + self.kinds.len()) * BYTES_PER_SHAPE_OR_KIND + size_of_val(&self.objects[..])) as u64
     }
 
+    /// Returns the number of objects in all the shapes that it remembers.
+    pub fn object_count(&self) -> usize {
+        self.objects.len()
+    }
+
+    /// Lists the shapes of even generations that it has learnt since it had so many objects.
+    pub fn shapes_from(&self, object_count: usize) -> impl Iterator<Item = (&Patch, &[Object])> {
+        let later = self.entries[0].iter().filter(move |(_, entry)| entry.objects.start >= object_count);
+        later.map(|(shape, entry)| (shape, &self.objects[entry.objects.clone()]))
+    }
+
     /// Lists the objects of a trimmed `shape` whose corner is the origin, if it repeats within `longest_period`.
     #[inline]
     pub fn objects_in(&mut self, shape: &Patch, generation: u64, longest_period: u64) -> Option<&[Object]> {

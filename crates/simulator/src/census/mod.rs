@@ -8,6 +8,7 @@
 mod apgcode;
 mod ash;
 mod catalogue;
+mod class;
 mod cluster;
 mod evolution;
 mod field;
@@ -23,7 +24,8 @@ mod stepper;
 #[cfg(test)]
 mod tests;
 
-pub use ash::{AshSorter, merge_nearby, stepped_bitmaps};
+pub use ash::{AshSorter, KnownShape, merge_nearby, stepped_bitmaps};
+pub use class::{Class, Motion, pattern_of};
 pub use field::{Field, LooseCells};
 pub use inventory::{Inventory, KindCount};
 use lifescope_core::error::{ProgressFn, Result};

@@ -32,7 +32,7 @@ pub struct Stepper {
     pub(super) method: Method,
     pub(super) reach: i64,
     /// Whether two cells can affect each other across the whole diagonal of a neighbourhood.
-    pub(super) links_corners: bool,
+    pub(crate) links_corners: bool,
     /// An object is the same object in each of these.
     pub(super) orientations: Vec<Orientation>,
 }

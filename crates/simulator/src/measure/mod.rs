@@ -27,4 +27,5 @@ pub(crate) use identify::{Identified, identify};
 pub use objects::Label;
 pub(crate) use objects::{label_at, objects_of};
 pub use sweep::{Spread, Sweep, SweepRow};
+pub(crate) use verdict::speed_of;
 pub use verdict::{Behaviour, Verdict};

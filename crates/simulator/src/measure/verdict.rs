@@ -96,17 +96,20 @@ impl Verdict {
 
     /// The speed of a spaceship, a puffer or a rake, as Life's literature writes it: `c/4`, `2c/7` or `(2,1)c/6`.
     pub fn speed(&self) -> Option<String> {
-        let (dx, dy) = self.behaviour.shift()?;
-        let most = dx.unsigned_abs().max(dy.unsigned_abs());
-        let least = dx.unsigned_abs().min(dy.unsigned_abs());
-        if least != 0 && least != most {
-            return Some(format!("({most},{least})c/{}", self.period));
-        }
-        let common = greatest_common_divisor(most, self.period);
-        let unless_one =
-            |prefix: &str, number: u64| if number == 1 { String::new() } else { format!("{prefix}{number}") };
-        Some(format!("{}c{}", unless_one("", most / common), unless_one("/", self.period / common)))
+        Some(speed_of(self.behaviour.shift()?, self.period))
     }
+}
+
+/// Writes the speed of what moves this far in a period.
+pub(crate) fn speed_of((dx, dy): (i64, i64), period: u64) -> String {
+    let most = dx.unsigned_abs().max(dy.unsigned_abs());
+    let least = dx.unsigned_abs().min(dy.unsigned_abs());
+    if least != 0 && least != most {
+        return format!("({most},{least})c/{period}");
+    }
+    let common = greatest_common_divisor(most, period);
+    let unless_one = |prefix: &str, number: u64| if number == 1 { String::new() } else { format!("{prefix}{number}") };
+    format!("{}c{}", unless_one("", most / common), unless_one("/", period / common))
 }
 
 impl fmt::Display for Verdict {

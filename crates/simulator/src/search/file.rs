@@ -1,18 +1,21 @@
 //! The result of a search as it is stored in JSON. Scripts depend on its keys.
 
-use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 use std::time::Duration;
 
 use lifescope_core::error::{Error, Result, invalid};
+use lifescope_core::files::write_atomically;
+use lifescope_core::platform::fs::File;
 use lifescope_core::text::decoded;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Find, Haul, Lifespan, SearchOutcome, SearchSpec};
-use crate::census::{is_rare, name_of};
+use crate::census::{Motion, Stepper, is_rare, name_of};
 
-const VERSION: u32 = 1;
+/// Version 1 has only the first seed of each object, and nothing of how it moves.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct HaulFile {
@@ -43,6 +46,8 @@ struct Hardware {
     adapter: Option<String>,
     /// The threads could count this many soups a second, if the engine kept up with them.
     host_soups_per_second: f64,
+    #[serde(skip_deserializing)]
+    gpu: Option<Value>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,12 +57,18 @@ struct Object {
     count: u64,
     seed: String,
     rare: bool,
+    #[serde(default)]
+    seeds: Vec<String>,
+    #[serde(flatten, skip_deserializing)]
+    motion: Motion,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Unsettled {
     soups: u64,
     seed: Option<String>,
+    #[serde(default)]
+    seeds: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,12 +82,16 @@ impl HaulFile {
     pub fn new(haul: &Haul, outcome: Option<&SearchOutcome>) -> Self {
         let spec = &haul.spec;
         let seed = |soup: u64| spec.seed(soup).text;
+        let seeds = |find: &Find| Vec::from_iter(find.soups().iter().map(|&soup| seed(soup)));
         let total = haul.total();
-        let object = |(apgcode, find): (&str, Find)| Object {
+        let stepper = Stepper::new(&spec.rule).ok();
+        let object = |(apgcode, find): (&str, &Find)| Object {
             apgcode: apgcode.into(),
             name: name_of(apgcode, &spec.rule).map(String::from),
             count: find.count,
-            seed: seed(find.first_soup),
+            seed: seed(find.first_soup()),
+            seeds: seeds(find),
+            motion: stepper.as_ref().map(|stepper| Motion::of(apgcode, stepper)).unwrap_or_default(),
             rare: is_rare(apgcode, &spec.rule, find.count, total),
         };
         Self {
@@ -96,11 +111,13 @@ impl HaulFile {
                 engine: outcome.engine.into(),
                 adapter: (outcome.engine == "gpu").then(|| outcome.hardware.clone()),
                 host_soups_per_second: outcome.host_soups_per_second(),
+                gpu: outcome.gpu.map(|gpu| gpu.to_json()),
             }),
             objects: haul.objects().into_iter().map(object).collect(),
             unsettled: Unsettled {
-                soups: haul.unsettled.map_or(0, |find| find.count),
-                seed: haul.unsettled.map(|find| seed(find.first_soup)),
+                soups: haul.unsettled().map_or(0, |find| find.count),
+                seed: haul.unsettled().map(|find| seed(find.first_soup())),
+                seeds: haul.unsettled().map(seeds).unwrap_or_default(),
             },
             longest_lived: haul
                 .longest_lived()
@@ -110,13 +127,20 @@ impl HaulFile {
         }
     }
 
+    pub(super) fn save(&self, path: &Path) -> Result<()> {
+        write_atomically(path, |file| Ok(writeln!(file, "{}", serde_json::to_string(self).expect("it is an object"))?))
+    }
+
     fn into_haul(self) -> Result<Haul> {
-        if self.version != VERSION {
-            return Err(invalid!("it has version {}, and this program reads version {VERSION}", self.version));
+        if !(1..=VERSION).contains(&self.version) {
+            return Err(invalid!("it has version {}, and this program reads up to version {VERSION}", self.version));
         }
         let number_of = |seed: &str| {
             let number = seed.strip_prefix(&self.root).and_then(|number| number.parse().ok());
             number.ok_or_else(|| invalid!("the seed '{}' is not its root and a number", seed.escape_debug()))
+        };
+        let numbers_of = |first: &String, seeds: &[String]| -> Result<Vec<u64>> {
+            [first].into_iter().chain(seeds).map(|seed| number_of(seed)).collect()
         };
         let spec = SearchSpec { root: self.root.clone(), symmetry: self.symmetry.parse()?, rule: self.rule.parse()? };
         let mut haul = Haul::new(spec);
@@ -124,13 +148,13 @@ impl HaulFile {
             haul.add_range(first..first.checked_add(soups).ok_or_else(|| invalid!("its soups go past 2^64 - 1"))?)?;
         }
         for object in self.objects {
-            haul.add_find(&object.apgcode, Find { count: object.count, first_soup: number_of(&object.seed)? });
+            haul.tally.add_objects(&object.apgcode, object.count, &numbers_of(&object.seed, &object.seeds)?);
         }
         if let Some(seed) = self.unsettled.seed {
-            haul.unsettled = Some(Find { count: self.unsettled.soups, first_soup: number_of(&seed)? });
+            haul.tally.unsettled.add(self.unsettled.soups, &numbers_of(&seed, &self.unsettled.seeds)?);
         }
         for LongLived { seed, lifespan } in self.longest_lived {
-            haul.add_lifespan(Lifespan { soup: number_of(&seed)?, generations: lifespan });
+            haul.tally.add_lifespan(Lifespan { soup: number_of(&seed)?, generations: lifespan });
         }
         haul.time = Duration::try_from_secs_f64(self.seconds).map_err(|error| invalid!("{error}"))?;
         Ok(haul)
@@ -143,6 +167,11 @@ impl Haul {
         serde_json::to_string(&HaulFile::new(self, None)).expect("the result is an object")
     }
 
+    /// Writes that JSON to a file, completely or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        HaulFile::new(self, None).save(path.as_ref())
+    }
+
     /// Reads a file of such JSON.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -151,6 +180,6 @@ impl Haul {
         // PowerShell saves what a program prints as UTF-16.
         let text = BufReader::new(decoded(file));
         let parsed = serde_json::from_reader(text).map_err(|error| invalid!("{error}")).and_then(HaulFile::into_haul);
-        parsed.map_err(|cause| invalid!("{name} is not the result of `search --json`: {cause}"))
+        parsed.map_err(|cause| invalid!("{name} is not the result of a search: {cause}"))
     }
 }

@@ -1,7 +1,6 @@
 //! The result of a search, and how the results of its parts add up.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -10,10 +9,8 @@ use lifescope_core::grid::{Seed, SmallBitmaps, SoupSymmetry};
 use lifescope_core::rule::Rule;
 use lifescope_core::sorting::sort_by_key;
 
+use super::tally::{Find, Lifespan, Tally};
 use crate::source::{Source, SourceKind};
-
-/// This many of the longest-lived soups are listed.
-const LISTED_LIFESPANS: usize = 10;
 
 /// What a search is of. Its soups are numbered from 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,32 +39,6 @@ impl SearchSpec {
     }
 }
 
-/// How often something has turned up, and where it first did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Find {
-    /// How often it has turned up.
-    pub count: u64,
-    /// The number of the first soup that made it.
-    pub first_soup: u64,
-}
-
-impl Find {
-    pub(super) fn add_to(self, total: &mut Option<Self>) {
-        let total = total.get_or_insert(Self { count: 0, ..self });
-        total.count = total.count.saturating_add(self.count);
-        total.first_soup = total.first_soup.min(self.first_soup);
-    }
-}
-
-/// How long one soup has lived.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lifespan {
-    /// The soup's number.
-    pub soup: u64,
-    /// From this generation on, the population repeats.
-    pub generations: u64,
-}
-
 /// The result of a search: what its soups have made, and which lived longest.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Haul {
@@ -75,15 +46,17 @@ pub struct Haul {
     pub spec: SearchSpec,
     /// These are the soups done, in order, with a gap between any two ranges.
     ranges: Vec<Range<u64>>,
-    objects: BTreeMap<String, Find>,
-    /// These soups did not settle, and none of their objects is counted.
-    pub unsettled: Option<Find>,
-    longest_lived: Vec<Lifespan>,
+    pub(super) tally: Tally,
     /// The time that the search has taken.
     pub time: Duration,
 }
 
 impl Haul {
+    /// The result of no soups, from which a search can [go on](crate::Context::continue_search).
+    pub fn new(spec: SearchSpec) -> Self {
+        Self { spec, ranges: Vec::new(), tally: Tally::default(), time: Duration::ZERO }
+    }
+
     /// The numbers of the soups done, in order.
     pub fn ranges(&self) -> &[Range<u64>] {
         &self.ranges
@@ -100,62 +73,60 @@ impl Haul {
     }
 
     /// Lists the kinds by apgcode, commonest first.
-    pub fn objects(&self) -> Vec<(&str, Find)> {
-        let mut objects = Vec::from_iter(self.objects.iter().map(|(apgcode, &find)| (apgcode.as_str(), find)));
+    pub fn objects(&self) -> Vec<(&str, &Find)> {
+        let mut objects = Vec::from_iter(self.tally.objects.iter().map(|(apgcode, find)| (apgcode.as_str(), find)));
         sort_by_key(&mut objects, |(_, find)| Reverse(find.count));
         objects
     }
 
     /// The number of objects found.
     pub fn total(&self) -> u64 {
-        self.objects.values().fold(0, |total, find| total.saturating_add(find.count))
+        self.tally.objects.values().fold(0, |total, find| total.saturating_add(find.count))
     }
 
     /// The soups that took longest to settle, longest first.
     pub fn longest_lived(&self) -> &[Lifespan] {
-        &self.longest_lived
+        &self.tally.longest_lived
     }
 
-    /// Fails if `other` is of another search or has a soup that this has.
+    /// The soups that did not settle, if there are any. None of their objects is counted.
+    pub fn unsettled(&self) -> Option<&Find> {
+        Some(&self.tally.unsettled).filter(|find| find.count > 0)
+    }
+
+    /// Lists those of `soups` that have not been done, in order.
+    pub fn missing(&self, soups: Range<u64>) -> Vec<Range<u64>> {
+        let starts = [0].into_iter().chain(self.ranges.iter().map(|done| done.end));
+        let ends = self.ranges.iter().map(|done| done.start).chain([u64::MAX]);
+        let gaps = starts.zip(ends).map(|(start, end)| start.max(soups.start)..end.min(soups.end));
+        gaps.filter(|gap| !gap.is_empty()).collect()
+    }
+
+    /// Fails, and changes nothing, if `other` is of another search or has a soup that this has.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
-        if other.spec != self.spec {
-            let described = |SearchSpec { root, symmetry, rule }: &SearchSpec| {
-                format!("root '{}' in {symmetry} under {rule}", root.escape_debug())
-            };
-            return Err(invalid!("it is a search of {}, and not of {}", described(&other.spec), described(&self.spec)));
-        }
+        other.check_is_of(&self.spec)?;
+        let mut merged = self.clone();
         for range in &other.ranges {
-            self.add_range(range.clone())?;
+            merged.add_range(range.clone())?;
         }
-        for (apgcode, &find) in &other.objects {
-            self.add_find(apgcode, find);
-        }
-        if let Some(unsettled) = other.unsettled {
-            unsettled.add_to(&mut self.unsettled);
-        }
-        for &lifespan in &other.longest_lived {
-            self.add_lifespan(lifespan);
-        }
-        self.time = self.time.saturating_add(other.time);
+        merged.tally.add(&other.tally);
+        merged.time = self.time.saturating_add(other.time);
+        *self = merged;
         Ok(())
     }
-}
 
-#[doc(hidden)]
-impl Haul {
-    pub fn new(spec: SearchSpec) -> Self {
-        Self {
-            spec,
-            ranges: Vec::new(),
-            objects: BTreeMap::new(),
-            unsettled: None,
-            longest_lived: Vec::new(),
-            time: Duration::ZERO,
+    pub(super) fn check_is_of(&self, spec: &SearchSpec) -> Result<()> {
+        let described = |SearchSpec { root, symmetry, rule }: &SearchSpec| {
+            format!("root '{}' in {symmetry} under {rule}", root.escape_debug())
+        };
+        if self.spec == *spec {
+            return Ok(());
         }
+        Err(invalid!("it is a search of {}, and not of {}", described(&self.spec), described(spec)))
     }
 
     /// Fails if it has one of the soups already.
-    pub fn add_range(&mut self, soups: Range<u64>) -> Result<()> {
+    pub(super) fn add_range(&mut self, soups: Range<u64>) -> Result<()> {
         if let Some(own) = self.ranges.iter().find(|own| own.start < soups.end && soups.start < own.end) {
             let shared = own.start.max(soups.start)..own.end.min(soups.end);
             return Err(invalid!("soups {} to {} would be counted twice", shared.start, shared.end - 1));
@@ -170,22 +141,5 @@ impl Haul {
             is_adjacent
         });
         Ok(())
-    }
-
-    pub fn add_find(&mut self, apgcode: &str, find: Find) {
-        let mut total = self.objects.get(apgcode).copied();
-        find.add_to(&mut total);
-        self.objects.extend(total.map(|total| (apgcode.to_owned(), total)));
-    }
-
-    pub fn add_lifespan(&mut self, lifespan: Lifespan) {
-        self.longest_lived.push(lifespan);
-        sort_by_key(&mut self.longest_lived, |lifespan| (Reverse(lifespan.generations), lifespan.soup));
-        self.longest_lived.truncate(LISTED_LIFESPANS);
-    }
-
-    /// A soup that settles before this generation is not among the longest-lived.
-    pub(super) fn least_listed_lifespan(&self) -> u64 {
-        self.longest_lived.get(LISTED_LIFESPANS - 1).map_or(0, |last| last.generations)
     }
 }

@@ -1,53 +1,39 @@
 //! Runs many small soups, and takes the census of them all.
 //!
-//! An engine only brings a soup near its end. The same code then proves that it has settled and counts it, so the result
-//! does not depend on the engine, on the threads, or on how the soups are split up.
+//! The CPU proves that a soup has settled, and names its objects. A card counts only shapes that the CPU has named, and
+//! hands back any other soup. So the result does not depend on the engine, on the threads, or on how the soups are split up.
 
 mod file;
+mod gpu_feed;
+mod gpu_work;
 mod growth;
 mod haul;
+mod ledger;
 mod lifespans;
-mod ranking;
+mod run;
+mod saver;
 mod settling;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 pub use file::HaulFile;
-pub use haul::{Find, Haul, Lifespan, SearchSpec};
-use lifescope_core::error::{Error, Result, invalid};
-use lifescope_core::grid::SmallBitmaps;
-use lifescope_core::platform::parallel::Threads;
-use lifescope_core::platform::threads::{block_on, yield_now};
-use lifescope_core::rule::Effort;
-use lifescope_core::warning::{Warning, WarningKind};
-use lifescope_engine::cpu::SmallKernel;
-use lifescope_engine::gpu::{AshBatch, SoupRunner, SoupTiles};
-use lifescope_engine::{Backend, EngineKind, Pending};
-use worker::{HeadStart, Worker};
+pub use gpu_work::GpuWork;
+pub use haul::{Haul, SearchSpec};
+use lifescope_core::error::{Result, invalid};
+use lifescope_core::warning::Warning;
+use lifescope_engine::Backend;
+pub(crate) use run::search;
+pub use saver::HaulSaver;
+pub use tally::{Find, Lifespan};
 
 use crate::Context;
-use crate::census::Stepper;
 
 /// With fewer soups than this, opening a card or finding the best circuits takes longer than it saves.
 pub(crate) const MANY_SOUPS: u64 = 50_000;
-
-/// The threads work for this long between two reports.
-const SLICE: Duration = Duration::from_millis(100);
-/// Exact lifespans are worked out this often. The more soups they are chosen from, the fewer it takes.
-const RANKING_INTERVAL: Duration = Duration::from_secs(3);
-/// A thread takes this many soups at a time.
-const CHUNK: u64 = 8;
-/// The GPU runs one batch while the host counts another.
-const BATCHES_IN_FLIGHT: usize = 2;
-
-/// It is shown the soups done so far, about ten times a second. Returning an error ends the search.
-type OnSlice<'a> = &'a mut dyn FnMut(&Haul) -> Result<()>;
 
 /// What a search has come to.
 #[non_exhaustive]
@@ -62,14 +48,30 @@ pub struct SearchOutcome {
     pub engine: &'static str,
     /// The adapter or the processor of that engine.
     pub hardware: String,
-    /// The host spent this long on making and counting soups, and not on waiting for a GPU.
-    host_time: Duration,
+    /// The part that a card has taken. The CPU's other threads search beside it.
+    pub gpu: Option<GpuWork>,
+    threads: usize,
 }
 
 impl SearchOutcome {
+    fn new(haul: Haul, backend: &Backend) -> Self {
+        Self {
+            haul,
+            ending: Ok(()),
+            warnings: Vec::new(),
+            engine: backend.kind().name(),
+            hardware: backend.hardware(),
+            gpu: None,
+            threads: backend.cpu_options().threads.get(),
+        }
+    }
+
     /// Returns how fast the search would be if the GPU took no time.
     pub fn host_soups_per_second(&self) -> f64 {
-        self.haul.soups() as f64 / self.host_time.as_secs_f64().max(1e-9)
+        match self.gpu.filter(|gpu| gpu.soups() > 0) {
+            Some(gpu) => (self.threads as u64 * gpu.soups()) as f64 / gpu.host_time.as_secs_f64().max(1e-9),
+            None => self.haul.soups_per_second(),
+        }
     }
 }
 
@@ -82,154 +84,28 @@ impl Context {
         soups: Range<u64>,
         on_haul: &mut dyn FnMut(&Haul),
     ) -> Result<SearchOutcome> {
-        let count = soups.end.checked_sub(soups.start).ok_or_else(|| invalid!("the soups end before they begin"))?;
-        search(spec, soups, &self.search_backend(count)?, &mut |haul| {
-            on_haul(haul);
-            self.progress().report(haul.soups() as f64 / count as f64)
+        self.continue_search(Haul::new(spec.clone()), soups, &mut |so_far| {
+            on_haul(&so_far.haul);
+            Ok(())
         })
     }
-}
 
-fn search(spec: &SearchSpec, soups: Range<u64>, backend: &Backend, on_slice: OnSlice) -> Result<SearchOutcome> {
-    let rule = spec.rule.as_square().filter(|rule| rule.states() == 2).ok_or_else(|| {
-        invalid!("a search needs a rule with two states on the 3x3 square, such as B36/S23, and not {}", spec.rule)
-    })?;
-    let effort = if soups.end - soups.start < MANY_SOUPS { Effort::Quick } else { Effort::Thorough };
-    let cpu = backend.cpu_options();
-    let stepper = Stepper::new(&spec.rule)?;
-    let kernel = SmallKernel::new(cpu.isa, rule, effort);
-    let runner = block_on(backend.soup_runner(rule, effort))?;
-    let mut search = Search {
-        backend,
-        threads: Threads::new(cpu.threads)?,
-        workers: (0..cpu.threads.get()).map(|_| Worker::new(spec, &stepper, &kernel)).collect(),
-        haul: Haul::new(spec.clone()),
-        remaining: soups,
-        started: backend.clock().now(),
-        last_ranking: Duration::ZERO,
-        host_time: Duration::ZERO,
-    };
-    let mut ending = runner.map_or(Ok(()), |runner| search.run_on_gpu(runner, on_slice));
-    let gpu_failure = ending.clone().err().filter(|error| matches!(error, Error::Gpu(_)));
-    if ending.is_ok() || gpu_failure.is_some() {
-        ending = search.run_on_cpu(on_slice);
-    }
-    search.rank_lifespans();
-    let replaced = |error: Error| WarningKind::GpuReplaced.saying(format!("{error}. The CPU engine has taken over."));
-    Ok(SearchOutcome {
-        haul: search.haul,
-        ending,
-        warnings: Vec::from_iter(gpu_failure.map(replaced)),
-        engine: backend.kind().name(),
-        hardware: backend.hardware(),
-        host_time: search.host_time,
-    })
-}
-
-struct Search<'a> {
-    backend: &'a Backend,
-    threads: Threads,
-    /// There is one for each thread.
-    workers: Vec<Worker<'a>>,
-    haul: Haul,
-    remaining: Range<u64>,
-    started: Duration,
-    last_ranking: Duration,
-    host_time: Duration,
-}
-
-impl Search<'_> {
-    fn run_on_cpu(&mut self, on_slice: OnSlice) -> Result<()> {
-        let head_start = match self.backend.kind() {
-            EngineKind::Cpu | EngineKind::Gpu => HeadStart::None,
-            EngineKind::HashLife | EngineKind::Reference => HeadStart::Universe(self.backend),
-        };
-        while !self.remaining.is_empty() {
-            self.count_soups(self.remaining.end, head_start, self.backend.clock().now() + SLICE);
-            on_slice(&self.haul)?;
+    /// Runs those of the soups that `haul` lacks, and adds them to it. `on_report` is shown the outcome so far, about
+    /// ten times a second, and ends the search if it fails.
+    pub fn continue_search(
+        &self,
+        haul: Haul,
+        soups: Range<u64>,
+        on_report: &mut dyn FnMut(&SearchOutcome) -> Result<()>,
+    ) -> Result<SearchOutcome> {
+        if soups.end < soups.start {
+            return Err(invalid!("the soups end before they begin"));
         }
-        Ok(())
-    }
-
-    fn run_on_gpu(&mut self, mut runner: SoupRunner, on_slice: OnSlice) -> Result<()> {
-        let batch_size = runner.batch_size(self.haul.spec.symmetry.area()) as u64;
-        let mut in_flight: VecDeque<(Range<u64>, Pending<AshBatch>)> = VecDeque::new();
-        let mut next = self.remaining.start;
-        loop {
-            while in_flight.len() < BATCHES_IN_FLIGHT && next < self.remaining.end {
-                let soups = next..next.saturating_add(batch_size).min(self.remaining.end);
-                next = soups.end;
-                in_flight.push_back((soups.clone(), runner.start(&self.tiles_of(soups))?));
-            }
-            let Some((soups, batch)) = in_flight.pop_front() else { return Ok(()) };
-            let ash = block_on(batch)?;
-            // Under an explosive rule the host needs long for a batch, so this goes by slices too.
-            while self.remaining.start < soups.end {
-                let head_start = HeadStart::Gpu { ash: &ash, first_soup: soups.start };
-                self.count_soups(soups.end, head_start, self.backend.clock().now() + SLICE);
-                on_slice(&self.haul)?;
-            }
-        }
-    }
-
-    fn tiles_of(&mut self, soups: Range<u64>) -> SoupTiles {
-        let spec = &self.haul.spec;
-        let started = self.backend.clock().now();
-        let make_part = |part: Range<u64>| {
-            let mut tiles = SoupTiles::default();
-            let mut cells = SmallBitmaps::default();
-            for soup in part {
-                spec.make_soup(soup, &mut cells);
-                tiles.push(&cells, spec.symmetry.area());
-            }
-            tiles
-        };
-        let length = (soups.end - soups.start).div_ceil(self.threads.count() as u64);
-        let parts =
-            soups.clone().step_by(length as usize).map(|start| start..soups.end.min(start.saturating_add(length)));
-        let tiles = self.threads.map(parts, make_part).into_iter().reduce(SoupTiles::joined).unwrap_or_default();
-        self.host_time += self.backend.clock().since(started);
-        tiles
-    }
-
-    /// Counts the next soups, up to `end` or until the `deadline`, and adds them to the haul.
-    fn count_soups(&mut self, end: u64, head_start: HeadStart, deadline: Duration) {
-        let clock = self.backend.clock();
-        let started = clock.now();
-        let first = self.remaining.start;
-        let next = AtomicU64::new(first);
-        let chunk_from = |start: u64| start..start.saturating_add(CHUNK).min(end);
-        let work = |worker: &mut Worker| {
-            // Every chunk that is taken gets finished, so the soups done have no gaps.
-            while let Ok(start) = next
-                .try_update(Ordering::Relaxed, Ordering::Relaxed, |start| (start < end).then(|| chunk_from(start).end))
-            {
-                for soup in chunk_from(start) {
-                    worker.count_soup(soup, head_start);
-                    yield_now();
-                }
-                if clock.now() >= deadline {
-                    break;
-                }
-            }
-        };
-        self.threads.map(self.workers.iter_mut(), work);
-        self.host_time += clock.since(started);
-
-        self.remaining.start = next.into_inner();
-        self.haul.add_range(first..self.remaining.start).expect("no soup is taken twice");
-        for worker in &mut self.workers {
-            worker.hand_over(&mut self.haul);
-        }
-        self.haul.time = clock.since(self.started);
-        if self.haul.time > self.last_ranking + RANKING_INTERVAL {
-            self.rank_lifespans();
-        }
-    }
-
-    fn rank_lifespans(&mut self) {
-        ranking::rank(&self.threads, &mut self.workers, &mut self.haul);
-        self.haul.time = self.backend.clock().since(self.started);
-        self.last_ranking = self.haul.time;
+        let count = haul.missing(soups.clone()).iter().map(|gap| gap.end - gap.start).sum();
+        let earlier = haul.soups();
+        search(haul, soups, &self.search_backend(count)?, &mut |so_far| {
+            on_report(so_far)?;
+            self.progress().report((so_far.haul.soups() - earlier) as f64 / count as f64)
+        })
     }
 }

@@ -1,16 +1,15 @@
 //! What the cases of the self-test do to a universe.
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use lifescope_core::error::Result;
-use lifescope_core::grid::{Cells, Frame, Point, Rect, Run, Seed, SmallBitmaps, Soup, SoupSymmetry, Topology};
-use lifescope_core::platform::threads::block_on;
-use lifescope_core::rule::Effort;
-use lifescope_engine::gpu::SoupTiles;
+use lifescope_core::grid::{Cells, Frame, Point, Rect, Run, Soup, SoupSymmetry};
 use lifescope_engine::{Backend, Ink, Layer, Sampling, StepRequest, Universe};
 use lifescope_formats::Pattern;
 
 use super::comparison::{Checked, Failure, SideBySide};
+use crate::search::{Haul, SearchSpec, search};
 
 /// A soup on the open plane covers this, which is two tiles each way.
 const OPEN_SOUP: Rect = Rect::new(-20, 200, 130, 80);
@@ -129,42 +128,30 @@ pub(super) fn populations(engines: &mut SideBySide) -> Checked {
     Ok(())
 }
 
-/// Runs the kernel of a search, and steps each soup that it hands back to the same generation on the CPU engine.
+/// Runs a search, in which the card must count most soups itself, and compares its result with the CPU's.
 pub(super) fn soups(engines: &mut SideBySide) -> Checked {
-    const SOUPS: usize = 48;
+    const FIRST_SOUPS: u64 = 300;
+    const SOUPS: u64 = 600;
     let fail = |message: String| Err(Failure { message, wrong_cell: None });
-    let rule = engines.tested.rule();
-    let square_rule = rule.as_square().expect("the cases have such rules");
-    let runner = block_on(engines.tested.backend().soup_runner(square_rule, Effort::Quick))?;
-    let mut runner = runner.expect("the GPU engine is being tested");
-    // The second batch finds the tiles as the first has left them.
-    for symmetry in [SoupSymmetry::NONE, "C2_4".parse()?] {
-        let seeds = Vec::from_iter((0..SOUPS).map(|soup| Seed { text: format!("selftest_{soup}"), symmetry }));
-        let mut tiles = SoupTiles::default();
-        for seed in &seeds {
-            tiles.push(&seed.soup(), symmetry.area());
-        }
-        let ash = block_on(runner.start(&tiles)?)?;
-        let mut cells = SmallBitmaps::default();
-        let mut handed_back = 0;
-        for (index, seed) in seeds.iter().enumerate() {
-            let Some(generation) = ash.copy_to(index, &mut cells).filter(|&generation| generation > 0) else {
-                continue;
-            };
-            handed_back += 1;
-            let mut witness = Universe::new(&Backend::cpu(), Topology::OPEN, rule)?;
-            witness.insert(&seed.soup().to_bits().into())?;
-            witness.advance(generation)?;
-            if witness.read(Rect::EVERYTHING)? != cells.to_bits().into() {
-                return fail(format!(
-                    "in generation {generation}, {} in {symmetry} differs from the cpu engine's",
-                    seed.text
-                ));
-            }
-        }
-        if 4 * handed_back < 3 * SOUPS {
-            return fail(format!("only {handed_back} of {SOUPS} soups in {symmetry} were handed back"));
-        }
+    // No other thread is to take soups from the card.
+    let gpu = engines.tested.backend().clone().with_threads(NonZeroUsize::MIN);
+    let spec =
+        SearchSpec { root: "selftest_".into(), symmetry: SoupSymmetry::NONE, rule: engines.tested.rule().clone() };
+    let run = |haul: Haul, end: u64, backend: &Backend| search(haul, 0..end, backend, &mut |_| Ok(()));
+    // The card counts only the kinds whose first soups are known.
+    let first = run(Haul::new(spec), FIRST_SOUPS, &Backend::cpu())?.haul;
+    let expected = run(first.clone(), FIRST_SOUPS + SOUPS, &Backend::cpu())?.haul;
+    let mut found = run(first, FIRST_SOUPS + SOUPS, &gpu)?;
+    if let Some(warning) = found.warnings.pop() {
+        return fail(warning.message);
+    }
+    found.haul.time = expected.time;
+    if found.haul != expected {
+        return fail(format!("the census of {SOUPS} soups differs from the cpu engine's"));
+    }
+    let handed_back = found.gpu.map_or(SOUPS, |gpu| gpu.handed_back());
+    if 4 * handed_back > 3 * SOUPS {
+        return fail(format!("{handed_back} of {SOUPS} soups were handed back"));
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use bytemuck::{Pod, Zeroable};
 use wasm_bindgen::prelude::*;
@@ -24,6 +25,11 @@ pub fn processor_name() -> &'static str {
 pub fn available_memory() -> u64 {
     let gibibytes = DEVICE_GIBIBYTES.with(|told| told.unwrap_or(MAX_GIBIBYTES).min(MAX_GIBIBYTES));
     (gibibytes / 3.0 * f64::from(1 << 30)) as u64
+}
+
+/// A browser does not tell the processor time of a thread.
+pub fn thread_time() -> Option<Duration> {
+    None
 }
 
 /// Returns a number that no other open page is likely to have.

@@ -1,6 +1,7 @@
 //! What this machine has to offer: its processor's name, and the memory that the process may use.
 
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use memmap2::MmapMut;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
@@ -25,6 +26,14 @@ pub fn available_memory() -> u64 {
 /// Returns a number that no other running copy of the program has.
 pub fn instance_number() -> u32 {
     std::process::id()
+}
+
+/// Returns the processor time that this thread has used, where the system tells.
+pub fn thread_time() -> Option<Duration> {
+    #[cfg(target_os = "linux")]
+    return rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().ok();
+    #[cfg(not(target_os = "linux"))]
+    None
 }
 
 /// A slab is zeroed memory that is aligned for any vector, and costs nothing until it is written.

@@ -1,0 +1,55 @@
+//! Keeps the result of a running search in a file, from which the search can go on after any kind of stop.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use lifescope_core::error::{Error, Result, invalid};
+use lifescope_core::files::Destination;
+use lifescope_core::platform::fs::metadata;
+use lifescope_core::platform::writing::check_writable;
+
+use super::{Haul, HaulFile, SearchOutcome, SearchSpec};
+
+/// The time between two saves doubles from the one to the other, so that a short search loses little too.
+const FIRST_INTERVAL: Duration = Duration::from_millis(250);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(10);
+
+/// Writes the result of a search to a file as it goes. The file always holds a whole result.
+pub struct HaulSaver {
+    path: PathBuf,
+    /// This is by the haul's own time.
+    next_save: Duration,
+    interval: Duration,
+}
+
+impl HaulSaver {
+    /// Also returns the haul to go on from, which is empty if there is no such file yet. Fails if the file cannot be
+    /// written, or holds anything but a result of this search.
+    pub fn open(path: impl Into<PathBuf>, spec: &SearchSpec) -> Result<(Self, Haul)> {
+        let path = path.into();
+        let name = path.display();
+        let destination = check_writable(&path).map_err(|error| Error::cannot_write(&path, &error))?;
+        if !matches!(destination, Destination::File(_)) {
+            return Err(invalid!("{name} is no ordinary file, so a search could not go on from it"));
+        }
+        let is_new = metadata(&path).map_or(true, |metadata| metadata.len() == 0);
+        let haul = if is_new { Haul::new(spec.clone()) } else { Haul::open(&path)? };
+        haul.check_is_of(spec).map_err(|cause| invalid!("cannot go on from {name}: {cause}"))?;
+        Ok((Self { path, next_save: haul.time, interval: FIRST_INTERVAL }, haul))
+    }
+
+    /// Writes the file if it is time to, which is at least every ten seconds.
+    pub fn save_if_due(&mut self, so_far: &SearchOutcome) -> Result<()> {
+        if so_far.haul.time < self.next_save {
+            return Ok(());
+        }
+        self.next_save = so_far.haul.time.saturating_add(self.interval);
+        self.interval = (2 * self.interval).min(LONGEST_INTERVAL);
+        self.save(so_far)
+    }
+
+    /// Writes the file now.
+    pub fn save(&self, outcome: &SearchOutcome) -> Result<()> {
+        HaulFile::new(&outcome.haul, Some(outcome)).save(&self.path)
+    }
+}
