@@ -9,20 +9,12 @@ const CENSUS_THREADS = u32(DIRECTORY_SIDE);
 const COUNT = 0xffffffffu;
 const WAIT = 0xfffffffeu;
 
-var<workgroup> announcement: u32;
+var<workgroup> verdict: u32;
 var<workgroup> occupied_tiles: atomic<u32>;
 var<workgroup> records_filled: atomic<u32>;
 
 var<private> census_thread: u32;
 var<private> census_extent: Area;
-
-// Gives every thread the first one's value. This is also a barrier.
-fn announced(value: u32) -> u32 {
-    if census_thread == 0u {
-        announcement = value;
-    }
-    return workgroupUniformLoad(&announcement);
-}
 
 fn extent_size() -> u32 {
     let size = max(census_extent.end - census_extent.start, vec2i(0));
@@ -43,6 +35,16 @@ fn has_cells(tile: vec2i) -> bool {
     var cells = Row();
     cells |= tiles[find(tile, side)][PART]; // unroll PART
     return any_of(cells) != 0u;
+}
+
+fn survey_tiles(needs_envelope: bool) {
+    for (var index = census_thread; index < extent_size(); index += CENSUS_THREADS) {
+        let tile = nth_tile(index);
+        atomicAdd(&occupied_tiles, u32(has_cells(tile)));
+        if needs_envelope && is_present(tile) {
+            store_envelope(tile);
+        }
+    }
 }
 
 fn note_all_shapes() {
@@ -74,7 +76,8 @@ fn reserve_records() -> u32 {
 // Fills in the next record but for its lines, and gives its index.
 fn begin_record(first: u32, corner: vec2i) -> u32 {
     let index = first + atomicAdd(&records_filled, 1u);
-    outbox[index] = Record(places[place].batch, places[place].soup, places[place].generation, corner.x, corner.y, array<u32, SIDE>());
+    let owner = &places[place];
+    outbox[index] = Record((*owner).batch, (*owner).soup, (*owner).generation, corner.x, corner.y, array<u32, SIDE>());
     return index;
 }
 
@@ -141,20 +144,14 @@ fn check_that_loops_work() {
 @compute @workgroup_size(CENSUS_THREADS)
 fn take_census(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) workgroup: vec3u) {
     census_thread = thread;
-    if workgroup.x >= announced(atomicLoad(&status.ended_count)) {
-        return;
-    }
-    enter(lists.ended_places[workgroup.x]);
-    census_extent = places[place].extent;
-    let may_be_counted = places[place].stage == SETTLED && places[place].busy_until < orders.notable_lifespan;
-    for (var index = thread; index < extent_size(); index += CENSUS_THREADS) {
-        let tile = nth_tile(index);
-        if is_present(tile) {
-            atomicAdd(&occupied_tiles, u32(has_cells(tile)));
-            if may_be_counted {
-                store_envelope(tile);
-            }
-        }
+    // A workgroup with no soup does not leave early, since some compilers refuse a barrier after that.
+    let has_a_soup = workgroup.x < atomicLoad(&status.ended_count);
+    var may_be_counted = false;
+    if has_a_soup {
+        enter(lists.ended_places[workgroup.x]);
+        census_extent = places[place].extent;
+        may_be_counted = places[place].stage == SETTLED && places[place].busy_until < orders.notable_lifespan;
+        survey_tiles(may_be_counted);
     }
     storageBarrier();
     if may_be_counted {
@@ -162,18 +159,19 @@ fn take_census(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_
     }
     storageBarrier();
     workgroupBarrier();
-
-    var verdict = COUNT;
-    if thread == 0u && (!may_be_counted || atomicLoad(&doubts) != 0u) {
-        verdict = reserve_records();
+    if has_a_soup && thread == 0u {
+        verdict = COUNT;
+        if !may_be_counted || atomicLoad(&doubts) != 0u {
+            verdict = reserve_records();
+        }
     }
-    verdict = announced(verdict);
-    if verdict == COUNT {
-        count_shapes();
-    } else if verdict != WAIT {
-        hand_back(verdict);
-    }
-    if verdict != WAIT {
+    workgroupBarrier();
+    if has_a_soup && verdict != WAIT {
+        if verdict == COUNT {
+            count_shapes();
+        } else {
+            hand_back(verdict);
+        }
         vacate();
     }
     check_that_loops_work();

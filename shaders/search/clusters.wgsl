@@ -55,7 +55,7 @@ fn note_shape(shape: Shape) {
 // Gives the part of `envelope` that is linked to a cell. The first and the last band are left out.
 fn flooded(envelope: Window, cell: vec2i) -> Window {
     var cluster: Window;
-    cluster[cell.y / 4][cell.y % 4] = 1u << u32(cell.x);
+    cluster[cell.y / 4] = mask_of(Area(cell, cell + 1), vec2i(0, cell.y & ~3));
     loop {
         var grown_by = Row();
         for (var band = 1; band < 7; band++) {
@@ -110,7 +110,7 @@ fn note_clusters_in(tile: vec2i) {
         while any_of(firsts) != 0u && atomicLoad(&doubts) == 0u {
             let line = firstTrailingBit(any_of(min(firsts, Row(1u)) << Row(0u, 1u, 2u, 3u)));
             note_cluster_from(corner + vec2i(i32(firstTrailingBit(firsts[line])), y + i32(line)));
-            firsts[line] &= firsts[line] - 1u;
+            firsts = select(firsts, firsts & (firsts - 1u), Row(0u, 1u, 2u, 3u) == Row(line));
         }
         above = rows;
     }

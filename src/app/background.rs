@@ -10,7 +10,7 @@ use lifescope_core::progress::Progress;
 use lifescope_core::rule::Rule;
 use lifescope_simulator::Context;
 use lifescope_simulator::bench::Plan;
-use lifescope_simulator::search::SearchSpec;
+use lifescope_simulator::search::{Haul, SearchOutcome};
 use lifescope_window::state::{Action, Comparing, Experiment, Experimenting, Job};
 
 use super::mailbox::Mailbox;
@@ -36,6 +36,7 @@ impl BackgroundThread {
         Self::start(context.clone().with_progress(progress), move |context| {
             let mut plan = Plan::new(context);
             plan.rule = rule;
+            plan.times_the_search = true;
             let ending = plan.run(|report| post(Comparing::Results(report.clone())));
             post(Comparing::Ended(failure_of(ending)));
         })
@@ -53,7 +54,7 @@ impl BackgroundThread {
         };
         Self::start(context.clone().in_background().with_progress(progress), move |context| {
             let ending = match job {
-                Job::Search { spec, soups } => run_search(context, &spec, soups, &post),
+                Job::Search { haul, soups } => run_search(context, Arc::unwrap_or_clone(haul), soups, &post),
                 Job::Sweep(sweep) => sweep.run(context, &mut |row| post(Experimenting::Swept(row))),
             };
             post(Experimenting::Ended(experiment, failure_of(ending)));
@@ -89,15 +90,16 @@ fn in_steps_of(step: f64, show: impl Fn(f64) + Send + Sync + 'static) -> Progres
     })
 }
 
-fn run_search(context: &Context, spec: &SearchSpec, soups: Range<u64>, post: &dyn Fn(Experimenting)) -> Result<()> {
+fn run_search(context: &Context, haul: Haul, soups: Range<u64>, post: &dyn Fn(Experimenting)) -> Result<()> {
     let total = (soups.end - soups.start) as f64;
     let mut next_report = Duration::ZERO;
-    let outcome = context.search(spec, soups, &mut |haul| {
+    let outcome = context.continue_search(haul, soups, &mut |SearchOutcome { haul, .. }| {
         if haul.time >= next_report {
-            next_report = haul.time + REPORT_INTERVAL;
+            next_report = haul.time.saturating_add(REPORT_INTERVAL);
             post(Experimenting::Hauled(Arc::new(haul.clone())));
             post(Experimenting::Progress(Experiment::Search, haul.soups() as f64 / total));
         }
+        Ok(())
     })?;
     post(Experimenting::Hauled(Arc::new(outcome.haul)));
     match outcome.warnings.into_iter().next() {

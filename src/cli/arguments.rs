@@ -96,6 +96,9 @@ pub(super) enum Command {
         /// The maker of the card
         #[arg(long, value_parser = one_of(VENDORS), default_value = "amd")]
         vendor: Vendor,
+        /// Print the kernels of a soup search instead
+        #[arg(long)]
+        search: bool,
     },
 }
 

@@ -21,6 +21,7 @@ pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
     plan.rule = rule;
     if size.is_empty() {
         plan.add_size_that_fills_the_card();
+        plan.times_the_search = true;
     } else {
         plan.sizes = size;
     }

@@ -7,11 +7,12 @@ use lifescope_core::grid::Point;
 use lifescope_core::text::{grouped, share_of};
 use lifescope_simulator::Simulator;
 use lifescope_simulator::census::{Inventory, KindCount, is_rare, name_of};
+use lifescope_simulator::export::write_csv;
 use serde_json::{Value, json};
 
 use super::census_arguments::CensusArguments;
 use super::destinations::{Output, settle_destinations};
-use super::output::{json_line, labelled, table, warn_of, write_csv};
+use super::output::{json_line, labelled, table, warn_of};
 use super::progress::{catch_interrupts, context_for, load, with_progress};
 use super::report::StabilityResult;
 use super::run::look_for_repetition;

@@ -27,6 +27,7 @@ use std::process::ExitCode;
 use arguments::{Command, TronArguments, WindowArguments};
 use lifescope_core::error::{Error, Result};
 use lifescope_graphics::gpu;
+use lifescope_simulator::search::search_shader;
 use lifescope_simulator::{EngineChoice, step_shader};
 use lifescope_window::tron::Arena;
 use output::{print, warn};
@@ -52,7 +53,10 @@ pub fn main() -> ExitCode {
         Some(Command::Bench(arguments)) => bench::bench(arguments),
         Some(Command::Selftest { adapter, json }) => selftest::selftest(adapter, json),
         Some(Command::Adapters) => adapters(),
-        Some(Command::Shader { rule, vendor }) => print(&step_shader(vendor, &rule)),
+        Some(Command::Shader { rule, vendor, search: false }) => print(&step_shader(vendor, &rule)),
+        Some(Command::Shader { rule, vendor, search: true }) => {
+            search_shader(vendor, rule).and_then(|source| print(&source))
+        }
         None => window(arguments.window, None),
     };
     match outcome {

@@ -1,11 +1,9 @@
 //! Printing, and the forms that several commands share.
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Mutex;
 
 use lifescope_core::error::{Error, Result};
-use lifescope_core::files::write_atomically;
 use lifescope_core::grid::Rect;
 use lifescope_core::platform::threads::lock;
 use lifescope_core::warning::Warning;
@@ -78,17 +76,6 @@ pub(super) fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]], numbers: u
         text.push('\n');
     }
     text
-}
-
-/// Writes a CSV file whose first row is its heading.
-pub(super) fn write_csv<const COLUMNS: usize>(path: &Path, rows: &[[String; COLUMNS]]) -> Result<()> {
-    write_atomically(path, |file| {
-        let mut writer = csv::Writer::from_writer(file);
-        for row in rows {
-            writer.write_record(row).map_err(io::Error::from)?;
-        }
-        Ok(writer.flush()?)
-    })
 }
 
 pub(super) fn bounds_as_text(bounds: Option<Rect>) -> String {

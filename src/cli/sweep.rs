@@ -10,12 +10,13 @@ use lifescope_core::rule::Rule;
 use lifescope_core::text::{grouped, parse_share};
 use lifescope_core::warning::WarningKind;
 use lifescope_simulator::EngineOptions;
+use lifescope_simulator::export::write_csv;
 use lifescope_simulator::measure::{Spread, Sweep, SweepRow};
 use lifescope_simulator::source::Source;
 use serde_json::json;
 
 use super::destinations::{Output, settle_destinations};
-use super::output::{json_line, table, warn_of, write_csv};
+use super::output::{json_line, table, warn_of};
 use super::progress::{catch_interrupts, context_for, with_progress};
 use super::values::{find_rule, parse_count, parse_size, parse_threads};
 

@@ -13,9 +13,9 @@ const ROW_HEIGHT: f32 = 22.0;
 
 pub(super) fn show(context: &Context, state: &State, chooser: &Chooser, name: &mut String, actions: &mut Actions) {
     let verb = match chooser.purpose {
-        Purpose::Open => "Open file",
-        Purpose::Save => "Save file",
-        Purpose::Curve | Purpose::Picture => "Export",
+        Purpose::Open | Purpose::OpenSearch => "Open file",
+        Purpose::Save | Purpose::SaveSearch => "Save file",
+        Purpose::Curve | Purpose::Picture | Purpose::Kinds(_) => "Export",
         Purpose::Film => "Record",
     };
     let frame = Frame::popup(&context.global_style()).inner_margin(18);
@@ -64,7 +64,7 @@ fn pick(path: impl AsRef<Path>) -> Action {
 
 /// When opening, what has been typed narrows the list.
 fn listing(ui: &mut Ui, chooser: &Chooser, name: &mut String, actions: &mut Actions) {
-    let filter = if chooser.purpose == Purpose::Open && !name.contains(std::path::is_separator) {
+    let filter = if chooser.purpose.opens() && !name.contains(std::path::is_separator) {
         name.to_lowercase()
     } else {
         String::new()
@@ -98,7 +98,7 @@ fn entry_row(ui: &mut Ui, entry: &Entry, purpose: Purpose, name: &mut String, ac
     if !ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), row).clicked() {
         return;
     }
-    if entry.is_folder || purpose == Purpose::Open {
+    if entry.is_folder || purpose.opens() {
         actions.push(pick(Path::new(".").join(&entry.name)));
     } else {
         *name = text.into();

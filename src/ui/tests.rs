@@ -8,10 +8,12 @@ use lifescope_formats::Preset;
 use lifescope_simulator::bench::{Plan, Report};
 use lifescope_simulator::census::KindCount;
 use lifescope_simulator::edit::Edit;
+use lifescope_simulator::search::Haul;
 use lifescope_simulator::source::{Source, SourceKind};
 use lifescope_simulator::{EngineChoice, EngineOptions};
 use lifescope_window::simulation::{Command, ObjectCensus, Reply};
-use lifescope_window::state::{Effect, Experiment, Navigation, update};
+use lifescope_window::state::{Effect, Experiment, Experimenting, Job, Navigation, update};
+use lifescope_window::storage::{FileReply, FileRequest};
 
 use super::*;
 
@@ -228,8 +230,53 @@ fn a_census_is_sorted_and_each_click_on_a_kind_flies_to_the_next() {
     let is_block_first =
         |window: &Harness<App>| window.get_by_label("block").rect().top() < window.get_by_label("glider").rect().top();
     assert!(is_block_first(&window));
-    click(&mut window, "Commonest");
-    assert!(!is_block_first(&window));
+    for (order, expected) in
+        [("Most", false), ("Fewest", true), ("Rarest", false), ("Largest", false), ("A to Z", true)]
+    {
+        click(&mut window, order);
+        assert_eq!(is_block_first(&window), expected, "{order}");
+    }
+    click(&mut window, "Ships");
+    assert!(window.query_by_label("block").is_none());
+
+    let mut from_menu = |entry: &str| {
+        window.get_by_label("glider").click_secondary();
+        window.run();
+        window.get_by_label(entry).click();
+        window.run();
+        std::mem::take(&mut window.state_mut().1)
+    };
+    assert!(from_menu("Copy apgcode").contains(&Effect::WriteClipboard("xq4_153".into())));
+    let rle = "x = 3, y = 3, rule = B3/S23\n3o$2bo$bo!\n";
+    assert!(from_menu("Copy as RLE").contains(&Effect::WriteClipboard(rle.into())));
+    assert!(from_menu("Open it alone").iter().any(|effect| matches!(effect, Effect::Simulate(Command::Load { .. }))));
+}
+
+#[test]
+fn a_saved_search_is_continued_and_kept_in_its_file_until_another_starts() {
+    let mut window = window(1280.0, 800.0);
+    let saved = Haul::open("tests/fixtures/search-2.json").unwrap();
+    let reply = FileReply::OpenedSearch(saved.clone().into(), "mine.json".into());
+    update(&mut window.state_mut().0, Action::FileReply(reply));
+    window.run();
+    window.get_by_label("Continue").click();
+    window.run();
+    let job = Job::Search { haul: saved.clone().into(), soups: 0..u64::MAX };
+    assert!(window.state().1.contains(&Effect::StartExperiment(job)));
+
+    let mut saves_after = |event: Experimenting| {
+        let effects = update(&mut window.state_mut().0, Action::Experiment(event));
+        effects.iter().any(|effect| matches!(effect, Effect::FileRequest(FileRequest::SaveSearch { .. })))
+    };
+    let after = |seconds: u64| {
+        let mut haul = saved.clone();
+        haul.time += std::time::Duration::from_secs(seconds);
+        Experimenting::Hauled(haul.into())
+    };
+    let ended = || Experimenting::Ended(Experiment::Search, None);
+    let events =
+        [after(5), after(11), after(12), ended(), Experimenting::Start(Experiment::Search), after(99), ended()];
+    assert_eq!(events.map(&mut saves_after), [false, true, false, true, false, false, false]);
 }
 
 #[test]

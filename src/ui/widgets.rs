@@ -195,7 +195,10 @@ pub(super) fn start_or_stop(ui: &mut Ui, state: &State, experiment: Experiment, 
     ui.horizontal(|ui| match state.experiments.progress(experiment) {
         Some(share) => {
             ui.button(format!("Stop {name}")).emits(actions, Action::Experiment(Experimenting::Stop(experiment)));
-            ui.add(ProgressBar::new(share as f32).show_percentage());
+            // Work with no end has no share to show.
+            if share > 1e-9 {
+                ui.add(ProgressBar::new(share as f32).show_percentage());
+            }
         }
         None => {
             primary(ui, &format!("Start {name}")).emits(actions, Action::Experiment(Experimenting::Start(experiment)))

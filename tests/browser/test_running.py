@@ -6,7 +6,7 @@ import time
 
 from PIL import Image
 
-from visit import NEITHER, ROOT, WEBGL, WEBGPU, Visit, address, native
+from visit import NEITHER, WEBGL, WEBGPU, Visit, address, native, native_text
 
 EMPTY = "#v=1&rle=x=0,y=0%0A!&view=0_0_60x40&live=ff00ff"
 MAGENTA = (255, 0, 255)
@@ -110,11 +110,11 @@ class WithWebGpu(Everywhere, Visit):
         tab.page.evaluate("() => devices.forEach((device) => device.destroy())")
 
     def test_the_browser_accepts_the_kernel_of_a_search(self):
-        # On a software adapter the page searches on the CPU, so this compiles the kernel with a stand-in for a rule.
-        rule = "fn fates(odd: bool, above: u32, rows: Row, below: u32) -> Row { return rows; }"
+        # On a software adapter the page searches on the CPU, so this compiles what a card would get.
+        kernels = native_text("shader", "--search")
         tab = self.browse()
         tab.page.goto(address() + "style.css")
-        self.assertEqual(tab.page.evaluate(COMPILE, (ROOT / "shaders/search/soups.wgsl").read_text() + rule), [])
+        self.assertEqual(tab.page.evaluate(COMPILE, kernels), [])
 
 
 class WithoutWebGpu(Everywhere, Visit):

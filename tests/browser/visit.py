@@ -62,10 +62,15 @@ def chromium(*flags):
     return playwright().chromium.launch(executable_path=program, args=flags)
 
 
+def native_text(*arguments):
+    """Returns what the native program prints."""
+    command = [ROOT / "target/debug/lifescope", *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
 def native(*arguments):
     """Returns what the native program prints as JSON."""
-    command = [ROOT / "target/debug/lifescope", *map(str, arguments), "--json"]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    return json.loads(native_text(*arguments, "--json"))
 
 
 class Tab:

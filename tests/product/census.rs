@@ -1,6 +1,4 @@
-//! `census`, `search`, `merge` and `sweep`, as a script would use them.
-
-use std::fs;
+//! `census` and `sweep`, as a script would use them.
 
 use serde_json::json;
 
@@ -12,12 +10,6 @@ const ASH: &str = "#CXRLE Pos=0,0\nx = 43, y = 43\n2ob2o35b3o$2ob2o39$bo39b2o$2b
 fn counts(result: &Value) -> Vec<(&str, u64)> {
     let objects = result["objects"].as_array().unwrap().iter();
     objects.map(|object| (object["apgcode"].as_str().unwrap(), object["count"].as_u64().unwrap())).collect()
-}
-
-fn complaint(command: &mut Command, input: &str) -> String {
-    let output = with_input(command, input);
-    assert!(!output.status.success());
-    String::from_utf8(output.stderr).unwrap()
 }
 
 #[test]
@@ -50,54 +42,6 @@ fn a_pulsar_that_is_still_taking_shape_when_the_population_repeats_is_counted() 
     let census = json(&mut lifescope("census --search-seed lifescope_1499 --until-stable"), "");
     assert!(census["objects"].as_array().unwrap().iter().any(|object| object["name"] == "pulsar"), "{census}");
     assert_eq!(census["unsettled"]["cells"], 0);
-}
-
-#[test]
-fn the_parts_of_a_search_merge_into_the_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let search = |options: &str| json(&mut lifescope(&format!("search --root lifescope_ {options}")), "");
-    let merge = |files: &str| {
-        let mut command = lifescope(&format!("merge {files}"));
-        command.current_dir(&folder);
-        command
-    };
-    // The first part was saved by an earlier version.
-    fs::copy("tests/fixtures/search-1.json", folder.path().join("a.json")).unwrap();
-    fs::write(folder.path().join("b.json"), search("--first 20 --soups 180 --threads 1").to_string()).unwrap();
-    fs::write(folder.path().join("c.json"), search("--first 20 --soups 1 --symmetry D8_1").to_string()).unwrap();
-    fs::write(folder.path().join("d.json"), "{}").unwrap();
-
-    let whole = search("--soups 200 --threads 3");
-    let merged = json(&mut merge("b.json a.json"), "");
-    for key in ["soups", "ranges", "objects", "unsettled", "longest_lived"] {
-        assert_eq!(merged[key], whole[key], "{key}");
-    }
-    for (files, cause) in [("a.json a.json", "twice"), ("a.json c.json", "D8_1"), ("d.json", "search --json")] {
-        let message = complaint(&mut merge(files), "");
-        assert!(message.contains(cause), "{message}");
-    }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn an_interrupted_search_delivers_the_soups_done_and_says_where_to_go_on() {
-    let mut endless = lifescope("search --root a --first 7 --soups 1e12 --engine cpu --json");
-    let child = endless.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let ticks_used = || {
-        let status = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
-        status.split(' ').nth(13).unwrap().parse::<u64>().unwrap()
-    };
-    while ticks_used() < 100 {
-        std::thread::sleep(std::time::Duration::from_millis(50));
-    }
-    Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
-    let output = child.wait_with_output().unwrap();
-    let part: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let done = part["soups"].as_u64().unwrap();
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert!(output.status.code() == Some(130) && message.contains(&format!("--first {} ", 7 + done)), "{message}");
-    let again = json(&mut lifescope(&format!("search --root a --first 7 --soups {done} --engine cpu")), "");
-    assert_eq!(part["objects"], again["objects"]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod published;
 mod reading;
 mod rule_files;
 mod saving;
+mod search;
 mod trees;
 #[cfg(target_os = "linux")]
 mod window;
@@ -42,4 +43,10 @@ fn json(command: &mut Command, input: &str) -> Value {
     let output = with_input(command.arg("--json"), input);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn complaint(command: &mut Command, input: &str) -> String {
+    let output = with_input(command, input);
+    assert!(!output.status.success());
+    String::from_utf8(output.stderr).unwrap()
 }

@@ -233,14 +233,8 @@ impl Backend {
     /// Returns what runs a search of so many soups on its GPU, if it has one.
     pub async fn soup_runner(&self, search: SoupSearch<'_>, soups: u64) -> Result<Option<SoupRunner>> {
         let Choice::Gpu(gpu, variant) = &self.choice else { return Ok(None) };
-        let capacity = SoupCapacity::fitting(gpu, *variant, soups, self.memory_for_cells().room() / 2);
-        self.soup_runner_with(search, capacity).await
-    }
-
-    /// Does the same with a chosen capacity.
-    pub async fn soup_runner_with(&self, search: SoupSearch<'_>, capacity: SoupCapacity) -> Result<Option<SoupRunner>> {
-        let Choice::Gpu(gpu, variant) = &self.choice else { return Ok(None) };
         let memory = self.memory_for_cells();
+        let capacity = SoupCapacity::fitting(gpu, *variant, soups, memory.room() / 2);
         SoupRunner::new(gpu.clone(), *variant, search, capacity, memory, self.clock().clone()).await.map(Some)
     }
 

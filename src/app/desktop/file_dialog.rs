@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use lifescope_window::state::{Action, Choosing, FileQuestion, Purpose};
+use lifescope_window::state::{Action, Choosing, FileQuestion};
 use rfd::AsyncFileDialog;
 use winit::window::Window;
 
@@ -28,7 +28,7 @@ pub(in crate::app) fn ask_for_file(question: FileQuestion, window: &Window, mail
     }
     // macOS wants the dialog made on this thread, and only the waiting done on another.
     let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> =
-        if purpose == Purpose::Open { Box::pin(dialog.pick_file()) } else { Box::pin(dialog.save_file()) };
+        if purpose.opens() { Box::pin(dialog.pick_file()) } else { Box::pin(dialog.save_file()) };
     let asked = Instant::now();
     std::thread::spawn(move || {
         mailbox.post(Action::Choose(match pollster::block_on(answer) {

@@ -3,10 +3,9 @@
 use egui::Ui;
 use lifescope_core::grid::Rect;
 use lifescope_core::text::grouped;
-use lifescope_simulator::census::KindCount;
-use lifescope_window::state::{Action, Counting, Navigation, State};
+use lifescope_window::state::{Action, Counting, KindList, KindRow, Navigation, State};
 
-use super::kinds::{self, Kind};
+use super::kinds;
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, note, primary, section};
 
@@ -34,17 +33,13 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if let Some(cell) = census.first_unsettled {
         ui.button("Show the unsettled").emits(actions, Action::Navigate(Navigation::FlyTo(Rect::spanning(cell, cell))));
     }
-    let remark_on = |kind: &KindCount| {
-        let visit = state.document.objects.visit.as_ref().filter(|visit| visit.apgcode == kind.apgcode)?;
-        let which = if (kind.places.len() as u64) < kind.count { "the first " } else { "" };
-        Some(format!("{} of {which}{}", grouped(visit.index + 1), grouped(kind.places.len())))
+    let remark_on = |row: &KindRow| {
+        let visit = state.document.objects.visit.as_ref().filter(|visit| visit.apgcode == row.apgcode)?;
+        let places = census.kinds.iter().find(|kind| kind.apgcode == row.apgcode)?.places.len();
+        let which = if (places as u64) < row.count { "the first " } else { "" };
+        Some(format!("{} of {which}{}", grouped(visit.index + 1), grouped(places)))
     };
-    let list = Vec::from_iter(census.kinds.iter().map(|kind| Kind {
-        apgcode: &kind.apgcode,
-        count: kind.count,
-        remark: remark_on(kind),
-    }));
-    if let Some(index) = kinds::show(ui, state, &list, &census.rule, actions) {
-        actions.push(Action::Count(Counting::Visit(list[index].apgcode.into())));
+    if let Some(row) = kinds::show(ui, state, KindList::Census, &remark_on, actions) {
+        actions.push(Action::Count(Counting::Visit(row.apgcode)));
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     section(ui, "GPU against CPU");
     note(
         ui,
-        "Steps the same soup on every engine, under the current rule, and checks that they agree. It takes under a minute. Your grid is paused and left as it is.",
+        "Steps the same soup on every engine, under the current rule, and then searches soups of Life. It checks that the engines agree, and takes about a minute. Your grid is paused and left as it is.",
     );
     ui.horizontal(|ui| {
         if let Some(share) = comparison.progress {
@@ -42,6 +42,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         section(ui, "Cell updates a second");
         chart(ui, report);
         legend(ui, report);
+        search(ui, report);
         note(ui, &report.processor);
         note(ui, report.adapter.clone().unwrap_or_else(|reason| reason));
     }
@@ -75,6 +76,20 @@ fn chart(ui: &mut Ui, report: &Report) {
         });
 }
 
+fn search(ui: &mut Ui, report: &Report) {
+    if report.search.is_some() {
+        section(ui, "Search of Life in C1");
+    }
+    for (label, figure) in report.search_figures() {
+        ui.horizontal(|ui| labelled_figure(ui, label, figure));
+    }
+}
+
+fn labelled_figure(ui: &mut Ui, label: String, figure: String) {
+    ui.small(label);
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.small(figure));
+}
+
 /// Lists each engine with its best rate.
 fn legend(ui: &mut Ui, report: &Report) {
     ui.spacing_mut().interact_size.y = 16.0;
@@ -83,10 +98,7 @@ fn legend(ui: &mut Ui, report: &Report) {
         let Some(best) = rates.reduce(f64::max) else { continue };
         ui.horizontal(|ui| {
             dot(ui, colour);
-            ui.small(report.label(rung));
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.small(format!("up to {}", metric(best)))
-            });
+            labelled_figure(ui, report.label(rung), format!("up to {}", metric(best)));
         });
     }
 }

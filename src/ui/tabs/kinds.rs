@@ -1,65 +1,70 @@
-//! A sortable list of kinds of object, as a census or a search gives it.
+//! A list of kinds of object, as a census or a search gives it, which can be filtered, sorted and exported.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Id, Rect, Ui, vec2};
-use lifescope_core::rule::Rule;
-use lifescope_core::sorting::sort_by_key;
 use lifescope_core::text::{grouped, share_of};
-use lifescope_formats::Pattern;
-use lifescope_simulator::census::{is_rare, name_of};
+use lifescope_simulator::census::{Class, pattern_of};
 use lifescope_simulator::edit::Sketch;
-use lifescope_window::state::{Action, Counting, Order, SortKey, State};
+use lifescope_window::state::{
+    Action, Choosing, Experimenting, KindAction, KindFilter, KindList, KindRow, ListView, Purpose, SortKey, State,
+};
 
 use crate::ui::thumbnail::sketch_mesh;
-use crate::ui::widgets::{Emit, note, share_of_row, tile};
+use crate::ui::widgets::{Emit, choice, note, share_of_row, tile};
 use crate::ui::{Actions, style};
 
 const ROW_HEIGHT: f32 = 46.0;
 /// A list shows at most this many kinds. Reversing it shows the other end.
 const MAX_ROWS: usize = 500;
 
-pub(super) struct Kind<'a> {
-    pub apgcode: &'a str,
-    pub count: u64,
-    /// A kind is highlighted if it has a remark.
-    pub remark: Option<String>,
-}
-
-/// Returns the place in `kinds` of one that was clicked.
-pub(super) fn show(ui: &mut Ui, state: &State, kinds: &[Kind], rule: &Rule, actions: &mut Actions) -> Option<usize> {
-    let order = state.document.objects.order;
-    sorting_row(ui, order, actions);
-    let total = kinds.iter().map(|kind| kind.count).sum();
-    let mut rows = Vec::from_iter(kinds.iter().enumerate().map(|(index, kind)| Row::new(index, kind, rule, total)));
-    match order.key {
-        SortKey::Count => sort_by_key(&mut rows, |row| Reverse(row.kind.count)),
-        SortKey::Name => sort_by_key(&mut rows, |row| row.title),
-        SortKey::Cells => sort_by_key(&mut rows, |row| Reverse(picture_of(ui, row.kind.apgcode).cells)),
-    }
-    if order.is_reversed {
-        rows.reverse();
-    }
+/// A kind is highlighted if there is a remark on it. Returns one that was clicked.
+pub(super) fn show(
+    ui: &mut Ui,
+    state: &State,
+    list: KindList,
+    remark_on: &dyn Fn(&KindRow) -> Option<String>,
+    actions: &mut Actions,
+) -> Option<KindRow> {
+    let kinds = state.shown_kinds(list)?;
+    let view = state.list_view(list);
+    let filters = [
+        (KindFilter::All, "All"),
+        (KindFilter::StillLifes, "Still lifes"),
+        (KindFilter::Oscillators, "Oscillators"),
+        (KindFilter::Spaceships, "Ships"),
+    ];
+    actions.extend(choice(ui, view.filter, &filters).map(|filter| Action::Kinds(list, KindAction::Filter(filter))));
+    sorting_row(ui, list, view, actions);
+    ui.horizontal(|ui| {
+        let export = ui.button("Export CSV…").on_hover_text("The list as it is filtered and sorted");
+        export.emits(actions, Action::Choose(Choosing::Begin(Purpose::Kinds(list))));
+        note(ui, format!("{} kind{}", grouped(kinds.rows.len()), if kinds.rows.len() == 1 { "" } else { "s" }));
+    });
     ui.spacing_mut().item_spacing.y = 4.0;
     let mut clicked = None;
-    for row in rows.iter().take(MAX_ROWS) {
+    for row in kinds.rows.iter().take(MAX_ROWS) {
         let size = vec2(ui.available_width(), ROW_HEIGHT);
-        let response = tile(ui, row.title, size, row.kind.remark.is_some(), |ui, rect| row.paint(ui, rect, state));
-        if response.on_hover_text(row.kind.apgcode).clicked() {
-            clicked = Some(row.index);
+        let remark = remark_on(row);
+        let face = |ui: &Ui, rect: Rect| paint(ui, rect, state, row, kinds.total, remark.as_deref());
+        // The menu must stay with its kind while a search reorders the rows.
+        let response = ui.push_id(&row.apgcode, |ui| tile(ui, row.title(), size, remark.is_some(), face)).inner;
+        response.context_menu(|ui| menu(ui, list, row, actions));
+        if response.on_hover_text(format!("{}\nIts menu copies it, or opens it alone.", row.apgcode)).clicked() {
+            clicked = Some(row.clone());
         }
     }
-    if rows.len() > MAX_ROWS {
-        note(ui, format!("There are {} more kinds.", grouped(rows.len() - MAX_ROWS)));
+    if kinds.rows.len() > MAX_ROWS {
+        note(ui, format!("There are {} more kinds.", grouped(kinds.rows.len() - MAX_ROWS)));
     }
     clicked
 }
 
-fn sorting_row(ui: &mut Ui, order: Order, actions: &mut Actions) {
+fn sorting_row(ui: &mut Ui, list: KindList, view: ListView, actions: &mut Actions) {
     let keys = [
-        (SortKey::Count, ["Commonest", "Rarest"]),
+        (SortKey::Count, ["Most", "Fewest"]),
+        (SortKey::Rarity, ["Rarest", "Common"]),
         (SortKey::Name, ["A to Z", "Z to A"]),
         (SortKey::Cells, ["Largest", "Smallest"]),
     ];
@@ -67,92 +72,77 @@ fn sorting_row(ui: &mut Ui, order: Order, actions: &mut Actions) {
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         for (key, labels) in keys {
-            let is_current = key == order.key;
-            let button = egui::Button::new(labels[usize::from(is_current && order.is_reversed)]).selected(is_current);
+            let is_current = key == view.key;
+            let button = egui::Button::new(labels[usize::from(is_current && view.is_reversed)]).selected(is_current);
             ui.add_sized(size, button)
                 .on_hover_text("Click again to reverse")
-                .emits(actions, Action::Count(Counting::SortBy(key)));
+                .emits(actions, Action::Kinds(list, KindAction::SortBy(key)));
         }
     });
 }
 
-struct Row<'a> {
-    index: usize,
-    kind: &'a Kind<'a>,
-    title: &'a str,
-    is_rare: bool,
-    /// There are this many objects of all kinds.
-    total: u64,
-}
-
-impl<'a> Row<'a> {
-    fn new(index: usize, kind: &'a Kind, rule: &Rule, total: u64) -> Self {
-        let title = name_of(kind.apgcode, rule).unwrap_or(kind.apgcode);
-        Self { index, kind, title, is_rare: is_rare(kind.apgcode, rule, kind.count, total), total }
-    }
-
-    fn paint(&self, ui: &Ui, rect: Rect, state: &State) {
-        let painter = ui.painter_at(rect);
-        let palette = state.settings.palette;
-        let (picture, words) = rect.split_left_right_at_x(rect.left() + ROW_HEIGHT);
-        painter.rect_filled(rect, style::RADIUS, style::BASE);
-        painter.rect_filled(picture, style::RADIUS, style::colour(palette.dead));
-        let sketch = &picture_of(ui, self.kind.apgcode).sketch;
-        painter.add(sketch_mesh(sketch, picture, style::colour(palette.live), ui.pixels_per_point()));
-
-        let words = words.shrink2(vec2(9.0, 6.0));
-        let small = FontId::proportional(12.0);
-        let count = painter.text(
-            words.right_top(),
-            Align2::RIGHT_TOP,
-            grouped(self.kind.count),
-            FontId::proportional(14.0),
-            style::TEXT,
-        );
-        let share = share_of(self.kind.count, self.total);
-        let share = painter.text(words.right_bottom(), Align2::RIGHT_BOTTOM, share, small.clone(), style::MUTED);
-        let truncated = |text: &str, font: FontId, colour: Color32, until: Rect| {
-            let mut job = LayoutJob::simple_singleline(text.into(), font, colour);
-            job.wrap = TextWrapping::truncate_at_width(until.left() - words.left() - 8.0);
-            painter.galley(egui::pos2(words.left(), until.top()), painter.layout_job(job), colour);
-        };
-        truncated(self.title, FontId::proportional(14.0), if self.is_rare { style::RARE } else { style::TEXT }, count);
-        match &self.kind.remark {
-            Some(remark) => truncated(remark, small, style::ACCENT, share),
-            None if self.is_rare => {
-                truncated(&format!("Rare {}", class_of(self.kind.apgcode)), small, style::RARE, share)
+fn menu(ui: &mut Ui, list: KindList, row: &KindRow, actions: &mut Actions) {
+    let on_kind = |action: fn(String) -> KindAction| Action::Kinds(list, action(row.apgcode.clone()));
+    ui.add_enabled_ui(sketch_of(ui, &row.apgcode).is_some(), |ui| {
+        ui.button("Open it alone").emits(actions, on_kind(KindAction::OpenAlone));
+        ui.button("Copy as RLE").emits(actions, on_kind(KindAction::CopyRle));
+    });
+    ui.button("Copy apgcode").emits(actions, on_kind(KindAction::CopyCode));
+    if !row.soups.is_empty() {
+        ui.menu_button("Open a soup that makes it", |ui| {
+            for &soup in &row.soups {
+                ui.button(format!("Soup {soup}")).emits(actions, Action::Experiment(Experimenting::OpenFind(soup)));
             }
-            None => truncated(&class_of(self.kind.apgcode), small, style::MUTED, share),
-        }
+        });
     }
 }
 
-/// Says in words what the beginning of a code means.
-fn class_of(apgcode: &str) -> String {
-    let prefix = apgcode.trim_start_matches("ov_").trim_start_matches('x').split('_').next().unwrap_or_default();
-    match prefix.split_at_checked(1) {
-        Some(("s", cells)) => format!("still life of {cells} cells"),
-        Some(("p", period)) => format!("oscillator, period {period}"),
-        Some(("q", period)) => format!("spaceship, period {period}"),
-        _ => "endless growth".into(),
+/// There are `total` objects of all kinds.
+fn paint(ui: &Ui, rect: Rect, state: &State, row: &KindRow, total: u64, remark: Option<&str>) {
+    let painter = ui.painter_at(rect);
+    let palette = state.settings.palette;
+    let (picture, words) = rect.split_left_right_at_x(rect.left() + ROW_HEIGHT);
+    painter.rect_filled(rect, style::RADIUS, style::BASE);
+    painter.rect_filled(picture, style::RADIUS, style::colour(palette.dead));
+    if let Some(sketch) = sketch_of(ui, &row.apgcode) {
+        painter.add(sketch_mesh(&sketch, picture, style::colour(palette.live), ui.pixels_per_point()));
     }
-}
 
-#[derive(Default)]
-struct Picture {
-    sketch: Sketch,
-    cells: u64,
-}
-
-/// A code holds its object's picture, unless the object is huge or grows. Each is read only once.
-fn picture_of(ui: &Ui, apgcode: &str) -> Arc<Picture> {
-    let read = || {
-        let pattern = Pattern::parse(apgcode).ok().filter(|_| apgcode.starts_with('x'))?;
-        let bounds = pattern.cells().bounds()?;
-        let cells = pattern.cells().moved(-bounds.left, -bounds.top);
-        Some(Picture { sketch: Sketch::of_cells(&cells), cells: cells.population() })
+    let words = words.shrink2(vec2(9.0, 6.0));
+    let large = FontId::proportional(14.0);
+    let small = FontId::proportional(12.0);
+    let count = painter.text(words.right_top(), Align2::RIGHT_TOP, grouped(row.count), large.clone(), style::TEXT);
+    let share = share_of(row.count, total);
+    let share = painter.text(words.right_bottom(), Align2::RIGHT_BOTTOM, share, small.clone(), style::MUTED);
+    let truncated = |text: &str, font: FontId, colour: Color32, until: Rect| {
+        let mut job = LayoutJob::simple_singleline(text.into(), font, colour);
+        job.wrap = TextWrapping::truncate_at_width(until.left() - words.left() - 8.0);
+        painter.galley(egui::pos2(words.left(), until.top()), painter.layout_job(job), colour);
     };
-    ui.data_mut(|data| {
-        data.get_temp_mut_or_insert_with(Id::unique(("kind", apgcode)), || Arc::new(read().unwrap_or_default())).clone()
-    })
+    truncated(row.title(), large, if row.is_rare { style::RARE } else { style::TEXT }, count);
+    match remark {
+        Some(remark) => truncated(remark, small, style::ACCENT, share),
+        None if row.is_rare => truncated(&format!("Rare {}", class_in_words(&row.apgcode)), small, style::RARE, share),
+        None => truncated(&class_in_words(&row.apgcode), small, style::MUTED, share),
+    }
+}
+
+fn class_in_words(apgcode: &str) -> String {
+    match Class::of(apgcode) {
+        Some(Class::StillLife { cells }) => format!("still life of {cells} cells"),
+        Some(Class::Oscillator { period }) => format!("oscillator, period {period}"),
+        Some(Class::Spaceship { period }) => format!("spaceship, period {period}"),
+        Some(Class::Growth { .. }) => "endless growth".into(),
+        None => "object".into(),
+    }
+}
+
+/// Each code is read only once.
+fn sketch_of(ui: &Ui, apgcode: &str) -> Option<Arc<Sketch>> {
+    let read = || {
+        let pattern = pattern_of(apgcode)?;
+        let bounds = pattern.cells().bounds()?;
+        Some(Arc::new(Sketch::of_cells(&pattern.cells().moved(-bounds.left, -bounds.top))))
+    };
+    ui.data_mut(|data| data.get_temp_mut_or_insert_with(Id::unique(("kind", apgcode)), read).clone())
 }

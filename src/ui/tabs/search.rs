@@ -1,12 +1,14 @@
 //! Runs a search of small soups in the background, and opens what it finds.
 
-use egui::{CollapsingHeader, ComboBox, Ui};
+use egui::{Button, CollapsingHeader, ComboBox, Ui};
 use lifescope_core::grid::SoupSymmetry;
 use lifescope_core::text::{grouped, metric};
 use lifescope_simulator::search::Haul;
-use lifescope_window::state::{Action, Experiment, ExperimentForms, Experimenting, State};
+use lifescope_window::state::{
+    Action, Choosing, Experiment, ExperimentForms, Experimenting, KindList, KindRow, Purpose, State,
+};
 
-use super::kinds::{self, Kind};
+use super::kinds;
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, field, note, section, start_or_stop};
 
@@ -22,8 +24,14 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut ExperimentForms, acti
         });
         symmetries.response.on_hover_text("The symmetry of the soups");
     });
-    ui.horizontal(|ui| field(ui, "Soups", &mut forms.soups, 122.0));
+    ui.horizontal(|ui| {
+        field(ui, "Soups", &mut forms.soups, 122.0);
+        if forms.soups.trim().is_empty() {
+            note(ui, "until stopped");
+        }
+    });
     start_or_stop(ui, state, Experiment::Search, "search", actions);
+    files(ui, state, actions);
     ui.horizontal(|ui| {
         let entered = field(ui, "Seed", &mut forms.seed, 130.0);
         if ui.button("Open seed").clicked() || entered {
@@ -40,13 +48,36 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut ExperimentForms, acti
     }
 }
 
+fn files(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    let experiments = &state.experiments;
+    let is_running = experiments.progress(Experiment::Search).is_some();
+    let has_haul = experiments.haul.is_some();
+    let begin = |purpose: Purpose| Action::Choose(Choosing::Begin(purpose));
+    ui.horizontal(|ui| {
+        let go_on = ui.add_enabled(has_haul && !is_running, Button::new("Continue"));
+        go_on
+            .on_hover_text("Adds to the finds below")
+            .emits(actions, Action::Experiment(Experimenting::ContinueSearch));
+        ui.add_enabled(has_haul, Button::new("Save…")).emits(actions, begin(Purpose::SaveSearch));
+        ui.add_enabled(!is_running, Button::new("Open saved…")).emits(actions, begin(Purpose::OpenSearch));
+    });
+    if let Some(file) = &experiments.search_file {
+        note(ui, format!("Kept in {} as it goes.", file.path.file_name().unwrap_or_default().display()));
+    }
+}
+
 fn results(ui: &mut Ui, state: &State, haul: &Haul, open_seed: &str, actions: &mut Actions) {
     let open = |soup: u64| Action::Experiment(Experimenting::OpenFind(soup));
     let rate = metric(haul.soups_per_second());
     section(ui, "Finds");
     note(
         ui,
-        format!("{} soups, {rate} a second. Click a kind to open the first soup that makes it.", grouped(haul.soups())),
+        format!(
+            "{} soups in {} under {}, {rate} a second. Click a kind to open the first soup that makes it.",
+            grouped(haul.soups()),
+            haul.spec.symmetry,
+            haul.spec.rule
+        ),
     );
     if let Some(unsettled) = haul.unsettled() {
         ui.button(format!("{} did not settle", grouped(unsettled.count))).emits(actions, open(unsettled.first_soup()));
@@ -57,12 +88,12 @@ fn results(ui: &mut Ui, state: &State, haul: &Haul, open_seed: &str, actions: &m
             ui.button(label).emits(actions, open(lifespan.soup));
         }
     });
-    let objects = haul.objects();
-    let list = Vec::from_iter(objects.iter().map(|&(apgcode, find)| {
-        let is_open = haul.spec.seed(find.first_soup()).text == open_seed;
-        Kind { apgcode, count: find.count, remark: is_open.then(|| format!("in soup {}", find.first_soup())) }
-    }));
-    if let Some(index) = kinds::show(ui, state, &list, &haul.spec.rule, actions) {
-        actions.push(open(objects[index].1.first_soup()));
+    let open_soup = open_seed.strip_prefix(&haul.spec.root).and_then(|number| number.parse().ok());
+    let remark_on =
+        |row: &KindRow| open_soup.filter(|soup| row.soups.contains(soup)).map(|soup| format!("in soup {soup}"));
+    if let Some(&soup) =
+        kinds::show(ui, state, KindList::Search, &remark_on, actions).as_ref().and_then(|row| row.soups.first())
+    {
+        actions.push(open(soup));
     }
 }

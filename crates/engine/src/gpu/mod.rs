@@ -32,6 +32,7 @@ use shaders::Kernel;
 pub use shaders::step_shader;
 pub use soups::{
     FinishedBatch, HandedBack, SoupCapacity, SoupResults, SoupRunner, SoupSearch, SoupTotals, longest_batch_from,
+    search_shader,
 };
 use stepping::UploadedJobs;
 use textures::{BYTES_PER_PLANE, Textures};

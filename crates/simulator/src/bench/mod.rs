@@ -3,6 +3,7 @@
 mod baseline;
 mod history;
 mod report;
+mod search;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -21,6 +22,7 @@ use lifescope_core::sorting::sort_by_key;
 pub use lifescope_engine::simulated_card::{CardUse, Workload};
 use lifescope_engine::{Backend, Universe};
 pub use report::{Measurement, Report};
+pub use search::SearchRates;
 pub use tuning::Tuning;
 pub use vector_widths::rates_by_instruction_set;
 use web_time::Instant;
@@ -121,12 +123,14 @@ impl Contender for EngineContender {
     }
 }
 
-/// A plan says what to compare. The work is always 50% soups on tori, with sleeping turned off.
+/// A plan says what to compare. The stepping is always of 50% soups on tori, with sleeping turned off.
 #[derive(Clone)]
 pub struct Plan {
     pub sizes: Vec<[u64; 2]>,
     pub rule: Rule,
     pub threads: NonZeroUsize,
+    /// Whether a search of Life is timed too.
+    pub times_the_search: bool,
     /// This holds the GPU, or why there is none.
     gpu: Result<Backend>,
     progress: Progress,
@@ -143,6 +147,7 @@ impl Plan {
             sizes: DEFAULT_SIZES.into(),
             rule: Rule::LIFE,
             threads: context.threads(),
+            times_the_search: false,
             gpu,
             progress: context.progress().clone(),
         }
@@ -185,7 +190,8 @@ impl Plan {
     /// Climbs the ladder at each size. `update` gets the report whenever it has grown.
     pub fn run(&self, mut update: impl FnMut(&Report)) -> Result<Report> {
         let mut report = Report::new(self);
-        let steps = (self.sizes.len() * Rung::LADDER.len()) as f64;
+        let rungs = self.sizes.len() * Rung::LADDER.len();
+        let steps = (rungs + if self.times_the_search { Rung::LADDER.len() } else { 0 }) as f64;
         for (size_index, &size) in self.sizes.iter().enumerate() {
             let witness = self.contender(Rung::Cpu, size)?;
             let mut witness = witness.ok_or_else(|| invalid!("the CPU engine did not start"))?;
@@ -198,6 +204,11 @@ impl Plan {
                 report.measurements.push(measurement);
                 update(&report);
             }
+        }
+        if self.times_the_search {
+            let keep_going = || self.progress.report(rungs as f64 / steps);
+            report.search = Some(search::measure(self.threads, self.gpu.as_ref().ok(), &keep_going)?);
+            update(&report);
         }
         Ok(report)
     }

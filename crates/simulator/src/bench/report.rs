@@ -8,7 +8,9 @@ use lifescope_engine::cpu::CpuOptions;
 use lifescope_graphics::gpu::is_software;
 use serde_json::{Value, json};
 
-use super::{COMMON_GENERATIONS, Plan, Rung, SAMPLES, SEED};
+use super::{COMMON_GENERATIONS, Plan, Rung, SAMPLES, SEED, SearchRates};
+
+const SEARCH_HEADING: &str = "Search of Life in C1";
 
 /// Holds the timing of one rung at one size. Rates are cell updates a second.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +42,7 @@ pub struct Report {
     pub adapter: Result<String, String>,
     software: bool,
     pub measurements: Vec<Measurement>,
+    pub search: Option<SearchRates>,
 }
 
 impl Rung {
@@ -68,12 +71,13 @@ impl Report {
             adapter: plan.gpu.as_ref().map(|backend| backend.hardware()).map_err(ToString::to_string),
             software: device.is_some_and(|gpu| is_software(&gpu.info)),
             measurements: Vec::new(),
+            search: None,
         }
     }
 
     /// A software adapter is never called a GPU.
     pub fn label(&self, rung: Rung) -> String {
-        let shader = if self.software { "software adapter" } else { "GPU" };
+        let shader = self.adapter_label();
         match rung {
             Rung::Reference => "reference".into(),
             Rung::CpuSingle => "CPU, 1 thread".into(),
@@ -81,6 +85,23 @@ impl Report {
             Rung::GpuBaseline => format!("{shader}, cell per texel"),
             Rung::Gpu => format!("{shader}, tuned"),
         }
+    }
+
+    /// Lists the rates of the search with their labels, and then what each soup costs on the adapter.
+    pub fn search_figures(&self) -> Vec<(String, String)> {
+        let Some(search) = &self.search else { return Vec::new() };
+        let rate = |label: String, rate: f64| (label, format!("{} soups/s", metric(rate)));
+        let mut figures =
+            vec![rate(self.label(Rung::CpuSingle), search.cpu_single), rate(self.label(Rung::Cpu), search.cpu)];
+        if let Some((soups_per_second, work)) = &search.gpu {
+            figures.push(rate(self.adapter_label().into(), *soups_per_second));
+            figures.extend(work.figures().into_iter().map(|(label, figure)| (label.into(), figure)));
+        }
+        figures
+    }
+
+    fn adapter_label(&self) -> &'static str {
+        if self.software { "software adapter" } else { "GPU" }
     }
 
     fn find(&self, rung: Rung, size: [u64; 2]) -> Option<&Measurement> {
@@ -110,6 +131,10 @@ impl Report {
             if self.measurements.iter().any(|found| found.rung == rung) {
                 text += &self.markdown_row(rung, &sizes);
             }
+        }
+        if self.search.is_some() {
+            text += &format!("\n| {SEARCH_HEADING} | |\n|---|---:|\n");
+            text.extend(self.search_figures().iter().map(|(label, figure)| format!("| {label} | {figure} |\n")));
         }
         text
     }
@@ -147,6 +172,12 @@ impl Report {
             "adapter": self.adapter.as_ref().ok(),
             "software_adapter": self.software,
             "results": Vec::from_iter(self.measurements.iter().map(result)),
+        "search": self.search.as_ref().map(|search| json!({
+                "cpu_single": search.cpu_single,
+                "cpu": search.cpu,
+                "gpu": search.gpu.map(|(rate, _)| rate),
+                "gpu_work": search.gpu.map(|(_, work)| work.to_json()),
+            })),
         })
     }
 }
@@ -176,6 +207,9 @@ impl fmt::Display for Report {
             let spread = 100.0 * measurement.spread();
             writeln!(out, "{grid:<13} {label:<32} {:>9} {spread:>6.0}% {speedup:>9}  {digest:016x}", metric(median))?;
         }
-        Ok(())
+        if self.search.is_some() {
+            writeln!(out, "\n{SEARCH_HEADING}")?;
+        }
+        self.search_figures().iter().try_for_each(|(label, figure)| writeln!(out, "{label:<32} {figure}"))
     }
 }

@@ -29,7 +29,7 @@ pub use class::{Class, Motion, pattern_of};
 pub use field::{Field, LooseCells};
 pub use inventory::{Inventory, KindCount};
 use lifescope_core::error::{ProgressFn, Result};
-pub use names::{is_rare, name_of};
+pub use names::{is_rare, name_of, rarity_of};
 pub use stepper::Stepper;
 
 const COUNTING: &str = "counting the objects";

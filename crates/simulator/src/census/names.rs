@@ -31,6 +31,11 @@ pub fn is_rare(apgcode: &str, rule: &Rule, count: u64, total: u64) -> bool {
     NAMES.get(apgcode).is_none_or(|&(rank, _)| rank >= NAMES[FIRST_RARE].0)
 }
 
+/// Returns a number that is the larger the more seldom soups make a kind. Under other rules than Life, all are alike.
+pub fn rarity_of(apgcode: &str, rule: &Rule) -> usize {
+    NAMES.get(apgcode).filter(|_| is_life(rule)).map_or(usize::MAX, |&(rank, _)| rank)
+}
+
 fn is_life(rule: &Rule) -> bool {
     *rule == Rule::LIFE || rule.plain() == Some(Rule::LIFE)
 }

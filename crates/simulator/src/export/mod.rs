@@ -5,6 +5,7 @@
 mod counts;
 mod encoders;
 mod ffmpeg;
+mod table;
 mod tracking;
 
 use std::path::Path;
@@ -17,6 +18,7 @@ use lifescope_core::platform::threads::block_on;
 use lifescope_engine::{Layer, Universe};
 use lifescope_graphics::gpu::Gpu;
 use lifescope_graphics::render::{Afterimage, Appearance, Camera, Offscreen, Pictures, Scene, eased};
+pub use table::write_csv;
 use tracking::Track;
 
 use crate::measure::{CellForecast, forecast};

@@ -16,7 +16,7 @@ use super::ledger::{Ledger, PartId, Task};
 use super::tally::{LISTED_SOUPS, Tally};
 use crate::census::KnownShape;
 
-/// A batch has about as many soups as the search does in this time. The first are small, since the card can count
+/// A batch has about as many soups as the card does in this time. The first are small, since the card can count
 /// nothing yet, and since some rules keep the host busy for long with each soup.
 const BATCH_TIME: Duration = Duration::from_millis(500);
 const SMALLEST_BATCH: u64 = 16;
@@ -52,6 +52,10 @@ impl GpuFeed {
             complete_kinds: 0,
             work: GpuWork::default(),
         }
+    }
+
+    pub fn soups_done(&self) -> u64 {
+        self.runner.totals().soups
     }
 
     pub fn work(&self, ledger: &Ledger) -> GpuWork {

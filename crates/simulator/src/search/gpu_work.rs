@@ -50,13 +50,15 @@ impl GpuWork {
     pub fn figures(&self) -> Vec<(&'static str, String)> {
         let SoupTotals { handed_back, tile_steps, bytes_read, .. } = self.totals;
         let mut figures = vec![
-            ("tile steps", grouped(self.for_each_soup(tile_steps as f64).round() as u64)),
+            ("tile steps a soup", grouped(self.for_each_soup(tile_steps as f64).round() as u64)),
             ("threads busy", format!("{:.1}%", 100.0 * self.threads_busy())),
-            ("handed back", format!("{:.2}%", 100.0 * self.for_each_soup(handed_back as f64))),
-            ("bytes read back", format!("{:.0}", self.for_each_soup(bytes_read as f64))),
-            ("host's time", format!("{:.2} µs", self.microseconds(self.host_time))),
+            ("soups handed back", format!("{:.2}%", 100.0 * self.for_each_soup(handed_back as f64))),
+            ("bytes read a soup", format!("{:.0}", self.for_each_soup(bytes_read as f64))),
+            ("host's time a soup", format!("{:.2} µs", self.microseconds(self.host_time))),
         ];
-        figures.extend(self.driver_time.map(|time| ("driver's time", format!("{:.2} µs", self.microseconds(time)))));
+        figures.extend(
+            self.driver_time.map(|time| ("driver's time a soup", format!("{:.2} µs", self.microseconds(time)))),
+        );
         figures
     }
 

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use lifescope_core::error::{Result, invalid};
 use lifescope_core::grid::{Seed, SmallBitmaps, SoupSymmetry};
-use lifescope_core::rule::Rule;
+use lifescope_core::rule::{Effort, Rule, SquareRule};
 use lifescope_core::sorting::sort_by_key;
+use lifescope_engine::gpu::SoupSearch;
 
 use super::tally::{Find, Lifespan, Tally};
+use crate::census::Stepper;
 use crate::source::{Source, SourceKind};
 
 /// What a search is of. Its soups are numbered from 0.
@@ -32,6 +34,24 @@ impl SearchSpec {
     #[doc(hidden)]
     pub fn seed(&self, soup: u64) -> Seed {
         Seed { text: format!("{}{soup}", self.root), symmetry: self.symmetry }
+    }
+
+    /// Fails unless its rule can be searched.
+    pub(super) fn square_rule(&self) -> Result<&SquareRule> {
+        self.rule.as_square().filter(|rule| rule.states() == 2).ok_or_else(|| {
+            invalid!("a search needs a rule with two states on the 3x3 square, such as B36/S23, and not {}", self.rule)
+        })
+    }
+
+    pub(super) fn for_gpu(&self, stepper: &Stepper, effort: Effort) -> Result<SoupSearch<'_>> {
+        let Self { root, symmetry, .. } = self;
+        Ok(SoupSearch {
+            rule: self.square_rule()?,
+            effort,
+            root,
+            symmetry: *symmetry,
+            links_corners: stepper.links_corners,
+        })
     }
 
     pub(super) fn make_soup(&self, soup: u64, cells: &mut SmallBitmaps) {

@@ -145,3 +145,32 @@ impl Ledger {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use lifescope_core::grid::{SmallBitmaps, SoupSymmetry};
+    use lifescope_core::rule::Rule;
+
+    use super::*;
+    use crate::search::SearchSpec;
+
+    #[test]
+    fn a_soup_that_is_finished_after_its_part_was_given_back_is_not_counted_twice() {
+        let spec = SearchSpec { root: "a".into(), symmetry: SoupSymmetry::NONE, rule: Rule::LIFE };
+        let mut ledger = Ledger::new(Haul::new(spec), 0..8);
+        let mut one_block = Tally::default();
+        one_block.add_objects("xs4_33", 1, &[0]);
+        let (on_the_card, _) = ledger.take(|_| 4).unwrap();
+        let (later, later_task) = ledger.take_task(Some(4)).unwrap();
+        ledger.add_task(later, &later_task, &one_block);
+        ledger.hand_back(HandedBack { soup: 2, generation: 0, cells: SmallBitmaps::default() });
+        let (stale, stale_task) = ledger.take_task(None).unwrap();
+
+        ledger.give_back(on_the_card);
+        let (again, task) = ledger.take_task(Some(4)).unwrap();
+        ledger.add_task(stale, &stale_task, &one_block);
+        assert_eq!((ledger.haul.soups(), ledger.first_missing()), (0, Some(0)));
+        ledger.add_task(again, &task, &one_block);
+        assert_eq!((ledger.haul.soups(), ledger.haul.total(), ledger.first_missing()), (8, 2, None));
+    }
+}

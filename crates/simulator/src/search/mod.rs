@@ -24,13 +24,17 @@ pub use file::HaulFile;
 pub use gpu_work::GpuWork;
 pub use haul::{Haul, SearchSpec};
 use lifescope_core::error::{Result, invalid};
+use lifescope_core::grid::SoupSymmetry;
+use lifescope_core::rule::{Effort, Rule};
 use lifescope_core::warning::Warning;
 use lifescope_engine::Backend;
+use lifescope_engine::gpu::{self, Variant, Vendor};
 pub(crate) use run::search;
 pub use saver::HaulSaver;
 pub use tally::{Find, Lifespan};
 
 use crate::Context;
+use crate::census::Stepper;
 
 /// With fewer soups than this, opening a card or finding the best circuits takes longer than it saves.
 pub(crate) const MANY_SOUPS: u64 = 50_000;
@@ -73,6 +77,14 @@ impl SearchOutcome {
             None => self.haul.soups_per_second(),
         }
     }
+}
+
+/// Returns the WGSL with which a card of this make searches under `rule`.
+pub fn search_shader(vendor: Vendor, rule: Rule) -> Result<String> {
+    let spec = SearchSpec { root: String::new(), symmetry: SoupSymmetry::NONE, rule };
+    spec.square_rule()?;
+    let search = spec.for_gpu(&Stepper::new(&spec.rule)?, Effort::Thorough)?;
+    Ok(gpu::search_shader(Variant::for_card(vendor), &search))
 }
 
 impl Context {

@@ -5,12 +5,11 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use lifescope_core::error::{Error, Result, invalid};
+use lifescope_core::error::{Error, Result};
 use lifescope_core::platform::threads::{block_on, lock, sleep};
 use lifescope_core::rule::Effort;
 use lifescope_core::warning::WarningKind;
 use lifescope_engine::cpu::SmallKernel;
-use lifescope_engine::gpu::SoupSearch;
 use lifescope_engine::{Backend, StepRequest};
 
 use super::gpu_feed::{GpuFeed, processor_time};
@@ -31,18 +30,14 @@ pub(crate) type OnReport<'a> = &'a mut dyn FnMut(&SearchOutcome) -> Result<()>;
 /// Adds to `haul` those of `soups` that it lacks. It fails only if the search cannot begin.
 pub(crate) fn search(haul: Haul, soups: Range<u64>, backend: &Backend, on_report: OnReport) -> Result<SearchOutcome> {
     let spec = haul.spec.clone();
-    let rule = spec.rule.as_square().filter(|rule| rule.states() == 2).ok_or_else(|| {
-        invalid!("a search needs a rule with two states on the 3x3 square, such as B36/S23, and not {}", spec.rule)
-    })?;
+    let rule = spec.square_rule()?;
     let mut outcome = SearchOutcome::new(haul.clone(), backend);
     let mut ledger = Ledger::new(haul, soups);
     let count = ledger.untaken_soups();
     let effort = if count < MANY_SOUPS { Effort::Quick } else { Effort::Thorough };
     let stepper = Stepper::new(&spec.rule)?;
     let kernel = SmallKernel::new(backend.cpu_options().isa, rule, effort);
-    let on_gpu =
-        SoupSearch { rule, effort, root: &spec.root, symmetry: spec.symmetry, links_corners: stepper.links_corners };
-    let runner = block_on(backend.soup_runner(on_gpu, count)).unwrap_or_else(|error| {
+    let runner = block_on(backend.soup_runner(spec.for_gpu(&stepper, effort)?, count)).unwrap_or_else(|error| {
         outcome.note_gpu_failure(&error);
         None
     });
@@ -142,7 +137,8 @@ impl Search<'_> {
     /// Returns whether the card had anything to do. If it fails, it is dropped.
     fn feed(&self, gpu: &mut Option<GpuFeed>, outcome: &mut SearchOutcome) -> bool {
         let Some(feed) = gpu else { return false };
-        let soups = lock(&self.ledger).haul.soups() - self.earlier_soups;
+        // The card sets the pace of its batches, unless the host cannot keep up with it.
+        let soups = (lock(&self.ledger).haul.soups() - self.earlier_soups).min(feed.soups_done());
         let soups_per_second = soups as f64 / self.elapsed().max(REPORT_INTERVAL).as_secs_f64();
         feed.take_a_turn(&self.ledger, soups_per_second).unwrap_or_else(|error| {
             outcome.note_gpu_failure(&error);

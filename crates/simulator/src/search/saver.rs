@@ -10,9 +10,8 @@ use lifescope_core::platform::writing::check_writable;
 
 use super::{Haul, HaulFile, SearchOutcome, SearchSpec};
 
-/// The time between two saves doubles from the one to the other, so that a short search loses little too.
+/// The time between two saves begins at this and doubles, so that a short search loses little too.
 const FIRST_INTERVAL: Duration = Duration::from_millis(250);
-const LONGEST_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Writes the result of a search to a file as it goes. The file always holds a whole result.
 pub struct HaulSaver {
@@ -23,6 +22,9 @@ pub struct HaulSaver {
 }
 
 impl HaulSaver {
+    /// The file is written at least this often.
+    pub const LONGEST_INTERVAL: Duration = Duration::from_secs(10);
+
     /// Also returns the haul to go on from, which is empty if there is no such file yet. Fails if the file cannot be
     /// written, or holds anything but a result of this search.
     pub fn open(path: impl Into<PathBuf>, spec: &SearchSpec) -> Result<(Self, Haul)> {
@@ -38,13 +40,13 @@ impl HaulSaver {
         Ok((Self { path, next_save: haul.time, interval: FIRST_INTERVAL }, haul))
     }
 
-    /// Writes the file if it is time to, which is at least every ten seconds.
+    /// Writes the file if it is time to.
     pub fn save_if_due(&mut self, so_far: &SearchOutcome) -> Result<()> {
         if so_far.haul.time < self.next_save {
             return Ok(());
         }
         self.next_save = so_far.haul.time.saturating_add(self.interval);
-        self.interval = (2 * self.interval).min(LONGEST_INTERVAL);
+        self.interval = (2 * self.interval).min(Self::LONGEST_INTERVAL);
         self.save(so_far)
     }
 

@@ -1,19 +1,28 @@
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
 
-use lifescope_core::grid::{Cells, Point, Seed, SoupSymmetry, Topology};
+use lifescope_core::error::Error;
+use lifescope_core::grid::{Cells, Point, Rect, Seed, SmallBitmaps, SoupSymmetry, Topology};
+use lifescope_core::platform::threads::block_on;
 use lifescope_core::rule::Rule;
+use lifescope_core::warning::WarningKind;
 use lifescope_engine::Universe;
-use lifescope_engine::cpu::{CpuOptions, Isa, SmallPlane};
-use lifescope_testing::all_cells;
+use lifescope_engine::cpu::{CpuOptions, Isa, SmallKernel, SmallPlane};
+use lifescope_formats::Pattern;
+use lifescope_graphics::gpu::Gpu;
+use lifescope_testing::{all_cells, gpu, gpu_backend};
 
+use super::worker::Worker;
 use super::*;
+use crate::census::Motion;
 
 fn spec(root: &str, symmetry: &str, rule: &str) -> SearchSpec {
     SearchSpec { root: root.into(), symmetry: symmetry.parse().unwrap(), rule: rule.parse().unwrap() }
 }
 
 fn haul_on(backend: &Backend, spec: &SearchSpec, soups: Range<u64>) -> Haul {
-    let outcome = search(spec, soups, backend, &mut |_| Ok(())).unwrap();
+    let outcome = search(Haul::new(spec.clone()), soups, backend, &mut |_| Ok(())).unwrap();
     assert_eq!((outcome.ending, outcome.warnings), (Ok(()), vec![]));
     let mut haul = outcome.haul;
     haul.time = Duration::ZERO;
@@ -74,7 +83,7 @@ fn many_soups_give_apgsearchs_counts() {
 
     let haul = life_haul("lifescope_", 0..1500);
     let first_with =
-        |prefix: &str| haul.objects().into_iter().find(|(code, _)| code.starts_with(prefix)).unwrap().1.first_soup;
+        |prefix: &str| haul.objects().into_iter().find(|(code, _)| code.starts_with(prefix)).unwrap().1.first_soup();
     assert_eq!(["xq4_6frc", "xq4_27dee6", "xp3_co9nas"].map(first_with), [105, 1325, 1499]);
 }
 
@@ -128,19 +137,153 @@ fn the_result_is_the_same_on_any_engine_and_however_it_is_split() {
 }
 
 #[test]
+fn spaceships_in_the_small_plane_land_when_anything_comes_near() {
+    let ships = ["xq4_153", "xq4_6frc", "xq4_27deee6", "xs4_33", "xp2_7"].map(|code| Pattern::parse(code).unwrap());
+    let kernel = SmallKernel::new(Isa::available()[0], Rule::LIFE.as_square().unwrap(), Effort::Quick);
+    let mut plane = SmallPlane::new(&kernel);
+    for seed in 0..60 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut witness = Universe::new(&Backend::hashlife(), Topology::OPEN, &Rule::LIFE).unwrap();
+        // They lie around a corner that four chunks share.
+        for Point { x, y } in Rect::new(0, 0, 4, 4).points() {
+            let [across, down] = [(); 2].map(|()| if random.bool() { 1 } else { -1 });
+            let corner = Point::new(70 + 45 * x + random.i64(0..20), 70 + 45 * y + random.i64(0..20));
+            let cells = random.choice(&ships).unwrap().cells().iter();
+            witness
+                .insert(&cells.map(|cell| Point::new(corner.x + across * cell.x, corner.y + down * cell.y)).collect())
+                .unwrap();
+        }
+        let mut cells = SmallBitmaps::of_bits(all_cells(&mut witness).positions());
+        plane.load(&cells, 0);
+        while plane.generation() < 4400 {
+            plane.advance_toward(4400);
+        }
+        witness.advance(4400).unwrap();
+        plane.copy_to(&mut cells);
+        assert!(all_cells(&mut witness) == cells.to_bits().into(), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_search_goes_on_through_the_gaps_of_a_haul() {
+    let spec = spec("gaps", "C1", "Life");
+    let mut haul = haul_on(&Backend::cpu(), &spec, 10..50);
+    haul.merge(&haul_on(&Backend::cpu(), &spec, 70..120)).unwrap();
+    assert_eq!(haul.missing(0..100), [0..10, 50..70]);
+    let mut whole = search(haul, 0..100, &Backend::cpu(), &mut |_| Ok(())).unwrap().haul;
+    whole.time = Duration::ZERO;
+    assert_eq!(whole, haul_on(&Backend::cpu(), &spec, 0..120));
+    assert!(whole.objects()[0].1.soups().len() == 10 && whole.objects()[0].1.soups().is_sorted());
+}
+
+#[test]
+fn a_code_tells_how_its_object_moves() {
+    let motion = |apgcode: &str, rule: &str| {
+        let Motion { period, dx, dy, speed } = Motion::of(apgcode, &Stepper::new(&rule.parse().unwrap()).unwrap());
+        (period, dx.zip(dy).map(|(dx, dy)| (dx.abs(), dy.abs())), speed)
+    };
+    assert_eq!(motion("xs4_33", "Life"), (Some(1), Some((0, 0)), None));
+    assert_eq!(motion("xp15_4r4z4r4", "Life"), (Some(15), Some((0, 0)), None));
+    assert_eq!(motion("xq4_153", "Life"), (Some(4), Some((1, 1)), Some("c/4".into())));
+    assert_eq!(motion("xq4_6frc", "Life"), (Some(4), Some((2, 0)), Some("c/2".into())));
+    assert_eq!(motion("xq5_27", "B3/S2-i34q").2, Some("c/5".into()));
+    assert_eq!(motion("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "Life"), (Some(144), None, None));
+    assert_eq!(motion("xq99999999999_153", "Life"), (Some(99_999_999_999), None, None));
+}
+
+/// No other thread takes soups from it.
+fn gpu_alone() -> Backend {
+    gpu_backend().with_threads(NonZeroUsize::MIN)
+}
+
+#[test]
 #[ignore = "needs a graphics adapter"]
 fn the_gpu_gives_the_result_of_the_cpu() {
-    let gpu = Backend::gpu(None).unwrap();
-    for (symmetry, soups) in [("C1", 600), ("D8_4", 30), ("1x256", 30)] {
-        let spec = spec("gpu", symmetry, "Life");
-        assert_eq!(haul_on(&gpu, &spec, 7..soups), haul_on(&Backend::cpu(), &spec, 7..soups));
+    // The second rule links cells across corners, the third has a flashing background, and the fourth explodes.
+    for (symmetry, rule, first, soups) in [
+        ("C1", "Life", 900, 500),
+        ("D8_4", "Life", 300, 150),
+        ("1x256", "Life", 100, 40),
+        ("C1", "B2n3/S23-q", 300, 200),
+        ("C1", "B0123478/S01234678", 100, 100),
+        ("C1", "B1/S1", 0, 3),
+    ] {
+        let spec = spec("gpu", symmetry, rule);
+        let start = haul_on(&Backend::cpu(), &spec, 0..first);
+        let mut outcome = search(start, 0..first + soups, &gpu_alone(), &mut |_| Ok(())).unwrap();
+        outcome.haul.time = Duration::ZERO;
+        assert_eq!((outcome.haul, outcome.warnings), (haul_on(&Backend::cpu(), &spec, 0..first + soups), vec![]));
+        let work = outcome.gpu.unwrap();
+        assert!(work.soups() == soups && (first == 0 || work.handed_back() < soups), "{spec:?}: {work:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_card_that_knows_all_shapes_hands_back_few_soups_and_steps_few_tiles() {
+    // These have a lightweight spaceship, a boat beside a blinker, a middleweight spaceship and a pulsar.
+    let batches = [100..500, 1300..1500];
+    let spec = spec("lifescope_", "C1", "Life");
+    let (backend, stepper) = (gpu_alone(), Stepper::new(&spec.rule).unwrap());
+    let kernel = SmallKernel::new(Isa::available()[0], spec.square_rule().unwrap(), Effort::Quick);
+    let mut worker = Worker::new(&spec, &backend, &stepper, &kernel);
+    batches.iter().for_each(|soups| worker.search(soups.clone()));
+    let expected = worker.take_tally(u64::MAX);
+
+    let mut runner =
+        block_on(backend.soup_runner(spec.for_gpu(&stepper, Effort::Quick).unwrap(), 600)).unwrap().unwrap();
+    let mut shapes = worker.take_new_shapes();
+    shapes.retain(|shape| runner.add_shape(shape.bitmap()));
+    runner.set_notable_lifespan(u64::MAX);
+    batches.into_iter().for_each(|soups| runner.add_batch(soups));
+    let (mut finished, mut handed_back) = (Vec::new(), Vec::new());
+    while finished.len() < 2 {
+        let results = block_on(runner.run()).unwrap();
+        finished.extend(results.finished);
+        handed_back.extend(results.handed_back);
+    }
+    worker.finish(&handed_back);
+    let mut found = worker.take_tally(u64::MAX);
+    for (&count, shape) in finished.iter().flat_map(|batch| batch.counts.iter().zip(&shapes)) {
+        shape.apgcodes.iter().for_each(|apgcode| found.add_objects(apgcode, count.into(), &[]));
+    }
+    for (apgcode, find) in &expected.objects {
+        assert_eq!(found.objects[apgcode].count, find.count, "{apgcode}");
+    }
+    let handed_back = Vec::from_iter(handed_back.iter().map(|soup| soup.soup));
+    assert!(handed_back.len() <= 9 && handed_back.contains(&1499), "{handed_back:?}");
+    assert!([105, 432, 1325].iter().all(|soup| !handed_back.contains(soup)), "{handed_back:?}");
+    assert!(runner.totals().tile_steps < 600 * 1300, "{:?}", runner.totals());
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_cpu_goes_on_if_the_kernels_are_refused_or_the_card_is_lost() {
+    let spec = spec("lost", "C1", "Life");
+    let adapter = &gpu().adapter;
+    let too_few_buffers = wgpu::Limits { max_storage_buffers_per_shader_stage: 4, ..adapter.limits() };
+    for (limits, soups_before_the_loss) in [(too_few_buffers, 0), (adapter.limits(), 1), (adapter.limits(), 150)] {
+        let device = Arc::new(Gpu::with_limits(adapter, limits).unwrap());
+        let backend =
+            Backend::on_gpu(device.clone(), Variant::default_for(&device.info)).with_threads(NonZeroUsize::MIN);
+        let mut lose = |so_far: &SearchOutcome| {
+            if so_far.gpu.is_some_and(|work| work.soups() >= soups_before_the_loss) {
+                device.device.destroy();
+            }
+            Ok(())
+        };
+        let mut outcome = search(Haul::new(spec.clone()), 0..5000, &backend, &mut lose).unwrap();
+        outcome.haul.time = Duration::ZERO;
+        assert_eq!(Vec::from_iter(outcome.warnings.iter().map(|warning| warning.kind)), [WarningKind::GpuReplaced]);
+        assert_eq!(outcome.haul, haul_on(&Backend::cpu(), &spec, 0..5000));
     }
 }
 
 #[test]
 fn a_search_that_is_called_off_has_its_first_soups() {
     let spec = spec("stop", "C1", "Life");
-    let outcome = search(&spec, 5..u64::MAX, &Backend::cpu(), &mut |_| Err(Error::Cancelled)).unwrap();
+    let outcome =
+        search(Haul::new(spec.clone()), 5..u64::MAX, &Backend::cpu(), &mut |_| Err(Error::Cancelled)).unwrap();
     assert_eq!(outcome.ending, Err(Error::Cancelled));
     assert_eq!(counts(&outcome.haul), counts(&haul_on(&Backend::cpu(), &spec, 5..5 + outcome.haul.soups())));
 }
@@ -148,5 +291,5 @@ fn a_search_that_is_called_off_has_its_first_soups() {
 #[test]
 fn soups_that_explode_are_counted_apart() {
     let haul = haul_on(&Backend::cpu(), &spec("boom", "C1", "B1/S1"), 4..6);
-    assert_eq!((haul.total(), haul.unsettled), (0, Some(Find { count: 2, first_soup: 4 })));
+    assert_eq!((haul.total(), haul.unsettled().map(|find| (find.count, find.soups()))), (0, Some((2, &[4, 5][..]))));
 }

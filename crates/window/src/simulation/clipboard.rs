@@ -40,18 +40,16 @@ pub(super) fn copy(contents: &CellData, simulator: &Simulator) -> Result<Copied>
         let text = format!("#C {count} cells ({mark:016x}), too many for text: paste them where they were copied.\n");
         return Ok(Copied { text, stencil: Some(stencil) });
     }
-    let header = Header::new(
-        Metadata::default(),
-        simulator.rule(),
-        Topology::OPEN,
-        simulator.phase(),
-        stencil.contents.bounds(),
-    );
-    let mut text = Vec::new();
+    Ok(Copied { text: rle_of(stencil.contents.clone(), simulator.rule(), simulator.phase())?, stencil: None })
+}
+
+/// Writes cells for the clipboard.
+pub fn rle_of(cells: CellData, rule: &Rule, generation: u64) -> Result<String> {
+    let header = Header::new(Metadata::default(), rule, Topology::OPEN, generation, cells.bounds());
     let header = Header { position: None, carried_rules: Vec::new(), ..header };
-    let written = Target::RLE.write_contents(&mut text, &header, vec![stencil.contents.clone()]);
-    written.map_err(|error| invalid!("cannot copy: {error}"))?;
-    Ok(Copied { text: String::from_utf8_lossy(&text).into(), stencil: None })
+    let mut text = Vec::new();
+    Target::RLE.write_contents(&mut text, &header, vec![cells]).map_err(|error| invalid!("cannot copy: {error}"))?;
+    Ok(String::from_utf8_lossy(&text).into())
 }
 
 /// Any grid that the pattern names is of no account.

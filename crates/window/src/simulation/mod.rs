@@ -12,6 +12,7 @@ mod worker;
 
 use std::sync::atomic::Ordering;
 
+pub(crate) use clipboard::rle_of;
 pub use clipboard::{Copied, PickedUp};
 use lifescope_core::error::Result;
 use lifescope_core::platform::threads::{self, JoinHandle, Sender};

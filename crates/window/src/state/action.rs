@@ -96,6 +96,7 @@ pub enum Action {
     DismissNotice,
     Compare(Comparing),
     Count(Counting),
+    Kinds(KindList, KindAction),
     Experiment(Experimenting),
     Play(Playing),
     Reply(Reply),
@@ -213,16 +214,43 @@ pub enum Counting {
     TakeCensus,
     /// Runs until the pattern settles, and takes the census there.
     SettleFirst,
-    /// Sorts the lists of objects, or reverses them if they are sorted by this already.
-    SortBy(SortKey),
     /// Flies to an object with this code, or to the next one.
     Visit(String),
+}
+
+/// A list of kinds of object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KindList {
+    Census,
+    Search,
+}
+
+/// What can be done with such a list. A kind is named by its apgcode.
+#[derive(Clone, Debug, PartialEq)]
+pub enum KindAction {
+    /// Sorts the list, or reverses it if it is sorted by this already.
+    SortBy(SortKey),
+    Filter(KindFilter),
+    CopyCode(String),
+    CopyRle(String),
+    OpenAlone(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KindFilter {
+    #[default]
+    All,
+    StillLifes,
+    Oscillators,
+    Spaceships,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SortKey {
     #[default]
     Count,
+    /// Life's objects go by how seldom soups make them, and any others by their count.
+    Rarity,
     Name,
     Cells,
 }
@@ -232,6 +260,8 @@ pub enum SortKey {
 pub enum Experimenting {
     /// Starts it as the forms say.
     Start(Experiment),
+    /// Goes on with the last search, until it has as many soups as the forms say.
+    ContinueSearch,
     Stop(Experiment),
     Progress(Experiment, f64),
     Hauled(Arc<Haul>),

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use lifescope_core::error::Result;
 
 use super::update::{Applied, Update};
-use super::{Choosing, Effect, FileQuestion, Purpose};
-use crate::simulation::Setup;
+use super::{Choosing, Effect, FileQuestion, KindList, Purpose, State};
 use crate::storage::{Entry, FileRequest, Found};
 
 /// A proposed file name takes at most this many characters from the pattern's name.
@@ -67,9 +66,9 @@ impl Update<'_> {
 
     fn ask_for_file(&mut self, purpose: Purpose) {
         let state = &mut *self.state;
-        state.forms.file_name = proposed_file_name(&state.document.setup, purpose);
+        state.forms.file_name = proposed_file_name(state, purpose);
         // A browser's dialog only opens files.
-        if state.host.has_file_dialog && (state.host.has_folders() || purpose == Purpose::Open) {
+        if state.host.has_file_dialog && (state.host.has_folders() || purpose.opens()) {
             state.asking_for = Some(purpose);
             let question = FileQuestion { purpose, folder: state.folder.clone(), name: state.forms.file_name.clone() };
             self.effects.push(Effect::AskForFile(question));
@@ -92,16 +91,16 @@ impl Update<'_> {
             Found::Folder(folder, entries) => {
                 // A folder that was typed has done its part.
                 let was_typed = self.state.folder.join(&self.state.forms.file_name) == folder;
-                if was_typed || chooser.purpose == Purpose::Open {
+                if was_typed || chooser.purpose.opens() {
                     self.state.forms.file_name.clear();
                 }
                 self.state.folder = folder;
                 chooser.entries = entries;
             }
-            Found::File { path, exists: false } if chooser.purpose == Purpose::Open => {
+            Found::File { path, exists: false } if chooser.purpose.opens() => {
                 return Err(format!("There is no {}.", path.display()).into());
             }
-            Found::File { path, exists: true } if chooser.purpose != Purpose::Open => chooser.replacing = Some(path),
+            Found::File { path, exists: true } if !chooser.purpose.opens() => chooser.replacing = Some(path),
             Found::File { path, .. } => {
                 let purpose = chooser.purpose;
                 self.use_file(purpose, path)?;
@@ -118,6 +117,9 @@ impl Update<'_> {
             Purpose::Curve => self.export_curve(path),
             Purpose::Picture => self.export_picture(path)?,
             Purpose::Film => self.export_film(path)?,
+            Purpose::Kinds(list) => self.export_kinds(list, path)?,
+            Purpose::OpenSearch => self.request_file_work(FileRequest::OpenSearch(path)),
+            Purpose::SaveSearch => self.save_search(path),
         }
         self.state.chooser = None;
         self.state.folder = folder.unwrap_or_default();
@@ -132,13 +134,19 @@ impl Update<'_> {
     }
 }
 
-/// Goes by the name of the pattern's file, or else of the pattern. None is proposed for a file that is to be opened.
-fn proposed_file_name(setup: &Setup, purpose: Purpose) -> String {
+/// Goes by the root of a search, or by the name of the pattern's file, or else of the pattern.
+/// None is proposed for a file that is to be opened.
+fn proposed_file_name(state: &State, purpose: Purpose) -> String {
     let Some(extension) = purpose.extensions().first() else { return String::new() };
-    let of_pattern = || {
-        let letters = setup.metadata.name.as_deref().unwrap_or("pattern").chars().take(MAX_STEM_LENGTH);
-        letters.map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect()
+    let setup = &state.document.setup;
+    let stem_of = |name: &str| {
+        name.chars().take(MAX_STEM_LENGTH).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect()
     };
-    let file_name = setup.file_name().unwrap_or_else(of_pattern);
+    let file_name = match (purpose, &state.experiments.haul) {
+        (Purpose::SaveSearch | Purpose::Kinds(KindList::Search), Some(haul)) => {
+            stem_of(format!("search {}", haul.spec.root).trim_end_matches(['_', ' ']))
+        }
+        _ => setup.file_name().unwrap_or_else(|| stem_of(setup.metadata.name.as_deref().unwrap_or("pattern"))),
+    };
     Path::new(file_name.trim_end_matches(".gz")).with_extension(extension).display().to_string()
 }

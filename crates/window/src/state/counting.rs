@@ -6,16 +6,9 @@ use lifescope_core::grid::{Point, Rect};
 use lifescope_simulator::measure::Label;
 
 use super::update::Update;
-use super::{Counting, Navigation, SortKey, State};
+use super::{Counting, Navigation, State};
 use crate::simulation::{Command, ObjectCensus};
 use crate::storage::Section;
-
-/// Unless it is reversed, the commonest or the largest comes first, and names go from A to Z.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Order {
-    pub key: SortKey,
-    pub is_reversed: bool,
-}
 
 /// The object that was last flown to.
 #[derive(Clone, Debug)]
@@ -29,16 +22,9 @@ pub struct Visit {
 #[derive(Clone, Debug, Default)]
 pub struct Objects {
     pub census: Option<Arc<ObjectCensus>>,
-    pub order: Order,
     pub visit: Option<Visit>,
     /// The simulation last found this under the pointer.
     pub(super) pointed: Option<Label>,
-}
-
-impl Objects {
-    pub(super) fn forget(&mut self) {
-        *self = Self { order: self.order, ..Self::default() };
-    }
 }
 
 impl State {
@@ -65,10 +51,6 @@ impl Update<'_> {
             Counting::SettleFirst => {
                 self.travel(Command::Settle);
                 self.command(Command::TakeCensus);
-            }
-            Counting::SortBy(key) => {
-                let order = &mut self.state.document.objects.order;
-                *order = Order { key, is_reversed: order.key == key && !order.is_reversed };
             }
             Counting::Visit(apgcode) => self.visit(apgcode),
         }

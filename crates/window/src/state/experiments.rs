@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use lifescope_core::grid::{Edges, Seed, Topology};
-use lifescope_core::rule::Rule;
 use lifescope_core::text::parse_whole;
 use lifescope_simulator::measure::{Sweep, SweepRow};
-use lifescope_simulator::search::{Haul, SearchSpec};
-use lifescope_simulator::source::{Source, SourceKind};
+use lifescope_simulator::search::Haul;
 
+use super::searching::SearchFile;
 use super::update::{Applied, Update};
 use super::{Effect, Experiment, Experimenting, Job};
-use crate::simulation::Command;
 
 /// A sweep in the window goes from this density up in equal steps.
 const DENSITY_STEP: f64 = 0.05;
@@ -21,6 +19,8 @@ pub struct Experiments {
     /// Each experiment that is running has the share of it that is done.
     progress: [Option<f64>; 2],
     pub haul: Option<Arc<Haul>>,
+    /// The search is kept in this file as it goes.
+    pub search_file: Option<SearchFile>,
     /// The rows are those of this sweep so far.
     pub sweep: Option<Sweep>,
     pub rows: Vec<SweepRow>,
@@ -37,14 +37,19 @@ impl Update<'_> {
         let experiments = &mut self.state.experiments;
         match event {
             Experimenting::Start(experiment) if experiments.progress(experiment).is_some() => {}
+            Experimenting::ContinueSearch if experiments.progress(Experiment::Search).is_some() => {}
             Experimenting::Start(Experiment::Search) => self.start_search()?,
+            Experimenting::ContinueSearch => self.continue_search()?,
             Experimenting::Start(Experiment::Sweep) => self.start_sweep()?,
             Experimenting::Stop(experiment) => self.effects.push(Effect::StopExperiment(experiment)),
             Experimenting::Progress(experiment, share) => experiments.progress[experiment as usize] = Some(share),
-            Experimenting::Hauled(haul) => experiments.haul = Some(haul),
+            Experimenting::Hauled(haul) => self.take_haul(haul),
             Experimenting::Swept(row) => experiments.rows.push(row),
             Experimenting::Ended(experiment, failure) => {
                 experiments.progress[experiment as usize] = None;
+                if experiment == Experiment::Search {
+                    self.keep_search_in_its_file();
+                }
                 if let Some(failure) = failure {
                     return Err(failure.into());
                 }
@@ -60,19 +65,6 @@ impl Update<'_> {
                 self.open_seed(seed, self.state.document.setup.rule.clone());
             }
         }
-        Ok(())
-    }
-
-    fn start_search(&mut self) -> Applied {
-        let forms = &self.state.forms.experiments;
-        let soups = 0..at_least_one(&forms.soups, "A search needs at least one soup.")?;
-        let spec = SearchSpec {
-            root: forms.root.clone(),
-            symmetry: forms.symmetry,
-            rule: self.state.document.setup.rule.clone(),
-        };
-        self.state.experiments.haul = None;
-        self.start(Job::Search { spec, soups });
         Ok(())
     }
 
@@ -92,20 +84,13 @@ impl Update<'_> {
         Ok(())
     }
 
-    fn start(&mut self, job: Job) {
+    pub(super) fn start(&mut self, job: Job) {
         self.state.notice = None;
         self.state.experiments.progress[job.experiment() as usize] = Some(0.0);
         self.effects.push(Effect::StartExperiment(job));
     }
-
-    fn open_seed(&mut self, seed: Seed, rule: Rule) {
-        self.state.forms.experiments.seed.clone_from(&seed.text);
-        let source = Source::new(SourceKind::Seed(seed)).with_rule(rule);
-        self.show_as(None);
-        self.travel(Command::Load { source: Box::new(source), fit: true });
-    }
 }
 
-fn at_least_one(text: &str, complaint: &str) -> Applied<u64> {
+pub(super) fn at_least_one(text: &str, complaint: &str) -> Applied<u64> {
     Some(parse_whole(text)?).filter(|&count| count > 0).ok_or_else(|| complaint.into())
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::KindList;
+
 /// What a file is being chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -10,6 +12,9 @@ pub enum Purpose {
     Curve,
     Picture,
     Film,
+    Kinds(KindList),
+    OpenSearch,
+    SaveSearch,
 }
 
 /// What the desktop's file dialog is to ask.
@@ -22,6 +27,11 @@ pub struct FileQuestion {
 }
 
 impl Purpose {
+    /// Tells whether the file is to be read, and not written.
+    pub fn opens(self) -> bool {
+        matches!(self, Self::Open | Self::OpenSearch)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a pattern or a picture",
@@ -29,15 +39,19 @@ impl Purpose {
             Self::Curve => "Export the population",
             Self::Picture => "Export a picture",
             Self::Film => "Record a film",
+            Self::Kinds(_) => "Export the list",
+            Self::OpenSearch => "Open a search",
+            Self::SaveSearch => "Save the search",
         }
     }
 
     /// Lists the extensions that a new file can have. The first is the default.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Open => &[],
+            Self::Open | Self::OpenSearch => &[],
+            Self::SaveSearch => &["json"],
             Self::Save => &["rle", "lifescope", "mc", "cells", "lif"],
-            Self::Curve => &["csv"],
+            Self::Curve | Self::Kinds(_) => &["csv"],
             Self::Picture => &["png"],
             Self::Film => &["gif", "mp4", "png"],
         }

@@ -14,11 +14,13 @@ use crate::storage::{FileReply, FileRequest, InstalledRule};
 const MAX_RECENT: usize = 8;
 
 impl Update<'_> {
-    /// A rule file is installed, and its rule is taken.
+    /// A rule file is installed, and its rule is taken. A JSON file is the result of a search.
     pub fn open(&mut self, path: PathBuf) {
         self.run(false);
         if is_rule_file(&path) {
             self.request_file_work(FileRequest::InstallRule(path));
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+            self.request_file_work(FileRequest::OpenSearch(path));
         } else {
             self.load(SourceKind::File(path));
         }
@@ -110,6 +112,8 @@ impl Update<'_> {
             FileReply::LookedUp(found) => self.receive_look_up(found),
             FileReply::Listed(listing) => self.take_listing(listing),
             FileReply::SummedUp(path, summary) => self.take_summary(path, summary),
+            FileReply::OpenedSearch(haul, path) => self.take_opened_search(haul, path),
+            FileReply::SavedSearch(haul, path) => self.note_saved_search(&haul, path),
             FileReply::Notice(text) => self.add_notice(&text, false),
             FileReply::Failed(text) => self.add_notice(&text, true),
         }

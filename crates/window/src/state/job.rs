@@ -1,9 +1,10 @@
 //! The work that runs in the background, apart from the universe.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use lifescope_simulator::measure::Sweep;
-use lifescope_simulator::search::SearchSpec;
+use lifescope_simulator::search::Haul;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Experiment {
@@ -13,7 +14,11 @@ pub enum Experiment {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
-    Search { spec: SearchSpec, soups: Range<u64> },
+    /// Adds to the haul those of the soups that it lacks.
+    Search {
+        haul: Arc<Haul>,
+        soups: Range<u64>,
+    },
     Sweep(Sweep),
 }
 

@@ -18,11 +18,13 @@ mod forms;
 mod ghost;
 mod host;
 mod job;
+mod kind_lists;
 mod linking;
 mod navigation;
 mod painting;
 mod playing;
 mod replies;
+mod searching;
 mod setting_up;
 #[cfg(test)]
 mod tests;
@@ -32,13 +34,13 @@ mod viewing;
 use std::path::PathBuf;
 
 pub use action::{
-    Action, AtlasAction, Browsing, Button, Choosing, Comparing, Counting, Editing, Effect, Experimenting, Navigation,
-    Playing, Pointer, SortKey,
+    Action, AtlasAction, Browsing, Button, Choosing, Comparing, Counting, Editing, Effect, Experimenting, KindAction,
+    KindFilter, KindList, Navigation, Playing, Pointer, SortKey,
 };
 pub use atlas::Atlas;
 pub use browsing::Browser;
 pub use choosing::Chooser;
-pub use counting::{Objects, Order};
+pub use counting::Objects;
 pub use document::{Document, LatestPictures, MINIMAP_SIDE};
 pub use experiments::Experiments;
 pub use file_question::{FileQuestion, Purpose};
@@ -46,6 +48,7 @@ pub use forms::{CommandSearchForm, ExperimentForms, Forms};
 pub use ghost::Ghost;
 pub use host::Host;
 pub use job::{Experiment, Job};
+pub use kind_lists::{KindRow, ListView, ShownKinds};
 use lifescope_core::presentation::Speed;
 use lifescope_formats::ReadOptions;
 use lifescope_graphics::render::Appearance;
@@ -119,6 +122,7 @@ pub struct State {
     pub notice: Option<Notice>,
     pub comparison: Comparison,
     pub experiments: Experiments,
+    pub list_views: [ListView; 2],
     /// The last copy is kept here if the clipboard could not hold it.
     pub copied: Option<Copied>,
     /// Files are opened with these.

@@ -54,7 +54,7 @@ impl Update<'_> {
                 self.inform(format!("Nothing was seen to repeat by generation {}.", grouped(generation)))
             }
             Reply::Counted(census) => {
-                state.document.objects.forget();
+                state.document.objects = Default::default();
                 state.document.objects.census = Some(census);
             }
             Reply::Pointed(label) => state.document.objects.pointed = label,

@@ -139,6 +139,7 @@ impl Update<'_> {
             Action::DismissNotice => state.notice = None,
             Action::Compare(event) => self.compare(event)?,
             Action::Count(event) => self.count(event),
+            Action::Kinds(list, action) => self.act_on_kinds(list, action)?,
             Action::Experiment(event) => self.experiment(event)?,
             Action::Play(event) => self.play(event),
             Action::Reply(reply) => self.receive(reply)?,
@@ -215,7 +216,7 @@ impl Update<'_> {
 
     /// What was found out about one pattern does not hold for the next.
     pub fn forget_findings(&mut self) {
-        self.state.document.objects.forget();
+        self.state.document.objects = Default::default();
         self.state.atlas = None;
     }
 

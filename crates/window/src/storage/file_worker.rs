@@ -1,15 +1,17 @@
 //! A thread for the window's small dealings with files, so that a slow disk delays no frame.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use lifescope_core::error::Result;
 use lifescope_core::platform::threads::{self, JoinHandle, Receiver, Sender};
+use lifescope_simulator::search::Haul;
 use web_time::Instant;
 
 use super::{
-    FileSummary, Found, InstalledRule, Listing, NewPreset, Orphan, OwnPreset, Recovery, Settings, Storage, browsing,
-    collection,
+    FileSummary, Found, InstalledRule, KindTable, Listing, NewPreset, Orphan, OwnPreset, Recovery, Settings, Storage,
+    browsing, collection,
 };
 
 /// Dragging a slider changes the settings in every frame. They are written this long after.
@@ -35,6 +37,14 @@ pub enum FileRequest {
     /// Lists the patterns in this folder, or else in the one where browsing begins.
     ListPatterns(Option<PathBuf>),
     SumUp(PathBuf),
+    ExportKinds(KindTable, PathBuf),
+    OpenSearch(PathBuf),
+    /// The user is told that it is saved only if they have asked for that.
+    SaveSearch {
+        haul: Arc<Haul>,
+        path: PathBuf,
+        is_asked_for: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +55,9 @@ pub enum FileReply {
     LookedUp(Result<Found>),
     Listed(Listing),
     SummedUp(PathBuf, FileSummary),
+    OpenedSearch(Arc<Haul>, PathBuf),
+    /// The user has asked for that.
+    SavedSearch(Arc<Haul>, PathBuf),
     Notice(String),
     Failed(String),
 }
@@ -152,6 +165,17 @@ impl<R: Fn(FileReply)> FileThread<R> {
             FileRequest::SumUp(path) => {
                 let summary = collection::sum_up(&path);
                 self.reply(FileReply::SummedUp(path, summary));
+            }
+            FileRequest::ExportKinds(table, path) => {
+                table.save(&path)?;
+                self.reply(FileReply::Notice(format!("Exported the list to {}.", path.display())));
+            }
+            FileRequest::OpenSearch(path) => self.reply(FileReply::OpenedSearch(Arc::new(Haul::open(&path)?), path)),
+            FileRequest::SaveSearch { haul, path, is_asked_for } => {
+                haul.save(&path)?;
+                if is_asked_for {
+                    self.reply(FileReply::SavedSearch(haul, path));
+                }
             }
             FileRequest::LookUp { folder, typed, extension } => {
                 let found = browsing::look_up(&folder, &typed, extension);

@@ -3,6 +3,7 @@
 mod browsing;
 mod collection;
 mod file_worker;
+mod kind_table;
 mod own_presets;
 mod own_rules;
 mod recovery;
@@ -17,6 +18,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub use browsing::{Entry, Found};
 pub use collection::{FileSummary, Listing};
 pub use file_worker::{FileReply, FileRequest, FileWorker};
+pub use kind_table::KindTable;
 use lifescope_core::error::{Error, Result};
 use lifescope_core::files::write_atomically;
 use lifescope_core::grid::CellData;

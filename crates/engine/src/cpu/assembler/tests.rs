@@ -33,7 +33,7 @@ impl Machine {
         let words = match instruction.memory_base() {
             Register::RDX => &mut self.workspace[offset / 8..],
             Register::RDI => {
-                assert!(offset / 64 % SCRATCH_ROWS < TURN, "this lies outside the turn's rows");
+                assert!(offset / 64 % SCRATCH_ROWS < TURN.rows, "this lies outside the turn's rows");
                 &mut self.planes[self.turn + offset / 8..]
             }
             other => panic!("{other:?} is no argument"),

@@ -179,7 +179,12 @@ impl Kernels {
     }
 }
 
-pub(in crate::gpu) fn shader(variant: Variant, search: &SoupSearch, capacity: SoupCapacity) -> String {
+/// Returns the WGSL with which a card runs a long search.
+pub fn search_shader(variant: Variant, search: &SoupSearch) -> String {
+    shader(variant, search, SoupCapacity::for_places(variant.threads / 2))
+}
+
+fn shader(variant: Variant, search: &SoupSearch, capacity: SoupCapacity) -> String {
     let circuits = Circuits::new(search.rule, variant.basis, search.effort);
     let fates = if circuits.program().inputs == Inputs::Cells { "search/soup_cells" } else { "search/soup_sums" };
     let numbers = |count: usize| (0..count).map(|number| format!("{number}u"));

@@ -18,8 +18,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use kernels::SoupCapacity;
 use kernels::{Buffers, Kernels, OUTBOXES};
+pub use kernels::{SoupCapacity, search_shader};
 use layout::{BATCHES, Batch, KnownShape, MAX_SHAPES, Orders, Record, Status};
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::{Bitmap, SoupSymmetry};

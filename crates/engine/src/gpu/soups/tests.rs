@@ -1,19 +1,83 @@
+use lifescope_core::grid::Seed;
+use lifescope_core::memory::MemoryBudget;
 use lifescope_core::rule::Rule;
 use lifescope_testing::{rust_layout, wgsl_layout};
+use pollster::block_on;
 
 use super::layout::PLACE_BYTES;
 use super::*;
+use crate::cpu::{Isa, SmallKernel, SmallPlane};
 
-pub fn shader_for(variant: Variant, rule: &str) -> String {
-    let rule: Rule = rule.parse().unwrap();
-    let search = SoupSearch {
+fn search_of<'a>(rule: &'a Rule, root: &'a str, symmetry: SoupSymmetry) -> SoupSearch<'a> {
+    SoupSearch {
         rule: rule.as_square().unwrap(),
         effort: Effort::Quick,
-        root: "",
-        symmetry: SoupSymmetry::NONE,
-        links_corners: rule != Rule::LIFE,
-    };
-    kernels::shader(variant, &search, SoupCapacity { places: 32768, tiles: 1 << 20, records: 8192 })
+        root,
+        symmetry,
+        links_corners: *rule != Rule::LIFE,
+    }
+}
+
+pub fn shader_for(variant: Variant, rule: &str) -> String {
+    search_shader(variant, &search_of(&rule.parse().unwrap(), "", SoupSymmetry::NONE))
+}
+
+/// Runs soups with no shapes known, so that all come back, and checks their cells. Returns their generations.
+fn check_cells(search: SoupSearch, capacity: SoupCapacity, soups: Range<u64>) -> Vec<u64> {
+    let gpu = lifescope_testing::gpu();
+    let variant = Variant::default_for(&gpu.info);
+    let memory = MemoryBudget::default().reservation();
+    let mut runner = block_on(SoupRunner::new(gpu, variant, search, capacity, memory, Clock::system())).unwrap();
+    runner.add_batch(soups.clone());
+    let mut handed_back = Vec::new();
+    loop {
+        let results = block_on(runner.run()).unwrap();
+        handed_back.extend(results.handed_back);
+        if !results.finished.is_empty() {
+            break;
+        }
+    }
+    handed_back.sort_by_key(|soup| soup.soup);
+    assert!(handed_back.iter().map(|soup| soup.soup).eq(soups));
+
+    let kernel = SmallKernel::new(Isa::available()[0], search.rule, Effort::Quick);
+    let mut plane = SmallPlane::new(&kernel);
+    for HandedBack { soup, generation, cells } in handed_back.iter().filter(|soup| soup.generation > 0) {
+        let seed = Seed { text: format!("{}{soup}", search.root), symmetry: search.symmetry };
+        let mut expected = seed.soup();
+        plane.load(&expected, 0);
+        while plane.generation() < *generation {
+            plane.advance_toward(*generation);
+        }
+        plane.copy_to(&mut expected);
+        assert!(cells.to_bits() == expected.to_bits(), "{seed:?} in generation {generation}");
+    }
+    handed_back.iter().map(|soup| soup.generation).collect()
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_card_makes_the_soups_of_any_seed_and_symmetry() {
+    // Soups soon freeze under this rule, and keep all their cells.
+    let rule: Rule = "B5678/S012345678".parse().unwrap();
+    let capacity = SoupCapacity { places: 256, tiles: 4096, records: 2048 };
+    // The number ends before, across and after the ends of the hash's first two blocks.
+    let lengths = [0, 2, 45, 46, 47, 53, 54, 55, 56, 58, 62, 63, 64, 65, 110, 118, 119, 127, 128, 1000];
+    let firsts = [0, 95_998, u64::MAX - 10, 1_999_999_998].into_iter().cycle();
+    for ((symmetry, length), first) in SoupSymmetry::ALL.into_iter().zip(lengths).zip(firsts) {
+        let root = String::from_iter("l_root".chars().cycle().take(length));
+        let generations = check_cells(search_of(&rule, &root, symmetry), capacity, first..first + 6);
+        assert!(!generations.contains(&0));
+    }
+    check_cells(search_of(&rule, "é", "C2_2".parse().unwrap()), capacity, 0..3);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn with_too_few_tiles_and_a_small_outbox_no_soup_is_lost_or_wrong() {
+    let capacity = SoupCapacity { places: 256, tiles: 120, records: 170 };
+    let generations = check_cells(search_of(&Rule::LIFE, "tiny_", "C2_4".parse().unwrap()), capacity, 100..160);
+    assert!(generations.contains(&0) && generations.iter().any(|&generation| generation > 200), "{generations:?}");
 }
 
 #[test]
