@@ -48,10 +48,10 @@ fn a_find_of_a_search_is_opened_counted_and_flown_to() {
     const SEARCH_TAB: &str = "31 458";
     const NUMBER_OF_SOUPS: &str = "200 127";
     const START: &str = "120 160";
-    const FIRST_FIND: &str = "200 366";
+    const FIRST_FIND: &str = "200 475";
     const CENSUS_TAB: &str = "31 410";
     const SETTLE_THEN_COUNT: &str = "240 94";
-    const FIRST_KIND: &str = "200 215";
+    const FIRST_KIND: &str = "200 283";
     let mut desktop = Desktop::open(EMPTY_PLANE);
     desktop.click(SEARCH_TAB);
     desktop.click(NUMBER_OF_SOUPS);

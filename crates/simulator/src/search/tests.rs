@@ -185,7 +185,7 @@ fn a_code_tells_how_its_object_moves() {
     assert_eq!(motion("xs4_33", "Life"), (Some(1), Some((0, 0)), None));
     assert_eq!(motion("xp15_4r4z4r4", "Life"), (Some(15), Some((0, 0)), None));
     assert_eq!(motion("xq4_153", "Life"), (Some(4), Some((1, 1)), Some("c/4".into())));
-    assert_eq!(motion("xq4_6frc", "Life"), (Some(4), Some((2, 0)), Some("c/2".into())));
+    assert_eq!(motion("xq4_6frc", "Life"), (Some(4), Some((0, 2)), Some("c/2".into())));
     assert_eq!(motion("xq5_27", "B3/S2-i34q").2, Some("c/5".into()));
     assert_eq!(motion("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "Life"), (Some(144), None, None));
     assert_eq!(motion("xq99999999999_153", "Life"), (Some(99_999_999_999), None, None));
@@ -203,7 +203,7 @@ fn the_gpu_gives_the_result_of_the_cpu() {
     for (symmetry, rule, first, soups) in [
         ("C1", "Life", 900, 500),
         ("D8_4", "Life", 300, 150),
-        ("1x256", "Life", 100, 40),
+        ("1x256", "Life", 300, 400),
         ("C1", "B2n3/S23-q", 300, 200),
         ("C1", "B0123478/S01234678", 100, 100),
         ("C1", "B1/S1", 0, 3),

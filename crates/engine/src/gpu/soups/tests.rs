@@ -77,7 +77,9 @@ fn the_card_makes_the_soups_of_any_seed_and_symmetry() {
 fn with_too_few_tiles_and_a_small_outbox_no_soup_is_lost_or_wrong() {
     let capacity = SoupCapacity { places: 256, tiles: 120, records: 170 };
     let generations = check_cells(search_of(&Rule::LIFE, "tiny_", "C2_4".parse().unwrap()), capacity, 100..160);
-    assert!(generations.contains(&0) && generations.iter().any(|&generation| generation > 200), "{generations:?}");
+    assert!(generations.iter().any(|&generation| generation > 200), "{generations:?}");
+    let too_wide = search_of(&Rule::LIFE, "tiny_", "1x256".parse().unwrap());
+    assert_eq!(check_cells(too_wide, SoupCapacity { tiles: 10, ..capacity }, 0..3), [0; 3]);
 }
 
 #[test]
