@@ -54,7 +54,7 @@ fn note_all_shapes() {
         }
     }
     for (var index = census_thread; index < places[place].flight_count; index += CENSUS_THREADS) {
-        note_shape(places[place].flights[index].shape);
+        note_clusters_of(places[place].flights[index].shape);
     }
 }
 

@@ -14,15 +14,19 @@ var<workgroup> found_shapes: array<u32, MAX_CLUSTERS>;
 var<workgroup> found_count: atomic<u32>;
 var<workgroup> doubts: atomic<u32>;
 
-// The soup is not stepped again, so its other side is free for the envelope.
-fn store_envelope(tile: vec2i) {
-    var cells = window_around(tile, side);
-    var envelope = cells;
+fn envelope_of(start: Window) -> Window {
+    var cells = start;
+    var envelope = start;
     for (var age = 0; age < PASS - 1; age++) {
         cells = stepped(age % 2 == 1, cells);
         envelope[BAND] |= cells[BAND]; // unroll BAND
     }
-    tiles[find(tile, 1u - side)] = without_halo(envelope);
+    return envelope;
+}
+
+// The soup is not stepped again, so its other side is free for the envelope.
+fn store_envelope(tile: vec2i) {
+    tiles[find(tile, 1u - side)] = without_halo(envelope_of(window_around(tile, side)));
 }
 
 fn widened(rows: Row) -> Row {
@@ -113,5 +117,23 @@ fn note_clusters_in(tile: vec2i) {
             firsts = select(firsts, firsts & (firsts - 1u), Row(0u, 1u, 2u, 3u) == Row(line));
         }
         above = rows;
+    }
+}
+
+// Notes the clusters of a flight, which may be several spaceships side by side.
+fn note_clusters_of(shape: Shape) {
+    // In the middle of a window, they have room to move.
+    var cells: Window;
+    for (var band = 0; band < SHAPE_SIDE / 4; band++) {
+        let lines = Row(shape[2 * band], shape[2 * band] >> 16u, shape[2 * band + 1], shape[2 * band + 1] >> 16u);
+        cells[band + 2] = (lines & Row(0xffffu)) << Row(8u);
+    }
+    let envelope = envelope_of(cells);
+    for (var rest = bounds_of(cells); !is_empty(rest); rest = bounds_of(cells)) {
+        let y = rest.start.y;
+        var cluster = flooded(envelope, vec2i(i32(firstTrailingBit(cells[y / 4][y % 4])), y));
+        cluster[BAND] &= cells[BAND]; // unroll BAND
+        cells[BAND] ^= cluster[BAND]; // unroll BAND
+        note_shape(shape_of(cluster, bounds_of(cluster)));
     }
 }

@@ -32,10 +32,10 @@ pub(super) struct GpuFeed {
     /// These are the kinds that the card counts, and the objects of each shape as indices into them.
     kinds: Vec<String>,
     kinds_in_shapes: Vec<Vec<usize>>,
-    /// The card does not tell which soups make a shape. So these wait until the haul has the first soups of each kind.
-    waiting_shapes: Vec<KnownShape>,
-    /// So many kinds had all their first soups when the waiting shapes were last looked at.
-    complete_kinds: usize,
+    /// The card does not tell which soups make a shape. So each of these waits for the first soups of some kind.
+    waiting_shapes: FxHashMap<String, Vec<KnownShape>>,
+    /// The haul had so many soups when the shapes were last looked at.
+    soups_seen: u64,
     work: GpuWork,
 }
 
@@ -48,8 +48,8 @@ impl GpuFeed {
             batches: FxHashMap::default(),
             kinds: Vec::new(),
             kinds_in_shapes: Vec::new(),
-            waiting_shapes: Vec::new(),
-            complete_kinds: 0,
+            waiting_shapes: FxHashMap::default(),
+            soups_seen: 0,
             work: GpuWork::default(),
         }
     }
@@ -99,8 +99,10 @@ impl GpuFeed {
             self.batches.insert(soups.start, id);
             self.runner.add_batch(soups);
         }
-        self.runner.set_notable_lifespan(ledger.haul.tally.notable_lifespan());
-        self.add_shapes(ledger);
+        if std::mem::replace(&mut self.soups_seen, ledger.haul.soups()) != self.soups_seen {
+            self.runner.set_notable_lifespan(ledger.haul.tally.notable_lifespan());
+            self.add_shapes(ledger);
+        }
         !self.batches.is_empty()
     }
 
@@ -108,14 +110,16 @@ impl GpuFeed {
         let mut shapes = ledger.new_shapes.replace(Vec::new()).unwrap_or_default();
         let first_missing = ledger.first_missing().unwrap_or(u64::MAX);
         let objects = &ledger.haul.tally.objects;
-        let has_first_soups = |soups: &[u64]| soups.get(LISTED_SOUPS - 1).is_some_and(|&last| last < first_missing);
-        let complete_kinds = objects.values().filter(|find| has_first_soups(find.soups())).count();
-        if std::mem::replace(&mut self.complete_kinds, complete_kinds) != complete_kinds {
-            shapes.append(&mut self.waiting_shapes);
-        }
+        let has_first_soups = |apgcode: &String| {
+            let last_listed = objects.get(apgcode).and_then(|find| find.soups().get(LISTED_SOUPS - 1));
+            last_listed.is_some_and(|&last| last < first_missing)
+        };
+        shapes.extend(
+            self.waiting_shapes.extract_if(|apgcode, _| has_first_soups(apgcode)).flat_map(|(_, shapes)| shapes),
+        );
         for shape in shapes {
-            if !shape.apgcodes.iter().all(|code| objects.get(code).is_some_and(|find| has_first_soups(find.soups()))) {
-                self.waiting_shapes.push(shape);
+            if let Some(apgcode) = shape.apgcodes.iter().find(|apgcode| !has_first_soups(apgcode)) {
+                self.waiting_shapes.entry(apgcode.clone()).or_default().push(shape);
             } else if self.runner.add_shape(shape.bitmap()) {
                 let kinds = shape.apgcodes.into_iter().map(|apgcode| self.index_of(apgcode)).collect();
                 self.kinds_in_shapes.push(kinds);

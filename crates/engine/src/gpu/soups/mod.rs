@@ -74,6 +74,9 @@ pub struct SoupRunner {
     batches: [Option<Range<u64>>; BATCHES],
     /// A batch is finished when the status counts so many. The counts are never reset, and wrap around.
     finish_lines: [u32; BATCHES],
+    /// These have been added since the last submission. Each has its index.
+    new_batches: Vec<usize>,
+    new_shapes: Vec<(usize, KnownShape)>,
     in_flight: VecDeque<Submission>,
     pace: Pace,
     status: Status,
@@ -112,6 +115,8 @@ impl SoupRunner {
             orders: Orders { soup_area, ..Orders::default() },
             batches: Default::default(),
             finish_lines: [0; BATCHES],
+            new_batches: Vec::new(),
+            new_shapes: Vec::new(),
             in_flight: VecDeque::new(),
             pace: Pace::FIRST,
             status: Status::default(),
@@ -140,19 +145,13 @@ impl SoupRunner {
         self.orders.end_ticket = self.orders.end_ticket.wrapping_add(batch.soups);
         self.finish_lines[index] = self.finish_lines[index].wrapping_add(batch.soups);
         self.batches[index] = Some(soups);
-        if self.shapes.count() > 0 {
-            let zeros = vec![0; self.shapes.count() * size_of::<u32>()];
-            self.gpu.queue.write_buffer(&self.buffers.counts, counts_of(index, 0).start, &zeros);
-        }
+        self.new_batches.push(index);
     }
 
     /// Has the card count this shape from now on, and returns whether it is the next in a batch's counts. It is not if
     /// the card knows it already, or has no room for it.
     pub fn add_shape(&mut self, cells: Bitmap) -> bool {
-        let Some((index, entry)) = self.shapes.add(cells) else { return false };
-        let offset = (index * size_of::<KnownShape>()) as u64;
-        self.gpu.queue.write_buffer(&self.buffers.known_shapes, offset, bytemuck::bytes_of(&entry));
-        true
+        self.shapes.add(cells).map(|entry| self.new_shapes.push(entry)).is_some()
     }
 
     /// Has the card hand back every soup that is busy until this generation or later.
@@ -211,7 +210,25 @@ impl SoupRunner {
         ready
     }
 
+    fn upload_additions(&mut self) {
+        let queue = &self.gpu.queue;
+        for (index, entry) in self.new_shapes.drain(..) {
+            let offset = (index * size_of::<KnownShape>()) as u64;
+            queue.write_buffer(&self.buffers.known_shapes, offset, bytemuck::bytes_of(&entry));
+        }
+        // The counts of any further shapes have never been used.
+        let shapes = self.shapes.count();
+        for index in self.new_batches.drain(..).filter(|_| shapes > 0) {
+            queue.write_buffer(
+                &self.buffers.counts,
+                counts_of(index, shapes).start,
+                &vec![0; shapes * size_of::<u32>()],
+            );
+        }
+    }
+
     fn submit(&mut self, ready: Ready) -> Result<()> {
+        self.upload_additions();
         let Self { gpu, queue, buffers, kernels, orders, pace, .. } = self;
         let SoupCapacity { tiles, records, .. } = buffers.capacity;
         orders.first_record = (orders.first_record + records) % (OUTBOXES * records);
