@@ -18,7 +18,7 @@ pub const FILES: &[(&str, &str)] = files! {
     "shared/plain" "shared/strips" "shared/halo" "shared/sentinel"
     "step/step" "step/load_in_turn" "step/load_ahead" "step/few_states" "step/many_states"
     "step/line_sums" "step/nine_cells" "step/shared_sums" "step/separate_sums" "step/life_nvidia"
-    "step/baseline"
+    "step/history" "step/no_history" "step/baseline"
     "range/ageing" "range/square_sums" "range/running_sums"
     "table/table" "table/tree" "table/masks"
     "query/compare" "query/population" "query/survey" "query/digest"

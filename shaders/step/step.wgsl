@@ -7,14 +7,15 @@
 //
 // Where an import offers a choice, the host makes it. Dead branches would take as long to compile as
 // live ones. The choices give `start_loading` and `next_pair`; `States`, `into_pipeline` and
-// `out_of_pipeline`; and `fates`. The host adds the rule's circuits: `is_alive` finds the cells in
-// state 1, `fate` those that are born or survive, and `aged` gives the next states.
+// `out_of_pipeline`; `fates`; and `walls_in` and `cells_near`. The host adds the rule's circuits: `is_alive`
+// finds the live cells, `fate` those that are born or survive, and `aged` gives the next states.
 
 // import shared/strips
 // import shared/halo
 // import step/load_in_turn | step/load_ahead
 // import step/few_states | step/many_states
 // import step/nine_cells | step/line_sums
+// import step/no_history | step/history
 
 const DEPTH = 6;
 const STAGE = 0;
@@ -32,6 +33,7 @@ alias Fates = array<Row, 2>;
 // What a stage keeps of the pair that it was given last.
 struct Kept {
     upper_alive: Row,
+    upper_walls: Row,
     lower: States,
 }
 
@@ -52,7 +54,7 @@ fn within_walls(tile: Tile, y: i32, rows: Fates) -> Fates {
 fn run_stage(tile: Tile, stage: i32, idle: bool, y: i32, held: ptr<function, Held>, rows: Pair) -> Pair {
     let kept = (*held)[stage];
     let upper_alive = is_alive(rows[0]);
-    (*held)[stage] = Kept(upper_alive, rows[1]);
+    (*held)[stage] = Kept(upper_alive, walls_in(rows[0]), rows[1]);
     if idle {
         return rows;
     }
@@ -61,7 +63,9 @@ fn run_stage(tile: Tile, stage: i32, idle: bool, y: i32, held: ptr<function, Hel
     if WALLS {
         lives = within_walls(tile, y - stage - 1, lives);
     }
-    return Pair(aged(kept.lower, lives[0]), aged(rows[0], lives[1]));
+    let upper_near_walls = cells_near(kept.upper_walls, walls_in(kept.lower), walls_in(rows[0]));
+    let lower_near_walls = cells_near(walls_in(kept.lower), walls_in(rows[0]), walls_in(rows[1]));
+    return Pair(aged(kept.lower, lives[0], upper_near_walls), aged(rows[0], lives[1], lower_near_walls));
 }
 
 // Feeds the pipeline the next two rows, and stores the two that come out if they are wanted.

@@ -112,7 +112,7 @@ fn circuits_equal_their_rules_on_all_512_neighbourhoods() {
     for rule in fixed.map(|text| text.parse().unwrap()).into_iter().chain((0..RULE_FAMILIES).map(random_rule)) {
         let rule = square_rule(&rule);
         for basis in [Basis::TwoInput, Basis::Fused, Basis::ThreeInput] {
-            let program = compile(&rule, basis, Effort::Thorough);
+            let program = compile(&(&rule).into(), basis, Effort::Thorough);
             for (state, square, generation) in cases(&rule) {
                 let planes = bits(state.into(), program.planes);
                 assert_eq!(run(&program.is_alive, &planes), [u8::from(state == 1)]);

@@ -3,14 +3,14 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::circuit::{Basis, Effort};
-use super::{Program, SquareRule};
+use super::{CircuitRule, Program};
 use crate::platform::threads::{JoinHandle, try_spawn};
 
 /// This many results are kept, since every new universe asks again.
 const KEPT_PROGRAMS: usize = 32;
 
 struct KeptProgram {
-    rule: SquareRule,
+    rule: CircuitRule,
     effort: Effort,
     program: Program,
 }
@@ -21,14 +21,14 @@ fn kept() -> MutexGuard<'static, Vec<KeptProgram>> {
     KEPT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn find_kept(rule: &SquareRule, basis: Basis, effort: Effort) -> Option<Program> {
+fn find_kept(rule: &CircuitRule, basis: Basis, effort: Effort) -> Option<Program> {
     let kept = kept();
     let found = kept.iter().find(|kept| kept.rule == *rule && kept.program.basis == basis && kept.effort == effort);
     found.map(|kept| kept.program.clone())
 }
 
 /// Finds the rule's circuits. The search is repeatable, and a thorough one may take seconds.
-pub fn compile(rule: &SquareRule, basis: Basis, effort: Effort) -> Program {
+pub fn compile(rule: &CircuitRule, basis: Basis, effort: Effort) -> Program {
     if let Some(program) = find_kept(rule, basis, effort) {
         return program;
     }
@@ -42,7 +42,7 @@ pub fn compile(rule: &SquareRule, basis: Basis, effort: Effort) -> Program {
 /// The best program that an engine has for its rule so far.
 pub struct BestProgram {
     pub program: Program,
-    rule: SquareRule,
+    rule: CircuitRule,
     search: Improvement,
 }
 
@@ -53,7 +53,7 @@ enum Improvement {
 }
 
 impl BestProgram {
-    pub fn new(rule: &SquareRule, basis: Basis, effort: Effort) -> Self {
+    pub fn new(rule: &CircuitRule, basis: Basis, effort: Effort) -> Self {
         if let Some(program) = find_kept(rule, basis, Effort::Thorough) {
             return Self { program, rule: rule.clone(), search: Improvement::Over };
         }

@@ -18,10 +18,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub use arrangement::Arrangement;
-pub use circuit::{AND, AND_NOT, Basis, Circuit, Effort, LineSums, Logic, OR, Sum, XOR, conway};
+pub use circuit::{AND, AND_NOT, Basis, Circuit, Effort, LineSums, Logic, OR, OR3, Sum, XOR, conway};
 pub use compiler::{BestProgram, compile};
 pub use named::{NAMED_RULES, NamedRule};
-pub use program::{Inputs, Program};
+pub use program::{CircuitRule, Inputs, Program, Walls};
 pub use range::{Counts, Direction, RangeRule, Sums, Tap};
 pub use square::{Neighbourhood, Neighbours, SquareRule};
 pub use table::{Bookkeeping, DecisionTree, Lookup, LookupMethod, RuleFile, TableRule, TransitionMasks};
@@ -83,6 +83,19 @@ impl Rule {
 
     pub fn as_table(&self) -> Option<&TableRule> {
         if let Family::Table(rule) = &self.0 { Some(rule) } else { None }
+    }
+
+    /// Returns the rule as circuits can run it, if they can.
+    pub fn as_circuits(&self) -> Option<CircuitRule> {
+        match &self.0 {
+            Family::Square(rule) => Some(rule.into()),
+            // Super passes colours on to newborn cells, which takes a table.
+            Family::Table(table) => {
+                let bookkeeping = table.bookkeeping.filter(|&kind| kind != Bookkeeping::Super)?;
+                Some(CircuitRule { square: table.plain.clone()?, bookkeeping: Some(bookkeeping) })
+            }
+            Family::Range(_) => None,
+        }
     }
 
     /// Returns the text of a rule file that defines the rule, unless it needs none.

@@ -38,10 +38,10 @@ pub struct BlockScratch {
 impl BlockStepper {
     /// The rule is none of Larger than Life.
     pub fn new(isa: Isa, rule: &Rule, effort: Effort, budget: &MemoryBudget) -> Self {
-        Self(match rule.family() {
-            Family::Square(rule) => Method::Circuits(Box::new(Kernel::new(isa, rule, effort, TURN))),
-            Family::Table(rule) => Method::Table(Box::new(TableBlocks::new(rule.clone(), budget))),
-            Family::Range(_) => unreachable!("HashLife refuses such a rule"),
+        Self(match (rule.as_circuits(), rule.family()) {
+            (Some(rule), _) => Method::Circuits(Box::new(Kernel::new(isa, &rule, effort, TURN))),
+            (None, Family::Table(rule)) => Method::Table(Box::new(TableBlocks::new(rule.clone(), budget))),
+            (None, _) => unreachable!("HashLife refuses such a rule"),
         })
     }
 

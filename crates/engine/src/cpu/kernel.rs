@@ -5,15 +5,13 @@
 
 use std::ops::Range;
 
-use lifescope_core::rule::{Basis, BestProgram, Effort, LineSums, Program, SquareRule, Sum, conway};
+use lifescope_core::rule::{Basis, BestProgram, CircuitRule, Effort, LineSums, Program, Sum, conway};
 
 use super::interpreter::Interpreter;
 use super::lanes::{Lanes, Layout, RowLogic, line_of};
 use super::plane::Plane;
 use super::row::Row;
-use super::simd::Isa;
-#[cfg(target_arch = "x86_64")]
-use super::simd::MachineCode;
+use super::simd::{Isa, MachineCode};
 use super::trace::Turn;
 
 pub(super) struct Kernel {
@@ -29,7 +27,6 @@ pub(super) struct Kernel {
 enum Code {
     /// Life's kernel is compiled ahead of time.
     Conway,
-    #[cfg(target_arch = "x86_64")]
     Assembled(Vec<MachineCode>),
     /// The interpreter serves where there is no assembler, or the system forbids running its code.
     Interpreted(Vec<Interpreter>),
@@ -38,7 +35,6 @@ enum Code {
 impl Code {
     /// Returns `None` if the program cannot be assembled and has three-input gates, which the interpreter lacks.
     fn for_program(isa: Isa, program: &Program, turn: Turn) -> Option<Self> {
-        #[cfg(target_arch = "x86_64")]
         if let Some(code) = MachineCode::assemble(isa, program, turn) {
             return Some(Self::Assembled(code));
         }
@@ -52,8 +48,8 @@ impl Code {
 }
 
 impl Kernel {
-    pub fn new(isa: Isa, rule: &SquareRule, effort: Effort, turn: Turn) -> Self {
-        if *rule == SquareRule::LIFE {
+    pub fn new(isa: Isa, rule: &CircuitRule, effort: Effort, turn: Turn) -> Self {
+        if rule.is_life() {
             return Self { isa, code: Code::Conway, turn, source: None };
         }
         let with_gates = |basis: Basis| {
@@ -94,7 +90,6 @@ impl Kernel {
         let phase = |count: usize| generation as usize & (count - 1);
         match &self.code {
             Code::Conway => step_life(lanes, &mut planes[0][rows.clone()]),
-            #[cfg(target_arch = "x86_64")]
             Code::Assembled(code) => code[phase(code.len())].run(planes, rows.clone()),
             Code::Interpreted(code) => code[phase(code.len())].run(planes, rows.clone()),
         }

@@ -1,6 +1,5 @@
 //! The CPU store: bit-sliced tiles, stepped 24 generations at a time inside the first-level cache.
 
-#[cfg(target_arch = "x86_64")]
 mod assembler;
 mod block;
 mod comparing;

@@ -21,8 +21,11 @@ pub(super) enum Stepper {
 
 impl Stepper {
     pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
+        if let Some(rule) = rule.as_circuits() {
+            return Self::Circuits(Kernel::new(isa, &rule, effort, TURN));
+        }
         match rule.family() {
-            Family::Square(rule) => Self::Circuits(Kernel::new(isa, rule, effort, TURN)),
+            Family::Square(_) => unreachable!("it has circuits"),
             Family::Table(rule) => Self::Table(TableKernel::new(isa, rule.clone())),
             Family::Range(rule) if SmallSquareKernel::suits(rule) => {
                 Self::SmallSquare(SmallSquareKernel::new(isa, rule))

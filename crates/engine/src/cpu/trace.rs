@@ -4,7 +4,7 @@
 
 use std::array::from_fn;
 
-use lifescope_core::rule::{Basis, Circuit, Inputs, LineSums, Logic, Program, Sum};
+use lifescope_core::rule::{Basis, Circuit, Inputs, LineSums, Logic, OR3, Program, Square, Sum};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lanes::{Lanes, Layout, line_of};
@@ -43,9 +43,9 @@ pub(super) enum Operation {
     Binary(u8),
     /// Applies a three-input gate with `vpternlogq`, whose first source is also its target.
     Ternary(u8),
-    /// Shifts every word down by one bit, with `vpsrlq`.
+    /// Shifts every word down by one bit.
     NextBit,
-    /// Reads from this many words into the second source on into the first, with `valignq`.
+    /// Reads from this many words into the second source on into the first.
     AlignWords(u8),
     /// Joins the upper half of one source to the lower half of the other, with `vperm2i128`.
     InnerHalves,
@@ -72,10 +72,11 @@ impl Step {
     }
 }
 
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the assembler needs more than the steps"))]
 pub(super) struct LoopBody {
     pub steps: Vec<Step>,
     pub planes: usize,
+    /// A turn steps this many rows.
+    pub rows: usize,
     /// This many rows of workspace carry values to the next turn of the loop. They start out empty.
     pub held_rows: usize,
 }
@@ -88,15 +89,17 @@ struct RecordedLine {
     sum: Sum<Value>,
     /// The middle cell's state has a value for each plane.
     state: Vec<Value>,
+    /// These say whether each of the three cells is a wall, and whether any is. Most rules have no walls.
+    walls: Option<[Value; 4]>,
 }
 
 impl RecordedLine {
     fn values(&self) -> impl Iterator<Item = Value> {
-        self.cells.iter().chain(&self.sum).chain(&self.state).copied()
+        self.cells.iter().chain(&self.sum).chain(&self.state).chain(self.walls.iter().flatten()).copied()
     }
 }
 
-/// A row is `PARTS` vectors: one of 512 bits, or two of AVX2.
+/// A row is `PARTS` vectors: one of 512 bits, two of 256, or four of 128.
 pub(super) struct Trace<const PARTS: usize> {
     basis: Basis,
     layout: Layout,
@@ -110,15 +113,20 @@ impl<const PARTS: usize> Trace<PARTS> {
         let mut trace = Self { basis: program.basis, layout, steps: Vec::new(), known: FxHashMap::default() };
         let mut lines = trace.load_held_lines(program);
         let held_count = lines.iter().flatten().flat_map(RecordedLine::values).count();
-        for row in 0..rows {
-            let below = trace.load_line(program, row);
-            for (part, below) in below.iter().enumerate() {
-                let next = trace.next_state(program, fate, row, [&lines[0][part], &lines[1][part], below]);
-                for (plane, value) in next.into_iter().enumerate() {
-                    trace.push(Step::Store(Self::address(plane, row, part), value));
+        for row in (0..rows).step_by(2) {
+            let loaded = [row, row + 1].map(|row| trace.load_row(program, row));
+            // Two rows share gates, so they are finished together. One part at a time needs the fewest registers.
+            let [above, middle] = &mut lines;
+            for (part, (above, middle)) in above.iter_mut().zip(middle).enumerate() {
+                for (row, planes) in (row..).zip(&loaded) {
+                    let below = trace.line_in(program, planes, part);
+                    let next = trace.next_state(program, fate, row, [above, middle, &below]);
+                    for (plane, value) in next.into_iter().enumerate() {
+                        trace.push(Step::Store(Self::address(plane, row, part), value));
+                    }
+                    *above = std::mem::replace(middle, below);
                 }
             }
-            lines = [lines[1].clone(), below];
         }
         trace.store_held_lines(&lines);
 
@@ -126,7 +134,7 @@ impl<const PARTS: usize> Trace<PARTS> {
         for index in trace.needed() {
             steps[index] = trace.steps[index].clone();
         }
-        LoopBody { steps, planes: program.planes, held_rows: held_count / PARTS }
+        LoopBody { steps, planes: program.planes, rows, held_rows: held_count / PARTS }
     }
 
     /// Loads the last two rows that the turn before has seen. These must be the first steps.
@@ -140,6 +148,7 @@ impl<const PARTS: usize> Trace<PARTS> {
                 cells: from_fn(|_| load_next()),
                 sum: from_fn(|_| load_next()),
                 state: (0..program.planes).map(|_| load_next()).collect(),
+                walls: program.walls.as_ref().map(|_| from_fn(|_| load_next())),
             })
         })
     }
@@ -164,20 +173,53 @@ impl<const PARTS: usize> Trace<PARTS> {
         Address { base: Base::Rows, offset: vector * size_of::<Row>() / PARTS }
     }
 
-    fn load_line(&mut self, program: &Program, row: usize) -> [RecordedLine; PARTS] {
-        let planes: Vec<[Value; PARTS]> = (0..program.planes)
-            .map(|plane| from_fn(|part| self.push(Step::Load(Self::address(plane, row, part)))))
-            .collect();
-        let alive = from_fn(|part| {
-            let state = Vec::from_iter(planes.iter().map(|plane| plane[part]));
-            self.apply(&program.is_alive, &state)[0]
+    fn load_row(&mut self, program: &Program, row: usize) -> Vec<[Value; PARTS]> {
+        let mut load = |plane: usize| from_fn(|part| self.push(Step::Load(Self::address(plane, row, part))));
+        (0..program.planes).map(&mut load).collect()
+    }
+
+    fn line_in(&mut self, program: &Program, planes: &[[Value; PARTS]], part: usize) -> RecordedLine {
+        let cells @ [left, middle, right] = self.line_where(&program.is_alive, planes, part);
+        let sum = self.add(left, middle, right);
+        let state = planes.iter().map(|plane| line_of(self, self.layout, plane, part)[1]).collect();
+        let walls = program.walls.as_ref().map(|walls| {
+            let [left, middle, right] = self.line_where(&walls.is_wall, planes, part);
+            [left, middle, right, self.any_of(&[left, middle, right])]
         });
-        from_fn(|part| {
-            let cells @ [left, middle, right] = line_of(self, self.layout, &alive, part);
-            let sum = self.add(left, middle, right);
-            let state = planes.iter().map(|plane| line_of(self, self.layout, plane, part)[1]).collect();
-            RecordedLine { cells, sum, state }
-        })
+        RecordedLine { cells, sum, state, walls }
+    }
+
+    /// Returns what a circuit on states says of the left, middle and right cells.
+    fn line_where(&mut self, circuit: &Circuit, planes: &[[Value; PARTS]], part: usize) -> [Value; 3] {
+        // A line reaches into the next part only, so any other may stand for the rest.
+        let [own, next] = [part, (part + 1) % PARTS]
+            .map(|part| self.apply(circuit, &Vec::from_iter(planes.iter().map(|plane| plane[part])))[0]);
+        let row = from_fn(|index| if index == part { own } else { next });
+        line_of(self, self.layout, &row, part)
+    }
+
+    /// Returns the cells that have a wall among these cells of their square.
+    fn near_walls(&mut self, square: Square, lines: [&RecordedLine; 3]) -> Value {
+        let mut walls = Vec::new();
+        for (y, line) in lines.into_iter().enumerate() {
+            let [cells @ .., any] = line.walls.expect("the rule has walls");
+            match square >> (3 * y) & 0b111 {
+                0b111 => walls.push(any),
+                columns => walls.extend((0..3).filter(|x| columns >> x & 1 == 1).map(|x| cells[x])),
+            }
+        }
+        self.any_of(&walls)
+    }
+
+    fn any_of(&mut self, values: &[Value]) -> Value {
+        match *values {
+            [only] => only,
+            [a, b, c] if self.basis == Basis::ThreeInput => self.any_gate(OR3, [a, b, c]),
+            _ => {
+                let rest = self.any_of(&values[1..]);
+                self.or(values[0], rest)
+            }
+        }
     }
 
     fn next_state(&mut self, program: &Program, fate: &Circuit, row: usize, lines: [&RecordedLine; 3]) -> Vec<Value> {
@@ -193,7 +235,8 @@ impl<const PARTS: usize> Trace<PARTS> {
                 self.apply(fate, &sums.wires())
             }
         };
-        self.apply(&program.ageing, &[&middle.state[..], &lives].concat())
+        let near_walls = Vec::from_iter(program.walls.as_ref().map(|walls| self.near_walls(walls.square, lines)));
+        self.apply(&program.ageing, &[&middle.state[..], &lives, &near_walls].concat())
     }
 
     /// Lists the stores, and the steps that they depend on.
@@ -253,6 +296,9 @@ impl<const PARTS: usize> Lanes<PARTS> for Trace<PARTS> {
     fn slide(&mut self, low: Value, high: Value) -> [Value; 2] {
         if PARTS == 1 {
             return [1, 2].map(|words| self.compute(Operation::AlignWords(words), &[high, low]));
+        }
+        if PARTS == 4 {
+            return [self.compute(Operation::AlignWords(1), &[high, low]), high];
         }
         let two_in = self.compute(Operation::InnerHalves, &[low, high]);
         [self.compute(Operation::AlignWithinHalves, &[two_in, low]), two_in]

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use lifescope_core::rule::{Basis, BestProgram, Circuit, Effort, Program, SquareRule};
+use lifescope_core::rule::{Basis, BestProgram, Circuit, CircuitRule, Effort, Program, SquareRule};
 use lifescope_shaders::Wgsl;
 
 use super::formulas::spell;
@@ -18,29 +18,32 @@ pub(super) struct Circuits {
 }
 
 impl Circuits {
-    pub fn new(rule: &SquareRule, basis: Basis, effort: Effort) -> Self {
-        Self {
-            best: BestProgram::new(&rule.with_at_most(PIPELINE_STATES), basis, effort),
-            has_lifes_fate: rule.with_at_most(2) == SquareRule::LIFE,
-        }
+    pub fn new(mut rule: CircuitRule, basis: Basis, effort: Effort) -> Self {
+        rule.square = rule.square.with_at_most(PIPELINE_STATES);
+        let has_lifes_fate = rule.square.with_at_most(2) == SquareRule::LIFE;
+        Self { best: BestProgram::new(&rule, basis, effort), has_lifes_fate }
     }
 
     pub fn program(&self) -> &Program {
         &self.best.program
     }
 
-    /// The functions `is_alive`, `fate` and `aged`, as `step.wgsl` describes them.
+    /// The functions `is_alive`, `fate` and `aged`, as `step.wgsl` describes them, and `is_wall` if the rule has walls.
     pub fn functions(&self) -> String {
         let program = self.program();
         let mut inputs = elements("states", program.planes);
         let is_alive = body(&program.is_alive, &inputs, "Row");
+        let is_wall = program.walls.as_ref().map(|walls| body(&walls.is_wall, &inputs, "Row"));
+        let is_wall =
+            is_wall.map(|body| format!("fn is_wall(states: States) -> Row {{\n{body}}}\n\n")).unwrap_or_default();
         inputs.push("lives".into());
+        inputs.extend(program.walls.as_ref().map(|_| "near_walls".into()));
         let aged = body(&program.ageing, &inputs, "States");
         let fate = self.fate();
         format!(
             "fn is_alive(states: States) -> Row {{\n{is_alive}}}\n\n\
-             {fate}\n\
-             fn aged(states: States, lives: Row) -> States {{\n{aged}}}\n"
+             {is_wall}{fate}\n\
+             fn aged(states: States, lives: Row, near_walls: Row) -> States {{\n{aged}}}\n"
         )
     }
 

@@ -33,10 +33,11 @@ pub(super) enum Method {
 
 impl KernelRule {
     pub fn new(rule: &Rule, basis: Basis, effort: Effort) -> Self {
-        let method = match rule.family() {
-            Family::Square(rule) => Method::Circuits(Circuits::new(rule, basis, effort)),
-            Family::Table(rule) => Method::Table(rule.clone()),
-            Family::Range(rule) => method_for_range(rule),
+        let method = match (rule.as_circuits(), rule.family()) {
+            (Some(rule), _) => Method::Circuits(Circuits::new(rule, basis, effort)),
+            (None, Family::Table(rule)) => Method::Table(rule.clone()),
+            (None, Family::Range(rule)) => method_for_range(rule),
+            (None, Family::Square(_)) => unreachable!("it has circuits"),
         };
         Self { states: rule.states(), planes: rule.planes(), alternates: rule.alternates(), method }
     }

@@ -70,8 +70,14 @@ impl StepKind {
         let states = if has_many_states { "step/many_states" } else { "step/few_states" };
         let fates = if circuits.program().inputs == Inputs::Cells { "step/nine_cells" } else { "step/line_sums" };
         let sums = if variant.basis == Basis::ThreeInput { "step/separate_sums" } else { "step/shared_sums" };
-        let mut source =
-            self.over_strips(variant, "step/step", &[loading, states, fates, sums]).with(&circuits.functions());
+        let walls = &circuits.program().walls;
+        let history = if walls.is_some() { "step/history" } else { "step/no_history" };
+        let mut source = self
+            .over_strips(variant, "step/step", &[loading, states, fates, sums, history])
+            .with(&circuits.functions());
+        if let Some(walls) = walls {
+            source = source.set("NEIGHBOURS", format!("{}u", walls.square));
+        }
         if has_many_states {
             source = source.set("STATES", format!("{}u", rule.states));
         }

@@ -17,7 +17,7 @@ pub(crate) fn every_kernel_source() -> Vec<String> {
     let mut sources = Vec::new();
     // The switches of the step kernel count upward, and so meet the variants and rules in ever new ways.
     let mut switches = 0..;
-    for rule in ["B3/S23", "B013/S25", "B2-a/S12", "345/2/4", "2/13/8", "2/13/21", "2/2a/256"] {
+    for rule in ["B3/S23", "B013/S25", "B2-a/S12", "345/2/4", "LifeHistory", "2/13/8", "2/13/21", "2/2a/256"] {
         for (variant, pieces) in variants.into_iter().zip([1, 1, 3, 1, 2]) {
             let rule = KernelRule::new(&rule.parse().unwrap(), variant.basis, Effort::Quick);
             let mut kernels = Vec::new();

@@ -77,7 +77,7 @@ impl HashLife {
         Self::check_runs(topology, rule)?;
         let HashLifeOptions { cpu, memory, effort, clock } = options;
         // The forest fills whatever it is given. Counting and saving its cells need an eighth, and a table's records a quarter.
-        let eighths_left = if rule.as_table().is_some() { 3 } else { 1 };
+        let eighths_left = if rule.as_circuits().is_none() { 3 } else { 1 };
         let limit = memory.limit() / 8 * (8 - eighths_left);
         let mut reservation = memory.reservation().at_most(limit);
         reservation.leave(memory.limit() / 8);

@@ -30,7 +30,8 @@ fn states_soup(area: Rect, rule: &Rule, seed: u64) -> Cells {
 }
 
 fn tables() -> impl Iterator<Item = Rule> {
-    let built_in = ["WireWorld", "Langtons-Ant", "JvN29", "LifeHistory", "B36/S23Super"];
+    let built_in =
+        ["WireWorld", "Langtons-Ant", "JvN29", "LifeHistory", "B2/S34HHistory", "B2/S013VHistory", "B36/S23Super"];
     (0..5).map(random_table).chain([intricate_table()]).chain(built_in.map(|name| name.parse().unwrap()))
 }
 

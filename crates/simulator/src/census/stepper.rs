@@ -56,7 +56,7 @@ impl Stepper {
         }
         let method = match rule.as_square() {
             _ if *rule == Rule::LIFE => Method::Conway,
-            Some(rule) => Method::Circuits(BestProgram::new(rule, Basis::TwoInput, Effort::Quick).program),
+            Some(rule) => Method::Circuits(BestProgram::new(&rule.into(), Basis::TwoInput, Effort::Quick).program),
             None => Method::CellByCell,
         };
         let mut stepper =

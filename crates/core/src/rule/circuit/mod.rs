@@ -21,7 +21,7 @@ pub const XOR: u8 = 0x3c;
 /// This gate computes `a & !b`.
 pub const AND_NOT: u8 = 0x30;
 pub(crate) const XOR3: u8 = 0x96;
-pub(crate) const OR3: u8 = 0xfe;
+pub const OR3: u8 = 0xfe;
 /// This gate computes `a & b | c`.
 pub(crate) const AND_OR: u8 = 0xea;
 

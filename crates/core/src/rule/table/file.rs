@@ -98,7 +98,15 @@ impl<'a> RuleFile<'a> {
             definition.extend(self.section(heading).iter().flat_map(|line| [line.text, "\n"]));
         }
         let legend = Legend::parse(self.section("@COLORS"), self.section("@NAMES"), lookup.states());
-        Ok(TableRule { name: name.to_owned(), lookup, is_hexagonal, legend, definition: Some(definition), plain: None })
+        Ok(TableRule {
+            name: name.to_owned(),
+            lookup,
+            is_hexagonal,
+            legend,
+            definition: Some(definition),
+            plain: None,
+            bookkeeping: None,
+        })
     }
 
     fn behaviour(&self) -> Option<&(&'a str, Vec<RuleLine<'a>>)> {

@@ -33,6 +33,7 @@ pub struct TableRule {
     pub definition: Option<String>,
     /// A History or Super rule adds its bookkeeping to this plain rule, which the odd states follow.
     pub plain: Option<SquareRule>,
+    pub bookkeeping: Option<Bookkeeping>,
 }
 
 /// A line of a rule file, without its comment.

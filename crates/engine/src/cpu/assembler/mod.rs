@@ -1,19 +1,24 @@
-//! Turns a traced kernel into x86-64 machine code, so that any rule runs as if it were compiled in.
+//! Turns a traced kernel into code for this processor, so that any rule runs as if it were compiled in.
 //! Interpreting it is several times slower.
 //!
-//! The code is a loop that steps a few rows on each turn, and whose body has no branch. `registers`
-//! places its values, and `encoding` writes the bytes.
+//! The code is a loop that steps a few rows on each turn, and whose body has no branch. For `x86` and `neon`,
+//! `registers` places its values. WebAssembly has a local for each.
 
-mod encoding;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod registers;
-#[cfg(test)]
+#[cfg(all(test, target_arch = "x86_64"))]
 mod tests;
+#[cfg(target_feature = "simd128")]
+mod wasm;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
-use encoding::Emitter;
-pub(super) use encoding::Width;
 use lifescope_core::rule::{Circuit, Program};
 
-use super::trace::{Trace, Turn};
+use super::Isa;
+use super::trace::{LoopBody, Trace, Turn};
 
 /// The workspace begins with what one turn of the loop leaves for the next. The rest takes spilled values.
 pub(super) const WORKSPACE_ROWS: usize = 128;
@@ -44,20 +49,32 @@ impl Assembly {
     }
 }
 
-/// Assembles a function for each of the program's fates, or returns `None` if the workspace is too
-/// small. The result may only be run on a processor that has vectors of this width.
-pub(super) fn assemble_for(width: Width, program: &Program, turn: Turn) -> Option<Vec<Assembly>> {
-    let record = if width == Width::Zmm { Trace::<1>::record } else { Trace::<2>::record };
+/// Assembles a function for each of the program's fates. Returns `None` if the instruction set has no assembler, or if
+/// the workspace is too small.
+pub(super) fn assemble(isa: Isa, program: &Program, turn: Turn) -> Option<Vec<Assembly>> {
+    match isa {
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx512(_) => assemble_with::<1>(program, turn, |body| x86::emit(x86::Width::Zmm, body)),
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx2(_) => assemble_with::<2>(program, turn, |body| x86::emit(x86::Width::Ymm, body)),
+        #[cfg(target_arch = "aarch64")]
+        Isa::Neon(_) => assemble_with::<4>(program, turn, neon::emit),
+        #[cfg(target_feature = "simd128")]
+        Isa::Simd128 => assemble_with::<4>(program, turn, |body| Some(wasm::emit(body))),
+        #[cfg(not(target_feature = "simd128"))]
+        Isa::Portable => None,
+    }
+}
+
+/// A row is `PARTS` of the vectors that `emit` has instructions for.
+fn assemble_with<const PARTS: usize>(
+    program: &Program,
+    turn: Turn,
+    emit: impl Fn(&LoopBody) -> Option<Vec<u8>>,
+) -> Option<Vec<Assembly>> {
     let assemble = |fate: &Circuit| {
-        let body = record(program, fate, turn);
-        let mut emitter = Emitter::new(width);
-        registers::allocate(&body, &mut emitter)?;
-        Some(Assembly {
-            bytes: emitter.close_loop(turn.rows),
-            planes: body.planes,
-            rows_per_turn: turn.rows,
-            held_rows: body.held_rows,
-        })
+        let body = Trace::<PARTS>::record(program, fate, turn);
+        Some(Assembly { bytes: emit(&body)?, planes: body.planes, rows_per_turn: body.rows, held_rows: body.held_rows })
     };
     program.next_state_circuits.iter().map(assemble).collect()
 }

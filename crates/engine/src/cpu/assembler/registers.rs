@@ -3,12 +3,37 @@
 use lifescope_core::rule::{AND, OR, XOR};
 
 use super::WORKSPACE_ROWS;
-use super::encoding::{Emitter, Operand, Register};
 use crate::cpu::row::Row;
 use crate::cpu::trace::{Address, Base, LoopBody, Operation, Step, Value};
 
+pub(super) type Register = usize;
+
+#[derive(Clone, Copy)]
+pub(super) enum Operand {
+    Register(Register),
+    Memory(Address),
+}
+
+/// Writes the instructions of one processor.
+pub(super) trait Emitter {
+    /// Whether the last source of a gate may be in memory.
+    const READS_MEMORY: bool;
+
+    fn registers(&self) -> usize;
+
+    fn vector_bytes(&self) -> usize;
+
+    fn load(&mut self, target: Register, address: Address);
+
+    fn store(&mut self, address: Address, source: Register);
+
+    fn copy(&mut self, target: Register, source: Register);
+
+    fn compute(&mut self, operation: Operation, target: Register, sources: &[Operand]);
+}
+
 /// Emits the loop's body, or gives up if the spilled values overflow the workspace.
-pub(super) fn allocate(body: &LoopBody, emitter: &mut Emitter) -> Option<()> {
+pub(super) fn allocate(body: &LoopBody, emitter: &mut impl Emitter) -> Option<()> {
     let mut uses = vec![Vec::new(); body.steps.len()];
     for (index, step) in body.steps.iter().enumerate() {
         for &value in step.operands() {
@@ -16,11 +41,11 @@ pub(super) fn allocate(body: &LoopBody, emitter: &mut Emitter) -> Option<()> {
         }
     }
     let spill_area = body.held_rows * size_of::<Row>()..WORKSPACE_ROWS * size_of::<Row>();
-    let spill_offsets = spill_area.step_by(emitter.width.bytes());
+    let spill_offsets = spill_area.step_by(emitter.vector_bytes());
     let mut allocator = Allocator {
         uses,
         now: 0,
-        registers: vec![None; emitter.width.registers()],
+        registers: vec![None; emitter.registers()],
         homes: vec![None; body.steps.len()],
         spills: spill_offsets.map(|offset| (Address { base: Base::Workspace, offset }, None)).collect(),
         emitter,
@@ -37,7 +62,7 @@ pub(super) fn allocate(body: &LoopBody, emitter: &mut Emitter) -> Option<()> {
     Some(())
 }
 
-struct Allocator<'a> {
+struct Allocator<'a, E> {
     /// For each value, this lists the steps that read it, in order.
     uses: Vec<Vec<usize>>,
     /// This is the index of the step being emitted.
@@ -48,10 +73,10 @@ struct Allocator<'a> {
     homes: Vec<Option<Address>>,
     /// Each place for a spilled value is listed with the value that it was last given.
     spills: Vec<(Address, Option<Value>)>,
-    emitter: &'a mut Emitter,
+    emitter: &'a mut E,
 }
 
-impl Allocator<'_> {
+impl<E: Emitter> Allocator<'_, E> {
     fn compute(&mut self, mut operation: Operation, mut operands: Vec<Value>) -> Option<()> {
         let in_memory = self.take_memory_operand(&mut operation, &mut operands);
         // A ternary gate overwrites its first operand, so that should be one no longer needed.
@@ -79,7 +104,7 @@ impl Allocator<'_> {
     /// operand suits, this makes it the last, takes it off the list and returns its address.
     fn take_memory_operand(&self, operation: &mut Operation, operands: &mut Vec<Value>) -> Option<Address> {
         let may_swap = matches!(operation, Operation::Ternary(_) | Operation::Binary(AND | OR | XOR));
-        if !may_swap {
+        if !may_swap || !E::READS_MEMORY {
             return None;
         }
         let index = operands.iter().position(|&value| self.is_best_left_in_memory(value, operands))?;

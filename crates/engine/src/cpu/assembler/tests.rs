@@ -7,6 +7,7 @@ use iced_x86::{Code, Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Reg
 use lifescope_core::rule::{Basis, Effort, SquareRule, compile};
 use lifescope_testing::{RULE_FAMILIES, random_rule, square_rule};
 
+use super::x86::Width;
 use super::*;
 use crate::cpu::plane::{SCRATCH_ROWS, TURN};
 use crate::cpu::row::Row;
@@ -145,6 +146,12 @@ fn expected(rule: &SquareRule, generation: u64, states: &[[u8; 512]], x: usize, 
     rule.next_state(state(1, 1), square, generation)
 }
 
+fn assemble_for(width: Width, program: &Program) -> Vec<Assembly> {
+    let emit = |body: &LoopBody| x86::emit(width, body);
+    if width == Width::Zmm { assemble_with::<1>(program, TURN, emit) } else { assemble_with::<2>(program, TURN, emit) }
+        .unwrap()
+}
+
 #[test]
 fn the_machine_code_of_both_widths_stays_in_bounds_and_steps_as_the_rule_says() {
     for seed in 0..RULE_FAMILIES {
@@ -154,9 +161,7 @@ fn the_machine_code_of_both_widths_stays_in_bounds_and_steps_as_the_rule_says() 
         let states = Vec::from_iter((0..ROWS).map(|_| from_fn(&mut state)));
         for (width, basis) in [(Width::Ymm, Basis::TwoInput), (Width::Zmm, Basis::ThreeInput)] {
             for effort in [Effort::Quick, Effort::Thorough] {
-                for (generation, assembly) in
-                    (0..).zip(assemble_for(width, &compile(&rule, basis, effort), TURN).unwrap())
-                {
+                for (generation, assembly) in (0..).zip(assemble_for(width, &compile(&(&rule).into(), basis, effort))) {
                     for (y, row) in run(&assembly, width, &states).iter().enumerate() {
                         let wrong = (0..510).find(|&x| row[x] != expected(&rule, generation, &states, x, y));
                         assert_eq!(wrong, None, "{rule}, {width:?}, {effort:?}, row {y}");

@@ -10,7 +10,6 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-#[cfg(target_arch = "x86_64")]
 mod machine_code;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -21,7 +20,6 @@ mod simd128;
 use std::ops::Range;
 
 use lifescope_core::rule::Basis;
-#[cfg(target_arch = "x86_64")]
 pub(super) use machine_code::MachineCode;
 pub(super) use portable::Portable;
 

@@ -31,7 +31,7 @@ pub struct SmallKernel(Kernel);
 
 impl SmallKernel {
     pub fn new(isa: Isa, rule: &SquareRule, effort: Effort) -> Self {
-        Self(Kernel::new(isa, rule, effort, window::TURN))
+        Self(Kernel::new(isa, &rule.into(), effort, window::TURN))
     }
 }
 

@@ -185,7 +185,7 @@ pub fn search_shader(variant: Variant, search: &SoupSearch) -> String {
 }
 
 fn shader(variant: Variant, search: &SoupSearch, capacity: SoupCapacity) -> String {
-    let circuits = Circuits::new(search.rule, variant.basis, search.effort);
+    let circuits = Circuits::new(search.rule.into(), variant.basis, search.effort);
     let fates = if circuits.program().inputs == Inputs::Cells { "search/soup_cells" } else { "search/soup_sums" };
     let numbers = |count: usize| (0..count).map(|number| format!("{number}u"));
     Wgsl::load("search/soups", &[fates])

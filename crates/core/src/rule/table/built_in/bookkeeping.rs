@@ -6,7 +6,7 @@ use crate::rule::table::{Legend, TableRule};
 use crate::rule::truth_table::TruthTable;
 use crate::rule::{Neighbourhood, Parsed, Rule, SquareRule, named, notation};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bookkeeping {
     History,
     Super,
@@ -96,8 +96,21 @@ impl Bookkeeping {
             legend: Legend::of_live_states(LIVE_STATES.into_iter().take(usize::from(self.states()) - 1)),
             definition: None,
             plain: Some(plain.clone()),
+            bookkeeping: Some(self),
         };
         Ok(rule.into())
+    }
+
+    /// Returns the next state of a cell that `lives` by the plain rule or does not. This is not for Super.
+    pub(in crate::rule) fn aged(self, state: u8, lives: bool, is_near_a_wall: bool) -> u8 {
+        let lives = TruthTable::from_fn(|_| lives);
+        let is_by_a_wall = is_near_a_wall && state % 2 == 1;
+        self.kept(Known { centre: state, lives, is_by_a_wall, parents: 0, is_label_triggered: false }.next_state())
+    }
+
+    fn kept(self, state: u8) -> u8 {
+        let leaves_no_trail = self == Self::Walls && state != Self::WALL;
+        if leaves_no_trail { state % 2 } else { state }
     }
 
     fn ending(self) -> &'static str {
@@ -146,9 +159,7 @@ impl Decider for Keeper<'_> {
     }
 
     fn decide(&self, known: &Known) -> u8 {
-        let state = known.next_state();
-        let leaves_no_trail = self.kind == Bookkeeping::Walls && state != Bookkeeping::WALL;
-        if leaves_no_trail { state % 2 } else { state }
+        self.kind.kept(known.next_state())
     }
 }
 

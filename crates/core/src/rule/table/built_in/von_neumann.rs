@@ -20,8 +20,16 @@ pub(super) enum Variant {
 pub(super) fn rule(name: &str, variant: Variant) -> Rule {
     let states = variant.states().into();
     let lookup = builder::build(variant, Surroundings::default(), states, false).expect("built-in rules are tested");
-    TableRule { name: name.into(), lookup, is_hexagonal: false, legend: legend(variant), definition: None, plain: None }
-        .into()
+    TableRule {
+        name: name.into(),
+        lookup,
+        is_hexagonal: false,
+        legend: legend(variant),
+        definition: None,
+        plain: None,
+        bookkeeping: None,
+    }
+    .into()
 }
 
 impl Variant {

@@ -1,19 +1,24 @@
-//! Loads what the assembler has written into executable memory, and calls it.
+//! Loads what the assembler has written, and calls it.
+
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
+mod loading;
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use lifescope_core::rule::Program;
+use loading::{Function, LoadedCode};
 
 use super::Isa;
-use crate::cpu::assembler::{Assembly, WORKSPACE_ROWS, Width, assemble_for};
+use crate::cpu::assembler::{Assembly, WORKSPACE_ROWS, assemble};
 use crate::cpu::plane::{Plane, SCRATCH_ROWS};
 use crate::cpu::row::Row;
 use crate::cpu::trace::Turn;
 
-/// A kernel assembled at run time, in memory that is executable and no longer writable.
+/// A kernel assembled at run time.
 pub(in crate::cpu) struct MachineCode {
-    memory: memmap2::Mmap,
+    code: LoadedCode,
     planes: usize,
     rows_per_turn: usize,
     held_rows: usize,
@@ -23,22 +28,13 @@ impl MachineCode {
     /// Makes a kernel for each of the program's fates. Returns `None` if the instruction set has no
     /// assembler, if the workspace is too small, or if the system does not allow executable memory.
     pub fn assemble(isa: Isa, program: &Program, turn: Turn) -> Option<Vec<Self>> {
-        let width = match isa {
-            Isa::Avx512(_) => Width::Zmm,
-            Isa::Avx2(_) => Width::Ymm,
-            Isa::Portable => return None,
-        };
-        let assemblies = assemble_for(width, program, turn)?;
-        assemblies.into_iter().map(Self::load).collect()
+        assemble(isa, program, turn)?.into_iter().map(Self::load).collect()
     }
 
     /// This must stay private, so that only code for an instruction set that is present can be run.
     fn load(assembly: Assembly) -> Option<Self> {
-        let mut writable = memmap2::MmapMut::map_anon(assembly.bytes().len()).ok()?;
-        writable.copy_from_slice(assembly.bytes());
-        let memory = writable.make_exec().ok()?;
         Some(Self {
-            memory,
+            code: LoadedCode::new(assembly.bytes())?,
             planes: assembly.planes(),
             rows_per_turn: assembly.rows_per_turn(),
             held_rows: assembly.held_rows(),
@@ -48,7 +44,6 @@ impl MachineCode {
     /// Steps `rows` of every plane by one generation, in place.
     #[inline(always)]
     pub fn run(&self, planes: &mut [Plane], rows: Range<usize>) {
-        type Function = unsafe extern "sysv64" fn(start: *mut Row, end: *mut Row, workspace: *mut Row);
         assert!(!rows.is_empty() && rows.len().is_multiple_of(self.rows_per_turn));
         assert!(planes.len() == self.planes && rows.end <= SCRATCH_ROWS);
         let mut workspace = [MaybeUninit::<Row>::uninit(); WORKSPACE_ROWS];
@@ -59,7 +54,7 @@ impl MachineCode {
         // type that touches whole turns of `rows` in each plane, and the workspace, where it reads
         // only the held rows and what it has written itself. `rows` lie within a plane.
         unsafe {
-            let function = std::mem::transmute::<*const u8, Function>(self.memory.as_ptr());
+            let function = std::mem::transmute::<*const u8, Function>(self.code.address());
             function(first.add(rows.start), first.add(rows.end), workspace.as_mut_ptr().cast());
         }
     }

@@ -2,13 +2,12 @@
 
 use lifescope_core::rule::{AND, OR, XOR};
 
-use crate::cpu::trace::{Address, Base, Operation};
-
-pub(super) type Register = usize;
+use super::registers::{Emitter, Operand, Register, allocate};
+use crate::cpu::trace::{Address, Base, LoopBody, Operation};
 
 /// The vector registers to use: AVX2 has 256-bit `ymm`, and AVX-512 has 512-bit `zmm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::cpu) enum Width {
+pub(super) enum Width {
     Ymm,
     Zmm,
 }
@@ -16,10 +15,6 @@ pub(in crate::cpu) enum Width {
 impl Width {
     pub fn bytes(self) -> usize {
         if self == Self::Zmm { 64 } else { 32 }
-    }
-
-    pub(crate) fn registers(self) -> usize {
-        if self == Self::Zmm { 32 } else { 16 }
     }
 }
 
@@ -29,36 +24,42 @@ type Opcode = (u8, u8);
 const MOVE_IN: Opcode = (1, 0x6f);
 const MOVE_OUT: Opcode = (1, 0x7f);
 
-#[derive(Clone, Copy)]
-pub(super) enum Operand {
-    Register(Register),
-    Memory(Address),
+/// Returns a function of the System V convention, unless the workspace is too small.
+pub(super) fn emit(width: Width, body: &LoopBody) -> Option<Vec<u8>> {
+    let mut code = Code { width, bytes: Vec::new() };
+    allocate(body, &mut code)?;
+    Some(code.close_loop(body.rows))
 }
 
-pub(super) struct Emitter {
-    pub width: Width,
+struct Code {
+    width: Width,
     bytes: Vec<u8>,
 }
 
-impl Emitter {
-    pub fn new(width: Width) -> Self {
-        Self { width, bytes: Vec::new() }
+impl Emitter for Code {
+    const READS_MEMORY: bool = true;
+
+    fn registers(&self) -> usize {
+        if self.width == Width::Zmm { 32 } else { 16 }
     }
 
-    pub fn load(&mut self, target: Register, address: Address) {
-        self.emit(MOVE_IN, target, 0, Operand::Memory(address));
+    fn vector_bytes(&self) -> usize {
+        self.width.bytes()
     }
 
-    pub fn store(&mut self, address: Address, source: Register) {
-        self.emit(MOVE_OUT, source, 0, Operand::Memory(address));
+    fn load(&mut self, target: Register, address: Address) {
+        self.encode(MOVE_IN, target, 0, Operand::Memory(address));
     }
 
-    pub fn copy(&mut self, target: Register, source: Register) {
-        self.emit(MOVE_IN, target, 0, Operand::Register(source));
+    fn store(&mut self, address: Address, source: Register) {
+        self.encode(MOVE_OUT, source, 0, Operand::Memory(address));
     }
 
-    /// Only the source that an instruction takes last may be in memory.
-    pub fn compute(&mut self, operation: Operation, target: Register, sources: &[Operand]) {
+    fn copy(&mut self, target: Register, source: Register) {
+        self.encode(MOVE_IN, target, 0, Operand::Register(source));
+    }
+
+    fn compute(&mut self, operation: Operation, target: Register, sources: &[Operand]) {
         let target = Operand::Register(target);
         let (opcode, [reg, extra, last], immediate) = match operation {
             Operation::Binary(AND) => ((1, 0xdb), [target, sources[0], sources[1]], None),
@@ -75,12 +76,14 @@ impl Emitter {
         let [Operand::Register(reg), Operand::Register(extra)] = [reg, extra] else {
             unreachable!("these are registers")
         };
-        self.emit(opcode, reg, extra, last);
+        self.encode(opcode, reg, extra, last);
         self.bytes.extend(immediate);
     }
+}
 
+impl Code {
     /// Makes everything so far the body of a loop over the rows, and ends the function.
-    pub fn close_loop(mut self, rows_per_turn: usize) -> Vec<u8> {
+    fn close_loop(mut self, rows_per_turn: usize) -> Vec<u8> {
         const ADD_TO_RDI: [u8; 3] = [0x48, 0x81, 0xc7];
         const COMPARE_RDI_WITH_RSI: [u8; 3] = [0x48, 0x39, 0xf7];
         const JUMP_IF_BELOW: [u8; 2] = [0x0f, 0x82];
@@ -101,7 +104,7 @@ impl Emitter {
     }
 
     /// `reg` and `last` go in the ModRM byte; `extra` is the prefix's `vvvv`.
-    fn emit(&mut self, (map, opcode): Opcode, reg: Register, extra: Register, last: Operand) {
+    fn encode(&mut self, (map, opcode): Opcode, reg: Register, extra: Register, last: Operand) {
         let (mode, rm) = match last {
             Operand::Register(register) => (0b11, register),
             // The pointers arrive in rdi and rdx.
