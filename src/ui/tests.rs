@@ -266,7 +266,7 @@ fn a_saved_search_is_continued_and_kept_in_its_file_until_another_starts() {
 
     let mut saves_after = |event: Experimenting| {
         let effects = update(&mut window.state_mut().0, Action::Experiment(event));
-        effects.iter().any(|effect| matches!(effect, Effect::FileRequest(FileRequest::SaveSearch { .. })))
+        effects.iter().any(|effect| matches!(effect, Effect::FileRequest(FileRequest::KeepSearch(..))))
     };
     let after = |seconds: u64| {
         let mut haul = saved.clone();

@@ -71,3 +71,18 @@ fn a_summary_needs_no_engine() -> Result<()> {
     assert_eq!((summary.census.population, summary.metadata.name.as_deref()), (2, Some("Far apart")));
     Ok(())
 }
+
+#[test]
+fn two_searches_on_one_file_do_not_replace_each_others_soups() -> Result<()> {
+    let spec = SearchSpec { root: "library_".into(), symmetry: "C1".parse()?, rule: Rule::LIFE };
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("haul.json");
+    let [first, second] = [0..5, 5..9].map(|soups| {
+        let (saver, haul) = lifescope::HaulSaver::open(&file, &spec).unwrap();
+        (saver, context().continue_search(haul, soups, &mut |_| Ok(())).unwrap())
+    });
+    first.0.save(&first.1)?;
+    assert!(second.0.save(&second.1).unwrap_err().to_string().contains("another search"));
+    assert_eq!(Haul::open(&file)?.objects(), first.1.haul.objects());
+    Ok(())
+}

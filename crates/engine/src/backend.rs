@@ -18,6 +18,7 @@ use super::cpu::{CpuOptions, CpuStore};
 use super::gpu::{GpuStore, SoupRunner, TuningFile, Variant};
 use super::hashlife::{HashLife, HashLifeOptions};
 use super::reference::Reference;
+use super::small::Small;
 use super::tiled::{Tiled, TiledOptions};
 use crate::gpu::{SoupCapacity, SoupSearch};
 
@@ -58,6 +59,8 @@ pub struct Backend {
     pools: ThreadPools,
     memory: MemoryBudget,
     sleeps: bool,
+    /// Whether the CPU engine holds a small pattern in a way of its own, and not in tiles.
+    starts_small: bool,
     /// How hard to look for circuits before the first generation.
     first_effort: Effort,
     clock: Clock,
@@ -200,6 +203,11 @@ impl Backend {
         Self { sleeps: false, ..self }
     }
 
+    /// Has the CPU engine hold even a small pattern in tiles.
+    pub fn with_tiles_only(self) -> Self {
+        Self { starts_small: false, ..self }
+    }
+
     /// Waits for the best circuits before the first generation, as a benchmark must.
     pub fn with_best_circuits(self) -> Self {
         Self { first_effort: Effort::Thorough, ..self }
@@ -254,6 +262,19 @@ impl Backend {
             // Tiles that run out of memory hand over to HashLife, which needs room beside them.
             memory.leave(self.memory.limit() / 8);
         }
+        if let Some(rule) = rule.as_square().filter(|rule| rule.states() == 2)
+            && self.kind() == EngineKind::Cpu
+            && topology == Topology::OPEN
+            && self.starts_small
+        {
+            return Ok(AnyEngine::Small(Box::new(Small::new(
+                self.cpu.isa,
+                rule,
+                self.first_effort,
+                memory,
+                self.clock.clone(),
+            ))));
+        }
         let options = TiledOptions { memory, sleeps: self.sleeps, clock: self.clock.clone() };
         // The tiles know nothing of twisted edges, for which the universe fills a border.
         let tiled = if topology.is_twisted() { topology.with_border() } else { topology };
@@ -289,6 +310,7 @@ impl Backend {
             pools: ThreadPools::default(),
             memory: MemoryBudget::default(),
             sleeps: true,
+            starts_small: true,
             first_effort: Effort::Quick,
             clock: Clock::system(),
         }

@@ -11,6 +11,7 @@ mod pending;
 mod progress;
 mod reference;
 pub mod simulated_card;
+mod small;
 mod switching;
 mod tiled;
 mod universe;
@@ -145,6 +146,7 @@ pub(crate) trait Engine {
 enum AnyEngine {
     Gpu(Box<tiled::Tiled<gpu::GpuStore>>),
     Cpu(Box<tiled::Tiled<cpu::CpuStore>>),
+    Small(Box<small::Small>),
     HashLife(Box<hashlife::HashLife>),
     Reference(Box<reference::Reference>),
 }
@@ -155,6 +157,7 @@ macro_rules! with_engine {
         match $any {
             $crate::AnyEngine::Gpu($engine) => $expression,
             $crate::AnyEngine::Cpu($engine) => $expression,
+            $crate::AnyEngine::Small($engine) => $expression,
             $crate::AnyEngine::HashLife($engine) => $expression,
             $crate::AnyEngine::Reference($engine) => $expression,
         }

@@ -13,7 +13,7 @@ use super::table::TableKernel;
 use crate::tiled::{Region, most_tiles_in_region};
 
 pub(super) enum Stepper {
-    Circuits(Kernel),
+    Circuits(Box<Kernel>),
     Table(TableKernel),
     SmallSquare(SmallSquareKernel),
     Range(RangeKernel),
@@ -22,7 +22,7 @@ pub(super) enum Stepper {
 impl Stepper {
     pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
         if let Some(rule) = rule.as_circuits() {
-            return Self::Circuits(Kernel::new(isa, &rule, effort, TURN));
+            return Self::Circuits(Box::new(Kernel::new(isa, &rule, effort, TURN)));
         }
         match rule.family() {
             Family::Square(_) => unreachable!("it has circuits"),

@@ -171,12 +171,15 @@ impl Universe {
         if ink == Ink::Live && !cells.fits_states(self.rule.states()) {
             return Err(self.lacks_states());
         }
+        self.move_to_tiles_if_needed(cells.block_count())?;
         self.note_cells_within(bounds);
         with_engine!(&mut self.engine, engine => block_on(engine.paint(cells, ink)))
     }
 
     pub fn fill_with_progress(&mut self, soup: &Soup, on_progress: ProgressFn) -> Result<()> {
         self.topology.check_fits(soup.area())?;
+        // Only tiles can be filled.
+        self.move_to_tiles_if_needed(usize::MAX)?;
         self.note_cells_within(soup.area());
         with_engine!(&mut self.engine, engine => block_on(engine.fill(soup, on_progress)))
     }

@@ -166,6 +166,17 @@ impl Universe {
         Ok(())
     }
 
+    /// Moves a small pattern to tiles if it has outgrown its engine, or would with so many more blocks of cells.
+    pub(super) fn move_to_tiles_if_needed(&mut self, more_blocks: usize) -> Result<()> {
+        if let AnyEngine::Small(engine) = &mut self.engine
+            && !engine.suits(more_blocks)
+        {
+            let tiles = self.backend.clone().with_tiles_only();
+            self.engine = self.transferred(&tiles, self.topology, &mut |_| Ok(()))?.engine;
+        }
+        Ok(())
+    }
+
     pub(super) fn adopt_engine_of(&mut self, copy: Self, backend: &Backend) {
         self.engine = copy.engine;
         self.backend = backend.clone();

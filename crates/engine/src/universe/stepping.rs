@@ -96,6 +96,7 @@ impl Universe {
         if self.topology.is_twisted() && self.backend.kind() != EngineKind::Reference {
             return self.advance_with_border(request);
         }
+        self.move_to_tiles_if_needed(0)?;
         with_engine!(&mut self.engine, engine => block_on(engine.advance(request)))?;
         if self.generation() >= request.goal { self.finish() } else { Ok(()) }
     }

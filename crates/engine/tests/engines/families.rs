@@ -60,7 +60,7 @@ fn tables_match_on_hashlife() {
 /// Leaves are collected and the small squares are forgotten, many times each, while three threads share them.
 #[test]
 fn tables_match_on_hashlife_in_little_memory() {
-    let rule: Rule = "LifeHistory".parse().unwrap();
+    let rule: Rule = "LifeSuper".parse().unwrap();
     let threads = 3.try_into().unwrap();
     let cramped =
         Backend::hashlife().with_cpu_options(CpuOptions { threads, ..CpuOptions::default() }).with_max_memory(2 << 20);

@@ -7,6 +7,7 @@ mod hashlife;
 mod limits;
 mod planning;
 mod sleeping;
+mod small;
 
 use std::time::Duration;
 
@@ -18,10 +19,10 @@ use lifescope_engine::gpu::{Variant, Vendor};
 use lifescope_engine::*;
 use lifescope_testing::*;
 
-/// Every instruction set that this processor has.
+/// The tiles, with every instruction set that this processor has.
 fn cpu_backends() -> Vec<Backend> {
     let backend = |(isa, threads): (Isa, usize)| {
-        Backend::cpu().with_cpu_options(CpuOptions { isa, threads: threads.try_into().unwrap() })
+        Backend::cpu().with_cpu_options(CpuOptions { isa, threads: threads.try_into().unwrap() }).with_tiles_only()
     };
     Isa::available().into_iter().zip([3, 1, 2]).map(backend).collect()
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use lifescope_core::error::{Error, Result};
-use lifescope_core::platform::threads::{block_on, lock, sleep};
+use lifescope_core::platform::threads::{block_on, lock, sleep, yield_now};
 use lifescope_core::rule::Effort;
 use lifescope_core::warning::WarningKind;
 use lifescope_engine::cpu::SmallKernel;
@@ -14,6 +14,7 @@ use lifescope_engine::{Backend, StepRequest};
 
 use super::gpu_feed::{GpuFeed, processor_time};
 use super::ledger::{Ledger, Task};
+use super::settling::KeepGoing;
 use super::worker::Worker;
 use super::{Haul, MANY_SOUPS, SearchOutcome, SearchSpec};
 use crate::census::Stepper;
@@ -101,8 +102,9 @@ impl Search<'_> {
     fn help(&self) {
         let _guard = EndsTheSearch(&self.is_over);
         let mut searcher = self.searcher();
-        while !self.is_over.load(Ordering::Relaxed) {
-            if !self.do_a_task(&mut searcher, true) {
+        let keep_going = &mut || if self.is_over.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) };
+        while let Ok(has_worked) = keep_going().and_then(|()| self.do_a_task(&mut searcher, true, keep_going)) {
+            if !has_worked {
                 sleep(NAP);
             }
         }
@@ -111,13 +113,23 @@ impl Search<'_> {
     fn lead(&self, mut gpu: Option<GpuFeed>, outcome: &mut SearchOutcome, on_report: OnReport) -> Result<()> {
         let mut searcher = self.searcher();
         let mut next_report = REPORT_INTERVAL;
+        let mut report_if_due = |outcome: &mut SearchOutcome| {
+            yield_now();
+            if self.elapsed() < next_report {
+                return Ok(());
+            }
+            next_report = self.elapsed() + REPORT_INTERVAL;
+            self.update(outcome);
+            on_report(outcome)
+        };
         while lock(&self.ledger).first_missing().is_some() && !self.is_over.load(Ordering::Relaxed) {
             let has_fed_the_gpu = self.feed(&mut gpu, outcome);
             // A soup can take long, and the card would idle meanwhile. So soups are left to other threads if there are any.
             if !has_fed_the_gpu || self.threads() == 1 {
+                let keep_going = &mut || report_if_due(outcome);
                 let until = self.elapsed() + StepRequest::SLICE;
-                let has_worked = self.do_a_task(&mut searcher, gpu.is_none());
-                while gpu.is_some() && self.elapsed() < until && self.do_a_task(&mut searcher, false) {}
+                let has_worked = self.do_a_task(&mut searcher, gpu.is_none(), keep_going)?;
+                while gpu.is_some() && self.elapsed() < until && self.do_a_task(&mut searcher, false, keep_going)? {}
                 if !has_worked && !has_fed_the_gpu {
                     sleep(NAP);
                 }
@@ -125,11 +137,7 @@ impl Search<'_> {
             if let Some(gpu) = &gpu {
                 outcome.gpu = Some(gpu.work(&lock(&self.ledger)));
             }
-            if self.elapsed() >= next_report {
-                next_report = self.elapsed() + REPORT_INTERVAL;
-                self.update(outcome);
-                on_report(outcome)?;
-            }
+            report_if_due(outcome)?;
         }
         Ok(())
     }
@@ -148,23 +156,28 @@ impl Search<'_> {
     }
 
     /// Finishes soups that the card has handed back, or else searches. Returns whether there was anything to do.
-    fn do_a_task(&self, Searcher { worker, chunk }: &mut Searcher, may_search: bool) -> bool {
+    fn do_a_task(
+        &self,
+        Searcher { worker, chunk }: &mut Searcher,
+        may_search: bool,
+        keep_going: KeepGoing,
+    ) -> Result<bool> {
         let (id, task, notable) = {
             let mut ledger = lock(&self.ledger);
             // Towards the end the chunks get smaller, so that all threads finish together.
             let share = ledger.untaken_soups() / self.threads() as u64;
-            let Some((id, task)) = ledger.take_task(may_search.then_some(share.min(*chunk))) else { return false };
+            let Some((id, task)) = ledger.take_task(may_search.then_some(share.min(*chunk))) else { return Ok(false) };
             (id, task, ledger.notable_lifespan(id))
         };
         let clock = self.backend.clock();
         let started = processor_time(clock);
         match &task {
             Task::Search(soups) => {
-                worker.search(soups.clone());
+                worker.search(soups.clone(), keep_going)?;
                 let scale = StepRequest::SLICE.div_duration_f64(processor_time(clock) - started).min(8.0);
                 *chunk = (((soups.end - soups.start) as f64 * scale) as u64).max(1);
             }
-            Task::Finish(soups) => worker.finish(soups),
+            Task::Finish(soups) => worker.finish(soups, keep_going)?,
         }
         let tally = worker.take_tally(notable);
 
@@ -176,7 +189,7 @@ impl Search<'_> {
         if let Task::Finish(_) = task {
             ledger.finishing_time += processor_time(clock) - started;
         }
-        true
+        Ok(true)
     }
 
     fn update(&self, outcome: &mut SearchOutcome) {

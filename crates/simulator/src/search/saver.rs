@@ -1,6 +1,6 @@
 //! Keeps the result of a running search in a file, from which the search can go on after any kind of stop.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lifescope_core::error::{Error, Result, invalid};
@@ -34,9 +34,7 @@ impl HaulSaver {
         if !matches!(destination, Destination::File(_)) {
             return Err(invalid!("{name} is no ordinary file, so a search could not go on from it"));
         }
-        let is_new = metadata(&path).map_or(true, |metadata| metadata.len() == 0);
-        let haul = if is_new { Haul::new(spec.clone()) } else { Haul::open(&path)? };
-        haul.check_is_of(spec).map_err(|cause| invalid!("cannot go on from {name}: {cause}"))?;
+        let haul = stored_at(&path, spec)?;
         Ok((Self { path, next_save: haul.time, interval: FIRST_INTERVAL }, haul))
     }
 
@@ -50,8 +48,29 @@ impl HaulSaver {
         self.save(so_far)
     }
 
-    /// Writes the file now.
+    /// Writes the file now, unless something else has changed it.
     pub fn save(&self, outcome: &SearchOutcome) -> Result<()> {
+        outcome.haul.check_may_replace(&self.path)?;
         HaulFile::new(&outcome.haul, Some(outcome)).save(&self.path)
     }
+}
+
+#[doc(hidden)]
+impl Haul {
+    /// Fails if the file holds anything that this lacks, as when another search has written to it.
+    pub fn check_may_replace(&self, path: &Path) -> Result<()> {
+        let stored = stored_at(path, &self.spec)?;
+        if stored.ranges().iter().all(|soups| self.missing(soups.clone()).is_empty()) {
+            return Ok(());
+        }
+        Err(invalid!("{} was left alone, since another search has written other soups to it", path.display()))
+    }
+}
+
+/// A file that is missing or empty holds no soups.
+fn stored_at(path: &Path, spec: &SearchSpec) -> Result<Haul> {
+    let is_new = metadata(path).map_or(true, |metadata| metadata.len() == 0);
+    let haul = if is_new { Haul::new(spec.clone()) } else { Haul::open(path)? };
+    haul.check_is_of(spec).map_err(|cause| invalid!("cannot go on with {}: {cause}", path.display()))?;
+    Ok(haul)
 }

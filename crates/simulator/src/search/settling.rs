@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use lifescope_core::error::Result;
 use lifescope_core::grid::{SmallBitmaps, Topology};
-use lifescope_core::platform::threads::yield_now;
 use lifescope_core::text::common_period;
 use lifescope_engine::cpu::{SmallKernel, SmallPlane};
 
@@ -22,6 +22,9 @@ const MAX_GENERATION: u64 = 1000 * REVIEW;
 const MAX_POPULATION: u64 = 1 << 17;
 
 const LONGEST_PERIOD: u64 = 256;
+
+/// One soup can take many seconds, so this is called now and then. It ends the work by failing.
+pub(super) type KeepGoing<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 pub(super) enum Ending {
     /// The objects are in the settler's sorter, unless there is an inventory.
@@ -49,7 +52,7 @@ enum Finding {
 
 pub(super) struct Settler<'a> {
     stepper: &'a Stepper,
-    plane: SmallPlane<'a>,
+    plane: SmallPlane,
     pub sorter: AshSorter<'a>,
     /// The soup goes in here. The settler changes it.
     pub cells: SmallBitmaps,
@@ -58,7 +61,7 @@ pub(super) struct Settler<'a> {
 }
 
 impl<'a> Settler<'a> {
-    pub fn new(stepper: &'a Stepper, kernel: &'a SmallKernel) -> Self {
+    pub fn new(stepper: &'a Stepper, kernel: &SmallKernel) -> Self {
         Self {
             stepper,
             plane: SmallPlane::new(kernel),
@@ -69,23 +72,18 @@ impl<'a> Settler<'a> {
     }
 
     /// Takes over a soup that another engine thinks has settled in this generation, which is before any check for growth.
-    pub fn finish(&mut self, generation: u64) -> Ending {
+    pub fn finish(&mut self, generation: u64, keep_going: KeepGoing) -> Result<Ending> {
         self.populations.clear();
         let not_before = match self.sort_quickly(generation) {
-            Some(Finding::Ended(ending)) => return ending,
+            Some(Finding::Ended(ending)) => return Ok(ending),
             Some(Finding::Busy { until }) => until,
             None => 0,
         };
-        // Reviews fall in the same generations whichever engine began.
-        let to_a_whole_pass = generation.next_multiple_of(SmallPlane::PASS) - generation;
-        if to_a_whole_pass > 0 {
-            self.cells = stepped_bitmaps(&self.cells, self.stepper, generation, to_a_whole_pass);
-        }
-        self.settle(generation + to_a_whole_pass, not_before)
+        self.settle(generation, not_before, keep_going)
     }
 
-    /// Steps a soup from `first`, which is a multiple of a pass. It cannot have settled `not_before`.
-    pub fn settle(&mut self, first: u64, mut not_before: u64) -> Ending {
+    /// Steps a soup from `first`. It cannot have settled `not_before`.
+    pub fn settle(&mut self, first: u64, mut not_before: u64, keep_going: KeepGoing) -> Result<Ending> {
         self.plane.load(&self.cells, first);
         self.populations.clear();
         loop {
@@ -93,30 +91,28 @@ impl<'a> Settler<'a> {
             let generation = self.plane.generation();
             let is_review = generation.is_multiple_of(REVIEW);
             if is_review {
-                yield_now();
+                keep_going()?;
                 let population = self.plane.population();
                 if population > MAX_POPULATION || generation >= MAX_GENERATION {
-                    return Ending::Unsettled;
+                    return Ok(Ending::Unsettled);
                 }
                 self.populations.push(population);
             }
             let seems_settled = || self.plane.is_asleep() || (is_review && has_begun_to_repeat(&self.populations));
             if GROWTH_CHECKS.contains(&generation) || (generation >= not_before && seems_settled()) {
                 self.plane.copy_to(&mut self.cells);
-                match self.sort_quickly(generation).unwrap_or_else(|| self.sort_thoroughly(generation)) {
-                    Finding::Ended(ending) => return ending,
+                match self.sort_quickly(generation).map_or_else(|| self.sort_thoroughly(generation, keep_going), Ok)? {
+                    Finding::Ended(ending) => return Ok(ending),
                     Finding::Busy { until } => not_before = until,
                 }
             }
         }
     }
 
-    /// Steps the cells from generation 0 to `generation`, which is a multiple of a pass.
+    /// Steps the cells from generation 0 to `generation`.
     pub fn skip_to(&mut self, generation: u64) {
         self.plane.load(&self.cells, 0);
-        while self.plane.generation() < generation {
-            self.plane.advance_toward(generation);
-        }
+        self.plane.advance_to(generation);
         self.plane.copy_to(&mut self.cells);
     }
 
@@ -128,7 +124,7 @@ impl<'a> Settler<'a> {
             self.plane.load(&stepped_bitmaps(&self.cells, self.stepper, first, offset), first + offset);
             for population in populations.iter_mut().skip(offset as usize).step_by(SmallPlane::PASS as usize) {
                 *population = self.plane.population();
-                self.plane.advance_toward(0);
+                self.plane.advance_toward(self.plane.generation() + SmallPlane::PASS);
             }
         }
         populations
@@ -145,20 +141,16 @@ impl<'a> Settler<'a> {
         }))
     }
 
-    fn sort_thoroughly(&mut self, generation: u64) -> Finding {
+    fn sort_thoroughly(&mut self, generation: u64, keep_going: KeepGoing) -> Result<Finding> {
         let mut field = LooseCells { cells: self.cells.to_bits(), topology: Topology::OPEN, generation };
         let options = CensusOptions { places: 1, longest_period: LONGEST_PERIOD, ..CensusOptions::default() };
-        let census = take_census(&mut field, self.stepper, options, &mut |_| Ok(()));
-        let inventory = Box::new(census.expect("loose cells can be read, and nobody cancels"));
+        let inventory = Box::new(take_census(&mut field, self.stepper, options, &mut |_| keep_going())?);
         if inventory.is_settled() {
             let encounters = busy_with(inventory.encounters(self.stepper.linking_distance()), generation);
             let period = inventory.period();
             let latest_onset = self.latest_onset(generation);
-            return encounters.unwrap_or(Finding::Ended(Ending::Settled {
-                inventory: Some(inventory),
-                period,
-                latest_onset,
-            }));
+            let settled = Ending::Settled { inventory: Some(inventory), period, latest_onset };
+            return Ok(encounters.unwrap_or(Finding::Ended(settled)));
         }
         if GROWTH_CHECKS.contains(&generation) {
             let engines = growth_codes(&field, &inventory.unsettled, |cells, generations| {
@@ -166,11 +158,11 @@ impl<'a> Settler<'a> {
                 self.count_each_generation(field.generation, generations)
             });
             if let Some(engines) = engines {
-                return Finding::Ended(Ending::Growing { inventory, engines });
+                return Ok(Finding::Ended(Ending::Growing { inventory, engines }));
             }
             self.plane.load(&SmallBitmaps::of_bits(&field.cells), generation);
         }
-        Finding::Busy { until: generation + generation / 4 }
+        Ok(Finding::Busy { until: generation + generation / 4 })
     }
 
     /// Returns a generation by which a soup that has settled had done so. It may have been stepped much further, only

@@ -108,9 +108,7 @@ fn the_plane_of_a_search_is_exact_with_any_instructions() {
             for (number, symmetry) in SoupSymmetry::ALL.into_iter().enumerate() {
                 let seed = Seed { text: format!("{}{number}", isa.name()), symmetry };
                 plane.load(&seed.soup(), 0);
-                while plane.generation() < generations {
-                    plane.advance_toward(generations);
-                }
+                plane.advance_to(generations);
                 let mut cells = SmallBitmaps::default();
                 plane.copy_to(&mut cells);
                 let mut witness = Universe::new(&Backend::cpu(), Topology::OPEN, &rule).unwrap();
@@ -155,9 +153,7 @@ fn spaceships_in_the_small_plane_land_when_anything_comes_near() {
         }
         let mut cells = SmallBitmaps::of_bits(all_cells(&mut witness).positions());
         plane.load(&cells, 0);
-        while plane.generation() < 4400 {
-            plane.advance_toward(4400);
-        }
+        plane.advance_to(4400);
         witness.advance(4400).unwrap();
         plane.copy_to(&mut cells);
         assert!(all_cells(&mut witness) == cells.to_bits().into(), "seed {seed}");
@@ -227,7 +223,7 @@ fn a_card_that_knows_all_shapes_hands_back_few_soups_and_steps_few_tiles() {
     let (backend, stepper) = (gpu_alone(), Stepper::new(&spec.rule).unwrap());
     let kernel = SmallKernel::new(Isa::available()[0], spec.square_rule().unwrap(), Effort::Quick);
     let mut worker = Worker::new(&spec, &backend, &stepper, &kernel);
-    batches.iter().for_each(|soups| worker.search(soups.clone()));
+    batches.iter().for_each(|soups| worker.search(soups.clone(), &mut || Ok(())).unwrap());
     let expected = worker.take_tally(u64::MAX);
 
     let mut runner =
@@ -242,7 +238,7 @@ fn a_card_that_knows_all_shapes_hands_back_few_soups_and_steps_few_tiles() {
         finished.extend(results.finished);
         handed_back.extend(results.handed_back);
     }
-    worker.finish(&handed_back);
+    worker.finish(&handed_back, &mut || Ok(())).unwrap();
     let mut found = worker.take_tally(u64::MAX);
     for (&count, shape) in finished.iter().flat_map(|batch| batch.counts.iter().zip(&shapes)) {
         shape.apgcodes.iter().for_each(|apgcode| found.add_objects(apgcode, count.into(), &[]));
@@ -286,6 +282,14 @@ fn a_search_that_is_called_off_has_its_first_soups() {
         search(Haul::new(spec.clone()), 5..u64::MAX, &Backend::cpu(), &mut |_| Err(Error::Cancelled)).unwrap();
     assert_eq!(outcome.ending, Err(Error::Cancelled));
     assert_eq!(counts(&outcome.haul), counts(&haul_on(&Backend::cpu(), &spec, 5..5 + outcome.haul.soups())));
+}
+
+#[test]
+fn a_search_is_called_off_in_the_middle_of_a_soup() {
+    let backend = Backend::cpu().with_threads(NonZeroUsize::MIN).with_clock(lifescope_testing::racing_clock());
+    let outcome =
+        search(Haul::new(spec("boom", "C1", "B1/S1")), 0..1, &backend, &mut |_| Err(Error::Cancelled)).unwrap();
+    assert_eq!((outcome.ending, outcome.haul.soups()), (Err(Error::Cancelled), 0));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use lifescope_engine::{Backend, EngineKind, Universe};
 
 use super::haul::SearchSpec;
 use super::lifespans::{Candidate, lifespan};
-use super::settling::{Ending, REVIEW, Settler};
+use super::settling::{Ending, KeepGoing, REVIEW, Settler};
 use super::tally::{Find, Lifespan, Tally};
 use crate::census::{Inventory, KnownShape, Stepper};
 
@@ -30,25 +30,27 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(spec: &'a SearchSpec, backend: &'a Backend, stepper: &'a Stepper, kernel: &'a SmallKernel) -> Self {
+    pub fn new(spec: &'a SearchSpec, backend: &'a Backend, stepper: &'a Stepper, kernel: &SmallKernel) -> Self {
         let settler = Settler::new(stepper, kernel);
         Self { spec, backend, settler, common: Vec::new(), others: Tally::default(), settled: Vec::new() }
     }
 
-    pub fn search(&mut self, soups: Range<u64>) {
+    pub fn search(&mut self, soups: Range<u64>, keep_going: KeepGoing) -> Result<()> {
         for soup in soups {
             // These engines step each soup as a universe, which is slow but shares nothing with the search's own stepping.
             let is_universe = matches!(self.backend.kind(), EngineKind::HashLife | EngineKind::Reference);
             let generation = if is_universe { self.step_as_universe(soup).ok() } else { None };
-            self.count_soup(soup, generation);
+            self.count_soup(soup, generation, keep_going)?;
         }
+        Ok(())
     }
 
-    pub fn finish(&mut self, soups: &[HandedBack]) {
+    pub fn finish(&mut self, soups: &[HandedBack], keep_going: KeepGoing) -> Result<()> {
         for HandedBack { soup, generation, cells } in soups {
             self.settler.cells.clone_from(cells);
-            self.count_soup(*soup, Some(*generation).filter(|&generation| generation > 0));
+            self.count_soup(*soup, Some(*generation).filter(|&generation| generation > 0), keep_going)?;
         }
+        Ok(())
     }
 
     /// Returns what it has found since the last call. Lifespans that are less than `notable` may be left out.
@@ -77,12 +79,12 @@ impl<'a> Worker<'a> {
     }
 
     /// If there is a `generation`, the settler has the soup's cells in it.
-    fn count_soup(&mut self, soup: u64, generation: Option<u64>) {
+    fn count_soup(&mut self, soup: u64, generation: Option<u64>, keep_going: KeepGoing) -> Result<()> {
         let ending = match generation {
-            Some(generation) => self.settler.finish(generation),
+            Some(generation) => self.settler.finish(generation, keep_going)?,
             None => {
                 self.spec.make_soup(soup, &mut self.settler.cells);
-                self.settler.settle(0, 0)
+                self.settler.settle(0, 0, keep_going)?
             }
         };
         match ending {
@@ -101,7 +103,7 @@ impl<'a> Worker<'a> {
             }
             Ending::Unsettled => self.others.unsettled.add(1, &[soup]),
         }
-        yield_now();
+        keep_going()
     }
 
     /// Steps a soup until its population stays the same, gives it to the settler, and returns its generation.

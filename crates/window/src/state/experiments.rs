@@ -62,7 +62,16 @@ impl Update<'_> {
             Experimenting::OpenSeed => {
                 let forms = &self.state.forms.experiments;
                 let seed = Seed { text: forms.seed.trim().into(), symmetry: forms.symmetry };
-                self.open_seed(seed, self.state.document.setup.rule.clone());
+                // A seed of the search that is shown makes its objects only under that search's rule.
+                let spec = self
+                    .state
+                    .experiments
+                    .haul
+                    .as_ref()
+                    .map(|haul| &haul.spec)
+                    .filter(|spec| seed.text.starts_with(&spec.root));
+                let rule = spec.map_or(&self.state.document.setup.rule, |spec| &spec.rule).clone();
+                self.open_seed(seed, rule);
             }
         }
         Ok(())

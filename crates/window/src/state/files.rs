@@ -114,6 +114,7 @@ impl Update<'_> {
             FileReply::SummedUp(path, summary) => self.take_summary(path, summary),
             FileReply::OpenedSearch(haul, path) => self.take_opened_search(haul, path),
             FileReply::SavedSearch(haul, path) => self.note_saved_search(&haul, path),
+            FileReply::SearchNotKept(cause) => self.untie_search(&cause),
             FileReply::Notice(text) => self.add_notice(&text, false),
             FileReply::Failed(text) => self.add_notice(&text, true),
         }

@@ -63,13 +63,13 @@ impl Update<'_> {
             && std::mem::replace(&mut file.time, haul.time) != haul.time
         {
             let path = file.path.clone();
-            self.request_file_work(FileRequest::SaveSearch { haul, path, is_asked_for: false });
+            self.request_file_work(FileRequest::KeepSearch(haul, path));
         }
     }
 
     pub(super) fn save_search(&mut self, path: PathBuf) {
         if let Some(haul) = self.state.experiments.haul.clone() {
-            self.request_file_work(FileRequest::SaveSearch { haul, path, is_asked_for: true });
+            self.request_file_work(FileRequest::SaveSearch(haul, path));
         }
     }
 
@@ -80,6 +80,11 @@ impl Update<'_> {
         if self.state.experiments.haul.as_ref().is_some_and(is_the_same) {
             self.tie_search_to(path, saved);
         }
+    }
+
+    pub(super) fn untie_search(&mut self, cause: &str) {
+        self.state.experiments.search_file = None;
+        self.add_notice(&format!("The search is no longer kept in its file: {cause}"), true);
     }
 
     pub(super) fn take_opened_search(&mut self, haul: Arc<Haul>, path: PathBuf) {

@@ -39,12 +39,9 @@ pub enum FileRequest {
     SumUp(PathBuf),
     ExportKinds(KindTable, PathBuf),
     OpenSearch(PathBuf),
-    /// The user is told that it is saved only if they have asked for that.
-    SaveSearch {
-        haul: Arc<Haul>,
-        path: PathBuf,
-        is_asked_for: bool,
-    },
+    SaveSearch(Arc<Haul>, PathBuf),
+    /// Brings the file of a search up to date, unless something else has changed it.
+    KeepSearch(Arc<Haul>, PathBuf),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,8 +53,8 @@ pub enum FileReply {
     Listed(Listing),
     SummedUp(PathBuf, FileSummary),
     OpenedSearch(Arc<Haul>, PathBuf),
-    /// The user has asked for that.
     SavedSearch(Arc<Haul>, PathBuf),
+    SearchNotKept(String),
     Notice(String),
     Failed(String),
 }
@@ -171,10 +168,13 @@ impl<R: Fn(FileReply)> FileThread<R> {
                 self.reply(FileReply::Notice(format!("Exported the list to {}.", path.display())));
             }
             FileRequest::OpenSearch(path) => self.reply(FileReply::OpenedSearch(Arc::new(Haul::open(&path)?), path)),
-            FileRequest::SaveSearch { haul, path, is_asked_for } => {
+            FileRequest::SaveSearch(haul, path) => {
                 haul.save(&path)?;
-                if is_asked_for {
-                    self.reply(FileReply::SavedSearch(haul, path));
+                self.reply(FileReply::SavedSearch(haul, path));
+            }
+            FileRequest::KeepSearch(haul, path) => {
+                if let Err(error) = haul.check_may_replace(&path).and_then(|()| haul.save(&path)) {
+                    self.reply(FileReply::SearchNotKept(error.to_string()));
                 }
             }
             FileRequest::LookUp { folder, typed, extension } => {

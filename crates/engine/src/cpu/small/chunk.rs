@@ -5,6 +5,7 @@ use lifescope_core::grid::{Point, Rect, SmallBitmaps};
 
 use super::squares::{CHUNK_SQUARES, SQUARE};
 use super::window::{self, INNER_SIDE, Window};
+use crate::Ink;
 use crate::cpu::lanes::RowLogic;
 use crate::cpu::row::Row;
 
@@ -71,13 +72,14 @@ impl ChunkCells {
         self.write_column(lanes, Overlap::<true>::at(middle.x), middle.y, stepped);
     }
 
-    /// Flips the cells of `word`, which begins at `start`, as far as they lie in the chunk.
-    pub fn flip(&mut self, start: Point, word: u64) {
+    /// Makes the cells of `word`, which begins at `start`, alive or dead, as far as they lie in the chunk.
+    pub fn paint(&mut self, start: Point, word: u64, ink: Ink) {
         let line = (start.y + MARGIN) as usize;
         let spread = u128::from(word) << (start.x & 63);
         for (column, part) in [(start.x >> 6, spread as u64), ((start.x >> 6) + 1, (spread >> 64) as u64)] {
             if let Some(column) = self.0.get_mut(column as usize) {
-                column[line % 8][line / 8] ^= part;
+                let cells = &mut column[line % 8][line / 8];
+                *cells = if ink == Ink::Live { *cells | part } else { *cells & !part };
             }
         }
     }

@@ -8,14 +8,18 @@ use rustc_hash::FxHashMap;
 use super::chunk::{ChunkCells, SIDE};
 use super::squares::{AwakeSquares, Squares};
 use super::window::{self, PASS, Window};
+use crate::Ink;
 use crate::cpu::lanes::RowLogic;
 
 /// A chunk has its corner here, across and down. Then a pattern that starts at the origin seldom leaves that chunk.
 const ORIGIN: i64 = -112;
 
+pub(super) const BYTES_PER_CHUNK: usize = size_of::<Chunk>() + size_of::<[ChunkCells; 2]>();
+
 pub(super) type Slot = usize;
 
 /// A pass steps from one side to the other. A square that is asleep is the same on both.
+#[derive(Clone)]
 struct Chunk {
     corner: Point,
     cells: Box<[ChunkCells; 2]>,
@@ -59,7 +63,7 @@ impl Placement {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Chunks {
     all: Vec<Chunk>,
     /// The keys are places counted in chunks.
@@ -78,6 +82,10 @@ impl Chunks {
         self.slots.clear();
         self.awake[self.side].clear();
         self.extent = None;
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len()
     }
 
     pub fn is_asleep(&self) -> bool {
@@ -174,18 +182,27 @@ impl Chunks {
         window
     }
 
-    /// Flips the cells of `bitmap`, which is one word wide. They lie within `bounds`.
-    pub fn flip(&mut self, bitmap: Bitmap, bounds: Rect) {
+    /// Makes the cells of `bitmap`, which is one word wide, alive or dead. They lie within `bounds`.
+    pub fn paint(&mut self, bitmap: Bitmap, bounds: Rect, ink: Ink) {
         self.extend_over(bounds);
-        let woken = bounds.grown(PASS);
-        // On one side, a chunk's last squares stick out of it.
-        for key in keys_under(woken.grown(PASS)).points() {
+        self.wake(bounds);
+        for key in keys_under(bounds).points() {
             let slot = self.slot_for(key);
             let chunk = &mut self.all[slot];
             for y in bounds.top.max(chunk.corner.y)..bounds.bottom.min(chunk.corner.y + SIDE) {
                 let start = seen_from(chunk.corner, Point::new(bitmap.corner.x, y));
-                chunk.cells[self.side].flip(start, bitmap.words[(y - bitmap.corner.y) as usize]);
+                chunk.cells[self.side].paint(start, bitmap.words[(y - bitmap.corner.y) as usize], ink);
             }
+        }
+    }
+
+    /// Has the next pass step all that a change in `area` can affect.
+    pub fn wake(&mut self, area: Rect) {
+        let woken = area.grown(PASS);
+        // On one side, a chunk's last squares stick out of it.
+        for key in keys_under(woken.grown(PASS)).points() {
+            let slot = self.slot_for(key);
+            let chunk = &mut self.all[slot];
             let was_asleep = chunk.awake[self.side].is_empty();
             let first_square = chunk.first_square(self.side);
             chunk.awake[self.side].add_area(woken.moved(-first_square.x, -first_square.y));

@@ -4,6 +4,7 @@ use lifescope_core::grid::{Bitmap, Point, Rect, Trajectory, bit_span};
 
 use super::chunks::Chunks;
 use super::window::{self, PASS, Window};
+use crate::Ink;
 use crate::cpu::lanes::RowLogic;
 
 /// Nothing wider or higher than this is taken for a spaceship.
@@ -53,6 +54,7 @@ impl Shape {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Flight {
     ship: Shape,
     /// It moves this far in a pass.
@@ -90,9 +92,13 @@ impl Flight {
         Bitmap { corner: bounds.corner(), words_per_row: 1, words: &lines[..bounds.height() as usize] }
     }
 
-    /// Takes its cells out of `chunks`, or puts them back.
-    pub fn flip_in(&self, chunks: &mut Chunks) {
-        chunks.flip(self.bitmap(), self.ship.bounds);
+    pub fn bounds(&self) -> Rect {
+        self.ship.bounds
+    }
+
+    /// Puts its cells into `chunks`, or takes them out.
+    pub fn paint(&self, chunks: &mut Chunks, ink: Ink) {
+        chunks.paint(self.bitmap(), self.ship.bounds, ink);
     }
 
     /// Tells whether the two may ever meet. With one velocity they never get closer, and they began clear of each other.

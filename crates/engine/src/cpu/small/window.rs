@@ -3,6 +3,8 @@
 //! A word is one line of cells, with the leftmost in its lowest bit. Line y is word `y / 8` of row `y % 8`. So the
 //! lines above and below are the same word of other rows, and the kernel works on full vectors.
 
+use std::ops::Range;
+
 use lifescope_core::rule::{LineSums, conway};
 
 use crate::cpu::kernel::Kernel;
@@ -41,49 +43,55 @@ pub(super) fn add<const PARTS: usize>(lanes: impl RowLogic<PARTS>, window: &mut 
     }
 }
 
-/// Steps a pass on from `generation`. The cells drift, so that the middle of the window ends up in its top-left corner.
-/// `scratch` is needed unless the rule is Life.
+/// Steps some `generations`, which are at most a pass. The cells drift, so that the middle of the window ends up in its
+/// top-left corner. `scratch` is needed unless the rule is Life.
 #[inline(always)]
 pub(super) fn step<const PARTS: usize>(
     lanes: impl RowLogic<PARTS>,
     kernel: &Kernel,
     window: &mut Window,
-    generation: u64,
+    generations: Range<u64>,
     scratch: &mut [Plane],
 ) {
+    let count = (generations.end - generations.start) as usize;
     if kernel.is_life() {
-        for _ in 0..PASS {
+        for _ in generations {
             step_life(lanes, window);
         }
-        return;
-    }
-    scratch[0][..ROWS].copy_from_slice(window);
-    // The kernel leaves its result two rows further on.
-    let mut first = 0;
-    for age in 0..PASS as u64 {
-        for row in first..first + HALO_ROWS {
-            scratch[0][row + ROWS] = eight_lines_down(lanes, scratch[0][row]);
+    } else {
+        scratch[0][..ROWS].copy_from_slice(window);
+        // The kernel leaves its result two rows further on.
+        for (first, generation) in (0..).step_by(HALO_ROWS).zip(generations) {
+            for row in first..first + HALO_ROWS {
+                scratch[0][row + ROWS] = eight_lines_down(lanes, scratch[0][row]);
+            }
+            kernel.step(lanes, scratch, first..first + TURN.rows, generation);
         }
-        kernel.step(lanes, scratch, first..first + TURN.rows, generation + age);
-        first += HALO_ROWS;
+        window.copy_from_slice(&scratch[0][count * HALO_ROWS..][..ROWS]);
     }
-    window.copy_from_slice(&scratch[0][first..first + ROWS]);
+    if count < PASS as usize {
+        *window = drifted(lanes, window, PASS as usize - count);
+    }
+}
+
+/// Moves the cells up and to the left by less than eight.
+#[inline(always)]
+fn drifted<const PARTS: usize>(lanes: impl RowLogic<PARTS>, window: &Window, distance: usize) -> Window {
+    let mut drifted = EMPTY;
+    for (index, row) in (distance..).zip(&mut drifted) {
+        *row = if index < ROWS { window[index] } else { eight_lines_down(lanes, window[index - ROWS]) };
+        for line in &mut row.0 {
+            *line >>= distance;
+        }
+    }
+    drifted
 }
 
 /// Returns the cells that a pass has changed, with each eight lines in one word. They are counted from the middle.
 #[inline(always)]
 pub(super) fn differences<const PARTS: usize>(lanes: impl RowLogic<PARTS>, before: &Window, after: &Window) -> Row {
-    const DRIFT: usize = PASS as usize;
     let mut different = Row::EMPTY;
-    for (index, &after) in after.iter().enumerate() {
-        let mut before = if index + DRIFT < ROWS {
-            before[index + DRIFT]
-        } else {
-            eight_lines_down(lanes, before[index + DRIFT - ROWS])
-        };
-        for line in &mut before.0 {
-            *line >>= DRIFT;
-        }
+    for (&before, &after) in drifted(lanes, before, PASS as usize).iter().zip(after) {
         different = lanes.either(different, lanes.difference(before, after));
     }
     different

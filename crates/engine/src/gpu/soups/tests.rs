@@ -46,9 +46,7 @@ fn check_cells(search: SoupSearch, capacity: SoupCapacity, soups: Range<u64>) ->
         let seed = Seed { text: format!("{}{soup}", search.root), symmetry: search.symmetry };
         let mut expected = seed.soup();
         plane.load(&expected, 0);
-        while plane.generation() < *generation {
-            plane.advance_toward(*generation);
-        }
+        plane.advance_to(*generation);
         plane.copy_to(&mut expected);
         assert!(cells.to_bits() == expected.to_bits(), "{seed:?} in generation {generation}");
     }
