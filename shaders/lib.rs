@@ -25,5 +25,6 @@ pub const FILES: &[(&str, &str)] = files! {
     "edit/edit"
     "search/soups" "search/state" "search/areas" "search/tiles" "search/flights" "search/passes" "search/review"
     "search/clusters" "search/census" "search/start" "search/sha256" "search/soup_sums" "search/soup_cells"
+    "batch/batch" "batch/sums" "batch/by_sums" "batch/by_cells" "batch/own_rules"
     "render/canvas"
 };

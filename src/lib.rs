@@ -41,6 +41,6 @@ pub use lifescope_simulator::measure::{Behaviour, Spread, Sweep, SweepRow, Verdi
 pub use lifescope_simulator::search::{Find, GpuWork, Haul, HaulSaver, Lifespan, SearchOutcome, SearchSpec};
 pub use lifescope_simulator::source::{Source, Summary};
 pub use lifescope_simulator::{
-    Census, Context, Densities, EngineChoice, EngineOptions, OnProgress, RenderOptions, Sample, Simulator, Span,
+    Batch, Census, Context, Densities, EngineChoice, EngineOptions, OnProgress, RenderOptions, Sample, Simulator, Span,
     Vendor, adapters,
 };

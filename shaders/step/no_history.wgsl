@@ -1,5 +1,7 @@
 // Only a History rule has cells that are walls.
 
+const NEIGHBOURS = 0u;
+
 fn walls_in(states: States) -> Row {
     return Row();
 }

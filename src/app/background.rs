@@ -36,7 +36,7 @@ impl BackgroundThread {
         Self::start(context.clone().with_progress(progress), move |context| {
             let mut plan = Plan::new(context);
             plan.rule = rule;
-            plan.times_the_search = true;
+            plan.times_other_work = true;
             let ending = plan.run(|report| post(Comparing::Results(report.clone())));
             post(Comparing::Ended(failure_of(ending)));
         })

@@ -21,7 +21,7 @@ pub(super) fn bench(arguments: BenchArguments) -> Result<()> {
     plan.rule = rule;
     if size.is_empty() {
         plan.add_size_that_fills_the_card();
-        plan.times_the_search = true;
+        plan.times_other_work = true;
     } else {
         plan.sizes = size;
     }

@@ -1,5 +1,6 @@
 //! The library as other programs use it. These need none of the crate's features.
 
+mod batch;
 mod context;
 mod editing;
 mod simulator;

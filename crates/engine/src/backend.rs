@@ -8,7 +8,7 @@ use lifescope_core::grid::Topology;
 use lifescope_core::memory::{MemoryBudget, Reservation};
 use lifescope_core::platform::clock::Clock;
 use lifescope_core::platform::machine::{available_memory, processor_name};
-use lifescope_core::platform::parallel::ThreadPools;
+use lifescope_core::platform::parallel::{ThreadPools, Threads};
 use lifescope_core::platform::threads::block_on;
 use lifescope_core::rule::{Effort, Rule};
 use lifescope_graphics::gpu::{self, Gpu};
@@ -236,6 +236,15 @@ impl Backend {
     /// The threads and instructions that its work on the CPU uses.
     pub fn cpu_options(&self) -> CpuOptions {
         self.cpu
+    }
+
+    pub(crate) fn threads(&self) -> Result<Threads> {
+        self.pools.get(self.cpu.threads)
+    }
+
+    /// Returns its device and the kernel for that, if it is the GPU engine.
+    pub(crate) fn card(&self) -> Option<(&Arc<Gpu>, Variant)> {
+        if let Choice::Gpu(gpu, variant) = &self.choice { Some((gpu, *variant)) } else { None }
     }
 
     /// Returns what runs a search of so many soups on its GPU, if it has one.

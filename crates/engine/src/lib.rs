@@ -1,6 +1,7 @@
 //! The engines that hold and step cells, behind one interface.
 
 mod backend;
+mod batch;
 mod checkpoint;
 pub mod cpu;
 mod expansion;
@@ -19,6 +20,7 @@ mod universe;
 use std::time::Duration;
 
 pub use backend::{Backend, EngineKind};
+pub use batch::{BatchOutput, Frames, Grids, step_batch};
 pub use checkpoint::{Checkpoint, CheckpointSchedule};
 use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{CellData, Cells, Frame, Picture, Point, Rect, Soup, Strip};

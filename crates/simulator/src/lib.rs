@@ -1,6 +1,7 @@
 //! The one front of Lifescope. The command line, the window and any other program reach the engines only through a
 //! [`Context`] and its [`Simulator`]s.
 
+mod batch;
 pub mod bench;
 pub mod census;
 mod context;
@@ -14,6 +15,7 @@ mod simulator;
 pub mod source;
 mod timeline;
 
+pub use batch::Batch;
 pub use context::{Context, EngineChoice, EngineOptions, adapters, step_shader};
 pub use lifescope_engine::gpu::Vendor;
 pub use lifescope_engine::{Census, Counters, EngineKind, Layer, Pending, Sample, Sampling, StepRequest};

@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     section(ui, "GPU against CPU");
     note(
         ui,
-        "Steps the same soup on every engine, under the current rule, and then searches soups of Life. It checks that the engines agree, and takes about a minute. Your grid is paused and left as it is.",
+        "Steps the same soup on every engine, under the current rule, and then times batches and a search of Life. It checks that the engines agree, and takes about a minute. Your grid is paused and left as it is.",
     );
     ui.horizontal(|ui| {
         if let Some(share) = comparison.progress {
@@ -42,7 +42,12 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         section(ui, "Cell updates a second");
         chart(ui, report);
         legend(ui, report);
-        search(ui, report);
+        for (heading, figures) in report.other_work() {
+            section(ui, heading);
+            for (label, figure) in figures {
+                ui.horizontal(|ui| labelled_figure(ui, label, figure));
+            }
+        }
         note(ui, &report.processor);
         note(ui, report.adapter.clone().unwrap_or_else(|reason| reason));
     }
@@ -74,15 +79,6 @@ fn chart(ui: &mut Ui, report: &Report) {
                 plot.points(Points::new(report.label(rung), points).color(colour).radius(3.0));
             }
         });
-}
-
-fn search(ui: &mut Ui, report: &Report) {
-    if report.search.is_some() {
-        section(ui, "Search of Life in C1");
-    }
-    for (label, figure) in report.search_figures() {
-        ui.horizontal(|ui| labelled_figure(ui, label, figure));
-    }
 }
 
 fn labelled_figure(ui: &mut Ui, label: String, figure: String) {

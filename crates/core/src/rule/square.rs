@@ -101,6 +101,22 @@ impl SquareRule {
         self.table.is_totalistic(Neighbourhood::Moore.cells())
     }
 
+    /// Returns whether it has two states and goes by the count of all eight neighbours.
+    pub fn is_life_like(&self) -> bool {
+        self.states == 2 && self.counts_all_eight()
+    }
+
+    /// For a Life-like rule, returns a bit for each number of neighbours with which a dead and a live cell live after `generation`.
+    pub fn living_counts(&self, generation: u64) -> [u32; 2] {
+        let lives = |state: u8, neighbours: u32| {
+            let first_cells: Square = (1 << neighbours) - 1;
+            let around = first_cells & 0xf | (first_cells & 0xf0) << 1;
+            self.next_state(state, around | (Square::from(state) * CENTRE), generation) == 1
+        };
+        [0, 1]
+            .map(|state| (0..9).filter(|&neighbours| lives(state, neighbours)).map(|neighbours| 1 << neighbours).sum())
+    }
+
     /// Returns whether a cell with these neighbours lives next, or `None` if it does in only some of those cases.
     pub fn lives(&self, alive: bool, neighbours: impl Into<Neighbours>) -> Option<bool> {
         let squares = self.squares_with(alive, neighbours.into());

@@ -1,6 +1,7 @@
 //! The CPU store: bit-sliced tiles, stepped 24 generations at a time inside the first-level cache.
 
 mod assembler;
+mod batch;
 mod block;
 mod comparing;
 mod folded;
@@ -22,6 +23,7 @@ mod trace;
 
 use std::num::NonZeroUsize;
 
+pub(super) use batch::{SideBySide, pack, unpack};
 pub(super) use block::{BlockScratch, BlockStepper};
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Point, Soup};

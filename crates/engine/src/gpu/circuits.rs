@@ -28,8 +28,17 @@ impl Circuits {
         &self.best.program
     }
 
+    /// Loads a shader with these `choices`, and with the rule's circuits and its choice of `step/history`.
+    pub fn load(&self, name: &str, choices: &[&str]) -> Wgsl {
+        let with = |history: &str| Wgsl::load(name, &[choices, &[history]].concat()).with(&self.functions());
+        match &self.program().walls {
+            Some(walls) => with("step/history").set("NEIGHBOURS", format!("{}u", walls.square)),
+            None => with("step/no_history"),
+        }
+    }
+
     /// The functions `is_alive`, `fate` and `aged`, as `step.wgsl` describes them, and `is_wall` if the rule has walls.
-    pub fn functions(&self) -> String {
+    fn functions(&self) -> String {
         let program = self.program();
         let mut inputs = elements("states", program.planes);
         let is_alive = body(&program.is_alive, &inputs, "Row");

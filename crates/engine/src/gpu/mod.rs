@@ -1,5 +1,6 @@
 //! The GPU store: bit-packed tiles in ping-pong storage textures, stepped by compute shaders.
 
+mod batch;
 mod circuits;
 mod formulas;
 mod kernel_rule;
@@ -20,6 +21,7 @@ mod variant;
 
 use std::sync::Arc;
 
+pub(crate) use batch::GridsInWorkgroups;
 use bytemuck::Pod;
 use kernel_rule::KernelRule;
 use kernels::{Dispatch, Kernels};

@@ -55,8 +55,8 @@ impl StepKind {
     }
 
     /// Begins a kernel whose threads walk down strips.
-    fn over_strips(self, variant: Variant, name: &str, choices: &[&str]) -> Wgsl {
-        Wgsl::load(name, choices)
+    fn over_strips(self, variant: Variant, source: Wgsl) -> Wgsl {
+        source
             .set("WORKGROUP_SIZE", variant.workgroup_size)
             .set("WALLS", self.walls)
             .set("IRREGULAR", self.irregular)
@@ -70,14 +70,7 @@ impl StepKind {
         let states = if has_many_states { "step/many_states" } else { "step/few_states" };
         let fates = if circuits.program().inputs == Inputs::Cells { "step/nine_cells" } else { "step/line_sums" };
         let sums = if variant.basis == Basis::ThreeInput { "step/separate_sums" } else { "step/shared_sums" };
-        let walls = &circuits.program().walls;
-        let history = if walls.is_some() { "step/history" } else { "step/no_history" };
-        let mut source = self
-            .over_strips(variant, "step/step", &[loading, states, fates, sums, history])
-            .with(&circuits.functions());
-        if let Some(walls) = walls {
-            source = source.set("NEIGHBOURS", format!("{}u", walls.square));
-        }
+        let mut source = self.over_strips(variant, circuits.load("step/step", &[loading, states, fates, sums]));
         if has_many_states {
             source = source.set("STATES", format!("{}u", rule.states));
         }
@@ -92,13 +85,13 @@ impl StepKind {
         let inputs = lookup.inputs().iter();
         let source = match lookup.method() {
             LookupMethod::Tree(tree) => self
-                .over_strips(variant, "table/table", &["table/tree"])
+                .over_strips(variant, Wgsl::load("table/table", &["table/tree"]))
                 .set("ROOT", format!("{}u", tree.root))
                 .unroll_over("INPUT", inputs.map(|(dx, dy)| format!("vec2i({dx}, {dy})"))),
             LookupMethod::Masks(masks) => {
                 let groups = masks.words_per_mask() / 4;
                 let groups_per_turn = if variant.software { groups.div_ceil(MAX_TURNS_PER_CELL) } else { 1 };
-                self.over_strips(variant, "table/table", &["table/masks"])
+                self.over_strips(variant, Wgsl::load("table/table", &["table/masks"]))
                     .set("INPUTS", format!("{}u", inputs.len()))
                     .set("STATES", format!("{}u", lookup.states()))
                     .set("GROUPS", format!("{groups}u"))
@@ -121,7 +114,7 @@ impl StepKind {
         let side_bits = (2 * range + 1).ilog2() as usize + 1;
         let fate = sums.fate(self.starts_odd.into());
         let borders = |counts: &Counts| sums.borders(counts).into_iter().map(|border| format!("{border}u"));
-        self.over_strips(variant, "range/square_sums", &[])
+        self.over_strips(variant, Wgsl::load("range/square_sums", &[]))
             .set("STATES", format!("{}u", sums.states))
             .set("RANGE", range)
             .set("SIDE_BITS", format!("{side_bits}u"))

@@ -40,6 +40,11 @@ pub(crate) fn every_kernel_source() -> Vec<String> {
     for (rule, variant) in ["B3/S23", "B3/S23", "B013/S25", "B2-a/S12"].into_iter().zip(variants) {
         sources.push(super::soups::tests::shader_for(variant, rule));
     }
+    for rules in [&["Life"][..], &["B2-a/S12"], &["LifeHistory"], &["345/2/4"], &["Life", "HighLife"]] {
+        let rules = Vec::from_iter(rules.iter().map(|rule| rule.parse::<Rule>().unwrap()));
+        let grids = crate::Grids { topology: lifescope_testing::torus(70, 9), rules: &rules, generation: 0 };
+        sources.extend([super::batch::batch_shader(&grids, nvidia.basis, Effort::Quick).unwrap()]);
+    }
     let others =
         ["WireWorld", "JvN29", "Bosco", "R16,C9,S,B300-340", "R2,C2,S3-9,B0-6", "R3,C2,S3-9,B0-6,NN", "R20,C3,S1,B1"];
     for (index, rule) in

@@ -1,6 +1,7 @@
 //! The comparison of engines behind `lifescope bench`, the Compare panel and `benches/`.
 
 mod baseline;
+mod batch;
 mod history;
 mod report;
 mod search;
@@ -13,6 +14,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use baseline::Baseline;
+pub use batch::BatchRate;
 pub use history::share_for_checkpoints;
 use lifescope_core::error::{Error, Result, invalid};
 use lifescope_core::grid::{Edges, Soup, Topology};
@@ -21,6 +23,7 @@ use lifescope_core::rule::Rule;
 use lifescope_core::sorting::sort_by_key;
 pub use lifescope_engine::simulated_card::{CardUse, Workload};
 use lifescope_engine::{Backend, Universe};
+use lifescope_graphics::gpu::is_software;
 pub use report::{Measurement, Report};
 pub use search::SearchRates;
 pub use tuning::Tuning;
@@ -129,8 +132,8 @@ pub struct Plan {
     pub sizes: Vec<[u64; 2]>,
     pub rule: Rule,
     pub threads: NonZeroUsize,
-    /// Whether a search of Life is timed too.
-    pub times_the_search: bool,
+    /// Whether batches and a search are timed too, under Life.
+    pub times_other_work: bool,
     /// This holds the GPU, or why there is none.
     gpu: Result<Backend>,
     progress: Progress,
@@ -147,7 +150,7 @@ impl Plan {
             sizes: DEFAULT_SIZES.into(),
             rule: Rule::LIFE,
             threads: context.threads(),
-            times_the_search: false,
+            times_other_work: false,
             gpu,
             progress: context.progress().clone(),
         }
@@ -191,7 +194,7 @@ impl Plan {
     pub fn run(&self, mut update: impl FnMut(&Report)) -> Result<Report> {
         let mut report = Report::new(self);
         let rungs = self.sizes.len() * Rung::LADDER.len();
-        let steps = (rungs + if self.times_the_search { Rung::LADDER.len() } else { 0 }) as f64;
+        let steps = (rungs + if self.times_other_work { Rung::LADDER.len() } else { 0 }) as f64;
         for (size_index, &size) in self.sizes.iter().enumerate() {
             let witness = self.contender(Rung::Cpu, size)?;
             let mut witness = witness.ok_or_else(|| invalid!("the CPU engine did not start"))?;
@@ -205,8 +208,21 @@ impl Plan {
                 update(&report);
             }
         }
-        if self.times_the_search {
+        if self.times_other_work {
             let keep_going = || self.progress.report(rungs as f64 / steps);
+            let cpu = |threads: NonZeroUsize| Some(Backend::cpu().with_threads(threads));
+            let backends = [
+                (Rung::CpuSingle, cpu(NonZeroUsize::MIN)),
+                (Rung::Cpu, cpu(self.threads)),
+                (Rung::Gpu, self.gpu.clone().ok()),
+            ];
+            for side in batch::SIDES {
+                for (rung, backend) in backends.iter().filter_map(|(rung, backend)| Some((*rung, backend.as_ref()?))) {
+                    keep_going()?;
+                    let is_card = backend.device().is_some_and(|gpu| !is_software(&gpu.info));
+                    report.batches.push(batch::measure(rung, backend, is_card, side)?);
+                }
+            }
             report.search = Some(search::measure(self.threads, self.gpu.as_ref().ok(), &keep_going)?);
             update(&report);
         }

@@ -8,9 +8,7 @@ use lifescope_engine::cpu::CpuOptions;
 use lifescope_graphics::gpu::is_software;
 use serde_json::{Value, json};
 
-use super::{COMMON_GENERATIONS, Plan, Rung, SAMPLES, SEED, SearchRates};
-
-const SEARCH_HEADING: &str = "Search of Life in C1";
+use super::{BatchRate, COMMON_GENERATIONS, Plan, Rung, SAMPLES, SEED, SearchRates};
 
 /// Holds the timing of one rung at one size. Rates are cell updates a second.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +40,7 @@ pub struct Report {
     pub adapter: Result<String, String>,
     software: bool,
     pub measurements: Vec<Measurement>,
+    pub batches: Vec<BatchRate>,
     pub search: Option<SearchRates>,
 }
 
@@ -71,6 +70,7 @@ impl Report {
             adapter: plan.gpu.as_ref().map(|backend| backend.hardware()).map_err(ToString::to_string),
             software: device.is_some_and(|gpu| is_software(&gpu.info)),
             measurements: Vec::new(),
+            batches: Vec::new(),
             search: None,
         }
     }
@@ -87,8 +87,19 @@ impl Report {
         }
     }
 
-    /// Lists the rates of the search with their labels, and then what each soup costs on the adapter.
-    pub fn search_figures(&self) -> Vec<(String, String)> {
+    /// Lists what has been timed apart from the ladder: each heading with its figures and their labels.
+    pub fn other_work(&self) -> Vec<(&'static str, Vec<(String, String)>)> {
+        let batch = |BatchRate { rung, side, rate, .. }: &BatchRate| {
+            let engine = if *rung == Rung::Gpu { self.adapter_label().into() } else { self.label(*rung) };
+            (format!("{side}x{side}, {engine}"), format!("{} updates/s", metric(*rate)))
+        };
+        let batches = self.batches.iter().map(batch).collect();
+        let sections = [("Batches of Life", batches), ("Search of Life in C1", self.search_figures())];
+        sections.into_iter().filter(|(_, figures)| !figures.is_empty()).collect()
+    }
+
+    /// Lists the rates of the search, and then what each soup costs on the adapter.
+    fn search_figures(&self) -> Vec<(String, String)> {
         let Some(search) = &self.search else { return Vec::new() };
         let rate = |label: String, rate: f64| (label, format!("{} soups/s", metric(rate)));
         let mut figures =
@@ -132,9 +143,9 @@ impl Report {
                 text += &self.markdown_row(rung, &sizes);
             }
         }
-        if self.search.is_some() {
-            text += &format!("\n| {SEARCH_HEADING} | |\n|---|---:|\n");
-            text.extend(self.search_figures().iter().map(|(label, figure)| format!("| {label} | {figure} |\n")));
+        for (heading, figures) in self.other_work() {
+            text += &format!("\n| {heading} | |\n|---|---:|\n");
+            text.extend(figures.iter().map(|(label, figure)| format!("| {label} | {figure} |\n")));
         }
         text
     }
@@ -172,7 +183,13 @@ impl Report {
             "adapter": self.adapter.as_ref().ok(),
             "software_adapter": self.software,
             "results": Vec::from_iter(self.measurements.iter().map(result)),
-        "search": self.search.as_ref().map(|search| json!({
+        "batches": Vec::from_iter(self.batches.iter().map(|batch| json!({
+                "engine": batch.rung.key(),
+                "side": batch.side,
+                "grids": batch.grids,
+                "cells_per_second": batch.rate,
+            }))),
+            "search": self.search.as_ref().map(|search| json!({
                 "cpu_single": search.cpu_single,
                 "cpu": search.cpu,
                 "gpu": search.gpu.map(|(rate, _)| rate),
@@ -207,9 +224,10 @@ impl fmt::Display for Report {
             let spread = 100.0 * measurement.spread();
             writeln!(out, "{grid:<13} {label:<32} {:>9} {spread:>6.0}% {speedup:>9}  {digest:016x}", metric(median))?;
         }
-        if self.search.is_some() {
-            writeln!(out, "\n{SEARCH_HEADING}")?;
+        for (heading, figures) in self.other_work() {
+            writeln!(out, "\n{heading}")?;
+            figures.iter().try_for_each(|(label, figure)| writeln!(out, "{label:<32} {figure}"))?;
         }
-        self.search_figures().iter().try_for_each(|(label, figure)| writeln!(out, "{label:<32} {figure}"))
+        Ok(())
     }
 }

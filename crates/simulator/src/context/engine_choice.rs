@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use lifescope_core::error::Result;
 use lifescope_core::platform::threads::lock;
-use lifescope_engine::{Backend, Universe};
+use lifescope_engine::{Backend, Frames, Universe};
 
 use super::payoff::{card_pays_for_rest, card_pays_for_soup};
 use super::{Context, EngineChoice};
@@ -57,6 +57,22 @@ impl Context {
         let may_take_a_card = self.options.engine == EngineChoice::Auto && self.card_use == CardUse::WhenItPays;
         let card = (may_take_a_card && soups >= MANY_SOUPS).then(|| self.open_card(0)).flatten();
         card.map_or_else(|| self.first_backend(None), Ok)
+    }
+
+    /// Returns the backend for a batch of so many cells.
+    pub(crate) fn batch_backend(&self, cells: u128, frames: Frames) -> Result<Backend> {
+        // Each frame is a wait for the card, and is unpacked by one thread.
+        const GENERATIONS_PER_FRAME: u64 = 256;
+        let generations = frames.generations();
+        let card_pays = generations / frames.count as u64 >= GENERATIONS_PER_FRAME
+            && card_pays_for_soup(cells, generations, self.threads().get());
+        match (self.options.engine, self.card_use) {
+            (EngineChoice::Auto, CardUse::FromTheStart | CardUse::WhenItPays) if card_pays => {
+                Ok(self.open_card(0).unwrap_or_else(|| self.cpu.clone()))
+            }
+            (EngineChoice::Auto, CardUse::FromTheStart | CardUse::WhenItPays) => Ok(self.cpu.clone()),
+            _ => self.first_backend(None),
+        }
     }
 
     /// Returns the backend for copies that are followed a generation at a time, at which the CPU is quicker than a card.

@@ -7,7 +7,7 @@ use lifescope_core::grid::{CellData, Rect, Topology};
 use lifescope_engine::Universe;
 
 /// Returns the generations by which a part is stepped. A flashing background takes two to be as it was.
-pub(crate) fn beat_of(universe: &Universe) -> u64 {
+pub(super) fn beat_of(universe: &Universe) -> u64 {
     1 + u64::from(universe.rule().alternates())
 }
 

@@ -10,7 +10,7 @@ mod stencil;
 pub(crate) mod tests;
 
 pub use brush::Brush;
-pub(crate) use excerpt::{beat_of, stepped_alone};
+pub(crate) use excerpt::stepped_alone;
 pub use preview::Preview;
 pub(crate) use preview::future_of;
 pub use recipe::Edit;

@@ -4,15 +4,14 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use lifescope_core::error::{Result, invalid};
-use lifescope_core::grid::{Edges, Frame, Picture, Rect, Soup, Topology};
+use lifescope_core::grid::{Edges, Frame, Picture, Point, Rect, Soup};
 use lifescope_core::rule::{Rule, Variation};
-use lifescope_engine::{Backend, Layer, Universe};
 
-use crate::edit::beat_of;
+use crate::{Batch, Context, EngineChoice, EngineOptions};
 
 /// A soup's torus has this side. Under Larger than Life it is twice as large.
-const SIDE: u64 = 72;
-/// All soups start afresh after this many generations.
+const SIDE: i64 = 72;
+/// All soups start afresh after this many steps.
 const LIFETIME: u64 = 320;
 const DENSITY: f64 = 0.45;
 /// A soup of a larger range would not fit, and would hold up the universe.
@@ -26,8 +25,13 @@ pub struct AtlasTile {
 }
 
 pub struct Atlas {
-    /// The first soup is under the present rule.
-    soups: Vec<(Variation, Universe)>,
+    context: Context,
+    /// The first is the present rule.
+    variations: Vec<Variation>,
+    grid: Rect,
+    /// These are the grids of a batch, one for each variation.
+    cells: Vec<u8>,
+    steps: u64,
 }
 
 /// Fails with the reason if the rule has no atlas.
@@ -42,39 +46,53 @@ impl Atlas {
     pub fn new(rule: &Rule) -> Result<Self> {
         check_has_atlas(rule)?;
         let side = if rule.as_range().is_some() { 2 * SIDE } else { SIDE };
-        let torus = Topology::new(side, side, Edges::Wrap)?;
-        // For such small soups, finding each rule's circuits would take longer than the reference needs.
-        let backend = if rule.as_square().is_some() { Backend::reference() } else { Backend::cpu() };
-        let backend = backend.with_threads(NonZeroUsize::MIN);
-        let mut soups = Vec::new();
-        for variation in
-            std::iter::once(Variation { change: "as it is".into(), rule: rule.clone() }).chain(rule.variations())
-        {
-            let universe = Universe::new(&backend, torus, &variation.rule)?;
-            soups.push((variation, universe));
-        }
-        Ok(Self { soups })
+        let variations =
+            [Variation { change: "as it is".into(), rule: rule.clone() }].into_iter().chain(rule.variations());
+        // For such small soups, finding the circuits of other rules would take longer than the reference needs.
+        let needs_circuits = rule.as_square().is_some_and(|rule| !rule.is_life_like());
+        let engine = if needs_circuits { EngineChoice::Reference } else { EngineChoice::Cpu };
+        let options = EngineOptions { engine, threads: Some(NonZeroUsize::MIN), ..EngineOptions::default() };
+        let grid = Rect::centred(side, side);
+        Ok(Self {
+            context: Context::new(&options),
+            variations: variations.collect(),
+            grid,
+            cells: Vec::new(),
+            steps: 0,
+        })
     }
 
     pub fn rule(&self) -> &Rule {
-        &self.soups[0].0.rule
+        &self.variations[0].rule
     }
 
     pub fn step(&mut self) -> Result<Vec<AtlasTile>> {
-        let tile = |(variation, universe): &mut (Variation, Universe)| {
-            let grid = universe.topology().extent();
-            let generation = universe.generation();
-            if generation.is_multiple_of(LIFETIME) {
-                // The soup leaves room around it, so that it shows whether the rule spreads.
-                let middle = Rect::centred(grid.width() / 2, grid.height() / 2);
-                universe.clear(grid)?;
-                universe.fill(&Soup::new(middle, DENSITY, generation)?)?;
+        if self.steps.is_multiple_of(LIFETIME) {
+            // The soup leaves room around it, so that it shows whether the rule spreads.
+            let soup = Soup::new(Rect::centred(self.grid.width() / 2, self.grid.height() / 2), DENSITY, self.steps)?;
+            let is_alive = |cell: Point| u8::from(soup.area().contains(cell) && soup.is_alive(cell));
+            self.cells = Vec::from_iter(self.grid.points().map(is_alive)).repeat(self.variations.len());
+        }
+        let side = self.grid.width() as usize;
+        let batch = Batch::new(side, side, Edges::Wrap)?;
+        // The rules of one kind are stepped together. Two generations at a time keep a flashing background from flickering.
+        let kind_of = |Variation { rule, .. }: &Variation| (rule.states(), rule.alternates());
+        let mut rest = &mut self.cells[..];
+        for alike in self.variations.chunk_by(|a, b| kind_of(a) == kind_of(b)) {
+            let cells = rest.split_off_mut(..alike.len() * side * side).expect("each variation has a grid");
+            let batch = batch.clone().with_rules(alike.iter().map(|variation| variation.rule.clone()).collect());
+            let generations = 1 + u64::from(alike[0].rule.alternates());
+            let stepped = batch.step(&self.context, cells, generations)?;
+            cells.copy_from_slice(&stepped);
+        }
+        self.steps += 1;
+        let tile = |(variation, cells): (&Variation, &[u8])| {
+            let densities = cells.iter().map(|state| state.wrapping_neg()).collect();
+            AtlasTile {
+                variation: variation.clone(),
+                picture: Arc::new(Picture { frame: Frame::covering(self.grid, 0), densities }),
             }
-            // Two generations at a time keep a flashing background from flickering.
-            universe.advance(beat_of(universe))?;
-            let picture = Arc::new(universe.picture(Frame::covering(grid, 0), Layer::Cells)?);
-            Ok(AtlasTile { variation: variation.clone(), picture })
         };
-        self.soups.iter_mut().map(tile).collect()
+        Ok(self.variations.iter().zip(self.cells.chunks(side * side)).map(tile).collect())
     }
 }

@@ -9,7 +9,7 @@ use lifescope_formats::split_off_grid;
 
 use super::comparison::{Checked, SideBySide};
 use super::exercises::{
-    edits, every_state, few_steps, pictures, populations, sleeping, soups, uneven_steps, whole_passes,
+    batches, edits, every_state, few_steps, pictures, populations, sleeping, soups, uneven_steps, whole_passes,
 };
 
 /// The reference is too slow for a larger grid, so the CPU engine alone checks those.
@@ -66,6 +66,10 @@ const ON_THE_USUAL_KERNEL: &[(&str, Exercise, &str)] = &[
     ("edits", edits, "B3/S23"),
     ("pictures", pictures, "B3/S23"),
     ("populations", populations, "B3/S23"),
+    ("a batch", batches, "B3/S23:T64,64"),
+    ("a batch", batches, "B3/S2-i34q:P33,7"),
+    ("a batch", batches, "LifeHistory:T3,5"),
+    ("History", every_state, "LifeHistory:T130,40"),
     ("the soups of a search", soups, "B3/S23"),
     ("the soups of a search", soups, "B3/S2-i34q"),
     ("the soups of a search", soups, "B0123478/S01234678"),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Cells, Frame, Point, Rect, Run, Soup, SoupSymmetry};
-use lifescope_engine::{Backend, Ink, Layer, Sampling, StepRequest, Universe};
+use lifescope_engine::{Backend, BatchOutput, Frames, Grids, Ink, Layer, Sampling, StepRequest, Universe, step_batch};
 use lifescope_formats::Pattern;
 
 use super::comparison::{Checked, Failure, SideBySide};
@@ -152,6 +152,32 @@ pub(super) fn soups(engines: &mut SideBySide) -> Checked {
     let handed_back = found.gpu.map_or(SOUPS, |gpu| gpu.handed_back());
     if 4 * handed_back > 3 * SOUPS {
         return fail(format!("{handed_back} of {SOUPS} soups were handed back"));
+    }
+    Ok(())
+}
+
+/// Steps small grids of the universe's shape as a batch: under its rule, and then with a rule for each.
+pub(super) fn batches(engines: &mut SideBySide) -> Checked {
+    const GRIDS: usize = 37;
+    let topology = engines.tested.topology();
+    let rule = engines.tested.rule();
+    let life_like = ["B3/S23", "B36/S23", "B013/S25", "B2/S", "B3678/S34678"].into_iter().cycle().take(GRIDS);
+    for rules in [vec![rule.clone()], life_like.map(str::parse).collect::<Result<_>>()?] {
+        let mut random = fastrand::Rng::with_seed(1);
+        let states = rules[0].states();
+        let state = |_| if random.bool() { random.u8(..2) } else { random.u16(..states) as u8 };
+        let cells = Vec::from_iter((0..GRIDS * topology.extent().area() as usize).map(state));
+        let frames = Frames { first: 1, interval: 7, count: 3 };
+        let step_on = |backend: &Backend| {
+            let mut stepped = vec![0; frames.count * cells.len()];
+            let grids = Grids { topology, rules: &rules, generation: 0 };
+            step_batch(backend, grids, &cells, frames, BatchOutput::Cells(&mut stepped), &mut |_| Ok(()))
+                .map(|()| stepped)
+        };
+        if step_on(engines.tested.backend())? != step_on(&Backend::reference())? {
+            let message = format!("a batch under {} rules differs from the reference's", rules.len());
+            return Err(Failure { message, wrong_cell: None });
+        }
     }
     Ok(())
 }

@@ -1,0 +1,37 @@
+//! The cells of a batch as bits, one after another, and how they are made from bytes and back.
+
+/// These are the bits of the states, in a list for each plane. Cell n is bit `n % 64` of word `n / 64`.
+pub(crate) type Planes = Vec<Vec<u64>>;
+
+/// Makes room for so many dead cells. A spare word at the end lets any two words be read together.
+pub(crate) fn clear(planes: &mut Planes, cells: usize) {
+    for plane in planes {
+        plane.clear();
+        plane.resize(cells.div_ceil(64) + 1, 0);
+    }
+}
+
+/// Adds `count` bits of `source` to those of `target`. Both have a spare word after the bits that are meant.
+#[inline(always)]
+pub(crate) fn copy_bits(source: &[u64], from: usize, target: &mut [u64], to: usize, count: usize) {
+    for done in (0..count).step_by(64) {
+        let bits = word_at(source, from + done, count - done);
+        let spread = u128::from(bits) << ((to + done) % 64);
+        let first = (to + done) / 64;
+        target[first] |= spread as u64;
+        target[first + 1] |= (spread >> 64) as u64;
+    }
+}
+
+/// Returns the next `count` bits from this one on, or 64 of them if there are more.
+#[inline(always)]
+pub(crate) fn word_at(bits: &[u64], first: usize, count: usize) -> u64 {
+    let pair = u128::from(bits[first / 64]) | u128::from(bits[first / 64 + 1]) << 64;
+    (pair >> (first % 64)) as u64 & u64::MAX >> (64 - count.min(64))
+}
+
+/// Counts those of `count` cells that are not dead.
+pub(crate) fn population(planes: &Planes, first: usize, count: usize) -> u64 {
+    let word = |done: usize| planes.iter().fold(0, |cells, plane| cells | word_at(plane, first + done, count - done));
+    (0..count).step_by(64).map(|done| u64::from(word(done).count_ones())).sum()
+}
