@@ -37,7 +37,7 @@ impl BackgroundThread {
             let mut plan = Plan::new(context);
             plan.rule = rule;
             plan.times_other_work = true;
-            let ending = plan.run(|report| post(Comparing::Results(report.clone())));
+            let ending = plan.run(|report| post(Comparing::Results(Box::new(report.clone()))));
             post(Comparing::Ended(failure_of(ending)));
         })
     }

@@ -26,6 +26,11 @@ LOSE_CONTEXT = """async () => {
     await new Promise((resolve) => setTimeout(resolve, 500));
     loser.restoreContext();
 }"""
+COUNT_INSTANCES = """() => {
+    globalThis.instances = 0;
+    const construct = (target, parts) => (instances++, Reflect.construct(target, parts));
+    WebAssembly.Instance = new Proxy(WebAssembly.Instance, { construct });
+}"""
 COMPILE = """async (code) => {
     const device = await (await navigator.gpu.requestAdapter()).requestDevice();
     const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
@@ -108,6 +113,12 @@ class WithWebGpu(Everywhere, Visit):
 
     def lose_the_device(self, tab):
         tab.page.evaluate("() => devices.forEach((device) => device.destroy())")
+
+    def test_a_rule_is_compiled_to_a_module_of_its_own(self):
+        tab = self.browse().go(EMPTY)
+        tab.page.evaluate(COUNT_INSTANCES)
+        self.run_soup(tab, "#v=1&soup=0.4&seed=7&size=100x100&rule=B36/S23", "CPU")
+        self.assertGreater(tab.page.evaluate("instances"), 0)
 
     def test_the_browser_accepts_the_kernel_of_a_search(self):
         # On a software adapter the page searches on the CPU, so this compiles what a card would get.

@@ -3,7 +3,7 @@
 use lifescope::{Batch, Context, Edges, EngineChoice, EngineOptions, Error, Result, Rule};
 
 fn on(engine: EngineChoice) -> Context {
-    Context::new(&EngineOptions { engine, ..EngineOptions::default() })
+    Context::new(&EngineOptions::default()).with_engine(engine)
 }
 
 fn batches_match_the_reference(context: &Context, cases: u64) {
@@ -80,11 +80,10 @@ fn bad_input_and_too_large_a_result_are_refused_with_the_cause() -> Result<()> {
     assert!(complaint(batch.trajectory(&context, &cells, 5, 0)).contains("every 0"));
     assert!(matches!(batch.trajectory(&context, &cells, u64::MAX, 1), Err(Error::TooLarge(_))));
     assert_eq!(batch.step(&context, &[], 9)?, []);
-    let small = Context::new(&EngineOptions {
-        max_memory: Some(1 << 20),
-        threads: 1.try_into().ok(),
-        ..EngineOptions::default()
-    });
+    let mut options = EngineOptions::default();
+    options.max_memory = Some(1 << 20);
+    options.threads = 1.try_into().ok();
+    let small = Context::new(&options);
     assert!(complaint(batch.trajectory(&small, &[0; 1200], 999, 1)).contains("room for 83 of its 100 grids"));
     cells[21] = 2;
     assert!(complaint(batch.step(&context, &cells, 1)).contains("grid 1 has state 2 in row 2 and column 1"));

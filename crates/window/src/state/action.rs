@@ -204,7 +204,7 @@ pub enum Comparing {
     Start,
     Cancel,
     Progress(f64),
-    Results(Report),
+    Results(Box<Report>),
     /// The comparison is over, and gives a reason if it failed.
     Ended(Option<String>),
 }

@@ -17,7 +17,7 @@ impl Update<'_> {
             }
             Comparing::Cancel => self.effects.push(Effect::CancelComparison),
             Comparing::Progress(share) => comparison.progress = Some(share),
-            Comparing::Results(report) => comparison.report = Some(report),
+            Comparing::Results(report) => comparison.report = Some(*report),
             Comparing::Ended(failure) => {
                 comparison.progress = None;
                 if let Some(failure) = failure {

@@ -83,5 +83,5 @@ fn base_of(address: &Address) -> u32 {
 }
 
 fn place_of(address: &Address) -> MemArg {
-    MemArg { offset: address.offset as u64, align: 4, memory_index: 0 }
+    MemArg { offset: address.offset as u64, align: 4, target: Default::default(), ordering: None }
 }
