@@ -26,10 +26,13 @@ LOSE_CONTEXT = """async () => {
     await new Promise((resolve) => setTimeout(resolve, 500));
     loser.restoreContext();
 }"""
-COUNT_INSTANCES = """() => {
-    globalThis.instances = 0;
-    const construct = (target, parts) => (instances++, Reflect.construct(target, parts));
-    WebAssembly.Instance = new Proxy(WebAssembly.Instance, { construct });
+COUNT_KERNELS = """() => {
+    globalThis.kernels = 0;
+    const set = WebAssembly.Table.prototype.set;
+    WebAssembly.Table.prototype.set = function (index, value) {
+        set.call(this, index, value);
+        kernels += typeof value === "function";
+    };
 }"""
 COMPILE = """async (code) => {
     const device = await (await navigator.gpu.requestAdapter()).requestDevice();
@@ -116,9 +119,9 @@ class WithWebGpu(Everywhere, Visit):
 
     def test_a_rule_is_compiled_to_a_module_of_its_own(self):
         tab = self.browse().go(EMPTY)
-        tab.page.evaluate(COUNT_INSTANCES)
+        tab.page.evaluate(COUNT_KERNELS)
         self.run_soup(tab, "#v=1&soup=0.4&seed=7&size=100x100&rule=B36/S23", "CPU")
-        self.assertGreater(tab.page.evaluate("instances"), 0)
+        self.assertGreater(tab.page.evaluate("kernels"), 0)
 
     def test_the_browser_accepts_the_kernel_of_a_search(self):
         # On a software adapter the page searches on the CPU, so this compiles what a card would get.

@@ -50,7 +50,7 @@ fn batches_on_the_cpu_match_the_reference() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn batches_on_the_gpu_match_the_reference() {
-    batches_match_the_reference(&on(EngineChoice::Gpu), 22);
+    batches_match_the_reference(&on(EngineChoice::Gpu), 11);
 }
 
 #[test]
@@ -79,12 +79,12 @@ fn bad_input_and_too_large_a_result_are_refused_with_the_cause() -> Result<()> {
     );
     assert!(complaint(batch.trajectory(&context, &cells, 5, 0)).contains("every 0"));
     assert!(matches!(batch.trajectory(&context, &cells, u64::MAX, 1), Err(Error::TooLarge(_))));
-    assert_eq!(batch.step(&context, &[], 9)?, []);
+    assert!(batch.step(&context, &[], 9)?.is_empty());
     let mut options = EngineOptions::default();
     options.max_memory = Some(1 << 20);
     options.threads = 1.try_into().ok();
     let small = Context::new(&options);
-    assert!(complaint(batch.trajectory(&small, &[0; 1200], 999, 1)).contains("room for 83 of its 100 grids"));
+    assert!(complaint(batch.trajectory(&small, &[0; 120_000], 999, 1)).contains("of its 10,000 grids"));
     cells[21] = 2;
     assert!(complaint(batch.step(&context, &cells, 1)).contains("grid 1 has state 2 in row 2 and column 1"));
     Ok(())

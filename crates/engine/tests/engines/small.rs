@@ -37,7 +37,7 @@ fn any_steps_edits_and_rules_give_the_references_cells() {
 #[test]
 fn a_pattern_that_grows_or_is_stepped_singly_moves_to_tiles_with_its_cells() {
     let gun = lifescope_formats::Pattern::preset("gosper-glider-gun").unwrap();
-    for (start, steps) in [(12_000, 0), (2000, 30)] {
+    for (start, steps) in [(12_000, 0), (6000, 30)] {
         let [mut found, mut expected] = [Backend::cpu(), Backend::hashlife()].map(|backend| {
             let mut universe = Universe::new(&backend, Topology::OPEN, &Rule::LIFE).unwrap();
             universe.insert(gun.cells()).unwrap();

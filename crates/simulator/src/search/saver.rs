@@ -6,7 +6,6 @@ use std::time::Duration;
 use lifescope_core::error::{Error, Result, invalid};
 use lifescope_core::files::Destination;
 use lifescope_core::platform::fs::metadata;
-use lifescope_core::platform::writing::check_writable;
 
 use super::{Haul, HaulFile, SearchOutcome, SearchSpec};
 
@@ -25,12 +24,12 @@ impl HaulSaver {
     /// The file is written at least this often.
     pub const LONGEST_INTERVAL: Duration = Duration::from_secs(10);
 
-    /// Also returns the haul to go on from, which is empty if there is no such file yet. Fails if the file cannot be
-    /// written, or holds anything but a result of this search.
+    /// Also returns the haul to go on from, which is empty if there is no such file yet. Fails if the file is
+    /// read-only, or holds anything but a result of this search.
     pub fn open(path: impl Into<PathBuf>, spec: &SearchSpec) -> Result<(Self, Haul)> {
         let path = path.into();
         let name = path.display();
-        let destination = check_writable(&path).map_err(|error| Error::cannot_write(&path, &error))?;
+        let destination = Destination::of(&path).map_err(|error| Error::cannot_write(&path, &error))?;
         if !matches!(destination, Destination::File(_)) {
             return Err(invalid!("{name} is no ordinary file, so a search could not go on from it"));
         }
