@@ -13,7 +13,8 @@ from visit import CONTEXT, ROOT, WEBGL, Tab, chromium
 
 ROUNDS = 3
 BROWSER = "WebAssembly SIMD"
-COPY_TABLE_BUTTON = (230, 143)
+OTHER_RULES = ("B36/S23", "B3678/S34678", "/2/3")
+COPY_TABLE_BUTTON = (230, 160)
 PREFIXES = {"k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
 
 # A timing is an instruction set, the side of a grid, and cell updates a second.
@@ -27,10 +28,10 @@ def time_natively() -> Iterator[Timing]:
         yield result["instructions"], result["side"], result["cells_per_second"]
 
 
-def time_in_chromium() -> Iterator[Timing]:
+def time_in_chromium(rule: str = "B3/S23") -> Iterator[Timing]:
     """Runs the page's own Compare panel, and reads its table."""
     with chromium(*WEBGL).new_context(**CONTEXT) as context:
-        tab = Tab(context.new_page()).go("#v=1&preset=block")
+        tab = Tab(context.new_page()).go(f"#v=1&soup=0.5&size=8x8&rule={rule}")
         tab.do("Compare the engines")
         tab.wait_for("Comparing")
         tab.until(lambda: "Comparing" not in tab.text(), "the end of the comparison")
@@ -55,6 +56,9 @@ def main() -> None:
     shares = (best[BROWSER][side] / best[narrow][side] for side in sides)
     print(f"{'Browser over ' + narrow:<24}" + "".join(f"{share:>10.0%}" for share in shares))
     print("The aim is 50% of the native rate with vectors of the same 128 bits.")
+    for rule in OTHER_RULES:
+        rates = {side: rate for _, side, rate in time_in_chromium(rule)}
+        print(f"{rule + ' over Life':<24}" + "".join(f"{rates[side] / best[BROWSER][side]:>10.0%}" for side in sides))
 
 
 if __name__ == "__main__":

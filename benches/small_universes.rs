@@ -18,7 +18,7 @@ fn main() -> lifescope::Result<()> {
             collision.insert(glider.cells(), Point::new(0, 0))?;
             collision.insert(block.cells(), Point::new(5 + index % 100, 5 + index / 100))?;
             collision.step(generations)?;
-            population += collision.population()?;
+            population += collision.census()?.population;
         }
         let microseconds = started.elapsed().as_secs_f64() * 1e6 / COLLISIONS as f64;
         println!("{generations} generations: {microseconds:.1} µs each, and {population} cells in all");

@@ -14,7 +14,7 @@ const PLANES = 1;
 const GRIDS = 4;
 const WORKGROUP_SIZE = 64;
 
-const PLANE = 0;
+const STATE_BIT = 0;
 const CELL = 0;
 const LINE = 0;
 
@@ -68,7 +68,7 @@ fn square_at(plane_start: i32, top: i32, word: i32) -> Square {
 
 fn states_at(planes: array<Square, PLANES>, cell: i32) -> States {
     var states: States;
-    states[PLANE] = planes[PLANE][cell]; // unroll PLANE
+    states[STATE_BIT] = planes[STATE_BIT][cell]; // unroll STATE_BIT
     return states;
 }
 
@@ -88,13 +88,13 @@ fn step_item(item: i32, side: i32, odd: bool, rules: i32) {
     let grid = item / (WORDS * BANDS);
     let start = grid * PLANES * PLANE_WORDS;
     var planes: array<Square, PLANES>;
-    planes[PLANE] = square_at(side * SIDE_WORDS + start + PLANE * PLANE_WORDS, top, word); // unroll PLANE
+    planes[STATE_BIT] = square_at(side * SIDE_WORDS + start + STATE_BIT * PLANE_WORDS, top, word); // unroll STATE_BIT
     var alive: Square;
     alive[CELL] = is_alive(states_at(planes, CELL)); // unroll CELL
     var near_walls = Row();
     near_walls |= select(Row(), walls_in(states_at(planes, CELL)), ((NEIGHBOURS >> u32(CELL)) & 1u) == 1u); // unroll CELL
     let next = aged(states_at(planes, 4), fates(odd, alive, rules + 2 * grid), near_walls);
-    store_lines((1 - side) * SIDE_WORDS + start + PLANE * PLANE_WORDS, top, word, next[PLANE]); // unroll PLANE
+    store_lines((1 - side) * SIDE_WORDS + start + STATE_BIT * PLANE_WORDS, top, word, next[STATE_BIT]); // unroll STATE_BIT
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

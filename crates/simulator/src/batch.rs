@@ -6,7 +6,7 @@ use lifescope_core::rule::Rule;
 use lifescope_core::text::grouped;
 use lifescope_engine::{Backend, BatchOutput, Frames, Grids, step_batch};
 
-use crate::Context;
+use crate::{Context, EngineChoice};
 
 /// The size, the edges and the rules of many grids that are stepped together.
 ///
@@ -185,8 +185,12 @@ impl Batch {
         };
         let backend = context.batch_backend(cells.len() as u128, frames)?;
         match run_on(&backend) {
-            // The input is still there, so nothing is lost with a card.
-            Err(Error::Gpu(_)) if !context.options().names_a_gpu() => run_on(context.cpu()),
+            // The input is still there, so nothing is lost with a card that the user did not ask for.
+            Err(Error::Gpu(_))
+                if context.options().engine == EngineChoice::Auto && !context.options().names_a_gpu() =>
+            {
+                run_on(context.cpu())
+            }
             outcome => outcome,
         }
     }

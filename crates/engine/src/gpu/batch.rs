@@ -92,7 +92,7 @@ pub(super) fn batch_shader(grids: &Grids, basis: Basis, effort: Effort) -> Optio
         .set("WRAPS", grids.wraps())
         .set("PLANES", layout.planes)
         .set("GRIDS", layout.grids_per_workgroup)
-        .unroll("PLANE", layout.planes)
+        .unroll("STATE_BIT", layout.planes)
         .unroll("CELL", 9)
         .unroll("LINE", 6);
     Some(source.finish())
