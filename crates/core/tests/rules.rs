@@ -152,3 +152,27 @@ fn only_an_intricate_table_goes_without_a_tree() {
     let has_masks = |rule: Rule| matches!(rule.as_table().unwrap().lookup.method(), LookupMethod::Masks(_));
     assert!(has_masks(intricate_table()) && !has_masks("WireWorld".parse().unwrap()));
 }
+
+#[test]
+fn the_ageing_of_history_agrees_with_its_table_in_every_basis() {
+    let history: Rule = "LifeHistory".parse().unwrap();
+    for rule in [history.without_trails().unwrap(), history] {
+        for basis in [Basis::TwoInput, Basis::Fused, Basis::ThreeInput] {
+            let ageing = compile(&rule.as_circuits().unwrap(), basis, Effort::Quick).ageing;
+            for (state, lives, wall_above) in (0..28u8).map(|case| (case / 4, case & 1, case >> 1 & 1)) {
+                let inputs = [state & 1, state >> 1 & 1, state >> 2, lives, wall_above | u8::from(state == 6)];
+                let bits = ageing.apply(&inputs, |table, [a, b, c]| table >> (4 * a + 2 * b + c) & 1);
+                let cell = |x: i64, y: i64| match (x, y) {
+                    (0, 0) => state,
+                    (0, -1) => 6 * wall_above,
+                    _ => lives * u8::from(y == 1),
+                };
+                assert_eq!(
+                    bits[0] + 2 * bits[1] + 4 * bits[2],
+                    rule.as_table().unwrap().lookup.next_state(cell),
+                    "{rule}"
+                );
+            }
+        }
+    }
+}

@@ -3,7 +3,7 @@
 //! A cell's state is held in binary, one bit in each of several planes. A step finds the cells
 //! that are alive, decides each cell's fate from those, and then ages the states.
 
-use super::circuit::{Basis, Circuit, Effort, Goal, arrangement, counting, line_sums, synthesis};
+use super::circuit::{Basis, Circuit, Effort, Goal, arrangement, counting, history, line_sums, synthesis};
 use super::truth_table::{CENTRE, TruthTable};
 use super::{Bookkeeping, Square, SquareRule, aged, planes_for};
 
@@ -126,6 +126,11 @@ fn compile_test(rule: &CircuitRule, basis: Basis, is_wanted: impl Fn(u8) -> bool
 }
 
 fn compile_ageing(rule: &CircuitRule, basis: Basis) -> Circuit {
+    if rule.bookkeeping == Some(Bookkeeping::History)
+        && let Some(circuit) = history::ageing(basis)
+    {
+        return circuit;
+    }
     let planes = rule.planes();
     let next_state = |case: usize| {
         let state = state_in(rule, case).min((rule.states() - 1) as u8);

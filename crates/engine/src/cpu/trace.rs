@@ -199,7 +199,7 @@ impl<const PARTS: usize> Trace<PARTS> {
     }
 
     /// Returns the cells that have a wall among these cells of their square.
-    fn near_walls(&mut self, square: Square, lines: [&RecordedLine; 3]) -> Value {
+    fn near_walls(&mut self, square: Square, row: usize, lines: [&RecordedLine; 3]) -> Value {
         let mut walls = Vec::new();
         for (y, line) in lines.into_iter().enumerate() {
             let [cells @ .., any] = line.walls.expect("the rule has walls");
@@ -207,6 +207,10 @@ impl<const PARTS: usize> Trace<PARTS> {
                 0b111 => walls.push(any),
                 columns => walls.extend((0..3).filter(|x| columns >> x & 1 == 1).map(|x| cells[x])),
             }
+        }
+        // The two rows of a pair have two lines in common, which then come last for both.
+        if row % 2 == 1 {
+            walls.reverse();
         }
         self.any_of(&walls)
     }
@@ -217,7 +221,7 @@ impl<const PARTS: usize> Trace<PARTS> {
             [a, b, c] if self.basis == Basis::ThreeInput => self.any_gate(OR3, [a, b, c]),
             _ => {
                 let rest = self.any_of(&values[1..]);
-                self.or(values[0], rest)
+                self.or(values[0].min(rest), values[0].max(rest))
             }
         }
     }
@@ -235,7 +239,7 @@ impl<const PARTS: usize> Trace<PARTS> {
                 self.apply(fate, &sums.wires())
             }
         };
-        let near_walls = Vec::from_iter(program.walls.as_ref().map(|walls| self.near_walls(walls.square, lines)));
+        let near_walls = Vec::from_iter(program.walls.as_ref().map(|walls| self.near_walls(walls.square, row, lines)));
         self.apply(&program.ageing, &[&middle.state[..], &lives, &near_walls].concat())
     }
 

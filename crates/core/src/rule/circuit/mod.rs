@@ -4,6 +4,7 @@ pub(super) mod arrangement;
 mod conway;
 pub(super) mod counting;
 mod goal;
+pub(super) mod history;
 pub(super) mod line_sums;
 mod recipes;
 mod search;
