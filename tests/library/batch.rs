@@ -19,6 +19,8 @@ fn batches_match_the_reference(context: &Context, cases: u64) {
             _ => (width, height),
         };
         let grids = random.usize(1..=(12_000 / (width * height)).clamp(2, 300));
+        // These rules take a universe for each grid.
+        let grids = if matches!(seed % 11, 5 | 7) { grids.min(3) } else { grids };
         let batch = Batch::new(width, height, random.choice([Edges::Wrap, Edges::Dead]).unwrap()).unwrap();
         let (batch, states) = match rules.get(seed as usize % 11).map(|rule| rule.parse::<Rule>().unwrap()) {
             Some(rule) => (batch.with_rule(rule.clone()), rule.states() as u8),

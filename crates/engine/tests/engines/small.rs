@@ -37,9 +37,9 @@ fn any_steps_edits_and_rules_give_the_references_cells() {
 #[test]
 fn a_pattern_that_grows_or_is_stepped_singly_moves_to_tiles_with_its_cells() {
     let gun = lifescope_formats::Pattern::preset("gosper-glider-gun").unwrap();
-    for (start, steps) in [(12_000, 0), (6000, 30)] {
+    for (rule, start, steps) in [("B12/S", 700, 0), ("Life", 6000, 30)] {
         let [mut found, mut expected] = [Backend::cpu(), Backend::hashlife()].map(|backend| {
-            let mut universe = Universe::new(&backend, Topology::OPEN, &Rule::LIFE).unwrap();
+            let mut universe = Universe::new(&backend, Topology::OPEN, &rule.parse().unwrap()).unwrap();
             universe.insert(gun.cells()).unwrap();
             universe
         });
@@ -47,7 +47,7 @@ fn a_pattern_that_grows_or_is_stepped_singly_moves_to_tiles_with_its_cells() {
         for generations in [start].into_iter().chain(std::iter::repeat_n(1, steps)) {
             found.advance(generations).and_then(|()| expected.advance(generations)).unwrap();
         }
-        assert!(found.stride() > small_stride && found.digest() == expected.digest());
+        assert!(found.stride() > small_stride && found.digest() == expected.digest(), "{rule}");
     }
 }
 

@@ -201,7 +201,7 @@ fn the_gpu_gives_the_result_of_the_cpu() {
         ("D8_4", "Life", 300, 150),
         ("1x256", "Life", 300, 400),
         ("C1", "B2n3/S23-q", 300, 200),
-        ("C1", "B0123478/S01234678", 100, 100),
+        ("C1", "B012345/S1", 900, 600),
         ("C1", "B1/S1", 0, 3),
     ] {
         let spec = spec("gpu", symmetry, rule);
