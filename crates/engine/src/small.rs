@@ -139,7 +139,7 @@ impl Engine for Small {
         self.follow_counters();
         let started = self.clock.now();
         let rest = request.next_stop(self.counters.generation).saturating_sub(self.counters.generation);
-        if rest >= LONG_RUN && self.activity().block_count() == 0 {
+        if rest >= LONG_RUN && !request.is_watched && self.activity().block_count() == 0 {
             // The last stretch is stepped, so that a sample is taken as usual.
             self.counters.arrive_at(self.counters.generation + (rest - 1) / COMMON_PERIOD * COMMON_PERIOD);
             self.follow_counters();

@@ -11,6 +11,7 @@ pub(super) type Register = usize;
 #[derive(Clone, Copy)]
 pub(super) enum Operand {
     Register(Register),
+    #[cfg_attr(target_arch = "aarch64", expect(dead_code, reason = "its gates read no memory"))]
     Memory(Address),
 }
 
