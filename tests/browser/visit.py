@@ -198,5 +198,7 @@ class Visit(unittest.TestCase):
 
     def another_tab(self):
         tab = Tab(self.context.new_page())
+        # Playwright catches file choosers only some time after the first listener is added.
+        tab.page.on("filechooser", lambda _: None)
         self.addCleanup(lambda: self.assertEqual(tab.complaints, []))
         return tab

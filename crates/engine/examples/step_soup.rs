@@ -1,4 +1,4 @@
-//! Steps a soup on one thread, with the first circuits that are found and nothing asleep. `scripts/check-arm` counts its instructions.
+//! Steps a soup on one thread, with the best circuits and nothing asleep. `scripts/check-arm` counts its instructions.
 
 use std::error::Error;
 use std::num::NonZeroUsize;
@@ -10,7 +10,7 @@ use lifescope_engine::{Backend, Universe};
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
     let [rule, generations] = &arguments[..] else { return Err("usage: step_soup RULE GENERATIONS".into()) };
-    let backend = Backend::cpu().with_threads(NonZeroUsize::MIN).without_sleep();
+    let backend = Backend::cpu().with_threads(NonZeroUsize::MIN).without_sleep().with_best_circuits();
     let torus = Topology::new(928, 1024, Edges::Wrap)?;
     let mut universe = Universe::new(&backend.with_clock(Clock::stopped()), torus, &rule.parse()?)?;
     universe.fill(&Soup::new(torus.extent(), 0.5, 1)?)?;

@@ -238,7 +238,7 @@ impl Backend {
         self.cpu
     }
 
-    pub(crate) fn threads(&self) -> Result<Threads> {
+    pub fn threads(&self) -> Result<Threads> {
         self.pools.get(self.cpu.threads)
     }
 

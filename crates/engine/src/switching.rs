@@ -11,7 +11,7 @@ use lifescope_core::error::Result;
 use super::expansion::SMALL_BYTES;
 
 /// The speed of an engine is first judged after this much stepping.
-const FIRST_INTERVAL: Duration = Duration::from_millis(16);
+const FIRST_INTERVAL: Duration = Duration::from_millis(8);
 /// HashLife gets at least this share of the time that a dense engine has had since the last trial.
 const TRIAL_SHARE_OF_INTERVAL: f64 = 0.05;
 const ACTIVE_TRIAL: TrialLimits = TrialLimits { share_of_rest: 0.015, intervals: 1.0 };
@@ -21,6 +21,15 @@ const QUIET_TRIAL: TrialLimits = TrialLimits { share_of_rest: 0.2, intervals: 4.
 const QUIET_SHARE: f64 = 0.18;
 /// For the limit of a trial, an interval counts as at least this many times as long as moving there and back.
 const INTERVAL_PER_MOVE: f64 = 4.0;
+/// The first trial takes this long even in a short run, since what grows regularly needs no more than that.
+const FIRST_TRIAL: Duration = Duration::from_millis(12);
+/// HashLife is promising if it has this share of the dense engine's speed while its memos are still few.
+const PROMISING_SPEED: f64 = 0.08;
+/// It must also update no more than this share of the cells that the dense engine did. In a soup it finds little to spare.
+const PROMISING_UPDATES: f64 = 0.55;
+/// A promising trial goes on until all trials have taken this share of the time that the dense engine alone would need.
+const PROMISING_SHARE: f64 = 0.25;
+const LONGEST_PROMISING_TRIAL: Duration = Duration::from_millis(400);
 const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
 /// A probe may take this share of the time that HashLife has had since the last one.
 const PROBE_SHARE: f64 = 0.05;
@@ -65,6 +74,11 @@ impl Stepped {
         self.generations / self.time.as_secs_f64().max(1e-9)
     }
 
+    fn is_promising_beside(self, dense: Self) -> bool {
+        let spares_work = self.updates * dense.generations <= PROMISING_UPDATES * dense.updates * self.generations;
+        spares_work && self.rate() >= PROMISING_SPEED * dense.rate()
+    }
+
     fn include(&mut self, more: Self) {
         self.generations += more.generations;
         self.updates += more.updates;
@@ -100,6 +114,15 @@ pub(super) fn probe_rate(
     Ok(if second.time.is_zero() { first.rate() } else { second.rate() })
 }
 
+/// A trial of HashLife that is under way.
+#[derive(Clone, Copy)]
+struct Trial {
+    /// This is what the dense engine did just before.
+    dense: Stepped,
+    /// It may go on for this long while it is promising.
+    longest: Duration,
+}
+
 pub(super) struct Switching {
     /// The stepping since the last try.
     interval: Duration,
@@ -109,8 +132,11 @@ pub(super) struct Switching {
     recent: Stepped,
     /// The next interval on the dense engine is this long.
     dense_interval: Duration,
-    /// During a trial of HashLife, this is the speed that the dense engine had.
-    rate_to_beat: Option<f64>,
+    trial: Option<Trial>,
+    /// All trials have taken this long.
+    time_in_trials: Duration,
+    /// This is the dense engine's time before the last trial.
+    time_on_dense: Duration,
     /// The generation at which an engine last ran out of memory.
     pub ran_out_at: Option<u64>,
 }
@@ -122,7 +148,9 @@ impl Switching {
             due: FIRST_INTERVAL,
             recent: Stepped::default(),
             dense_interval: FIRST_INTERVAL,
-            rate_to_beat: None,
+            trial: None,
+            time_in_trials: Duration::ZERO,
+            time_on_dense: Duration::ZERO,
             ran_out_at: None,
         }
     }
@@ -148,7 +176,7 @@ impl Switching {
 
     /// Tells whether a dense engine has kept the universe for long enough to be worth improving on.
     pub fn has_stayed_dense(&self) -> bool {
-        self.dense_interval.max(self.interval) >= 8 * FIRST_INTERVAL
+        self.dense_interval.max(self.interval) >= 16 * FIRST_INTERVAL
     }
 
     /// Decides whether to leave a dense engine of this `rate` for a trial. `remaining` is 0 if no goal is known.
@@ -160,7 +188,13 @@ impl Switching {
         let is_quiet = self.recent.updates < QUIET_SHARE * cells * self.recent.generations;
         let limits = if is_quiet { QUIET_TRIAL } else { ACTIVE_TRIAL };
         let longest = limits.intervals * interval.max(INTERVAL_PER_MOVE * there_and_back);
-        let trial = (limits.share_of_rest * rest).clamp(TRIAL_SHARE_OF_INTERVAL * interval, longest);
+        let mut trial = (limits.share_of_rest * rest).clamp(TRIAL_SHARE_OF_INTERVAL * interval, longest);
+        let dense_alone = self.time_on_dense.as_secs_f64() + interval + rest;
+        let if_promising =
+            if remaining == 0 { 0.0 } else { PROMISING_SHARE * dense_alone - self.time_in_trials.as_secs_f64() };
+        if if_promising > 0.0 && (self.time_in_trials.is_zero() || if_promising > FIRST_TRIAL.as_secs_f64()) {
+            trial = trial.max(FIRST_TRIAL.as_secs_f64());
+        }
         let is_nearly_done = remaining > 0 && rest < interval / 2.0;
         let fits = sizes.packed_bytes * TREE_BYTES_PER_PACKED_BYTE <= sizes.limit;
         if trial < SHORTEST_TRIAL.as_secs_f64().max(2.0 * there_and_back) || is_nearly_done || !fits {
@@ -168,7 +202,9 @@ impl Switching {
             return false;
         }
         self.dense_interval = Duration::from_secs_f64(2.0 * interval.max(trial));
-        self.rate_to_beat = Some(rate);
+        self.time_on_dense += self.interval;
+        let longest = Duration::from_secs_f64(if_promising.clamp(0.0, LONGEST_PROMISING_TRIAL.as_secs_f64()));
+        self.trial = Some(Trial { dense: self.recent, longest });
         self.begin_interval(Duration::from_secs_f64(trial - there_and_back));
         true
     }
@@ -178,9 +214,16 @@ impl Switching {
     pub fn probe_time(&mut self, rate: f64, tree_bytes: f64, tile_bytes: f64, sizes: Sizes) -> Option<Duration> {
         let cost = sizes.packed_bytes / BYTES_MOVED_PER_SECOND + tile_bytes / TILE_BYTES_PROBED_PER_SECOND;
         let probe = Duration::from_secs_f64(cost.clamp(0.001, 3600.0));
-        let is_worth_it = match self.rate_to_beat.take() {
-            Some(dense_rate) if MARGIN * rate < dense_rate => true,
-            Some(_) => false,
+        let is_worth_it = match self.trial.take() {
+            Some(trial) if MARGIN * rate >= trial.dense.rate() => false,
+            Some(trial) if self.recent.is_promising_beside(trial.dense) && self.interval < trial.longest => {
+                self.trial = Some(trial);
+                false
+            }
+            Some(_) => {
+                self.time_in_trials += self.interval;
+                true
+            }
             None => {
                 let fits = tile_bytes <= sizes.limit.min(SMALL_BYTES.max(tree_bytes));
                 fits && rate < BEYOND_DENSE_ENGINES && 2 * probe <= self.interval.mul_f64(PROBE_SHARE)
@@ -202,7 +245,7 @@ impl Switching {
 
     /// To be called when a trial could not begin.
     pub fn stay_dense(&mut self) {
-        self.rate_to_beat = None;
+        self.trial = None;
         self.begin_interval(self.dense_interval);
     }
 

@@ -3,10 +3,12 @@
 //! The cells are [folded](super::folded). Wrong cells reach the middle only after 16 generations.
 
 use std::array::from_fn;
+use std::sync::Arc;
 
-use lifescope_core::grid::tree::{Builder, FIELDS, FIRST_FIELD, Forest, Full, LEAF_SIDE, LEAF_WORDS, Node};
-use lifescope_core::memory::MemoryBudget;
-use lifescope_core::rule::{Effort, Family, Rule};
+use lifescope_core::grid::tree::{
+    BLOCK_LEVEL, Builder, FIELDS, FINE_BLOCK_LEVEL, FIRST_FIELD, FineLeaf, Forest, Full, LEAF_SIDE, LEAF_WORDS, Node,
+};
+use lifescope_core::rule::{Effort, Family, Lookup, Rule, TableRule};
 
 use super::folded::{FOLDED_ROWS, HALO_ROWS, ROWS, TURN, step_life, step_planes};
 use super::kernel::Kernel;
@@ -14,7 +16,6 @@ use super::lanes::{RowLogic, VectorCode};
 use super::plane::{Plane, SCRATCH_ROWS};
 use super::row::{Row, Shift};
 use super::simd::Isa;
-use super::table::TableBlocks;
 
 /// The most generations that a block can be stepped by.
 const MAX_GENERATIONS: usize = LEAF_SIDE / 2;
@@ -26,23 +27,29 @@ pub struct BlockStepper(Method);
 
 enum Method {
     Circuits(Box<Kernel>),
-    Table(Box<TableBlocks>),
+    Table(Arc<TableRule>),
 }
 
 /// The memory in which one thread steps blocks.
 pub struct BlockScratch {
     planes: Vec<Plane>,
     middles: Vec<LeafRows>,
+    fine_middles: Vec<FineLeaf>,
 }
 
 impl BlockStepper {
     /// The rule is none of Larger than Life.
-    pub fn new(isa: Isa, rule: &Rule, effort: Effort, budget: &MemoryBudget) -> Self {
+    pub fn new(isa: Isa, rule: &Rule, effort: Effort) -> Self {
         Self(match (rule.as_circuits(), rule.family()) {
             (Some(rule), _) => Method::Circuits(Box::new(Kernel::new(isa, &rule, effort, TURN))),
-            (None, Family::Table(rule)) => Method::Table(Box::new(TableBlocks::new(rule.clone(), budget))),
+            (None, Family::Table(rule)) => Method::Table(rule.clone()),
             (None, _) => unreachable!("HashLife refuses such a rule"),
         })
+    }
+
+    /// Returns the level of the blocks that it steps. Under a rule table they are those of a fine forest.
+    pub fn level(&self) -> u32 {
+        if matches!(self.0, Method::Table(_)) { FINE_BLOCK_LEVEL } else { BLOCK_LEVEL }
     }
 
     /// Takes better circuits if they have been found, and returns whether it did.
@@ -53,7 +60,11 @@ impl BlockStepper {
     pub fn scratch(&self, planes: usize) -> BlockScratch {
         // Life is stepped in registers.
         let stepped_planes = if matches!(&self.0, Method::Circuits(kernel) if !kernel.is_life()) { planes } else { 0 };
-        BlockScratch { planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes], middles: Vec::new() }
+        BlockScratch {
+            planes: vec![[Row::EMPTY; SCRATCH_ROWS]; stepped_planes],
+            middles: Vec::new(),
+            fine_middles: Vec::new(),
+        }
     }
 
     /// Puts in `made` the middle leaf of each block, up to 16 `generations` after the generation `first`.
@@ -70,7 +81,6 @@ impl BlockStepper {
         let forest = builder.forest();
         match &self.0 {
             Method::Circuits(kernel) => {
-                forest.fetch_leaves(blocks.as_flattened());
                 scratch.middles.clear();
                 for &leaves in blocks {
                     if leaves == [Node::EMPTY; 4] {
@@ -81,9 +91,29 @@ impl BlockStepper {
                 }
                 builder.leaves(bytemuck::cast_slice(&scratch.middles), made)
             }
-            Method::Table(table) => table.step_all(builder, blocks, generations as u32, made),
+            Method::Table(rule) => {
+                scratch.fine_middles.clear();
+                scratch
+                    .fine_middles
+                    .extend(blocks.iter().map(|&block| step_cells(&rule.lookup, forest, block, generations)));
+                builder.leaves(scratch.fine_middles.as_flattened(), made)
+            }
         }
     }
+}
+
+/// Returns the middle of 4×4 cells in a fine forest, as it is or one generation later.
+fn step_cells(lookup: &Lookup, forest: &Forest, leaves: [Node; 4], generations: usize) -> FineLeaf {
+    let [nw, ne, sw, se] = leaves.map(|leaf| forest.fine_states(leaf));
+    let rows = [
+        [nw[0], nw[1], ne[0], ne[1]],
+        [nw[2], nw[3], ne[2], ne[3]],
+        [sw[0], sw[1], se[0], se[1]],
+        [sw[2], sw[3], se[2], se[3]],
+    ];
+    let state = |x: i64, y: i64| rows[y as usize][x as usize];
+    let next = |(x, y)| if generations == 0 { state(x, y) } else { lookup.next_state(|dx, dy| state(x + dx, y + dy)) };
+    Forest::fine_leaf([(1, 1), (2, 1), (1, 2), (2, 2)].map(next))
 }
 
 struct StepBlock<'a> {

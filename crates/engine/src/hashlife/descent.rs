@@ -21,6 +21,8 @@ pub(super) type Descended<T> = Result<T, Interruption>;
 pub(super) struct Descent<'a> {
     pub forest: &'a Forest,
     pub stepper: &'a BlockStepper,
+    /// A branch of this level is four leaves.
+    pub block_level: u32,
     pub from: Centred,
     /// The step is 2 to this power, which is at most a quarter of the side of `from`.
     pub exponent: u32,

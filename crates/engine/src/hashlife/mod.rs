@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use helpers::Helpers;
 use lifescope_core::error::{Error, ProgressFn, Result, invalid};
-use lifescope_core::grid::tree::{Blend, Forest, Keep, Tree};
+use lifescope_core::grid::tree::{Blend, FineForest, Forest, Keep, Tree};
 use lifescope_core::grid::{Cells, Frame, Picture, Point, Rect, Soup, Strip, Topology};
 use lifescope_core::memory::MemoryBudget;
 use lifescope_core::platform::clock::Clock;
@@ -40,6 +40,8 @@ pub(super) struct HashLifeOptions {
 
 pub(super) struct HashLife {
     tree: Tree,
+    /// Under a rule table, the steps are taken in this forest, and their results are copied back.
+    fine: Option<(FineForest, Room)>,
     counters: Counters,
 
     isa: Isa,
@@ -76,21 +78,26 @@ impl HashLife {
     pub fn new(topology: Topology, rule: &Rule, options: HashLifeOptions) -> Result<Self> {
         Self::check_runs(topology, rule)?;
         let HashLifeOptions { cpu, memory, effort, clock } = options;
-        // The forest fills whatever it is given. Counting and saving its cells need an eighth, and a table's records a quarter.
-        let eighths_left = if rule.as_circuits().is_none() { 3 } else { 1 };
-        let limit = memory.limit() / 8 * (8 - eighths_left);
-        let mut reservation = memory.reservation().at_most(limit);
-        reservation.leave(memory.limit() / 8);
+        // A forest fills whatever it is given. Counting and saving its cells need an eighth.
+        let eighth = memory.limit() / 8;
+        let reservation_of = |eighths: u64| {
+            let mut reservation = memory.reservation().at_most(eighths * eighth);
+            reservation.leave(eighth);
+            reservation
+        };
+        let room_of = |eighths: u64| Room::new(eighths * eighth, !memory.is_default());
+        let is_table = rule.as_circuits().is_none();
         Ok(Self {
-            tree: Tree::new(Forest::with_advice(rule.planes(), reservation, advise_large_pages)),
+            tree: Tree::new(Forest::with_advice(rule.planes(), reservation_of(7), advise_large_pages)),
+            fine: is_table.then(|| (FineForest::new(reservation_of(4), advise_large_pages), room_of(4))),
             counters: Counters::default(),
             isa: cpu.isa,
-            stepper: BlockStepper::new(cpu.isa, rule, effort, &memory),
+            stepper: BlockStepper::new(cpu.isa, rule, effort),
             alternates: rule.alternates(),
             time_under_rule: Duration::ZERO,
             step: None,
             step_size: StepSize::new(),
-            room: Room::new(limit, !memory.is_default()),
+            room: room_of(if is_table { 3 } else { 7 }),
             helpers: Helpers::new(cpu.threads.get() - 1),
             clock,
         })
@@ -100,7 +107,11 @@ impl HashLife {
     pub(crate) fn leave_room_for_tiles(&mut self) {
         let limit = self.tree.forest.budget().limit();
         let tiles = (2.0 * bytes_as_tiles(&self.tree)) as u64;
-        self.tree.forest.leave(limit / 8 + if tiles <= limit / 2 { tiles } else { 0 });
+        let left = limit / 8 + if tiles <= limit / 2 { tiles } else { 0 };
+        self.tree.forest.leave(left);
+        if let Some((fine, _)) = &mut self.fine {
+            fine.forest.leave(left);
+        }
     }
 
     pub fn tree(&self) -> &Tree {
@@ -122,7 +133,8 @@ impl Engine for HashLife {
     }
 
     fn set_rule(&mut self, rule: &SquareRule) {
-        self.stepper = BlockStepper::new(self.isa, &rule.clone().into(), Effort::Quick, self.tree.forest.budget());
+        self.stepper = BlockStepper::new(self.isa, &rule.clone().into(), Effort::Quick);
+        self.fine = None;
         self.alternates = rule.alternates();
         self.time_under_rule = Duration::ZERO;
         self.step_size = StepSize::new();

@@ -13,7 +13,7 @@
 use std::array::from_fn;
 use std::sync::atomic::Ordering;
 
-use lifescope_core::grid::tree::{BLOCK_LEVEL, Builder, Forest, MAX_JOINS, Memo, Node};
+use lifescope_core::grid::tree::{Builder, Forest, Memo, Node};
 
 use super::descent::{Descended, Descent, Interruption, Outcome};
 use crate::cpu::BlockScratch;
@@ -22,8 +22,8 @@ use crate::cpu::BlockScratch;
 const TAKEN: Memo = Memo { node: Node::EMPTY, tag: u32::MAX };
 /// A thread finishes about this many successors between two looks at the clock.
 const SUCCESSORS_PER_LOOK: usize = 64;
-/// Each branch of a cohort has five parts to be made at once.
-const MAX_COHORT: usize = MAX_JOINS / 5;
+/// The nine parts of each branch in a cohort are counted in a byte.
+const MAX_COHORT: usize = 28;
 
 /// Does one thread's share of a descent. Each thread has its own number.
 pub(super) fn descend(descent: &Descent, thread: usize) -> Outcome {
@@ -38,11 +38,11 @@ pub(super) fn descend(descent: &Descent, thread: usize) -> Outcome {
         share: 0.0,
         blocks: 0,
     };
-    let mut cohorts = Vec::from_iter((BLOCK_LEVEL..=descent.from.level).map(|_| Cohort::default()));
+    let mut cohorts = Vec::from_iter((descent.block_level..=descent.from.level).map(|_| Cohort::default()));
     let mut successors = Vec::new();
     let found = worker.find_successors(&[descent.from.node], descent.from.level, &mut successors, &mut cohorts);
     descent.is_over.store(true, Ordering::Relaxed);
-    let updates = worker.blocks << (2 * (BLOCK_LEVEL - 1) + descent.exponent_at(BLOCK_LEVEL));
+    let updates = worker.blocks << (2 * (descent.block_level - 1) + descent.exponent_at(descent.block_level));
     Outcome { successor: found.map(|()| successors[0]), in_use: worker.in_use, share: worker.share, updates }
 }
 
@@ -133,12 +133,24 @@ impl Worker<'_> {
                 let memo = self.forest.memo(branch);
                 if memo.tag != tag && (!passes_over_taken || self.take(branch, memo)) {
                     cohort.branches.push(branch);
+                    self.prefetch_quarters(branch, level);
                 }
             }
             if cohort.branches.is_empty() {
                 return Ok(());
             }
             self.compute(cohort, level, below)?;
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_quarters(&self, branch: Node, level: u32) {
+        for quarter in self.forest.quarters(branch) {
+            if level == self.descent.block_level {
+                self.forest.prefetch_leaf(quarter);
+            } else {
+                self.forest.prefetch_branch(quarter);
+            }
         }
     }
 
@@ -158,8 +170,11 @@ impl Worker<'_> {
     fn compute(&mut self, cohort: &mut Cohort, level: u32, below: &mut [Cohort]) -> Descended<()> {
         cohort.first_parts.clear();
         cohort.second_parts.clear();
-        let computed =
-            if level == BLOCK_LEVEL { self.step_blocks(cohort) } else { self.step_by_parts(cohort, level, below) };
+        let computed = if level == self.descent.block_level {
+            self.step_blocks(cohort)
+        } else {
+            self.step_by_parts(cohort, level, below)
+        };
         if computed.is_err() {
             self.abandon(cohort, level, below);
             return computed;
@@ -231,7 +246,7 @@ impl Worker<'_> {
 
     /// Makes the middle of each four nodes of `level`, as it is.
     fn make_middles(&mut self, cohort: &mut Cohort, level: u32) -> Descended<()> {
-        if level < BLOCK_LEVEL {
+        if level < self.descent.block_level {
             return self.step_fours(cohort, 0);
         }
         for four in &mut cohort.fours {
@@ -244,7 +259,7 @@ impl Worker<'_> {
         self.blocks += cohort.branches.len() as u64;
         cohort.fours.clear();
         cohort.fours.extend(cohort.branches.iter().map(|&block| self.forest.quarters(block)));
-        self.step_fours(cohort, 1 << self.descent.exponent_at(BLOCK_LEVEL))
+        self.step_fours(cohort, 1 << self.descent.exponent_at(self.descent.block_level))
     }
 
     /// Makes the leaf in the middle of each four leaves, some generations later.

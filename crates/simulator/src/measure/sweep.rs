@@ -1,22 +1,22 @@
 //! Runs soups of many densities until they settle, and sums up how long they live and what they leave.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::RecvTimeoutError;
-use std::time::Duration;
+use std::ops::{ControlFlow, Range};
 
 use lifescope_core::error::{ProgressFn, Result, invalid};
-use lifescope_core::grid::{Soup, Topology};
-use lifescope_core::platform::parallel::Threads;
-use lifescope_core::platform::threads::{channel, spawn};
+use lifescope_core::grid::{Point, Soup, Topology};
 use lifescope_core::progress::Progress;
 use lifescope_core::rule::Rule;
-use lifescope_core::sorting::sort_by_key;
 use lifescope_engine::{Backend, Universe};
 
 use super::identify;
-use crate::Context;
+use super::repeating::{Onset, onsets};
+use crate::{Batch, Context, EngineChoice};
+
+/// In a larger soup much falls asleep long before the end, of which a batch makes no use.
+const MAX_CELLS_IN_A_BATCHED_SOUP: u128 = 1 << 17;
+/// The soups that are run together have about this many cells.
+const CELLS_AT_ONCE: u128 = 1 << 22;
 
 /// Soups of several densities, each of which is run until it settles.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,20 +72,6 @@ pub struct SweepRow {
     pub final_density: Option<Spread>,
 }
 
-/// What one soup has come to.
-struct Ash {
-    seed: u64,
-    lifetime: u64,
-    density: f64,
-}
-
-/// The soups run apart from the caller, which hears of them and stops them through this.
-#[derive(Default)]
-struct Tally {
-    soups_done: AtomicU64,
-    progress: Progress,
-}
-
 impl Sweep {
     /// The torus that the command line uses.
     pub const DEFAULT_SIZE: [u64; 2] = [256, 256];
@@ -104,71 +90,114 @@ impl Sweep {
         if self.seeds == 0 || self.topology.grid().is_none() {
             return Err(invalid!("a sweep needs a bounded grid, and at least one soup of each density"));
         }
-        let threads = Threads::new(context.threads())?;
-        // The threads take a soup each, unless there are too few soups for that.
-        let threads_per_soup = NonZeroUsize::new((threads.count() as u64 / self.seeds) as usize);
-        let backend = context.cpu().clone().with_threads(threads_per_soup.unwrap_or(NonZeroUsize::MIN));
-        let tally = Arc::new(Tally::default());
-        let (sender, rows) = channel();
-        let sweep = self.clone();
-        let shared_tally = tally.clone();
-        let runner = spawn(move || {
-            for &density in &sweep.densities {
-                _ = sender.send(sweep.row(&threads, &backend, density, &shared_tally));
-            }
-        });
-        let total = self.seeds as f64 * self.densities.len() as f64;
-        let mut relay = || loop {
-            context.progress().report(tally.soups_done.load(Ordering::Relaxed) as f64 / total)?;
-            match rows.recv_timeout(Duration::from_millis(50)) {
-                Ok(row) => on_row(row?),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(()),
-            }
-        };
-        let ending = relay();
-        tally.progress.cancel();
-        runner.join().expect("running soups does not panic");
-        ending
-    }
-
-    fn row(&self, threads: &Threads, backend: &Backend, density: f64, tally: &Tally) -> Result<SweepRow> {
-        let next_seed = AtomicU64::new(0);
-        let run_soups = |_| -> Result<Vec<Ash>> {
-            // Soups that run at once must not wait for the same threads.
-            let backend = &backend.clone().with_threads(backend.cpu_options().threads);
+        let context = context.clone().with_engine(EngineChoice::Cpu);
+        let area = self.topology.extent().area();
+        let at_once = ((CELLS_AT_ONCE / area) as usize).max(context.threads().get());
+        for (index, &density) in self.densities.iter().enumerate() {
             let mut ashes = Vec::new();
-            let seeds = std::iter::repeat_with(|| next_seed.fetch_add(1, Ordering::Relaxed));
-            for seed in seeds.take_while(|&seed| seed < self.seeds) {
-                tally.progress.report(0.0)?;
-                ashes.extend(self.run_soup(backend, density, seed, &mut |share| tally.progress.report(share))?);
-                tally.soups_done.fetch_add(1, Ordering::Relaxed);
+            for first in (0..self.seeds).step_by(at_once) {
+                let share = (index as f64 + first as f64 / self.seeds as f64) / self.densities.len() as f64;
+                let seeds = first..self.seeds.min(first.saturating_add(at_once as u64));
+                ashes.extend(self.run_soups(&reporting_only(&context, share), density, seeds)?.into_iter().flatten());
             }
-            Ok(ashes)
-        };
-        let mut ashes = Vec::new();
-        for part in threads.map(0..threads.count(), run_soups) {
-            ashes.extend(part?);
+            on_row(SweepRow {
+                density,
+                soups: self.seeds,
+                unsettled: self.seeds - ashes.len() as u64,
+                lifetime: Spread::of(&Vec::from_iter(ashes.iter().map(|ash| ash.generation as f64))),
+                final_density: Spread::of(&Vec::from_iter(ashes.iter().map(|ash| ash.population as f64 / area as f64))),
+            });
         }
-        // Sums are rounded as they grow, so they must go in the same order whatever the threads did.
-        sort_by_key(&mut ashes, |ash| ash.seed);
-        Ok(SweepRow {
-            density,
-            soups: self.seeds,
-            unsettled: self.seeds - ashes.len() as u64,
-            lifetime: Spread::of(&Vec::from_iter(ashes.iter().map(|ash| ash.lifetime as f64))),
-            final_density: Spread::of(&Vec::from_iter(ashes.iter().map(|ash| ash.density))),
-        })
+        Ok(())
     }
 
-    fn run_soup(&self, backend: &Backend, density: f64, seed: u64, on_progress: ProgressFn) -> Result<Option<Ash>> {
+    /// Nearly all small soups come to repeat in a batch. The rest, such as one with a glider left, are identified.
+    fn run_soups(&self, context: &Context, density: f64, seeds: Range<u64>) -> Result<Vec<Option<Onset>>> {
+        let soup_of = |seed: u64| Soup::new(self.topology.extent(), density, seed);
+        let soups: Vec<Soup> = seeds.map(soup_of).collect::<Result<_>>()?;
+        let mut ashes = match self.batch() {
+            Some(batch) => {
+                let cells = Vec::from_iter(soups.iter().map(states_of)).concat();
+                onsets(&batch, context, &cells, soups.len(), self.limit)?
+            }
+            None => soups.iter().map(|_| None).collect(),
+        };
+        let open = Vec::from_iter(soups.iter().zip(&mut ashes).filter(|(_, ash)| ash.is_none()));
+        // The threads take a soup each, unless there are too few soups for that.
+        let single = context.cpu().clone().with_threads(NonZeroUsize::MIN);
+        let (outer, inner) =
+            if open.len() < context.threads().get() { (&single, context.cpu()) } else { (context.cpu(), &single) };
+        let settle = |(soup, ash): (&Soup, &mut Option<Onset>)| {
+            self.identify_soup(inner, soup, &mut |share| context.progress().report(share)).map(|found| *ash = found)
+        };
+        outer.threads()?.map(open.into_iter(), settle).into_iter().collect::<Result<()>>()?;
+        Ok(ashes.into_iter().map(|ash| ash.filter(|ash| ash.generation <= self.limit)).collect())
+    }
+
+    /// The trails of History and Super go on changing after the live cells have settled, so those are not batched.
+    fn batch(&self) -> Option<Batch> {
         let grid = self.topology.extent();
-        let mut soup = Universe::new(backend, self.topology, &self.rule)?;
-        soup.fill_with_progress(&Soup::new(grid, density, seed)?, on_progress)?;
-        let found = identify(&mut soup, backend, self.limit, &mut |_| {}, on_progress)?;
+        let suits = grid.area() <= MAX_CELLS_IN_A_BATCHED_SOUP && self.rule.plain().is_none();
+        let batch = Batch::new(grid.width() as usize, grid.height() as usize, self.topology.edges()).ok()?;
+        (suits && !self.topology.is_twisted()).then(|| batch.with_rule(self.rule.clone()))
+    }
+
+    fn identify_soup(&self, backend: &Backend, soup: &Soup, on_progress: ProgressFn) -> Result<Option<Onset>> {
+        on_progress(0.0)?;
+        let mut universe = Universe::new(backend, self.topology, &self.rule)?;
+        universe.fill_with_progress(soup, on_progress)?;
+        let found = identify(&mut universe, backend, self.limit, &mut |_| {}, on_progress)?;
         let Some(verdict) = found.verdict else { return Ok(None) };
-        let mut ash = found.at_onset.unwrap_or(soup);
+        let mut ash = found.at_onset.unwrap_or(universe);
         ash.advance_with_progress(verdict.since - ash.generation(), on_progress)?;
-        Ok(Some(Ash { seed, lifetime: verdict.since, density: ash.census()?.population as f64 / grid.area() as f64 }))
+        Ok(Some(Onset { generation: verdict.since, population: ash.census()?.population as u64 }))
+    }
+}
+
+/// Returns a context whose work reports this one `share`, however far each piece of it has got.
+fn reporting_only(context: &Context, share: f64) -> Context {
+    let progress = context.progress().clone();
+    let listener =
+        move |_| if progress.report(share).is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    context.clone().with_progress(Progress::with_listener(listener))
+}
+
+/// Returns a byte for each cell, row by row.
+fn states_of(soup: &Soup) -> Vec<u8> {
+    let area = soup.area();
+    let mut states = Vec::new();
+    for y in area.top..area.bottom {
+        for x in (area.left..area.right).step_by(512) {
+            let words = soup.row_at(Point::new(x, y));
+            let cells = (area.right - x).min(512) as usize;
+            states.extend((0..cells).map(|cell| (words[cell / 64] >> (cell % 64) & 1) as u8));
+        }
+    }
+    states
+}
+
+#[cfg(test)]
+mod tests {
+    use lifescope_core::grid::Edges;
+
+    use super::*;
+
+    #[test]
+    fn a_batch_finds_what_identifying_finds() {
+        let context = Context::new(&Default::default());
+        for (rule, edges) in [
+            ("B3/S23", Edges::Wrap),
+            ("B3/S23", Edges::Dead),
+            ("345/2/4", Edges::Wrap),
+            ("B0123478/S01234678", Edges::Wrap),
+        ] {
+            let topology = Topology::new(18, 14, edges).unwrap();
+            let sweep = Sweep { densities: Vec::new(), seeds: 0, topology, rule: rule.parse().unwrap(), limit: 300 };
+            let alone = |seed| {
+                let soup = Soup::new(topology.extent(), 0.3, seed).unwrap();
+                sweep.identify_soup(context.cpu(), &soup, &mut |_| Ok(())).unwrap()
+            };
+            assert_eq!(sweep.run_soups(&context, 0.3, 0..60).unwrap(), Vec::from_iter((0..60).map(alone)), "{rule}");
+        }
     }
 }

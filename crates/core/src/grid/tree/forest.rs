@@ -1,7 +1,6 @@
 //! The nodes of quadtrees, in which equal squares are one node.
 
 use std::array::from_fn;
-use std::hint::{black_box, select_unpredictable};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -14,8 +13,6 @@ use crate::memory::{MemoryBudget, Reservation};
 
 /// A branch's key is its four quarters, two to a word.
 const BRANCH_WORDS: usize = 2;
-/// This many branches can be made at once.
-pub const MAX_JOINS: usize = 64;
 const LEAF_FLAG: u32 = 1 << 31;
 
 /// A square of cells, 2^level on a side: a leaf, or a branch of four quarters. Whoever holds a node knows
@@ -39,7 +36,7 @@ impl Node {
     }
 
     /// Undoes `u32::from`.
-    pub fn from_bits(bits: u32) -> Self {
+    pub(super) fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
 
@@ -111,9 +108,13 @@ impl Forest {
 
     /// Makes one that tells the system how its memory will be read.
     pub fn with_advice(planes: usize, memory: Reservation, advise: Advice) -> Self {
+        Self::with_leaves_of(planes * LEAF_WORDS, memory, advise)
+    }
+
+    pub(super) fn with_leaves_of(words: usize, memory: Reservation, advise: Advice) -> Self {
         Self {
             branches: Table::new(BRANCH_WORDS, advise),
-            leaves: Table::new(planes * LEAF_WORDS, advise),
+            leaves: Table::new(words, advise),
             summaries: Mutex::new(Summaries::new(memory.budget())),
             memory,
             marking: None,
@@ -122,7 +123,7 @@ impl Forest {
     }
 
     /// A node stands for the same cells for as long as this stays the same.
-    pub fn era(&self) -> u64 {
+    pub(super) fn era(&self) -> u64 {
         self.era
     }
 
@@ -157,15 +158,21 @@ impl Forest {
         from_fn(|index| words[index].load(Relaxed))
     }
 
-    /// Reads a little of each leaf, so that the processor fetches them all at once.
     #[inline(always)]
-    pub fn fetch_leaves(&self, leaves: &[Node]) {
-        let mut all = 0;
-        for leaf in leaves {
-            let words = self.leaves.record(leaf.number(), self.leaves.key_words());
-            all |= words[0].load(Relaxed) | words[LEAF_WORDS / 2].load(Relaxed) | words[LEAF_WORDS - 1].load(Relaxed);
-        }
-        black_box(all);
+    pub(super) fn first_word(&self, leaf: Node) -> u64 {
+        self.leaves.record(leaf.number(), self.leaves.key_words())[0].load(Relaxed)
+    }
+
+    /// Asks for a leaf that will soon be read, without waiting for it.
+    #[inline(always)]
+    pub fn prefetch_leaf(&self, leaf: Node) {
+        self.leaves.prefetch_record(leaf.number(), self.leaves.key_words());
+    }
+
+    /// Does the same for a branch.
+    #[inline(always)]
+    pub fn prefetch_branch(&self, branch: Node) {
+        self.branches.prefetch_record(branch.0, BRANCH_WORDS);
     }
 
     /// Returns the cells of a leaf that are in any state but 0.
@@ -204,7 +211,8 @@ impl Forest {
     /// Each thread that makes nodes needs one. There must be no upkeep left to do.
     pub fn builder(&self) -> Builder<'_> {
         debug_assert!(self.marking.is_none() && self.is_indexed());
-        Builder { forest: self, branches: Claim::default(), leaves: Claim::default() }
+
+        Builder { forest: self, branches: Claim::default(), leaves: Claim::default(), hashes: Vec::new() }
     }
 
     /// Makes room for more nodes of a kind, without taking more than `most_bytes` in all. Returns whether
@@ -230,6 +238,8 @@ pub struct Builder<'a> {
     forest: &'a Forest,
     branches: Claim,
     leaves: Claim,
+    /// These are of the nodes that are being looked for.
+    hashes: Vec<u64>,
 }
 
 impl<'a> Builder<'a> {
@@ -246,41 +256,45 @@ impl<'a> Builder<'a> {
         self.forest.branches.find_or_add(&key, hash(&key), &mut self.branches).map(Node).ok_or(Full::Branches)
     }
 
-    /// Makes a branch of each four, of which there are [`MAX_JOINS`] at most. Most exist already and are the first
-    /// that a search meets. Those are found without a jump that could be mispredicted, so that the processor waits for
-    /// all of them at once.
+    /// Makes a branch of each four. Most exist already. Those are found without a jump that could be mispredicted, and
+    /// in stages, so that the processor waits for many of them at once.
     pub fn join_all(&mut self, fours: &[[Node; 4]], branches: &mut Vec<Node>) -> Result<(), Full> {
+        const WORD: usize = u64::BITS as usize;
         let table = &self.forest.branches;
-        branches.clear();
-        branches.extend(fours.iter().map(|&four| {
-            let key = key_of(four);
-            let hash = hash(&key);
-            let candidate = table.candidate(table.first_entry(hash), hash);
-            Node(select_unpredictable(key == [0; BRANCH_WORDS], 0, candidate))
-        }));
-        let mut unfound: u64 = 0;
-        for (index, (&four, branch)) in fours.iter().zip(&*branches).enumerate() {
-            unfound |= u64::from(!table.has_key(branch.0, &key_of(four))) << index;
+        let hashes = &mut self.hashes;
+        hashes.resize(hashes.len().max(fours.len()), 0);
+        branches.resize(fours.len(), Node::EMPTY);
+        for (hashed, &four) in hashes.iter_mut().zip(fours) {
+            *hashed = hash(&key_of(four));
+            table.prefetch_bucket(*hashed);
         }
-        for index in set_bits(unfound) {
-            branches[index as usize] = self.join(fours[index as usize])?;
+        for (branch, &hash) in branches.iter_mut().zip(&*hashes) {
+            *branch = Node(table.candidate(hash, BRANCH_WORDS));
+        }
+        for first in (0..fours.len()).step_by(WORD) {
+            let mut unfound: u64 = 0;
+            for (index, (&four, branch)) in fours[first..].iter().zip(&branches[first..]).take(WORD).enumerate() {
+                unfound |= u64::from(!table.has_key(branch.0, &key_of(four))) << index;
+            }
+            for index in set_bits(unfound).map(|index| first + index as usize) {
+                branches[index] = self.join(fours[index])?;
+            }
         }
         Ok(())
     }
 
-    /// Makes a leaf of each run of words, of which there are [`MAX_JOINS`] at most.
+    /// Makes a leaf of each run of words.
     pub fn leaves(&mut self, words: &[u64], leaves: &mut Vec<Node>) -> Result<(), Full> {
         let table = &self.forest.leaves;
         let keys = words.chunks_exact(table.key_words());
-        let mut hashes = [0; MAX_JOINS];
+        self.hashes.clear();
+        self.hashes.extend(keys.clone().map(hash).inspect(|&hash| table.prefetch_bucket(hash)));
+        for &hash in &self.hashes {
+            table.candidate(hash, table.key_words());
+        }
         leaves.clear();
-        leaves.extend(keys.clone().zip(&mut hashes).map(|(key, hashed)| {
-            *hashed = hash(key);
-            Node(table.candidate(table.first_entry(*hashed), *hashed))
-        }));
-        self.forest.fetch_leaves(leaves);
-        for ((leaf, key), hash) in leaves.iter_mut().zip(keys).zip(hashes) {
-            *leaf = self.leaf_with_hash(key, hash)?;
+        for (index, key) in keys.enumerate() {
+            leaves.push(self.leaf_with_hash(key, self.hashes[index])?);
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 mod drawing;
 mod editing;
 mod expanding;
+mod fine;
 mod forest;
 mod leaf;
 mod listing;
@@ -20,14 +21,14 @@ mod upkeep;
 use std::{fmt, io};
 
 pub use editing::{Blend, Keep};
-pub use forest::{Builder, Forest, Full, MAX_JOINS, Memo, Node};
+pub use fine::{CopyFailure, FINE_BLOCK_LEVEL, FineForest, FineLeaf};
+pub use forest::{Builder, Forest, Full, Memo, Node};
 pub use leaf::{FIELDS, FIRST_FIELD, LEAF_LEVEL, LEAF_SIDE, LEAF_WORDS, LeafRows, plane_from_rows};
 pub use listing::NodeWriter;
 use node_map::NodeMap;
 pub use place::{BLOCK_LEVEL, Centred, ROOT_LEVEL};
 use place::{Place, ROW_OFFSET};
 pub use summaries::Summary;
-pub use table::{Claim, Table, hash};
 
 use super::{BYTES_PER_BLOCK, Cells, Frame, Mirror, Picture, Point, Rect, StateMap, Strip};
 use crate::error::{Error, Result, invalid};

@@ -3,9 +3,12 @@
 //! Records never move. They are found by a separate index, which can be thrown away and made again a
 //! little at a time.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+
+use prefetch_index::prefetch_index;
 
 use crate::grid::set_bits;
 
@@ -17,6 +20,8 @@ const GROUPS_PER_TURN: usize = 16;
 const MAX_RECORDS: usize = 1 << 30;
 /// The index has at most this many entries in eight slots, since longer searches are mispredicted.
 const LOAD_IN_EIGHTHS: usize = 4;
+/// A search begins at a multiple of this many slots, and nearly always ends within them.
+const BUCKET: usize = 4;
 /// Growing writes to the new memory, and more than this would take a time that could be noticed.
 const MAX_GROWTH_BYTES: usize = 16 << 20;
 /// An index of up to this size is cleared in place, since the allocator would keep its memory if it were freed.
@@ -97,18 +102,36 @@ impl<const EXTRA: usize> Table<EXTRA> {
         &self.records[start..start + key_words + EXTRA]
     }
 
-    /// Reads where the search for a hash begins. Reading several such entries in a row lets the processor
-    /// fetch them all at once.
+    /// Asks for the slots in which the search for a hash begins, without waiting for them.
     #[inline(always)]
-    pub fn first_entry(&self, hash: u64) -> u32 {
-        self.index[hash as usize & (self.index.len() - 1)].load(Acquire)
+    pub fn prefetch_bucket(&self, hash: u64) {
+        prefetch_index(&self.index, self.first_slot(hash));
     }
 
-    /// Returns the record that an entry names if it may have this hash, and else 0.
+    /// Does the same for a record.
     #[inline(always)]
-    pub fn candidate(&self, entry: u32, hash: u64) -> u32 {
-        let number = entry ^ self.hash_bits(hash);
-        std::hint::select_unpredictable((number as usize) < self.index.len(), number, 0)
+    pub fn prefetch_record(&self, number: u32, key_words: usize) {
+        const WORDS_PER_LINE: usize = 8;
+        let words = key_words + EXTRA;
+        for word in (0..words - 1).step_by(WORDS_PER_LINE).chain([words - 1]) {
+            prefetch_index(&self.records, number as usize * words + word);
+        }
+    }
+
+    /// Returns the record that most likely has a hash, or else 0, and prefetches it.
+    #[inline(always)]
+    pub fn candidate(&self, hash: u64, key_words: usize) -> u32 {
+        let bucket = &self.index[self.first_slot(hash)..][..BUCKET];
+        // Only an entry with the same bits of the hash is left without high bits.
+        let least = bucket.iter().fold(u32::MAX, |least, entry| least.min(entry.load(Acquire) ^ self.hash_bits(hash)));
+        let number = select_unpredictable((least as usize) < self.index.len(), least, 0);
+        self.prefetch_record(number, key_words);
+        number
+    }
+
+    #[inline(always)]
+    fn first_slot(&self, hash: u64) -> usize {
+        hash as usize & (self.index.len() - BUCKET)
     }
 
     #[inline(always)]
@@ -121,7 +144,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
     #[inline(always)]
     pub fn find_or_add(&self, key: &[u64], hash: u64, claim: &mut Claim) -> Option<u32> {
         let last_slot = self.index.len() - 1;
-        let mut slot = hash as usize & last_slot;
+        let mut slot = self.first_slot(hash);
         loop {
             let entry = self.index[slot].load(Acquire);
             if entry == 0 {
@@ -133,8 +156,8 @@ impl<const EXTRA: usize> Table<EXTRA> {
                 }
                 continue;
             }
-            let number = self.candidate(entry, hash);
-            if number != 0 && self.has_key(number, key) {
+            let number = entry ^ self.hash_bits(hash);
+            if number as usize <= last_slot && self.has_key(number, key) {
                 return Some(number);
             }
             slot = (slot + 1) & last_slot;
@@ -217,9 +240,8 @@ impl<const EXTRA: usize> Table<EXTRA> {
                     *word = held.load(Relaxed);
                 }
                 *hashed = hash(&key);
+                self.prefetch_bucket(*hashed);
             }
-            // This only fetches the slots, all at once.
-            std::hint::black_box(hashes.iter().fold(0, |all, &hash| all | self.first_entry(hash)));
             for (number, hash) in numbers().zip(hashes) {
                 self.add_to_index(number, hash);
                 visit(number);
@@ -230,7 +252,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
     fn add_to_index(&self, number: u32, hash: u64) {
         let last_slot = self.index.len() - 1;
         let entry = number | self.hash_bits(hash);
-        let mut slot = hash as usize & last_slot;
+        let mut slot = self.first_slot(hash);
         while self.index[slot].load(Relaxed) != 0
             || self.index[slot].compare_exchange(0, entry, Relaxed, Relaxed).is_err()
         {

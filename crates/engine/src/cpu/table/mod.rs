@@ -1,16 +1,13 @@
 //! Steps tiles under a rule table, by copying their cells to a [`Sheet`] and back.
 
-mod blocks;
 mod known_cases;
 mod sheet;
-mod small_squares;
 
 use std::array::from_fn;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(super) use blocks::TableBlocks;
 use known_cases::KnownCases;
 use lifescope_core::grid::Rect;
 use lifescope_core::rule::{Lookup, TableRule};
