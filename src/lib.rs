@@ -35,7 +35,7 @@ pub use lifescope_core::grid::{Cells, Edges, PasteMode, Point, Rect, SoupSymmetr
 pub use lifescope_core::progress::Progress;
 pub use lifescope_core::rule::Rule;
 pub use lifescope_core::warning::{Warning, WarningKind};
-pub use lifescope_formats::Pattern;
+pub use lifescope_formats::{Pattern, data_folder, golly_folders};
 pub use lifescope_simulator::census::{Inventory, KindCount, name_of};
 pub use lifescope_simulator::measure::{Behaviour, Spread, Sweep, SweepRow, Verdict};
 pub use lifescope_simulator::search::{Find, GpuWork, Haul, HaulSaver, Lifespan, SearchOutcome, SearchSpec};

@@ -28,14 +28,14 @@ pub(super) fn search(arguments: SearchArguments) -> Result<()> {
     let mut on_report = |so_far: &SearchOutcome| {
         news.tell(so_far);
         show_label(format!("{} soups", grouped(so_far.haul.soups())));
-        saver.as_mut().map_or(Ok(()), |saver| saver.save_if_due(so_far))
+        saver.as_mut().map_or(Ok(()), |saver| saver.save_if_due(&so_far.haul, Some(so_far)))
     };
     let run = || context.continue_search(haul, first..end, &mut on_report);
     let outcome =
         if soups.is_some() { with_progress("Searching", run) } else { with_endless_progress("Searching", run) }?;
     news.tell(&outcome);
     // If the file cannot be written, the result is still printed.
-    let saved = saver.as_ref().map(|saver| saver.save(&outcome));
+    let saved = saver.as_ref().map(|saver| saver.save(&outcome.haul, Some(&outcome)));
     let missing = outcome.haul.missing(first..end);
     if let Some(next) = missing.first().filter(|_| outcome.ending == Err(Error::Cancelled)) {
         let advice = match (&saved, soups) {

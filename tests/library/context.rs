@@ -81,8 +81,8 @@ fn two_searches_on_one_file_do_not_replace_each_others_soups() -> Result<()> {
         let (saver, haul) = lifescope::HaulSaver::open(&file, &spec).unwrap();
         (saver, context().continue_search(haul, soups, &mut |_| Ok(())).unwrap())
     });
-    first.0.save(&first.1)?;
-    assert!(second.0.save(&second.1).unwrap_err().to_string().contains("another search"));
+    first.0.save(&first.1.haul, None)?;
+    assert!(second.0.save(&second.1.haul, None).unwrap_err().to_string().contains("another search"));
     assert_eq!(Haul::open(&file)?.objects(), first.1.haul.objects());
     Ok(())
 }

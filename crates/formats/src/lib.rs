@@ -29,6 +29,6 @@ pub use options::{Halftone, ReadOptions};
 pub use pattern::Pattern;
 pub use presets::{PRESETS, Preset, SOUP_PRESETS, SoupPreset};
 pub use reader::{Reader, patterns_in_archive, read_rules_in};
-pub use rule_folders::{gollys_patterns, own_rule_folder};
+pub use rule_folders::{data_folder, golly_folders, gollys_patterns, own_rule_folder};
 pub use rule_library::RuleLibrary;
 pub use rule_text::is_rule_file;

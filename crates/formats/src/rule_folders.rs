@@ -16,7 +16,12 @@ const SYSTEM_FOLDERS: [&str; 3] = [
 
 /// Returns the folder in which the user's own rule files are installed.
 pub fn own_rule_folder() -> Option<PathBuf> {
-    Some(fs::data_dir()?.join("lifescope").join("rules"))
+    Some(data_folder()?.join("rules"))
+}
+
+/// The folder in which Lifescope keeps the user's data. It may not exist yet.
+pub fn data_folder() -> Option<PathBuf> {
+    Some(fs::data_dir()?.join("lifescope"))
 }
 
 /// Returns the folder in which Golly keeps the rules that its user has added.
@@ -27,7 +32,7 @@ pub(super) fn gollys_user_folder() -> Option<PathBuf> {
 }
 
 /// Lists the folders of the rules that came with Golly.
-pub(super) fn gollys_folders() -> Vec<PathBuf> {
+pub(super) fn gollys_rule_folders() -> Vec<PathBuf> {
     let mut folders = Vec::new();
     if cfg!(target_os = "linux") {
         folders.extend(SYSTEM_FOLDERS.map(PathBuf::from));
@@ -36,9 +41,18 @@ pub(super) fn gollys_folders() -> Vec<PathBuf> {
     folders
 }
 
+/// Lists the folders in which an installed Golly keeps its `Rules`, `Patterns` and `Scripts`.
+pub fn golly_folders() -> Vec<PathBuf> {
+    gollys_rule_folders()
+        .into_iter()
+        .filter(|rules| rules.is_dir())
+        .filter_map(|rules| Some(rules.parent()?.into()))
+        .collect()
+}
+
 /// Finds the collection of patterns that came with an installed Golly, which lies beside its rules.
 pub fn gollys_patterns() -> Option<PathBuf> {
-    gollys_folders().into_iter().map(|rules| rules.with_file_name("Patterns")).find(|patterns| patterns.is_dir())
+    golly_folders().into_iter().map(|golly| golly.join("Patterns")).find(|patterns| patterns.is_dir())
 }
 
 /// Golly's own downloads are folders that hold the program and its rules, and are unpacked anywhere.

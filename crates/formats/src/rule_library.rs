@@ -7,7 +7,7 @@ use lifescope_core::platform::is_file;
 use lifescope_core::rule::{Rule, RuleFile};
 
 use super::archive::Archive;
-use super::rule_folders::{gollys_folders, gollys_user_folder, own_rule_folder};
+use super::rule_folders::{gollys_rule_folders, gollys_user_folder, own_rule_folder};
 use super::rule_text::{EXTENSIONS, RuleText};
 
 /// The places to look for a rule. Then come the user's own folders, the built-in names, and the rules that came with Golly.
@@ -52,7 +52,7 @@ impl RuleLibrary {
         let mut folders = Vec::from_iter(self.beside.iter().chain(&self.folders).cloned().chain(own_rule_folder()));
         folders.extend(gollys_user_folder());
         if built_in.is_err() {
-            folders.extend(gollys_folders());
+            folders.extend(gollys_rule_folders());
         }
         let places =
             Vec::from_iter(archive.map(Place::Archive).into_iter().chain(folders.into_iter().map(Place::Folder)));

@@ -175,7 +175,7 @@ fn what_is_not_a_pattern_is_refused_with_line_and_cause() {
         ("[M2]\n*$\n$**$", "leaves 1 of the others unused"),
         ("[M2]\n#FRAMES 2 0 2^3\n*$\n4 1 0 0 0\n#FRAME 0 2", "1 of its 2 frames"),
         ("xs8_69", "promises 8 cells and has 4"),
-        ("xq1_1_2", "needs its Generations rule"),
+        ("xq1_1_2", "needs its rule"),
         ("..O?..O\n.OO\nOO.", "line 1: '..O?..O' is damaged"),
         ("b\0o\0$\x002\0b\0o\0!\0", "byte-order mark"),
         ("#MCell\n#L .A$\n2.A$3A", "line 3: '2.A$3A' looks like cells"),

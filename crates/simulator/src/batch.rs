@@ -2,6 +2,7 @@
 
 use lifescope_core::error::{Error, Result, invalid};
 use lifescope_core::grid::{Edges, Topology};
+use lifescope_core::memory::Reservation;
 use lifescope_core::rule::Rule;
 use lifescope_core::text::grouped;
 use lifescope_engine::{Backend, BatchOutput, Frames, Grids, step_batch};
@@ -94,6 +95,12 @@ impl Batch {
         })
     }
 
+    /// Fails, with the number of grids that would fit, if a result of this size exceeds the memory budget. That is for
+    /// a caller who makes room for the result.
+    pub fn check_room(context: &Context, grids: usize, bytes_per_grid: u64) -> Result<()> {
+        reserve(context, grids, bytes_per_grid, 0).map(drop)
+    }
+
     fn cells_in_a_grid(&self) -> usize {
         self.topology.extent().area() as usize
     }
@@ -109,12 +116,7 @@ impl Batch {
     ) -> Result<Vec<T>> {
         let grids = self.count_grids(cells)?;
         let bytes_per_grid = (frames.count as u64).saturating_mul((items * size_of::<T>()) as u64);
-        let mut memory = context.cpu().memory().buffer();
-        let bytes = bytes_per_grid.saturating_mul(grids as u64).saturating_add(overhead_of(frames, context));
-        memory.resize_for(bytes, "the result of the batch").map_err(|error| {
-            let fitting = memory.room().saturating_sub(overhead_of(frames, context)) / bytes_per_grid;
-            Error::TooLarge(format!("{error}. There is room for {} of its {} grids.", grouped(fitting), grouped(grids)))
-        })?;
+        let _memory = reserve(context, grids, bytes_per_grid, overhead_of(frames, context))?;
         let mut result = vec![T::default(); frames.count * grids * items];
         self.run(context, cells, frames, &mut result, output)?;
         Ok(result)
@@ -194,6 +196,16 @@ impl Batch {
             outcome => outcome,
         }
     }
+}
+
+fn reserve(context: &Context, grids: usize, bytes_per_grid: u64, overhead: u64) -> Result<Reservation> {
+    let mut memory = context.cpu().memory().buffer();
+    let bytes = bytes_per_grid.saturating_mul(grids as u64).saturating_add(overhead);
+    memory.resize_for(bytes, "the result of the batch").map_err(|error| {
+        let fitting = memory.room().saturating_sub(overhead) / bytes_per_grid.max(1);
+        Error::TooLarge(format!("{error}. There is room for {} of its {} grids.", grouped(fitting), grouped(grids)))
+    })?;
+    Ok(memory)
 }
 
 fn frames_of(generations: u64, every: u64) -> Result<Frames> {

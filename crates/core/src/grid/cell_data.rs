@@ -118,7 +118,8 @@ impl CellData {
     }
 }
 
-fn check_can_be_held(blocks: f32) -> Result<()> {
+/// Fails if so many blocks are too many to hold outside an engine.
+pub fn check_can_be_held(blocks: f32) -> Result<()> {
     if blocks > MAX_HELD_BLOCKS {
         return Err(Error::TooLarge("the pattern is too large to expand: it would take more than 2 GiB".into()));
     }

@@ -177,6 +177,11 @@ impl Cells {
         Self::from_planes((0..u8::BITS - state.leading_zeros()).map(plane).collect())
     }
 
+    /// Returns the cells that are not at any of these positions.
+    pub fn without(&self, positions: &Bits) -> Self {
+        self.mapped(|plane| plane.without(positions))
+    }
+
     pub fn cropped(&self, area: Rect) -> Self {
         self.mapped(|plane| plane.cropped(area))
     }

@@ -16,6 +16,7 @@ mod small_bitmaps;
 mod trajectory;
 
 mod soup;
+mod states;
 
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,7 @@ pub mod tree;
 
 pub use bitmap::{Bitmap, bit_span, set_bits};
 pub use bits::{BYTES_PER_BLOCK, Bits};
-pub use cell_data::CellData;
+pub use cell_data::{CellData, check_can_be_held};
 pub use cells::{Cells, Run, StateMap, Strip};
 pub use clip::{Clip, Symmetry, Turn};
 pub use digest::digest_term;

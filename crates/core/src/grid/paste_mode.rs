@@ -31,12 +31,11 @@ impl PasteMode {
     pub fn blend(self, old: &Cells, pasted: &Cells) -> Cells {
         let mut both = old.clone();
         both.absorb(pasted.clone());
-        let without = |cells: &Cells, gaps: &Bits| cells.mapped(|plane| plane.without(gaps));
         match self {
             Self::Or => both,
             Self::Copy => pasted.clone(),
-            Self::Xor => without(&both, &both.positions().without(&differences(old, pasted))),
-            Self::And => without(&both, &differences(old, pasted)),
+            Self::Xor => both.without(&both.positions().without(&differences(old, pasted))),
+            Self::And => both.without(&differences(old, pasted)),
         }
     }
 }

@@ -2,9 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use lifescope_core::platform::parallel::Pool;
+
 pub(super) struct Helpers {
     count: usize,
-    pool: Option<rayon::ThreadPool>,
+    pool: Option<Pool>,
 }
 
 impl Helpers {
@@ -19,15 +21,15 @@ impl Helpers {
     /// If the system will not start them, the caller works alone.
     pub fn are_at_hand(&mut self) -> bool {
         if self.count > 0 && self.pool.is_none() {
-            self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.count).build().ok();
-            self.count = self.pool.as_ref().map_or(0, rayon::ThreadPool::current_num_threads);
+            self.pool = Pool::new(self.count).ok();
+            self.count = if self.pool.is_some() { self.count } else { 0 };
         }
         self.pool.is_some()
     }
 
     /// Does `work` on the caller's thread, which is number 0, and on every helper too if it `is_shared`.
     pub fn run<T: Send>(&self, is_shared: bool, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        let Some(pool) = self.pool.as_ref().filter(|_| is_shared) else {
+        let Some(pool) = self.pool.as_ref().filter(|_| is_shared).and_then(Pool::get) else {
             return vec![work(0)];
         };
         let outcomes = Mutex::new(Vec::new());

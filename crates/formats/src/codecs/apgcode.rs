@@ -74,8 +74,8 @@ pub(super) fn read_header(lines: &mut Lines, header: &mut Header) -> Parsed<Body
 }
 
 fn paint(layers: &[Bits], canvas: &mut Canvas) -> Parsed<()> {
-    if layers.len() > 1 && (canvas.states == 2 || !canvas.has_ageing) {
-        return Err(malformed!("the code has several layers, so it needs its Generations rule"));
+    if layers.len() > 1 && canvas.states == 2 {
+        return Err(malformed!("the code has several layers, so it needs its rule, which has more states"));
     }
     let mut occupied = Bits::default();
     for layer in layers {
@@ -84,7 +84,7 @@ fn paint(layers: &[Bits], canvas: &mut Canvas) -> Parsed<()> {
     for cell in Cells::from(occupied).iter() {
         let number =
             layers.iter().rfold(0, |number: u32, layer| number.saturating_mul(2) | u32::from(layer.contains(cell)));
-        let state = generations_state(number, canvas.states.into());
+        let state = if canvas.has_ageing { generations_state(number, canvas.states.into()) } else { Some(number) };
         canvas.run_of_state(
             cell,
             1,

@@ -88,6 +88,7 @@ fn headless_adapters(backends: Backends) -> Vec<Adapter> {
 
 /// An instance for those of `backends` that `descriptor` allows, and its adapters that can run compute shaders.
 pub fn start_apis(mut descriptor: InstanceDescriptor, backends: Backends) -> Result<(Instance, Vec<Adapter>)> {
+    super::forking::claim_drivers()?;
     descriptor.backends &= backends;
     descriptor.memory_budget_thresholds.for_resource_creation = Some(MEMORY_BUDGET_PERCENT);
     // We make no indirect calls. wgpu builds shaders to check them, and refuses a device on which those fail.

@@ -11,6 +11,7 @@ use lifescope_core::platform::panics::catch_panic;
 use lifescope_core::platform::threads::{block_on, sleep};
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, PollError, PollType, SubmissionIndex};
 
+use super::check_not_forked;
 use super::staging::StagingPool;
 
 /// Editing a rule compiles a shader with every click, so the cache is emptied at this size.
@@ -72,6 +73,7 @@ impl Gpu {
 
     /// Fails if anything done with the device has.
     pub fn check(&self) -> Result<()> {
+        check_not_forked()?;
         if self.failure.get().is_some() {
             return self.poll(PollType::Poll);
         }
@@ -80,6 +82,7 @@ impl Gpu {
 
     /// Lets the device report finished work, waiting for it if `how_long` says so. Nothing else polls it.
     pub fn poll(&self, how_long: PollType) -> Result<()> {
+        check_not_forked()?;
         let poll = |how_long: PollType| {
             self.guard(|| match self.device.poll(how_long) {
                 // No wait of ours has a time limit, but WebGL gives up at once.
@@ -97,6 +100,7 @@ impl Gpu {
     /// Runs `work`, which uses the device. When a driver loses a device, wgpu and egui's renderer
     /// panic, and that becomes the device's failure.
     pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        check_not_forked()?;
         catch_panic(work).unwrap_or_else(|message| Err(self.fail(message)))
     }
 

@@ -3,6 +3,7 @@
 mod adapters;
 mod checked_queue;
 mod device;
+mod forking;
 mod readback;
 mod staging;
 
@@ -12,4 +13,5 @@ pub use adapters::{
 };
 pub use checked_queue::CheckedQueue;
 pub use device::{Gpu, failure};
+pub use forking::check_not_forked;
 pub use readback::Readback;

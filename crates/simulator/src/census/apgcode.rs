@@ -1,8 +1,7 @@
 //! Writes the canonical apgcode of an object.
 
-use lifescope_core::grid::{Point, Trajectory};
+use lifescope_core::grid::{Point, Rect};
 
-use super::patch::Patch;
 use super::stepper::Orientation;
 
 const BAND_HEIGHT: usize = 5;
@@ -12,35 +11,55 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const MAX_AREA: u128 = 40_000;
 const MAX_LENGTH: usize = 1280;
 
-/// Of all the phases in all the orientations, the shortest code wins, and then the first in ASCII order.
-pub(super) fn canonical_code(phases: &[&Patch], trajectory: Trajectory, orientations: &[Orientation]) -> String {
-    let prefix = match trajectory.period {
-        period if trajectory.moves() => format!("q{period}"),
-        1 => format!("s{}", phases[0].population()),
-        period => format!("p{period}"),
-    };
-    let is_small = |phase: &&&Patch| phase.bitmap().bounds().is_some_and(|bounds| bounds.grown(1).area() <= MAX_AREA);
-    let codes = phases.iter().filter(is_small).flat_map(|phase| {
-        orientations.iter().map(|turn| encode(&Vec::from_iter(phase.cells().map(|cell| turn.image_of(cell)))))
-    });
-    match codes.filter(|code| code.len() <= MAX_LENGTH).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
-        Some(code) => format!("x{prefix}_{code}"),
-        None => format!("ov_{prefix}"),
+/// Finds the code of an object, which is shown its phases one by one.
+#[derive(Default)]
+pub(super) struct CodeFinder {
+    /// The shortest code so far, and of those the first in ASCII order.
+    best: Option<String>,
+}
+
+impl CodeFinder {
+    /// Each cell has a number, which is 1 under a rule with two states. Each bit of the numbers makes a layer of the code.
+    pub fn add_phase(&mut self, bounds: Rect, cells: impl Iterator<Item = (Point, u32)>, orientations: &[Orientation]) {
+        if bounds.grown(1).area() > MAX_AREA {
+            return;
+        }
+        let cells = Vec::from_iter(cells);
+        let layers = u32::BITS - cells.iter().fold(0, |all, (_, number)| all | number).leading_zeros();
+        let last = Point::new(bounds.right - 1, bounds.bottom - 1);
+        let codes = orientations.iter().map(|turn| {
+            let corner = Rect::spanning(turn.image_of(bounds.corner()), turn.image_of(last)).corner();
+            let layer = |bit: u32| cells.iter().filter(move |(_, number)| number >> bit & 1 == 1);
+            let codes = (0..layers).map(|bit| encode(corner, layer(bit).map(|&(cell, _)| turn.image_of(cell))));
+            Vec::from_iter(codes).join("_")
+        });
+        let codes = codes.filter(|code| code.len() <= MAX_LENGTH).chain(self.best.take());
+        self.best = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    }
+
+    pub fn finish(self, period: u64, moves: bool, population: u64) -> String {
+        let prefix = match period {
+            _ if moves => format!("q{period}"),
+            1 => format!("s{population}"),
+            _ => format!("p{period}"),
+        };
+        self.best.map_or_else(|| format!("ov_{prefix}"), |code| format!("x{prefix}_{code}"))
     }
 }
 
 /// Writes bands of five rows, with a character for each column.
-fn encode(cells: &[Point]) -> String {
-    let left = cells.iter().map(|cell| cell.x).min().unwrap_or(0);
-    let top = cells.iter().map(|cell| cell.y).min().unwrap_or(0);
+fn encode(corner: Point, cells: impl Iterator<Item = Point>) -> String {
     let mut bands: Vec<Vec<usize>> = Vec::new();
     for cell in cells {
-        let x = (cell.x - left) as usize;
-        let y = (cell.y - top) as usize;
+        let x = (cell.x - corner.x) as usize;
+        let y = (cell.y - corner.y) as usize;
         bands.resize(bands.len().max(y / BAND_HEIGHT + 1), Vec::new());
         let columns = &mut bands[y / BAND_HEIGHT];
         columns.resize(columns.len().max(x + 1), 0);
         columns[x] |= 1 << (y % BAND_HEIGHT);
+    }
+    if bands.is_empty() {
+        return "0".into();
     }
     Vec::from_iter(bands.iter().map(|columns| encode_band(columns))).join("z")
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use lifescope_core::grid::{Point, Rect, Trajectory};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::apgcode::canonical_code;
+use super::apgcode::CodeFinder;
 use super::evolution::successor;
 use super::patch::Patch;
 use super::splitting::split;
@@ -197,7 +197,11 @@ impl<'a> Catalogue<'a> {
         let sweep = bounds.iter().copied().fold(bounds[0], Rect::union);
         let trajectory = Trajectory { sweep, shift: phases[period].corner, period: period as u64 };
         let on_a_dark_background = phases[..period].iter().skip(phase as usize).step_by(self.stepper.beat() as usize);
-        let apgcode = canonical_code(&Vec::from_iter(on_a_dark_background), trajectory, &self.stepper.orientations);
+        let mut finder = CodeFinder::default();
+        for (phase, bounds) in on_a_dark_background.filter_map(|phase| Some((phase, phase.bitmap().bounds()?))) {
+            finder.add_phase(bounds, phase.cells().map(|cell| (cell, 1)), &self.stepper.orientations);
+        }
+        let apgcode = finder.finish(trajectory.period, trajectory.moves(), phases[0].population());
         let kind = *self.kinds_by_code.entry(apgcode).or_insert_with_key(|apgcode| {
             self.kinds.push(Kind { apgcode: apgcode.clone(), period: trajectory.period });
             self.kinds.len() - 1

@@ -74,6 +74,20 @@ impl Inventory {
         let (start, word) = self.unsettled.words().next()?;
         Some(Point::new(start.x + i64::from(word.trailing_zeros()), start.y))
     }
+
+    /// A sentence on the cells that are in no object, if there are any.
+    pub fn unsettled_in_words(&self) -> Option<String> {
+        let Point { x, y } = self.first_unsettled()?;
+        let cells = grouped(self.unsettled.count());
+        let period = grouped(self.longest_period);
+        Some(format!("{cells} cells are in no object with a period of up to {period}. The first is at {x}, {y}."))
+    }
+
+    /// A sentence on the cells that lean on an edge, if there are any.
+    pub fn edges_in_words(&self) -> Option<String> {
+        let cells = grouped(self.cells_on_edges);
+        (self.cells_on_edges > 0).then(|| format!("{cells} cells lean on an edge of the grid, and so have no code."))
+    }
 }
 
 #[doc(hidden)]
@@ -99,18 +113,6 @@ impl Inventory {
         let listed =
             self.kinds.values().map(kind_bytes).sum::<usize>() + size_of_val(&self.spaceships[..]) + sweep_bytes;
         listed as u64 + self.unsettled.bytes()
-    }
-
-    pub fn unsettled_in_words(&self) -> Option<String> {
-        let Point { x, y } = self.first_unsettled()?;
-        let cells = grouped(self.unsettled.count());
-        let period = grouped(self.longest_period);
-        Some(format!("{cells} cells are in no object with a period of up to {period}. The first is at {x}, {y}."))
-    }
-
-    pub fn edges_in_words(&self) -> Option<String> {
-        let cells = grouped(self.cells_on_edges);
-        (self.cells_on_edges > 0).then(|| format!("{cells} cells lean on an edge of the grid, and so have no code."))
     }
 
     pub fn spaceships_keep_formation(&self) -> bool {

@@ -2,8 +2,6 @@
 //!
 //! The cells are stepped a few generations, and those that ever live make the **envelope**. Its connected parts are
 //! **clusters**. A cluster that repeats on its own is split into the **objects** that do not need each other.
-//!
-//! It needs no engine.
 
 mod apgcode;
 mod ash;
@@ -23,6 +21,7 @@ mod splitting;
 mod stepper;
 #[cfg(test)]
 mod tests;
+mod whole_code;
 
 pub use ash::{AshSorter, KnownShape, merge_nearby, stepped_bitmaps};
 pub use class::{Class, Motion, pattern_of};
@@ -31,6 +30,7 @@ pub use inventory::{Inventory, KindCount};
 use lifescope_core::error::{ProgressFn, Result};
 pub use names::{is_rare, name_of, rarity_of};
 pub use stepper::Stepper;
+pub(crate) use whole_code::code_of_whole;
 
 const COUNTING: &str = "counting the objects";
 

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use lifescope_core::error::{ProgressFn, Result};
 use lifescope_core::grid::{Bits, Rect, Strip};
 use lifescope_core::memory::Reservation;
+use lifescope_core::platform::parallel::on_all_cores;
 use lifescope_core::platform::threads::yield_now;
-use rayon::prelude::*;
 
 use super::field::{Field, Rim};
 use super::inventory::Inventory;
@@ -69,10 +69,7 @@ pub(super) fn survey(
         };
         // Reading is mostly the work of one thread, so it goes on while the others count.
         let next_cells = if options.threads > 1 && index + 1 < strips.len() {
-            rayon::in_place_scope(|scope| {
-                scope.spawn(|_| count());
-                read(index + 1)
-            })
+            on_all_cores().beside(count, || read(index + 1))
         } else {
             count();
             read(index + 1)
@@ -113,9 +110,10 @@ fn share_out(
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         Vec::from_iter(indices.map_while(|index| Some((index, survey(sorter, *regions.get(index)?)))))
     };
+    let alone = sorters.len() == 1 || regions.len() <= 1;
     let results: BTreeMap<usize, Inventory> = match sorters {
-        [only] => take_regions(only).into_iter().collect(),
-        _ => sorters.par_iter_mut().flat_map_iter(take_regions).collect(),
+        [only, ..] if alone => take_regions(only).into_iter().collect(),
+        _ => on_all_cores().map(sorters.iter_mut(), take_regions).into_iter().flatten().collect(),
     };
     results.into_values()
 }

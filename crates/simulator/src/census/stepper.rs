@@ -14,6 +14,10 @@ const SQUARE: Rect = Rect::new(-1, -1, 3, 3);
 pub(super) struct Orientation(u8);
 
 impl Orientation {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(Self)
+    }
+
     pub fn image_of(self, Point { x, y }: Point) -> Point {
         let x = if self.0 & 1 == 0 { x } else { -x };
         let y = if self.0 & 2 == 0 { y } else { -y };
@@ -62,7 +66,7 @@ impl Stepper {
         let mut stepper =
             Self { rule: rule.clone(), method, reach: rule.reach(), links_corners: true, orientations: Vec::new() };
         stepper.links_corners = stepper.can_corners_interact();
-        stepper.orientations = (0..8).map(Orientation).filter(|&turn| stepper.is_symmetric_under(turn)).collect();
+        stepper.orientations = Orientation::all().filter(|&turn| stepper.is_symmetric_under(turn)).collect();
         Ok(stepper)
     }
 

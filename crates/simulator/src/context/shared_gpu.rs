@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use lifescope_core::error::Result;
 use lifescope_core::platform::threads::lock;
 use lifescope_engine::Backend;
-use lifescope_graphics::gpu::is_software;
+use lifescope_graphics::gpu::{check_not_forked, is_software};
 use wgpu::{Adapter, AdapterInfo};
 
 /// Clones share the device.
@@ -24,6 +24,7 @@ impl SharedGpu {
     }
 
     pub fn backend(&self) -> Result<Backend> {
+        check_not_forked()?;
         self.release_if_failed();
         let mut opened = lock(&self.opened);
         match &*opened {
@@ -34,6 +35,7 @@ impl SharedGpu {
 
     /// Gives the backend only if it is hardware. A software adapter is not even opened.
     pub fn card(&self) -> Option<Backend> {
+        check_not_forked().ok()?;
         self.release_if_failed();
         let mut opened = lock(&self.opened);
         if opened.is_none() {
@@ -45,6 +47,7 @@ impl SharedGpu {
 
     /// Under DirectX all devices of an adapter are one, and none can be opened while a lost one is held.
     pub fn release_if_failed(&self) {
-        lock(&self.opened).take_if(|backend| backend.probe().is_err());
+        // A forked process would hang in closing the device.
+        lock(&self.opened).take_if(|backend| check_not_forked().is_ok() && backend.probe().is_err());
     }
 }

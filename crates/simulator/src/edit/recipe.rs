@@ -45,6 +45,11 @@ pub enum Edit {
     Stamp(Stamp),
     /// Adds cells where they lie.
     Insert(Arc<Cells>),
+    /// Adds some cells, and kills others.
+    Set {
+        live: Arc<Cells>,
+        dead: Arc<Cells>,
+    },
     /// Puts these cells, which lie within the area, in place of those that are there.
     Overwrite(Rect, Arc<Cells>),
     Clear(Rect),
@@ -67,6 +72,7 @@ impl Edit {
         match self {
             Self::Stamp(stamp) => stamp.stencil.contents.bytes(),
             Self::Insert(cells) | Self::Overwrite(_, cells) => cells.bytes(),
+            Self::Set { live, dead } => live.bytes() + dead.bytes(),
             _ => 0,
         }
     }
@@ -89,6 +95,11 @@ impl Edit {
             }
             Self::Stamp(ref stamp) => stamp.apply(universe),
             Self::Insert(ref cells) => universe.insert(cells),
+            Self::Set { ref live, ref dead } => {
+                dead.bounds().map_or(Ok(()), |bounds| universe.topology().check_fits(bounds))?;
+                universe.add(&Cells::clone(live).into(), &mut |_| Ok(()))?;
+                universe.paint(dead, Ink::Dead)
+            }
             Self::Overwrite(area, ref cells) => {
                 let old = universe.read(area)?;
                 universe.replace(area, old.into(), Cells::clone(cells).into())

@@ -14,7 +14,7 @@ use super::repeating::{Onset, onsets};
 use crate::{Batch, Context, EngineChoice};
 
 /// In a larger soup much falls asleep long before the end, of which a batch makes no use.
-const MAX_CELLS_IN_A_BATCHED_SOUP: u128 = 1 << 17;
+const MAX_CELLS_IN_A_BATCHED_SOUP: u128 = 1 << 15;
 /// The soups that are run together have about this many cells.
 const CELLS_AT_ONCE: u128 = 1 << 22;
 

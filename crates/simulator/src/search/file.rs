@@ -167,6 +167,12 @@ impl Haul {
         serde_json::to_string(&HaulFile::new(self, None)).expect("the result is an object")
     }
 
+    /// Reads that JSON.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let parsed = serde_json::from_str(text).map_err(|error| invalid!("{error}")).and_then(HaulFile::into_haul);
+        parsed.map_err(|cause| invalid!("the text is not the result of a search: {cause}"))
+    }
+
     /// Writes that JSON to a file, completely or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         HaulFile::new(self, None).save(path.as_ref())

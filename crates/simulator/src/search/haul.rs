@@ -125,13 +125,13 @@ impl Haul {
     /// Fails, and changes nothing, if `other` is of another search or has a soup that this has.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         other.check_is_of(&self.spec)?;
-        let mut merged = self.clone();
+        let mut soups = Self { ranges: self.ranges.clone(), ..Self::new(self.spec.clone()) };
         for range in &other.ranges {
-            merged.add_range(range.clone())?;
+            soups.add_range(range.clone())?;
         }
-        merged.tally.add(&other.tally);
-        merged.time = self.time.saturating_add(other.time);
-        *self = merged;
+        self.ranges = soups.ranges;
+        self.tally.add(&other.tally);
+        self.time = self.time.saturating_add(other.time);
         Ok(())
     }
 

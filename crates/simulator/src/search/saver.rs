@@ -37,20 +37,20 @@ impl HaulSaver {
         Ok((Self { path, next_save: haul.time, interval: FIRST_INTERVAL }, haul))
     }
 
-    /// Writes the file if it is time to.
-    pub fn save_if_due(&mut self, so_far: &SearchOutcome) -> Result<()> {
-        if so_far.haul.time < self.next_save {
+    /// Writes the file if it is time to. With an `outcome`, the file also names the hardware.
+    pub fn save_if_due(&mut self, haul: &Haul, outcome: Option<&SearchOutcome>) -> Result<()> {
+        if haul.time < self.next_save {
             return Ok(());
         }
-        self.next_save = so_far.haul.time.saturating_add(self.interval);
+        self.next_save = haul.time.saturating_add(self.interval);
         self.interval = (2 * self.interval).min(Self::LONGEST_INTERVAL);
-        self.save(so_far)
+        self.save(haul, outcome)
     }
 
     /// Writes the file now, unless something else has changed it.
-    pub fn save(&self, outcome: &SearchOutcome) -> Result<()> {
-        outcome.haul.check_may_replace(&self.path)?;
-        HaulFile::new(&outcome.haul, Some(outcome)).save(&self.path)
+    pub fn save(&self, haul: &Haul, outcome: Option<&SearchOutcome>) -> Result<()> {
+        haul.check_may_replace(&self.path)?;
+        HaulFile::new(haul, outcome).save(&self.path)
     }
 }
 

@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use lifescope_core::error::{Error, Result, invalid};
-use lifescope_core::grid::{CellData, Cells, PasteMode, Point, Rect, Run};
+use lifescope_core::error::{Result, invalid};
+use lifescope_core::grid::{Bits, CellData, Cells, PasteMode, Point, Rect};
 use lifescope_formats::Pattern;
 
 use super::Simulator;
 use crate::edit::{Edit, Stamp, Stencil, read_selection, stepped_alone};
 use crate::timeline::Change;
-
-/// The most cells in a region that has a byte for each.
-const MAX_REGION: u128 = 1 << 32;
 
 impl Simulator {
     /// The state of one cell: 0 if it is dead, 1 if it is alive, and more if it is dying.
@@ -31,32 +28,32 @@ impl Simulator {
 
     /// The state of every cell in `area`, row by row. The area has at most 2^32 cells.
     pub fn read_states(&mut self, area: Rect) -> Result<Vec<u8>> {
-        let mut states = vec![0; cells_in(area)?];
-        for Run { start, length, state } in self.read(area)?.runs() {
-            let index = ((start.y - area.top) * area.width() + start.x - area.left) as usize;
-            states[index..][..length as usize].fill(state);
-        }
-        Ok(states)
+        area.count_bytes()?;
+        self.read(area)?.states_within(area)
     }
 
     /// Replaces `area` by `states`, row by row. It fails, changing nothing, if the area sticks out of a
     /// bounded grid or the rule lacks one of the states.
     pub fn write_states(&mut self, area: Rect, states: &[u8]) -> Result<()> {
-        if states.len() != cells_in(area)? {
-            return Err(invalid!("{} states do not fill {}x{} cells", states.len(), area.width(), area.height()));
-        }
+        area.count_bytes()?;
+        let cells = Cells::from_states(area, states)?;
         self.topology().check_fits(area)?;
-        let mut cells = Cells::new();
-        for (y, row) in (area.top..).zip(states.chunks(area.width() as usize)) {
-            let mut x = area.left;
-            for run in row.chunk_by(u8::eq) {
-                if run[0] != 0 {
-                    cells.set(Run { start: Point::new(x, y), length: run.len() as i64, state: run[0] });
-                }
-                x += run.len() as i64;
-            }
-        }
         self.edit(Edit::Overwrite(area, Arc::new(cells)))
+    }
+
+    /// Gives each of these cells its state, which may be 0. If a cell is listed twice, the last counts. It fails, changing
+    /// nothing, if any lies outside a bounded grid or is in a state that the rule lacks.
+    pub fn set_cells(&mut self, cells: impl IntoIterator<Item = (Point, u8)>) -> Result<()> {
+        let mut cells = Vec::from_iter(cells);
+        let mut listed = Bits::default();
+        for &(point, _) in &cells {
+            area_of(point)?;
+        }
+        cells.reverse();
+        cells.retain(|&(point, _)| !listed.insert_run(point, 1));
+        let live = Cells::from_iter(cells);
+        let dead = listed.without(live.positions()).into();
+        self.edit(Edit::Set { live: Arc::new(live), dead: Arc::new(dead) })
     }
 
     /// Adds `cells` with their states, moved by `offset`. It fails, changing nothing, if any lies outside
@@ -118,17 +115,4 @@ fn area_of(point: Point) -> Result<Rect> {
         return Err(invalid!("({}, {}) lies more than 2^60 from the origin", point.x, point.y));
     }
     Ok(Rect::new(point.x, point.y, 1, 1))
-}
-
-pub(super) fn check_region(area: Rect) -> Result<()> {
-    if area.left < area.right && area.top < area.bottom && Rect::EVERYTHING.encloses(area) {
-        return Ok(());
-    }
-    Err(invalid!("a region must hold a cell, and lie within 2^60 of the origin"))
-}
-
-fn cells_in(area: Rect) -> Result<usize> {
-    check_region(area)?;
-    let cells = usize::try_from(area.area()).ok().filter(|_| area.area() <= MAX_REGION);
-    cells.ok_or_else(|| Error::TooLarge(format!("{}x{} cells are more than 2^32", area.width(), area.height())))
 }

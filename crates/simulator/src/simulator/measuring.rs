@@ -4,7 +4,7 @@ use lifescope_core::error::Result;
 use lifescope_engine::{Census, Universe};
 
 use super::Simulator;
-use crate::census::{Inventory, Stepper};
+use crate::census::{Inventory, Stepper, code_of_whole};
 use crate::measure::objects_of;
 
 /// A pattern has settled once its population repeats. Its last object may take shape up to this many generations later.
@@ -38,6 +38,14 @@ impl Simulator {
         }
         self.step(TIME_TO_TAKE_SHAPE)?;
         self.objects()
+    }
+
+    /// The code that Catagolue would give the whole pattern, such as `xq4_153`. It fails unless the pattern is a still
+    /// life, an oscillator or a spaceship. Under a rule with more states, the code has a layer for each of their bits.
+    pub fn apgcode(&mut self) -> Result<String> {
+        let backend = self.context.following_backend();
+        let on_progress = &mut self.reporter();
+        self.supervised(|universe| code_of_whole(universe, &backend, on_progress))
     }
 
     /// Fails if the rule has no census of objects, so that a long run need not be wasted.

@@ -9,7 +9,6 @@ use lifescope_engine::Layer;
 use lifescope_graphics::render::Appearance;
 
 use super::Simulator;
-use super::cells::check_region;
 use crate::export::{Film, MAX_SIDE};
 
 /// At this level two pixels span all that can be addressed.
@@ -56,7 +55,7 @@ impl Simulator {
     /// A picture of `area`, as fine as fits into `max_side` pixels each way, from 2 to 8192. It needs no
     /// graphics adapter.
     pub fn picture(&mut self, area: Rect, max_side: u32) -> Result<Densities> {
-        check_region(area)?;
+        area.check_is_region()?;
         if !(2..=MAX_SIDE).contains(&max_side.into()) {
             return Err(invalid!("a picture's side cannot be {max_side}: it runs from 2 to {MAX_SIDE} pixels"));
         }

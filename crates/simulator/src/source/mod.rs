@@ -17,10 +17,12 @@ use lifescope_core::presentation::Presentation;
 use lifescope_core::rule::Rule;
 use lifescope_engine::{Backend, Universe};
 use lifescope_formats::{
-    Halftone, Metadata, Preset, ReadOptions, Reader, RuleLibrary, patterns_in_archive, read_rules_in,
+    Halftone, Metadata, Pattern, Preset, ReadOptions, Reader, RuleLibrary, patterns_in_archive, read_rules_in,
 };
 pub(crate) use saving::{Losses, check_save, header_for, save, write_cells};
 pub use summary::Summary;
+
+use crate::{Context, EngineOptions};
 
 /// A soup or a bounded grid has this size if none is given.
 pub const DEFAULT_SIZE: [u64; 2] = [1024, 1024];
@@ -36,6 +38,7 @@ pub enum SourceKind {
     /// The small soup of a search.
     Seed(Seed),
     Preset(&'static Preset),
+    Pattern(Arc<Pattern>),
     File(PathBuf),
     /// Standard input, which can be read only once.
     Stdin,
@@ -46,10 +49,10 @@ pub enum SourceKind {
 }
 
 impl SourceKind {
-    /// There is no reader for an empty grid or a soup.
+    /// There is no reader for an empty grid, a soup or a pattern in memory.
     pub fn reader(&self, options: &ReadOptions) -> Result<Option<Reader<'_>>> {
         Ok(Some(match self {
-            Self::Empty | Self::Soup { .. } => return Ok(None),
+            Self::Empty | Self::Soup { .. } | Self::Pattern(_) => return Ok(None),
             Self::Seed(seed) => Reader::of_seed(seed)?,
             Self::Preset(preset) => preset.reader(),
             Self::File(path) => Reader::open_with(path, options)?,
@@ -132,6 +135,13 @@ impl Source {
         Ok(Self::new(SourceKind::Preset(Preset::find(name)?)))
     }
 
+    /// A pattern in memory, with its rule, its grid and its generation.
+    pub fn pattern(pattern: Pattern) -> Self {
+        let grid = Some(pattern.topology()).filter(|&grid| grid != Topology::OPEN);
+        let source = Self::default().with_rule(pattern.rule().clone());
+        Self { content: SourceKind::Pattern(Arc::new(pattern)), ..grid.into_iter().fold(source, Self::with_topology) }
+    }
+
     /// Random cells with a `density` from 0 to 1. They fill a 1024×1024 torus unless a size or edges are given.
     pub fn soup(density: f64, seed: u64) -> Self {
         Self::new(SourceKind::Soup { density, seed })
@@ -188,6 +198,26 @@ impl Source {
         self.reading.halftone = Halftone::Dither;
         self
     }
+
+    /// Reads its cells as a value. It fails if they would take more than 2 GiB.
+    pub fn to_pattern(&self) -> Result<Pattern> {
+        let Some(reader) = self.reader()? else {
+            return Context::new(&EngineOptions::default()).load(self)?.copy(Rect::EVERYTHING);
+        };
+        let rule = self.rule.clone().map_or_else(|| reader.rule(), Ok)?;
+        let topology = self.topology_for(&reader)?;
+        Pattern::collect_on(reader, topology, rule)
+    }
+
+    /// Finds a rule by its notation or its name, as if the pattern named it.
+    pub fn find_rule(&self, name: &str) -> Result<Rule> {
+        // A stream can be read only once, so what it carries does not count.
+        let can_be_read_again = matches!(&self.content, SourceKind::File(path) if is_file(path));
+        match (can_be_read_again && RuleLibrary::may_need_a_file(name)).then(|| self.reader()) {
+            Some(Ok(Some(reader))) => reader.rule_named(name),
+            _ => self.rules().find(name),
+        }
+    }
 }
 
 #[doc(hidden)]
@@ -242,15 +272,6 @@ impl Source {
             SourceKind::File(path) => Some(path),
             SourceKind::Stdin => Some(Path::new("/dev/stdin")),
             _ => None,
-        }
-    }
-
-    /// Finds a rule as if the pattern named it. A stream can be read only once, so what it carries does not count.
-    pub fn find_rule(&self, name: &str) -> Result<Rule> {
-        let can_be_read_again = matches!(&self.content, SourceKind::File(path) if is_file(path));
-        match (can_be_read_again && RuleLibrary::may_need_a_file(name)).then(|| self.reader()) {
-            Some(Ok(Some(reader))) => reader.rule_named(name),
-            _ => self.rules().find(name),
         }
     }
 
@@ -313,12 +334,17 @@ impl Source {
         // Along an endless axis, the size is only that of the soup.
         let sides =
             if own != Topology::OPEN && own.size().is_none() { own.sides() } else { [Some(width), Some(height)] };
-        let topology = own.changed_to(sides, self.edges.unwrap_or(Edges::Wrap))?;
+        let is_on_the_plane = matches!(self.content, SourceKind::Pattern(_)) && self.size.is_none();
+        let default_edges = if is_on_the_plane { Edges::Open } else { Edges::Wrap };
+        let topology = own.changed_to(sides, self.edges.unwrap_or(default_edges))?;
         let mut universe = Universe::new(backend, topology, self.rule.as_ref().unwrap_or(&Rule::LIFE))?;
         if let SourceKind::Soup { density, seed } = self.content {
             let [across, down] = topology.sides();
             let area: Rect = Topology::new(across.unwrap_or(width), down.unwrap_or(height), Edges::Dead)?.extent();
             universe.fill_with_progress(&Soup::new(area, density, seed)?, on_progress)?;
+        } else if let SourceKind::Pattern(pattern) = &self.content {
+            universe.set_generation(pattern.generation());
+            universe.add(&pattern.cells().clone().into(), on_progress)?;
         }
         Ok(universe)
     }

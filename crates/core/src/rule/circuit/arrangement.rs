@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::search::CircuitSearch;
 use super::synthesis::synthesise;
 use super::{Basis, Circuit, Gate, Goal, Logic, counting};
-use crate::platform::parallel::map_on_all_cores;
+use crate::platform::parallel::on_all_cores;
 use crate::platform::threads::yield_now;
 use crate::rule::Neighbourhood;
 use crate::rule::truth_table::{CENTRE, FULL, Square, TruthTable};
@@ -38,7 +38,7 @@ fn cells(square: Square) -> Vec<usize> {
 /// Finds a small circuit on the nine cells of a square.
 pub(in crate::rule) fn compile(table: TruthTable, neighbourhood: Neighbourhood, basis: Basis) -> Circuit {
     let nearest = counting::nearest(&table, basis);
-    shrink(map_on_all_cores(0..ATTEMPTS, |seed| attempt(table, neighbourhood, &nearest, seed)))
+    shrink(on_all_cores().map(0..ATTEMPTS, |seed| attempt(table, neighbourhood, &nearest, seed)))
 }
 
 /// Synthesises a circuit from a starting point that `seed` picks. `nearest` is that of the nearest totalistic rule.
@@ -83,7 +83,7 @@ fn shrink(mut circuits: Vec<Circuit>) -> Circuit {
             let moves = effort / circuit.size().max(20);
             search.walk(circuit, moves, effort as u64)
         };
-        circuits = map_on_all_cores(circuits[..entrants].iter(), walk);
+        circuits = on_all_cores().map(circuits[..entrants].iter(), walk);
     }
     circuits.into_iter().min_by_key(Circuit::size).expect("the last round has entrants")
 }

@@ -7,7 +7,7 @@
 use super::line_sums::{INPUTS, LineSums, SHARED_INPUTS};
 use super::search::CircuitSearch;
 use super::{Basis, Circuit, Effort, Gate, Logic, conway};
-use crate::platform::parallel::map_on_all_cores;
+use crate::platform::parallel::on_all_cores;
 use crate::rule::truth_table::{CENTRE, FULL, TruthTable, first_of};
 
 /// Several short walks do better than a long one. These come within a gate or two of a far longer search.
@@ -34,7 +34,7 @@ pub(in crate::rule) fn compile(table: &TruthTable, basis: Basis, effort: Effort)
     let possible = !alive_in_empty_lines & !dead_in_full_lines;
     let search = CircuitSearch { inputs: truths.into(), possible, shared_inputs: SHARED_INPUTS };
     let walk_count = if effort == Effort::Quick { QUICK_WALKS } else { WALKS };
-    let walks = map_on_all_cores(0..walk_count, |seed| search.walk(&circuit, MOVES, seed));
+    let walks = on_all_cores().map(0..walk_count, |seed| search.walk(&circuit, MOVES, seed));
     walks.into_iter().min_by_key(|circuit| search.cost(circuit)).expect("there is a walk")
 }
 
