@@ -8,6 +8,8 @@ of each counts, and their results must be equal.
 
 import functools
 import importlib.util
+import itertools
+import json
 import os
 import sys
 import time
@@ -77,10 +79,15 @@ def race_patterns(name: str, rule: ls.Rule, tree: Any) -> None:  # noqa: ANN401
     glider, block = ls.Pattern(GLIDER, rule), ls.Pattern(BLOCK, rule).shift(9, 7)
     their_glider, their_block = tree.pattern(GLIDER), tree.pattern(BLOCK).shift(9, 7)
     both, their_both = glider | block, their_glider + their_block
+    places, their_places = (itertools.product(range(40), repeat=2) for _ in range(2))
     sides: dict[str, tuple[Work, Work]] = {
         "read": (lambda: ls.Pattern(GLIDER, rule).population, lambda: tree.pattern(GLIDER).population),
         "step once": (lambda: glider.step().population, lambda: their_glider[1].population),
-        "step 256": (lambda: both.step(256).population, lambda: their_both[256].population),
+        # lifelib remembers a pattern's future, so each collision is another.
+        "collide": (
+            lambda: (glider | block.shift(*next(places))).step(256).population,
+            lambda: (their_glider + their_block.shift(*next(their_places)))[256].population,
+        ),
         "shift": (lambda: glider.shift(5, 3).bounds, lambda: their_glider.shift(5, 3).bounding_box),
         "turn": (lambda: glider.turn().population, lambda: their_glider("rcw").population),
         "unite": (lambda: (glider | block).population, lambda: (their_glider + their_block).population),
@@ -126,11 +133,16 @@ def cluster() -> None:
             haul = ls.search("race_", 200_000 * workers, client=client, engine="cpu")
             rates.append(haul.soups / haul.seconds)
     print(f"{rates[1] / rates[0]:8.2f}x  two workers / one  ({rates[1]:,.0f} and {rates[0]:,.0f} soups a second)")
+    # A card's task has tens of millions of soups, and so far more kinds than these. Made-up codes stand for them.
+    result = json.loads(haul.to_json())
+    result["objects"] += [result["objects"][-1] | {"apgcode": f"xs20_{kind}"} for kind in range(5000)]
+    parts = [json.dumps(result | {"ranges": [{"first": first, "soups": 1}]}) for first in range(50)]
+    search = ls._native.Search("race_", "C1", "B3/S23", None)
     started = time.perf_counter()
-    part = ls.Haul.from_json(text := ls.search("race_", 1, first=10**9).to_json())
-    part = ls.Haul.from_json(text := haul.to_json()).merge(part)
-    kinds = len(part.objects)
-    print(f"a part with {kinds} kinds takes {len(text):,} bytes, and {time.perf_counter() - started:.3f} s to pass on")
+    for text in parts:
+        search.add(ls.Haul.from_json(text))
+    milliseconds = 1000 * (time.perf_counter() - started) / len(parts)
+    print(f"reading and merging a part with 5,000 kinds in {len(parts[0]):,} bytes takes {milliseconds:.1f} ms")
 
 
 if __name__ == "__main__":

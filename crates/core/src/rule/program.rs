@@ -50,7 +50,7 @@ impl CircuitRule {
 }
 
 /// How History's walls, which kill their live neighbours, are found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Walls {
     /// This circuit tells from the planes whether a cell is a wall.
     pub is_wall: Circuit,
@@ -58,7 +58,7 @@ pub struct Walls {
     pub square: Square,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Program {
     pub basis: Basis,
     pub planes: usize,

@@ -14,12 +14,14 @@ pub(crate) fn clear(planes: &mut Planes, cells: usize) {
 /// Adds `count` bits of `source` to those of `target`. Both have a spare word after the bits that are meant.
 #[inline(always)]
 pub(crate) fn copy_bits(source: &[u64], from: usize, target: &mut [u64], to: usize, count: usize) {
-    for done in (0..count).step_by(64) {
+    let mut done = 0;
+    while done < count {
         let bits = word_at(source, from + done, count - done);
         let spread = u128::from(bits) << ((to + done) % 64);
         let first = (to + done) / 64;
         target[first] |= spread as u64;
         target[first + 1] |= (spread >> 64) as u64;
+        done += 64;
     }
 }
 

@@ -17,7 +17,7 @@ use lifescope_core::platform::threads::lock;
 use lifescope_core::rule::{Effort, Rule, SquareRule};
 use universes::Universes;
 
-use crate::cpu::{Isa, SideBySide, pack, unpack};
+use crate::cpu::{Isa, LargeGrid, SideBySide, pack, unpack};
 use crate::gpu::GridsInWorkgroups;
 use crate::{Backend, EngineKind, StepRequest};
 
@@ -153,7 +153,7 @@ pub fn step_batch<'a>(
         if cells.len() as f64 * frames.generations() as f64 > LONG_WORK { Effort::Thorough } else { Effort::Quick };
     let planes = grids.rules.iter().map(Rule::planes).max().unwrap_or(1);
     let worker_with = |stepper| Worker { stepper, planes: vec![Vec::new(); planes], group: None, done: 0.0 };
-    let mut workers = Vec::from_iter(steppers(backend, grids, count, effort)?.into_iter().map(worker_with));
+    let mut workers = Vec::from_iter(steppers(backend, grids, count, frames, effort)?.into_iter().map(worker_with));
     let outputs = (0..frames.count).map(|_| output.split_off(count, &grids)).collect();
     let work = Work { grids, cells, frames, isa: backend.cpu_options().isa, rest: Mutex::new((0, outputs)) };
 
@@ -185,6 +185,7 @@ fn steppers<'a>(
     backend: &Backend,
     grids: Grids<'a>,
     count: usize,
+    frames: Frames,
     effort: Effort,
 ) -> Result<Vec<Box<dyn GroupStepper + 'a>>> {
     let threads = backend.cpu_options().threads.get();
@@ -195,6 +196,9 @@ fn steppers<'a>(
     if is_on_the_cpu && let Some(stepper) = SideBySide::new(backend.cpu_options().isa, grids, effort) {
         let wanted = threads.min(count.div_ceil(stepper.capacity()));
         return Ok(std::iter::repeat_n(stepper, wanted).map(|stepper| Box::new(stepper) as _).collect());
+    }
+    if is_on_the_cpu && let Some(stepper) = LargeGrid::new(backend.cpu_options().isa, grids, frames) {
+        return Ok(std::iter::repeat_n(stepper, threads.min(count)).map(|stepper| Box::new(stepper) as _).collect());
     }
     // The threads take a grid each, unless there are too few grids for that.
     if backend.device().is_some() || count < threads {

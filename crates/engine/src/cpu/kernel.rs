@@ -4,6 +4,7 @@
 //! (x + 1, y - 1). Looking only rightward and upward saves a shift per row and a second buffer.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use lifescope_core::rule::{Basis, BestProgram, CircuitRule, Effort, LineSums, Program, Sum, conway};
 
@@ -27,7 +28,7 @@ pub(super) struct Kernel {
 enum Code {
     /// Life's kernel is compiled ahead of time.
     Conway,
-    Assembled(Vec<MachineCode>),
+    Assembled(Arc<[MachineCode]>),
     /// The interpreter serves where there is no assembler, or the system forbids running its code.
     Interpreted(Vec<Interpreter>),
 }

@@ -112,7 +112,7 @@ pub(super) trait VectorCode {
 }
 
 /// How the cells of a row lie in its words.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layout {
     /// They are one line of 512, as [`Row`] describes it.
     Interleaved,

@@ -23,7 +23,7 @@ mod trace;
 
 use std::num::NonZeroUsize;
 
-pub(super) use batch::{SideBySide, pack, unpack};
+pub(super) use batch::{LargeGrid, SideBySide, pack, unpack};
 pub(super) use block::{BlockScratch, BlockStepper};
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Point, Soup};

@@ -12,7 +12,7 @@ use super::plane::SCRATCH_ROWS;
 use super::row::Row;
 
 /// What one turn of the loop steps.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Turn {
     /// The number is even.
     pub rows: usize,

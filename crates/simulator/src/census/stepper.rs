@@ -1,7 +1,7 @@
 //! What the census needs to know of a rule.
 
 use lifescope_core::error::{Result, invalid};
-use lifescope_core::grid::{Bits, Point, Rect};
+use lifescope_core::grid::{Bits, Point, Rect, set_bits};
 use lifescope_core::rule::{Basis, BestProgram, Effort, Family, Program, Rule, Square};
 
 /// Cells that are twice this far apart can still be linked within one word and its neighbours.
@@ -122,6 +122,13 @@ impl Stepper {
         if let Some(rule) = self.rule.as_range() {
             let weight = |cell: Point| rule.weight(cell.x, cell.y, false);
             return self.neighbourhood().all(|cell| weight(cell) == weight(turn.image_of(cell)));
+        }
+        if let Some(rule) = self.rule.as_square() {
+            let bit_of = |cell: Point| 1 << (3 * cell.y + cell.x + 4);
+            let images = Vec::from_iter(SQUARE.points().map(|cell| bit_of(turn.image_of(cell))));
+            let image_of = |square: Square| set_bits(square as u64).map(|bit| images[bit as usize]).sum();
+            let lives = |square: Square| rule.next_state((square >> 4 & 1) as u8, square, 0);
+            return rule.is_life_like() || (0..512).all(|square| lives(square) == lives(image_of(square)));
         }
         (0..512).all(|square: Square| {
             let cells = SQUARE.points().enumerate().filter(|(bit, _)| square >> bit & 1 == 1);

@@ -12,6 +12,7 @@ use super::following::{Followed, Follower, placeless_digest};
 use super::leaping::{LeapOutcome, leap_to_ash};
 use super::live_cells::{wall_areas, with_walls, without_walls};
 use super::progress::{Limits, StepObserver};
+use super::quick_look::quick_repetition;
 use super::{Behaviour, Verdict};
 
 /// The most generations that are followed.
@@ -100,6 +101,9 @@ fn search(
     observer: StepObserver,
     on_progress: ProgressFn,
 ) -> Result<Identified> {
+    if let Some(found) = quick_repetition(start, backend, limits.horizon, on_progress)? {
+        return Ok(found);
+    }
     let mut later_start: Option<Universe> = None;
     let mut samples = Vec::new();
     for fresh_starts in 0..=MAX_FRESH_STARTS {

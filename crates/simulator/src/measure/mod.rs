@@ -13,6 +13,7 @@ mod live_cells;
 mod look_ahead;
 mod objects;
 mod progress;
+mod quick_look;
 mod repeating;
 mod series;
 mod sweep;

@@ -103,7 +103,7 @@ struct Gate {
 
 /// A circuit lists its gates in an order that computes each before its use. Wires are numbered from
 /// the circuit's inputs on through the gates.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Circuit {
     basis: Basis,
     inputs: usize,

@@ -1,5 +1,7 @@
 //! Lists of neighbour counts, such as `23`, with Alan Hensel's letters for arrangements: `2-a3ik`.
 
+use std::sync::OnceLock;
+
 use super::Parsed;
 use crate::rule::truth_table::{CENTRE, Square, TruthTable};
 use crate::rule::{Arrangement, Neighbourhood};
@@ -11,7 +13,10 @@ fn letters(count: u32, neighbourhood: Neighbourhood) -> Vec<(char, TruthTable)> 
 }
 
 fn with_count(count: u32, neighbourhood: Neighbourhood) -> TruthTable {
-    TruthTable::from_fn(|square| (square & neighbourhood.cells()).count_ones() == count)
+    // A program that handles many small patterns reads and writes their rule again and again.
+    static TABLES: [[OnceLock<TruthTable>; 9]; 3] = [const { [const { OnceLock::new() }; 9] }; 3];
+    let make = || TruthTable::from_fn(|square| (square & neighbourhood.cells()).count_ones() == count);
+    *TABLES[neighbourhood as usize][count as usize].get_or_init(make)
 }
 
 /// Returns the squares that a list selects. It must begin with a digit. As in Golly, the letters of a
@@ -47,6 +52,9 @@ pub(super) fn parse(list: &str, neighbourhood: Neighbourhood) -> Parsed<TruthTab
 /// Returns the squares that one count selects, given the letters and minus signs that follow it.
 fn select(count: u32, modifiers: &str, neighbourhood: Neighbourhood) -> Parsed<TruthTable> {
     let all = with_count(count, neighbourhood);
+    if modifiers.is_empty() {
+        return Ok(all);
+    }
     let letters = letters(count, neighbourhood);
     let mut named = TruthTable::default();
     for symbol in modifiers.chars().filter(|&symbol| symbol != '-') {

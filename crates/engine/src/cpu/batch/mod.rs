@@ -4,12 +4,14 @@
 //! read. A grid is followed by a halo: a copy of its first columns and rows, which lasts for a pass of a few generations.
 //! A grid with dead edges is a torus with one more column and row, which are cleared after each generation.
 
+mod large;
 mod own_rules;
 mod packing;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use large::LargeGrid;
 use lifescope_core::error::Result;
 use lifescope_core::rule::Effort;
 use own_rules::OwnRules;
@@ -230,14 +232,18 @@ impl VectorCode for Load<'_, '_> {
         let SideBySide { grids, arrangement, planes, count, .. } = self.stepper;
         let (width, height) = (grids.width(), grids.height());
         for (plane, cells) in planes.iter_mut().zip(self.cells) {
-            plane[height] = Row::EMPTY;
-            for (y, row) in plane[..height].iter_mut().enumerate() {
-                let mut line = Line::default();
-                for grid in 0..*count {
-                    copy_bits(cells, (grid * height + y) * width, &mut line, grid * arrangement.pitch(), width);
+            // The rows are plain at first. Reading one as a vector just after writing its words would stall.
+            let rows = &mut plane[..=height];
+            rows.fill(Row::EMPTY);
+            let words: &mut [u64] = bytemuck::cast_slice_mut(rows);
+            for grid in 0..*count {
+                for y in 0..height {
+                    let to = y * ROW_CELLS as usize + grid * arrangement.pitch();
+                    copy_bits(cells, (grid * height + y) * width, words, to, width);
                 }
-                let [words @ .., _] = line;
-                *row = Row::from_plain(words);
+            }
+            for row in rows {
+                *row = Row::from_plain(row.0);
             }
         }
     }

@@ -41,7 +41,9 @@ struct Decoder {
 pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
     let cells = up_to_end(line);
     let is_closed = line.get(cells.len()) == Some(&b'!');
-    if !after_prose && has_many_states(cells) {
+    // A word in capitals has no rows, no counts and no dead cells.
+    let is_no_word = cells.contains(&b'$') || (is_closed && !cells.iter().all(u8::is_ascii_alphabetic));
+    if !after_prose && is_no_word && has_many_states(cells) {
         return true;
     }
     let has_only_cells = cells.iter().all(|symbol| matches!(symbol, b'0'..=b'9' | b'b' | b'o' | b'.' | b'$' | b' '));
@@ -56,13 +58,13 @@ pub(super) fn is_plainly_cells(line: &[u8], after_prose: bool) -> bool {
     !after_prose && (is_closed || cells.len() > LONGEST_WORD)
 }
 
-/// Tells whether `cells` are rows in the letters for more than two states.
+/// Tells whether `cells` are in the letters for more than two states.
 fn has_many_states(cells: &[u8]) -> bool {
     let is_cell = |(index, symbol): (usize, &u8)| match symbol {
         b'p'..=b'y' => precedes_capital(cells, index),
         _ => matches!(symbol, b'0'..=b'9' | b'A'..=b'X' | b'.' | b'$'),
     };
-    cells.contains(&b'$') && cells.iter().any(u8::is_ascii_uppercase) && cells.iter().enumerate().all(is_cell)
+    cells.iter().any(u8::is_ascii_uppercase) && cells.iter().enumerate().all(is_cell)
 }
 
 /// Returns the part of a line before the closing `!`.

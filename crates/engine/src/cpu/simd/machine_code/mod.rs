@@ -6,7 +6,9 @@ mod loading;
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
+use lifescope_core::platform::threads::lock;
 use lifescope_core::rule::Program;
 use loading::{Function, LoadedCode};
 
@@ -15,6 +17,9 @@ use crate::cpu::assembler::{Assembly, WORKSPACE_ROWS, assemble};
 use crate::cpu::plane::{Plane, SCRATCH_ROWS};
 use crate::cpu::row::Row;
 use crate::cpu::trace::Turn;
+
+/// The latest kernels are kept, since assembling one takes far longer than stepping a small pattern.
+const KEPT_KERNELS: usize = 16;
 
 /// A kernel assembled at run time.
 pub(in crate::cpu) struct MachineCode {
@@ -27,8 +32,17 @@ pub(in crate::cpu) struct MachineCode {
 impl MachineCode {
     /// Makes a kernel for each of the program's fates. Returns `None` if the instruction set has no
     /// assembler, if the workspace is too small, or if the system does not allow executable memory.
-    pub fn assemble(isa: Isa, program: &Program, turn: Turn) -> Option<Vec<Self>> {
-        assemble(isa, program, turn)?.into_iter().map(Self::load).collect()
+    pub fn assemble(isa: Isa, program: &Program, turn: Turn) -> Option<Arc<[Self]>> {
+        type Kept = (Isa, Turn, Program, Arc<[MachineCode]>);
+        static KEPT: Mutex<Vec<Kept>> = Mutex::new(Vec::new());
+        if let Some((.., code)) = lock(&KEPT).iter().find(|kept| (kept.0, kept.1, &kept.2) == (isa, turn, program)) {
+            return Some(code.clone());
+        }
+        let code: Arc<[Self]> = assemble(isa, program, turn)?.into_iter().map(Self::load).collect::<Option<_>>()?;
+        let mut kept = lock(&KEPT);
+        kept.truncate(KEPT_KERNELS - 1);
+        kept.insert(0, (isa, turn, program.clone(), code.clone()));
+        Some(code)
     }
 
     /// This must stay private, so that only code for an instruction set that is present can be run.
