@@ -44,7 +44,7 @@ fn land_flights_in_danger() -> bool {
     return true;
 }
 
-// Tells whether the two may ever come within their clearance. With one velocity they stay as clear as they began.
+// Tells whether the two are within their clearance, or ever may be.
 fn may_meet(a: Flight, b: Flight) -> bool {
     let velocity = a.shift - b.shift;
     let near = grown(a.area, CLEARANCE);
@@ -62,7 +62,7 @@ fn may_meet(a: Flight, b: Flight) -> bool {
             return false;
         }
     }
-    return any(velocity != vec2i(0)) && first_pass <= last_pass;
+    return first_pass <= last_pass;
 }
 
 // Tells whether every flight is past all tiles, and not coming back.

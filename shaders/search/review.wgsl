@@ -49,7 +49,8 @@ fn spot_ships(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgro
     }
 }
 
-// Takes each spotted spaceship out of the tiles, unless it may meet another flight.
+// Takes each spotted spaceship out of the tiles, unless it may meet another flight. That also keeps it from flying
+// twice, if one tile has spotted it alone and another together with its neighbour.
 fn let_ships_take_off() {
     let first = places[place].flight_count;
     let end = min(first + atomicExchange(&places[place].spotted, 0u), MAX_FLIGHTS);

@@ -17,10 +17,11 @@ pub(crate) fn copy_bits(source: &[u64], from: usize, target: &mut [u64], to: usi
     let mut done = 0;
     while done < count {
         let bits = word_at(source, from + done, count - done);
-        let spread = u128::from(bits) << ((to + done) % 64);
-        let first = (to + done) / 64;
-        target[first] |= spread as u64;
-        target[first + 1] |= (spread >> 64) as u64;
+        let rotated = bits.rotate_left(to as u32 % 64);
+        let in_first_word = u64::MAX << (to % 64);
+        let pair = &mut target[(to + done) / 64..][..2];
+        pair[0] |= rotated & in_first_word;
+        pair[1] |= rotated & !in_first_word;
         done += 64;
     }
 }
@@ -28,8 +29,11 @@ pub(crate) fn copy_bits(source: &[u64], from: usize, target: &mut [u64], to: usi
 /// Returns the next `count` bits from this one on, or 64 of them if there are more.
 #[inline(always)]
 pub(crate) fn word_at(bits: &[u64], first: usize, count: usize) -> u64 {
-    let pair = u128::from(bits[first / 64]) | u128::from(bits[first / 64 + 1]) << 64;
-    (pair >> (first % 64)) as u64 & u64::MAX >> (64 - count.min(64))
+    // AMD's processors rotate one word much faster than they shift two.
+    let pair = &bits[first / 64..][..2];
+    let in_first_word = u64::MAX << (first % 64);
+    let word = pair[0] & in_first_word | pair[1] & !in_first_word;
+    word.rotate_right(first as u32 % 64) & u64::MAX >> (64 - count.min(64))
 }
 
 /// Counts those of `count` cells that are not dead.

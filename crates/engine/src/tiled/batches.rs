@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifescope_core::error::{Error, Result};
+use lifescope_core::error::Result;
 
 use super::pace::effort;
 use super::round::Round;
@@ -48,10 +48,7 @@ impl<S: Store> Tiled<S> {
         while self.counters.generation < request.goal {
             let generation = self.counters.generation;
             let stride = self.store.stride_for(request.next_stop(generation) - generation);
-            let round = self.round_for(stride).await.map_err(|error| match error {
-                Error::TooLarge(cause) => Error::TooLarge(format!("stopped at generation {generation}: {cause}")),
-                other => other,
-            })?;
+            let round = self.round_for(stride).await?;
             if self.schedule.list.jobs.is_empty() {
                 self.skip_ahead(&request).await?;
             } else {

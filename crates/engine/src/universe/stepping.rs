@@ -44,8 +44,14 @@ impl Universe {
     /// Steps for about the request's budget, which may not finish a generation. Short of the goal, work is left in
     /// flight, so that a card stays busy until the next call.
     pub fn advance_toward(&mut self, request: StepRequest) -> Result<()> {
-        let request = StepRequest { goal: self.goal_short_of_the_edge(request.goal)?, ..request };
-        if self.may_switch() { self.advance_on_auto(request) } else { self.advance_engine(request) }
+        let stepped = self.goal_short_of_the_edge(request.goal).and_then(|goal| {
+            let request = StepRequest { goal, ..request };
+            if self.may_switch() { self.advance_on_auto(request) } else { self.advance_engine(request) }
+        });
+        stepped.map_err(|error| match error {
+            Error::TooLarge(cause) => Error::TooLarge(format!("stopped at generation {}: {cause}", self.generation())),
+            other => other,
+        })
     }
 
     /// Waits for the work in flight.
@@ -76,9 +82,7 @@ impl Universe {
         if generation >= self.inside_until && goal > generation {
             let remaining = self.census()?.bounds.map_or(u64::MAX, |bounds| self.generations_to_the_edge(bounds));
             if remaining == 0 {
-                return Err(Error::TooLarge(format!(
-                    "stopped at generation {generation}: a cell has reached the edge of the plane, 2^60 from the origin"
-                )));
+                return Err(Error::TooLarge("a cell has reached the edge of the plane, 2^60 from the origin".into()));
             }
             self.inside_until = generation.saturating_add(remaining);
         }

@@ -214,12 +214,9 @@ fn the_gpu_gives_the_result_of_the_cpu() {
     }
 }
 
-#[test]
-#[ignore = "needs a graphics adapter"]
-fn a_card_that_knows_all_shapes_hands_back_few_soups_and_steps_few_tiles() {
-    // These have a lightweight spaceship, a boat beside a blinker, a middleweight spaceship and a pulsar.
-    let batches = [100..500, 1300..1500];
-    let spec = spec("lifescope_", "C1", "Life");
+/// Checks the counts of a card that is told all shapes beforehand. Returns the soups handed back, and the tile steps.
+fn count_with_all_shapes(root: &str, batches: [Range<u64>; 2]) -> (Vec<u64>, u64) {
+    let spec = spec(root, "C1", "Life");
     let (backend, stepper) = (gpu_alone(), Stepper::new(&spec.rule).unwrap());
     let kernel = SmallKernel::new(Isa::available()[0], spec.square_rule().unwrap(), Effort::Quick);
     let mut worker = Worker::new(&spec, &backend, &stepper, &kernel);
@@ -246,10 +243,25 @@ fn a_card_that_knows_all_shapes_hands_back_few_soups_and_steps_few_tiles() {
     for (apgcode, find) in &expected.objects {
         assert_eq!(found.objects[apgcode].count, find.count, "{apgcode}");
     }
-    let handed_back = Vec::from_iter(handed_back.iter().map(|soup| soup.soup));
+    (Vec::from_iter(handed_back.iter().map(|soup| soup.soup)), runner.totals().tile_steps)
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_glider_that_two_tiles_spot_is_counted_once() {
+    // In the last soup, one tile sees a glider alone, and the next sees it together with another.
+    let (handed_back, _) = count_with_all_shapes("selftest_", [840..852, 852..853]);
+    assert!(!handed_back.contains(&852));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_card_that_knows_all_shapes_hands_back_few_soups_and_steps_few_tiles() {
+    // These have a lightweight spaceship, a boat beside a blinker, a middleweight spaceship and a pulsar.
+    let (handed_back, tile_steps) = count_with_all_shapes("lifescope_", [100..500, 1300..1500]);
     assert!(handed_back.len() <= 9 && handed_back.contains(&1499), "{handed_back:?}");
     assert!([105, 432, 1325].iter().all(|soup| !handed_back.contains(soup)), "{handed_back:?}");
-    assert!(runner.totals().tile_steps < 600 * 1300, "{:?}", runner.totals());
+    assert!(tile_steps < 600 * 1300, "{tile_steps}");
 }
 
 #[test]

@@ -128,10 +128,10 @@ pub(super) fn populations(engines: &mut SideBySide) -> Checked {
     Ok(())
 }
 
-/// Runs a search, in which the card must count most soups itself, and compares its result with the CPU's.
+/// Runs a search, in which the card must count many soups itself, and compares its result with the CPU's.
 pub(super) fn soups(engines: &mut SideBySide) -> Checked {
     const FIRST_SOUPS: u64 = 300;
-    const SOUPS: u64 = 600;
+    const ENOUGH_COUNTED: u64 = 100;
     let fail = |message: String| Err(Failure { message, wrong_cell: None });
     // No other thread is to take soups from the card.
     let gpu = engines.tested.backend().clone().with_threads(NonZeroUsize::MIN);
@@ -140,20 +140,22 @@ pub(super) fn soups(engines: &mut SideBySide) -> Checked {
     let run = |haul: Haul, end: u64, backend: &Backend| search(haul, 0..end, backend, &mut |_| Ok(()));
     // The card counts only the kinds whose first soups are known.
     let first = run(Haul::new(spec), FIRST_SOUPS, &Backend::cpu())?.haul;
-    let expected = run(first.clone(), FIRST_SOUPS + SOUPS, &Backend::cpu())?.haul;
-    let mut found = run(first, FIRST_SOUPS + SOUPS, &gpu)?;
-    if let Some(warning) = found.warnings.pop() {
-        return fail(warning.message);
+    // A fast card may be through a short search before the host has told it any shapes.
+    for soups in [600, 6000, 60_000] {
+        let expected = run(first.clone(), FIRST_SOUPS + soups, &Backend::cpu())?.haul;
+        let mut found = run(first.clone(), FIRST_SOUPS + soups, &gpu)?;
+        if let Some(warning) = found.warnings.pop() {
+            return fail(warning.message);
+        }
+        found.haul.time = expected.time;
+        if found.haul != expected {
+            return fail(format!("the census of {soups} soups differs from the cpu engine's"));
+        }
+        if found.gpu.is_some_and(|gpu| gpu.soups() - gpu.handed_back() >= ENOUGH_COUNTED) {
+            return Ok(());
+        }
     }
-    found.haul.time = expected.time;
-    if found.haul != expected {
-        return fail(format!("the census of {SOUPS} soups differs from the cpu engine's"));
-    }
-    let handed_back = found.gpu.map_or(SOUPS, |gpu| gpu.handed_back());
-    if 4 * handed_back > 3 * SOUPS {
-        return fail(format!("{handed_back} of {SOUPS} soups were handed back"));
-    }
-    Ok(())
+    fail("nearly all soups were handed back".into())
 }
 
 /// Steps small grids of the universe's shape as a batch: under its rule, and then with a rule for each.

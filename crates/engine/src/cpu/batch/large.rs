@@ -9,7 +9,7 @@ use std::sync::Arc;
 use lifescope_core::error::Result;
 use lifescope_core::rule::Effort;
 
-use super::{Line, TURN};
+use super::TURN;
 use crate::batch::bits::{self, Planes, copy_bits};
 use crate::batch::{Frames, Grids, GroupStepper};
 use crate::cpu::Isa;
@@ -61,43 +61,47 @@ impl<'a> LargeGrid<'a> {
         rows: Range<usize>,
     ) {
         for (piece, cells) in self.piece.iter_mut().zip(&self.cells) {
-            for (row, y) in piece.iter_mut().zip(rows.start as isize - 1..=rows.end as isize) {
-                *row = row_with_halo(&self.grids, cells, &columns, y);
+            // The rows are plain at first. Reading one as a vector just after writing its words would stall.
+            piece[..rows.len() + 3].fill(Row::EMPTY);
+            for (index, y) in (rows.start as isize - 1..=rows.end as isize).enumerate() {
+                copy_with_halo(&self.grids, cells, &columns, y, bytemuck::cast_slice_mut(&mut piece[index..]));
+            }
+            for row in &mut piece[..rows.len() + 2] {
+                *row = Row::from_plain(row.0);
             }
         }
         self.kernel.step(lanes, &mut self.piece, 0..rows.len() + 2, self.generation);
         // The kernel drifts, so the halo's column on the left is gone, and there are two rows above.
-        for (piece, next) in self.piece.iter().zip(&mut self.next) {
-            for (row, y) in piece[2..].iter().zip(rows.clone()) {
-                let mut line = Line::default();
-                line[..8].copy_from_slice(&row.to_plain());
-                copy_bits(&line, 0, next, y * self.grids.width() + columns.start, columns.len());
+        for (piece, next) in self.piece.iter_mut().zip(&mut self.next) {
+            for row in &mut piece[2..][..rows.len()] {
+                row.0 = row.to_plain();
+            }
+            for (index, y) in (2..).zip(rows.clone()) {
+                let line = bytemuck::cast_slice(&piece[index..]);
+                copy_bits(line, 0, next, y * self.grids.width() + columns.start, columns.len());
             }
         }
     }
 }
 
-/// Returns these columns of a row, with one more on each side. The row may lie just outside the grid.
+/// Adds these columns of a row to `line`, with one more on each side. The row may lie just outside the grid.
 #[inline(always)]
-fn row_with_halo(grids: &Grids, cells: &[u64], columns: &Range<usize>, y: isize) -> Row {
+fn copy_with_halo(grids: &Grids, cells: &[u64], columns: &Range<usize>, y: isize, line: &mut [u64]) {
     let (width, height) = (grids.width(), grids.height());
     let y = match usize::try_from(y) {
         Ok(y) if y < height => y,
-        _ if !grids.wraps() => return Row::EMPTY,
+        _ if !grids.wraps() => return,
         Ok(_) => 0,
         Err(_) => height - 1,
     };
-    let mut line = Line::default();
     let inside = columns.start.saturating_sub(1)..width.min(columns.end + 1);
-    copy_bits(cells, y * width + inside.start, &mut line, inside.start + 1 - columns.start, inside.len());
+    copy_bits(cells, y * width + inside.start, line, inside.start + 1 - columns.start, inside.len());
     if grids.wraps() && columns.start == 0 {
-        copy_bits(cells, y * width + width - 1, &mut line, 0, 1);
+        copy_bits(cells, y * width + width - 1, line, 0, 1);
     }
     if grids.wraps() && columns.end == width {
-        copy_bits(cells, y * width, &mut line, columns.len() + 1, 1);
+        copy_bits(cells, y * width, line, columns.len() + 1, 1);
     }
-    let [words @ .., _] = line;
-    Row::from_plain(words)
 }
 
 impl GroupStepper for LargeGrid<'_> {
