@@ -33,6 +33,8 @@ struct View {
     activity_gain: f32,
     // How far the glow has faded in.
     glow_strength: f32,
+    // The cells from one heavy grid line to the next, and 1 if there are such lines at all.
+    heavy_lines: vec4f,
     state_colours: array<vec4f, 256>,
 }
 
@@ -55,7 +57,6 @@ const TRAILS = 2u;
 const BIRTH = vec3f(1.0, 0.85, 0.25);
 const WHITE_HEAT = vec3f(1.0, 0.97, 0.82);
 const DEATH = vec3f(0.9, 0.2, 0.25);
-const CELLS_PER_HEAVY_LINE = 10.0;
 const HEXAGON_PITCH = 0.8660254;
 const SETTLED_BRIGHTNESS = 0.22;
 const FAINTEST_ACTIVITY = 0.25;
@@ -152,8 +153,8 @@ fn glowing_tint(tint: vec3f, amount: f32, pixel: vec2f) -> vec3f {
 fn line_strength(pixel: vec2f) -> f32 {
     let cell = view.first_cell + (pixel + 0.5) / view.pixels_per_cell;
     let on_line = fract(cell) * view.pixels_per_cell < vec2f(1.0);
-    let heavy = on_line & (floor(cell) % CELLS_PER_HEAVY_LINE == vec2f());
-    return select(select(0.0, 0.5, any(on_line)), 1.0, any(heavy)) * smoothstep(4.0, 10.0, view.pixels_per_cell);
+    let heavy = on_line & (floor(cell) % view.heavy_lines.x == vec2f());
+    return select(select(0.0, 0.5, any(on_line)), 1.0, any(heavy) && view.heavy_lines.y > 0.0) * smoothstep(4.0, 10.0, view.pixels_per_cell);
 }
 
 fn state_tint(state: u32) -> vec3f {

@@ -15,6 +15,7 @@ mod open_on_desktop;
 #[cfg(target_family = "wasm")]
 mod page;
 mod screen;
+mod simulations;
 mod startup;
 
 use std::collections::HashMap;
@@ -26,14 +27,15 @@ use background::BackgroundThread;
 use desktop as host;
 use lifescope_core::error::Error;
 use lifescope_simulator::Context;
-use lifescope_window::simulation::{Command, Reply, Simulation};
+use lifescope_window::simulation::{Command, Reply};
 use lifescope_window::sound::Speaker;
-use lifescope_window::state::{Action, Effect, Experiment, Navigation, Playing, State, update};
+use lifescope_window::state::{Action, Effect, Experiment, Playing, State, update};
 use lifescope_window::storage::{FileWorker, Settings};
 use mailbox::Mailbox;
 #[cfg(target_family = "wasm")]
 use page as host;
 use screen::Screen;
+use simulations::Simulations;
 pub(crate) use startup::Launch;
 use web_time::Instant;
 #[cfg(not(target_family = "wasm"))]
@@ -64,7 +66,7 @@ pub(crate) enum WindowError {
 struct App {
     state: State,
     // Fields drop in order: the threads end before the device that the screen holds.
-    simulation: Simulation,
+    simulations: Simulations,
     comparison: Option<BackgroundThread>,
     experiments: HashMap<Experiment, BackgroundThread>,
     file_worker: FileWorker,
@@ -85,8 +87,9 @@ impl App {
     fn dispatch(&mut self, action: Action) {
         for effect in update(&mut self.state, action) {
             match effect {
-                Effect::Simulate(command) => self.simulation.send(command),
-                Effect::CancelTask => self.simulation.cancel(),
+                Effect::Simulate(id, command) => self.simulations.send(id, command),
+                Effect::CancelTask(id) => self.simulations.cancel(id),
+                Effect::EndSimulation(id) => self.simulations.end(id),
                 Effect::FileRequest(_) if self.state.host.is_embedded => {}
                 Effect::FileRequest(request) => self.file_worker.send(request),
                 Effect::Sound(sound) => self.speaker.get_or_insert_with(Speaker::open).play(sound),
@@ -133,7 +136,7 @@ impl App {
             return Ok(Some(Instant::now() + RETRY_DEVICE));
         }
         let competes_with_engine = self.context.prefers_cpu() && self.state.is_flat_out();
-        self.simulation.give_way(competes_with_engine);
+        self.simulations.for_each(|simulation| simulation.give_way(competes_with_engine));
         let seconds = self.advance_clock();
         let (mut input, context) = self.screen.take_input();
         input.events.splice(..0, self.postponed_events.drain(..));
@@ -150,7 +153,7 @@ impl App {
             Ok(retry) => retry.unwrap_or(next_layout),
             Err(error) => self.note_lost_screen(&error),
         };
-        self.simulation.give_way(false);
+        self.simulations.for_each(|simulation| simulation.give_way(false));
         let rest = if competes_with_engine { REST_FACTOR * self.last_frame.elapsed() } else { Duration::ZERO };
         self.rests_until = Instant::now() + rest;
         self.was_animated = self.state.is_animated();
@@ -168,8 +171,8 @@ impl App {
     ) -> (egui::FullOutput, Duration) {
         let without_events = egui::RawInput { events: Vec::new(), ..input.clone() };
         let (mut output, mut delay) = self.lay_out(context, input);
-        if self.state.document.viewport.is_moving() {
-            self.dispatch(Action::Navigate(Navigation::Tick(seconds)));
+        if self.state.is_animated() && self.state.game.is_none() {
+            self.dispatch(Action::Tick(seconds));
             delay = Duration::ZERO;
         }
         for _ in 1..MAX_LAYOUTS {
@@ -193,7 +196,7 @@ impl App {
 
     /// Returns how soon to try drawing with a new device.
     fn note_lost_screen(&mut self, cause: &Error) -> Duration {
-        self.simulation.send(Command::CheckDevice);
+        self.simulations.for_each(|simulation| simulation.send(Command::CheckDevice));
         let message = format!("{cause}. The window is being drawn afresh.");
         self.dispatch(Action::Reply(Reply::Failed { message, stopped: false }));
         RETRY_DEVICE
@@ -201,12 +204,12 @@ impl App {
 
     fn note_layout(&mut self) {
         let window = &self.screen.window;
-        let old = &self.state.settings;
+        let old = self.state.shown_settings();
         let size = window.inner_size().to_logical::<u16>(window.scale_factor());
         let maximised = window.is_maximized();
         let is_own_size = !maximised && window.fullscreen().is_none() && size.width > 0 && size.height > 0;
         let window = if is_own_size { size.into() } else { old.window };
-        self.dispatch(Action::Adjust(Settings { window, maximised, ..old.clone() }));
+        self.dispatch(Action::Adjust(Settings { window, maximised, ..old }));
     }
 
     /// Runs the panels and dispatches their actions. Also returns how soon they must run again.

@@ -11,8 +11,8 @@ use lifescope_graphics::gpu::can_compute;
 use lifescope_simulator::link::Link;
 use lifescope_simulator::source::{Source, SourceKind};
 use lifescope_simulator::{Context, EngineChoice, EngineOptions};
-use lifescope_window::simulation::{Command, Simulation};
-use lifescope_window::state::{Action, Document, Host, Playing, State};
+use lifescope_window::simulation::Command;
+use lifescope_window::state::{Action, Host, Playing, State};
 use lifescope_window::storage::{FileReply, FileRequest, FileWorker, Settings, Storage, Tool};
 use lifescope_window::tron::{Arena, Lineup, Skill};
 use web_time::Instant;
@@ -20,6 +20,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 
 use super::mailbox::Mailbox;
 use super::screen::Screen;
+use super::simulations::Simulations;
 use super::{App, WindowError, host};
 
 const NO_COMPUTE: &str = "This browser has no WebGPU, so Lifescope draws with WebGL2 and steps the cells on the CPU.";
@@ -76,9 +77,6 @@ impl Startup {
         if matches!(settings.tool, Tool::Select | Tool::Pan) {
             settings.tool = Tool::Brush;
         }
-        if let Some(speed) = launch.source.content.presentation().and_then(|presentation| presentation.speed) {
-            settings.set_speed(speed);
-        }
         Self { launch, storage, settings, problems: Vec::from_iter(problem) }
     }
 
@@ -98,34 +96,25 @@ impl Startup {
                 Some(_) => WindowError::Failed(error),
                 None => WindowError::Unavailable(error.to_string()),
             })?;
-            self.start(screen, host, waker).map_err(WindowError::Failed)
+            Ok(self.start(screen, host, waker))
         })
     }
 
-    fn start(self, screen: Screen, host: Host, waker: EventLoopProxy<()>) -> Result<App, Error> {
+    fn start(self, screen: Screen, host: Host, waker: EventLoopProxy<()>) -> App {
         let Self { launch, storage, settings, problems } = self;
         // The engine has a device of its own, so a frame never queues behind its work or its locks.
         let context = Context::for_window(&launch.options, &screen.adapter, host::finder_of(&screen.adapter));
         let (mailbox, inbox) = Mailbox::new(waker);
-        let replies = mailbox.clone();
         let results = mailbox.clone();
-        let simulation =
-            Simulation::start(&context, storage.as_ref().ok(), move |reply| replies.post(Action::Reply(reply)))?;
+        let simulations = Simulations::new(context.clone(), storage.clone().ok(), mailbox.clone());
         let file_worker =
             FileWorker::start(storage, settings.clone(), move |done| results.post(Action::FileReply(done)));
-        host::listen(mailbox.clone(), simulation.risk_of_loss());
+        host::listen(mailbox.clone(), simulations.risk_of_loss());
 
         let reading = ReadOptions { entry: None, ..launch.source.reading.clone() };
-        let presentation = launch.source.content.presentation();
         let mut app = App {
-            state: State {
-                settings,
-                host,
-                reading,
-                document: Document { presentation, ..Document::default() },
-                ..State::default()
-            },
-            simulation,
+            state: State::new(settings, host, reading),
+            simulations,
             comparison: None,
             experiments: Default::default(),
             file_worker,
@@ -149,20 +138,24 @@ impl Startup {
         for problem in problems {
             app.dispatch(Action::FileReply(FileReply::Failed(problem)));
         }
-        Ok(app)
+        app
     }
 }
 
 impl Launch {
     fn show_in(self, app: &mut App) {
         let is_bare = self.source.content == SourceKind::Empty;
-        let fit = !is_bare || self.source.size.is_some();
+        // A fresh soup fills the canvas, unless its size is asked for.
+        let fills_the_canvas = is_bare && self.source.size.is_none();
         let adapter = app.screen.adapter.get_info().device_type;
         let source = if is_bare { opening_soup(self.source, adapter, self.options.engine) } else { self.source };
         app.state.forms.show_soup(&source.content);
         match self.presentation {
             Some(presentation) => app.dispatch(Action::OpenLink(Box::new(Ok(Link { source, presentation })))),
-            None => app.simulation.send(Command::Load { source: Box::new(source), fit }),
+            None => {
+                let presentation = Presentation { keeps_the_view: fills_the_canvas, ..Presentation::default() };
+                app.simulations.send(app.state.document.id, Command::Load(Box::new(source), presentation));
+            }
         }
         if let Some(options) = self.game {
             app.dispatch(Action::Play(Playing::Begin { seed: options.seed.unwrap_or_else(|| fastrand::u64(..)) }));

@@ -15,6 +15,7 @@ use lifescope_window::tron::{Arena, Lineup, Skill};
 use super::census_arguments::{CensusArguments, SearchArguments};
 use super::choices::{ARENAS, COLOURINGS, ENGINES, SKILLS, VENDORS, one_of};
 use super::hardware::{Hardware, Resources};
+use super::identify::IdentifyArguments;
 use super::source_arguments::{Reading, SourceArguments};
 use super::sweep::SweepArguments;
 use super::values::{find_rule, parse_count, parse_pixels, parse_size, parse_view};
@@ -50,6 +51,8 @@ pub(super) enum Command {
     Render(RenderArguments),
     /// Separate a pattern into objects, and count each kind
     Census(CensusArguments),
+    /// Tell what a pattern does: its period, speed, heat, volatility, code and range of rules
+    Identify(IdentifyArguments),
     /// Run many small soups, and count the objects that they make
     Search(SearchArguments),
     /// Add up the results of searches
@@ -147,15 +150,15 @@ pub(super) struct RenderArguments {
     /// A .png, .gif or .mp4 file; MP4 needs ffmpeg; - is a PNG on standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// The size of a frame
-    #[arg(long, value_name = "WxH", default_value = "1024x1024", value_parser = parse_pixels)]
-    pub pixels: [u64; 2],
+    /// The size of a frame [default: 1024x1024]
+    #[arg(long, value_name = "WxH", value_parser = parse_pixels)]
+    pub pixels: Option<[u64; 2]>,
     /// How many frames [default: 1 for PNG, else 100]
     #[arg(long, value_name = "N", value_parser = parse_count::<u32>)]
     pub frames: Option<u32>,
-    /// Generations from one frame to the next
-    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_count::<u64>)]
-    pub step: u64,
+    /// Generations from one frame to the next [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_count::<u64>)]
+    pub step: Option<u64>,
     /// Frames a second
     #[arg(long, value_name = "N", default_value_t = Film::DEFAULT_FRAMES_PER_SECOND, value_parser = parse_count::<u16>)]
     pub fps: u16,
@@ -168,17 +171,23 @@ pub(super) struct RenderArguments {
     /// Move along with the pattern; without --view, also zoom to keep all of it in view
     #[arg(long)]
     pub follow: bool,
+    /// Play the film from its last frame to its first
+    #[arg(long)]
+    pub backwards: bool,
+    /// Do not obey a LifeViewer script in the comments, which otherwise gives the defaults
+    #[arg(long)]
+    pub no_script: bool,
     /// Do not let activity glow when a pixel is several cells
     #[arg(long)]
     pub no_glow: bool,
-    /// Lagoon, Ember, Phosphor, Orchid, Blueprint or Paper
-    #[arg(long, value_name = "NAME", default_value = "Lagoon", value_parser = Palette::theme)]
-    pub theme: Palette,
+    /// Lagoon, Ember, Phosphor, Orchid, Blueprint or Paper [default: Lagoon]
+    #[arg(long, value_name = "NAME", value_parser = Palette::theme)]
+    pub theme: Option<Palette>,
     #[command(flatten)]
     pub colours: Colours,
-    /// What a cell's colour tells
-    #[arg(long, value_parser = one_of(COLOURINGS), value_name = "MODE", default_value = "flat")]
-    pub color_mode: Colouring,
+    /// What a cell's colour tells [default: flat]
+    #[arg(long, value_parser = one_of(COLOURINGS), value_name = "MODE")]
+    pub color_mode: Option<Colouring>,
     /// The engine that steps
     #[arg(long, value_parser = one_of(ENGINES), default_value = "auto")]
     pub engine: EngineChoice,

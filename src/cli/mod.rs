@@ -8,6 +8,7 @@ mod choices;
 mod destinations;
 mod hardware;
 mod haul_report;
+mod identify;
 mod info;
 mod output;
 mod progress;
@@ -42,6 +43,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(arguments)) => run::run(arguments),
         Some(Command::Render(arguments)) => render::render(arguments),
         Some(Command::Census(arguments)) => census::census(arguments),
+        Some(Command::Identify(arguments)) => identify::identify(arguments),
         Some(Command::Search(arguments)) => search::search(arguments),
         Some(Command::Merge { files, json }) => search::merge(&files, json),
         Some(Command::Sweep(arguments)) => sweep::sweep(arguments),

@@ -79,7 +79,7 @@ impl RunReport<'_> {
     }
 }
 
-fn verdict_as_json(verdict: Verdict) -> Value {
+pub(super) fn verdict_as_json(verdict: Verdict) -> Value {
     let kind = verdict.behaviour.name();
     let (dx, dy) = verdict.behaviour.shift().unwrap_or_default();
     json!({"kind": kind, "period": verdict.period, "since": verdict.since, "dx": dx, "dy": dy, "speed": verdict.speed(),

@@ -13,7 +13,7 @@ use lifescope_simulator::source::{Source, SourceKind};
 use super::choices::{EDGES, one_of};
 use super::values::{parse_folder, parse_rule_name, parse_size};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(group = ArgGroup::new("content").args(["file", "preset", "soup", "search_seed"]))]
 pub(super) struct SourceArguments {
     /// A pattern file, a link, an apgcode, or - for standard input
@@ -52,7 +52,7 @@ pub(super) struct SourceArguments {
     reading: Reading,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct Reading {
     /// A folder of rule files; may be repeated [also searched: the pattern's folder, your own and Golly's]
     #[arg(long, value_name = "DIR", value_parser = parse_folder)]

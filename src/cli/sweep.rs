@@ -10,7 +10,7 @@ use lifescope_core::rule::Rule;
 use lifescope_core::text::{grouped, parse_share};
 use lifescope_core::warning::WarningKind;
 use lifescope_simulator::EngineOptions;
-use lifescope_simulator::export::write_csv;
+use lifescope_simulator::export::write_sweep;
 use lifescope_simulator::measure::{Spread, Sweep, SweepRow};
 use lifescope_simulator::source::Source;
 use serde_json::json;
@@ -91,40 +91,13 @@ pub(super) fn sweep(arguments: SweepArguments) -> Result<()> {
         ending.clone()?;
     }
     // The report is given even if the file cannot be written, since it has the same result.
-    let written = csv.map_or(Ok(()), |path| write_csv(&path, &as_csv(&rows)));
+    let written = csv.map_or(Ok(()), |path| write_sweep(&path, &rows));
     let as_json = || {
         let rule = sweep.rule.to_string();
         json!({"rule": rule, "width": width, "height": height, "seeds": seeds, "limit": generations, "rows": rows})
     };
     report_stream.write(&if json { json_line(as_json()) } else { as_text(&rows) })?;
     written.and(ending)
-}
-
-fn as_csv(rows: &[SweepRow]) -> Vec<[String; 11]> {
-    let heading = [
-        "density",
-        "soups",
-        "unsettled",
-        "lifetime_mean",
-        "lifetime_deviation",
-        "lifetime_min",
-        "lifetime_max",
-        "final_density_mean",
-        "final_density_deviation",
-        "final_density_min",
-        "final_density_max",
-    ];
-    let figures = |spread: Option<Spread>| {
-        spread
-            .map(|spread| [spread.mean, spread.deviation, spread.min, spread.max].map(|figure| figure.to_string()))
-            .unwrap_or_default()
-    };
-    let line = |row: &SweepRow| {
-        let counts = [row.density.to_string(), row.soups.to_string(), row.unsettled.to_string()];
-        let cells = [&counts[..], &figures(row.lifetime), &figures(row.final_density)].concat();
-        cells.try_into().expect("there is a cell for each heading")
-    };
-    std::iter::once(heading.map(String::from)).chain(rows.iter().map(line)).collect()
 }
 
 fn as_text(rows: &[SweepRow]) -> String {

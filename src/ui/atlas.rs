@@ -70,7 +70,7 @@ fn show_tile(ui: &mut Ui, variation_tile: &AtlasTile, side: f32, state: &State, 
     let named = variation.rule.named();
     let face = |ui: &Ui, rect: Rect| {
         let (picture, caption) = rect.split_top_bottom_at_y(rect.top() + side);
-        let palette = state.settings.palette;
+        let palette = state.palette();
         ui.painter().rect_filled(rect, style::RADIUS, style::CONTROL);
         ui.painter().rect_filled(picture, style::RADIUS, style::colour(palette.dead));
         paint_picture(ui, &variation_tile.picture, picture.shrink(2.0), style::colour(palette.live));

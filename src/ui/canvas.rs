@@ -1,15 +1,16 @@
 //! The cells, and the pointer on them.
 
-use egui::{Area, CursorIcon, Event, Id, MouseWheelUnit, Order, PointerButton, Pos2, Rect, Ui, Vec2};
+use egui::{Area, CursorIcon, Event, Frame, Id, MouseWheelUnit, Order, Panel, PointerButton, Pos2, Rect, Ui, Vec2};
 use lifescope_graphics::render::Pixel;
-use lifescope_window::state::{Action, Button, Navigation, Pointer, State};
+use lifescope_window::state::{Action, Button, Document, DocumentAction, Navigation, Pointer, State};
 use lifescope_window::storage::{Settings, Tool};
 
 use super::fingers::{self, Gesture};
 use super::operations::HIDE_PANELS;
 use super::placement::{Placement, allocate};
 use super::surface::Surface;
-use super::{Actions, messages, minimap, overlay, selection};
+use super::widgets::Emit;
+use super::{Actions, messages, minimap, overlay, selection, style};
 
 /// One notch of the wheel zooms by this factor, so three notches double the zoom.
 const ZOOM_PER_LINE: f64 = 1.26;
@@ -17,7 +18,12 @@ const ZOOM_PER_LINE: f64 = 1.26;
 const POINTS_PER_LINE: f32 = 50.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
-    let Some(placement) = allocate(ui, state, actions) else { return };
+    if let Some(other) = state.document_beside() {
+        let half = if other.id < state.document.id { Panel::left("left half") } else { Panel::right("right half") };
+        let half = half.resizable(false).exact_size(ui.available_width() / 2.0).frame(Frame::NONE);
+        half.show(ui, |ui| show_beside(ui, state, other, actions));
+    }
+    let Some(placement) = allocate(ui, &state.document, actions) else { return };
     let rect = placement.rect;
     ui.allocate_rect(rect, egui::Sense::hover())
         .on_hover_cursor(cursor(state))
@@ -25,6 +31,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
     let painter = ui.painter_at(rect);
     painter.add(Surface::Canvas.at(rect));
     overlay::show(&painter, placement, state);
+    if state.document_beside().is_some() {
+        overlay::name_plate(&painter, &state.document, style::SELECTED);
+    }
     let minimap = minimap::show(ui, rect, state, actions);
     read_pointer(ui, placement, minimap, state, actions);
     let beside_minimap = rect.with_max_x(minimap.map_or(rect.right(), |minimap| minimap.left()));
@@ -34,6 +43,18 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         let corner = Area::new(Id::unique("way back")).order(Order::Foreground).fixed_pos(rect.min + Vec2::splat(6.0));
         corner.show(ui.ctx(), |ui| HIDE_PANELS.button(ui, state, actions));
     }
+}
+
+/// A click brings the other pattern to the front, and the two stay where they are.
+fn show_beside(ui: &mut Ui, state: &State, other: &Document, actions: &mut Actions) {
+    let Some(placement) = allocate(ui, other, actions) else { return };
+    let painter = ui.painter_at(placement.rect);
+    painter.add(Surface::Beside.at(placement.rect));
+    overlay::texts(&painter, placement, state, other);
+    overlay::name_plate(&painter, other, style::CONTROL);
+    let response = ui.allocate_rect(placement.rect, egui::Sense::click()).on_hover_cursor(CursorIcon::PointingHand);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "The pattern beside"));
+    response.emits(actions, Action::Documents(DocumentAction::Show(other.id)));
 }
 
 /// Goes through the raw events in order, since a whole drag can arrive within one frame.
@@ -88,7 +109,7 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
 fn actions_for(gesture: Gesture, placement: Placement, state: &State) -> Vec<Action> {
     let press = |position: Pos2| Pointer::Pressed(Button::Left, placement.pixel_at(position));
     let release = Pointer::Released(Button::Left);
-    let has_ghost = state.document.painting.ghost.is_some();
+    let has_ghost = state.document.painting.ghost.is_some() || state.document.painting.label.is_some();
     let events = match gesture {
         Gesture::Tap(position) => vec![press(position), release, Pointer::Left],
         Gesture::Ended(position) if has_ghost => vec![press(position), release, Pointer::Left],

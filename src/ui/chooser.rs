@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Button, Context, Frame, Id, Label, Modal, ScrollArea, TextEdit, Ui, vec2};
-use lifescope_window::state::{Action, Chooser, Choosing, Purpose, State};
+use lifescope_window::state::{Action, Chooser, Choosing, Purpose, State, with_extension};
 use lifescope_window::storage::Entry;
 
 use super::widgets::{Emit, is_entered, note};
@@ -15,7 +15,7 @@ pub(super) fn show(context: &Context, state: &State, chooser: &Chooser, name: &m
     let verb = match chooser.purpose {
         Purpose::Open | Purpose::OpenSearch => "Open file",
         Purpose::Save | Purpose::SaveSearch => "Save file",
-        Purpose::Curve | Purpose::Picture | Purpose::Kinds(_) => "Export",
+        Purpose::Curve | Purpose::Picture | Purpose::Kinds(_) | Purpose::Sweep => "Export",
         Purpose::Film => "Record",
     };
     let frame = Frame::popup(&context.global_style()).inner_margin(18);
@@ -129,7 +129,7 @@ fn formats(ui: &mut Ui, extensions: &[&str], name: &mut String) {
         note(ui, "Format");
         ui.spacing_mut().button_padding.x = 6.0;
         for extension in extensions {
-            let renamed = Path::new(name).with_extension(extension).display().to_string();
+            let renamed = with_extension(name, extension);
             if ui.add(Button::new(format!(".{extension}")).selected(renamed == *name)).clicked() {
                 *name = renamed;
             }

@@ -2,7 +2,7 @@
 
 use egui::{Context, Event, Key, Modifiers, RawInput};
 use lifescope_core::grid::Point;
-use lifescope_window::state::{Action, AtlasAction, Editing, Navigation, State};
+use lifescope_window::state::{Action, AtlasAction, Editing, Navigation, Posting, State};
 
 use super::operations::{Binding, Operation, holds_something};
 
@@ -46,8 +46,9 @@ pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &St
         && state.chooser.is_none()
         && state.archive.is_none()
         && !state.show_command_search
+        && !state.show_words
     {
-        take_editor_keys(input, state, &mut actions);
+        take_editor_keys(input, context.input(|input| input.modifiers), state, &mut actions);
     }
     actions
 }
@@ -61,21 +62,32 @@ fn take_game_keys(input: &mut RawInput, actions: &mut Vec<Action>) {
     });
 }
 
-fn take_editor_keys(input: &mut RawInput, state: &State, actions: &mut Vec<Action>) {
+fn take_editor_keys(input: &mut RawInput, mut held: Modifiers, state: &State, actions: &mut Vec<Action>) {
     let mut last_press = None;
+    let mut is_alt_shortcut = false;
     input.events.retain(|event| {
         let action = match event {
-            // What is typed after the palette has been asked for is meant for that.
-            _ if actions.last() == Some(&Action::ShowCommandSearch(true)) => None,
+            Event::ModifiersChanged(modifiers) => {
+                held = *modifiers;
+                None
+            }
+            // What is typed after a field has been asked for is meant for that.
+            _ if matches!(actions.last(), Some(Action::ShowCommandSearch(true) | Action::ShowWords(true))) => None,
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
                 last_press = physical_key.map(|key| (key, modifiers.shift));
-                for_key(*key, *modifiers, state)
+                // On a Mac, Alt changes the letter.
+                let action = for_key(physical_key.filter(|_| modifiers.alt).unwrap_or(*key), *modifiers, state);
+                is_alt_shortcut = modifiers.alt && action.is_some();
+                action
             }
+            // A letter with Alt is typed too.
+            Event::Text(_) if is_alt_shortcut => return false,
             // A layout with another alphabet has the shortcuts where a US keyboard has them.
             Event::Text(text) if !text.is_ascii() => {
                 last_press.and_then(|(key, shift)| for_text(us_character(key, shift), state))
             }
             Event::Text(text) => for_text(text, state),
+            Event::Copy if held.shift => Some(Action::Post(Posting::Copy)),
             Event::Copy => Some(Action::Edit(Editing::Copy)),
             Event::Cut => Some(Action::Edit(Editing::Cut)),
             Event::Paste(text) => Some(Action::Edit(Editing::Paste(text.clone()))),

@@ -14,7 +14,7 @@ const MAX_NAME_LENGTH: usize = 60;
 
 pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) {
     // In a game, the offer waits, so that the universe stays as it was left.
-    let orphan = state.orphans.last().filter(|_| state.game.is_none());
+    let orphan = state.orphans.last().filter(|_| state.game.is_none() && !state.has_put_off_recovery);
     if state.document.task.is_none() && state.notice.is_none() && orphan.is_none() {
         return;
     }
@@ -36,13 +36,14 @@ pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) 
                 ui.button("Dismiss").emits(actions, Action::DismissNotice);
             }
             if let Some(orphan) = orphan {
-                offer(ui, orphan, actions);
+                offer(ui, orphan, state.orphans.len(), actions);
             }
         });
     });
 }
 
-fn offer(ui: &mut Ui, orphan: &Orphan, actions: &mut Actions) {
+/// There are `count` on offer in all.
+fn offer(ui: &mut Ui, orphan: &Orphan, count: usize, actions: &mut Actions) {
     let age = match orphan.age.as_secs() / 60 {
         0..2 => "a moment".into(),
         minutes @ ..120 => format!("{minutes} minutes"),
@@ -54,8 +55,11 @@ fn offer(ui: &mut Ui, orphan: &Orphan, actions: &mut Actions) {
         None => "Work".into(),
     };
     ui.label(format!("{name} from {age} ago was not saved. It is at generation {}.", grouped(orphan.generation)));
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         primary(ui, "Restore").emits(actions, Action::Recover(true));
+        if count > 1 {
+            ui.button(format!("Restore all {count}")).emits(actions, Action::RecoverAll);
+        }
         ui.button("Discard").emits(actions, Action::Recover(false));
         ui.button("Later").emits(actions, Action::PutOffRecovery);
     });

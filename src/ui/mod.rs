@@ -7,6 +7,8 @@ mod atlas;
 mod board_camera;
 mod canvas;
 mod chooser;
+mod collisions;
+mod colour_button;
 mod command_search;
 mod embedded_bar;
 mod fingers;
@@ -20,18 +22,20 @@ pub(crate) mod narration;
 mod operations;
 mod overlay;
 mod painters;
+mod panels;
 mod placement;
 mod selection;
 mod states;
 mod status;
 mod style;
 mod surface;
-mod tabs;
+mod tab_bar;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
 mod toolbar;
 mod widgets;
+mod words;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2};
 pub(crate) use keys::{take_events_for_next_frame, take_shortcuts};
@@ -47,26 +51,32 @@ const SIDEBAR_WIDTH: f32 = 304.0;
 const LEAST_WIDTH_FOR_SIDEBAR: f32 = 600.0;
 /// In an upright window, the sidebar lies under the canvas and takes this share of the room.
 const SHEET_SHARE: f32 = 0.5;
-/// The window's title shows at most this many characters of the pattern's name.
-const MAX_TITLE_LENGTH: usize = 80;
 
 pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
+    if state.document.viewport.scale != f64::from(ui.pixels_per_point()) {
+        actions.push(Action::SetScale(ui.pixels_per_point().into()));
+    }
     if let Some(game) = &state.game {
         return game::show(ui, state, game, actions);
     }
     // Panels edit copies of these, which go back as actions ahead of any that uses them.
     let mut forms = state.forms.clone();
-    let mut settings = state.settings.clone();
+    let shown_settings = state.shown_settings();
+    let mut settings = shown_settings.clone();
     let first = actions.len();
     if state.host.is_embedded {
         Panel::bottom("embedded bar").frame(frame(6, 4)).show(ui, |ui| embedded_bar::show(ui, state, actions));
     } else if !state.hides_panels {
-        panels(ui, state, &mut forms, &mut settings, actions);
+        around_the_canvas(ui, state, &mut forms, &mut settings, actions);
     }
     CentralPanel::no_frame().show(ui, |ui| match &state.atlas {
         Some(atlas) => atlas::show(ui, state, atlas, actions),
+        None if state.document.finds_collisions => collisions::show(ui, state, &mut forms, actions),
         None => canvas::show(ui, state, &mut settings, actions),
     });
+    if state.show_words {
+        words::show(ui.ctx(), &mut forms, actions);
+    }
     if state.show_command_search {
         command_search::show(ui.ctx(), state, &mut forms.command_search, actions);
     }
@@ -83,18 +93,21 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if forms != state.forms {
         edits.push(Action::EditForms(Box::new(forms)));
     }
-    if settings != state.settings {
+    if settings != shown_settings {
         edits.push(Action::Adjust(settings));
     }
     actions.splice(first..first, edits);
 }
 
-fn panels(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
+fn around_the_canvas(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
     Panel::top("toolbar").frame(frame(8, 6)).show(ui, |ui| toolbar::show(ui, state, settings, actions));
     Panel::bottom("status").frame(frame(10, 2)).show(ui, |ui| status::show(ui, state, actions));
-    tabs::rail(ui, state, settings);
+    panels::rail(ui, state, settings);
     if state.settings.show_sidebar {
-        sidebar(ui, |ui| tabs::show(ui, state, forms, settings, actions));
+        sidebar(ui, |ui| panels::show(ui, state, forms, settings, actions));
+    }
+    if state.last_shown().is_some() {
+        Panel::top("tabs").frame(frame(4, 2)).show(ui, |ui| tab_bar::show(ui, state, actions));
     }
     if states::is_needed(&state.document.setup.rule) && state.atlas.is_none() {
         Panel::top("states").frame(frame(12, 5)).show(ui, |ui| states::show(ui, state, forms, settings));
@@ -124,11 +137,6 @@ fn sidebar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// Returns the window's title, in which a star marks edits that have not been saved.
 pub(crate) fn title(state: &State) -> String {
-    let file = state.document.setup.file_name();
     let star = if state.document.status.span.has_unsaved_edits { "*" } else { "" };
-    let Some(name) = file.as_deref().or(state.document.setup.metadata.name.as_deref()) else {
-        return format!("{star}Lifescope");
-    };
-    let name: String = name.chars().filter(|letter| !letter.is_control()).take(MAX_TITLE_LENGTH).collect();
-    format!("{star}{name} - Lifescope")
+    state.document.name().map_or(format!("{star}Lifescope"), |name| format!("{star}{name} - Lifescope"))
 }

@@ -25,7 +25,11 @@ pub(crate) fn news(state: &State) -> String {
         state.notice.as_ref().map(|notice| notice.text.clone()),
         state.show_command_search.then(|| "Type an action, a preset or a rule.".into()),
         state.chooser.as_ref().map(|_| "Type the name of the file.".into()),
-        state.orphans.last().map(|_| "There is unsaved work to restore.".into()),
+        state
+            .orphans
+            .last()
+            .filter(|_| !state.has_put_off_recovery)
+            .map(|_| "There is unsaved work to restore.".into()),
     ];
     Vec::from_iter(lines.into_iter().flatten()).join(" ")
 }

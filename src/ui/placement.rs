@@ -4,7 +4,7 @@ use egui::emath::GuiRounding;
 use egui::{Pos2, Rect, Ui, vec2};
 use lifescope_core::grid::Point;
 use lifescope_graphics::render::{Camera, Pixel};
-use lifescope_window::state::{Action, Navigation, State};
+use lifescope_window::state::{Action, Document, Navigation};
 
 use super::Actions;
 
@@ -41,15 +41,15 @@ impl Placement {
 }
 
 /// Fits the camera to the room that is left, if there is any.
-pub(super) fn allocate(ui: &Ui, state: &State, actions: &mut Actions) -> Option<Placement> {
+pub(super) fn allocate(ui: &Ui, document: &Document, actions: &mut Actions) -> Option<Placement> {
     let pixels_per_point = ui.pixels_per_point();
     let rect = ui.available_rect_before_wrap().round_to_pixels(pixels_per_point);
     let size = [rect.width(), rect.height()].map(|points| f64::from((points * pixels_per_point).round()));
     if size.iter().any(|&side| side < 1.0) {
         return None;
     }
-    if size != state.document.viewport.camera.size() {
-        actions.push(Action::Navigate(Navigation::Resize(size)));
+    if size != document.viewport.camera.size() {
+        actions.push(Action::InDocument(document.id, Box::new(Action::Navigate(Navigation::Resize(size)))));
     }
-    Some(Placement { rect, camera: state.document.viewport.camera, pixels_per_point })
+    Some(Placement { rect, camera: document.viewport.camera, pixels_per_point })
 }

@@ -6,8 +6,8 @@ use lifescope_window::state::{Action, Editing, State};
 use lifescope_window::storage::Settings;
 
 use super::operations::{
-    COPY, CUT, ERASE, FILL_SELECTION, FLIP, IDENTIFY, INVERT, LET_GO, MIRROR, NEXT_MODE, NEXT_PHASE, SHRINK, STAMP,
-    STEP_OUTSIDE, STEP_WITHIN, TURN_LEFT, TURN_RIGHT, buttons, holds_something,
+    COLLISIONS, COPY, CUT, ERASE, FILL_SELECTION, FLIP, IDENTIFY, INVERT, LET_GO, MIRROR, NEXT_MODE, NEXT_PHASE,
+    SHRINK, STAMP, STEP_OUTSIDE, STEP_WITHIN, TURN_LEFT, TURN_RIGHT, buttons, holds_something,
 };
 use super::widgets::{Emit, bar_slider, divider, icon_button, note, percent, tooltip};
 use super::{Actions, style};
@@ -68,7 +68,7 @@ fn for_ghost(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut 
     divider(ui);
     let value = match settings.look_ahead {
         0 => "off".into(),
-        _ if state.document.pictures.future == Some(None) => "n/a".into(),
+        _ if state.document.pictures.future.as_ref().is_some_and(|future| future.sketch.is_none()) => "n/a".into(),
         generations => format!("+{generations}"),
     };
     ui.label(RichText::new("Future").size(13.0).color(style::colour(settings.palette.heat())));
@@ -84,7 +84,7 @@ fn for_ghost(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut 
     )
     .on_hover_ui(|ui| tooltip(ui, "Future", "", help));
     divider(ui);
-    STAMP.button(ui, state, actions);
+    buttons(ui, &[COLLISIONS, STAMP], state, actions);
 }
 
 fn for_selection(ui: &mut Ui, state: &State, actions: &mut Actions) {

@@ -6,12 +6,13 @@ use lifescope_core::rule::Rule;
 use lifescope_window::state::{Forms, State};
 use lifescope_window::storage::{Settings, StateColour};
 
-use super::style;
-use super::widgets::tile;
+use super::widgets::{paint_text, tile};
+use super::{colour_button, style};
 
 const SWATCH_SIDE: f32 = 26.0;
-/// The name of a state takes this much room, so that the swatches stay where they are.
-const NAME_WIDTH: f32 = 170.0;
+/// The name of a state takes this much room, so that the canvas stays where it is.
+const NAME_WIDTH: f32 = 200.0;
+const MOST_ROWS: f32 = 3.5;
 
 pub(super) fn is_needed(rule: &Rule) -> bool {
     rule.states() > 2 || rule.as_table().is_some()
@@ -20,24 +21,29 @@ pub(super) fn is_needed(rule: &Rule) -> bool {
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings) {
     let rule = &state.document.setup.rule;
     let appearance = state.appearance();
-    ui.horizontal(|ui| {
-        let painted = forms.painted_state;
-        colour_editor(ui, rule, painted, appearance.colour_of(rule, painted), &mut settings.state_colours);
-        ui.scope(|ui| {
-            ui.set_width(NAME_WIDTH);
-            ui.add(egui::Label::new(name_of(rule, painted)).truncate());
-        });
-        ScrollArea::horizontal().show(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            for number in (0..rule.states()).map(|number| number as u8) {
-                let name = name_of(rule, number);
-                let face = |ui: &Ui, rect: Rect| swatch(ui, rect, number, appearance.colour_of(rule, number));
-                if tile(ui, &name, Vec2::splat(SWATCH_SIDE), number == painted, face).on_hover_text(&name).clicked() {
-                    forms.painted_state = number;
+    let painted = forms.painted_state;
+    // A rule may have 256 states, which must not take the canvas.
+    ScrollArea::vertical()
+        .max_height(MOST_ROWS * (SWATCH_SIDE + 3.0))
+        .min_scrolled_height(0.0)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(3.0);
+            ui.horizontal_wrapped(|ui| {
+                for number in (0..rule.states()).map(|number| number as u8) {
+                    let name = name_of(rule, number);
+                    let face = |ui: &Ui, rect: Rect| swatch(ui, rect, number, appearance.colour_of(rule, number));
+                    if tile(ui, &name, Vec2::splat(SWATCH_SIDE), number == painted, face).on_hover_text(&name).clicked()
+                    {
+                        forms.painted_state = number;
+                    }
                 }
-            }
+                ui.add_space(8.0);
+                colour_editor(ui, rule, painted, appearance.colour_of(rule, painted), &mut settings.state_colours);
+                let (room, _) = ui.allocate_exact_size(egui::vec2(NAME_WIDTH, SWATCH_SIDE), egui::Sense::hover());
+                paint_text(ui, &name_of(rule, painted), room.shrink(5.0), 14.0, style::TEXT, 1);
+            });
         });
-    });
 }
 
 fn name_of(rule: &Rule, state: u8) -> String {
@@ -51,22 +57,20 @@ fn name_of(rule: &Rule, state: u8) -> String {
 }
 
 fn swatch(ui: &Ui, rect: Rect, state: u8, colour: Colour) {
-    let is_light = colour.distance(Colour::hex(0xffffff)) < colour.distance(Colour::hex(0));
-    let ink = if is_light { Color32::BLACK } else { Color32::WHITE };
+    let ink = if colour.is_light() { Color32::BLACK } else { Color32::WHITE };
     ui.painter().rect_filled(rect, style::RADIUS, style::colour(colour));
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, state, FontId::proportional(11.0), ink);
 }
 
 fn colour_editor(ui: &mut Ui, rule: &Rule, state: u8, mut colour: Colour, chosen: &mut Vec<StateColour>) {
     let rule = rule.to_string();
-    let label = ui.weak("Colour");
-    if ui.color_edit_button_srgb(&mut colour.0).labelled_by(label.id).changed() {
+    if colour_button::show(ui, "Colour of this state", &mut colour) {
         chosen.retain(|old| old.rule != rule || old.state != state);
         chosen.push(StateColour { rule: rule.clone(), state, colour });
     }
     let has_choices = chosen.iter().any(|old| old.rule == rule);
     if ui
-        .add_enabled(has_choices, egui::Button::new("Own colours"))
+        .add_enabled(has_choices, egui::Button::new("Own colours").wrap_mode(egui::TextWrapMode::Extend))
         .on_hover_text("Goes back to the rule's own colours")
         .clicked()
     {

@@ -11,21 +11,25 @@ use super::{Actions, narration, style};
 
 const FIGURE_SIZE: f32 = 12.0;
 const LINE_HEIGHT: f32 = 18.0;
-/// A foot that is narrower than this has only the most needed figures and buttons.
+/// A foot that is narrower than this has only the most needed figures, and one narrower than the second only two buttons.
 const FULL_WIDTH: f32 = 760.0;
+const WIDTH_FOR_BUTTONS: f32 = 560.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let is_wide = ui.available_width() >= FULL_WIDTH;
+    let has_all_buttons = ui.available_width() >= WIDTH_FOR_BUTTONS;
     ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
     ui.spacing_mut().interact_size.y = 30.0;
     ui.horizontal(|ui| {
         figure(ui, "Generation", &grouped(state.document.status.generation), if is_wide { 11 } else { 7 });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if is_wide {
+            if has_all_buttons {
                 buttons(ui, &[FULL_SCREEN, HIDE_PANELS, GRAPH, ACTIVITY, KEEP_FITTED, FIT], state, actions);
-                figure(ui, "Zoom", &zoom_of(state), 8);
             } else {
                 buttons(ui, &[HIDE_PANELS, FIT], state, actions);
+            }
+            if is_wide {
+                figure(ui, "Zoom", &zoom_of(state), 8);
             }
             ui.add_space(12.0);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| timeline(ui, state, actions));

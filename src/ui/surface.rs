@@ -9,6 +9,8 @@ use super::painters::Painters;
 #[derive(Clone, Copy)]
 pub(super) enum Surface {
     Canvas,
+    /// This is the other of two patterns that stand side by side.
+    Beside,
     Minimap,
 }
 
@@ -23,6 +25,7 @@ impl CallbackTrait for Surface {
         let Some(painters) = resources.get::<Painters>() else { return };
         match self {
             Self::Canvas => painters.canvas.draw(pass),
+            Self::Beside => painters.beside.draw(pass),
             Self::Minimap => painters.minimap.draw(pass),
         }
     }

@@ -8,16 +8,14 @@ use lifescope_window::state::{Action, SPEED_COUNT, State};
 use lifescope_window::storage::Settings;
 
 use super::operations::{
-    BACK, BRUSH, CLEAR, COPY, COPY_LINK, HELP, LINE, OPEN, PALETTE, PAN, PASTE, RECTANGLE, REDO, RESET, RUN, SAVE,
-    SELECT, SPRAY, STEP, TRON, UNDO, buttons,
+    BACK, BRUSH, CLEAR, COPY, COPY_LINK, HELP, LINE, NEW_TAB, OPEN, PALETTE, PAN, PASTE, RECTANGLE, REDO, RESET, RUN,
+    SAVE, SELECT, SPRAY, STEP, TRON, UNDO, WORDS, buttons,
 };
 use super::widgets::{bar_slider, divider, flat_button, paint_icon, tooltip};
 use super::{Actions, is_upright, style};
 
-/// A bar that is narrower than this leaves the clipboard to the keys and the palette.
-const FULL_WIDTH: f32 = 1222.0;
-/// A bar that is narrower than this wraps.
-const ONE_ROW_WIDTH: f32 = 912.0;
+/// A bar that is narrower than this has no room for a field that opens the palette, and may wrap.
+const FULL_WIDTH: f32 = 1260.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     let width = ui.available_width();
@@ -32,26 +30,23 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         buttons(ui, &[RESET, BACK, STEP], state, actions);
         speed(ui, state, actions);
         divider(ui);
-        buttons(ui, &[BRUSH, SPRAY, LINE, RECTANGLE, SELECT, PAN], state, actions);
+        buttons(ui, &[BRUSH, SPRAY, LINE, RECTANGLE, SELECT, PAN, WORDS], state, actions);
         brush_size(ui, state, settings);
         divider(ui);
-        buttons(ui, &[UNDO, REDO], state, actions);
-        if width < ONE_ROW_WIDTH {
-            return buttons(ui, &[OPEN, SAVE, COPY_LINK, PALETTE, TRON], state, actions);
-        }
-        if width >= FULL_WIDTH {
-            buttons(ui, &[COPY, PASTE, CLEAR], state, actions);
-        }
+        buttons(ui, &[UNDO, REDO, COPY, PASTE, CLEAR], state, actions);
         divider(ui);
-        buttons(ui, &[OPEN, SAVE, COPY_LINK], state, actions);
+        buttons(ui, &[NEW_TAB, OPEN, SAVE, COPY_LINK], state, actions);
+        if width < FULL_WIDTH {
+            return buttons(ui, &[PALETTE, TRON, HELP], state, actions);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             buttons(ui, &[HELP, TRON], state, actions);
-            if width >= FULL_WIDTH { palette_field(ui, state, actions) } else { PALETTE.button(ui, state, actions) }
+            palette_field(ui, state, actions);
         });
     });
 }
 
-/// What has no room here is in the palette, and under the tabs.
+/// What has no room here is in the palette, and in the panels.
 fn in_two_rows(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.horizontal(|ui| {
         run_button(ui, state, actions);
@@ -130,5 +125,5 @@ fn palette_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
         );
     };
     ui.add_space(4.0);
-    PALETTE.attach_to(flat_button(ui, PALETTE.name, vec2(186.0, 30.0), true, false, face), state, actions);
+    PALETTE.attach_to(flat_button(ui, PALETTE.name, vec2(168.0, 30.0), true, false, face), state, actions);
 }

@@ -4,7 +4,8 @@ use egui::{
     Align, Align2, Button, Color32, FontId, Key, Layout, ProgressBar, Rect, Response, RichText, Role, Sense, Slider,
     Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
-use lifescope_window::state::{Action, Experiment, Experimenting, State};
+use lifescope_core::text::grouped;
+use lifescope_window::state::{Action, Experiment, Experimenting, Freshness, State};
 use lucide_icons::Icon;
 
 use super::{Actions, style};
@@ -235,4 +236,16 @@ pub(super) fn percent(share: f64) -> f64 {
 /// Returns `text` with keys called as this system's keyboards call them.
 pub(super) fn with_key_names(text: &str) -> String {
     if cfg!(target_os = "macos") { text.replace("Ctrl", "Cmd").replace("Backspace", "Delete") } else { text.into() }
+}
+
+/// Says so if a result of this generation no longer tells of the cells on the screen.
+pub(super) fn out_of_date(ui: &mut Ui, freshness: Freshness, generation: u64, actions: &mut Actions) {
+    match freshness {
+        Freshness::Current => {}
+        Freshness::Outdated => _ = ui.colored_label(style::RARE, "The pattern has been changed since."),
+        Freshness::OfAnotherGeneration => {
+            ui.colored_label(style::RARE, "The pattern is in another generation now.");
+            ui.button(format!("Go to generation {}", grouped(generation))).emits(actions, Action::Scrub(generation));
+        }
+    }
 }

@@ -130,3 +130,27 @@ fn bad_views_and_rates_are_refused_by_name() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{arguments}: {output:?}");
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_script_is_obeyed_and_a_film_can_go_backwards() {
+    let folder = tempfile::tempdir().unwrap();
+    let frames = |arguments: &str, script: &str| {
+        render(folder.path(), &format!("- -o a.gif {arguments}"), &format!("x = 3, y = 3\nbo$2bo$3o!\n[[ {script} ]]"));
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let decoder = options.read_info(File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+        Vec::from_iter(decoder.into_iter().map(|frame| frame.unwrap().buffer.as_chunks::<4>().0.to_vec()))
+    };
+    let count = |frame: &[[u8; 4]], colour: [u8; 4]| frame.iter().filter(|&&pixel| pixel == colour).count();
+    let script = "WIDTH 120 HEIGHT 80 ZOOM 4 THEME Inverse COLOR ALIVE Red GPS 25 STEP 4 STOP 12";
+    let mut film = frames("", script);
+    assert_eq!((film.len(), count(&film[0], [255, 0, 0, 255]), count(&film[0], [255; 4])), (4, 80, 120 * 80 - 80));
+    assert!(film[0] != film[3] && frames("", &format!("{script} TRACK 1/4 1/4")).iter().all(|frame| *frame == film[0]));
+    film.reverse();
+    assert!(frames("--backwards", script) == film);
+
+    let labelled = frames("", &format!("{script} COLOR LABEL Blue LABELSIZE 40 LABEL -7 0 4 \"I\""));
+    assert!(count(&labelled[0], [0, 0, 255, 255]) > 20);
+    assert_eq!(count(&frames("--no-script --frames 1 --pixels 9x9", script)[0], [255; 4]), 0);
+}

@@ -9,6 +9,7 @@ mod destinations;
 mod exporting;
 mod folder;
 mod golly;
+mod identify;
 #[cfg(target_os = "linux")]
 mod lost_device;
 #[cfg(target_os = "linux")]

@@ -199,3 +199,21 @@ fn every_grid_is_kept_by_the_options_and_in_files() {
         assert_eq!(result["rule"], format!("B3/S23:{grid}"));
     }
 }
+
+/// The results are those of `bgolly` 5.1, which is newer than the one that Debian has.
+#[test]
+fn investigator_runs_as_in_golly() {
+    let start = "AAMAA4.AI3A$A4.PKQ3.A$CA.A3.H$2.2A.2A.A2.A.A$.A.2A.A2.F2A$3A.A.N3.2A$4.OA.AJ.3AT$.3A2.4A.2A$A.A.S3.A.A.AD$\
+        2.5AL2A3.R$3.E.2A3.A.B$.G2.A2.A3.A.A$2.2A4.2A.A.A$5.A.A4.2A!";
+    let on_squares = "2.2A5.2A$2.2A4.4A$.ALA2.2A.AI2A$.3A.PJQ4A$C5.AHA2.A$6.2A.A$5.A.2AG$3.A.ANA.A$3.AO.A.K4.S$3.A$\
+        4.T3.A4.DA$5.A.MA4.RA$3.E2.3A3.BA$.F4$12.A$10.2A.A$10.2A.A$11.2A!";
+    let on_hexagons = "4.A$5.2A2.A3.A$.3A2.A3.2A$2A.2A2.4A4.A$.2ALA2.2A2.IA.A$.A2.A.PJQ3A.A.2A$.CA2.3AHA2.2A.A$3.A4.A.A$\
+        2.2A.2A3.G$3.A2.AN2A7.A$4.AO.A.KA3.S2.A.A$12.A2.A3.A$5.T.A4.A.D3.A$5.3AM3A.AR4A$4.E.2A.3A.B.2A$2.F9.A3.A$15.A$9.A!";
+    for (rule, expected) in [("Life", on_squares), ("B2/S34H", on_hexagons)] {
+        for engine in ["cpu", "hashlife", "reference"] {
+            let input = format!("x = 14, y = 14, rule = {rule}Investigator\n{start}");
+            let output = with_input(&mut lifescope(&format!("run - -g 25 --engine {engine} -o -")), &input).stdout;
+            assert_eq!(String::from_iter(String::from_utf8(output).unwrap().lines().skip(2)), expected, "{engine}");
+        }
+    }
+}

@@ -13,6 +13,9 @@ use crate::error::{Error, Result, invalid};
 pub struct Colour(pub [u8; 3]);
 
 impl Colour {
+    pub const BLACK: Self = Self::hex(0);
+    pub const WHITE: Self = Self::hex(0xffffff);
+
     pub const fn hex(value: u32) -> Self {
         let [_, red, green, blue] = value.to_be_bytes();
         Self([red, green, blue])
@@ -22,6 +25,17 @@ impl Colour {
     pub fn mixed(self, other: Self, share: f32) -> Self {
         let mix = |part: usize| f32::from(self.0[part]) * (1.0 - share) + f32::from(other.0[part]) * share;
         Self([0, 1, 2].map(|part| mix(part).round() as u8))
+    }
+
+    pub fn is_light(self) -> bool {
+        self.distance(Self::WHITE) < self.distance(Self::BLACK)
+    }
+
+    /// Returns the colour itself, or a darker or lighter one if it would hardly show on `background`.
+    pub fn visible_on(self, background: Self) -> Self {
+        const LEAST_DISTANCE: u32 = 70;
+        let opposite = if background.is_light() { Self::BLACK } else { Self::WHITE };
+        if self.distance(background) < LEAST_DISTANCE.pow(2) { self.mixed(opposite, 0.45) } else { self }
     }
 
     /// Returns the square of the distance between two colours.

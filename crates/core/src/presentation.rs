@@ -1,10 +1,10 @@
-//! How a pattern asks to be shown. Presets and links fill this in.
+//! How a pattern asks to be shown. Presets, links and the scripts of posts fill this in.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::colour::Colour;
+use crate::colour::{Colour, Palette};
 use crate::grid::Point;
 
 /// What it leaves out stays as the user has it.
@@ -12,6 +12,8 @@ use crate::grid::Point;
 pub struct Presentation {
     /// Without one, the view is fitted to the pattern.
     pub view_rect: Option<ViewRect>,
+    /// Whether the view stays as it is, in place of that.
+    pub keeps_the_view: bool,
     /// A fitted view leaves this many cells around the pattern.
     pub room: Option<i64>,
     /// Whether the view keeps up with the pattern as it moves or grows.
@@ -23,6 +25,41 @@ pub struct Presentation {
     pub lines: Option<Colour>,
     pub colouring: Option<Colouring>,
     pub state_colours: BTreeMap<u8, Colour>,
+    pub shows_lines: Option<bool>,
+    /// Every so many grid lines one is heavy, or none if this is 0.
+    pub heavy_lines: Option<u16>,
+    pub shows_counts: bool,
+}
+
+impl Presentation {
+    /// Takes from `other` whatever this leaves open. One that gives the view also decides whether to follow and to run.
+    pub fn or(self, mut other: Self) -> Self {
+        let leaves_it_open = self.view_rect.is_none();
+        other.state_colours.extend(self.state_colours);
+        Self {
+            view_rect: self.view_rect.or(other.view_rect),
+            keeps_the_view: self.keeps_the_view,
+            room: self.room.or(other.room),
+            follows: self.follows || (leaves_it_open && other.follows),
+            runs: self.runs || (leaves_it_open && other.runs),
+            speed: self.speed.or(other.speed),
+            live: self.live.or(other.live),
+            dead: self.dead.or(other.dead),
+            lines: self.lines.or(other.lines),
+            colouring: self.colouring.or(other.colouring),
+            state_colours: other.state_colours,
+            shows_lines: self.shows_lines.or(other.shows_lines),
+            heavy_lines: self.heavy_lines.or(other.heavy_lines),
+            shows_counts: self.shows_counts || other.shows_counts,
+        }
+    }
+
+    /// Returns `palette` with the colours that this asks for.
+    pub fn recoloured(&self, palette: Palette) -> Palette {
+        let live = self.live.or(self.dead.map(|dead| palette.live.visible_on(dead)));
+        let palette = palette.recoloured(live, self.dead);
+        Palette { lines: self.lines.unwrap_or(palette.lines), ..palette }
+    }
 }
 
 /// What a camera shows, in terms that suit a canvas of any size.

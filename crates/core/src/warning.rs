@@ -39,6 +39,8 @@ pub enum WarningKind {
     GridEnlarged,
     /// A script for Golly was not run.
     ScriptNotRun,
+    /// Some commands of a script for LifeViewer were not obeyed.
+    ScriptNotObeyed,
     /// A format has left out a part of the universe, as it was allowed to.
     Lossy,
     /// Cells were written that lie further out than Golly reads in that format.

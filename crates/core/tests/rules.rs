@@ -18,6 +18,8 @@ fn every_spelling_reads_as_golly_reads_it() {
         (&["Day & Night", "daynight", "day-and-night"], "B3678/S34678"),
         (&["b2/s34h", "34/2H", "Hex Life"], "B2/S34H"),
         (&["B2/S013V"], "B2/S013V"),
+        (&["B2o/S2m34H", "b2-mps2-op34h"], "B2o/S2m34H"),
+        (&["LifeInvestigator", "B3/S23investigator", "StateInvestigator"], "LifeInvestigator"),
         (&["B2-a/S12", "b2cekin_s12", "12/2-a", "B2-a2-/S12", "B2-as12"], "B2-a/S12"),
         (&["B2a2/S", "B2a/S"], "B2a/S"),
         (&["B2-a2-c/S2-"], "B2-ac/S2"),
@@ -73,7 +75,8 @@ fn what_cannot_be_run_is_refused_by_name() {
         ("B9/S23", "cannot have 9"),
         ("B2/S7H", "has 6 neighbours"),
         ("B2z/S", "only the letters aceikn"),
-        ("B2a/S3H", "no letters"),
+        ("B2a/S3H", "only the letters omp"),
+        ("B2a/S3V", "no letters"),
         ("B2a-c/S", "minus"),
         ("23/3/257", "from 2 to 256"),
         ("23/03/3", "cannot have B0"),
@@ -91,10 +94,32 @@ fn what_cannot_be_run_is_refused_by_name() {
         ("W99999999999999999999", "from 0 to 254"),
         ("W30/3", "followed only by"),
         ("B4/S345L", "triangular"),
-        ("B2o/S2m34H", "non-totalistic hexagonal"),
+        ("B3/S23|B36/S23", "alternating"),
+        ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15", "Margolus"),
+        ("2PCA4,0,2,4,3,8,10,9,14,1,6,5,7,12,11,13,15", "partitioned"),
+        ("B1/S2HT", "tripod"),
+        ("B03/S23Investigator", "cannot have B0"),
     ] {
         let error = text.parse::<Rule>().unwrap_err().to_string();
         assert!(error.contains(&format!("'{text}'")) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_hexagonal_letters_are_lifeviewers() {
+    // An octal digit is a row of the square, with the top row last.
+    for (letter, squares) in [
+        ("2o", &[0o3, 0o11, 0o42, 0o210, 0o440, 0o600][..]),
+        ("2m", &[0o12, 0o41, 0o201, 0o240, 0o402, 0o410]),
+        ("2p", &[0o50, 0o202, 0o401]),
+        ("3o", &[0o13, 0o43, 0o211, 0o442, 0o610, 0o640]),
+        ("3p", &[0o241, 0o412]),
+        ("4o", &[0o53, 0o213, 0o443, 0o611, 0o642, 0o650]),
+        ("4p", &[0o252, 0o451, 0o603]),
+    ] {
+        let rule = square_rule(&format!("B{letter}/SH").parse().unwrap());
+        let births = (0..512).filter(|square| square & 0o124 == 0 && rule.next_state(0, *square, 0) == 1);
+        assert_eq!(Vec::from_iter(births), squares, "{letter}");
     }
 }
 

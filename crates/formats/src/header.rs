@@ -26,6 +26,8 @@ pub struct Metadata {
     pub not_kept: Option<&'static str>,
     /// Its rule came within its file as this text, with the comments and icons that the rule itself leaves out.
     pub rule_text: Option<Arc<(Rule, String)>>,
+    /// A script in the comments counts its positions from this area, in which the cells lay when it was read.
+    pub script_area: Option<Rect>,
 }
 
 impl Metadata {

@@ -49,13 +49,8 @@ impl RuleLibrary {
             return Ok(known.clone());
         }
         let built_in = name.parse::<Rule>();
-        let mut folders = Vec::from_iter(self.beside.iter().chain(&self.folders).cloned().chain(own_rule_folder()));
-        folders.extend(gollys_user_folder());
-        if built_in.is_err() {
-            folders.extend(gollys_rule_folders());
-        }
-        let places =
-            Vec::from_iter(archive.map(Place::Archive).into_iter().chain(folders.into_iter().map(Place::Folder)));
+        let folders = self.folders_for(built_in.is_ok()).into_iter().map(Place::Folder);
+        let places = Vec::from_iter(archive.map(Place::Archive).into_iter().chain(folders));
         for place in &places {
             for (extension, heading) in EXTENSIONS {
                 let Some(text) = place.read(&format!("{}.{extension}", RuleFile::file_stem(name)))? else { continue };
@@ -70,6 +65,25 @@ impl RuleLibrary {
         }
         let looked_in = Vec::from_iter(places.iter().map(Place::name)).join(", ");
         built_in.map_err(|error| invalid!("{error}. There is no {name}.rule in {looked_in}"))
+    }
+
+    /// Finds the file in which [`find`](Self::find) would look first for this name.
+    pub fn file_of(&self, name: &str) -> Option<PathBuf> {
+        let folders =
+            if Self::may_need_a_file(name) { self.folders_for(name.parse::<Rule>().is_ok()) } else { Vec::new() };
+        let files_in = |folder: PathBuf| {
+            EXTENSIONS.map(|(ending, _)| folder.join(format!("{}.{ending}", RuleFile::file_stem(name))))
+        };
+        folders.into_iter().flat_map(files_in).find(|path| is_file(path))
+    }
+
+    fn folders_for(&self, is_built_in: bool) -> Vec<PathBuf> {
+        let mut folders = Vec::from_iter(self.beside.iter().chain(&self.folders).cloned().chain(own_rule_folder()));
+        folders.extend(gollys_user_folder());
+        if !is_built_in {
+            folders.extend(gollys_rule_folders());
+        }
+        folders
     }
 
     /// A name that could lead out of a folder is never looked for.

@@ -7,8 +7,10 @@ pub mod census;
 mod context;
 pub mod edit;
 pub mod export;
+mod lettering;
 pub mod link;
 pub mod measure;
+pub mod script;
 pub mod search;
 pub mod selftest;
 mod simulator;
@@ -19,5 +21,7 @@ pub use batch::Batch;
 pub use context::{Context, EngineChoice, EngineOptions, adapters, step_shader};
 pub use lifescope_engine::gpu::Vendor;
 pub use lifescope_engine::{Census, Counters, EngineKind, Layer, Pending, Sample, Sampling, StepRequest};
-pub use simulator::{Densities, OnProgress, RenderOptions, SearchCopy, Simulator, Snapshot, Span, Stability};
+pub use simulator::{
+    Densities, Notes, OnProgress, RenderOptions, SearchCopy, Simulator, Snapshot, Span, Stability, rle_text,
+};
 pub use timeline::Moment;

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 pub(super) use adapter::{finder_of, has_lost_context, with_adapter};
 pub(super) use file_dialog::ask_for_file;
-use lifescope_window::simulation::Reply;
 use lifescope_window::state::{Action, Editing, Host};
 use lifescope_window::storage::Settings;
 pub(super) use lucide_icons::LUCIDE_FONT_BYTES as ICON_FONT;
@@ -73,7 +72,7 @@ pub(super) fn add_fonts(context: &egui::Context) {
 /// Posts the events that do not come through winit.
 pub(super) fn listen(mailbox: Mailbox, _risks_loss: impl Fn() -> bool) {
     // Whatever is unsaved is kept for recovery as the simulation ends.
-    signals::on_request_to_stop(move || mailbox.post(Action::Reply(Reply::SafeToClose(Ok(())))));
+    signals::on_request_to_stop(move || mailbox.post(Action::Quit));
 }
 
 pub(super) fn set_title(window: &Window, title: &str) {

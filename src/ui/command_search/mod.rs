@@ -4,9 +4,10 @@ mod entries;
 
 use egui::{Align2, Color32, Context, FontId, Frame, Id, Key, Modal, Modifiers, Rect, ScrollArea, TextEdit, Ui, vec2};
 use entries::{Entry, matches};
+use lifescope_core::rule::Rule;
 use lifescope_window::state::{Action, CommandSearchForm, State};
 
-use super::tabs::rule_fault;
+use super::panels::rule_fault;
 use super::widgets::{flat_button, note, paint_icon, paint_text};
 use super::{Actions, style};
 
@@ -24,8 +25,9 @@ pub(super) fn show(context: &Context, state: &State, form: &mut CommandSearchFor
         let [ups, downs, enters] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         let has_typed = query_field(ui, &mut form.query);
-        let is_a_rule =
-            form.query.contains(|letter: char| letter.is_ascii_digit()) && rule_fault(ui, &form.query).is_none();
+        // Any word could be the name of a rule file, so only one with a digit is offered as that.
+        let has_a_digit = form.query.contains(|letter: char| letter.is_ascii_digit());
+        let is_a_rule = rule_fault(ui, &form.query).is_none() && (has_a_digit || is_built_in(ui, &form.query));
         let mut found = matches(state, &form.query, is_a_rule);
         if found.is_empty() {
             note(ui, "Nothing matches.");
@@ -42,6 +44,13 @@ pub(super) fn show(context: &Context, state: &State, form: &mut CommandSearchFor
         context.memory_mut(|memory| memory.stop_text_input());
     }
     actions.extend(modal.inner.into_iter().flatten());
+}
+
+/// Tells whether `name` is a rule that is not among those listed by name.
+fn is_built_in(ui: &Ui, name: &str) -> bool {
+    // Some rules take too long to compile for that to be done in each frame.
+    let check = || name.parse::<Rule>().is_ok_and(|rule| rule.named().is_none());
+    ui.data_mut(|data| *data.get_temp_mut_or_insert_with(Id::unique(("is a rule", name)), check))
 }
 
 /// Returns whether the text has changed.

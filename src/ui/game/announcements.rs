@@ -33,10 +33,11 @@ pub(super) fn show(ui: &Ui, board: &Board, state: &State, game: &Game, actions: 
         Phase::Countdown(count) => point_out_players(board, game, Some(count)),
         Phase::Paused => {
             point_out_players(board, game, None);
-            label(&board.painter, board.rect.center() - vec2(0.0, 60.0), "Paused", 44.0);
+            let place = place_away_from_players(board, game);
+            label(&board.painter, place - vec2(0.0, 20.0), "Paused", 44.0);
             label(
                 &board.painter,
-                board.rect.center() - vec2(0.0, 8.0),
+                place + vec2(0.0, 26.0),
                 if is_touched(&board.painter) { "A tap goes on" } else { "Space goes on" },
                 15.0,
             );
@@ -44,6 +45,17 @@ pub(super) fn show(ui: &Ui, board: &Board, state: &State, game: &Game, actions: 
         Phase::Over if game.has_a_burst() => {}
         Phase::Over => result(ui, board.rect, state, game, actions),
     }
+}
+
+/// Each player has a label of their own, which must not be covered.
+fn place_away_from_players(board: &Board, game: &Game) -> Pos2 {
+    let players = || game.round.riders.iter().take(game.players()).map(|rider| board.position_of(game, rider));
+    let clearance = |place: &Pos2| players().map(|player| player.distance(*place)).fold(f32::MAX, f32::min) as u32;
+    [0.15, 0.85, 0.5]
+        .map(|share| board.rect.lerp_inside([0.5, share]))
+        .into_iter()
+        .max_by_key(clearance)
+        .unwrap_or_default()
 }
 
 fn point_out_players(board: &Board, game: &Game, count: Option<u32>) {
@@ -98,7 +110,7 @@ fn result(ui: &Ui, board: Rect, state: &State, game: &Game, actions: &mut Action
         Frame::popup(ui.style()).inner_margin(20).show(ui, |ui| {
             ui.set_width(270.0);
             let winner = game.round.winner();
-            let colour = winner.map_or(style::TEXT, |index| colour_of(index, state.settings.palette));
+            let colour = winner.map_or(style::TEXT, |index| colour_of(index, state.palette()));
             ui.label(RichText::new(outcome(game, winner)).size(34.0).color(colour.lerp_to_gamma(Color32::WHITE, 0.3)));
             ui.label(challenge(game.players_score(), state.settings.best.of(game.lineup.arena)));
             standings(ui, state, game);
@@ -147,7 +159,7 @@ pub(super) fn scores(ui: &mut Ui, state: &State, game: &Game, order: &[usize]) {
             ui.end_row();
             for &index in order {
                 ui.horizontal(|ui| {
-                    dot(ui, colour_of(index, state.settings.palette));
+                    dot(ui, colour_of(index, state.palette()));
                     let name = RichText::new(name_of(index, game));
                     ui.label(if game.round.riders[index].is_alive() { name } else { name.strikethrough().weak() });
                 });

@@ -13,7 +13,7 @@ use crate::ui::surface::Surface;
 use crate::ui::{Actions, messages, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
-    let Some(placement) = allocate(ui, state, actions) else { return };
+    let Some(placement) = allocate(ui, &state.document, actions) else { return };
     swipes::read(ui, placement.rect, game, actions);
     let (camera, extent) = board_camera(state, game);
     let placement = Placement { camera, ..placement };
@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Action
     board.painter.rect_stroke(rect, 0, Stroke::new(2.0, style::MUTED), egui::StrokeKind::Outside);
     board.threats(game);
 
-    let palette = state.settings.palette;
+    let palette = state.palette();
     let riders = &game.round.riders;
     // All trails are drawn first, so that none covers a head.
     for (index, rider) in riders.iter().enumerate() {

@@ -9,10 +9,17 @@ use crate::ui::style;
 /// These colours are for all riders but the first, who has the colour of the user's cells.
 const COLOURS: [u32; 6] = [0xff9f43, 0xc084fc, 0x60a5fa, 0xf472b6, 0xa3e635, 0x94a3b8];
 
+const DARK_CELLS_RIDER: u32 = 0x0d9488;
+
 /// No rival gets the colour nearest to the user's own.
 pub(super) fn colour_of(index: usize, palette: Palette) -> Color32 {
     if index == 0 {
-        return style::colour(palette.live);
+        // A rider also has to show on the black of its own head, and in the panel.
+        return style::colour(if palette.live.distance(Colour::BLACK) > 130 * 130 {
+            palette.live
+        } else {
+            Colour::hex(DARK_CELLS_RIDER)
+        });
     }
     let mut colours = COLOURS.map(Colour::hex);
     let nearest = (0..colours.len()).min_by_key(|&at| colours[at].distance(palette.live)).unwrap_or(0);

@@ -23,14 +23,19 @@ impl Binding {
     pub fn name(self) -> String {
         let name = match self {
             Self::Key(modifiers, key) => {
-                let held = [(modifiers.command, "Ctrl+"), (modifiers.shift, "Shift+")];
+                let held = [(modifiers.command, "Ctrl+"), (modifiers.alt, "Alt+"), (modifiers.shift, "Shift+")];
                 let prefix = String::from_iter(held.into_iter().filter(|&(is_held, _)| is_held).map(|(_, name)| name));
                 prefix + if key == Key::Escape { "Esc" } else { key.name() }
             }
             Self::Text(text) => text.to_uppercase(),
             Self::Clipboard(name) => name.into(),
         };
-        with_key_names(&name)
+        // This one is Ctrl on every keyboard.
+        if matches!(self, Self::Key(Modifiers { ctrl: true, .. }, _)) {
+            format!("Ctrl+{name}")
+        } else {
+            with_key_names(&name)
+        }
     }
 }
 
@@ -91,5 +96,14 @@ impl Operation {
 pub(super) fn buttons(ui: &mut Ui, operations: &[Operation], state: &State, actions: &mut Actions) {
     for operation in operations {
         operation.button(ui, state, actions);
+    }
+}
+
+/// Shows each as a button with its name.
+pub(super) fn text_buttons(ui: &mut Ui, operations: &[Operation], state: &State, actions: &mut Actions) {
+    for operation in operations {
+        let button =
+            egui::Button::new(operation.name).selected((operation.is_on)(state)).wrap_mode(egui::TextWrapMode::Extend);
+        operation.attach_to(ui.add_enabled((operation.is_enabled)(state), button), state, actions);
     }
 }

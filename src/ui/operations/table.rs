@@ -3,8 +3,8 @@
 use egui::{Key, Modifiers};
 use lifescope_core::grid::{Symmetry, Turn};
 use lifescope_window::state::{
-    Action, AtlasAction, Choosing, Comparing, Counting, Editing, Experiment, Experimenting, Navigation, Playing,
-    Purpose, State,
+    Action, AtlasAction, Choosing, Comparing, Counting, DocumentAction, Editing, Experiment, Experimenting,
+    IDENTIFY_LIMITS, Navigation, Playing, Posting, Purpose, State,
 };
 use lifescope_window::storage::{Settings, Tool};
 use lucide_icons::Icon;
@@ -12,11 +12,11 @@ use lucide_icons::Icon;
 use super::Binding::{Clipboard, Text};
 use super::{Binding, Operation};
 
-pub const GROUPS: [(&str, &[Operation]); 7] = [
+pub const GROUPS: [(&str, &[Operation]); 8] = [
     ("Running", &[RUN, STEP, STEP_100, BACK, RESET, FASTER, SLOWER, CANCEL]),
-    ("Drawing", &[BRUSH, SPRAY, LINE, RECTANGLE, SELECT, PAN, UNDO, REDO, CLEAR, RANDOM_SOUP]),
+    ("Drawing", &[BRUSH, SPRAY, LINE, RECTANGLE, SELECT, PAN, WORDS, UNDO, REDO, CLEAR, RANDOM_SOUP]),
     ("Selecting", &[SELECT_ALL, CUT, COPY, ERASE, INVERT, FILL_SELECTION, SHRINK, STEP_WITHIN, STEP_OUTSIDE, KEEP]),
-    ("Pasting", &[PASTE, TURN_RIGHT, TURN_LEFT, MIRROR, FLIP, NEXT_PHASE, NEXT_MODE, STAMP, LET_GO]),
+    ("Pasting", &[PASTE, TURN_RIGHT, TURN_LEFT, MIRROR, FLIP, NEXT_PHASE, NEXT_MODE, COLLISIONS, STAMP, LET_GO]),
     (
         "Looking",
         &[
@@ -34,7 +34,8 @@ pub const GROUPS: [(&str, &[Operation]); 7] = [
             FULL_SCREEN,
         ],
     ),
-    ("Finding out", &[IDENTIFY, SETTLE, CENSUS, SEARCH, SWEEP, COMPARE, ATLAS]),
+    ("Finding out", &[IDENTIFY, SETTLE, CENSUS, SEARCH, SWEEP, COMPARE, ATLAS, HISTORY]),
+    ("Tabs and posts", &[NEW_TAB, CLOSE_TAB, NEXT_TAB, LAST_TAB, SIDE_BY_SIDE, COPY_POST, OPEN_CLIPBOARD, PLAY_SCRIPT]),
     ("Files and more", &[OPEN, SAVE, SAVE_AS, COPY_LINK, FILM, PICTURE, EXPORT_CURVE, RESTORE, TRON, PALETTE, HELP]),
 ];
 
@@ -92,7 +93,9 @@ pub const UNDO: Operation = Operation::new("Undo", Icon::Undo2, |_| Action::Undo
 pub const REDO: Operation = Operation::new("Redo", Icon::Redo2, |_| Action::Redo)
     .keys(&[ctrl(Key::Y), ctrl_shift(Key::Z)])
     .only_if(|state| state.document.status.span.can_redo);
-pub const CLEAR: Operation = Operation::new("Clear", Icon::Trash2, |_| Action::Clear).help("Kill every cell");
+pub const CLEAR: Operation = Operation::new("Clear", Icon::Trash2, |_| Action::Clear)
+    .keys(&[ctrl(Key::Delete)])
+    .help("Kill every cell, for a new pattern");
 pub const RANDOM_SOUP: Operation =
     Operation::new("New random soup", Icon::Dices, |_| Action::FillWithSeed(fastrand::u64(..1_000_000)))
         .help("Fill the grid at the density that is set under Grid");
@@ -138,30 +141,31 @@ pub const PASTE: Operation = Operation::new("Paste", Icon::ClipboardPaste, |_| A
 pub const TURN_RIGHT: Operation =
     Operation::new("Turn right", Icon::RotateCw, |_| Action::Edit(Editing::Turn(Turn::Clockwise)))
         .keys(&[Text("r"), Text(">")])
+        .help("Rotate clockwise")
         .only_if(holds_something);
 pub const TURN_LEFT: Operation =
     Operation::new("Turn left", Icon::RotateCcw, |_| Action::Edit(Editing::Turn(Turn::Anticlockwise)))
         .keys(&[Text("<")])
+        .help("Rotate anticlockwise")
         .only_if(holds_something);
 pub const MIRROR: Operation =
     Operation::new("Mirror", Icon::FlipVertical2, |_| Action::Edit(Editing::Turn(Turn::LeftRight)))
         .keys(&[Text("x")])
-        .help("Left to right")
+        .help("Reflect left to right")
         .only_if(holds_something);
 pub const FLIP: Operation =
     Operation::new("Flip", Icon::FlipHorizontal2, |_| Action::Edit(Editing::Turn(Turn::UpDown)))
         .keys(&[Text("y")])
-        .help("Upside down")
+        .help("Reflect upside down")
         .only_if(holds_something);
 pub const NEXT_PHASE: Operation = Operation::new("Next phase", Icon::Orbit, |_| Action::Edit(Editing::NextPhase))
     .keys(&[Text(".")])
     .help("Step the paste by itself")
     .only_if(has_ghost);
-pub const NEXT_MODE: Operation = Operation::new("Next paste mode", Icon::Blend, |state| {
-    adjusted(state, |settings| settings.paste_mode = settings.paste_mode.next())
-})
-.keys(&[Text("v")])
-.help("Or, copy, xor and and");
+pub const NEXT_MODE: Operation = Operation::new("Next paste mode", Icon::Blend, |_| Action::Edit(Editing::NextMode))
+    .keys(&[Text("v")])
+    .help("Or, copy, xor and and")
+    .only_if(has_ghost);
 pub const STAMP: Operation = Operation::new("Stamp", Icon::Stamp, |_| Action::Edit(Editing::Stamp))
     .keys(&[Text("d")])
     .help("Put the paste down where it is, as a click does")
@@ -202,7 +206,7 @@ pub const GRAPH: Operation = Operation::new("Population graph", Icon::ChartLine,
 .lit_if(|state| state.settings.show_graph);
 pub const LINES: Operation =
     Operation::new("Grid lines", Icon::Grid3x3, |state| adjusted(state, |settings| settings.show_lines ^= true))
-        .lit_if(|state| state.settings.show_lines);
+        .lit_if(|state| state.appearance().lines);
 pub const GLOW: Operation =
     Operation::new("Glow", Icon::Sparkles, |state| adjusted(state, |settings| settings.glow ^= true))
         .help("Let activity glow when zoomed out")
@@ -213,7 +217,7 @@ pub const HIDE_PANELS: Operation =
 pub const FULL_SCREEN: Operation =
     Operation::new("Full screen", Icon::Maximize2, |_| Action::ToggleFullScreen).keys(&[plain(Key::F11)]);
 
-pub const IDENTIFY: Operation = Operation::new("Identify", Icon::Microscope, |_| Action::Identify)
+pub const IDENTIFY: Operation = Operation::new("Identify", Icon::Microscope, |_| Action::Identify(IDENTIFY_LIMITS[0]))
     .keys(&[Text("i")])
     .help("What the selection or the pattern does if left alone");
 pub const SETTLE: Operation = Operation::new("Run until it settles", Icon::FastForward, |_| Action::Settle);
@@ -233,6 +237,64 @@ pub const ATLAS: Operation = Operation::new("Rule atlas", Icon::LayoutGrid, |sta
 .keys(&[Text("w")])
 .help("A wall of soups under the rules next to this one")
 .lit_if(|state| state.atlas.is_some());
+
+pub const WORDS: Operation = Operation::new("Words", Icon::Type, |_| Action::ShowWords(true))
+    .keys(&[Text("e")])
+    .help("Stamp text as cells, or put a label on the plane");
+pub const COLLISIONS: Operation = Operation::new("Find collisions", Icon::Zap, |state| {
+    Action::Edit(Editing::FindCollisions(!state.document.finds_collisions))
+})
+.keys(&[Text("j")])
+.help("What the paste would make in every lane and phase nearby")
+.only_if(has_ghost);
+pub const HISTORY: Operation = Operation::new("To LifeHistory and back", Icon::Footprints, |_| Action::ToggleHistory)
+    .keys(&[Text("u")])
+    .help("The rule's History shows where cells have been, and has marks")
+    .lit_if(|state| state.document.setup.rule.plain().is_some());
+
+/// A browser keeps the first key of each of these for its own tabs.
+const TAB_KEYS: [[Binding; 2]; 4] = [
+    [ctrl(Key::N), alt(Key::N)],
+    [ctrl(Key::W), alt(Key::W)],
+    [Binding::Key(Modifiers::CTRL, Key::Tab), alt(Key::PageDown)],
+    [Binding::Key(Modifiers::CTRL.plus(Modifiers::SHIFT), Key::Tab), alt(Key::PageUp)],
+];
+
+const fn tab_keys(index: usize) -> &'static [Binding] {
+    let all: &[[Binding; 2]] = &TAB_KEYS;
+    all[index].split_at(cfg!(target_family = "wasm") as usize).1
+}
+
+pub const NEW_TAB: Operation = Operation::new("New tab", Icon::FilePlus, |_| Action::Documents(DocumentAction::New))
+    .keys(tab_keys(0))
+    .help("An empty plane, with its own undo, view, rule and speed");
+pub const CLOSE_TAB: Operation =
+    Operation::new("Close the tab", Icon::X, |state| Action::Documents(DocumentAction::Close(state.document.id)))
+        .keys(tab_keys(1));
+pub const NEXT_TAB: Operation =
+    Operation::new("Next tab", Icon::ArrowRight, |_| Action::Documents(DocumentAction::Cycle { backwards: false }))
+        .keys(tab_keys(2));
+pub const LAST_TAB: Operation =
+    Operation::new("Previous tab", Icon::ArrowLeft, |_| Action::Documents(DocumentAction::Cycle { backwards: true }))
+        .keys(tab_keys(3));
+pub const SIDE_BY_SIDE: Operation = Operation::new("Side by side", Icon::Columns2, |state| {
+    Action::Documents(DocumentAction::PutBeside(state.last_shown().filter(|_| state.document_beside().is_none())))
+})
+.help("The tab that was shown last stands beside this one, and steps with it")
+.only_if(|state| state.last_shown().is_some())
+.lit_if(|state| state.document_beside().is_some());
+pub const COPY_POST: Operation =
+    Operation::new("Copy as post", Icon::MessageSquareShare, |_| Action::Post(Posting::Copy))
+        .keys(&[Clipboard("Ctrl+Shift+C")])
+        .help("RLE for a forum, with the comments, and the view and the labels as a LifeViewer script");
+pub const OPEN_CLIPBOARD: Operation =
+    Operation::new("Open the clipboard", Icon::ClipboardList, |_| Action::Post(Posting::OpenClipboard))
+        .keys(&[ctrl_shift(Key::O)])
+        .help("Open a copied post as a pattern, with its comments and its script");
+pub const PLAY_SCRIPT: Operation =
+    Operation::new("Play the script", Icon::ListVideo, |_| Action::Post(Posting::PlayScript))
+        .help("From the first generation")
+        .only_if(|state| state.document.playback.script.is_some());
 
 pub const OPEN: Operation =
     Operation::new("Open", Icon::FolderOpen, |_| Action::Choose(Choosing::Begin(Purpose::Open))).keys(&[ctrl(Key::O)]);
@@ -267,13 +329,17 @@ const fn ctrl(key: Key) -> Binding {
     Binding::Key(Modifiers::COMMAND, key)
 }
 
+const fn alt(key: Key) -> Binding {
+    Binding::Key(Modifiers::ALT, key)
+}
+
 const fn ctrl_shift(key: Key) -> Binding {
     Binding::Key(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
 }
 
 /// Returns the action that makes this change to the settings.
 pub fn adjusted(state: &State, change: impl FnOnce(&mut Settings)) -> Action {
-    let mut settings = state.settings.clone();
+    let mut settings = state.shown_settings();
     change(&mut settings);
     Action::Adjust(settings)
 }

@@ -48,7 +48,7 @@ fn a_rule_file_is_installed_and_its_states_are_painted_stepped_and_undone() {
 
     // The palette has moved the grid lines onto the pixels that are looked at, so the view is dragged a little.
     desktop.xdotool("key Escape mousemove 900 400 mousedown 2 mousemove 900 405 mouseup 2");
-    let swatch_of_state_2 = "821 61";
+    let swatch_of_state_2 = "448 61";
     desktop.xdotool(&format!("mousemove {swatch_of_state_2} click 1"));
     desktop.wait_until_idle();
     desktop.point_at((20, 30), "click 1");
@@ -114,14 +114,12 @@ fn a_paste_is_turned_stepped_undone_copied_back_and_saved() {
 #[test]
 #[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
 fn a_drawing_its_preset_and_the_settings_outlive_a_kill() {
-    const KEEP: &str = "275 302";
-    const RESTORE: &str = "mousemove 665 107 click 1";
     let mut desktop = Desktop::open(EMPTY_PLANE);
     desktop.wait_until_idle();
     desktop.one_by_one(&["key o"]);
     desktop.point_at((20, 20), "mousedown 1");
     desktop.point_at((29, 24), "mouseup 1");
-    desktop.click(KEEP);
+    desktop.find("keep as a preset");
     let settings = desktop.folder.path().join("lifescope/settings.toml");
     desktop.wait_until("all was written", |desktop| {
         ["presets", "recovery"].map(|folder| desktop.count_files(folder)) == [1, 1] && settings.exists()
@@ -130,7 +128,7 @@ fn a_drawing_its_preset_and_the_settings_outlive_a_kill() {
 
     desktop.kill_and_open_again(EMPTY_PLANE);
     desktop.wait_until_idle();
-    desktop.xdotool(RESTORE);
+    desktop.find("restore");
     desktop.wait_until("the drawing was back", |desktop| !desktop.live_cells().is_empty());
     desktop.xdotool("key ctrl+c");
     let drawing = b"x = 10, y = 5, rule = B3/S23\n10o$o8bo$o8bo$o8bo$10o!\n";
@@ -164,8 +162,9 @@ fn tron_is_steered_by_real_keys_and_gives_the_universe_back() {
     desktop.point_at((3, 4), "click 1 mousemove 1200 150");
     desktop.expect(&[(3, 4)]);
 
-    const PLAY_TRON: &str = "mousemove 1225 21 click 1";
-    desktop.xdotool(PLAY_TRON);
+    desktop.xdotool("key ctrl+k");
+    desktop.wait_until_idle();
+    desktop.xdotool("key t r o n Return");
     desktop.wait_until("another game began", |desktop| desktop.live_cells() != [(3, 4)]);
     desktop.xdotool("key Escape");
     desktop.expect(&[(3, 4)]);

@@ -40,7 +40,6 @@ fn two_gliders_make_the_block_that_the_future_shows() {
 #[test]
 #[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
 fn a_selection_is_shrunk_nudged_stepped_and_pasted_with_xor() {
-    const STEP_OUTSIDE: &str = "763 717";
     let mut desktop = Desktop::open(EMPTY_PLANE);
     desktop.wait_until_idle();
     for row in [10, 20] {
@@ -55,8 +54,7 @@ fn a_selection_is_shrunk_nudged_stepped_and_pasted_with_xor() {
     desktop.wait_until_idle();
     desktop.xdotool("key k");
     desktop.wait_until_idle();
-    desktop.xdotool("key shift+Right Up ctrl+space");
-    desktop.click(STEP_OUTSIDE);
+    desktop.xdotool("key shift+Right Up ctrl+space shift+space");
     desktop.copy_until("the blinker was copied", |text| text.ends_with("\no$o$o!\n"));
     desktop.xdotool("key Escape");
     desktop.expect(&[(19, 8), (19, 9), (19, 10), (11, 19), (11, 20), (11, 21)]);
@@ -69,30 +67,14 @@ fn a_selection_is_shrunk_nudged_stepped_and_pasted_with_xor() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, xclip and a graphics adapter"]
-fn a_film_is_recorded_between_two_marked_views() {
-    const FILES_TAB: &str = "31 600";
-    const MARK_FIRST_VIEW: &str = "140 451";
-    const RECORD: &str = "138 484";
-    let mut desktop = Desktop::open("--preset block");
-    desktop.click(FILES_TAB);
-    desktop.click("150 385");
-    desktop.xdotool("key ctrl+a 3 Return");
-    desktop.click(MARK_FIRST_VIEW);
-    desktop.xdotool("key bracketleft");
-    desktop.click(RECORD);
+fn real_keys_make_change_and_close_tabs_and_copy_a_post() {
+    let mut desktop = Desktop::open("--preset glider");
     desktop.wait_until_idle();
-    desktop.xdotool("key a Return");
-    let file = desktop.folder.path().join("a.gif");
-    desktop.wait_until("it was recorded", |_| file.exists());
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let frames = options.read_info(fs::File::open(file).unwrap()).unwrap().into_iter().map(Result::unwrap);
-    let count_live =
-        |frame: gif::Frame| frame.buffer.as_chunks().0.iter().filter(|&&pixel| pixel == [255, 0, 255, 255]).count();
-    let live = Vec::from_iter(frames.map(count_live));
-    // Cells of 24 and of 12 pixels, less their grid lines.
-    assert!(
-        live.len() == 3 && live.is_sorted_by(|a, b| a > b) && [live[0], live[2]] == [4 * 23 * 23, 4 * 11 * 11],
-        "{live:?}"
-    );
+    desktop.one_by_one(&["key ctrl+shift+c", "key ctrl+n", "key ctrl+shift+o"]);
+    let post = String::from_utf8(desktop.xclip("-out").output().unwrap().stdout).unwrap();
+    assert!(post.starts_with("#N Glider") && post.contains("[[ ZOOM "), "{post}");
+    desktop.one_by_one(&["key u", "key ctrl+Tab"]);
+    desktop.copy_until("the first tab was in front", |text| !text.contains("[[") && text.contains("B3/S23"));
+    desktop.one_by_one(&["key ctrl+w"]);
+    desktop.copy_until("the second was left", |text| text.contains("LifeHistory"));
 }

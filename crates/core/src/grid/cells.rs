@@ -142,6 +142,17 @@ impl Cells {
         }
     }
 
+    /// Finds the cells whose states differ.
+    pub fn differences_from(&self, other: &Self) -> Bits {
+        let mut differences = Bits::default();
+        for plane in 0..u8::BITS as usize {
+            let [own, others] = [self, other].map(|cells| cells.plane(plane));
+            differences.add(&own.without(&others));
+            differences.add(&others.without(&own));
+        }
+        differences
+    }
+
     /// Of all planes together.
     pub fn block_count(&self) -> usize {
         self.marks.iter().fold(self.live.block_count(), |count, plane| count + plane.block_count())

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bits, Cells};
+use super::Cells;
 
 /// How a paste meets the cells that are there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,20 +34,8 @@ impl PasteMode {
         match self {
             Self::Or => both,
             Self::Copy => pasted.clone(),
-            Self::Xor => both.without(&both.positions().without(&differences(old, pasted))),
-            Self::And => both.without(&differences(old, pasted)),
+            Self::Xor => both.without(&both.positions().without(&old.differences_from(pasted))),
+            Self::And => both.without(&old.differences_from(pasted)),
         }
     }
-}
-
-/// Finds the cells whose states differ.
-fn differences(first: &Cells, second: &Cells) -> Bits {
-    let mut differences = Bits::default();
-    for plane in 0..u8::BITS as usize {
-        let first = first.plane(plane);
-        let second = second.plane(plane);
-        differences.add(&first.without(&second));
-        differences.add(&second.without(&first));
-    }
-    differences
 }

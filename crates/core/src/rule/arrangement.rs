@@ -1,6 +1,7 @@
-//! The ways in which live neighbours can lie around a cell, and Alan Hensel's letters for them.
+//! The ways in which live neighbours can lie around a cell, and the letters for them: Alan Hensel's among squares, and three among hexagons.
 
-use super::truth_table::{CENTRE, FULL, Square, TruthTable};
+use super::Neighbourhood;
+use super::truth_table::{CENTRE, Square, TruthTable};
 
 const NW: Square = 1;
 const N: Square = 1 << 1;
@@ -28,32 +29,52 @@ const EXAMPLES: [&[(char, Square)]; 4] = [
     ],
 ];
 
+/// These are a hexagon's neighbours, clockwise.
+const HEXAGON: [Square; 6] = [N, E, SE, S, W, NW];
+
+/// The letters for two and three of them are from chemistry: ortho, meta and para. Four are the complements of two.
+const HEXAGONAL_EXAMPLES: [&[(char, Square)]; 2] =
+    [&[('o', N | E), ('m', N | SE), ('p', N | S)], &[('o', N | E | SE), ('m', N | E | S), ('p', N | SE | W)]];
+
 /// One way in which live neighbours can lie around a cell, with its rotations and reflections.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Arrangement {
     pub letter: char,
     pub example: Square,
+    is_hexagonal: bool,
 }
 
 impl Arrangement {
-    /// Lists those of this many neighbours. None and all eight have no letters.
-    pub fn all(count: u32) -> Vec<Self> {
-        if count.is_multiple_of(8) {
-            return Vec::new();
-        }
-        let complement = if count > 4 { FULL ^ CENTRE } else { 0 };
-        let examples = EXAMPLES[count.min(8 - count) as usize - 1].iter();
-        examples.map(|&(letter, example)| Self { letter, example: example ^ complement }).collect()
+    /// Lists those of this many neighbours. A count that has no letters has none.
+    pub fn all(count: u32, neighbourhood: Neighbourhood) -> Vec<Self> {
+        let size = neighbourhood.size();
+        let is_hexagonal = neighbourhood == Neighbourhood::Hexagonal;
+        let examples = match (neighbourhood, count.min(size.saturating_sub(count)) as usize) {
+            (Neighbourhood::Moore, fewer @ 1..) => EXAMPLES[fewer - 1],
+            (Neighbourhood::Hexagonal, fewer @ 2..) => HEXAGONAL_EXAMPLES[fewer - 2],
+            _ => &[],
+        };
+        let complement = if 2 * count > size { neighbourhood.cells() } else { 0 };
+        examples.iter().map(|&(letter, example)| Self { letter, example: example ^ complement, is_hexagonal }).collect()
     }
 
     /// Returns the squares that it stands for, with either centre.
     pub(super) fn squares(self) -> TruthTable {
-        images_of(self.example)
+        if self.is_hexagonal { hexagonal_images_of(self.example) } else { images_of(self.example) }
     }
 }
 
+/// Does the same as [`images_of`] on a grid of hexagons.
+pub(super) fn hexagonal_images_of(neighbours: Square) -> TruthTable {
+    let live_places = || (0..6).filter(|&place| neighbours & HEXAGON[place] != 0);
+    let turned = |turn: usize| live_places().map(|place| HEXAGON[(turn + place) % 6]).sum::<Square>();
+    let reflected = |turn: usize| live_places().map(|place| HEXAGON[(turn + 6 - place) % 6]).sum::<Square>();
+    let images = Vec::from_iter((0..6).flat_map(|turn| [turned(turn), reflected(turn)]));
+    TruthTable::from_fn(|square| images.contains(&(square & Neighbourhood::Hexagonal.cells())))
+}
+
 /// Returns the rotations and reflections of `neighbours`, with either centre.
-fn images_of(neighbours: Square) -> TruthTable {
+pub(super) fn images_of(neighbours: Square) -> TruthTable {
     // These give the place that each cell of a square moves to.
     const ROTATION: [usize; 9] = [2, 5, 8, 1, 4, 7, 0, 3, 6];
     const REFLECTION: [usize; 9] = [2, 1, 0, 5, 4, 3, 8, 7, 6];

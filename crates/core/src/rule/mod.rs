@@ -7,6 +7,7 @@ mod named;
 mod notation;
 mod program;
 mod range;
+mod rule_range;
 mod square;
 mod table;
 
@@ -23,8 +24,10 @@ pub use compiler::{BestProgram, compile};
 pub use named::{NAMED_RULES, NamedRule};
 pub use program::{CircuitRule, Inputs, Program, Walls};
 pub use range::{Counts, Direction, RangeRule, Sums, Tap};
+pub use rule_range::SquaresSeen;
 pub use square::{Neighbourhood, Neighbours, SquareRule};
-pub use table::{Bookkeeping, DecisionTree, Lookup, LookupMethod, RuleFile, TableRule, TransitionMasks};
+use table::investigator;
+pub use table::{Bookkeeping, DecisionTree, Lookup, LookupMethod, RuleFile, TableLines, TableRule, TransitionMasks};
 pub use truth_table::Square;
 pub use variations::Variation;
 
@@ -32,8 +35,8 @@ use crate::error::{Error, Result, invalid};
 
 /// What becomes of a cell, given the cells around it.
 ///
-/// Parsed from any of Golly's spellings of a Life-like (`B3/S23`, `B2/S34H`), isotropic (`B2-a/S12`), `MAP`, Wolfram
-/// (`W30`), Generations (`345/2/4`), Larger than Life (`R5,C0,M1,S34..58,B34..45,NM`), History or Super rule, or from
+/// Parsed from any of Golly's spellings of a Life-like (`B3/S23`, `B2/S34H`), isotropic (`B2-a/S12`, `B2o/S2m34H`), `MAP`, Wolfram
+/// (`W30`), Generations (`345/2/4`), Larger than Life (`R5,C0,M1,S34..58,B34..45,NM`), History, Super or Investigator rule, or from
 /// a name such as `HighLife` or `WireWorld`. [`Rule::from_file_text`] reads a rule file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule(Family);
@@ -170,12 +173,13 @@ impl Rule {
 
     /// Tells whether a rule file may define the rule called `text`. None takes the place of a notation.
     pub fn is_table_name(text: &str) -> bool {
-        notation::parse(text).is_err() && !range::is_notation(text) && Bookkeeping::split(text).is_none()
+        let has_a_known_ending = Bookkeeping::split(text).is_some() || investigator::split(text).is_some();
+        notation::parse(text).is_err() && !range::is_notation(text) && !has_a_known_ending
     }
 
     /// Tells whether `text`, which is no rule, is more likely the name of a missing file than a faulty notation.
     pub fn looks_like_a_name(text: &str) -> bool {
-        !text.contains(['/', ','])
+        !text.contains(['/', ',', '|'])
     }
 }
 
@@ -195,8 +199,8 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if let Some(named) = named::find(text.trim()) {
-            return Ok(named.rule.clone());
+        if let Some(rule) = named::find(text.trim()) {
+            return Ok(rule);
         }
         parse(text.trim()).map_err(|cause| {
             let excerpt = String::from_iter(text.trim().chars().take(100));
@@ -230,6 +234,10 @@ fn parse(text: &str) -> Parsed<Rule> {
         Err(format!(
             "it is a {kind:?} rule, and only a two-state rule of the 3x3 square can be one here, not HROT or Generations"
         ))
+    } else if let Some(plain) = investigator::split(text) {
+        investigator::added_to(&plain)
+    } else if let Some(family) = notation::refused_family(text) {
+        Err(format!("it is {family}"))
     } else if range::is_notation(text) {
         Ok(Rule(Family::Range(Arc::new(range::parse(text)?))))
     } else {

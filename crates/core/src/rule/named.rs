@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Rule;
+use super::{Rule, SquareRule};
 use crate::text::names;
 
 #[derive(Debug, PartialEq)]
@@ -95,6 +95,75 @@ const NICKNAMES: [(&str, &str); 8] = [
     ("bugs", "Bosco"),
 ];
 
-pub(super) fn find(name: &str) -> Option<&'static NamedRule> {
-    names::find(name, &NAMED_RULES, |named| named.name, &NICKNAMES)
+/// Forum posts often use these names. They are understood, and not listed.
+const FROM_POSTS: &[(&str, &str)] = &[
+    ("22da", "B2/S2-mH"),
+    ("Amoeba", "B357/S1358"),
+    ("Arrow", "B3-jkn4a/S1e2-a3ijnry4n"),
+    ("Billiard", "B36-e/S12345"),
+    ("blockandglider", "B3/S234cw7c"),
+    ("Butterfly", "B2i34e6i7c/S2-i36n"),
+    ("CapLife", "B36c/S23"),
+    ("CommonRepl", "B3/S23-ac4eiy6"),
+    ("crawl", "B37e/S2-i34y8"),
+    ("DLife", "B3-n/S23"),
+    ("dolife", "B2-ak3acei4ceqz5y/S234ce5ceky78"),
+    ("DryLife", "B37/S23"),
+    ("EightLife", "B3/S238"),
+    ("Flock", "B3/S12"),
+    ("Gnarl", "B1/S1"),
+    ("HeptaFish", "B3-e4i5i/S234e"),
+    ("HoneyLife", "B38/S238"),
+    ("Kgdm", "B3/S2-c3-en4ceitz"),
+    ("LeapLife", "B2n3/S23-q"),
+    ("LifeWithoutGliders", "B35n/S23"),
+    ("Long Life", "B345/S5"),
+    ("longlast", "B3/S234ce8"),
+    ("lotsofdots", "B2ikn34e/S023-a4ce"),
+    ("Mazectric", "B3/S1234"),
+    ("move_rep", "B3-r4e5e6-n/S23cr457e"),
+    ("MoveIt", "B368/S23cy45-j6n"),
+    ("MovingStrings", "MAPARH+/wMT//8BEf7/AxP//wER/v8DE///AREAAAMTAAABEf7/AxP//wER/v8DE///AREAAAMTAAABEQAAAxMAAA"),
+    ("notlife", "B3-q7c/S2-i3-q4q"),
+    ("Pedestrian Life", "B38/S23"),
+    ("pre-x-rule", "B2cei3ci4jnr5ikn/S12-ck4einqy5er6aei8"),
+    ("Pseudo Life", "B357/S238"),
+    ("replife", "B34jy6n/S2-i3"),
+    ("Rhufo", "MAPARH//wMA//8AAP9/AAD//wAA//8AAP9/AAD//wAA//8AAP//AAB//wAA//8AAP//AAD//wAA//8AAH9/AAB//w"),
+    ("Salad", "B2i34c/S2-i3"),
+    ("sansdomino", "B2-a/S014"),
+    ("testlife", "B36a/S23"),
+    ("tosc", "B3/S234wz"),
+    ("Train", "B34t6k8/S2-i35a7e"),
+    ("x-rule", "MAPBSB64CCTqARFBImEADAGBSCTgICTSIAAADCFCSTAAAANAMEUBCKEBchCE00YAE3IACSFACCIQQDIIF4UIIAGSA"),
+    ("x-rule-pre", "B2cei3ci4jnr5ikn/S12aen3c4einqy5er6aei8"),
+];
+
+pub(super) fn find(name: &str) -> Option<Rule> {
+    if let Some(named) = names::find(name, &NAMED_RULES, |named| named.name, &NICKNAMES) {
+        return Some(named.rule.clone());
+    }
+    let (_, notation) = names::find(name, FROM_POSTS, |(name, _)| name, &[])?;
+    Some(super::parse(notation).expect("named rules are tested"))
+}
+
+/// Reads the rule with two states that comes before an ending such as `History`.
+pub(super) fn plain_rule(text: &str) -> Option<SquareRule> {
+    let plain = match find(text.trim()) {
+        Some(rule) => rule.as_square()?.clone(),
+        None => super::notation::parse(text).ok()?,
+    };
+    (plain.states() == 2).then_some(plain)
+}
+
+/// Returns the name of `plain` with such an ending.
+pub(super) fn with_ending(plain: &SquareRule, ending: &str) -> String {
+    if *plain == SquareRule::LIFE { format!("Life{ending}") } else { format!("{plain}{ending}") }
+}
+
+#[test]
+fn every_name_from_posts_is_a_rule_of_its_own() {
+    for (name, notation) in FROM_POSTS {
+        assert_eq!(find(&name.to_uppercase()), Some(notation.parse().unwrap()), "{name}");
+    }
 }

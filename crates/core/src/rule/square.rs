@@ -48,11 +48,14 @@ pub struct SquareRule {
     pub(super) table: TruthTable,
     pub(super) neighbourhood: Neighbourhood,
     pub(super) states: u16,
+    /// Golly reads a hexagonal `MAP`, and not the letters for the same rule. So such a rule keeps that spelling.
+    pub(super) stays_a_map: bool,
 }
 
 impl SquareRule {
     /// Conway's Life, B3/S23.
-    pub const LIFE: Self = Self { table: TruthTable::LIFE, neighbourhood: Neighbourhood::Moore, states: 2 };
+    pub const LIFE: Self =
+        Self { table: TruthTable::LIFE, neighbourhood: Neighbourhood::Moore, states: 2, stays_a_map: false };
 
     /// How many states a cell can have. State 0 is dead, 1 is alive, and any others are dying.
     pub fn states(&self) -> u16 {
@@ -147,12 +150,12 @@ impl SquareRule {
         if states > 2 && table.get(0) {
             return Err(invalid!("a Generations rule cannot have B0 (birth with no neighbours)"));
         }
-        Ok(Self { table, neighbourhood, states })
+        Ok(Self { table, neighbourhood, states, stays_a_map: false })
     }
 
     /// Returns whether the endless background is alive in `generation`.
     #[inline]
-    fn background(&self, generation: u64) -> bool {
+    pub(super) fn background(&self, generation: u64) -> bool {
         self.table.get(0) && (self.table.get(FULL) || generation % 2 == 1)
     }
 

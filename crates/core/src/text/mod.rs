@@ -6,5 +6,5 @@ mod numbers;
 
 pub use decoding::decoded;
 pub use numbers::{
-    common_period, greatest_common_divisor, grouped, metric, parse_share, parse_sides, parse_whole, share_of,
+    common_period, counted, greatest_common_divisor, grouped, metric, parse_share, parse_sides, parse_whole, share_of,
 };

@@ -9,6 +9,12 @@ pub fn grouped(number: impl std::fmt::Display) -> String {
     format!("{sign}{}", Vec::from_iter(groups).join(","))
 }
 
+/// Writes a number of things, such as `1 object` or `1,200 objects`.
+pub fn counted(count: impl std::fmt::Display, thing: &str) -> String {
+    let count = grouped(count);
+    if count == "1" { format!("1 {thing}") } else { format!("{count} {thing}s") }
+}
+
 /// Writes three significant digits and a metric prefix, so that `2.5e10` becomes `25.0 G`.
 pub fn metric(mut value: f64) -> String {
     let mut prefixes = ["", " k", " M", " G", " T", " P"].as_slice();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use lifescope_core::colour::{Colour, Palette};
-use lifescope_core::presentation::Colouring;
+use lifescope_core::presentation::{Colouring, Presentation};
 use lifescope_core::rule::Rule;
 
 /// A dying cell fades from the first of these strengths to the second.
@@ -15,6 +15,8 @@ pub struct Appearance {
     pub colouring: Colouring,
     /// If this is set, grid lines show close up.
     pub lines: bool,
+    /// Every so many lines one is heavy, or none if this is 0. The default is ten.
+    pub heavy_lines: Option<u16>,
     /// If this is set, what is active glows from afar.
     pub glows: bool,
     /// The user has chosen these colours for some states of the rule.
@@ -22,9 +24,30 @@ pub struct Appearance {
 }
 
 impl Appearance {
+    /// Returns it as a pattern asks to be shown. The colours that the user has chosen for states stay.
+    pub fn with(mut self, presentation: &Presentation) -> Self {
+        let mut chosen = presentation.state_colours.clone();
+        chosen.append(&mut self.chosen);
+        Self {
+            palette: presentation.recoloured(self.palette),
+            colouring: presentation.colouring.unwrap_or(self.colouring),
+            lines: presentation.shows_lines.unwrap_or(self.lines),
+            heavy_lines: presentation.heavy_lines.or(self.heavy_lines),
+            glows: self.glows,
+            chosen,
+        }
+    }
+
     /// The user's choice comes first, then the rule's own colours, and then the palette.
     pub fn colour_of(&self, rule: &Rule, state: u8) -> Colour {
-        let rules_own = || rule.as_table()?.legend.colour(state, rule.states());
+        let rules_own = || {
+            let legend = &rule.as_table()?.legend;
+            let colour = legend.colour(state, rule.states())?;
+            // Without a background of its own, a rule's colours are meant for a dark one.
+            let background = self.chosen.get(&0).copied().unwrap_or(self.palette.dead);
+            let may_not_show = legend.colour(0, rule.states()).is_none() && background.is_light();
+            Some(if may_not_show { colour.visible_on(background) } else { colour })
+        };
         match (self.chosen.get(&state).copied().or_else(rules_own), state) {
             (Some(colour), _) => colour,
             (None, 0) => self.palette.dead,

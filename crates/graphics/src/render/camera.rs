@@ -176,6 +176,21 @@ impl Camera {
         self.cell_at(self.size.map(|side| (side / 2.0).floor()))
     }
 
+    /// Puts the point that is so many columns and rows from the corner of a cell in the middle.
+    pub fn centre_at(&mut self, cell: Point, offset: [f64; 2]) {
+        self.cell = [cell.x, cell.y];
+        self.fraction = [0.0; 2];
+        self.pan(self.size.map(|side| (side / 2.0).floor()));
+        self.shift(offset);
+    }
+
+    /// Returns how many columns and rows the middle of the view is from the corner of a cell.
+    pub fn middle_from(&self, cell: Point) -> [f64; 2] {
+        let to_cell = self.cells_to(cell);
+        let to_middle = self.upright(self.size.map(|side| (side / 2.0).floor() / self.zoom));
+        [0, 1].map(|axis| to_middle[axis] - to_cell[axis])
+    }
+
     /// Returns how many columns and rows the middle of `other` is from the middle of this view.
     fn middle_to(&self, other: &Self) -> [f64; 2] {
         let corner = self.cells_to(Point::new(other.cell[0], other.cell[1]));

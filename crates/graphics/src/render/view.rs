@@ -7,8 +7,7 @@ use lifescope_core::grid::{Frame, Point};
 use super::Scene;
 use crate::render::Camera;
 
-/// Every tenth grid line is heavy. The shader has the same constant.
-const CELLS_PER_HEAVY_LINE: i64 = 10;
+const USUAL_CELLS_PER_HEAVY_LINE: u16 = 10;
 /// An edge of the grid is drawn at most this many pixels away, where single precision is still exact enough.
 const FARTHEST_EDGE: f64 = 1e5;
 /// The least brightness of a sample with anything alive grows by this with each level, so that sparse cells still show.
@@ -63,6 +62,7 @@ pub(super) struct View {
     pub faintest: f32,
     pub activity_gain: f32,
     pub glow_strength: f32,
+    pub heavy_lines: [f32; 4],
     pub state_colours: [[f32; 4]; 256],
 }
 
@@ -78,7 +78,8 @@ impl View {
         let [right, bottom] = camera.cells_to(Point::new(extent.right, extent.bottom)).map(to_pixels);
         let cells_since = |cell: Point| camera.cells_to(cell).map(|cells| -cells);
         let corner = camera.cell_at([0.0; 2]);
-        let round_down = |coordinate: i64| coordinate - coordinate.rem_euclid(CELLS_PER_HEAVY_LINE);
+        let cells_per_heavy_line = appearance.heavy_lines.unwrap_or(USUAL_CELLS_PER_HEAVY_LINE);
+        let round_down = |coordinate: i64| coordinate - coordinate.rem_euclid(cells_per_heavy_line.max(1).into());
         let heavy_line = Point::new(round_down(corner.x), round_down(corner.y));
         let [cells, glow] = frames.map(|frame| Placement::new(frame, camera));
         let level = frames[0].map_or(0, |frame| frame.level);
@@ -97,6 +98,7 @@ impl View {
             faintest: emptiness * (FAINTEST_PER_LEVEL * level as f32).min(MAX_FAINTEST),
             activity_gain: if level == 0 { 1.0 } else { ZOOMED_OUT_ACTIVITY_GAIN },
             glow_strength: (camera.zoom().ln() / ZOOM_FOR_FULL_GLOW.ln()).clamp(0.0, 1.0) as f32,
+            heavy_lines: [cells_per_heavy_line.max(1).into(), cells_per_heavy_line.min(1).into(), 0.0, 0.0],
             ..Self::zeroed()
         };
         for state in 0..rule.states() {
@@ -115,7 +117,7 @@ mod tests {
 
     #[test]
     fn the_shader_lays_its_view_out_as_rust_does() {
-        let layout = rust_layout!(View: live, dead, lines, ember, heat, extent, cells, glow, size, first_cell, pixels_per_cell, faintest, activity_gain, glow_strength, state_colours);
+        let layout = rust_layout!(View: live, dead, lines, ember, heat, extent, cells, glow, size, first_cell, pixels_per_cell, faintest, activity_gain, glow_strength, heavy_lines, state_colours);
         assert_eq!(wgsl_layout(Wgsl::file("render/canvas"), "View"), layout);
         let layout = rust_layout!(Placement: first_sample, samples, samples_per_pixel, padding);
         assert_eq!(wgsl_layout(Wgsl::file("render/canvas"), "Placement"), layout);

@@ -201,6 +201,10 @@ impl Plan {
             for (rung_index, rung) in Rung::LADDER.into_iter().enumerate() {
                 let share = (size_index * Rung::LADDER.len() + rung_index) as f64 / steps;
                 self.progress.report(share)?;
+                // A page has one thread, which need not be timed twice.
+                if rung == Rung::Cpu && cfg!(target_family = "wasm") {
+                    continue;
+                }
                 let Some(mut contender) = self.contender(rung, size)? else { continue };
                 let measurement =
                     measure(rung, size, &mut *contender, &mut *witness, &mut || self.progress.report(share))?;
@@ -213,7 +217,7 @@ impl Plan {
             let cpu = |threads: NonZeroUsize| Some(Backend::cpu().with_threads(threads));
             let backends = [
                 (Rung::CpuSingle, cpu(NonZeroUsize::MIN)),
-                (Rung::Cpu, cpu(self.threads)),
+                (Rung::Cpu, cpu(self.threads).filter(|_| !cfg!(target_family = "wasm"))),
                 (Rung::Gpu, self.gpu.clone().ok()),
             ];
             for side in batch::SIDES {

@@ -38,7 +38,7 @@ pub struct Report {
     threads: usize,
     /// This names the adapter, or says why there is none.
     pub adapter: Result<String, String>,
-    software: bool,
+    pub software: bool,
     pub measurements: Vec<Measurement>,
     pub batches: Vec<BatchRate>,
     pub search: Option<SearchRates>,
@@ -102,8 +102,8 @@ impl Report {
     fn search_figures(&self) -> Vec<(String, String)> {
         let Some(search) = &self.search else { return Vec::new() };
         let rate = |label: String, rate: f64| (label, format!("{} soups/s", metric(rate)));
-        let mut figures =
-            vec![rate(self.label(Rung::CpuSingle), search.cpu_single), rate(self.label(Rung::Cpu), search.cpu)];
+        let mut figures = vec![rate(self.label(Rung::CpuSingle), search.cpu_single)];
+        figures.extend((self.threads > 1).then(|| rate(self.label(Rung::Cpu), search.cpu)));
         if let Some((soups_per_second, work)) = &search.gpu {
             figures.push(rate(self.adapter_label().into(), *soups_per_second));
             figures.extend(work.figures().into_iter().map(|(label, figure)| (label.into(), figure)));

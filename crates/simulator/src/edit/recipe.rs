@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lifescope_core::error::{Error, Result, invalid};
-use lifescope_core::grid::{Bits, CellData, Cells, Clip, PasteMode, Point, Rect, Soup, Symmetry, Turn};
+use lifescope_core::grid::{Bits, CellData, Cells, Clip, PasteMode, Point, Rect, Soup, Symmetry, Topology};
 use lifescope_core::text::grouped;
 use lifescope_engine::{Ink, Universe};
 
@@ -55,7 +55,6 @@ pub enum Edit {
     Clear(Rect),
     Invert(Rect),
     Fill(Soup, Symmetry),
-    Turn(Rect, Turn),
     Move {
         area: Rect,
         to: Point,
@@ -74,6 +73,14 @@ impl Edit {
             Self::Insert(cells) | Self::Overwrite(_, cells) => cells.bytes(),
             Self::Set { live, dead } => live.bytes() + dead.bytes(),
             _ => 0,
+        }
+    }
+
+    /// Tells whether it can only take cells away.
+    pub fn erases(&self) -> bool {
+        match self {
+            Self::Stroke { state, .. } | Self::Spray { state, .. } | Self::Rectangle { state, .. } => *state == 0,
+            other => matches!(other, Self::Clear(_)),
         }
     }
 
@@ -121,9 +128,6 @@ impl Edit {
                 let clip = Clip::new(&soup.cells_within(area), area).symmetrised(symmetry);
                 replace(universe, area, |_| Ok(clip.cells.moved(area.left, area.top).into()))
             }
-            Self::Turn(area, turn) => {
-                replace(universe, area, |old| old.turned(turn, area, turn.area_after(area).corner()))
-            }
             Self::Move { area, to } => replace(universe, area, |old| old.moved(area.corner(), to)),
             Self::StepWithin(area) => {
                 let old = read_selection(universe, area)?;
@@ -138,6 +142,9 @@ impl Edit {
 impl Stamp {
     fn apply(&self, universe: &mut Universe) -> Result<()> {
         let pasted = self.stencil.contents.moved(Point::default(), self.at)?;
+        if let Some(covered) = self.cells_covered_across_a_seam(universe.topology()) {
+            return self.apply_across_a_seam(universe, &pasted.into_cells()?, covered);
+        }
         match self.mode {
             // These two need not look at the cells, and so work on trees of any size.
             PasteMode::Or => universe.add(&pasted, &mut |_| Ok(())),
@@ -146,6 +153,31 @@ impl Stamp {
                 Ok(mode.blend(&old.clone().into_cells()?, &pasted.into_cells()?).into())
             }),
         }
+    }
+
+    /// Returns `None` unless it sticks out of a grid that is large enough for it, and only over edges that are joined.
+    fn cells_covered_across_a_seam(&self, topology: Topology) -> Option<Cells> {
+        const MOST_CELLS: u128 = 1 << 24;
+        let area = self.area();
+        if topology.extent().encloses(area) || area.area() > MOST_CELLS {
+            return None;
+        }
+        let covered: Cells = area.points().map(|cell| topology.wrapped(cell)).collect::<Option<_>>()?;
+        (u128::from(covered.population()) == area.area()).then_some(covered)
+    }
+
+    fn apply_across_a_seam(&self, universe: &mut Universe, pasted: &Cells, covered: Cells) -> Result<()> {
+        let topology = universe.topology();
+        let pasted =
+            Cells::from_iter(pasted.iter().filter_map(|cell| Some((topology.wrapped(cell)?, pasted.state(cell)))));
+        let mut old = Cells::new();
+        for block in covered.positions().bitmaps().filter_map(|block| block.bounds()) {
+            old.absorb(universe.read(block)?);
+        }
+        let old = old.without(&old.positions().without(covered.positions()));
+        let live = self.mode.blend(&old, &pasted);
+        let dead = old.positions().without(live.positions()).into();
+        Edit::Set { live: Arc::new(live), dead: Arc::new(dead) }.apply(universe)
     }
 }
 

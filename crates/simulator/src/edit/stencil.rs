@@ -1,11 +1,13 @@
 //! Cells that are held for pasting.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use lifescope_core::error::Result;
-use lifescope_core::grid::{CellData, PasteMode, Point, Rect, Turn};
+use lifescope_core::error::{Result, invalid};
+use lifescope_core::grid::{CellData, Cells, PasteMode, Point, Rect, Turn};
 
 use super::Sketch;
+use crate::lettering::Typeface;
 
 /// Cells to stamp, and how to show them until then.
 #[derive(Debug, PartialEq, Eq)]
@@ -27,6 +29,31 @@ impl Stencil {
     /// Makes a stencil of the whole of `area`, in which `contents` lie.
     pub fn of_area(contents: &CellData, area: Rect) -> Result<Arc<Self>> {
         Ok(Self::new(contents.moved(area.corner(), Point::default())?, area))
+    }
+
+    /// Makes a stencil of words, in which a line is `height` cells high.
+    pub fn of_words(text: &str, height: u16) -> Result<Arc<Self>> {
+        const HEIGHTS: RangeInclusive<u16> = 8..=512;
+        const MAX_LETTERS: usize = 500;
+        /// Thin strokes would break if half of a cell had to be covered.
+        const LEAST_COVERED: f32 = 0.4;
+        if !HEIGHTS.contains(&height) || text.chars().count() > MAX_LETTERS {
+            return Err(invalid!(
+                "words can be {} to {} cells high, and have up to {MAX_LETTERS} letters",
+                HEIGHTS.start(),
+                HEIGHTS.end()
+            ));
+        }
+        if let Some(letter) = Typeface::Sturdy.first_missing(text) {
+            return Err(invalid!("the font has no {letter:?}"));
+        }
+        let mut cells = Cells::new();
+        Typeface::Sturdy.draw(text, height.into(), |cell, covered| {
+            if covered >= LEAST_COVERED {
+                cells.insert(cell);
+            }
+        });
+        Self::around(&cells.into())?.ok_or_else(|| invalid!("there are no words to stamp"))
     }
 
     pub fn area_at(&self, corner: Point) -> Rect {

@@ -2,10 +2,12 @@
 //!
 //! It needs no display.
 
+mod backwards;
 mod counts;
 mod encoders;
 mod ffmpeg;
 mod table;
+mod texts;
 mod tracking;
 
 use std::path::Path;
@@ -18,10 +20,11 @@ use lifescope_core::platform::threads::block_on;
 use lifescope_engine::{Layer, Universe};
 use lifescope_graphics::gpu::Gpu;
 use lifescope_graphics::render::{Afterimage, Appearance, Camera, Offscreen, Pictures, Scene, eased};
-pub use table::write_csv;
+pub use table::{write_csv, write_sweep};
 use tracking::Track;
 
 use crate::measure::{CellForecast, forecast};
+use crate::script::{Script, ScriptTime};
 
 /// A side of a frame is at most this many pixels long.
 pub const MAX_SIDE: u64 = 8192;
@@ -48,6 +51,22 @@ pub struct Film {
     /// This many generations pass from one frame to the next.
     pub step: u64,
     pub frames_per_second: u16,
+    pub is_backwards: bool,
+    pub script: Option<FilmScript>,
+}
+
+/// The part that a pattern's script has in a film. Its labels and captions always show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FilmScript {
+    pub script: Arc<Script>,
+    /// The script counts generations from this one.
+    pub first_generation: u64,
+    /// A point of the script has this many pixels.
+    pub scale: f64,
+    /// Whether it gives the view, in place of the film's own.
+    pub steers: bool,
+    /// Whether it gives the generation of each frame, in place of the film's step.
+    pub paces: bool,
 }
 
 impl Film {
@@ -65,6 +84,8 @@ impl Film {
             frames: 1,
             step: 1,
             frames_per_second: Self::DEFAULT_FRAMES_PER_SECOND,
+            is_backwards: false,
+            script: None,
         }
     }
 
@@ -109,14 +130,46 @@ impl Film {
         let frame_bytes = BYTES_PER_PIXEL * u64::from(size[0]) * u64::from(size[1]);
         let _frames = universe.backend().memory().buffer_of(frame_bytes, "drawing a frame")?;
 
-        let view_in = self.plan_views(universe, on_progress)?;
+        let steering = self.script.as_ref().filter(|script| script.steers);
+        let view_in = if steering.is_none() { Some(self.plan_views(universe, on_progress)?) } else { None };
+        let memory = universe.backend().memory().clone();
         let mut offscreen = Offscreen::new(gpu.clone(), size);
         let mut afterimage = None;
+        let mut times = self.times_from(universe.generation());
         let frames = (0..self.frames).map(|frame| {
-            self.advance(universe, frame, on_progress)?;
-            self.draw(universe, view_in(frame), &mut afterimage, &mut offscreen)
+            let time = self.advance(universe, frame, &mut times, on_progress)?;
+            let mut camera = view_in.as_ref().map_or(self.camera(), |view_in| view_in(frame));
+            if let Some(FilmScript { script, scale, .. }) = steering {
+                camera.set_hexagonal(universe.rule().is_hexagonal());
+                camera = script.camera_at(time, camera, *scale, universe.census()?.bounds);
+            }
+            let mut pixels = self.draw(universe, camera, &mut afterimage, &mut offscreen)?;
+            if let Some(FilmScript { script, scale, .. }) = &self.script {
+                let background = self.appearance.colour_of(universe.rule(), 0);
+                texts::draw_texts(pixels.as_chunks_mut().0, size, &script.texts(time, &camera, *scale), background);
+            }
+            Ok(pixels)
         });
+        if self.is_backwards {
+            return medium.write(path, size, self.frames_per_second, backwards::reversed(frames, &memory)?);
+        }
         medium.write(path, size, self.frames_per_second, frames)
+    }
+
+    /// Lists the time of each frame, as the script counts it. The first is in `generation`.
+    fn times_from(&self, generation: u64) -> Box<dyn Iterator<Item = ScriptTime> + '_> {
+        let first = generation.saturating_sub(self.first_generation());
+        match &self.script {
+            Some(FilmScript { script, paces: true, .. }) => Box::new(script.times(first, self.frames_per_second)),
+            _ => {
+                let generations = std::iter::successors(Some(first), |generation| generation.checked_add(self.step));
+                Box::new(generations.map(|generation| ScriptTime { generation, waited: 0.0 }))
+            }
+        }
+    }
+
+    fn first_generation(&self) -> u64 {
+        self.script.as_ref().map_or(0, |script| script.first_generation)
     }
 
     /// Returns a function that gives the view in each frame.
@@ -162,8 +215,9 @@ impl Film {
         let mut bounds = vec![latest];
         if self.frames > 1 {
             let mut rehearsal = universe.copied(on_progress)?;
+            let mut times = self.times_from(rehearsal.generation()).skip(1);
             for frame in 1..self.frames {
-                self.advance(&mut rehearsal, frame, on_progress)?;
+                self.advance(&mut rehearsal, frame, &mut times, on_progress)?;
                 latest = rehearsal.census()?.bounds.unwrap_or(latest);
                 bounds.push(latest);
             }
@@ -171,12 +225,20 @@ impl Film {
         Ok(bounds)
     }
 
-    /// Steps `universe` from the frame before to `frame`.
-    fn advance(&self, universe: &mut Universe, frame: u32, on_progress: ProgressFn) -> Result<()> {
-        let generations = if frame == 0 { 0 } else { self.step };
+    /// Steps `universe` to the next of the `times`, which is that of `frame`, and returns it.
+    fn advance(
+        &self,
+        universe: &mut Universe,
+        frame: u32,
+        times: &mut dyn Iterator<Item = ScriptTime>,
+        on_progress: ProgressFn,
+    ) -> Result<ScriptTime> {
+        let time = times.next().ok_or_else(|| invalid!("the film goes past generation 2^64 - 1"))?;
+        let generations = time.generation - universe.generation().saturating_sub(self.first_generation());
         let share_of_film = |share_of_frame: f64| (f64::from(frame) + share_of_frame) / f64::from(self.frames);
         on_progress(share_of_film(0.0))?;
-        universe.advance_with_progress(generations, &mut |share| on_progress(share_of_film(share)))
+        universe.advance_with_progress(generations, &mut |share| on_progress(share_of_film(share)))?;
+        Ok(time)
     }
 
     /// Returns rows of red, green and blue.

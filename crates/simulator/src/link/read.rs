@@ -79,7 +79,6 @@ impl Fields {
     fn presentation(&self) -> Result<Presentation> {
         Ok(Presentation {
             view_rect: self.get("view", parse_view)?,
-            room: None,
             follows: self.is_set("follow"),
             runs: self.is_set("run"),
             speed: self.get("speed", parse_speed)?,
@@ -88,6 +87,8 @@ impl Fields {
             lines: self.get("lines", str::parse)?,
             colouring: self.get("colouring", parse_colouring)?,
             state_colours: self.get("states", parse_state_colours)?.unwrap_or_default(),
+            shows_counts: self.is_set("counts"),
+            ..Presentation::default()
         })
     }
 }

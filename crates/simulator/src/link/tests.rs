@@ -29,7 +29,6 @@ fn link_to(universe: &mut Universe, metadata: &Metadata, origin: Option<&Source>
 
 fn every_setting() -> Presentation {
     Presentation {
-        room: None,
         view_rect: Some(ViewRect { middle: Point::new(-3, 7), span: [80, 60] }),
         follows: true,
         runs: true,
@@ -39,6 +38,7 @@ fn every_setting() -> Presentation {
         lines: Some(Colour::hex(0x202020)),
         colouring: Some(Colouring::Age),
         state_colours: [(2, Colour::hex(0x33ccff)), (3, Colour::hex(1))].into(),
+        ..Presentation::default()
     }
 }
 

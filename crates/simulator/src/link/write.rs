@@ -47,8 +47,16 @@ pub(crate) fn fragment_for(
     add_presentation(&mut fields, presentation);
     // The pattern comes last, so that a long link that is cut off is refused, and does not open in part.
     if !add_origin(&mut fields, &subject) {
-        let file = smallest_file(subject, on_progress)?;
-        fields.append_pair("pattern", &BASE64_URL_SAFE_NO_PAD.encode(file));
+        let LinkSubject { universe, metadata, .. } = subject;
+        let Metadata { name, author, comments, script_area, .. } = metadata.clone();
+        let brief = Metadata { name, author, ..Metadata::default() };
+        let whole = Metadata { comments, script_area, ..brief.clone() };
+        let mut file = smallest_file(universe, &whole, on_progress);
+        // Long comments give way to the cells.
+        if whole != brief && !file.as_ref().is_ok_and(|file| file.len() < MAX_LENGTH * 2 / 3) {
+            file = smallest_file(universe, &brief, on_progress);
+        }
+        fields.append_pair("pattern", &BASE64_URL_SAFE_NO_PAD.encode(file?));
     }
     Some(fields.finish()).filter(|fragment| fragment.len() <= MAX_LENGTH).ok_or_else(too_large)
 }
@@ -75,6 +83,7 @@ fn add_presentation(fields: &mut Fields, presentation: &Presentation) {
         ("view", presentation.view_rect.map(view)),
         ("follow", presentation.follows.then(|| "1".into())),
         ("run", presentation.runs.then(|| "1".into())),
+        ("counts", presentation.shows_counts.then(|| "1".into())),
         ("speed", presentation.speed.map(speed)),
         ("live", presentation.live.map(digits)),
         ("dead", presentation.dead.map(digits)),
@@ -104,13 +113,12 @@ fn add_origin(fields: &mut Fields, LinkSubject { universe, origin, .. }: &LinkSu
 }
 
 /// Compressed RLE suits a small or sparse pattern, and a snapshot a dense one or a tree.
-fn smallest_file(LinkSubject { universe, metadata, .. }: LinkSubject, on_progress: ProgressFn) -> Result<Vec<u8>> {
-    let metadata = Metadata { name: metadata.name.clone(), author: metadata.author.clone(), ..Metadata::default() };
+fn smallest_file(universe: &mut Universe, metadata: &Metadata, on_progress: ProgressFn) -> Result<Vec<u8>> {
     let is_few = universe.census()?.population <= MAX_POPULATION_AS_RLE;
     let mut files = Vec::new();
     for name in is_few.then_some("a.rle.gz").into_iter().chain(["a.lifescope"]) {
         let target = Target::for_path(Path::new(name))?;
-        let header = header_for(universe, &metadata)?;
+        let header = header_for(universe, metadata)?;
         // Writing fails as soon as this is full, however large the universe is.
         let mut room = Cursor::new(Box::<[u8]>::from(vec![0; MAX_LENGTH]));
         match write_cells(universe, &header, target, &mut room, on_progress) {

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use lifescope_core::colour::{Colour, Palette};
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Cells, Point, Rect};
-use lifescope_core::rule::{Family, Rule};
+use lifescope_core::rule::{Family, Rule, TableLines};
 use lifescope_engine::{Surroundings, Universe};
+
+use super::Pointed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
@@ -74,6 +76,16 @@ pub fn forecast(universe: &mut Universe, area: Rect) -> Result<Vec<CellForecast>
         (neighbours != 0 || was_alive).then_some(CellForecast { cell, neighbours, fate })
     };
     Ok(area.points().filter_map(cell_forecast).collect())
+}
+
+/// Tells which of a table's `lines` decides a cell.
+pub fn explain(universe: &mut Universe, lines: &TableLines, cell: Point) -> Result<Option<Pointed>> {
+    let topology = universe.topology();
+    let bounds = Rect::spanning(cell, cell);
+    let cells = read_around(universe, bounds.grown(1))?;
+    let surroundings = Surroundings { topology, cell, state_of: |other: Point| cells.state(other) };
+    let is_of_interest = topology.extent().contains(cell) && cells.population() > 0;
+    Ok(is_of_interest.then(|| Pointed { text: lines.explain(|dx, dy| surroundings.state_at(dx, dy)), bounds }))
 }
 
 /// Reads the cells of `area`, and those at other edges that stand for what lies outside the universe.

@@ -65,16 +65,16 @@ pub(crate) fn objects_of(universe: &mut Universe, on_progress: ProgressFn) -> Re
     objects_within(universe, Rect::EVERYTHING, CensusOptions::default(), on_progress)
 }
 
-/// An object that the user points at.
+/// What the user points at: an object, or a cell under a rule table.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Label {
-    /// This is its common name, or else its code.
+pub struct Pointed {
+    /// This is the object's common name or its code, or the line that decides the cell.
     pub text: String,
     pub bounds: Rect,
 }
 
 /// Names the object at or beside `cell`, if there is one. It is quick, and so misses large objects and long periods.
-pub fn label_at(universe: &mut Universe, cell: Point) -> Result<Option<Label>> {
+pub fn object_at(universe: &mut Universe, cell: Point) -> Result<Option<Pointed>> {
     const LONGEST_PERIOD: u64 = 32;
     const SURROUNDINGS: i64 = 40;
     if universe.rule().as_square().is_none_or(|rule| rule.states() > 2) && universe.rule().plain().is_none() {
@@ -85,7 +85,7 @@ pub fn label_at(universe: &mut Universe, cell: Point) -> Result<Option<Label>> {
     let places = inventory.kinds().into_iter().flat_map(|kind| kind.places.iter().map(move |&bounds| (kind, bounds)));
     let near = places.filter(|(_, bounds)| bounds.grown(1).contains(cell));
     let nearest = near.min_by_key(|(_, bounds)| (!bounds.contains(cell), bounds.area()));
-    Ok(nearest.map(|(kind, bounds)| Label {
+    Ok(nearest.map(|(kind, bounds)| Pointed {
         text: name_of(&kind.apgcode, universe.rule()).unwrap_or(&kind.apgcode).into(),
         bounds,
     }))

@@ -82,6 +82,7 @@ impl Simulator {
     pub fn paste(&mut self, pattern: &Pattern, corner: Point, mode: PasteMode) -> Result<()> {
         area_of(corner)?;
         let Some(stencil) = Stencil::around(&pattern.cells().clone().into())? else { return Ok(()) };
+        self.topology().check_fits(stencil.area_at(corner))?;
         self.edit(Edit::Stamp(Stamp { stencil, at: corner, mode }))
     }
 }
@@ -97,6 +98,15 @@ impl Simulator {
     /// Makes an edit that is undone together with the one before.
     pub fn extend_edit(&mut self, edit: Edit) -> Result<()> {
         self.extend_change(Change::Edit(edit))
+    }
+
+    /// Returns the area that the user has selected. Undo and redo restore it.
+    pub fn selected_area(&self) -> Option<Rect> {
+        self.timeline.selection?.intersection(self.topology().extent())
+    }
+
+    pub fn select(&mut self, area: Option<Rect>) {
+        self.timeline.selection = area;
     }
 
     /// Returns the cells within `area`, as a tree if they are many and HashLife has them.

@@ -58,6 +58,7 @@ impl Simulator {
         let now = self.leave_for(&past)?;
         self.undo.back.pop_back();
         self.undo.forward.push(now);
+        self.timeline.selection = past.selection;
         self.replay_to(past.generation).map(|()| true)
     }
 
@@ -68,6 +69,7 @@ impl Simulator {
         let now = self.leave_for(&undone)?;
         self.undo.forward.pop();
         self.undo.back.push_back(now);
+        self.timeline.selection = undone.selection;
         self.replay_to(undone.generation).map(|()| true)
     }
 
@@ -92,25 +94,47 @@ impl Simulator {
         self.check_keeps_history()?;
         let now = self.timeline.now();
         let applied = self.timeline.applied().clone();
-        let topology = self.topology();
-        let rule = self.rule().clone();
-
         let is_edit = |event: &&Arc<Event>| matches!(event.change, Some((Change::Edit(_), _)));
         let last_edit = applied.ancestry().find(is_edit).map(|event| event.generation());
         let goal = last_edit.filter(|&generation| generation < now.generation).unwrap_or(applied.start.generation);
         let last = now.tip.ancestry().find(|event| event.generation() <= goal).expect("the start is an event");
-        self.leave_for(&if Arc::ptr_eq(last, &now.tip) { now.moved_to(goal) } else { Bookmark::at(last.clone()) })?;
-        self.undo.mark(now);
-        self.replay_to(goal)?;
+        self.go_back_with_the_setup(&if Arc::ptr_eq(last, &now.tip) {
+            now.moved_to(goal)
+        } else {
+            Bookmark::at(last.clone())
+        })
+    }
 
+    /// Goes one generation back. A rule or a grid that has been chosen since then stays.
+    #[doc(hidden)]
+    pub fn step_back(&mut self) -> Result<()> {
+        let generation = self.generation().saturating_sub(1).max(self.span().first);
+        let mut since = self.timeline.applied().ancestry().take_while(|event| event.generation() > generation);
+        let has_a_new_setup =
+            since.any(|event| matches!(event.change, Some((Change::Rule(_) | Change::Topology(_), _))));
+        drop(since);
+        if has_a_new_setup {
+            self.go_back_with_the_setup(&self.timeline.now().moved_to(generation))
+        } else {
+            self.go_to(generation)
+        }
+    }
+
+    fn go_back_with_the_setup(&mut self, goal: &Bookmark) -> Result<()> {
+        let topology = self.topology();
+        let rule = self.rule().clone();
+        let metadata = self.timeline.metadata().clone();
+        let before = self.leave_for(goal)?;
+        self.undo.mark(before);
+        self.replay_to(goal.generation)?;
         if self.topology() != topology {
             self.extend_change(Change::Topology(topology))?;
         }
         if *self.rule() != rule {
             self.extend_change(Change::Rule(rule))?;
         }
-        if *self.metadata() != *applied.metadata {
-            self.extend_change(Change::Metadata(applied.metadata.clone()))?;
+        if *self.metadata() != *metadata {
+            self.extend_change(Change::Metadata(metadata))?;
         }
         Ok(())
     }

@@ -151,6 +151,7 @@ impl Simulator {
         self.warnings.extend(metadata.warnings.iter().cloned());
         self.settled_at = None;
         self.timeline.universe = universe;
+        self.timeline.selection = None;
         self.timeline.begin_with(Event::first(start, Arc::new(metadata)));
         self.prepare_for_rescue()
     }

@@ -23,7 +23,8 @@ use lifescope_core::progress::Progress;
 use lifescope_core::warning::Warning;
 use lifescope_engine::{Sample, Universe};
 pub use pictures::{Densities, RenderOptions};
-pub use saving::Snapshot;
+pub use saving::{Snapshot, rle_text};
+pub use setup::Notes;
 pub use stability::{SearchCopy, Stability};
 
 use crate::Context;

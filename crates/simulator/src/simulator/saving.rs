@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
-use lifescope_core::error::Result;
+use lifescope_core::error::{Result, invalid};
 use lifescope_core::files::WriteResult;
+use lifescope_core::grid::{CellData, Point, Topology};
 use lifescope_core::platform::writing::is_same_file;
 use lifescope_core::presentation::Presentation;
 use lifescope_core::warning::WarningKind;
@@ -14,6 +15,7 @@ use lifescope_formats::{Header, Metadata, Target};
 
 use super::{OnProgress, Simulator, go_on, reporting_to};
 use crate::link::{LinkSubject, fragment_for};
+use crate::script::{self, PostView};
 use crate::source::{Losses, Source, SourceKind, check_save, header_for, save, write_cells};
 use crate::timeline::{Change, Event, Origin, Undo};
 
@@ -81,18 +83,33 @@ impl Simulator {
     /// Returns the fragment of a link that opens these cells, shown like this. It fails if they are too many.
     #[doc(hidden)]
     pub fn link(&mut self, presentation: &Presentation) -> Result<String> {
-        let applied = self.timeline.applied().clone();
-        let origin = applied.start.origin.source().filter(|_| self.has_only_been_stepped());
+        let tip = self.timeline.now().tip;
+        let origin = tip.start.origin.source().filter(|_| self.has_only_been_stepped());
         let on_progress = &mut self.reporter();
         self.supervised(|universe| {
-            fragment_for(LinkSubject { universe, metadata: &applied.metadata, origin }, presentation, on_progress)
+            fragment_for(LinkSubject { universe, metadata: &tip.metadata, origin }, presentation, on_progress)
         })
+    }
+
+    /// Writes `cells` of this pattern as RLE for a forum: with its name and comments, and a script that shows it so.
+    #[doc(hidden)]
+    pub fn post(&self, cells: CellData, view: &PostView) -> Result<String> {
+        let bounds = cells.bounds().ok_or_else(|| invalid!("there are no cells to copy"))?;
+        let metadata = script::as_post(self.metadata(), bounds, self.rule(), view);
+        let mut header = Header::new(metadata, self.rule(), self.topology(), self.generation(), Some(bounds));
+        if self.topology() != Topology::OPEN {
+            return rle_text(&header, cells);
+        }
+        header.position = None;
+        rle_text(&header, cells.moved(bounds.corner(), Point::default())?)
     }
 
     /// Fails if the cells are too many for a copy.
     #[doc(hidden)]
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        Ok(Snapshot { checkpoint: self.supervised(Checkpoint::take_or_refuse)?, metadata: self.metadata().clone() })
+        let checkpoint = self.supervised(Checkpoint::take_or_refuse)?;
+        let bounds = if script::is_in(self.comments()) { self.census()?.bounds } else { None };
+        Ok(Snapshot { checkpoint, metadata: script::for_cells_in(self.metadata(), bounds) })
     }
 
     /// The file that this pattern was last saved to.
@@ -162,4 +179,11 @@ impl Simulator {
             Some(_) => false,
         })
     }
+}
+
+/// Writes cells for the clipboard.
+pub fn rle_text(header: &Header, cells: CellData) -> Result<String> {
+    let mut text = Vec::new();
+    Target::RLE.write_contents(&mut text, header, vec![cells]).map_err(|error| invalid!("cannot copy: {error}"))?;
+    Ok(String::from_utf8_lossy(&text).into())
 }

@@ -3,14 +3,30 @@
 use std::sync::Arc;
 
 use lifescope_core::error::{Result, invalid};
-use lifescope_core::grid::Topology;
+use lifescope_core::grid::{Rect, Topology};
 use lifescope_core::rule::Rule;
 use lifescope_engine::{Checkpoint, EngineKind};
 use lifescope_formats::Metadata;
 
 use super::Simulator;
-use crate::EngineChoice;
+use crate::edit::Edit;
 use crate::timeline::{Change, Origin};
+use crate::{Census, EngineChoice};
+
+/// What a pattern says of itself, as a person edits it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    pub name: String,
+    pub author: String,
+    pub comments: String,
+}
+
+impl Notes {
+    pub fn of(metadata: &Metadata) -> Self {
+        let [name, author] = [&metadata.name, &metadata.author].map(|text| text.clone().unwrap_or_default());
+        Self { name, author, comments: metadata.comments.join("\n") }
+    }
+}
 
 impl Simulator {
     /// The rule in force.
@@ -32,6 +48,21 @@ impl Simulator {
     /// Changes the shape of the universe. Cells that lie outside the new grid are dropped.
     pub fn set_topology(&mut self, topology: Topology) -> Result<()> {
         self.change(Change::Topology(topology))
+    }
+
+    /// Does the same, but first moves a pattern to the middle if it would stick out. Returns how many cells were dropped.
+    #[doc(hidden)]
+    pub fn fit_into(&mut self, topology: Topology) -> Result<u128> {
+        let Census { population, bounds, .. } = self.census()?;
+        let extent = topology.extent();
+        let centred = |area: Rect| Rect::centred(area.width(), area.height());
+        if let Some(area) = bounds.filter(|&area| !extent.encloses(area) && extent.encloses(centred(area))) {
+            self.edit(Edit::Move { area, to: centred(area).corner() })?;
+            self.extend_change(Change::Topology(topology))?;
+        } else {
+            self.set_topology(topology)?;
+        }
+        Ok(population - self.census()?.population)
     }
 
     /// The rule and the grid as Golly writes them, such as `B3/S23:T30,20`.
@@ -142,7 +173,33 @@ impl Simulator {
 
     #[doc(hidden)]
     pub fn metadata(&self) -> &Metadata {
-        &self.timeline.applied().metadata
+        self.timeline.metadata()
+    }
+
+    /// Sets the name, the author and the comments. With `continues`, that is undone together with the change before.
+    #[doc(hidden)]
+    pub fn set_notes(&mut self, Notes { name, author, comments }: Notes, continues: bool) -> Result<()> {
+        let one_line = |text: &str| Some(text.trim().replace(char::is_control, " ")).filter(|text| !text.is_empty());
+        let comments = comments.lines().map(String::from).collect();
+        let metadata =
+            Metadata { name: one_line(&name), author: one_line(&author), comments, ..self.metadata().clone() };
+        let change = Change::Metadata(Arc::new(metadata));
+        if continues && self.undo.forward.is_empty() { self.extend_change(change) } else { self.change(change) }
+    }
+
+    /// Once all of a pattern has been erased, what it said of itself goes too. Returns whether it did.
+    #[doc(hidden)]
+    pub fn forget_notes_if_erased(&mut self) -> Result<bool> {
+        let has_notes = Notes::of(self.metadata()) != Notes::default();
+        let are_as_loaded = || {
+            let first = self.timeline.applied().ancestry().last().expect("the start is an event");
+            Arc::ptr_eq(&first.metadata, self.timeline.metadata()) && !first.holds_work()
+        };
+        let forgets = has_notes && are_as_loaded() && self.census()?.population == 0;
+        if forgets {
+            self.set_notes(Notes::default(), true)?;
+        }
+        Ok(forgets)
     }
 
     fn set_metadata(&mut self, metadata: Metadata) -> Result<()> {

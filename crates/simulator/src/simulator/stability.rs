@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use lifescope_core::error::{Error, Result};
+use lifescope_core::error::{Error, ProgressFn, Result};
 use lifescope_core::grid::{Frame, Picture, Rect, Topology};
 use lifescope_core::platform::threads::block_on;
-use lifescope_engine::{Census, Layer, Sample, Universe};
+use lifescope_engine::{Backend, Census, Layer, Sample, Universe};
 
 use super::{OnProgress, Simulator, go_on, reporting_to};
 use crate::EngineChoice;
 use crate::edit::read_selection;
-use crate::measure::{Behaviour, Identified, Verdict, identify};
+use crate::measure::{Behaviour, Identification, Identified, Verdict, identify};
 
 /// What a search for a repetition has found.
 pub struct Stability {
@@ -77,10 +77,18 @@ impl Simulator {
         Ok(found.verdict)
     }
 
-    /// Follows a copy of the cells, or of those in an area as if they were alone on the open plane.
+    /// Does the same as [`identify`](Self::identify), and adds the figures of a period. The cells of an `area` are
+    /// taken as if they were alone on the open plane.
     #[doc(hidden)]
-    pub fn identify_within(&mut self, area: Option<Rect>, limit: u64) -> Stability {
-        self.follow(area, limit, &mut |_| {}, &mut go_on)
+    pub fn identify_in_full(&mut self, area: Option<Rect>, limit: u64) -> Result<Identification> {
+        let found = self.follow(area, limit, &mut |_| {}, &mut go_on);
+        found.ending?;
+        let backend = self.context.following_backend();
+        let on_progress = &mut self.reporter();
+        self.supervised(|universe| {
+            let mut alone = area.map(|area| alone_on_the_plane(universe, area, &backend, on_progress)).transpose()?;
+            Identification::of(alone.as_mut().unwrap_or(universe), found.verdict, found.reached, &backend, on_progress)
+        })
     }
 
     /// Does the searching of [`run_until_stable`](Self::run_until_stable). If changes lie ahead on the timeline, it first
@@ -146,15 +154,24 @@ impl Simulator {
             observer(&mut SearchCopy(copy));
         };
         let found = self.supervised(|universe| {
-            let Some(area) = area else { return identify(universe, &backend, limit, observer, on_progress) };
-            let mut alone = Universe::new(&backend, Topology::OPEN, universe.rule())?;
-            alone.set_generation(universe.generation());
-            alone.add(&read_selection(universe, area)?, on_progress)?;
-            identify(&mut alone, &backend, limit, observer, on_progress)
+            let mut alone = area.map(|area| alone_on_the_plane(universe, area, &backend, on_progress)).transpose()?;
+            identify(alone.as_mut().unwrap_or(universe), &backend, limit, observer, on_progress)
         });
         let ending = found.as_ref().map(drop).map_err(Error::clone);
         let Identified { verdict, samples, at_onset } = found.unwrap_or_default();
         let at_onset = at_onset.filter(|_| area.is_none());
         Stability { verdict, reached, ending, samples, at_onset, time: backend.clock().since(started) }
     }
+}
+
+fn alone_on_the_plane(
+    universe: &mut Universe,
+    area: Rect,
+    backend: &Backend,
+    on_progress: ProgressFn,
+) -> Result<Universe> {
+    let mut alone = Universe::new(backend, Topology::OPEN, universe.rule())?;
+    alone.set_generation(universe.generation());
+    alone.add(&read_selection(universe, area)?, on_progress)?;
+    Ok(alone)
 }

@@ -4,11 +4,14 @@
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::{Frame, Picture, Point, Rect};
 use lifescope_core::platform::threads::block_on;
+use lifescope_core::rule::TableLines;
 use lifescope_engine::{Census, Layer, Pending};
 
 use super::Simulator;
-use crate::edit::{Preview, Sketch, future_of};
-use crate::measure::{CellForecast, Label, forecast, label_at};
+use crate::edit::{Preview, Sketch, Stamp, future_of};
+use crate::measure::{
+    CellForecast, Collisions, Outcome, Pointed, collisions_around, explain, forecast, object_at, outcome_of,
+};
 
 #[doc(hidden)]
 impl Simulator {
@@ -40,8 +43,23 @@ impl Simulator {
     }
 
     /// Names the object at or beside `cell`.
-    pub fn label_at(&mut self, cell: Point) -> Result<Option<Label>> {
-        self.supervised(|universe| label_at(universe, cell))
+    pub fn object_at(&mut self, cell: Point) -> Result<Option<Pointed>> {
+        self.supervised(|universe| object_at(universe, cell))
+    }
+
+    /// Tells which line of the rule's table decides `cell`.
+    pub fn explain(&mut self, lines: &TableLines, cell: Point) -> Result<Option<Pointed>> {
+        self.supervised(|universe| explain(universe, lines, cell))
+    }
+
+    /// Names what a paste would come to.
+    pub fn outcome_of(&mut self, stamp: &Stamp) -> Result<Outcome> {
+        self.supervised(|universe| outcome_of(universe, stamp))
+    }
+
+    /// Finds what a paste would come to in every place and phase nearby.
+    pub fn collisions_around(&mut self, stamp: &Stamp) -> Result<Collisions> {
+        self.supervised(|universe| collisions_around(universe, stamp))
     }
 
     /// Sketches what a paste would come to. It fails if that is too much work.

@@ -17,7 +17,7 @@ use lifescope_core::presentation::Presentation;
 use lifescope_core::rule::Rule;
 use lifescope_engine::{Backend, Universe};
 use lifescope_formats::{
-    Halftone, Metadata, Pattern, Preset, ReadOptions, Reader, RuleLibrary, patterns_in_archive, read_rules_in,
+    Format, Halftone, Metadata, Pattern, Preset, ReadOptions, Reader, RuleLibrary, patterns_in_archive, read_rules_in,
 };
 pub(crate) use saving::{Losses, check_save, header_for, save, write_cells};
 pub use summary::Summary;
@@ -315,6 +315,9 @@ impl Source {
         let topology = self.topology_for(&reader)?;
         let mut universe = Universe::new(backend, topology, &rule)?;
         universe.set_generation(reader.header.generation);
+        let is_rle = reader.header.metadata.format == Some(Format::Rle);
+        // RLE may begin with empty rows and columns, which a script counts too.
+        let first_cell = is_rle.then(|| reader.header.corner(topology)).map(|cell| Rect::spanning(cell, cell));
         let mut chunks = 0;
         let metadata = reader.read_cells(topology, &rule, &mut |contents, share| {
             chunks += 1;
@@ -325,7 +328,9 @@ impl Source {
             on_progress(share)?;
             universe.add(&contents, on_progress)
         })?;
-        Ok((universe, Metadata { file: self.path().map(PathBuf::from), ..metadata }))
+        let bounds = if crate::script::is_in(&metadata.comments) { universe.census()?.bounds } else { None };
+        let script_area = bounds.map(|bounds| first_cell.map_or(bounds, |cell| bounds.union(cell)));
+        Ok((universe, Metadata { file: self.path().map(PathBuf::from), script_area, ..metadata }))
     }
 
     fn generate(&self, backend: &Backend, on_progress: ProgressFn) -> Result<Universe> {

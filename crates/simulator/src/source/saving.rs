@@ -12,6 +12,8 @@ use lifescope_core::warning::{Warning, WarningKind};
 use lifescope_engine::Universe;
 use lifescope_formats::{Header, Metadata, Parts, RuleLibrary, Target};
 
+use crate::script::for_cells_in;
+
 /// Whether a file may open as another universe than the one saved.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Losses {
@@ -72,7 +74,7 @@ pub fn save(
 
 pub(crate) fn header_for(universe: &mut Universe, metadata: &Metadata) -> Result<Header> {
     let bounds = universe.census()?.bounds;
-    Ok(Header::new(metadata.clone(), universe.rule(), universe.topology(), universe.generation(), bounds))
+    Ok(Header::new(for_cells_in(metadata, bounds), universe.rule(), universe.topology(), universe.generation(), bounds))
 }
 
 pub(crate) fn write_cells(

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use lifescope_core::error::{ProgressFn, Result};
-use lifescope_core::grid::Topology;
+use lifescope_core::grid::{Rect, Topology};
 use lifescope_core::rule::Rule;
 use lifescope_engine::Universe;
 use lifescope_formats::Metadata;
@@ -54,20 +54,34 @@ pub(crate) struct Event {
 impl Event {
     pub fn first(start: Start, metadata: Arc<Metadata>) -> Arc<Self> {
         let number = next_number();
-        let moment = Moment { start: number, last_edit: number, last_change: number, generation: start.generation };
+        let moment = Moment {
+            start: number,
+            last_edit: number,
+            last_change: number,
+            last_change_of_cells: number,
+            generation: start.generation,
+        };
         let bytes = start.origin.bytes();
         Arc::new(Self { start: Arc::new(start), change: None, moment, metadata, is_edited: false, bytes })
     }
 
-    pub(super) fn followed_by(self: &Arc<Self>, change: Change, generation: u64) -> Arc<Self> {
+    /// `metadata` holds from there on, unless the change gives another.
+    pub(super) fn followed_by(
+        self: &Arc<Self>,
+        change: Change,
+        generation: u64,
+        metadata: &Arc<Metadata>,
+    ) -> Arc<Self> {
         let number = next_number();
         let is_edit = matches!(change, Change::Edit(_));
         let last_edit = if is_edit { number } else { self.moment.last_edit };
+        let last_change_of_cells =
+            if matches!(change, Change::Metadata(_)) { self.moment.last_change_of_cells } else { number };
         let added_bytes = if let Change::Edit(edit) = &change { edit.bytes() } else { 0 };
         Arc::new(Self {
             start: self.start.clone(),
-            moment: Moment { last_edit, last_change: number, generation, ..self.moment },
-            metadata: if let Change::Metadata(metadata) = &change { metadata.clone() } else { self.metadata.clone() },
+            moment: Moment { last_edit, last_change: number, last_change_of_cells, generation, ..self.moment },
+            metadata: if let Change::Metadata(new) = &change { new.clone() } else { metadata.clone() },
             is_edited: self.is_edited || is_edit || matches!(change, Change::Metadata(_)),
             bytes: self.bytes + added_bytes + size_of::<Self>() as u64,
             change: Some((change, self.clone())),
@@ -123,16 +137,17 @@ pub(crate) struct Bookmark {
     pub tip: Arc<Event>,
     /// The furthest generation that the timeline has reached.
     pub end: u64,
+    pub selection: Option<Rect>,
 }
 
 impl Bookmark {
     /// Marks the end of a timeline whose last event is `tip`.
     pub fn at(tip: Arc<Event>) -> Self {
-        Self { generation: tip.generation(), end: tip.generation(), tip }
+        Self { generation: tip.generation(), end: tip.generation(), tip, selection: None }
     }
 
     /// Marks another generation of the same timeline.
     pub fn moved_to(&self, generation: u64) -> Self {
-        Self { generation, end: self.end.max(generation), tip: self.tip.clone() }
+        Self { generation, end: self.end.max(generation), ..self.clone() }
     }
 }

@@ -17,7 +17,9 @@ use std::time::Duration;
 use checkpoints::Checkpoints;
 pub(crate) use events::{Bookmark, Change, Event};
 use lifescope_core::error::{ProgressFn, Result};
+use lifescope_core::grid::Rect;
 use lifescope_engine::{Backend, CheckpointSchedule, StepRequest, Universe};
+use lifescope_formats::Metadata;
 pub use moment::Moment;
 pub(crate) use start::{Origin, Start};
 pub(crate) use undo::Undo;
@@ -26,6 +28,7 @@ pub(crate) struct Timeline {
     /// Others may read it or move it to another engine. Changes to its cells go through the timeline.
     pub universe: Universe,
     pub keeps_history: bool,
+    pub selection: Option<Rect>,
     /// This leaves out compiling and checkpoints.
     pub stepping_time: Duration,
     /// The last event that the universe has had.
@@ -45,6 +48,7 @@ impl Timeline {
             end: universe.generation(),
             universe,
             keeps_history: false,
+            selection: None,
             stepping_time: Duration::ZERO,
             applied: first,
             upcoming: Vec::new(),
@@ -68,9 +72,9 @@ impl Timeline {
             generation: self.universe.generation(),
             file: old.file.clone(),
             rules: old.rules.clone(),
-            is_only_copy: self.applied.holds_work().into(),
+            is_only_copy: self.tip().holds_work().into(),
         };
-        self.begin_with(Event::first(start, self.applied.metadata.clone()));
+        self.begin_with(Event::first(start, self.metadata().clone()));
     }
 
     pub fn applied(&self) -> &Arc<Event> {
@@ -81,18 +85,35 @@ impl Timeline {
         &self.applied.start
     }
 
-    pub fn now(&self) -> Bookmark {
-        let tip = self.upcoming.first().unwrap_or(&self.applied).clone();
-        Bookmark { generation: self.universe.generation(), tip, end: self.end }
+    /// The name and the comments are those of the whole timeline, so going back does not lose them.
+    pub fn metadata(&self) -> &Arc<Metadata> {
+        &self.tip().metadata
     }
 
-    /// Makes a change, which replaces whatever was to come. If it fails, nothing has changed.
+    fn tip(&self) -> &Arc<Event> {
+        self.upcoming.first().unwrap_or(&self.applied)
+    }
+
+    pub fn now(&self) -> Bookmark {
+        let tip = self.tip().clone();
+        Bookmark { generation: self.universe.generation(), tip, end: self.end, selection: self.selection }
+    }
+
+    /// Makes a change, which replaces whatever was to come unless it is only of the metadata. If it fails, nothing has changed.
     pub fn change(&mut self, change: Change, on_progress: ProgressFn) -> Result<()> {
         self.catch_up(on_progress)?;
         change.apply(&mut self.universe, on_progress)?;
-        self.end = self.universe.generation();
-        self.applied = self.applied.followed_by(change, self.end);
-        self.upcoming.clear();
+        let keeps_the_future = matches!(change, Change::Metadata(_));
+        let generation = self.universe.generation().max(if keeps_the_future { self.tip().generation() } else { 0 });
+        if keeps_the_future && !self.upcoming.is_empty() {
+            self.upcoming.insert(0, self.tip().followed_by(change, generation, self.metadata()));
+        } else {
+            self.applied = self.applied.followed_by(change, generation, self.metadata());
+            self.upcoming.clear();
+        }
+        if !keeps_the_future {
+            self.end = generation;
+        }
         if !self.needs_its_past() {
             self.begin_again_from(Origin::Lost);
         }

@@ -111,7 +111,7 @@ fn check_selections(source: Source, context: &Context) -> Simulator {
     for (change, expected) in [
         (Edit::Clear(Rect::EVERYTHING), Cells::new()),
         (Edit::Stamp(stamp_in(PasteMode::Or, &cells_at(GLIDER, 0, 0))), cells_at(GLIDER, 0, 0)),
-        (Edit::Turn(area, Turn::Clockwise), cells_at("o$obo$2o!", 0, 0)),
+        (Edit::Stamp(stamp_in(PasteMode::Copy, &cells_at("o$obo$2o!", 0, 0))), cells_at("o$obo$2o!", 0, 0)),
         (Edit::Invert(area), cells_at("b2o$bo$2bo!", 0, 0)),
         (Edit::Move { area, to: Point::new(1, 0) }, cells_at("b2o$bo$2bo!", 1, 0)),
         (Edit::Fill(Soup::new(area.grown(1), 0.0, 1).unwrap(), Symmetry::Mirror), Cells::new()),
@@ -140,8 +140,7 @@ fn a_huge_tree_is_edited_pasted_stepped_and_undone() {
     let far = Point::new(3 * side + 1, 5);
     let mut seen = vec![start];
     for (change, quarters) in [
-        (Edit::Stamp(Stamp { stencil, at: far, mode: PasteMode::Or }), 5),
-        (Edit::Turn(Rect::new(far.x, far.y, side, side), Turn::Clockwise), 5),
+        (Edit::Stamp(Stamp { stencil: stencil.turned(Turn::Clockwise).unwrap(), at: far, mode: PasteMode::Or }), 5),
         (Edit::Move { area: quarter, to: Point::new(-9, 7 * side) }, 5),
         (Edit::Clear(quarter.moved(-side, -side)), 4),
     ] {
@@ -177,7 +176,7 @@ fn everything_is_undone_and_redone_in_order() {
             match random.u8(..11) {
                 0 => simulator.edit(Edit::Toggle { brush, at, state: 1 }).unwrap(),
                 1 => simulator.edit(Edit::Spray { brush, from: at, to: Point::default(), state: 1, seed }).unwrap(),
-                2 => simulator.edit(Edit::Turn(Rect::spanning(at, Point::default()), Turn::Clockwise)).unwrap(),
+                2 => simulator.edit(Edit::Invert(Rect::spanning(at, Point::default()))).unwrap(),
                 3 if seed % 2 == 0 => simulator.set_topology(torus(random.u64(30..60), 40)).unwrap(),
                 4 => simulator
                     .set_rule(&random.choice(["345/2/4", "B013/S25", "life"]).unwrap().parse().unwrap())
@@ -231,6 +230,7 @@ fn a_long_stroke_is_forgotten_without_overflowing_the_stack() {
     let start =
         Start { origin: Origin::Lost, generation: 0, file: None, rules: Arc::default(), is_only_copy: false.into() };
     let change = Change::Edit(Edit::Clear(Rect::EVERYTHING));
-    let last = (0..300_000).fold(Event::first(start, Arc::default()), |event, _| event.followed_by(change.clone(), 0));
+    let last = (0..300_000)
+        .fold(Event::first(start, Arc::default()), |event, _| event.followed_by(change.clone(), 0, &Arc::default()));
     assert_eq!(last.ancestry().count(), 300_001);
 }

@@ -1,21 +1,22 @@
 //! What the window and the simulation thread say to each other.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lifescope_core::grid::{Frame, Picture, Point, Rect, Topology};
+use lifescope_core::grid::{Frame, Picture, Point, Rect, Symmetry, Topology, Turn};
 use lifescope_core::presentation::{Colouring, Presentation, Speed};
 use lifescope_core::rule::Rule;
 use lifescope_core::warning::Warning;
 use lifescope_formats::{Halftone, Metadata};
 use lifescope_graphics::render::Pictures;
 use lifescope_simulator::census::KindCount;
-use lifescope_simulator::edit::{Edit, Preview, Sketch, Stencil};
+use lifescope_simulator::edit::{Edit, Preview, Sketch, Stamp, Stencil};
 use lifescope_simulator::export::Film;
 use lifescope_simulator::link::Link;
-use lifescope_simulator::measure::{AtlasTile, CellForecast, Label, Verdict};
+use lifescope_simulator::measure::{AtlasTile, CellForecast, Collisions, Identification, Pointed, Verdict};
+use lifescope_simulator::script::PostView;
 use lifescope_simulator::source::{Source, SourceKind};
-use lifescope_simulator::{Census, EngineChoice, EngineKind, Sample, Simulator, Span};
+use lifescope_simulator::{Census, EngineChoice, EngineKind, Moment, Notes, Sample, Simulator, Span};
 
 use super::{Copied, PickedUp};
 use crate::storage::NewPreset;
@@ -23,6 +24,8 @@ use crate::storage::NewPreset;
 /// The pictures that the window wants.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct View {
+    /// Nothing is wanted while another tab is in front.
+    pub is_hidden: bool,
     pub canvas: Option<Frame>,
     pub activity: bool,
     pub glow: bool,
@@ -34,22 +37,58 @@ pub struct View {
     pub minimap: Option<Frame>,
     pub graph: bool,
     pub preview: Option<Preview>,
+    /// The collision finder is open for this paste.
+    pub collisions: Option<Stamp>,
     /// The atlas of this rule is open.
     pub atlas: Option<Rule>,
 }
 
+/// How a run goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub speed: Speed,
+    /// It goes this many generations at a time.
+    pub step: u64,
+    /// It pauses in this generation, and says that it has arrived.
+    pub end: Option<u64>,
+}
+
+impl From<Speed> for Run {
+    fn from(speed: Speed) -> Self {
+        Self { speed, step: 1, end: None }
+    }
+}
+
+/// What can be done to the selected cells. The simulation knows best where they are, since undo may be under way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SelectionEdit {
+    /// A run of nudges is undone as one.
+    Nudge(Point),
+    Drag(Point),
+    Turn(Turn),
+    Clear,
+    Invert,
+    Fill {
+        symmetry: Symmetry,
+        density: f64,
+        seed: u64,
+    },
+    Shrink,
+    StepWithin,
+    StepOutside,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    /// Replaces the universe. `fit` comes back in the reply.
-    Load {
-        source: Box<Source>,
-        fit: bool,
-    },
-    /// Replaces the cells only. Along an endless axis, a soup is `soup_size`.
+    /// Replaces the universe. The presentation comes back in the reply.
+    Load(Box<Source>, Presentation),
+    OpenOwnPreset(PathBuf),
+    /// Replaces the cells, and keeps the rule. Along an endless axis, a soup is `soup_size`.
     Refill {
         content: SourceKind,
+        topology: Topology,
         soup_size: [u64; 2],
-        fit: bool,
+        runs: bool,
     },
     /// Loads the same picture again, with its greys treated otherwise.
     Redraw(Halftone),
@@ -65,47 +104,59 @@ pub enum Command {
     SetRule(Rule),
     /// Sets the rule of this name, for which it may have to find a file.
     FindRule(String),
+    /// The present rule has come from this file, which is to be read again when it changes.
+    WatchRule(PathBuf),
+    SetGeneration(u64),
+    SetNotes(Notes),
+    /// The zoom is in points a cell.
+    AddLabel {
+        cell: Point,
+        zoom: f64,
+        text: String,
+    },
+    RemoveLabel(usize),
     Edit(Edit),
     /// Makes an edit that is undone together with the one before.
     Extend(Edit),
-    /// Moves a selection's cells over the others, so that its corner is at `to`.
-    Nudge {
-        area: Rect,
-        to: Point,
-    },
-    StepSelection(Rect),
-    ShrinkSelection(Rect),
+    /// Puts down any selection that floats, and selects an area. Each selection has the next number.
+    Select(Option<Rect>, u64),
+    EditSelection(SelectionEdit),
     /// Asks for the next phase of a paste.
     StepStencil(Arc<Stencil>),
-    /// Runs at this speed, or pauses if there is none.
-    Run(Option<Speed>),
+    /// Without a run, it pauses.
+    Run(Option<Run>),
     Step(u64),
     StepBack,
     GoTo(u64),
+    /// Goes to this generation because the pattern beside it has gone on.
+    KeepUp(u64),
     Look(View),
     FindActivity,
-    /// Identifies a selection, or else the whole universe.
-    Identify(Option<Rect>),
+    /// Identifies the selection, or else the whole universe, within this many generations.
+    Identify(u64),
     /// Steps to where the universe begins to repeat.
     Settle,
+    SettleAndCount,
     /// Counts the objects, at the end of any jump that is under way.
     TakeCensus,
     /// Asks for a picture of all the cells, for a game with this seed.
     Survey {
         seed: u64,
     },
-    Copy(Rect),
+    /// Copies the selection, or else everything. With a view, it is copied as a post.
+    Copy(Option<Box<PostView>>),
     /// Reads a pattern to stamp.
     PickUp(SourceKind),
-    /// Makes a preset.
-    Keep {
-        area: Rect,
-        name: String,
-    },
+    /// Makes a pattern of words to stamp, in which a line is this many cells high.
+    PickUpWords(String, u16),
+    /// Makes a preset of the selection, or else of everything, with this name.
+    Keep(String),
     MakeLink(Presentation),
     Save(PathBuf),
     SaveCurve(PathBuf),
     Record(Box<Film>, PathBuf),
+    /// From now on, the pattern is offered after a crash even if it has no unsaved work.
+    KeepForRecovery,
     /// The window's device has failed, so the engine's may have too.
     CheckDevice,
     /// Calls off any task but writing a file, and keeps unsaved edits for recovery.
@@ -122,6 +173,8 @@ pub struct Setup {
     pub path: Option<PathBuf>,
     /// The file that it was opened from.
     pub opened_file: Option<PathBuf>,
+    /// Its name within that file, if that is a zip file.
+    pub entry: Option<String>,
     pub engine: EngineKind,
     /// Whether the engine may change by itself.
     pub is_automatic: bool,
@@ -136,6 +189,7 @@ impl Setup {
             metadata: simulator.metadata().clone(),
             path: simulator.saved_file().map(PathBuf::from),
             opened_file: simulator.opened_file().map(PathBuf::from),
+            entry: simulator.source().and_then(|source| source.reading.entry.clone()),
             engine: simulator.engine_kind(),
             is_automatic: simulator.is_automatic(),
             hardware: simulator.hardware(),
@@ -144,7 +198,9 @@ impl Setup {
 
     /// Returns the name of the file that the pattern was last saved to or opened from.
     pub fn file_name(&self) -> Option<String> {
-        let file = self.path.as_ref().or(self.opened_file.as_ref())?;
+        // An entry may also be a number.
+        let entry = self.entry.as_deref().map(Path::new).filter(|entry| entry.extension().is_some());
+        let file = self.path.as_deref().or(entry).or(self.opened_file.as_deref())?;
         Some(file.file_name()?.to_string_lossy().into_owned())
     }
 }
@@ -157,6 +213,7 @@ impl Default for Setup {
             metadata: Metadata::default(),
             path: None,
             opened_file: None,
+            entry: None,
             engine: EngineKind::Gpu,
             is_automatic: true,
             hardware: String::new(),
@@ -166,6 +223,8 @@ impl Default for Setup {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Status {
+    /// A search that runs ahead of the universe is at no moment of it.
+    pub moment: Option<Moment>,
     pub generation: u64,
     pub census: Census,
     pub generations_per_second: f64,
@@ -183,13 +242,28 @@ pub struct ArchiveChoice {
 /// The objects of one generation.
 #[derive(Debug, PartialEq)]
 pub struct ObjectCensus {
-    pub generation: u64,
+    pub moment: Moment,
     pub rule: Rule,
     /// The commonest comes first.
     pub kinds: Vec<KindCount>,
     pub first_unsettled: Option<Point>,
     /// These sentences tell of the cells that are in no object.
     pub remarks: Vec<String>,
+}
+
+/// What a pattern, or the selected part of it, was found to do from one moment on.
+#[derive(Debug, PartialEq)]
+pub struct Identified {
+    pub moment: Moment,
+    pub is_of_selection: bool,
+    pub found: Identification,
+}
+
+/// What a paste would come to, as far as that could be worked out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Future {
+    pub sketch: Option<Sketch>,
+    pub name: Option<String>,
 }
 
 /// Work that takes a while, and can be cancelled.
@@ -202,6 +276,14 @@ pub struct Task {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
     Setup(Box<Setup>),
+    /// The notes have changed as the window has typed them.
+    Notes(Box<Metadata>),
+    /// Another pattern has been loaded, which is to be shown like this.
+    Loaded(Presentation),
+    /// Other cells have been loaded into the same grid, and the view stays.
+    Refilled {
+        runs: bool,
+    },
     /// Asks for the view to be fitted to the setup and status just sent.
     Fit,
     /// Asks for the view to be fitted, unless some of the cells are in view.
@@ -210,18 +292,21 @@ pub enum Reply {
     Curve(Vec<Sample>),
     /// These all show one generation, after this many edits.
     Canvas {
+        generation: u64,
         pictures: Pictures,
         cell_forecasts: Vec<CellForecast>,
         edits: u64,
     },
     Glow(Option<Arc<Picture>>),
     Minimap(Arc<Picture>),
-    /// This is what the paste would come to, unless that could not be worked out.
-    Future(Option<Sketch>),
+    Future(Future),
+    Collisions(Stamp, Result<Arc<Collisions>, String>),
     Atlas(Vec<AtlasTile>),
-    Selected(Rect),
-    /// The selection is now this.
-    SelectionStepped(Rect),
+    /// The selection with this number has become this area.
+    Selected(Option<Rect>, u64),
+    /// A run has come to its end.
+    Arrived(u64),
+    Notice(String),
     /// `corner` is where the new stencil lies in the old one.
     StencilStepped {
         old: Arc<Stencil>,
@@ -231,9 +316,10 @@ pub enum Reply {
     Task(Option<Task>),
     Activity(Option<Rect>),
     /// The verdict, or else the generation up to which nothing was found.
-    Identified(Result<Verdict, u64>),
+    Settled(Result<Verdict, u64>, Moment),
+    Identified(Arc<Identified>),
     Counted(Arc<ObjectCensus>),
-    Pointed(Option<Label>),
+    Pointed(Option<Pointed>),
     /// There is no pattern if no cell lives.
     Surveyed {
         pattern: Option<Arc<Picture>>,
@@ -247,8 +333,6 @@ pub enum Reply {
     FoundRules(PathBuf),
     /// A file has been opened, and this is its absolute path.
     Opened(PathBuf),
-    /// The link's pattern has been loaded, and is yet to be shown as the link says.
-    LinkOpened(Box<Link>),
     /// This is the fragment of a link to the pattern.
     LinkMade(String),
     Exported(PathBuf),

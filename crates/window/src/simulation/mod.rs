@@ -1,4 +1,4 @@
-//! Runs the window's universe on a thread of its own, so that input never waits for it.
+//! Runs each open pattern on a thread of its own, so that input never waits for it.
 
 mod backup;
 mod clipboard;
@@ -14,10 +14,12 @@ use std::sync::atomic::Ordering;
 
 pub(crate) use clipboard::rle_of;
 pub use clipboard::{Copied, PickedUp};
-use lifescope_core::error::Result;
-use lifescope_core::platform::threads::{self, JoinHandle, Sender};
+use lifescope_core::error::Error;
+use lifescope_core::platform::threads::{self, JoinHandle, Receiver, Sender};
 use lifescope_simulator::Context;
-pub use messages::{ArchiveChoice, Command, ObjectCensus, Reply, Setup, Status, Task, View};
+pub use messages::{
+    ArchiveChoice, Command, Future, Identified, ObjectCensus, Reply, Run, SelectionEdit, Setup, Status, Task, View,
+};
 use outbox::Outbox;
 use worker::Worker;
 
@@ -32,19 +34,18 @@ pub struct Simulation {
 
 impl Simulation {
     /// Starts with an empty plane, and keeps work for recovery in `storage`. `reply` is called from other threads.
-    pub fn start(
-        context: &Context,
-        storage: Option<&Storage>,
-        reply: impl Fn(Reply) + Send + Sync + 'static,
-    ) -> Result<Self> {
+    pub fn start(context: &Context, storage: Option<&Storage>, reply: impl Fn(Reply) + Send + Sync + 'static) -> Self {
         let (commands, inbox) = threads::channel();
         let outbox = Outbox::new(reply);
-        let worker = Worker::new(context, storage, outbox.clone())?;
+        let (context, storage, workers_outbox) = (context.clone(), storage.cloned(), outbox.clone());
         let thread = threads::spawn(move || {
             threads::lower_priority();
-            worker.run(&inbox);
+            match Worker::new(&context, storage.as_ref(), workers_outbox.clone()) {
+                Ok(worker) => worker.run(&inbox),
+                Err(error) => refuse_all(&inbox, &workers_outbox, &error),
+            }
         });
-        Ok(Self { commands: Some(commands), outbox, thread: Some(thread) })
+        Self { commands: Some(commands), outbox, thread: Some(thread) }
     }
 
     pub fn send(&self, command: Command) {
@@ -61,15 +62,24 @@ impl Simulation {
         self.outbox.flags.gives_way.store(gives_way, Ordering::Relaxed);
     }
 
-    /// Returns a function that tells whether edits would be lost if the program ended at once.
-    pub fn risk_of_loss(&self) -> impl Fn() -> bool + use<> {
-        let backlog = self.outbox.flags.backlog.clone();
-        move || !backlog.is_empty()
+    /// Tells whether edits would be lost if the program ended at once.
+    pub fn risks_loss(&self) -> bool {
+        !self.outbox.flags.backlog.is_empty()
     }
 
     /// Calls off the task under way, which no queued command could reach.
     pub fn cancel(&self) {
         self.outbox.progress.cancel();
+    }
+}
+
+/// A thread that has no universe still answers, so that its tab and the window can close.
+fn refuse_all(inbox: &Receiver<Command>, outbox: &Outbox, error: &Error) {
+    while let Ok(command) = inbox.recv() {
+        outbox.send(match command {
+            Command::Close => Reply::SafeToClose(Ok(())),
+            _ => Reply::Failed { message: error.to_string(), stopped: true },
+        });
     }
 }
 

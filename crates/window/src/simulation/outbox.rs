@@ -19,12 +19,12 @@ const PATIENCE: Duration = Duration::from_millis(150);
 pub(super) struct Flags {
     /// The work that is reporting its progress.
     task: Mutex<Option<RunningTask>>,
-    /// This counts the requests that the thread has not turned down.
+    /// This counts the requests that the thread has not answered.
     pub requests_to_close: AtomicU32,
     /// The window is drawing a frame with the cores that the engine would use.
     pub gives_way: AtomicBool,
     /// These are the changes to the drawing.
-    pub backlog: Arc<Backlog>,
+    pub backlog: Backlog,
 }
 
 struct RunningTask {

@@ -5,11 +5,15 @@ use std::time::Duration;
 use lifescope_core::presentation::Speed;
 use web_time::Instant;
 
+use super::Run;
+
 pub(super) const FRAME: Duration = Duration::from_micros(16_667);
 
 /// Hands out generations by the clock, whatever the frame rate.
 pub(super) struct Pacer {
     speed: Speed,
+    step: u64,
+    pub end: Option<u64>,
     /// The generations a second for now.
     rate: f64,
     /// When the rate was last set.
@@ -30,13 +34,13 @@ impl Pacer {
     /// From this rate on, steps are powers of two, whose results HashLife can use again.
     const POWERS_OF_TWO_FROM: f64 = (1u64 << 17) as f64;
 
-    pub fn new(speed: Speed, now: Instant) -> Self {
+    pub fn new(Run { speed, step, end }: Run, now: Instant) -> Self {
         let rate = match speed {
             Speed::PerSecond(rate) => rate as f64,
             Speed::Unlimited => Self::UNLIMITED_RATE,
             Speed::Accelerating => Self::FIRST_RISING_RATE,
         };
-        Self { speed, rate, rate_since: now, owed: 0.0, last_taken: now }
+        Self { speed, step, end, rate, rate_since: now, owed: 0.0, last_taken: now }
     }
 
     pub fn is_unlimited(&self) -> bool {
@@ -45,13 +49,14 @@ impl Pacer {
 
     /// The generations due by `now`. Larger numbers are whole strides, which are cheapest.
     pub fn take(&mut self, now: Instant, stride: u64) -> u64 {
+        let stride = self.stride_for(stride);
         let most_owed = f64::max(self.rate * Self::MAX_DEBT.as_secs_f64(), (stride + 1) as f64);
         self.owed = most_owed.min(self.owed + self.rate * now.saturating_duration_since(self.last_taken).as_secs_f64());
         self.last_taken = now;
         let due = match self.owed as u64 / stride {
             0 if self.is_fast(stride) => 0,
             0 => self.owed as u64,
-            strides if self.rate >= Self::POWERS_OF_TWO_FROM => stride << strides.ilog2(),
+            strides if self.step == 1 && self.rate >= Self::POWERS_OF_TWO_FROM => stride << strides.ilog2(),
             strides => stride * strides,
         };
         self.owed -= due as f64;
@@ -64,14 +69,20 @@ impl Pacer {
 
     /// When to ask again.
     pub fn next_due(&self, stride: u64) -> Instant {
+        let stride = self.stride_for(stride);
         let least = if self.is_fast(stride) { stride } else { 1 };
         let wait = (least as f64 - self.owed).max(0.0) / self.rate;
         self.last_taken + Duration::from_secs_f64(wait).max(FRAME)
     }
 
-    /// Whether whole strides come often enough to look smooth.
+    /// A run's own step comes before what is cheapest for the engine.
+    fn stride_for(&self, cheapest: u64) -> u64 {
+        if self.step > 1 { self.step } else { cheapest }
+    }
+
+    /// Whether only whole strides are taken. Unless they are asked for, they must come often enough to look smooth.
     fn is_fast(&self, stride: u64) -> bool {
-        self.rate >= (30 * stride) as f64
+        self.step > 1 || self.rate >= (30 * stride) as f64
     }
 }
 

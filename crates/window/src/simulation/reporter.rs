@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use lifescope_core::error::Result;
 use lifescope_core::grid::{Frame, Picture};
+use lifescope_core::rule::{Rule, TableLines};
 use lifescope_graphics::render::{Afterimage, Pictures};
 use lifescope_simulator::measure::{Atlas, CellForecast, Curve};
 use lifescope_simulator::{Census, Layer, Moment, Pending, Sample, SearchCopy, Simulator, Span};
@@ -12,7 +13,7 @@ use web_time::Instant;
 
 use super::outbox::Outbox;
 use super::pacing::{FRAME, Meter, Throttle};
-use super::{Reply, Status, View};
+use super::{Future, Reply, Status, View};
 
 /// Something for the window that the engine has been asked for.
 pub(super) enum Request {
@@ -24,7 +25,7 @@ pub(super) enum Request {
         cell_forecasts: Vec<CellForecast>,
     },
     Status {
-        generation: u64,
+        moment: Moment,
         census: Pending<Census>,
     },
     Minimap(Option<Pending<Picture>>),
@@ -76,6 +77,10 @@ pub(super) struct Reporter {
     label: Throttle,
     preview: Throttle,
     tiles: Throttle,
+    collisions: Throttle,
+    /// This is the file that the rule was last read from.
+    rule_text: Option<String>,
+    table_lines: Option<(Rule, Option<TableLines>)>,
 }
 
 impl Reporter {
@@ -96,6 +101,9 @@ impl Reporter {
             status: Throttle::new(3 * FRAME, 8),
             minimap: Throttle::new(15 * FRAME, 16),
             label: Throttle::new(3 * FRAME, 8),
+            collisions: Throttle::new(FRAME, 0),
+            rule_text: None,
+            table_lines: None,
         }
     }
 
@@ -128,12 +136,15 @@ impl Reporter {
         if view.atlas != old.atlas {
             self.tiles.hurry(Instant::now());
         }
+        if view.collisions != old.collisions && view.collisions.is_some() {
+            self.collisions.mark_stale();
+        }
     }
 
     pub fn next_due(&self) -> Option<Instant> {
-        let throttles =
-            [&self.canvas, &self.glow, &self.status, &self.minimap, &self.label, &self.preview, &self.tiles];
-        throttles.into_iter().filter_map(Throttle::next_due).min()
+        let Self { canvas, glow, status, minimap, label, preview, tiles, collisions, .. } = self;
+        let throttles = [canvas, glow, status, minimap, label, preview, tiles, collisions];
+        throttles.into_iter().filter_map(Throttle::next_due).min().filter(|_| !self.view.is_hidden)
     }
 
     /// To be called when the cells have changed.
@@ -145,7 +156,7 @@ impl Reporter {
             // The cells of another pattern have no past on the screen.
             self.afterimage = None;
             self.outbox.send(Reply::Glow(None));
-        } else if !last.has_same_changes(old_last) {
+        } else if !last.has_same_course(old_last) {
             self.curve.forget_from(old_generation.min(simulator.generation()));
         }
         self.mark_stale();
@@ -164,6 +175,14 @@ impl Reporter {
         if self.view.preview.is_some() {
             self.preview.mark_stale();
         }
+        if self.view.collisions.is_some() {
+            self.collisions.mark_stale();
+        }
+    }
+
+    pub fn set_rule_text(&mut self, text: Option<String>) {
+        self.rule_text = text;
+        self.table_lines = None;
     }
 
     pub fn mark_status_stale(&mut self) {
@@ -193,6 +212,9 @@ impl Reporter {
     /// If the engine is idle, they are delivered at once.
     pub fn ask_for_what_is_due(&mut self, simulator: &mut Simulator) -> Result<Requests> {
         let mut requests = Requests::default();
+        if self.view.is_hidden {
+            return Ok(requests);
+        }
         let outstanding = &mut requests.outstanding;
         self.ask_if_due(|reporter| &mut reporter.canvas, Self::ask_for_canvas, simulator, outstanding)?;
         requests.has_status =
@@ -201,6 +223,7 @@ impl Reporter {
         self.ask_if_due(|reporter| &mut reporter.label, Self::ask_for_label, simulator, outstanding)?;
         self.ask_if_due(|reporter| &mut reporter.preview, Self::ask_for_future, simulator, outstanding)?;
         self.ask_if_due(|reporter| &mut reporter.glow, Self::ask_for_glow, simulator, outstanding)?;
+        self.ask_if_due(|reporter| &mut reporter.collisions, Self::ask_for_collisions, simulator, outstanding)?;
         let has_stepped_the_atlas =
             self.ask_if_due(|reporter| &mut reporter.tiles, Self::ask_for_tiles, simulator, outstanding)?;
         if has_stepped_the_atlas && self.atlas.is_some() {
@@ -250,9 +273,9 @@ impl Reporter {
                     self.send_canvas(generation, cells, activity.clone().unwrap_or_default(), cell_forecasts);
                     activity?;
                 }
-                Request::Status { generation, census } => {
+                Request::Status { moment, census } => {
                     if let Some(census) = simulator.collect(census)? {
-                        self.send_figures(generation, census, simulator);
+                        self.send_figures(moment, census, simulator);
                     }
                 }
                 Request::Answered(reply) => self.outbox.send(*reply),
@@ -300,7 +323,7 @@ impl Reporter {
     }
 
     fn ask_for_status(&mut self, simulator: &mut Simulator) -> Result<Request> {
-        Ok(Request::Status { generation: simulator.generation(), census: simulator.ask_for_census() })
+        Ok(Request::Status { moment: simulator.moment(), census: simulator.ask_for_census() })
     }
 
     fn ask_for_minimap(&mut self, simulator: &mut Simulator) -> Result<Request> {
@@ -309,8 +332,16 @@ impl Reporter {
     }
 
     fn ask_for_label(&mut self, simulator: &mut Simulator) -> Result<Request> {
-        let label = self.view.pointed.map_or(Ok(None), |cell| simulator.label_at(cell))?;
-        Ok(Request::Answered(Reply::Pointed(label).into()))
+        let rule = simulator.rule();
+        self.table_lines.take_if(|(old, _)| old != rule);
+        let (_, lines) =
+            self.table_lines.get_or_insert_with(|| (rule.clone(), TableLines::of(rule, self.rule_text.as_deref())));
+        let pointed = match (self.view.pointed, lines) {
+            (None, _) => None,
+            (Some(cell), Some(lines)) => simulator.explain(lines, cell)?,
+            (Some(cell), None) => simulator.object_at(cell)?,
+        };
+        Ok(Request::Answered(Reply::Pointed(pointed).into()))
     }
 
     fn ask_for_glow(&mut self, simulator: &mut Simulator) -> Result<Request> {
@@ -323,8 +354,17 @@ impl Reporter {
 
     /// Whatever is wrong with a paste is told when it is stamped.
     fn ask_for_future(&mut self, simulator: &mut Simulator) -> Result<Request> {
-        let future = self.view.preview.as_ref().and_then(|preview| simulator.future_of(preview).ok());
-        Ok(Request::Answered(Reply::Future(future).into()))
+        let future = self.view.preview.as_ref().map(|preview| Future {
+            sketch: simulator.future_of(preview).ok(),
+            name: simulator.outcome_of(&preview.stamp).ok().map(|outcome| outcome.name),
+        });
+        Ok(Request::Answered(Reply::Future(future.unwrap_or_default()).into()))
+    }
+
+    fn ask_for_collisions(&mut self, simulator: &mut Simulator) -> Result<Request> {
+        let Some(stamp) = self.view.collisions.clone() else { return self.ask_for_future(simulator) };
+        let found = simulator.collisions_around(&stamp).map(Arc::new).map_err(|error| error.to_string());
+        Ok(Request::Answered(Reply::Collisions(stamp, found).into()))
     }
 
     fn ask_for_tiles(&mut self, _: &mut Simulator) -> Result<Request> {
@@ -347,10 +387,11 @@ impl Reporter {
             cells.as_ref().and_then(|cells| Afterimage::after(last, self.view.colouring, generation, cells));
         let memory = self.afterimage.as_ref().map(|afterimage| afterimage.memory.clone());
         let pictures = Pictures { cells, activity, memory, glow: None };
-        self.outbox.send(Reply::Canvas { pictures, cell_forecasts, edits: self.edits });
+        self.outbox.send(Reply::Canvas { generation, pictures, cell_forecasts, edits: self.edits });
     }
 
-    fn send_figures(&mut self, generation: u64, census: Census, simulator: &mut Simulator) {
+    fn send_figures(&mut self, moment: Moment, census: Census, simulator: &mut Simulator) {
+        let generation = moment.generation;
         // Samples of earlier generations may still be on their way, and the curve takes them only in order.
         if generation <= simulator.counters().confirmed {
             self.curve.offer(Sample::new(generation, census.population));
@@ -359,7 +400,14 @@ impl Reporter {
             self.outbox.send(Reply::Curve(self.curve.samples().into()));
         }
         let [generations_per_second, updates_per_second] = self.meter.rates;
-        let status = Status { generation, census, generations_per_second, updates_per_second, span: simulator.span() };
+        let status = Status {
+            moment: Some(moment),
+            generation,
+            census,
+            generations_per_second,
+            updates_per_second,
+            span: simulator.span(),
+        };
         self.outbox.send(Reply::Status(status));
     }
 }

@@ -10,12 +10,13 @@ use lifescope_formats::{Halftone, SoupPreset};
 use lifescope_graphics::render::Pixel;
 use lifescope_simulator::EngineChoice;
 use lifescope_simulator::bench::Report;
+use lifescope_simulator::edit::Stamp;
 use lifescope_simulator::link::Link;
 use lifescope_simulator::measure::SweepRow;
 use lifescope_simulator::search::Haul;
 use lifescope_simulator::source::SourceKind;
 
-use super::{Experiment, FileQuestion, Forms, Job, Purpose};
+use super::{DocumentId, Experiment, FileQuestion, Forms, Job, Purpose};
 use crate::simulation::{Command, Reply};
 use crate::sound::Sound;
 use crate::storage::{FileReply, FileRequest, Section, Settings, Tool};
@@ -42,6 +43,7 @@ pub enum Action {
     FillWithSeed(u64),
     ApplyGrid,
     Load(SourceKind),
+    OpenOwnPreset(PathBuf),
     LoadSoup(&'static SoupPreset),
     Open(PathBuf),
     /// Opens this pattern of the zip file that is on offer, or none.
@@ -49,6 +51,8 @@ pub enum Action {
     /// Opens a link, or tells why it could not be read.
     OpenLink(Box<Result<Link>>),
     CopyLink,
+    CopyText(String),
+    Post(Posting),
     /// Opens what an embedded page shows in a tab of its own.
     OpenWholePage,
     /// Saves the pattern where it was last saved, or else asks where.
@@ -58,6 +62,7 @@ pub enum Action {
     FileRequest(FileRequest),
     /// Restores the unsaved work on offer if true, and discards it if false.
     Recover(bool),
+    RecoverAll,
     PutOffRecovery,
     SetRule(Rule),
     /// Uses the rule with this text, and its grid if it names one.
@@ -68,16 +73,27 @@ pub enum Action {
         alive: bool,
         neighbours: Neighbours,
     },
+    /// Goes from a plain rule to its History, or back.
+    ToggleHistory,
     SetEngine(EngineChoice),
     GoToGeneration,
     GoToPosition,
     FindActivity,
-    Identify,
+    /// Looks this many generations ahead.
+    Identify(u64),
     Settle,
     Cancel,
     /// Closes the window, but at the first attempt only if no edits would be lost.
     Close,
-
+    /// Ends the program at once. Whatever is unsaved is kept for recovery on the way.
+    Quit,
+    Documents(DocumentAction),
+    /// Applies an action to a pattern, whether or not it is in front.
+    InDocument(DocumentId, Box<Action>),
+    /// This many seconds have passed.
+    Tick(f64),
+    /// A point has this many pixels.
+    SetScale(f64),
     Pointer(Pointer),
     Navigate(Navigation),
     Edit(Editing),
@@ -87,9 +103,10 @@ pub enum Action {
     ShowCounts(bool),
     ShowHelp(bool),
     ShowCommandSearch(bool),
+    ShowWords(bool),
     HidePanels(bool),
     ToggleFullScreen,
-    OpenTab(Section),
+    OpenPanel(Section),
     Browse(Browsing),
     Atlas(AtlasAction),
     EditForms(Box<Forms>),
@@ -101,6 +118,35 @@ pub enum Action {
     Play(Playing),
     Reply(Reply),
     FileReply(FileReply),
+}
+
+/// What can be done with the tabs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DocumentAction {
+    New,
+    Show(DocumentId),
+    /// Shows the next tab, or the one before.
+    Cycle {
+        backwards: bool,
+    },
+    Close(DocumentId),
+    /// Puts this one beside the tab in front, or else goes back to one.
+    PutBeside(Option<DocumentId>),
+}
+
+/// What can be done with a pattern's notes and its script.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Posting {
+    Copy,
+    /// Asks for the clipboard's text, and opens it as a pattern.
+    OpenClipboard,
+    /// Goes back to the start, and obeys the script again.
+    PlayScript,
+    /// Takes the words in the forms as a label, which follows the pointer.
+    HoldLabel,
+    RemoveLabel(usize),
+    /// Gives the present generation the number in the forms.
+    SetGeneration,
 }
 
 /// What can be done with the selection, the ghost and the clipboard.
@@ -124,6 +170,12 @@ pub enum Editing {
     Stamp,
     /// Steps the ghost by itself.
     NextPhase,
+    NextMode,
+    /// Opens or closes the collision finder.
+    FindCollisions(bool),
+    TakeCollision(Stamp),
+    /// Picks up the words in the forms as cells.
+    PickUpWords,
     /// Shrinks the selection to its live cells.
     Shrink,
     StepWithin,
@@ -297,8 +349,10 @@ pub enum Playing {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
-    Simulate(Command),
-    CancelTask,
+    /// A pattern gets its thread with its first command.
+    Simulate(DocumentId, Command),
+    CancelTask(DocumentId),
+    EndSimulation(DocumentId),
     Sound(Sound),
     /// Lets go of the audio device.
     Silence,

@@ -6,7 +6,7 @@ use lifescope_core::error::Result;
 
 use super::update::{Applied, Update};
 use super::{Choosing, Effect, FileQuestion, KindList, Purpose, State};
-use crate::storage::{Entry, FileRequest, Found};
+use crate::storage::{Entry, FileRequest, Found, has_an_extension};
 
 /// A proposed file name takes at most this many characters from the pattern's name.
 const MAX_STEM_LENGTH: usize = 60;
@@ -41,7 +41,8 @@ impl Update<'_> {
                 }
             }
             Choosing::Pick(path) if state.host.has_folders() => self.look_up(path),
-            Choosing::Pick(path) => self.look_up(path.file_name().unwrap_or_default().into()),
+            // A download has no folder, so a slash can only be a part of its name.
+            Choosing::Pick(path) => self.look_up(path.to_string_lossy().replace(['/', '\\'], "-").into()),
             Choosing::Replace => {
                 if let Some(chooser) = &mut state.chooser
                     && let Some(path) = chooser.replacing.take()
@@ -112,12 +113,15 @@ impl Update<'_> {
     fn use_file(&mut self, purpose: Purpose, path: PathBuf) -> Applied {
         let folder = path.parent().map(Path::to_owned);
         match purpose {
-            Purpose::Open => self.open(path),
+            Purpose::Open => self.open(path)?,
             Purpose::Save => self.save_as(path)?,
             Purpose::Curve => self.export_curve(path),
             Purpose::Picture => self.export_picture(path)?,
             Purpose::Film => self.export_film(path)?,
             Purpose::Kinds(list) => self.export_kinds(list, path)?,
+            Purpose::Sweep => {
+                self.request_file_work(FileRequest::ExportSweep(self.state.experiments.rows.clone(), path))
+            }
             Purpose::OpenSearch => self.request_file_work(FileRequest::OpenSearch(path)),
             Purpose::SaveSearch => self.save_search(path),
         }
@@ -146,7 +150,14 @@ fn proposed_file_name(state: &State, purpose: Purpose) -> String {
         (Purpose::SaveSearch | Purpose::Kinds(KindList::Search), Some(haul)) => {
             stem_of(format!("search {}", haul.spec.root).trim_end_matches(['_', ' ']))
         }
+        (Purpose::Sweep, _) => "sweep".into(),
         _ => setup.file_name().unwrap_or_else(|| stem_of(setup.metadata.name.as_deref().unwrap_or("pattern"))),
     };
-    Path::new(file_name.trim_end_matches(".gz")).with_extension(extension).display().to_string()
+    with_extension(file_name.trim_end_matches(".gz"), extension)
+}
+
+/// Replaces the extension of a name, or adds one.
+pub fn with_extension(name: &str, extension: &str) -> String {
+    let stem = name.rsplit_once('.').filter(|_| has_an_extension(name.as_ref())).map_or(name, |(stem, _)| stem);
+    format!("{stem}.{extension}")
 }

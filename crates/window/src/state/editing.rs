@@ -2,26 +2,30 @@
 
 use std::sync::Arc;
 
-use lifescope_core::grid::{Point, Rect, Soup};
+use lifescope_core::grid::{Point, Rect};
 use lifescope_core::rule::Rule;
+use lifescope_core::text::parse_whole;
+use lifescope_formats::ReadOptions;
 use lifescope_simulator::edit::{Edit, Stencil};
 use lifescope_simulator::link::Link;
-use lifescope_simulator::source::SourceKind;
+use lifescope_simulator::script;
+use lifescope_simulator::source::{Source, SourceKind};
 
 use super::painting::{Gesture, PointerContext};
 use super::update::{Applied, Update};
 use super::{Editing, Effect, Ghost, Pointer};
-use crate::simulation::Command;
+use crate::simulation::{Command, SelectionEdit};
 use crate::storage::Tool;
 
-/// With a smaller brush, spraying would hardly show.
-const LEAST_SPRAY: u16 = 8;
-
+const NO_SELECTION: &str = "Select some cells first.";
 const NO_GHOST: &str = "Paste or pick up a pattern first.";
 
 impl Update<'_> {
-    pub fn point(&mut self, event: Pointer) -> Applied {
+    pub fn point(&mut self, event: Pointer) {
         let state = &mut *self.state;
+        if matches!(event, Pointer::Pressed(..)) {
+            state.document.viewport.hold_still();
+        }
         let camera = &state.document.viewport.camera;
         let picture = state.document.pictures.canvas.cells.as_deref();
         let context = PointerContext {
@@ -33,108 +37,129 @@ impl Update<'_> {
             picture,
         };
         match state.document.painting.handle(event, &context) {
-            Some(Gesture::Edit(edit @ Edit::Move { area, to })) => {
-                self.relocate(edit, Rect::new(to.x, to.y, area.width(), area.height()))?;
-            }
             Some(Gesture::Edit(edit)) => self.make(edit, Command::Edit),
             Some(Gesture::Extend(edit)) => self.make(edit, Command::Extend),
+            Some(Gesture::Move(by)) => self.move_selection(by, SelectionEdit::Drag(by)),
             Some(Gesture::Select(area)) => self.select(area),
+            Some(Gesture::Label(cell, text)) => {
+                let viewport = &self.state.document.viewport;
+                self.command(Command::AddLabel { cell, zoom: viewport.camera.zoom() / viewport.scale, text });
+            }
+            Some(Gesture::LetGo) => self.put_down(),
             Some(Gesture::Navigate(navigation)) => self.navigate(navigation),
             None => {}
         }
-        Ok(())
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
-        let settings = &mut self.state.settings;
-        settings.tool = tool;
+        self.state.settings.tool = tool;
         self.state.document.painting.ghost = None;
-        if tool == Tool::Spray {
-            settings.brush = settings.brush.max(LEAST_SPRAY);
-        }
+        self.state.document.painting.label = None;
     }
 
     pub fn edit(&mut self, editing: Editing) -> Applied {
-        let painting = &mut self.state.document.painting;
-        let selection = painting.selection.ok_or("Select some cells first (M).");
+        let state = &mut *self.state;
+        let painting = &mut state.document.painting;
         match editing {
             Editing::SelectAll => {
                 self.set_tool(Tool::Select);
                 self.select(self.state.document.status.census.bounds.or(self.state.document.setup.topology.grid()));
             }
-            Editing::Deselect => painting.let_go(),
-            Editing::Copy => self.command(Command::Copy(selection.unwrap_or(Rect::EVERYTHING))),
+            Editing::Deselect => self.let_go(),
+            Editing::Copy => self.command(Command::Copy(None)),
             Editing::Cut => {
-                self.command(Command::Copy(selection?));
-                self.make(Edit::Clear(selection?), Command::Edit);
+                painting.selection.ok_or(NO_SELECTION)?;
+                self.command(Command::Copy(None));
+                self.edit_selection(SelectionEdit::Clear)?;
             }
-            Editing::Clear => self.make(Edit::Clear(selection?), Command::Edit),
-            Editing::Invert => self.make(Edit::Invert(selection?), Command::Edit),
+            Editing::Clear => self.edit_selection(SelectionEdit::Clear)?,
+            Editing::Invert => self.edit_selection(SelectionEdit::Invert)?,
             Editing::Fill(symmetry, seed) => {
-                let soup = Soup::new(symmetry.area_within(selection?), self.state.forms.density, seed)?;
-                self.make(Edit::Fill(soup, symmetry), Command::Edit);
+                self.edit_selection(SelectionEdit::Fill { symmetry, density: self.state.forms.density, seed })?;
             }
             Editing::Turn(turn) => match &mut painting.ghost {
                 Some(ghost) => ghost.turn(turn)?,
-                None => self.relocate(Edit::Turn(selection?, turn), turn.area_after(selection?))?,
+                None => self.edit_selection(SelectionEdit::Turn(turn))?,
             },
-            Editing::Nudge(by) => self.nudge(by)?,
+            Editing::Nudge(by) if painting.ghost.is_some() => painting.nudge_ghost(by, &state.document.viewport.camera),
+            Editing::Nudge(by) => self.move_selection(by, SelectionEdit::Nudge(by)),
             Editing::Stamp => {
-                let stamp = self.state.stamp().ok_or(NO_GHOST)?;
+                let stamp = state.stamp().ok_or(NO_GHOST)?;
                 self.make(Edit::Stamp(stamp), Command::Edit);
             }
             Editing::NextPhase => {
                 let stencil = painting.ghost.as_ref().ok_or(NO_GHOST)?.stencil.clone();
                 self.command(Command::StepStencil(stencil));
             }
-            Editing::Shrink => self.command(Command::ShrinkSelection(selection?)),
-            Editing::StepWithin => {
-                let area = selection?;
-                painting.steps_owed += 1;
-                if painting.steps_owed == 1 {
-                    self.travel(Command::StepSelection(area));
-                }
+            Editing::NextMode => {
+                painting.ghost.as_ref().ok_or(NO_GHOST)?;
+                state.settings.paste_mode = state.settings.paste_mode.next();
             }
-            Editing::StepOutside => {
-                let area = selection?;
+            Editing::FindCollisions(false) => state.document.finds_collisions = false,
+            Editing::FindCollisions(true) => {
+                painting.ghost.as_ref().ok_or(NO_GHOST)?;
+                // The ghost stays where it is, while the pointer goes among the outcomes.
+                painting.nudge_ghost(Point::default(), &state.document.viewport.camera);
+                painting.pointer = None;
+                state.document.finds_collisions = true;
                 self.run(false);
-                self.make(Edit::StepOutside(area), Command::Edit);
             }
-            Editing::ReadClipboard => self.effects.push(Effect::ReadClipboard),
-            Editing::Paste(text) => match Link::find(&text) {
-                Some(link) => self.open_link(Box::new(link?)),
-                None => self.paste(text),
-            },
+            Editing::TakeCollision(stamp) => {
+                painting.ghost = None;
+                self.make(Edit::Stamp(stamp), Command::Edit);
+            }
+            Editing::Shrink => self.edit_selection(SelectionEdit::Shrink)?,
+            Editing::StepWithin | Editing::StepOutside => {
+                painting.selection.ok_or(NO_SELECTION)?;
+                let edit =
+                    if editing == Editing::StepWithin { SelectionEdit::StepWithin } else { SelectionEdit::StepOutside };
+                self.travel(Command::EditSelection(edit));
+            }
+            Editing::ReadClipboard => {
+                state.opens_the_clipboard = false;
+                self.effects.push(Effect::ReadClipboard);
+            }
+            Editing::Paste(text) => self.paste(text)?,
             Editing::PickUp(content) => self.command(Command::PickUp(content)),
+            Editing::PickUpWords => {
+                let command = Command::PickUpWords(state.forms.words.clone(), parse_whole(&state.forms.word_height)?);
+                state.show_words = false;
+                self.command(command);
+            }
             Editing::Keep => {
                 let name = self.take_preset_name();
-                self.command(Command::Keep { area: selection.unwrap_or(Rect::EVERYTHING), name });
+                self.command(Command::Keep(name));
             }
         }
         Ok(())
     }
 
-    fn nudge(&mut self, by: Point) -> Applied {
-        let painting = &mut self.state.document.painting;
-        let pointed = painting.pointed_cell(&self.state.document.viewport.camera);
-        if let Some(ghost) = &mut painting.ghost {
-            ghost.nudge(by, pointed, painting.pointer);
-        } else if let Some(area) = painting.selection {
-            let moved = area.moved(by.x, by.y);
-            self.state.document.setup.topology.check_fits(moved)?;
-            self.command(Command::Nudge { area, to: moved.corner() });
-            self.select(Some(moved));
+    /// Gives up the drag, or else what is held.
+    pub fn let_go(&mut self) {
+        if !self.state.document.painting.give_up_drag() {
+            self.put_down();
         }
+    }
+
+    /// Gives up the label or the ghost, or else the selection.
+    fn put_down(&mut self) {
+        let painting = &mut self.state.document.painting;
+        if painting.label.take().is_none() && painting.ghost.take().is_none() {
+            self.select(None);
+        }
+    }
+
+    fn edit_selection(&mut self, edit: SelectionEdit) -> Applied {
+        self.state.document.painting.selection.ok_or(NO_SELECTION)?;
+        self.command(Command::EditSelection(edit));
         Ok(())
     }
 
-    /// The selection has been stepped, and has become `area`.
-    pub fn take_stepped_selection(&mut self, area: Rect) {
-        let painting = &mut self.state.document.painting;
-        painting.selection = painting.selection.and(Some(area));
-        painting.steps_owed = if painting.selection.is_some() { painting.steps_owed.saturating_sub(1) } else { 0 };
-        if painting.steps_owed > 0 {
-            self.command(Command::StepSelection(area));
+    /// The outline moves at once. The simulation then tells where the selection really is.
+    fn move_selection(&mut self, by: Point, edit: SelectionEdit) {
+        if let Some(area) = &mut self.state.document.painting.selection {
+            *area = area.moved(by.x, by.y);
+            self.command(Command::EditSelection(edit));
         }
     }
 
@@ -149,16 +174,25 @@ impl Update<'_> {
         }
     }
 
-    fn paste(&mut self, text: String) {
-        if let Some(copied) = &self.state.copied
-            && copied.text.trim() == text.trim()
-        {
+    /// A link is opened. So is a post with a script in an empty universe, since a paste would lose the script.
+    fn paste(&mut self, text: String) -> Applied {
+        let is_to_be_opened = std::mem::take(&mut self.state.opens_the_clipboard)
+            || (self.state.document.status.census.population == 0 && script::is_in(&[&text]));
+        let copied = self.state.copied.as_ref().filter(|copied| copied.text.trim() == text.trim());
+        if let Some(link) = Link::find(&text) {
+            return self.open_link(link?);
+        } else if let Some(copied) = copied {
             // The text only stands for a copy that was too large for the clipboard.
             self.state.document.painting.ghost = copied.stencil.clone().map(Ghost::new);
-        } else {
-            let content = SourceKind::Bytes { name: "the clipboard".into(), bytes: text.into_bytes().into() };
-            self.command(Command::PickUp(content));
+            return Ok(());
         }
+        let content = SourceKind::Bytes { name: "the clipboard".into(), bytes: text.into_bytes().into() };
+        if is_to_be_opened {
+            let reading = ReadOptions { is_paste: true, ..self.state.reading.clone() };
+            return self.open_source(Source { reading, ..Source::new(content) });
+        }
+        self.command(Command::PickUp(content));
+        Ok(())
     }
 
     /// Empties the name field and returns its text, or a numbered name if it was blank.
@@ -171,31 +205,28 @@ impl Update<'_> {
     }
 
     /// Makes `stencil` the ghost. As in Golly, an empty universe takes on the rule of what is pasted.
-    pub fn hold(&mut self, stencil: Arc<Stencil>, rule: Option<Rule>) {
-        self.state.document.painting.ghost = Some(Ghost::new(stencil));
+    pub fn hold(&mut self, stencil: Arc<Stencil>, rule: Option<Rule>, brings_its_rule: bool) {
+        let document = &mut self.state.document;
+        document.painting.ghost = Some(Ghost::new(stencil));
+        document.painting.label = None;
         self.state.notice = None;
-        let Some(rule) = rule.filter(|rule| *rule != self.state.document.setup.rule) else { return };
-        if self.state.document.status.census.population == 0 {
+        let own = &document.setup.rule;
+        let Some(rule) = rule.filter(|rule| rule != own && own.plain().as_ref() != Some(rule)) else { return };
+        if brings_its_rule && document.status.census.population == 0 {
             self.set_rule(rule);
         } else {
-            self.inform(format!(
-                "This pattern is meant for {rule}, and the rule here is {}.",
-                self.state.document.setup.rule
-            ));
+            let text = format!("This pattern is meant for {rule}, and the rule here is {own}.");
+            self.inform(text);
         }
     }
 
-    pub fn select(&mut self, area: Option<Rect>) {
-        self.state.document.painting.selection =
-            area.and_then(|area| area.intersection(self.state.document.setup.topology.extent()));
-    }
-
-    /// Makes an edit that takes the selection along to `area`.
-    fn relocate(&mut self, edit: Edit, area: Rect) -> Applied {
-        self.state.document.setup.topology.check_fits(area)?;
-        self.make(edit, Command::Edit);
-        self.select(Some(area));
-        Ok(())
+    fn select(&mut self, area: Option<Rect>) {
+        let document = &mut self.state.document;
+        let area = area.and_then(|area| area.intersection(document.setup.topology.extent()));
+        document.painting.selection = area;
+        document.painting.selection_number += 1;
+        let command = Command::Select(area, document.painting.selection_number);
+        self.command(command);
     }
 
     fn make(&mut self, edit: Edit, command: fn(Edit) -> Command) {

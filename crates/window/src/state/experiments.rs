@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lifescope_core::grid::{Edges, Seed, Topology};
-use lifescope_core::text::parse_whole;
+use lifescope_core::text::{parse_share, parse_whole};
 use lifescope_simulator::measure::{Sweep, SweepRow};
 use lifescope_simulator::search::Haul;
 
@@ -11,8 +11,8 @@ use super::searching::SearchFile;
 use super::update::{Applied, Update};
 use super::{Effect, Experiment, Experimenting, Job};
 
-/// A sweep in the window goes from this density up in equal steps.
-const DENSITY_STEP: f64 = 0.05;
+/// A sweep in the window has at most this many densities.
+const MAX_DENSITIES: f64 = 1000.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Experiments {
@@ -24,6 +24,9 @@ pub struct Experiments {
     /// The rows are those of this sweep so far.
     pub sweep: Option<Sweep>,
     pub rows: Vec<SweepRow>,
+    /// The last results stay until new work has its first, since that may be refused.
+    pub(super) search_is_new: bool,
+    new_sweep: Option<Sweep>,
 }
 
 impl Experiments {
@@ -41,13 +44,24 @@ impl Update<'_> {
             Experimenting::Start(Experiment::Search) => self.start_search()?,
             Experimenting::ContinueSearch => self.continue_search()?,
             Experimenting::Start(Experiment::Sweep) => self.start_sweep()?,
-            Experimenting::Stop(experiment) => self.effects.push(Effect::StopExperiment(experiment)),
+            Experimenting::Stop(experiment) => {
+                self.effects.push(Effect::StopExperiment(experiment));
+                let name = if experiment == Experiment::Search { "search" } else { "sweep" };
+                self.inform(format!("The {name} was stopped. Its results are of the part that was done."));
+            }
             Experimenting::Progress(experiment, share) => experiments.progress[experiment as usize] = Some(share),
             Experimenting::Hauled(haul) => self.take_haul(haul),
-            Experimenting::Swept(row) => experiments.rows.push(row),
+            Experimenting::Swept(row) => {
+                if let Some(sweep) = experiments.new_sweep.take() {
+                    experiments.sweep = Some(sweep);
+                    experiments.rows.clear();
+                }
+                experiments.rows.push(row);
+            }
             Experimenting::Ended(experiment, failure) => {
                 experiments.progress[experiment as usize] = None;
                 if experiment == Experiment::Search {
+                    experiments.search_is_new = false;
                     self.keep_search_in_its_file();
                 }
                 if let Some(failure) = failure {
@@ -56,7 +70,7 @@ impl Update<'_> {
             }
             Experimenting::OpenFind(soup) => {
                 if let Some(haul) = experiments.haul.clone() {
-                    self.open_seed(haul.spec.seed(soup), haul.spec.rule.clone());
+                    self.open_seed(haul.spec.seed(soup), haul.spec.rule.clone())?;
                 }
             }
             Experimenting::OpenSeed => {
@@ -71,7 +85,7 @@ impl Update<'_> {
                     .map(|haul| &haul.spec)
                     .filter(|spec| seed.text.starts_with(&spec.root));
                 let rule = spec.map_or(&self.state.document.setup.rule, |spec| &spec.rule).clone();
-                self.open_seed(seed, rule);
+                self.open_seed(seed, rule)?;
             }
         }
         Ok(())
@@ -80,15 +94,22 @@ impl Update<'_> {
     fn start_sweep(&mut self) -> Applied {
         let forms = &self.state.forms.experiments;
         let side = parse_whole(&forms.sweep_side)?;
+        let [from, to, step] =
+            forms.sweep_percentages.each_ref().map(|text| parse_share(&format!("{}%", text.trim_end_matches('%'))));
+        let (from, to, step) = (from?, to?, step?);
+        if from > to || step == 0.0 || (to - from) / step > MAX_DENSITIES {
+            return Err(
+                format!("A sweep goes from one density up to another, in at most {MAX_DENSITIES} steps.").into()
+            );
+        }
         let sweep = Sweep {
-            densities: Sweep::densities(DENSITY_STEP, 1.0 - DENSITY_STEP, DENSITY_STEP),
+            densities: Sweep::densities(from, to, step),
             seeds: at_least_one(&forms.sweep_seeds, "A sweep needs at least one soup of each density.")?,
             topology: Topology::new(side, side, Edges::Wrap)?,
             rule: self.state.document.setup.rule.clone(),
             limit: Sweep::DEFAULT_LIMIT,
         };
-        self.state.experiments.sweep = Some(sweep.clone());
-        self.state.experiments.rows.clear();
+        self.state.experiments.new_sweep = Some(sweep.clone());
         self.start(Job::Sweep(sweep));
         Ok(())
     }

@@ -13,6 +13,7 @@ pub enum Purpose {
     Picture,
     Film,
     Kinds(KindList),
+    Sweep,
     OpenSearch,
     SaveSearch,
 }
@@ -40,6 +41,7 @@ impl Purpose {
             Self::Picture => "Export a picture",
             Self::Film => "Record a film",
             Self::Kinds(_) => "Export the list",
+            Self::Sweep => "Export the sweep",
             Self::OpenSearch => "Open a search",
             Self::SaveSearch => "Save the search",
         }
@@ -51,7 +53,7 @@ impl Purpose {
             Self::Open | Self::OpenSearch => &[],
             Self::SaveSearch => &["json"],
             Self::Save => &["rle", "lifescope", "mc", "cells", "lif"],
-            Self::Curve | Self::Kinds(_) => &["csv"],
+            Self::Curve | Self::Kinds(_) | Self::Sweep => &["csv"],
             Self::Picture => &["png"],
             Self::Film => &["gif", "mp4", "png"],
         }

@@ -1,4 +1,4 @@
-//! The part of the update that opens, saves and closes the pattern, and keeps the list of recent files.
+//! The part of the update that opens and saves the pattern, and keeps the list of recent files.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use lifescope_formats::{SoupPreset, Target, is_rule_file};
 use lifescope_simulator::source::{Source, SourceKind};
 
 use super::update::{Applied, Update};
-use super::{Choosing, Effect, Playing, Purpose};
+use super::{Choosing, Effect, Purpose};
 use crate::simulation::Command;
 use crate::storage::{FileReply, FileRequest, InstalledRule};
 
@@ -15,56 +15,66 @@ const MAX_RECENT: usize = 8;
 
 impl Update<'_> {
     /// A rule file is installed, and its rule is taken. A JSON file is the result of a search.
-    pub fn open(&mut self, path: PathBuf) {
-        self.run(false);
+    pub fn open(&mut self, path: PathBuf) -> Applied {
         if is_rule_file(&path) {
             self.request_file_work(FileRequest::InstallRule(path));
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             self.request_file_work(FileRequest::OpenSearch(path));
         } else {
-            self.load(SourceKind::File(path));
+            self.open_source(Source { reading: self.state.reading.clone(), ..Source::new(SourceKind::File(path)) })?;
         }
+        Ok(())
     }
 
-    pub fn load(&mut self, content: SourceKind) {
-        self.show_as(content.presentation());
-        let source = Source { reading: self.state.reading.clone(), ..Source::new(content) };
-        self.replace(Command::Load { source: Box::new(source), fit: true });
+    pub fn open_source(&mut self, source: Source) -> Applied {
+        self.open_paused(Command::Load(Box::new(source), Presentation::default()))
+    }
+
+    pub fn open_paused(&mut self, command: Command) -> Applied {
+        self.make_room_to_open()?;
+        self.travel(command);
+        Ok(())
+    }
+
+    /// A run carries on with a preset.
+    pub fn load(&mut self, content: SourceKind) -> Applied {
+        self.make_room_to_open()?;
+        self.command(Command::Load(Box::new(Source::new(content)), Presentation::default()));
+        Ok(())
     }
 
     pub fn load_soup(&mut self, preset: &SoupPreset) -> Applied {
         let soup = Source::soup(preset.density, 0).with_size(preset.side, preset.side).with_edges(preset.edges);
-        self.replace(Command::Load { source: Box::new(soup.with_rule(preset.rule.parse()?)), fit: true });
-        self.show_as(Some(preset.presentation()));
+        let presentation = Presentation { runs: true, ..preset.presentation() };
+        self.open_paused(Command::Load(Box::new(soup.with_rule(preset.rule.parse()?)), presentation))?;
         self.state.forms.density = preset.density;
-        self.run(true);
         Ok(())
     }
 
-    /// Takes the speed and the view of a preset that is about to open, or gives up the view of the last one.
-    pub fn show_as(&mut self, presentation: Option<Presentation>) {
-        let state = &mut *self.state;
-        let speed = presentation.as_ref().and_then(|presentation| presentation.speed);
-        if std::mem::replace(&mut state.document.presentation, presentation).is_some_and(|last| last.follows) {
-            state.document.viewport.keep_fitted = false;
-        }
-        let Some(speed) = speed else { return };
-        state.settings.set_speed(speed);
-        if state.document.running {
-            self.run(true);
-        }
+    pub fn open_entry(&mut self, entry: Option<String>) -> Applied {
+        let Some((archive, entry)) = self.state.archive.take().zip(entry) else { return Ok(()) };
+        self.open_source(archive.source.with_entry(entry))
     }
 
-    pub fn open_entry(&mut self, entry: Option<String>) {
-        if let Some((archive, entry)) = self.state.archive.take().zip(entry) {
-            self.replace(Command::Load { source: Box::new(archive.source.with_entry(entry)), fit: true });
+    /// Restores the unsaved work on offer, or else discards it.
+    pub fn recover(&mut self, restore: bool) -> Applied {
+        let Some(path) = self.state.orphans.last().map(|orphan| orphan.path.clone()) else { return Ok(()) };
+        if restore {
+            self.open_paused(Command::Recover(path))?;
+            // It counts as unsaved from now on, so that the next gets a tab of its own.
+            self.state.document.status.span.has_unsaved_edits = true;
+        } else {
+            self.request_file_work(FileRequest::DiscardOrphan(path));
         }
+        self.state.orphans.pop();
+        Ok(())
     }
 
-    fn take_installed_rule(&mut self, InstalledRule { rule, path, set_aside }: InstalledRule) {
+    fn take_installed_rule(&mut self, InstalledRule { rule, path, original, set_aside }: InstalledRule) {
         let older = set_aside.map(|older| format!(" The older one is kept as {}.", older.display()));
         self.inform(format!("Installed {rule} as {}.{}", path.display(), older.unwrap_or_default()));
         self.set_rule(rule);
+        self.command(Command::WatchRule(original));
     }
 
     pub fn save(&mut self) -> Applied {
@@ -79,18 +89,6 @@ impl Update<'_> {
         Target::for_path(&path)?.check(&self.state.document.setup.rule)?;
         self.command(Command::Save(path));
         Ok(())
-    }
-
-    /// The first attempt asks the simulation whether edits would be lost. The second quits regardless.
-    pub fn close(&mut self) {
-        self.play(Playing::Leave);
-        if self.state.has_tried_to_close {
-            self.effects.push(Effect::Quit);
-        } else {
-            self.state.has_tried_to_close = true;
-            self.state.document.running = false;
-            self.command(Command::Close);
-        }
     }
 
     /// Puts `path`, which must be absolute, first among the recent files.

@@ -11,7 +11,7 @@ use lifescope_simulator::source::{Source, SourceKind};
 
 use super::update::{Applied, Update};
 use super::{Effect, KindAction, KindFilter, KindList, SortKey, State};
-use crate::simulation::{Command, rle_of};
+use crate::simulation::rle_of;
 use crate::storage::{FileRequest, KindTable};
 
 /// How a list is shown. Unless it is reversed, the commonest, the rarest or the largest comes first, or A before Z.
@@ -77,7 +77,7 @@ impl State {
         };
         let mut rows: Vec<KindRow> = match list {
             KindList::Census => {
-                let kinds = self.document.objects.census.as_ref()?.kinds.iter();
+                let kinds = self.document.census()?.0.kinds.iter();
                 kinds.map(|kind| row(&kind.apgcode, kind.count, Some(kind.places[0].corner()), &[])).collect()
             }
             KindList::Search => {
@@ -105,7 +105,7 @@ impl State {
 
     fn rule_of(&self, list: KindList) -> Option<&Rule> {
         match list {
-            KindList::Census => Some(&self.document.objects.census.as_ref()?.rule),
+            KindList::Census => Some(&self.document.census()?.0.rule),
             KindList::Search => Some(&self.experiments.haul.as_ref()?.spec.rule),
         }
     }
@@ -124,17 +124,13 @@ impl Update<'_> {
             KindAction::CopyCode(apgcode) => self.copy_kind(apgcode, "apgcode"),
             KindAction::CopyRle(apgcode) => {
                 let cells = CellData::from(pattern(&apgcode)?.cells().clone());
-                self.copy_kind(rle_of(cells, &rule, 0)?, "RLE");
+                self.copy_kind(rle_of(cells, &rule, Topology::OPEN, 0)?, "RLE");
             }
             KindAction::OpenAlone(apgcode) => {
                 pattern(&apgcode)?;
                 let name = name_of(&apgcode, &rule).unwrap_or(&apgcode).into();
                 let source = Source::new(SourceKind::Bytes { name, bytes: apgcode.as_bytes().into() });
-                self.show_as(None);
-                self.travel(Command::Load {
-                    source: Box::new(source.with_rule(rule).with_topology(Topology::OPEN)),
-                    fit: true,
-                });
+                self.open_source(source.with_rule(rule).with_topology(Topology::OPEN))?;
             }
         }
         Ok(())

@@ -9,6 +9,7 @@ mod choosing;
 mod comparing;
 mod counting;
 mod document;
+mod documents;
 mod editing;
 mod experiments;
 mod exporting;
@@ -22,7 +23,9 @@ mod kind_lists;
 mod linking;
 mod navigation;
 mod painting;
+mod playback;
 mod playing;
+mod posting;
 mod replies;
 mod searching;
 mod setting_up;
@@ -34,14 +37,14 @@ mod viewing;
 use std::path::PathBuf;
 
 pub use action::{
-    Action, AtlasAction, Browsing, Button, Choosing, Comparing, Counting, Editing, Effect, Experimenting, KindAction,
-    KindFilter, KindList, Navigation, Playing, Pointer, SortKey,
+    Action, AtlasAction, Browsing, Button, Choosing, Comparing, Counting, DocumentAction, Editing, Effect,
+    Experimenting, KindAction, KindFilter, KindList, Navigation, Playing, Pointer, Posting, SortKey,
 };
 pub use atlas::Atlas;
 pub use browsing::Browser;
-pub use choosing::Chooser;
+pub use choosing::{Chooser, with_extension};
 pub use counting::Objects;
-pub use document::{Document, LatestPictures, MINIMAP_SIDE};
+pub use document::{Document, DocumentId, Freshness, LatestPictures, MINIMAP_SIDE};
 pub use experiments::Experiments;
 pub use file_question::{FileQuestion, Purpose};
 pub use forms::{CommandSearchForm, ExperimentForms, Forms};
@@ -49,17 +52,20 @@ pub use ghost::Ghost;
 pub use host::Host;
 pub use job::{Experiment, Job};
 pub use kind_lists::{KindRow, ListView, ShownKinds};
+use lifescope_core::colour::Palette;
 use lifescope_core::presentation::Speed;
 use lifescope_formats::ReadOptions;
 use lifescope_graphics::render::Appearance;
+use lifescope_simulator::Moment;
 use lifescope_simulator::bench::Report;
 use lifescope_simulator::edit::{Brush, Stamp};
 pub use navigation::Viewport;
 pub use painting::{Drag, Painting};
+pub use playback::Playback;
 pub use update::update;
 
 use crate::simulation::{ArchiveChoice, Copied};
-use crate::storage::{Orphan, OwnPreset, Settings};
+use crate::storage::{Orphan, OwnPreset, Settings, Tool};
 use crate::tron::Game;
 
 /// The steady speeds on offer are in generations a second. Two more follow them: unlimited, and accelerating.
@@ -92,10 +98,18 @@ const RATES: [u64; 25] = [
 ];
 pub const SPEED_COUNT: usize = RATES.len() + 2;
 
+/// With a smaller brush, spraying would hardly show.
+const LEAST_SPRAY: u16 = 8;
+
+/// Identify looks this many generations ahead at first, and the second many if it is asked to look further.
+pub const IDENTIFY_LIMITS: [u64; 2] = [1 << 13, 1 << 22];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
     pub text: String,
     pub is_error: bool,
+    /// If it tells of the cells in this moment, it goes once they are changed.
+    pub moment: Option<Moment>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -103,17 +117,28 @@ pub struct Comparison {
     /// While a comparison runs, this is the share of it that is done.
     pub progress: Option<f64>,
     pub report: Option<Report>,
+    /// Whether it went through to its end, in which case all engines gave the same cells.
+    pub is_complete: bool,
+    was_stopped: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
     pub settings: Settings,
+    /// This pattern is in front, and every action is meant for it.
     pub document: Document,
+    /// The one that was in front most recently is last.
+    others: Vec<Document>,
+    beside: Option<documents::Beside>,
+    latest_id: DocumentId,
     pub show_activity: bool,
     pub show_counts: bool,
     pub show_help: bool,
     pub show_command_search: bool,
+    pub show_words: bool,
     pub hides_panels: bool,
+    /// The next text from the clipboard is to be opened, and not pasted.
+    opens_the_clipboard: bool,
     /// While the atlas is open, it takes the place of the canvas.
     pub atlas: Option<Atlas>,
     /// There is none until its tab has first been shown.
@@ -138,6 +163,7 @@ pub struct State {
     pub own_presets: Vec<OwnPreset>,
     /// Earlier runs left this work unsaved. The user is offered the last of the list first.
     pub orphans: Vec<Orphan>,
+    pub has_put_off_recovery: bool,
     /// While there is a game, it has the whole window.
     pub game: Option<Game>,
     /// A second attempt to close quits at once, unless a save came in between.
@@ -145,20 +171,32 @@ pub struct State {
 }
 
 impl State {
+    pub fn new(settings: Settings, host: Host, reading: ReadOptions) -> Self {
+        Self { settings, host, reading, ..Self::default() }
+    }
+
     /// Whether anything moves by itself, and so wants to be told of passing time.
     pub fn is_animated(&self) -> bool {
-        self.document.viewport.is_moving()
+        let moves =
+            |document: &Document| document.viewport.is_moving() || (document.running && document.playback.is_pausing());
+        self.others.iter().chain([&self.document]).any(moves)
             || self.game.as_ref().is_some_and(|game| game.is_moving() || game.has_a_burst())
     }
 
-    /// Whether a run is going as fast as its engine can.
+    /// Whether any run is going as fast as its engine can.
     pub fn is_flat_out(&self) -> bool {
-        let keeps_up = |rate: u64| self.document.status.generations_per_second > 0.8 * rate as f64;
-        self.document.running && !matches!(self.speed(), Speed::PerSecond(rate) if rate <= 60 || keeps_up(rate))
+        self.others.iter().chain([&self.document]).filter(|document| document.running).any(|document| {
+            // A hidden pattern does not report its rate.
+            let keeps_up = |rate: u64| {
+                !document.pictures.view.is_hidden && document.status.generations_per_second > 0.8 * rate as f64
+            };
+            !matches!(self.speed_of(document), Speed::PerSecond(rate) if rate <= 60 || keeps_up(rate))
+        })
     }
 
     pub fn brush(&self) -> Brush {
-        Brush::new(self.settings.brush.into())
+        let least = if self.settings.tool == Tool::Spray { LEAST_SPRAY } else { 1 };
+        Brush::new(self.settings.brush.max(least).into())
     }
 
     /// Returns what stamping the ghost would do now.
@@ -176,21 +214,34 @@ impl State {
     }
 
     pub fn speed(&self) -> Speed {
-        let wanted = self.settings.speed;
-        match RATES.into_iter().find(|&rate| rate >= wanted && wanted > 0) {
-            _ if self.settings.accelerates => Speed::Accelerating,
-            Some(rate) => Speed::PerSecond(rate),
-            None => Speed::Unlimited,
-        }
+        self.speed_of(&self.document)
     }
 
+    /// Returns how the pattern in front looks.
     pub fn appearance(&self) -> Appearance {
+        self.appearance_of(&self.document)
+    }
+
+    pub fn palette(&self) -> Palette {
+        self.document.presentation.recoloured(self.settings.palette)
+    }
+
+    pub fn appearance_of(&self, document: &Document) -> Appearance {
         let Settings { palette, colouring, show_lines, glow, .. } = self.settings;
-        let rule = self.document.setup.rule.to_string();
+        let rule = document.setup.rule.to_string();
         let for_this_rule = self.settings.state_colours.iter().filter(|chosen| chosen.rule == rule);
-        let lent = self.document.lent_colours.as_ref().filter(|(rule, _)| *rule == self.document.setup.rule);
-        let mut chosen = lent.map(|(_, colours)| colours.clone()).unwrap_or_default();
-        chosen.extend(for_this_rule.map(|chosen| (chosen.state, chosen.colour)));
-        Appearance { palette, colouring, lines: show_lines, glows: glow, chosen }
+        let chosen = for_this_rule.map(|chosen| (chosen.state, chosen.colour)).collect();
+        Appearance { palette, colouring, lines: show_lines, heavy_lines: None, glows: glow, chosen }
+            .with(&document.presentation)
+    }
+
+    /// Returns the settings as the panels show them, with whatever the pattern in front has asked for.
+    pub fn shown_settings(&self) -> Settings {
+        let Appearance { palette, colouring, lines, .. } = self.appearance();
+        Settings { palette, colouring, show_lines: lines, ..self.settings.clone() }
+    }
+
+    fn speed_of(&self, document: &Document) -> Speed {
+        document.speed.unwrap_or(self.settings.speed())
     }
 }

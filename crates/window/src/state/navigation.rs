@@ -44,9 +44,11 @@ impl Flight {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Viewport {
     pub camera: Camera,
+    /// A point has this many pixels.
+    pub scale: f64,
     pub keep_fitted: bool,
     glide: Option<Glide>,
     /// A fit that is asked for before the canvas has a size waits here.
@@ -55,7 +57,36 @@ pub struct Viewport {
     deferred_view: Option<ViewRect>,
 }
 
+impl Default for Viewport {
+    fn default() -> Self {
+        Self {
+            camera: Camera::default(),
+            scale: 1.0,
+            keep_fitted: false,
+            glide: None,
+            deferred_fit: None,
+            deferred_view: None,
+        }
+    }
+}
+
 impl Viewport {
+    /// Returns a fresh view on the same canvas.
+    pub(super) fn blank(&self) -> Self {
+        let mut camera = Camera::default();
+        camera.resize(self.camera.size());
+        Self { camera, scale: self.scale, ..Self::default() }
+    }
+
+    /// Stays where it is now, as it must under a brush.
+    pub(super) fn hold_still(&mut self) {
+        self.glide = None;
+    }
+
+    pub(super) fn set_camera(&mut self, camera: Camera) {
+        *self = Self { camera, scale: self.scale, ..Self::default() };
+    }
+
     pub fn is_moving(&self) -> bool {
         self.glide.is_some()
     }

@@ -47,6 +47,10 @@ pub(super) enum Gesture {
     /// The edit continues the stroke before it.
     Extend(Edit),
     Select(Option<Rect>),
+    /// The selection has been dragged this far.
+    Move(Point),
+    Label(Point, String),
+    LetGo,
     Navigate(Navigation),
 }
 
@@ -66,9 +70,11 @@ pub struct Painting {
     /// Where the pointer is, while it is over the canvas or dragging on it.
     pub pointer: Option<Pixel>,
     pub selection: Option<Rect>,
+    /// The user has made this many selections. What the simulation says of an earlier one is out of date.
+    pub(super) selection_number: u64,
     pub ghost: Option<Ghost>,
-    /// The selection is yet to be stepped this many times. Each step waits for the area that the last has grown to.
-    pub(super) steps_owed: u32,
+    /// This text follows the pointer until it is put on the plane.
+    pub label: Option<String>,
     /// No picture shows these edits yet. The canvas sketches them, so a busy engine is not felt.
     pub unconfirmed: VecDeque<Edit>,
     confirmed: u64,
@@ -92,7 +98,7 @@ impl Painting {
     }
 
     /// With the pointer elsewhere, as on a button that turns the ghost, the middle of the view stands in for it.
-    pub(super) fn pointed_cell(&self, camera: &Camera) -> Point {
+    pub fn pointed_cell(&self, camera: &Camera) -> Point {
         self.pointer.map_or(camera.middle(), |pixel| camera.cell_at(pixel))
     }
 
@@ -110,12 +116,15 @@ impl Painting {
         self.unconfirmed.drain(..shown.min(self.unconfirmed.len()));
     }
 
-    /// Gives up the drag, or else the ghost, or else the selection.
-    pub(super) fn let_go(&mut self) {
-        match &mut self.drag {
-            Some((_, drag)) => *drag = Drag::Spent,
-            None if self.ghost.is_some() => self.ghost = None,
-            None => self.selection = None,
+    /// Returns whether there was one.
+    pub(super) fn give_up_drag(&mut self) -> bool {
+        self.drag.as_mut().map(|(_, drag)| *drag = Drag::Spent).is_some()
+    }
+
+    pub(super) fn nudge_ghost(&mut self, by: Point, camera: &Camera) {
+        let pointed = self.pointed_cell(camera);
+        if let Some(ghost) = &mut self.ghost {
+            ghost.nudge(by, pointed, self.pointer);
         }
     }
 
@@ -123,9 +132,9 @@ impl Painting {
         match event {
             Pointer::Pressed(button, pixel) if self.drag.is_none() => {
                 self.move_pointer(pixel);
-                let (drag, edit) = self.press(button, pixel, context);
+                let (drag, gesture) = self.press(button, pixel, context);
                 self.drag = Some((button, drag));
-                edit.map(Gesture::Edit)
+                gesture
             }
             Pointer::Pressed(..) => None,
             Pointer::Moved(pixel) => {
@@ -146,8 +155,11 @@ impl Painting {
         }
     }
 
-    fn press(&mut self, button: Button, pixel: Pixel, context: &PointerContext) -> (Drag, Option<Edit>) {
+    fn press(&mut self, button: Button, pixel: Pixel, context: &PointerContext) -> (Drag, Option<Gesture>) {
         let cell = context.camera.cell_at(pixel);
+        if let Some(text) = self.label.take_if(|_| button != Button::Middle) {
+            return (Drag::Spent, (button == Button::Left).then_some(Gesture::Label(cell, text)));
+        }
         let brush = context.brush;
         let state = if button == Button::Left { context.state } else { 0 };
         // A drag begins and ends in the same cell until the pointer moves.
@@ -156,17 +168,17 @@ impl Painting {
         match (button, &self.ghost, context.tool) {
             (Button::Middle, ..) | (_, None, Tool::Pan) => (Drag::Pan(pixel), None),
             (Button::Left, Some(_), _) => {
-                (Drag::Spent, self.stamp(context.camera, context.paste_mode).map(Edit::Stamp))
+                (Drag::Spent, self.stamp(context.camera, context.paste_mode).map(Edit::Stamp).map(Gesture::Edit))
             }
-            (Button::Right, Some(_), _) | (Button::Right, _, Tool::Select) => {
-                self.let_go();
-                (Drag::Spent, None)
-            }
+            (Button::Right, Some(_), _) | (Button::Right, _, Tool::Select) => (Drag::Spent, Some(Gesture::LetGo)),
             (Button::Left, _, Tool::Brush) => (Drag::Click(cell), None),
-            (.., Tool::Brush) => (Drag::Stroke(cell, state), Some(Edit::Stroke { brush, from, to, state })),
-            (.., Tool::Spray) => {
-                (Drag::Spray(cell, state), Some(Edit::Spray { brush, from, to, state, seed: self.spray_seed() }))
+            (.., Tool::Brush) => {
+                (Drag::Stroke(cell, state), Some(Gesture::Edit(Edit::Stroke { brush, from, to, state })))
             }
+            (.., Tool::Spray) => (
+                Drag::Spray(cell, state),
+                Some(Gesture::Edit(Edit::Spray { brush, from, to, state, seed: self.spray_seed() })),
+            ),
             (.., Tool::Line) => (Drag::Line { from, to, state }, None),
             (.., Tool::Rectangle) => (Drag::Rectangle { from, to, state }, None),
             (.., Tool::Select) => match self.selection.filter(|area| area.contains(cell)) {
@@ -222,6 +234,7 @@ impl Drag {
     fn release(self, &PointerContext { brush, state, .. }: &PointerContext) -> Option<Gesture> {
         Some(match self {
             Self::Select { from, to } => Gesture::Select((from != to).then(|| Rect::spanning(from, to))),
+            Self::Move { from, to, .. } if from != to => Gesture::Move(Point::new(to.x - from.x, to.y - from.y)),
             Self::Click(at) => Gesture::Edit(Edit::Toggle { brush, at, state }),
             _ => Gesture::Edit(self.edit(brush)?),
         })
@@ -236,14 +249,11 @@ impl Drag {
         }
     }
 
-    /// What letting go of a line, a rectangle or a selection would do.
+    /// What letting go of a line or a rectangle would do.
     pub fn edit(&self, brush: Brush) -> Option<Edit> {
         match *self {
             Self::Line { from, to, state } => Some(Edit::Stroke { brush, from, to, state }),
             Self::Rectangle { from, to, state } => Some(Edit::Rectangle { brush, from, to, state }),
-            Self::Move { from, to, area, .. } if from != to => {
-                Some(Edit::Move { area, to: area.moved(to.x - from.x, to.y - from.y).corner() })
-            }
             _ => None,
         }
     }

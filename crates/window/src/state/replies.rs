@@ -3,10 +3,12 @@
 use lifescope_core::text::grouped;
 use lifescope_core::warning::{Warning, WarningKind};
 use lifescope_graphics::render::Pictures;
+use lifescope_simulator::{Moment, Notes};
 
+use super::document::Closing;
 use super::update::{Applied, Update};
-use super::{Effect, Navigation};
-use crate::simulation::{Copied, Reply, Setup};
+use super::{Document, Effect, Navigation, Notice, State};
+use crate::simulation::{Copied, Reply, Setup, Status};
 use crate::storage::FileRequest;
 use crate::tron::Game;
 
@@ -15,21 +17,32 @@ impl Update<'_> {
         let state = &mut *self.state;
         match reply {
             Reply::Setup(setup) => self.set_up(*setup),
-            Reply::Fit => self.fit_as_shown(),
+            Reply::Notes(metadata) => self.take_metadata(*metadata),
+            Reply::Loaded(presentation) => {
+                state.document.closing = Closing::No;
+                state.atlas = None;
+                self.present(presentation);
+            }
+            Reply::Refilled { runs } => {
+                let document = &mut state.document;
+                document.viewport.keep_fitted &= !std::mem::take(&mut document.presentation.follows);
+                document.playback.start();
+                state.atlas = None;
+                if runs || document.running {
+                    self.run(true);
+                }
+            }
+            Reply::Fit => self.navigate(Navigation::Fit),
             Reply::Reveal => {
                 let visible = state.document.viewport.camera.visible();
                 if state.document.status.census.bounds.is_some_and(|bounds| bounds.intersection(visible).is_none()) {
                     self.navigate(Navigation::Fit);
                 }
             }
-            Reply::Status(status) => {
-                state.document.status = status;
-                if let Some(bounds) = status.census.bounds {
-                    state.document.viewport.follow(bounds, state.room());
-                }
-            }
+            Reply::Status(status) => self.take_status(status),
             Reply::Curve(samples) => state.document.curve = samples,
-            Reply::Canvas { pictures, cell_forecasts, edits } => {
+            Reply::Canvas { generation, pictures, cell_forecasts, edits } => {
+                state.document.pictures.generation = generation;
                 state.document.pictures.canvas =
                     Pictures { glow: state.document.pictures.canvas.glow.take(), ..pictures };
                 state.document.pictures.cell_forecasts = cell_forecasts;
@@ -37,22 +50,27 @@ impl Update<'_> {
             }
             Reply::Minimap(picture) => state.document.pictures.minimap.cells = Some(picture),
             Reply::Glow(picture) => state.document.pictures.canvas.glow = picture,
-            Reply::Future(sketch) => state.document.pictures.future = Some(sketch),
+            Reply::Future(future) => state.document.pictures.future = Some(future),
+            Reply::Collisions(stamp, found) => state.document.pictures.collisions = Some((stamp, found)),
             Reply::Atlas(tiles) => {
                 if let Some(atlas) = &mut state.atlas {
                     atlas.tiles = tiles;
                 }
             }
-            Reply::Selected(area) => self.select(self.state.document.painting.selection.and(Some(area))),
-            Reply::SelectionStepped(area) => self.take_stepped_selection(area),
+            Reply::Selected(_, number) if number != state.document.painting.selection_number => {}
+            Reply::Selected(area, _) => state.document.painting.selection = area,
+            Reply::Arrived(generation) => self.arrive(generation),
+            Reply::Notice(text) => self.inform(text),
             Reply::StencilStepped { old, new, corner } => self.take_stepped_stencil(&old, new, corner),
             Reply::Task(task) => state.document.task = task,
             Reply::Activity(Some(area)) => self.navigate(Navigation::FlyTo(area)),
             Reply::Activity(None) => self.inform("Everything has settled.".into()),
-            Reply::Identified(Ok(verdict)) => self.inform(verdict.to_string()),
-            Reply::Identified(Err(generation)) => {
-                self.inform(format!("Nothing was seen to repeat by generation {}.", grouped(generation)))
+            Reply::Settled(verdict, moment) => {
+                let nothing = |generation| format!("Nothing was seen to repeat by generation {}.", grouped(generation));
+                let text = verdict.map_or_else(nothing, |verdict| verdict.to_string());
+                state.notice = Some(Notice { text, is_error: false, moment: Some(moment) });
             }
+            Reply::Identified(identified) => state.document.identified = Some(identified),
             Reply::Counted(census) => {
                 state.document.objects = Default::default();
                 state.document.objects.census = Some(census);
@@ -64,19 +82,24 @@ impl Update<'_> {
             }
             Reply::Copied(copied) => self.receive_copy(copied),
             Reply::PickedUp(picked_up) => {
-                self.hold(picked_up.stencil, picked_up.rule);
+                self.hold(picked_up.stencil, picked_up.rule, picked_up.brings_its_rule);
                 self.add_warnings(&picked_up.warnings);
             }
             Reply::Kept(preset) => self.request_file_work(FileRequest::AddPreset(preset)),
-            Reply::Archive(choice) => state.archive = Some(*choice),
+            Reply::Archive(choice) => {
+                state.document.give_up_loading();
+                state.archive = Some(*choice);
+            }
             Reply::Opened(path) => {
                 state.folder = path.parent().unwrap_or(&path).into();
                 self.remember(path);
             }
-            Reply::LinkOpened(link) => self.show_link(*link),
             Reply::LinkMade(fragment) => self.share_link(&fragment),
             Reply::Exported(path) => self.inform(format!("Wrote {}.", path.display())),
-            Reply::FoundRules(path) => self.request_file_work(FileRequest::InstallRule(path)),
+            Reply::FoundRules(path) => {
+                state.document.give_up_loading();
+                self.request_file_work(FileRequest::InstallRule(path));
+            }
             Reply::Saved { path, warnings } => {
                 state.has_tried_to_close = false;
                 let verb = if warnings.iter().any(|warning| warning.kind == WarningKind::Lossy) {
@@ -88,14 +111,9 @@ impl Update<'_> {
                 self.add_warnings(&warnings);
                 self.remember(path);
             }
-            Reply::SafeToClose(Ok(())) => self.effects.push(Effect::Quit),
-            Reply::SafeToClose(Err(cause)) => {
-                return Err(
-                    format!("Save your edits, or close again to lose them. They cannot be kept: {cause}").into()
-                );
-            }
+            Reply::SafeToClose(kept) => self.take_leave(kept)?,
             Reply::Failed { message, stopped } => {
-                state.document.painting.steps_owed = 0;
+                state.document.give_up_loading();
                 if stopped {
                     state.document.running = false;
                 }
@@ -112,7 +130,7 @@ impl Update<'_> {
             self.inform("Copied for this window only: it is too much for text.".into());
         } else {
             self.state.copied = None;
-            self.inform("Copied as RLE.".into());
+            self.inform(if copied.is_a_post { "Copied as a post." } else { "Copied as RLE." }.into());
         }
     }
 
@@ -122,20 +140,36 @@ impl Update<'_> {
         }
     }
 
+    fn take_status(&mut self, status: Status) {
+        let room = self.state.room();
+        let State { document, notice, .. } = &mut *self.state;
+        let has_changed = |then: Moment| {
+            let had_the_same_course = document.status.moment.is_some_and(|before| before.has_same_course(then));
+            had_the_same_course && status.moment.is_some_and(|now| !now.has_same_course(then))
+        };
+        notice.take_if(|notice| notice.moment.is_some_and(has_changed));
+        // A result stays on show while a search runs ahead.
+        document.status = Status { moment: status.moment.or(document.status.moment), ..status };
+        document.pictures.generation = status.generation;
+        // A view that moved under the brush would bend the stroke.
+        if let Some(bounds) = status.census.bounds.filter(|_| document.painting.held().is_none()) {
+            document.viewport.follow(bounds, room);
+        }
+    }
+
     fn set_up(&mut self, setup: Setup) {
-        let forms = &mut self.state.forms;
-        let old = &self.state.document.setup;
+        let State { forms, document: Document { setup: old, .. }, .. } = &mut *self.state;
         if setup.topology != old.topology {
-            forms.edges = setup.topology.edges();
-            if let Some(size) = setup.topology.size() {
-                forms.size = size.map(|side| side.to_string());
-            }
+            forms.show_grid(setup.topology);
         }
         if setup.metadata != old.metadata {
-            self.add_warnings(&setup.metadata.warnings);
+            forms.notes = Notes::of(&setup.metadata);
+            if (&setup.metadata.warnings, &setup.metadata.file) != (&old.metadata.warnings, &old.metadata.file) {
+                self.add_warnings(&setup.metadata.warnings);
+            }
+            self.take_metadata(setup.metadata.clone());
         }
         self.show_rule(setup.rule.clone());
         self.state.document.setup = setup;
-        self.select(self.state.document.painting.selection);
     }
 }

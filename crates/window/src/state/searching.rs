@@ -13,7 +13,6 @@ use lifescope_simulator::source::{Source, SourceKind};
 use super::experiments::at_least_one;
 use super::update::{Applied, Update};
 use super::{Experiment, Job};
-use crate::simulation::Command;
 use crate::storage::{FileRequest, Section};
 
 #[derive(Clone, Debug)]
@@ -29,8 +28,7 @@ impl Update<'_> {
         let rule = self.state.document.setup.rule.clone();
         let haul = Haul::new(SearchSpec { root: forms.root.clone(), symmetry: forms.symmetry, rule });
         let soups = 0..self.soups_asked_for()?;
-        self.state.experiments.haul = None;
-        self.state.experiments.search_file = None;
+        self.state.experiments.search_is_new = true;
         self.start(Job::Search { haul: Arc::new(haul), soups });
         Ok(())
     }
@@ -49,6 +47,9 @@ impl Update<'_> {
 
     pub(super) fn take_haul(&mut self, haul: Arc<Haul>) {
         let experiments = &mut self.state.experiments;
+        if std::mem::take(&mut experiments.search_is_new) {
+            experiments.search_file = None;
+        }
         let is_due = |file: &SearchFile| haul.time.saturating_sub(file.time) >= HaulSaver::LONGEST_INTERVAL;
         let is_due = experiments.search_file.as_ref().is_some_and(is_due);
         experiments.haul = Some(haul);
@@ -103,11 +104,9 @@ impl Update<'_> {
         self.state.experiments.haul = Some(haul);
     }
 
-    pub(super) fn open_seed(&mut self, seed: Seed, rule: Rule) {
+    pub(super) fn open_seed(&mut self, seed: Seed, rule: Rule) -> Applied {
         self.state.forms.experiments.seed.clone_from(&seed.text);
-        let source = Source::new(SourceKind::Seed(seed)).with_rule(rule);
-        self.show_as(None);
-        self.travel(Command::Load { source: Box::new(source), fit: true });
+        self.open_source(Source::new(SourceKind::Seed(seed)).with_rule(rule))
     }
 
     /// In a browser, each save would be another download.

@@ -2,7 +2,7 @@ use lifescope_core::grid::{Edges, PasteMode, Point, Rect, Turn};
 use lifescope_core::rule::Rule;
 use lifescope_simulator::Census;
 use lifescope_simulator::edit::{Edit, Stencil};
-use lifescope_testing::{cells_at, torus};
+use lifescope_testing::cells_at;
 
 use super::*;
 use crate::simulation::{Command, Reply, Status};
@@ -18,7 +18,7 @@ fn sized() -> State {
 fn commands(state: &mut State, actions: impl IntoIterator<Item = Action>) -> Vec<Command> {
     let effects = actions.into_iter().flat_map(|action| update(state, action));
     let commands =
-        effects.filter_map(|effect| if let Effect::Simulate(command) = effect { Some(command) } else { None });
+        effects.filter_map(|effect| if let Effect::Simulate(_, command) = effect { Some(command) } else { None });
     commands.filter(|command| !matches!(command, Command::Look(_))).collect()
 }
 
@@ -142,25 +142,8 @@ fn each_tool_makes_its_edit_when_it_should() {
     assert!(
         matches!(sprayed[..], [Command::Edit(Edit::Spray { seed: a, .. }), Command::Extend(Edit::Spray { seed: b, .. })] if a != b)
     );
-    assert_eq!((with(Tool::Select), with(Tool::Pan)), (vec![], vec![]));
+    assert_eq!((with(Tool::Select), with(Tool::Pan)), (vec![Command::Select(Some(Rect::new(2, 9, 8, 12)), 1)], vec![]));
     assert_eq!(state.document.painting.selection, Some(Rect::new(2, 9, 8, 12)));
-}
-
-#[test]
-fn a_selection_follows_its_cells_unless_they_would_leave_the_grid() {
-    let (mut state, area) = (sized(), Rect::new(0, 0, 8, 2));
-    state.document.setup.topology = torus(40, 40);
-    update(&mut state, Action::SetTool(Tool::Select));
-    drag(&mut state, Button::Left, Point::new(0, 0), Point::new(7, 1));
-    let moved = drag(&mut state, Button::Left, Point::new(1, 1), Point::new(6, 19));
-    assert_eq!(moved, [Command::Edit(Edit::Move { area, to: Point::new(5, 18) })]);
-    assert_eq!(commands(&mut state, [Action::Edit(Editing::Turn(Turn::Clockwise))]), []);
-    assert!(state.notice.take().unwrap().text.contains("do not fit"));
-    let area = area.moved(5, 18);
-    assert_eq!(
-        commands(&mut state, [Action::Edit(Editing::Cut)]),
-        [Command::Copy(area), Command::Edit(Edit::Clear(area))]
-    );
 }
 
 #[test]
@@ -170,6 +153,7 @@ fn a_ghost_brings_its_rule_to_an_empty_universe_and_is_turned_and_stamped() {
     let picked_up = Action::Reply(Reply::PickedUp(crate::simulation::PickedUp {
         stencil: stencil("3o$o!"),
         rule: Some(seeds.clone()),
+        brings_its_rule: true,
         warnings: Vec::new(),
     }));
     assert_eq!(
@@ -270,17 +254,6 @@ fn a_nudged_ghost_ignores_a_trembling_pointer_and_follows_a_moving_one() {
 }
 
 #[test]
-fn quick_steps_of_a_selection_each_get_the_area_that_the_last_has_grown_to() {
-    let mut state = sized();
-    let [small, grown] = [Rect::new(0, 0, 3, 1), Rect::new(0, -1, 3, 3)];
-    state.document.painting.selection = Some(small);
-    let step = Action::Edit(Editing::StepWithin);
-    let done = Action::Reply(Reply::SelectionStepped(grown));
-    assert_eq!(commands(&mut state, [step.clone(), step]), [Command::StepSelection(small)]);
-    assert_eq!(commands(&mut state, [done.clone(), done]), [Command::StepSelection(grown)]);
-}
-
-#[test]
 fn a_far_flight_rises_until_both_ends_show_and_never_jumps() {
     let mut state = sized();
     let [start, far] = [Rect::new(0, 0, 1, 1), Rect::new(1 << 50, -(1 << 49), 3, 3)];
@@ -299,12 +272,10 @@ fn a_far_flight_rises_until_both_ends_show_and_never_jumps() {
 fn a_preset_brings_its_speed_and_view_and_the_next_pattern_drops_the_view() {
     let mut state = sized();
     let replicator = lifescope_formats::Preset::find("replicator").unwrap();
-    commands(
-        &mut state,
-        [Action::Load(lifescope_simulator::source::SourceKind::Preset(replicator)), Action::Reply(Reply::Fit)],
-    );
+    let presentation = lifescope_simulator::source::SourceKind::Preset(replicator).presentation().unwrap();
+    update(&mut state, Action::Reply(Reply::Loaded(presentation)));
     assert!(state.speed() == Speed::Accelerating && state.document.viewport.keep_fitted);
-    commands(&mut state, [Action::Open("a.rle".into()), Action::Reply(Reply::Fit)]);
+    update(&mut state, Action::Reply(Reply::Loaded(Default::default())));
     assert!(!state.document.viewport.keep_fitted);
     for soup in lifescope_formats::SOUP_PRESETS {
         assert!(
@@ -359,7 +330,7 @@ fn a_film_takes_what_is_in_view_and_goes_between_the_marks() {
 fn open_link(state: &mut State, text: &str) -> Vec<Effect> {
     let sent = commands(state, [Action::Edit(Editing::Paste(text.into()))]);
     let Some(Command::OpenLink(link)) = sent.last() else { panic!("{sent:?}") };
-    update(state, Action::Reply(Reply::LinkOpened(link.clone())))
+    update(state, Action::Reply(Reply::Loaded(link.presentation.clone())))
 }
 
 #[test]
@@ -368,7 +339,7 @@ fn a_link_sets_the_view_the_speed_and_the_colours_and_saves_none_of_them() {
     let mut state = sized();
     let effects = open_link(&mut state, text);
     assert!(!effects.iter().any(|effect| matches!(effect, Effect::FileRequest(FileRequest::SaveSettings(_)))));
-    assert!(effects.contains(&Effect::Simulate(Command::Run(Some(Speed::PerSecond(1000))))));
+    assert!(effects.contains(&Effect::Simulate(state.document.id, Command::Run(Some(Speed::PerSecond(1000).into())))));
     assert_eq!(state.document.viewport.camera.zoom(), 10.0);
 
     let [Command::MakeLink(shown)] = &commands(&mut state, [Action::CopyLink])[..] else { panic!() };
@@ -398,4 +369,43 @@ fn a_link_leads_to_the_page_that_is_open_or_else_to_the_one_in_the_settings() {
         let effects = update(&mut state, Action::Reply(Reply::LinkMade("v=1".into())));
         assert!(effects.contains(&Effect::WriteClipboard(expected.into())));
     }
+}
+
+#[test]
+fn a_name_keeps_its_points_and_slashes() {
+    assert_eq!(with_extension("gun v1.2", "rle"), "gun v1.2.rle");
+    let mut state = sized();
+    state.host.page_address = Some("https://example.org/".into());
+    update(&mut state, Action::Save);
+    let effects = update(&mut state, Action::Choose(Choosing::Pick("c/2 ship".into())));
+    let is_whole = |typed: &std::path::Path| typed.as_os_str() == "c-2 ship";
+    assert!(matches!(&effects[..], [Effect::FileRequest(FileRequest::LookUp { typed, .. })] if is_whole(typed)));
+}
+
+#[test]
+fn the_view_holds_still_under_the_brush() {
+    let mut state = sized();
+    state.document.viewport.keep_fitted = true;
+    update(&mut state, Action::Pointer(Pointer::Pressed(Button::Left, [10.0, 10.0])));
+    let before = state.document.viewport.camera;
+    let census = Census::new(5, Some(Rect::new(5000, 5000, 3, 3)));
+    commands(&mut state, [Action::Reply(Reply::Status(Status { census, ..Status::default() })), Action::Tick(9.0)]);
+    assert_eq!(state.document.viewport.camera, before);
+}
+
+#[test]
+fn a_tool_and_a_key_leave_nothing_behind_that_cannot_be_seen() {
+    let mut state = sized();
+    commands(&mut state, [Action::SetTool(Tool::Spray), Action::SetTool(Tool::Brush), Action::Edit(Editing::NextMode)]);
+    assert_eq!((state.brush().diameter(), state.settings.paste_mode), (1, PasteMode::Or));
+}
+
+#[test]
+fn a_colour_that_is_changed_under_a_links_theme_is_saved_with_its_background() {
+    let mut state = sized();
+    open_link(&mut state, "#v=1&preset=glider&live=000000&dead=ffffff");
+    let mut settings = state.shown_settings();
+    settings.palette.live = lifescope_core::colour::Colour::hex(0x101010);
+    update(&mut state, Action::Adjust(settings.clone()));
+    assert_eq!(state.settings.palette, settings.palette);
 }

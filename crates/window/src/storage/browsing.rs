@@ -31,14 +31,18 @@ pub(super) fn look_up(folder: &Path, typed: &Path, extension: Option<&str>) -> R
         _ => folder.join(typed),
     };
     if !path.is_dir() {
-        if let Some(extension) = extension
-            && path.extension().is_none()
-        {
-            path.set_extension(extension);
+        if let Some(extension) = extension.filter(|_| !has_an_extension(&path)) {
+            path.add_extension(extension);
         }
         return Ok(Found::File { exists: path.exists(), path });
     }
     list(&path).map(|(folder, entries)| Found::Folder(folder, entries))
+}
+
+/// What follows the point in "gun v1.2" or "St. John" is a part of the name.
+pub fn has_an_extension(name: &Path) -> bool {
+    let ending = name.extension().unwrap_or_default().as_encoded_bytes();
+    ending.first().is_some_and(u8::is_ascii_alphabetic) && ending.iter().all(u8::is_ascii_alphanumeric)
 }
 
 /// Returns the folder's whole path too.

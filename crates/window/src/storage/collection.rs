@@ -1,5 +1,6 @@
 //! Lists a folder of patterns for the folder browser, and sums up each of its files.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ pub struct Listing {
     pub folder: PathBuf,
     pub entries: Vec<Entry>,
     pub gollys_patterns: Option<PathBuf>,
+    /// These are the pattern files in the folder and in those within it, for finding one by name.
+    pub files_within: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,9 +36,32 @@ pub struct FileSummary {
 pub(super) fn list_patterns(folder: Option<PathBuf>) -> Result<Listing> {
     let gollys_patterns = gollys_patterns();
     let (folder, mut entries) = list(&folder.or(gollys_patterns.clone()).unwrap_or(".".into()))?;
-    let is_pattern = |name: &Path| name.extension().is_some_and(|ending| may_hold_patterns(&ending.to_string_lossy()));
     entries.retain(|entry| entry.is_folder || is_pattern(entry.name.as_ref()));
-    Ok(Listing { folder, entries, gollys_patterns })
+    Ok(Listing { files_within: files_within(&folder), folder, entries, gollys_patterns })
+}
+
+fn is_pattern(name: &Path) -> bool {
+    name.extension().is_some_and(|ending| may_hold_patterns(&ending.to_string_lossy()))
+}
+
+/// The nearest folders come first, since a home folder has far too many to go through.
+fn files_within(folder: &Path) -> Vec<PathBuf> {
+    const MOST_FOLDERS: usize = 200;
+    const MOST_FILES: usize = 5000;
+    let mut files = Vec::new();
+    let mut folders = VecDeque::from([folder.to_owned()]);
+    for _ in 0..MOST_FOLDERS {
+        let Some(folder) = folders.pop_front().filter(|_| files.len() < MOST_FILES) else { break };
+        for Entry { name, is_folder } in list(&folder).map(|(_, entries)| entries).unwrap_or_default() {
+            if is_folder {
+                folders.push_back(folder.join(name));
+            } else if is_pattern(name.as_ref()) {
+                files.push(folder.join(name));
+            }
+        }
+    }
+    files.truncate(MOST_FILES);
+    files
 }
 
 pub(super) fn sum_up(path: &Path) -> FileSummary {

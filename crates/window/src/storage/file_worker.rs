@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use lifescope_core::error::Result;
 use lifescope_core::platform::threads::{self, JoinHandle, Receiver, Sender};
+use lifescope_simulator::export::write_sweep;
+use lifescope_simulator::measure::SweepRow;
 use lifescope_simulator::search::Haul;
 use web_time::Instant;
 
@@ -20,8 +22,6 @@ const SETTINGS_DELAY: Duration = Duration::from_millis(300);
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileRequest {
     SaveSettings(Settings),
-    /// The settings have become these, but not by the user's wish. Only later changes are to be saved.
-    OverlookSettings(Settings),
     ListPresets,
     AddPreset(NewPreset),
     RenamePreset(PathBuf, String),
@@ -38,6 +38,7 @@ pub enum FileRequest {
     ListPatterns(Option<PathBuf>),
     SumUp(PathBuf),
     ExportKinds(KindTable, PathBuf),
+    ExportSweep(Vec<SweepRow>, PathBuf),
     OpenSearch(PathBuf),
     SaveSearch(Arc<Haul>, PathBuf),
     /// Brings the file of a search up to date, unless something else has changed it.
@@ -130,10 +131,6 @@ impl<R: Fn(FileReply)> FileThread<R> {
                 };
                 self.unwritten = Some((settings, due));
             }
-            FileRequest::OverlookSettings(settings) => {
-                self.write_settings();
-                self.written = settings;
-            }
             FileRequest::ListPresets => self.list_presets(&storage?),
             FileRequest::AddPreset(preset) => {
                 let storage = storage?;
@@ -166,6 +163,10 @@ impl<R: Fn(FileReply)> FileThread<R> {
             FileRequest::ExportKinds(table, path) => {
                 table.save(&path)?;
                 self.reply(FileReply::Notice(format!("Exported the list to {}.", path.display())));
+            }
+            FileRequest::ExportSweep(rows, path) => {
+                write_sweep(&path, &rows)?;
+                self.reply(FileReply::Notice(format!("Exported the sweep to {}.", path.display())));
             }
             FileRequest::OpenSearch(path) => self.reply(FileReply::OpenedSearch(Arc::new(Haul::open(&path)?), path)),
             FileRequest::SaveSearch(haul, path) => {

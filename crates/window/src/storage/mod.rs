@@ -15,7 +15,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
-pub use browsing::{Entry, Found};
+pub use browsing::{Entry, Found, has_an_extension};
 pub use collection::{FileSummary, Listing};
 pub use file_worker::{FileReply, FileRequest, FileWorker};
 pub use kind_table::KindTable;

@@ -7,7 +7,7 @@ use lifescope_core::grid::{CellData, Topology};
 use lifescope_core::platform::fs;
 use lifescope_core::rule::Rule;
 use lifescope_formats::{Header, Metadata, Reader};
-use lifescope_simulator::edit::Sketch;
+use lifescope_simulator::edit::{Sketch, Stencil};
 
 use super::{Storage, fresh_snapshot_in, make_folder_for, snapshots_in, write_snapshot};
 
@@ -23,6 +23,7 @@ pub struct OwnPreset {
 pub struct NewPreset {
     pub name: String,
     pub rule: Rule,
+    pub topology: Topology,
     pub generation: u64,
     pub cells: CellData,
 }
@@ -32,7 +33,12 @@ impl Storage {
     pub(super) fn presets(&self) -> Vec<Result<OwnPreset>> {
         let describe = |path: PathBuf| {
             let NewPreset { name, rule, cells, .. } = read(&path)?;
-            Ok(OwnPreset { path, name, rule, thumbnail: Sketch::of(&cells) })
+            Ok(OwnPreset {
+                path,
+                name,
+                rule,
+                thumbnail: Stencil::around(&cells)?.map(|stencil| stencil.sketch.clone()).unwrap_or_default(),
+            })
         };
         snapshots_in(&self.presets_folder()).into_iter().map(describe).collect()
     }
@@ -63,13 +69,14 @@ fn read(path: &Path) -> Result<NewPreset> {
     let reader = Reader::open(path)?;
     let name = reader.header.metadata.name.clone().unwrap_or_else(|| "Unnamed".into());
     let rule = reader.rule()?;
+    let topology = reader.topology()?;
     let generation = reader.header.generation;
     let (cells, _) = reader.read_all()?;
-    Ok(NewPreset { name, rule, generation, cells })
+    Ok(NewPreset { name, rule, topology, generation, cells })
 }
 
-fn write(path: &Path, NewPreset { name, rule, generation, cells }: NewPreset) -> Result<()> {
+fn write(path: &Path, NewPreset { name, rule, topology, generation, cells }: NewPreset) -> Result<()> {
     let metadata = Metadata { name: Some(name), ..Metadata::default() };
-    let header = Header::new(metadata, &rule, Topology::OPEN, generation, None);
+    let header = Header::new(metadata, &rule, topology, generation, None);
     write_snapshot(path, &header, [cells])
 }

@@ -14,6 +14,8 @@ use super::{Storage, first_free, make_folder_for};
 pub struct InstalledRule {
     pub rule: Rule,
     pub path: PathBuf,
+    /// It is a copy of this file.
+    pub original: PathBuf,
     /// Another rule had the same name, and has been moved here.
     pub set_aside: Option<PathBuf>,
 }
@@ -37,7 +39,7 @@ impl Storage {
         let other_rule = fs::read(&path).ok().filter(|old| old != text.as_bytes());
         let set_aside = other_rule.map(|old| keep_beside(&path, &old)).transpose()?;
         write_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
-        Ok(InstalledRule { rule, path, set_aside })
+        Ok(InstalledRule { rule, path, original: file.into(), set_aside })
     }
 }
 

@@ -41,6 +41,7 @@ pub enum Section {
     Search,
     Sweep,
     Folders,
+    Post,
 }
 
 /// A colour that the user has chosen for one state of one rule.
@@ -63,7 +64,7 @@ pub struct Settings {
     pub show_graph: bool,
     /// Whether activity glows when the view is zoomed out.
     pub glow: bool,
-    /// The speed is in generations a second, and 0 asks for as many as there can be.
+    /// A new tab has this speed. It is in generations a second, and 0 asks for as many as there can be.
     pub speed: u64,
     /// Whether the speed rises by itself, in place of staying as it is set.
     pub accelerates: bool,
@@ -73,7 +74,7 @@ pub struct Settings {
     /// A paste shows its future this many generations on, unless this is 0.
     pub look_ahead: u16,
     pub tab: Section,
-    /// Whether the tab is open beside its button.
+    /// Whether that panel is open beside its button.
     pub show_sidebar: bool,
     /// The window has this size in points when it is not maximised.
     pub window: [u16; 2],
@@ -92,14 +93,17 @@ pub struct Settings {
 impl Settings {
     pub const MAX_LOOK_AHEAD: u16 = 500;
 
-    pub fn set_speed(&mut self, speed: Speed) {
-        self.speed = if let Speed::PerSecond(rate) = speed { rate } else { 0 };
-        self.accelerates = speed == Speed::Accelerating;
+    pub fn speed(&self) -> Speed {
+        match self.speed {
+            _ if self.accelerates => Speed::Accelerating,
+            0 => Speed::Unlimited,
+            rate => Speed::PerSecond(rate),
+        }
     }
 
-    /// Tells whether this tab can be seen.
-    pub fn shows(&self, tab: Section) -> bool {
-        self.show_sidebar && self.tab == tab
+    /// Tells whether this panel can be seen.
+    pub fn shows(&self, panel: Section) -> bool {
+        self.show_sidebar && self.tab == panel
     }
 }
 

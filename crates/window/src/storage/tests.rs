@@ -125,6 +125,7 @@ fn presets_of_any_name_are_kept_renamed_and_deleted() {
         FileRequest::AddPreset(NewPreset {
             name: name.into(),
             rule: rule.clone(),
+            topology: lifescope_core::grid::Topology::OPEN,
             generation: 0,
             cells: cells.clone().into(),
         })

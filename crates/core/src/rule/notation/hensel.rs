@@ -1,4 +1,4 @@
-//! Lists of neighbour counts, such as `23`, with Alan Hensel's letters for arrangements: `2-a3ik`.
+//! Lists of neighbour counts, such as `23`, with letters for arrangements: `2-a3ik`, or `2o3-m` among hexagons.
 
 use std::sync::OnceLock;
 
@@ -8,7 +8,7 @@ use crate::rule::{Arrangement, Neighbourhood};
 
 /// Lists each letter of a count, with the squares that it stands for.
 fn letters(count: u32, neighbourhood: Neighbourhood) -> Vec<(char, TruthTable)> {
-    let arrangements = Arrangement::all(count).into_iter().filter(|_| neighbourhood == Neighbourhood::Moore);
+    let arrangements = Arrangement::all(count, neighbourhood).into_iter();
     arrangements.map(|arrangement| (arrangement.letter, arrangement.squares())).collect()
 }
 

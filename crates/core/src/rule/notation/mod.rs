@@ -1,10 +1,14 @@
-//! Rules of the 3×3 square as text. Golly can read every rule that is written here, and more spellings are read here than there.
+//! Rules of the 3×3 square as text. Golly can read every rule that is written here but the hexagonal letters.
 
 mod hensel;
 mod map;
+mod refused;
+
 mod wolfram;
 
 use std::fmt;
+
+pub(super) use refused::refused_family;
 
 use super::truth_table::{CENTRE, TruthTable};
 use super::{Neighbourhood, Parsed, Rule, SquareRule};
@@ -23,24 +27,12 @@ pub(super) fn parse(text: &str) -> Parsed<SquareRule> {
         map::parse(digits)?
     } else if let Some(digits) = wolfram::strip_prefix(&lower_case) {
         wolfram::parse(digits)?
-    } else if let Some(family) = refused_family(&lower_case) {
-        return Err(format!("it is {family}"));
     } else {
         parse_counts(&lower_case)?
     };
-    SquareRule::new(table, neighbourhood, states).map_err(|error| error.to_string())
-}
-
-/// Names the family of a lower-case rule, if it is one that no engine here runs.
-fn refused_family(text: &str) -> Option<&'static str> {
-    let is_counts = text.contains(['/', '_']) && split(text.trim_end_matches(['e', 'v', 'l', 'h'])).is_some();
-    if is_counts && text.trim_end_matches(['e', 'v']).ends_with('l') {
-        Some("a triangular rule")
-    } else if is_counts && text.ends_with('h') && text.contains(['o', 'm', 'p']) {
-        Some("a non-totalistic hexagonal rule")
-    } else {
-        None
-    }
+    let rule = SquareRule::new(table, neighbourhood, states).map_err(|error| error.to_string())?;
+    let may_have_hexagonal_letters = neighbourhood == Neighbourhood::Hexagonal && !rule.is_totalistic();
+    Ok(SquareRule { stays_a_map: text.starts_with("MAP") && may_have_hexagonal_letters, ..rule })
 }
 
 fn parse_counts(text: &str) -> Parsed<Parts> {
@@ -95,7 +87,7 @@ fn parse_states(text: &str) -> Parsed<u16> {
     states.ok_or_else(|| format!("the number of states must be from 2 to {}", Rule::MAX_STATES))
 }
 
-/// A rule does not remember its spelling. It is written in the first notation that can say it: by counts and Hensel's
+/// A rule is written in the first notation that can say it: by counts and
 /// letters, by Wolfram's number, or as a `MAP`.
 impl fmt::Display for SquareRule {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -106,7 +98,7 @@ impl fmt::Display for SquareRule {
             Neighbourhood::Hexagonal => "H",
             Neighbourhood::VonNeumann => "V",
         };
-        match (birth.zip(survival), self.states) {
+        match (birth.zip(survival).filter(|_| !self.stays_a_map), self.states) {
             (Some((birth, survival)), 2) => write!(out, "B{birth}/S{survival}{suffix}"),
             (Some((birth, survival)), states) => write!(out, "{survival}/{birth}/{states}{suffix}"),
             (None, 2) => match wolfram::number_of(self) {

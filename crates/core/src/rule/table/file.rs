@@ -109,7 +109,7 @@ impl<'a> RuleFile<'a> {
         })
     }
 
-    fn behaviour(&self) -> Option<&(&'a str, Vec<RuleLine<'a>>)> {
+    pub(super) fn behaviour(&self) -> Option<&(&'a str, Vec<RuleLine<'a>>)> {
         self.sections.iter().find(|(heading, _)| ["@TABLE", "@TREE"].contains(heading))
     }
 

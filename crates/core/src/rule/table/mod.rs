@@ -6,6 +6,7 @@ mod compiling;
 mod file;
 mod inputs;
 mod legend;
+mod lines;
 mod lookup;
 mod masks;
 mod matching;
@@ -15,9 +16,10 @@ mod tests;
 mod transitions;
 
 pub use built_in::Bookkeeping;
-pub(super) use built_in::find_built_in;
+pub(super) use built_in::{find_built_in, investigator};
 pub use file::RuleFile;
 use legend::Legend;
+pub use lines::TableLines;
 pub use lookup::{DecisionTree, Lookup, LookupMethod};
 pub use masks::TransitionMasks;
 

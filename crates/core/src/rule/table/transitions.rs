@@ -59,6 +59,8 @@ pub(super) struct Transition {
     /// The centre comes first, and then the ring of neighbours.
     pub inputs: Vec<SetNumber>,
     pub output: u8,
+    /// It comes from the line of the file with this number.
+    pub line: u32,
 }
 
 pub(super) struct Neighbourhood {
@@ -139,7 +141,7 @@ pub(super) fn parse(lines: &[RuleLine]) -> Result<Transitions, Fault> {
     let table = Transitions { states, neighbourhood, symmetry, sets, list: Vec::new() };
     let mut parser = Parser { table, variables: FxHashMap::default() };
     for line in lines {
-        parser.read(line.text).map_err(|cause| line.fault(cause))?;
+        parser.read(*line).map_err(|cause| line.fault(cause))?;
     }
     Ok(parser.table)
 }
@@ -174,7 +176,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn read(&mut self, line: &'a str) -> Parsed<()> {
+    fn read(&mut self, RuleLine { number, text: line }: RuleLine<'a>) -> Parsed<()> {
         if ["n_states", "neighborhood", "symmetries"].iter().any(|name| value_of(name, line).is_some()) {
             return Ok(());
         }
@@ -195,7 +197,7 @@ impl<'a> Parser<'a> {
             let inputs = self.length() - 1;
             format!("a transition needs {inputs} states and then the new one, but this has {} in all", words.len())
         })?;
-        self.add_transitions(words)
+        self.add_transitions(words, number as u32)
     }
 
     /// Returns the number of words in a transition.
@@ -236,7 +238,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A variable that comes twice has one state in both places, so the line makes a transition for each.
-    fn add_transitions(&mut self, words: &[&str]) -> Parsed<()> {
+    fn add_transitions(&mut self, words: &[&str], line: u32) -> Parsed<()> {
         let sets: Vec<SetNumber> = words.iter().map(|word| self.set_named(word)).collect::<Parsed<_>>()?;
         let is_repeated = |name: &str| words.iter().filter(|&&word| word == name).count() > 1;
         let repeated = words.iter().copied().zip(sets.iter().copied()).filter(|&(name, _)| is_repeated(name));
@@ -262,7 +264,7 @@ impl<'a> Parser<'a> {
             let Some(&[output]) = inputs.pop().map(|set| &table.sets[set as usize][..]) else {
                 return Err("the new state must be a state, or a variable that is among the inputs".into());
             };
-            table.list.push(Transition { inputs, output });
+            table.list.push(Transition { inputs, output, line });
         }
         Ok(())
     }

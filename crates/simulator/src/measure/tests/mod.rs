@@ -92,7 +92,7 @@ fn the_object_under_the_pointer_is_named_on_any_engine() {
     for backend in [Backend::cpu(), Backend::hashlife(), Backend::reference()] {
         let mut universe = universe_of(&backend, Topology::OPEN, &cells);
         let mut label =
-            |x: i64| label_at(&mut universe, Point::new(x, 0)).unwrap().map(|label| (label.text, label.bounds.left));
+            |x: i64| object_at(&mut universe, Point::new(x, 0)).unwrap().map(|label| (label.text, label.bounds.left));
         assert_eq!([label(513), label(1), label(100)], [Some(("block".into(), 513)), Some(("glider".into(), 0)), None]);
         assert_eq!(objects_of(&mut universe, &mut |_| Ok(())).unwrap().total(), 3);
     }

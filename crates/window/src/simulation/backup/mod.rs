@@ -10,6 +10,7 @@ use std::time::Duration;
 use files::Files;
 use lifescope_core::error::{Error, Result};
 use lifescope_core::platform::threads::{self, JoinHandle, lock};
+use lifescope_simulator::source::SourceKind;
 use lifescope_simulator::{Moment, Simulator};
 use plan::{Held, Holdings, LongRun, Slot, slot_to_write, wanted};
 use web_time::Instant;
@@ -37,6 +38,8 @@ pub(super) struct Backup {
     last_seen: Moment,
     /// The time spent on stepping since the run was last kept.
     stepping: Duration,
+    /// Whether even a pattern without unsaved work is kept.
+    pub keeps_any_pattern: bool,
     outbox: Outbox,
 }
 
@@ -50,6 +53,7 @@ impl Backup {
             throttle: Throttle::new(INTERVAL, REST),
             last_seen: simulator.last_moment(),
             stepping: Duration::ZERO,
+            keeps_any_pattern: false,
             outbox,
         }
     }
@@ -79,7 +83,7 @@ impl Backup {
             }
         }
         self.stepping += stepping;
-        let wanted = wanted(self.expected, simulator, self.long_run());
+        let wanted = wanted(self.expected, simulator, self.long_run(simulator));
         let backlog = &self.outbox.flags.backlog;
         if slot_to_write(self.expected, wanted).and_then(|slot| wanted[slot as usize]).is_some_and(|held| held.is_work)
         {
@@ -103,7 +107,9 @@ impl Backup {
 
     /// To be called before the universe moves on from its latest edits.
     pub fn flush_drawing(&mut self, simulator: &mut Simulator) {
-        if slot_to_write(self.expected, wanted(self.expected, simulator, self.long_run())) == Some(Slot::Drawing) {
+        if slot_to_write(self.expected, wanted(self.expected, simulator, self.long_run(simulator)))
+            == Some(Slot::Drawing)
+        {
             self.flush(simulator);
         }
     }
@@ -111,7 +117,7 @@ impl Backup {
     /// To be called before the pattern may be replaced, or the program may end.
     pub fn flush(&mut self, simulator: &mut Simulator) {
         if self.throttle.next_due().is_some() {
-            self.update(simulator, self.long_run());
+            self.update(simulator, self.long_run(simulator));
         }
     }
 
@@ -137,6 +143,7 @@ impl Backup {
     pub fn note_save(&mut self, simulator: &mut Simulator) {
         self.finished().discard_set_aside(|moment| moment.has_same_start(simulator.moment()));
         self.tidy(simulator);
+        self.note_change(simulator, Duration::ZERO);
     }
 
     /// Makes the file from which the present cells have just been recovered this window's own.
@@ -152,8 +159,13 @@ impl Backup {
         drop(self.finished());
     }
 
-    fn long_run(&self) -> LongRun {
-        if self.stepping >= LONG_RUN { LongRun::IsDue } else { LongRun::StaysKept }
+    fn long_run(&self, simulator: &Simulator) -> LongRun {
+        let is_blank = simulator.source().is_some_and(|source| source.content == SourceKind::Empty);
+        match self.stepping >= LONG_RUN {
+            true => LongRun::IsDue,
+            false if self.keeps_any_pattern && !is_blank => LongRun::IsNeeded,
+            false => LongRun::StaysKept,
+        }
     }
 
     /// Copies the cells if a file needs them, and starts the thread that brings the files up to date.
@@ -177,13 +189,15 @@ impl Backup {
         let failure = self.failure.clone();
         let outbox = self.outbox.clone();
         let changes = outbox.flags.backlog.made();
+        // A pattern that is only open is no loss if it is too large to keep.
+        let is_of_use = long_run != LongRun::IsNeeded || wanted.iter().flatten().any(|held| held.is_work);
         self.writer = Some(threads::spawn(move || {
             threads::lower_priority();
             let error = new.and_then(|new| lock(&files).update(wanted, new)).err();
             let previous_failure = std::mem::replace(&mut *lock(&failure), error.clone());
             match error {
                 None => outbox.flags.backlog.settle(changes),
-                Some(error) if previous_failure.is_none() => {
+                Some(error) if previous_failure.is_none() && is_of_use => {
                     let message = format!("This work cannot be kept for recovery, so save it yourself: {error}");
                     outbox.send(Reply::Failed { message, stopped: false });
                 }

@@ -29,6 +29,8 @@ pub(super) enum LongRun {
     /// The present is worth keeping for the time that it took.
     IsDue,
     StaysKept,
+    /// The pattern is one of several that are open, so some file is to lead to it.
+    IsNeeded,
     IsDropped,
 }
 
@@ -45,9 +47,12 @@ pub(super) fn wanted([drawing, screen]: Holdings, simulator: &Simulator, long_ru
     }
 
     let is_work = simulator.is_unsaved() && !drawing.is_some_and(|held| held.moment.leads_to(now));
-    let is_wanted = |held: &Held| held.is_work == is_work && (is_work || long_run == LongRun::StaysKept);
+    let is_wanted = |held: &Held| {
+        held.is_work == is_work && (is_work || matches!(long_run, LongRun::StaysKept | LongRun::IsNeeded))
+    };
     let screen = screen.filter(|held| held.moment.leads_to(now) && is_wanted(held));
-    let is_outdated = long_run == LongRun::IsDue || (is_work && screen.is_none());
+    let is_needed = is_work || (long_run == LongRun::IsNeeded && drawing.is_none());
+    let is_outdated = long_run == LongRun::IsDue || (is_needed && screen.is_none());
     [drawing, if is_outdated { Some(Held { moment: now, is_work }) } else { screen }]
 }
 

@@ -1,7 +1,7 @@
 use std::sync::mpsc;
 
-use lifescope_core::grid::{Point, Rect, Topology};
-use lifescope_core::presentation::Speed;
+use lifescope_core::grid::{Rect, Topology};
+use lifescope_core::presentation::{Presentation, Speed};
 use lifescope_core::warning::WarningKind;
 use lifescope_formats::{Pattern, Preset};
 use lifescope_simulator::edit::Edit;
@@ -23,7 +23,7 @@ impl Running {
     fn start(engine: EngineChoice, storage: Option<&Storage>) -> Self {
         let (sender, replies) = mpsc::channel();
         let context = Context::new(&EngineOptions::default()).with_engine(engine);
-        let simulation = Simulation::start(&context, storage, move |reply| _ = sender.send(reply)).unwrap();
+        let simulation = Simulation::start(&context, storage, move |reply| _ = sender.send(reply));
         Self { context, simulation, replies }
     }
 
@@ -49,7 +49,7 @@ impl Running {
 }
 
 fn load(preset: &str) -> Command {
-    Command::Load { source: Box::new(Source::new(SourceKind::Preset(Preset::find(preset).unwrap()))), fit: true }
+    Command::Load(Box::new(Source::new(SourceKind::Preset(Preset::find(preset).unwrap()))), Presentation::default())
 }
 
 #[test]
@@ -57,8 +57,8 @@ fn closing_finishes_a_save() {
     let (folder, running) = (tempfile::tempdir().unwrap(), Running::start(EngineChoice::Cpu, None));
     let path = folder.path().join("kept.rle");
     running
-        .send([Command::Load { source: Box::new(soup(1500)), fit: true }])
-        .until(|reply| (reply == Reply::Fit).then_some(()));
+        .send([Command::Load(Box::new(soup(1500)), Presentation::default())])
+        .until(|reply| matches!(reply, Reply::Loaded(_)).then_some(()));
     running.send([Command::Save(path.clone())]);
     drop(running);
     assert_eq!(Pattern::open(path).unwrap().topology(), torus(1500, 1500));
@@ -112,7 +112,7 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
     running.send([Command::SetRule("seeds".parse().unwrap())]);
     running
         .send([load("acorn"), Command::Edit(Edit::Clear(Rect::new(0, 2, 2, 1)))])
-        .until(|reply| (reply == Reply::Fit).then_some(()));
+        .until(|reply| matches!(reply, Reply::Loaded(_)).then_some(()));
     drop(running);
 
     let (running, mut orphans) = (Running::start(EngineChoice::Cpu, Some(&storage)), kept());
@@ -120,12 +120,12 @@ fn unsaved_edits_are_kept_and_a_failed_save_leaves_them_open() {
     // What was on the screen is kept too, since the drawing does not lead to it under another rule.
     let [drawing, _under_seeds, acorn] = orphans.try_into().unwrap();
     running.send([Command::Recover(acorn), Command::Recover(drawing)]);
-    [(); 2].iter().for_each(|()| running.until(|reply| (reply == Reply::Fit).then_some(())));
+    [(); 2].iter().for_each(|()| running.until(|reply| matches!(reply, Reply::Loaded(_)).then_some(())));
     running.send([Command::Step(9)]).population_at(9);
     drop(running);
 
     let (running, drawing) = (Running::start(EngineChoice::Cpu, Some(&storage)), kept().into_iter().max().unwrap());
-    running.send([Command::Recover(drawing)]).until(|reply| (reply == Reply::Fit).then_some(()));
+    running.send([Command::Recover(drawing)]).until(|reply| matches!(reply, Reply::Loaded(_)).then_some(()));
     let path = folder.path().join("a.lifescope");
     running.send([Command::Save(path.clone())]);
     drop(running);
@@ -142,7 +142,7 @@ fn every_drawing_that_a_link_replaces_is_kept() {
     for _ in 0..3 {
         running
             .send([Command::Edit(stamp(&cells_at(GLIDER, 4, 5))), Command::OpenLink(link.clone())])
-            .until(|reply| matches!(reply, Reply::LinkOpened(_)).then_some(()));
+            .until(|reply| matches!(reply, Reply::Loaded(_)).then_some(()));
     }
     drop(running);
     let paths = folder.path().join("data/recovery").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -155,7 +155,7 @@ fn a_device_destroyed_in_mid_run_loses_nothing() {
     let running = Running::start(EngineChoice::Gpu, None);
     running.send([
         Command::Edit(stamp(&Preset::find("acorn").unwrap().cells())),
-        Command::Run(Some(Speed::PerSecond(300))),
+        Command::Run(Some(Speed::PerSecond(300).into())),
     ]);
     running.until(|reply| matches!(reply, Reply::Status(status) if status.generation > 50).then_some(()));
     running.context.device().unwrap().device.destroy();
@@ -178,8 +178,10 @@ fn the_thread_switches_engines_jumps_and_can_be_stopped() {
     assert_eq!(running.send([Command::GoTo(500)]).population_at(500), midway);
 
     // Neither of these would end by itself.
-    running
-        .send([Command::SwitchEngine(EngineChoice::Gpu), Command::Load { source: Box::new(soup(16384)), fit: true }]);
+    running.send([
+        Command::SwitchEngine(EngineChoice::Gpu),
+        Command::Load(Box::new(soup(16384)), Presentation::default()),
+    ]);
     for stop in [&(|| running.simulation.cancel()) as &dyn Fn(), &|| _ = running.send([Command::Run(None)])] {
         running.send([Command::GoTo(u64::MAX / 2)]);
         running.until(|reply| {
@@ -191,31 +193,16 @@ fn the_thread_switches_engines_jumps_and_can_be_stopped() {
 }
 
 #[test]
-fn a_nudged_selection_floats_over_other_cells_and_is_undone_at_once() {
-    let running = Running::start(EngineChoice::Cpu, None);
-    let text_after = |commands: Vec<Command>| {
-        running.send(commands).send([Command::Copy(Rect::EVERYTHING)]);
-        running.until(|reply| {
-            if let Reply::Copied(copied) = reply { copied.text.lines().nth(1).map(String::from) } else { None }
-        })
-    };
-    let nudge = |x: i64| Command::Nudge { area: Rect::new(x, 0, 2, 1), to: Point::new(x + 1, 0) };
-    assert_eq!(text_after(vec![Command::Edit(stamp(&cells_at("2obo!", 0, 0)))]), "2obo!");
-    assert_eq!(text_after((0..6).map(nudge).collect()), "o2b2o!");
-    assert_eq!(text_after(vec![Command::Undo]), "2obo!");
-}
-
-#[test]
 fn a_census_after_settling_waits_for_the_last_object_to_take_shape() {
     let seed = lifescope_core::grid::Seed {
         text: "lifescope_1499".into(),
         symmetry: lifescope_core::grid::SoupSymmetry::NONE,
     };
     let running = Running::start(EngineChoice::Cpu, None);
-    let load = Command::Load { source: Box::new(Source::new(SourceKind::Seed(seed))), fit: true };
-    running.send([load, Command::Settle, Command::TakeCensus]);
+    let load = Command::Load(Box::new(Source::new(SourceKind::Seed(seed))), Presentation::default());
+    running.send([load, Command::SettleAndCount]);
     let census = running.until(|reply| if let Reply::Counted(census) = reply { Some(census) } else { None });
-    assert_eq!((census.generation, census.first_unsettled), (1484, None));
+    assert_eq!((census.moment.generation, census.first_unsettled), (1484, None));
 }
 
 #[test]

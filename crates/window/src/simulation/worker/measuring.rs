@@ -3,16 +3,12 @@
 use std::sync::Arc;
 
 use lifescope_core::error::Result;
-use lifescope_core::grid::Rect;
 use lifescope_simulator::Layer;
 
 use super::Worker;
 use crate::simulation::reporter::SearchPreview;
-use crate::simulation::{ObjectCensus, Reply};
+use crate::simulation::{Identified, ObjectCensus, Reply};
 use crate::tron::page_frame;
-
-/// How far a pattern is followed when it is only to be identified.
-const IDENTIFY_GENERATIONS: u64 = 1 << 13;
 
 const SAMPLES_FOR_A_GRAPH: usize = 64;
 
@@ -48,7 +44,7 @@ impl Worker {
         }
         let inventory = inventory?;
         self.outbox.send(Reply::Counted(Arc::new(ObjectCensus {
-            generation: self.generation(),
+            moment: self.simulator.moment(),
             rule: self.simulator.rule().clone(),
             kinds: inventory.kinds().into_iter().cloned().collect(),
             first_unsettled: inventory.first_unsettled(),
@@ -57,10 +53,11 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn identify_briefly(&mut self, area: Option<Rect>) -> Result<()> {
-        let found = self.outbox.task(LOOKING, || self.simulator.identify_within(area, IDENTIFY_GENERATIONS));
-        found.ending?;
-        self.outbox.send(Reply::Identified(found.verdict.ok_or(found.reached)));
+    pub(super) fn identify(&mut self, limit: u64) -> Result<()> {
+        let area = self.simulator.selected_area();
+        let found = self.outbox.task(LOOKING, || self.simulator.identify_in_full(area, limit))?;
+        let identified = Identified { moment: self.simulator.moment(), is_of_selection: area.is_some(), found };
+        self.outbox.send(Reply::Identified(Arc::new(identified)));
         Ok(())
     }
 
@@ -79,7 +76,7 @@ impl Worker {
             self.replaced()?;
         }
         found.ending.clone()?;
-        self.outbox.send(Reply::Identified(found.verdict.ok_or(found.reached)));
+        self.outbox.send(Reply::Settled(found.verdict.ok_or(found.reached), self.simulator.moment()));
         let Some(verdict) = found.verdict else { return Ok(()) };
         self.reporter.curve.forget_from(self.generation());
 

@@ -3,9 +3,11 @@
 mod commands;
 mod loading;
 mod measuring;
+mod notes;
 #[cfg(test)]
 mod recovery_tests;
 mod revising;
+mod rule_file;
 mod saving;
 mod selecting;
 mod stepping;
@@ -16,10 +18,12 @@ use std::time::Duration;
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::Point;
 use lifescope_core::platform::threads::{Receiver, is_hidden, wait_while_hidden};
+use lifescope_core::text::grouped;
 use lifescope_core::warning::{Warning, WarningKind};
 use lifescope_simulator::source::Source;
-use lifescope_simulator::{Context, Simulator};
-use selecting::Floating;
+use lifescope_simulator::{Context, Moment, Simulator};
+use rule_file::WatchedFile;
+use selecting::Selection;
 use web_time::Instant;
 
 use super::backup::Backup;
@@ -35,7 +39,10 @@ pub(super) struct Worker {
     reporter: Reporter,
     backup: Option<Backup>,
     last_activity: Option<Point>,
-    floating: Option<Floating>,
+    selection: Selection,
+    rule_file: Option<WatchedFile>,
+    /// The timeline ended in this moment after the notes were last typed in.
+    notes_typed: Option<Moment>,
     /// There is a pacer while the universe is running.
     pacer: Option<Pacer>,
     /// The generation being stepped to.
@@ -58,7 +65,9 @@ impl Worker {
             simulator,
             outbox,
             last_activity: None,
-            floating: None,
+            selection: Selection::default(),
+            rule_file: None,
+            notes_typed: None,
             pacer: None,
             goal: 0,
             jump_from: None,
@@ -84,7 +93,10 @@ impl Worker {
             let mut commands = first.into_iter().chain(inbox.try_iter()).peekable();
             while let Some(command) = commands.next() {
                 // Dragging along the timeline asks for more generations than can be shown.
-                let is_outdated = matches!((&command, commands.peek()), (Command::GoTo(_), Some(Command::GoTo(_))));
+                let is_outdated = matches!(
+                    (&command, commands.peek()),
+                    (Command::GoTo(_), Some(Command::GoTo(_))) | (Command::KeepUp(_), Some(Command::KeepUp(_)))
+                );
                 if !is_outdated && let Err(error) = self.handle_command(command) {
                     self.fail(error, false);
                 }
@@ -94,6 +106,9 @@ impl Worker {
                 // A hidden page may be ended without warning.
                 self.keep_safe(Backup::flush);
                 wait_while_hidden();
+            }
+            if let Err(error) = self.read_rule_again_if_changed() {
+                self.fail(error, false);
             }
             self.outbox.give_way();
             if let Err(error) = self.report_and_step() {
@@ -111,6 +126,8 @@ impl Worker {
         self.changed(Duration::ZERO);
         self.reporter.hurry_canvas();
         self.send_setup();
+        self.send_selection();
+        self.watch_the_rules_file();
         self.reporter.send_status(&mut self.simulator)
     }
 
@@ -139,10 +156,15 @@ impl Worker {
             _ if self.generation() < self.goal => Some(Instant::now()),
             pacer => pacer.as_ref().map(|pacer| pacer.next_due(self.simulator.stride())),
         };
-        [stepping, self.reporter.next_due(), self.backup.as_ref().and_then(Backup::next_due)]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            stepping,
+            self.reporter.next_due(),
+            self.rule_file.as_ref().map(|file| file.next_look),
+            self.backup.as_ref().and_then(Backup::next_due),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// On a busy card, the pictures and figures are asked for before the slice and collected after it.
@@ -157,9 +179,13 @@ impl Worker {
         self.reporter.deliver(requests.outstanding, &mut self.simulator).and(stepped)
     }
 
+    fn tell_of_stopping(&self) {
+        self.outbox.send(Reply::Notice(format!("Stopped, in generation {}.", grouped(self.generation()))));
+    }
+
     fn fail(&mut self, error: Error, ends_the_run: bool) {
         if error == Error::Cancelled {
-            return;
+            return self.tell_of_stopping();
         }
         if ends_the_run {
             self.stop();

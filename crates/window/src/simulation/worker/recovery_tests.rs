@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use lifescope_core::grid::{Cells, Rect};
+use lifescope_core::grid::{Cells, Rect, Topology};
+use lifescope_core::presentation::Presentation;
 use lifescope_formats::Pattern;
 use lifescope_simulator::edit::Edit;
 use lifescope_simulator::source::{Source, SourceKind};
@@ -76,7 +77,7 @@ impl Window {
     }
 
     fn load(&mut self, source: Source) -> Screen {
-        self.run(Command::Load { source: Box::new(source), fit: true })
+        self.run(Command::Load(Box::new(source), Presentation::default()))
     }
 
     fn save(&mut self, name: &str) -> Screen {
@@ -228,7 +229,8 @@ fn settling_from_the_past_makes_a_later_edit_again() {
 
 #[test]
 fn a_drawing_that_is_left_behind_is_kept_once_until_the_pattern_is_saved() {
-    let clear = Command::Refill { content: SourceKind::Empty, soup_size: [1, 1], fit: false };
+    let clear =
+        Command::Refill { content: SourceKind::Empty, topology: Topology::OPEN, soup_size: [1, 1], runs: false };
     let edit_in_the_past = vec![Command::GoTo(50), Command::Edit(Edit::Clear(DRAWING_AREA))];
     for (commands, kept_after_a_save) in [(vec![Command::Reset], 0), (edit_in_the_past, 0), (vec![clear], 1)] {
         let mut window = Window::open();

@@ -3,6 +3,7 @@
 use lifescope_core::error::Result;
 use lifescope_core::grid::Topology;
 use lifescope_core::rule::Rule;
+use lifescope_core::text::counted;
 use lifescope_simulator::edit::Edit;
 use lifescope_simulator::{EngineChoice, Simulator};
 
@@ -11,10 +12,17 @@ use crate::simulation::Reply;
 
 impl Worker {
     pub(super) fn reshape(&mut self, topology: Topology) -> Result<()> {
+        let mut dropped = 0;
         if topology != self.simulator.topology() {
-            self.revise("Resizing", |simulator| simulator.set_topology(topology))?;
+            self.revise("Resizing", |simulator| simulator.fit_into(topology).map(|count| dropped = count))?;
         }
         self.outbox.send(Reply::Fit);
+        if dropped > 0 {
+            let cells = counted(dropped, "cell");
+            self.outbox.send(Reply::Notice(format!(
+                "The grid has no room for {cells} of the pattern. Undo brings them back."
+            )));
+        }
         Ok(())
     }
 
@@ -36,9 +44,13 @@ impl Worker {
         self.reporter.send_status(&mut self.simulator)
     }
 
-    pub(super) fn step_back(&mut self) -> Result<()> {
-        let generation = self.generation().saturating_sub(1).max(self.simulator.span().first);
-        self.travel("Going back", |simulator| simulator.go_to(generation))
+    pub(super) fn keep_up(&mut self, generation: u64) -> Result<()> {
+        let generation = generation.max(self.simulator.span().first);
+        if generation < self.generation() {
+            return self.travel("Replaying", |simulator| simulator.go_to(generation));
+        }
+        self.goal = generation;
+        Ok(())
     }
 
     pub(super) fn go_to(&mut self, generation: u64) -> Result<()> {
@@ -73,9 +85,10 @@ impl Worker {
     }
 
     pub(super) fn edit(&mut self, edit: Edit, make: fn(&mut Simulator, Edit) -> Result<()>) -> Result<()> {
+        let erases = edit.erases();
         let made = make(&mut self.simulator, edit);
         self.reporter.edits += 1;
         self.show_edit();
-        made
+        made.and_then(|()| if erases { self.forget_notes_if_erased() } else { Ok(()) })
     }
 }

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use lifescope_core::error::{Result, invalid};
 use lifescope_core::files::write_atomically;
-use lifescope_core::grid::Rect;
+use lifescope_core::grid::Topology;
 use lifescope_core::presentation::Presentation;
 use lifescope_core::warning::WarningKind;
 use lifescope_simulator::Sample;
 use lifescope_simulator::edit::Stencil;
 use lifescope_simulator::export::Film;
 use lifescope_simulator::measure::CSV_HEADER;
+use lifescope_simulator::script::PostView;
 
 use super::Worker;
 use crate::simulation::backup::Backup;
@@ -23,9 +24,10 @@ use crate::storage::NewPreset;
 const MAX_PRESET_BYTES: u64 = 16 << 20;
 
 impl Worker {
-    pub(super) fn copy(&mut self, area: Rect) -> Result<()> {
-        let cells = self.simulator.selection(area)?;
-        self.outbox.send(Reply::Copied(clipboard::copy(&cells, &self.simulator)?));
+    pub(super) fn copy(&mut self, view: Option<&PostView>) -> Result<()> {
+        let cells = self.selected_cells()?;
+        let is_all = cells.population() == self.simulator.census()?.population;
+        self.outbox.send(Reply::Copied(clipboard::copy(cells, is_all, view, &self.simulator)?));
         Ok(())
     }
 
@@ -53,9 +55,13 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn keep(&mut self, area: Rect, name: String) -> Result<()> {
-        let stencil = Stencil::around(&self.simulator.selection(area)?)?;
-        let cells = stencil.ok_or_else(|| invalid!("there are no cells to keep"))?.contents.clone();
+    /// A whole pattern on a grid keeps that grid, and its place there.
+    pub(super) fn keep(&mut self, name: String) -> Result<()> {
+        let selected = self.selected_cells()?;
+        let stencil = Stencil::around(&selected)?.ok_or_else(|| invalid!("there are no cells to keep"))?;
+        let topology =
+            if self.simulator.selected_area().is_none() { self.simulator.topology() } else { Topology::OPEN };
+        let cells = if topology == Topology::OPEN { stencil.contents.clone() } else { selected };
         if cells.bytes() > MAX_PRESET_BYTES {
             return Err(invalid!(
                 "a preset can take {} MiB, and this is more: save it as a file",
@@ -64,7 +70,7 @@ impl Worker {
         }
         let rule = self.simulator.rule().clone();
         let generation = self.simulator.phase();
-        self.outbox.send(Reply::Kept(NewPreset { name, rule, generation, cells }));
+        self.outbox.send(Reply::Kept(NewPreset { name, rule, topology, generation, cells }));
         Ok(())
     }
 
@@ -90,9 +96,8 @@ impl Worker {
             None if self.simulator.span().has_unsaved_edits => Err(invalid!("there is no home folder")),
             None => Ok(()),
         };
-        if kept.is_err() {
-            self.outbox.flags.requests_to_close.fetch_sub(1, Ordering::Relaxed);
-        }
+        // Another tab may yet keep the window open.
+        self.outbox.flags.requests_to_close.fetch_sub(1, Ordering::Relaxed);
         self.outbox.send(Reply::SafeToClose(kept.map_err(|error| error.to_string())));
     }
 }

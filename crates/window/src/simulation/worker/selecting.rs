@@ -1,62 +1,65 @@
-//! The commands that nudge, step and shrink a selection, and step a paste.
+//! The commands that work on the selection, and step a paste.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use lifescope_core::error::{Result, invalid};
-use lifescope_core::grid::{CellData, PasteMode, Point, Rect};
+use lifescope_core::grid::{CellData, PasteMode, Point, Rect, Soup};
 use lifescope_simulator::edit::{Edit, Stamp, Stencil};
 use lifescope_simulator::{Moment, Simulator};
 
 use super::Worker;
-use crate::simulation::Reply;
+use crate::simulation::{Reply, SelectionEdit};
 
-/// A selection that is being nudged floats over the other cells, so that it does not sweep them along.
-pub(super) struct Floating {
+/// Undo finds the selection floating again for this many moves.
+const MOVES_REMEMBERED: usize = 100;
+
+/// The simulator has the selected area itself.
+#[derive(Default)]
+pub(super) struct Selection {
+    /// The window has given it this number.
+    number: u64,
+    /// The latest is last.
+    moves: VecDeque<Floating>,
+}
+
+/// A selection that has been moved or turned floats over the other cells, so that it does not sweep them along.
+#[derive(Clone)]
+struct Floating {
     area: Rect,
     carried: Arc<Stencil>,
     /// These cells were in the area before the selection came.
     beneath: Arc<Stencil>,
-    /// It has come to rest once there has been another edit or generation since this.
+    /// It has been put down once there has been another edit or generation since this.
     moment: Moment,
+    was_nudged: bool,
 }
 
 impl Worker {
-    pub(super) fn nudge(&mut self, area: Rect, to: Point) -> Result<()> {
-        let now = self.simulator.moment();
-        let still_floats = |floating: &Floating| floating.area == area && floating.moment == now;
-        let (carried, beneath) = match self.floating.take().filter(still_floats) {
-            Some(floating) => (floating.carried, floating.beneath),
-            None => {
-                let carried = stencil_of(&mut self.simulator, area)?;
-                // A run of nudges is undone as one.
-                self.simulator.mark_for_undo(now.generation);
-                (carried, Stencil::of_area(&CellData::default(), area)?)
-            }
-        };
-        self.extend(Edit::Stamp(Stamp { stencil: beneath, at: area.corner(), mode: PasteMode::Copy }))?;
-        let area = carried.area_at(to);
-        let beneath = stencil_of(&mut self.simulator, area)?;
-        self.extend(Edit::Stamp(Stamp { stencil: carried.clone(), at: to, mode: PasteMode::Or }))?;
-
-        self.floating = Some(Floating { area, carried, beneath, moment: self.simulator.moment() });
-        Ok(())
+    pub(super) fn select(&mut self, area: Option<Rect>, number: u64) {
+        self.selection = Selection { number, moves: VecDeque::new() };
+        self.simulator.select(area);
     }
 
-    /// The selection grows with its cells.
-    pub(super) fn step_selection(&mut self, area: Rect) -> Result<()> {
-        let selection = self.simulator.selection(area)?;
-        let bounds = self.simulator.stepped_alone(&selection)?.bounds();
-        self.simulator.edit(Edit::StepWithin(area))?;
+    pub(super) fn send_selection(&self) {
+        self.outbox.send(Reply::Selected(self.simulator.selected_area(), self.selection.number));
+    }
+
+    /// Returns the selected cells without those that they float over, or else all cells.
+    pub(super) fn selected_cells(&mut self) -> Result<CellData> {
+        match self.floating() {
+            Some(Floating { area, carried, .. }) => carried.contents.moved(Point::default(), area.corner()),
+            None => self.simulator.selection(self.simulator.selected_area().unwrap_or(Rect::EVERYTHING)),
+        }
+    }
+
+    pub(super) fn edit_selection(&mut self, edit: SelectionEdit) -> Result<()> {
+        let area = self.simulator.selected_area().ok_or_else(|| invalid!("Select some cells first."))?;
+        let made = self.make_selection_edit(area, edit);
         self.show_edit();
-        self.outbox.send(Reply::SelectionStepped(bounds.map_or(area, |bounds| bounds.union(area))));
-        Ok(())
-    }
-
-    pub(super) fn shrink_selection(&mut self, area: Rect) -> Result<()> {
-        let bounds = self.simulator.selection(area)?.bounds();
-        self.outbox.send(Reply::Selected(bounds.ok_or_else(|| invalid!("The selection has no live cells."))?));
-        Ok(())
+        self.send_selection();
+        made
     }
 
     pub(super) fn step_stencil(&mut self, old: Arc<Stencil>) -> Result<()> {
@@ -67,16 +70,89 @@ impl Worker {
         Ok(())
     }
 
-    fn extend(&mut self, edit: Edit) -> Result<()> {
-        self.simulator.extend_edit(edit)?;
-        self.show_edit();
-        Ok(())
-    }
-
     pub(super) fn show_edit(&mut self) {
         self.changed(Duration::ZERO);
         self.reporter.hurry_canvas();
     }
+
+    fn make_selection_edit(&mut self, area: Rect, edit: SelectionEdit) -> Result<()> {
+        match edit {
+            SelectionEdit::Nudge(by) | SelectionEdit::Drag(by) => self.carry(area, area.moved(by.x, by.y), edit)?,
+            SelectionEdit::Turn(turn) => self.carry(area, turn.area_after(area), edit)?,
+            SelectionEdit::Clear => {
+                let edit = self
+                    .floating()
+                    .map_or(Edit::Clear(area), |floating| stamp(floating.beneath, area, PasteMode::Copy));
+                self.simulator.edit(edit)?;
+                self.forget_notes_if_erased()?;
+            }
+            SelectionEdit::Invert => self.simulator.edit(Edit::Invert(area))?,
+            SelectionEdit::Fill { symmetry, density, seed } => {
+                self.simulator.edit(Edit::Fill(Soup::new(symmetry.area_within(area), density, seed)?, symmetry))?;
+            }
+            SelectionEdit::Shrink => {
+                let bounds =
+                    self.selected_cells()?.bounds().ok_or_else(|| invalid!("The selection has no live cells."))?;
+                self.simulator.select(Some(bounds));
+            }
+            SelectionEdit::StepWithin => {
+                let cells = self.simulator.selection(area)?;
+                let bounds = self.simulator.stepped_alone(&cells)?.bounds();
+                self.simulator.edit(Edit::StepWithin(area))?;
+                // The selection grows with its cells.
+                self.simulator.select(Some(bounds.map_or(area, |bounds| bounds.union(area))));
+            }
+            SelectionEdit::StepOutside => self.simulator.edit(Edit::StepOutside(area))?,
+        }
+        Ok(())
+    }
+
+    fn floating(&self) -> Option<Floating> {
+        let now = self.simulator.moment();
+        let is_now = |moment: Moment| moment.has_same_course(now) && moment.generation == now.generation;
+        let is_present =
+            |floating: &&Floating| Some(floating.area) == self.simulator.selected_area() && is_now(floating.moment);
+        self.selection.moves.iter().rfind(is_present).cloned()
+    }
+
+    /// Takes the selected cells from one area to another, and leaves behind what was beneath them.
+    fn carry(&mut self, from: Rect, to: Rect, edit: SelectionEdit) -> Result<()> {
+        self.simulator.topology().check_fits(to)?;
+        let is_nudged = matches!(edit, SelectionEdit::Nudge(_));
+        let (mut carried, left_behind, was_nudged) = match self.floating() {
+            Some(floating) => (floating.carried, floating.beneath, floating.was_nudged),
+            None => (stencil_of(&mut self.simulator, from)?, Stencil::of_area(&CellData::default(), from)?, false),
+        };
+        if let SelectionEdit::Turn(turn) = edit {
+            carried = carried.turned(turn)?;
+        }
+        let lifting = stamp(left_behind, from, PasteMode::Copy);
+        if is_nudged && was_nudged && !self.simulator.span().can_redo {
+            self.simulator.extend_edit(lifting)?;
+            self.selection.moves.pop_back();
+        } else {
+            self.simulator.edit(lifting)?;
+        }
+        let beneath = stencil_of(&mut self.simulator, to)?;
+        self.simulator.extend_edit(stamp(carried.clone(), to, PasteMode::Or))?;
+        self.simulator.select(Some(to));
+        let moves = &mut self.selection.moves;
+        moves.push_back(Floating {
+            area: to,
+            carried,
+            beneath,
+            moment: self.simulator.moment(),
+            was_nudged: is_nudged,
+        });
+        if moves.len() > MOVES_REMEMBERED {
+            moves.pop_front();
+        }
+        Ok(())
+    }
+}
+
+fn stamp(stencil: Arc<Stencil>, area: Rect, mode: PasteMode) -> Edit {
+    Edit::Stamp(Stamp { stencil, at: area.corner(), mode })
 }
 
 fn stencil_of(simulator: &mut Simulator, area: Rect) -> Result<Arc<Stencil>> {

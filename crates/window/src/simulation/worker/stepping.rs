@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use lifescope_core::error::Result;
-use lifescope_core::presentation::Speed;
 use lifescope_simulator::{EngineKind, Sample, Sampling, Simulator, StepRequest};
 use web_time::Instant;
 
 use super::Worker;
-use crate::simulation::Reply;
 use crate::simulation::pacing::Pacer;
+use crate::simulation::{Reply, Run};
 
 /// The longest that a command waits behind stepping.
 const SLICE: Duration = Duration::from_millis(10);
@@ -17,12 +16,12 @@ const SLICE: Duration = Duration::from_millis(10);
 const SAMPLES_IN_A_JUMP: u64 = 256;
 
 impl Worker {
-    pub(super) fn set_speed(&mut self, speed: Option<Speed>) {
-        if speed.is_some() && self.pacer.is_none() {
+    pub(super) fn set_run(&mut self, run: Option<Run>) {
+        if run.is_some() && self.pacer.is_none() {
             self.simulator.mark_for_undo(self.generation());
         }
         self.stop();
-        self.pacer = speed.map(|speed| Pacer::new(speed, Instant::now()));
+        self.pacer = run.map(|run| Pacer::new(run, Instant::now()));
     }
 
     pub(super) fn step_by(&mut self, generations: u64) {
@@ -75,7 +74,8 @@ impl Worker {
         {
             let room = u64::MAX - before;
             // At the last generation of all, asking for one more gives the reason to stop.
-            self.goal = self.simulator.goal_after(pacer.take(started, stride).min(room.max(1)))?;
+            let goal = self.simulator.goal_after(pacer.take(started, stride).min(room.max(1)))?;
+            self.goal = goal.min(pacer.end.unwrap_or(u64::MAX)).max(before);
         }
         let setting = |simulator: &Simulator| (simulator.topology(), simulator.rule().clone(), simulator.engine_kind());
         let old_setting = setting(&self.simulator);
@@ -95,8 +95,14 @@ impl Worker {
         let is_cancelled = self.jump_from.is_some() && self.outbox.progress.is_cancelled();
         let has_arrived = self.generation() >= self.goal && self.generation() != before;
         let counts_now = has_arrived && self.owes_a_census;
-        if is_cancelled || (has_arrived && self.pacer.is_none()) {
+        let has_ended = self.pacer.as_ref().and_then(|pacer| pacer.end).is_some_and(|end| self.generation() >= end);
+        if is_cancelled || has_ended || (has_arrived && self.pacer.is_none()) {
             self.stop();
+        }
+        if is_cancelled && !has_arrived {
+            self.tell_of_stopping();
+        } else if has_ended {
+            self.outbox.send(Reply::Arrived(self.generation()));
         }
         stepped?;
         if self.generation() >= self.goal {

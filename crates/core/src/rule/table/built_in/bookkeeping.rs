@@ -4,7 +4,7 @@ use crate::rule::table::builder::{self, Decider};
 use crate::rule::table::inputs::Offset;
 use crate::rule::table::{Legend, TableRule};
 use crate::rule::truth_table::TruthTable;
-use crate::rule::{Neighbourhood, Parsed, Rule, SquareRule, named, notation};
+use crate::rule::{Neighbourhood, Parsed, Rule, SquareRule, named};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bookkeeping {
@@ -62,11 +62,7 @@ impl Bookkeeping {
     /// Splits a rule such as `LifeHistory` or `B36/S23Super` into its two parts.
     pub fn split(text: &str) -> Option<(SquareRule, Self)> {
         let (plain, kind) = Self::ending_of(text)?;
-        let plain = match named::find(plain.trim()) {
-            Some(named) => named.rule.as_square()?.clone(),
-            None => notation::parse(plain).ok()?,
-        };
-        (plain.states() == 2).then_some((plain, kind))
+        Some((named::plain_rule(plain)?, kind))
     }
 
     pub fn states(self) -> u16 {
@@ -88,9 +84,9 @@ impl Bookkeeping {
         }
         let start = Known { centre: 0, lives: plain.table, is_by_a_wall: false, parents: 0, is_label_triggered: false };
         let lookup = builder::build(Keeper { plain, kind: self }, start, self.states(), true)?;
-        let plain_name = if *plain == SquareRule::LIFE { "Life".into() } else { plain.to_string() };
+
         let rule = TableRule {
-            name: plain_name + self.ending(),
+            name: named::with_ending(plain, self.ending()),
             lookup,
             is_hexagonal: plain.neighbourhood() == Neighbourhood::Hexagonal,
             legend: Legend::of_live_states(LIVE_STATES.into_iter().take(usize::from(self.states()) - 1)),

@@ -25,7 +25,12 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     match rule.family() {
         Family::Square(rule) => toggle_and_explain(ui, rule, &mut forms.arranged_count, actions),
         Family::Range(rule) => _ = ui.label(rule.description()),
-        Family::Table(_) => _ = ui.label(format!("A table gives each cell one of {} states.", rule.states())),
+        Family::Table(table) => {
+            ui.label(format!("A table gives each cell one of {} states.", rule.states()));
+            if table.definition.is_some() {
+                note(ui, "Under a @TABLE, pointing at a cell tells which line decides it.");
+            }
+        }
     }
     gallery(ui, rule, actions);
 }

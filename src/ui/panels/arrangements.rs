@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, rule: &SquareRule, count: &mut u32, actions: &mu
     section(ui, "By how the neighbours lie");
     let counts = [(1, "1"), (2, "2"), (3, "3"), (4, "4"), (5, "5"), (6, "6"), (7, "7")];
     *count = choice(ui, *count, &counts).unwrap_or(*count);
-    let arrangements = Arrangement::all(*count);
+    let arrangements = Arrangement::all(*count, rule.neighbourhood());
     for (alive, title) in [(false, "Born with"), (true, "Survives with")] {
         note(ui, format!("{title} {count}"));
         for row in arrangements.chunks(COLUMNS) {

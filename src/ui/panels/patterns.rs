@@ -58,6 +58,11 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     }
 }
 
+/// Returns the action that opens a classic, or the file of one of the user's own presets.
+pub(in crate::ui) fn opening(content: SourceKind) -> Action {
+    if let SourceKind::File(path) = content { Action::OpenOwnPreset(path) } else { Action::Load(content) }
+}
+
 fn soup_buttons(ui: &mut Ui, soups: &[&'static SoupPreset], actions: &mut Actions) {
     let size = vec2(share_of_row(ui, 2), 26.0);
     for row in soups.chunks(2) {
@@ -101,7 +106,7 @@ fn gallery(ui: &mut Ui, cards: &[Card], state: &State, forms: &mut Forms, action
             for card in row {
                 let is_loaded = state.document.setup.metadata.name.as_deref() == Some(card.name);
                 let response = tile(ui, card.name, size, is_loaded, |ui, rect| thumbnail(ui, rect, card, state));
-                let open = Action::Load(card.content.clone());
+                let open = opening(card.content.clone());
                 let stamp = Action::Edit(Editing::PickUp(card.content.clone()));
                 menu(&response, card, [open.clone(), stamp.clone()], &mut forms.renaming, actions);
                 let response = response.on_hover_text(format!("{}\n{}", card.name, card.description));
@@ -154,7 +159,7 @@ fn naming_row(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actio
 
 fn thumbnail(ui: &Ui, rect: Rect, card: &Card, state: &State) {
     let painter = ui.painter_at(rect);
-    let palette = state.settings.palette;
+    let palette = state.palette();
     let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
     let top_corners = egui::CornerRadius { sw: 0, se: 0, ..style::RADIUS.into() };
     let bottom_corners = egui::CornerRadius { nw: 0, ne: 0, ..style::RADIUS.into() };

@@ -46,8 +46,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     note(
         ui,
         match forms.edges {
-            Edges::Wrap => "Opposite edges are joined. Cells that fit are kept.",
-            Edges::Dead => "Nothing lives outside. Cells that fit are kept.",
+            Edges::Wrap => "Opposite edges are joined. A pattern that fits is kept whole.",
+            Edges::Dead => "Nothing lives outside. A pattern that fits is kept whole.",
             Edges::Open => "An endless plane. The size is that of a random fill.",
             Edges::KleinBottle => "Opposite edges are joined, the left and the right in reverse.",
             Edges::CrossSurface => "Opposite edges are joined, both pairs in reverse.",

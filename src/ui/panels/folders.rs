@@ -102,7 +102,7 @@ fn file_row(ui: &mut Ui, state: &State, browser: &Browser, entry: &Entry, action
 }
 
 fn thumbnail(ui: &Ui, rect: Rect, summary: Option<&FileSummary>, state: &State) {
-    let palette = state.settings.palette;
+    let palette = state.palette();
     ui.painter().rect_filled(rect, style::RADIUS, style::colour(palette.dead));
     match summary.map(|summary| &summary.thumbnail) {
         Some(Some(picture)) => paint_picture(ui, picture, rect.shrink(4.0), style::colour(palette.live)),

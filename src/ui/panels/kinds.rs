@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Id, Rect, Ui, vec2};
-use lifescope_core::text::{grouped, share_of};
+use lifescope_core::text::{counted, grouped, share_of};
 use lifescope_simulator::census::{Class, pattern_of};
 use lifescope_simulator::edit::Sketch;
 use lifescope_window::state::{
@@ -40,7 +40,7 @@ pub(super) fn show(
     ui.horizontal(|ui| {
         let export = ui.button("Export CSV…").on_hover_text("The list as it is filtered and sorted");
         export.emits(actions, Action::Choose(Choosing::Begin(Purpose::Kinds(list))));
-        note(ui, format!("{} kind{}", grouped(kinds.rows.len()), if kinds.rows.len() == 1 { "" } else { "s" }));
+        note(ui, counted(kinds.rows.len(), "kind"));
     });
     ui.spacing_mut().item_spacing.y = 4.0;
     let mut clicked = None;
@@ -56,7 +56,7 @@ pub(super) fn show(
         }
     }
     if kinds.rows.len() > MAX_ROWS {
-        note(ui, format!("There are {} more kinds.", grouped(kinds.rows.len() - MAX_ROWS)));
+        note(ui, format!("And {}.", counted(kinds.rows.len() - MAX_ROWS, "more kind")));
     }
     clicked
 }
@@ -100,7 +100,7 @@ fn menu(ui: &mut Ui, list: KindList, row: &KindRow, actions: &mut Actions) {
 /// There are `total` objects of all kinds.
 fn paint(ui: &Ui, rect: Rect, state: &State, row: &KindRow, total: u64, remark: Option<&str>) {
     let painter = ui.painter_at(rect);
-    let palette = state.settings.palette;
+    let palette = state.palette();
     let (picture, words) = rect.split_left_right_at_x(rect.left() + ROW_HEIGHT);
     painter.rect_filled(rect, style::RADIUS, style::BASE);
     painter.rect_filled(picture, style::RADIUS, style::colour(palette.dead));
@@ -129,7 +129,7 @@ fn paint(ui: &Ui, rect: Rect, state: &State, row: &KindRow, total: u64, remark: 
 
 fn class_in_words(apgcode: &str) -> String {
     match Class::of(apgcode) {
-        Some(Class::StillLife { cells }) => format!("still life of {cells} cells"),
+        Some(Class::StillLife { cells }) => format!("still life of {}", counted(cells, "cell")),
         Some(Class::Oscillator { period }) => format!("oscillator, period {period}"),
         Some(Class::Spaceship { period }) => format!("spaceship, period {period}"),
         Some(Class::Growth { .. }) => "endless growth".into(),

@@ -2,19 +2,25 @@
 
 use egui::Ui;
 use egui_plot::{Line, Points};
-use lifescope_core::text::grouped;
+use lifescope_core::text::{counted, grouped};
 use lifescope_simulator::measure::{Spread, SweepRow};
-use lifescope_window::state::{Experiment, ExperimentForms, State};
+use lifescope_window::state::{Action, Choosing, Experiment, ExperimentForms, Purpose, State};
 
-use crate::ui::widgets::{field_pair, note, percent, section, start_or_stop, still_plot};
+use crate::ui::widgets::{Emit, field, field_pair, note, percent, section, start_or_stop, still_plot};
 use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut ExperimentForms, actions: &mut Actions) {
     section(ui, "Soups of every density");
     field_pair(ui, ("Side", &mut forms.sweep_side), ("Soups of each", &mut forms.sweep_seeds), 52.0);
+    let [from, to, step] = &mut forms.sweep_percentages;
+    ui.horizontal(|ui| {
+        for (label, text) in [("From", from), ("to", to), ("% by", step)] {
+            field(ui, label, text, 40.0);
+        }
+    });
     start_or_stop(ui, state, Experiment::Sweep, "sweep", actions);
     let Some(sweep) = &state.experiments.sweep else {
-        return note(ui, "Runs soups from 5% to 95% on a torus, under the current rule, each until it settles.");
+        return note(ui, "Runs soups of each density on a torus, under the current rule, each until it settles.");
     };
     let rows = &state.experiments.rows;
     section(ui, "Lifetime in generations");
@@ -33,12 +39,29 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut ExperimentForms, acti
         note(
             ui,
             format!(
-                "{} soups had not settled by generation {}, and are left out.",
-                grouped(unsettled),
+                "Left out: {} that had not settled by generation {}.",
+                counted(unsettled, "soup"),
                 grouped(sweep.limit)
             ),
         );
     }
+    section(ui, "The means");
+    ui.button("Export CSV…").emits(actions, Action::Choose(Choosing::Begin(Purpose::Sweep)));
+    values(ui, rows);
+}
+
+fn values(ui: &mut Ui, rows: &[SweepRow]) {
+    ui.spacing_mut().interact_size.y = 16.0;
+    egui::Grid::new("values").min_col_width(76.0).spacing([8.0, 3.0]).show(ui, |ui| {
+        ["Density", "Lifetime", "Final density"].into_iter().for_each(|heading| note(ui, heading));
+        ui.end_row();
+        for row in rows {
+            ui.small(format!("{}%", percent(row.density)));
+            ui.small(row.lifetime.map_or("-".into(), |spread| grouped(spread.mean.round())));
+            ui.small(row.final_density.map_or("-".into(), |spread| format!("{:.2}%", 100.0 * spread.mean)));
+            ui.end_row();
+        }
+    });
 }
 
 fn chart(

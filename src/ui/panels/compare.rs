@@ -35,10 +35,22 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         if let Some(report) = &comparison.report
             && ui.button("Copy table").clicked()
         {
-            ui.ctx().copy_text(report.to_string());
+            actions.push(Action::CopyText(report.to_string()));
         }
     });
     if let Some(report) = &comparison.report {
+        if comparison.is_complete {
+            ui.colored_label(style::ACCENT, "All engines agreed, to the cell.");
+        } else if comparison.progress.is_none() {
+            ui.colored_label(style::RARE, "The comparison did not finish. These figures are of its first part.");
+        }
+        if report.adapter.is_err() {
+            ui.label("There is no graphics card to use, so only the CPU is timed.");
+        } else if report.software {
+            ui.label(
+                "There is no graphics card to use. The shader runs on a software adapter, which is the CPU again.",
+            );
+        }
         section(ui, "Cell updates a second");
         chart(ui, report);
         legend(ui, report);

@@ -1,8 +1,14 @@
+mod building;
+mod live;
+mod posts;
+mod tabs;
+
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use lifescope_core::colour::THEMES;
 use lifescope_core::grid::{Point, Rect};
+use lifescope_core::presentation::Presentation;
 use lifescope_core::rule::Rule;
 use lifescope_formats::Preset;
 use lifescope_simulator::bench::{Plan, Report};
@@ -11,9 +17,9 @@ use lifescope_simulator::edit::Edit;
 use lifescope_simulator::search::Haul;
 use lifescope_simulator::source::{Source, SourceKind};
 use lifescope_simulator::{EngineChoice, EngineOptions};
-use lifescope_window::simulation::{Command, ObjectCensus, Reply};
+use lifescope_window::simulation::{Command, ObjectCensus, Reply, SelectionEdit};
 use lifescope_window::state::{Effect, Experiment, Experimenting, Job, Navigation, update};
-use lifescope_window::storage::{FileReply, FileRequest};
+use lifescope_window::storage::{FileReply, FileRequest, Section};
 
 use super::*;
 
@@ -41,12 +47,12 @@ fn commands(window: &mut Harness<App>) -> Vec<Command> {
         .state_mut()
         .1
         .drain(..)
-        .filter_map(|effect| if let Effect::Simulate(command) = effect { Some(command) } else { None });
+        .filter_map(|effect| if let Effect::Simulate(_, command) = effect { Some(command) } else { None });
     commands.filter(|command| !matches!(command, Command::Look(_))).collect()
 }
 
 fn click(window: &mut Harness<App>, label: &str) -> Vec<Command> {
-    window.get_by_role_and_label(egui::Role::Button, label).click();
+    window.get_all_by_role_and_label(egui::Role::Button, label).next().unwrap().click();
     commands(window)
 }
 
@@ -64,14 +70,13 @@ fn the_transport_and_the_gallery_send_their_commands() {
     let source = Source::new(SourceKind::Preset(Preset::find("acorn").unwrap()));
     window.state_mut().0.forms.search = "acorn".into();
     window.run();
-    assert_eq!(click(&mut window, "Acorn"), [Command::Load { source: Box::new(source), fit: true }]);
+    assert_eq!(click(&mut window, "Acorn"), [Command::Load(Box::new(source), Presentation::default())]);
 }
 
 #[test]
 fn the_gallery_searches_stamps_and_keeps() {
     let mut window = window(1280.0, 800.0);
-    let area = Rect::EVERYTHING;
-    assert_eq!(click(&mut window, "Keep pattern"), [Command::Keep { area, name: "Drawing 1".into() }]);
+    assert_eq!(click(&mut window, "Keep pattern"), [Command::Keep("Drawing 1".into())]);
     window.state_mut().0.forms.search = "EATER".into();
     click(&mut window, "Click stamps");
     assert!(window.query_by_label("Acorn").is_none());
@@ -85,14 +90,15 @@ fn the_workbench_buttons_send_their_commands() {
     (state.document.painting.selection, state.document.status.generation) = (Some(area), 3);
     let span = &mut state.document.status.span;
     (span.last, span.can_undo, span.can_redo) = (9, true, true);
-    click(&mut window, "Measure");
+    state.settings.tab = Section::Measure;
+    window.run();
     for (label, expected) in [
         ("Back", Command::StepBack),
         ("Undo", Command::Undo),
         ("Redo", Command::Redo),
-        ("Copy", Command::Copy(area)),
-        ("Invert", Command::Edit(Edit::Invert(area))),
-        ("Identify", Command::Identify(Some(area))),
+        ("Copy", Command::Copy(None)),
+        ("Invert", Command::EditSelection(SelectionEdit::Invert)),
+        ("Identify the selection", Command::Identify(8192)),
         ("Run until it settles", Command::Settle),
     ] {
         assert_eq!(click(&mut window, label), [expected]);
@@ -168,7 +174,7 @@ fn a_name_is_looked_for_and_a_zip_file_offers_its_patterns() {
     window.state_mut().0.archive =
         Some(lifescope_window::simulation::ArchiveChoice { source: source.clone(), patterns });
     window.run();
-    let expected = Command::Load { source: Box::new(source.with_entry("x/b.rle")), fit: true };
+    let expected = Command::Load(Box::new(source.with_entry("x/b.rle")), Presentation::default());
     assert_eq!(click(&mut window, "x/b.rle"), [expected]);
     assert!(window.state().0.archive.is_none());
 }
@@ -217,7 +223,9 @@ fn a_census_is_sorted_and_each_click_on_a_kind_flies_to_the_next() {
         KindCount { apgcode: "xs4_33".into(), count: 2, period: 1, places: places.into() },
         KindCount { apgcode: "xq4_153".into(), count: 1, period: 4, places: vec![Rect::new(0, 0, 3, 3)] },
     ];
-    let census = ObjectCensus { generation: 0, rule: Rule::LIFE, kinds, first_unsettled: None, remarks: Vec::new() };
+    let moment = lifescope_simulator::Simulator::load(&Source::empty(), &EngineOptions::default()).unwrap().moment();
+    window.state_mut().0.document.status.moment = Some(moment);
+    let census = ObjectCensus { moment, rule: Rule::LIFE, kinds, first_unsettled: None, remarks: Vec::new() };
     update(&mut window.state_mut().0, Action::Reply(Reply::Counted(census.into())));
     window.run();
     for place in [places[0], places[1], places[0]] {
@@ -249,7 +257,7 @@ fn a_census_is_sorted_and_each_click_on_a_kind_flies_to_the_next() {
     assert!(from_menu("Copy apgcode").contains(&Effect::WriteClipboard("xq4_153".into())));
     let rle = "x = 3, y = 3, rule = B3/S23\n3o$2bo$bo!\n";
     assert!(from_menu("Copy as RLE").contains(&Effect::WriteClipboard(rle.into())));
-    assert!(from_menu("Open it alone").iter().any(|effect| matches!(effect, Effect::Simulate(Command::Load { .. }))));
+    assert!(from_menu("Open it alone").iter().any(|effect| matches!(effect, Effect::Simulate(_, Command::Load(..)))));
 }
 
 #[test]
@@ -282,7 +290,9 @@ fn a_saved_search_is_continued_and_kept_in_its_file_until_another_starts() {
 #[test]
 fn a_search_and_a_sweep_start_and_stop() {
     let mut window = window(1280.0, 800.0);
-    for (tab, name, experiment) in [("Search", "search", Experiment::Search), ("Sweep", "sweep", Experiment::Sweep)] {
+    for (tab, name, experiment) in
+        [("Search", "search", Experiment::Search), ("By density", "sweep", Experiment::Sweep)]
+    {
         click(&mut window, tab);
         for verb in ["Start", "Stop"] {
             window.get_by_label(&format!("{verb} {name}")).click();
@@ -425,6 +435,8 @@ fn the_palette_finds_actions_presets_and_rules() {
         ("EATER stamp", Command::PickUp(eater)),
         ("brian's", Command::SetRule("/2/3".parse().unwrap())),
         ("b36/s125", Command::SetRule("2x2".parse().unwrap())),
+        ("history", Command::SetRule("B36/S125History".parse().unwrap())),
+        ("2^40", Command::GoTo(1 << 40)),
         ("take census", Command::TakeCensus),
     ] {
         click(&mut window, "Find anything");
@@ -434,7 +446,7 @@ fn the_palette_finds_actions_presets_and_rules() {
         assert_eq!(commands(&mut window), [expected]);
         assert!(!window.state().0.show_command_search);
     }
-    assert!(window.state().0.settings.shows(lifescope_window::storage::Section::Census));
+    assert!(window.state().0.settings.shows(Section::Census));
 }
 
 #[test]
@@ -448,7 +460,7 @@ fn a_hensel_diagram_toggles_its_letter() {
 }
 
 #[test]
-fn the_canvas_gets_most_of_the_window_and_no_bar_covers_the_minimap() {
+fn the_canvas_gets_about_half_of_a_small_window_and_no_bar_covers_the_minimap() {
     for (width, height) in [(1280.0, 720.0), (900.0, 600.0)] {
         // The harness keeps a margin of 8 points for itself.
         let mut window = window(width + 16.0, height + 16.0);
@@ -456,9 +468,9 @@ fn the_canvas_gets_most_of_the_window_and_no_bar_covers_the_minimap() {
         state.document.painting.selection = Some(Rect::new(0, 0, 5, 5));
         state.document.status.census = lifescope_simulator::Census::new(5, Some(Rect::centred(9000, 9000)));
         window.run();
-        assert!(window.get_by_label("Canvas").rect().area() > width * height / 2.0);
+        assert!(window.get_by_label("Canvas").rect().area() > 0.45 * width * height);
         let minimap = window.get_by_label("Minimap").rect();
-        for button in ["Shrink to fit", "Step the selection", "Identify", "Done"] {
+        for button in ["Shrink to fit", "Step the selection", "Step outside the selection", "Done"] {
             assert!(!window.get_by_label(button).rect().intersects(minimap), "{button}");
         }
         click(&mut window, "Hide or show the panels");
@@ -470,8 +482,8 @@ fn the_canvas_gets_most_of_the_window_and_no_bar_covers_the_minimap() {
 fn on_a_phone_every_tab_leaves_room_for_the_cells_and_no_button_is_cut_off() {
     let mut window = window(390.0, 844.0);
     window.state_mut().0.host.page_address = Some("https://example.org/".into());
-    for tab in Vec::from_iter(tabs::tabs_for(&window.state().0).map(|tab| tab.tab)) {
-        update(&mut window.state_mut().0, Action::OpenTab(tab));
+    for tab in Vec::from_iter(panels::panels_for(&window.state().0).map(|button| button.panel)) {
+        update(&mut window.state_mut().0, Action::OpenPanel(tab));
         window.run();
         let [width, height] = window.state().0.document.viewport.camera.size();
         assert!(width > 370.0 && height > 250.0, "{tab:?} leaves {width}×{height}");
@@ -491,4 +503,28 @@ fn an_embedded_page_has_only_its_bar() {
     window.get_by_label("Open in Lifescope").click();
     window.run();
     assert!(window.state().1.contains(&Effect::OpenWholePage));
+}
+
+#[test]
+fn no_control_is_out_of_reach_from_640_points() {
+    for width in [640.0, 720.0, 900.0, 1240.0] {
+        let mut window = window(width, 800.0);
+        let state = &mut window.state_mut().0;
+        update(state, Action::Documents(lifescope_window::state::DocumentAction::New));
+        update(state, Action::SetRule("LifeHistory".parse().unwrap()));
+        state.document.painting.selection = Some(Rect::new(0, 0, 5, 5));
+        state.settings.show_sidebar = false;
+        for (panel, name) in Vec::from_iter(panels::panels_for(state).map(|button| (button.panel, button.name))) {
+            click(&mut window, name);
+            assert!(window.state().0.settings.shows(panel), "{panel:?}");
+            for role in [egui::Role::Button, egui::Role::TextInput, egui::Role::CheckBox] {
+                for control in window.query_all_by_role(role) {
+                    assert!((0.0..=width).contains(&control.rect().right()), "{width}, {panel:?}: {control:?}");
+                }
+            }
+        }
+        for name in ["Clear", "Paste", "Copy link", "Own colours", "State 6: wall"] {
+            window.get_by_label(name);
+        }
+    }
 }

@@ -2,12 +2,12 @@
 
 use egui::Ui;
 use lifescope_core::grid::Rect;
-use lifescope_core::text::grouped;
-use lifescope_window::state::{Action, Counting, KindList, KindRow, Navigation, State};
+use lifescope_core::text::{counted, grouped};
+use lifescope_window::state::{Action, Counting, Freshness, KindList, KindRow, Navigation, State};
 
 use super::kinds;
 use crate::ui::Actions;
-use crate::ui::widgets::{Emit, note, primary, section};
+use crate::ui::widgets::{Emit, note, out_of_date, primary, section};
 
 pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     section(ui, "What is there?");
@@ -15,16 +15,20 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         primary(ui, "Take census").emits(actions, Action::Count(Counting::TakeCensus));
         ui.button("Settle, then count").emits(actions, Action::Count(Counting::SettleFirst));
     });
-    let Some(census) = &state.document.objects.census else {
+    let Some((census, freshness)) = state.document.census() else {
         return note(ui, "Separates the cells into objects, and counts each kind. Point at an object to see its name.");
     };
     let total: u64 = census.kinds.iter().map(|kind| kind.count).sum();
-    let generation = grouped(census.generation);
+    let generation = grouped(census.moment.generation);
+    out_of_date(ui, freshness, census.moment.generation, actions);
+    if freshness != Freshness::Current {
+        ui.multiply_opacity(0.55);
+    }
     note(
         ui,
         format!(
-            "Generation {generation} has {} objects. Click a kind to fly to one, and again for the next.",
-            grouped(total)
+            "Generation {generation} has {}. Click a kind to fly to one, and again for the next.",
+            counted(total, "object")
         ),
     );
     for remark in &census.remarks {

@@ -5,8 +5,8 @@ use lifescope_core::colour::{Colour, Palette, THEMES};
 use lifescope_core::presentation::Colouring;
 use lifescope_window::storage::Settings;
 
-use crate::ui::style;
 use crate::ui::widgets::{choice, note, section, share_of_row, tile};
+use crate::ui::{colour_button, style};
 
 const BRIGHT: [u32; 9] = [0xffffff, 0x5eead4, 0x6dff7a, 0xfde047, 0xffb454, 0xff6b6b, 0xf5a3ff, 0x60a5fa, 0x1d2430];
 const DEEP: [u32; 9] = [0x000000, 0x0a1018, 0x101010, 0x160d0a, 0x130b1e, 0x123f7d, 0x808080, 0xf6f2e8, 0xffffff];
@@ -77,8 +77,8 @@ fn colour_picker(ui: &mut Ui, title: &str, current: &mut Colour, swatches: [u32;
         }
     });
     ui.horizontal(|ui| {
-        let label = ui.label("Any colour");
-        ui.color_edit_button_srgb(&mut current.0).labelled_by(label.id);
+        ui.label("Any colour");
+        colour_button::show(ui, &format!("{title}: any colour"), current);
         note(ui, current.to_string());
     });
 }

@@ -1,4 +1,4 @@
-//! The rail of tabs and the sidebar beside it, one file to a tab.
+//! The rail of buttons and the sidebar beside it, one file to a panel.
 
 mod about;
 mod arrangements;
@@ -9,9 +9,10 @@ mod explore;
 mod files;
 mod folders;
 mod grid;
+mod identify;
 mod kinds;
-mod measure;
 mod patterns;
+mod post;
 mod rule;
 mod search;
 mod sweep;
@@ -22,53 +23,64 @@ pub(super) use grid::ENGINES;
 use lifescope_window::state::{Forms, State};
 use lifescope_window::storage::{Section, Settings};
 use lucide_icons::Icon;
+pub(super) use patterns::opening;
 pub(super) use rule::rule_fault;
 
-use super::widgets::{flat_button, paint_icon, tooltip};
+use super::widgets::{choice, flat_button, paint_icon, tooltip};
 use super::{Actions, frame, is_upright};
 
 /// A button of the rail has this size with its name, which it has only in a window with room to spare.
 const NAMED_BUTTON: egui::Vec2 = vec2(54.0, 46.0);
 const BARE_BUTTON: egui::Vec2 = vec2(36.0, 36.0);
 
-pub(super) struct TabButton {
-    pub tab: Section,
+pub(super) struct PanelButton {
+    pub panel: Section,
     pub name: &'static str,
     pub icon: Icon,
     pub help: &'static str,
 }
 
-const fn tab(tab: Section, name: &'static str, icon: Icon, help: &'static str) -> TabButton {
-    TabButton { tab, name, icon, help }
+const fn button(panel: Section, name: &'static str, icon: Icon, help: &'static str) -> PanelButton {
+    PanelButton { panel, name, icon, help }
 }
 
-const TABS: [TabButton; 12] = [
-    tab(Section::Patterns, "Patterns", Icon::Shapes, "Presets to open or stamp"),
-    tab(Section::Folders, "Folders", Icon::FolderTree, "Browse pattern files, such as Golly's collection"),
-    tab(Section::Rule, "Rule", Icon::Dna, "Change the rule, or roam the atlas"),
-    tab(Section::Grid, "Grid", Icon::Grid3x3, "Random fill, size, edges and the engine"),
-    tab(Section::Colours, "Colours", Icon::Palette, "Themes and colour modes"),
-    tab(Section::Explore, "Explore", Icon::Compass, "Go to a place or a generation"),
-    tab(Section::Measure, "Measure", Icon::Ruler, "Neighbour counts, the graph, and identifying"),
-    tab(Section::Census, "Census", Icon::ListOrdered, "Count the objects"),
-    tab(Section::Search, "Search", Icon::Telescope, "Search small soups for rare objects"),
-    tab(Section::Sweep, "Sweep", Icon::ChartLine, "Run soups of every density"),
-    tab(Section::Compare, "Compare", Icon::Gauge, "GPU against CPU"),
-    tab(Section::Files, "Files", Icon::Clapperboard, "Open, save, copy a link, and record films"),
+const PANELS: [PanelButton; 12] = [
+    button(Section::Patterns, "Patterns", Icon::Shapes, "Presets to open or stamp"),
+    button(Section::Folders, "Folders", Icon::FolderTree, "Browse pattern files, such as Golly's collection"),
+    button(Section::Rule, "Rule", Icon::Dna, "Change the rule, or roam the atlas"),
+    button(Section::Grid, "Grid", Icon::Grid3x3, "Random fill, size, edges and the engine"),
+    button(Section::Colours, "Colours", Icon::Palette, "Themes and colour modes"),
+    button(
+        Section::Explore,
+        "Explore",
+        Icon::Compass,
+        "Go to a place or a generation, count neighbours, and graph the population",
+    ),
+    button(
+        Section::Measure,
+        "Identify",
+        Icon::Microscope,
+        "What the pattern does, with its period, heat and range of rules",
+    ),
+    button(Section::Census, "Census", Icon::ListOrdered, "Count the objects"),
+    button(Section::Search, "Search", Icon::Telescope, "Search small soups for rare objects, or sweep their densities"),
+    button(Section::Compare, "Compare", Icon::Gauge, "GPU against CPU"),
+    button(Section::Post, "Post", Icon::MessageSquareShare, "Name, comments and labels; copy a post or a link"),
+    button(Section::Files, "Files", Icon::Clapperboard, "Open, save, and record films"),
 ];
 
-/// Lists the tabs that are of use on this host.
-pub(super) fn tabs_for(state: &State) -> impl Iterator<Item = &'static TabButton> {
-    TABS.iter().filter(|button| button.tab != Section::Folders || state.host.has_folders())
+/// Lists the panels that are of use on this host.
+pub(super) fn panels_for(state: &State) -> impl Iterator<Item = &'static PanelButton> {
+    PANELS.iter().filter(|button| button.panel != Section::Folders || state.host.has_folders())
 }
 
 pub(super) fn rail(ui: &mut Ui, state: &State, settings: &mut Settings) {
     let room = ui.available_size();
-    let count = tabs_for(state).count() as f32;
+    let count = panels_for(state).count() as f32;
     let mut buttons =
-        |ui: &mut Ui, size: egui::Vec2| tabs_for(state).for_each(|button| button.show(ui, size, settings));
+        |ui: &mut Ui, size: egui::Vec2| panels_for(state).for_each(|button| button.show(ui, size, settings));
     if is_upright(ui.ctx().content_rect().size()) {
-        Panel::bottom("row of tabs").resizable(false).frame(frame(4, 2)).show(ui, |ui| {
+        Panel::bottom("row of panels").resizable(false).frame(frame(4, 2)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let size = vec2((ui.available_width() / count).floor(), BARE_BUTTON.y);
             ui.horizontal(|ui| buttons(ui, size));
@@ -83,14 +95,14 @@ pub(super) fn rail(ui: &mut Ui, state: &State, settings: &mut Settings) {
     });
 }
 
-impl TabButton {
-    /// A click on the open tab folds the sidebar away.
+impl PanelButton {
+    /// A click on the open panel's button folds the sidebar away.
     fn show(&self, ui: &mut Ui, size: egui::Vec2, settings: &mut Settings) {
-        let is_open = settings.shows(self.tab);
+        let is_open = settings.shows(self.panel) || (self.panel == Section::Search && settings.shows(Section::Sweep));
         let face = |ui: &Ui, rect: Rect, ink: Color32| self.paint(ui, rect, ink, size == NAMED_BUTTON);
         let response = flat_button(ui, self.name, size, true, is_open, face);
         if response.on_hover_ui(|ui| tooltip(ui, self.name, "", self.help)).clicked() {
-            settings.tab = self.tab;
+            settings.tab = self.panel;
             settings.show_sidebar = !is_open;
         }
     }
@@ -111,23 +123,28 @@ impl TabButton {
 }
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
-    let tab = state.settings.tab;
+    let panel = state.settings.tab;
     // What is said of the pattern stays in view while these two are scrolled.
-    if matches!(tab, Section::Patterns | Section::Folders) {
+    if matches!(panel, Section::Patterns | Section::Folders) {
         about::show(ui, state, &mut forms.stamping);
     }
-    if tab == Section::Folders {
+    if matches!(panel, Section::Search | Section::Sweep) {
+        settings.tab = choice(ui, panel, &[(Section::Search, "For objects"), (Section::Sweep, "By density")])
+            .unwrap_or(settings.tab);
+    }
+    if panel == Section::Folders {
         return folders::show(ui, state, actions);
     }
-    ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
+    ScrollArea::vertical().id_salt(panel as u8).auto_shrink(false).show(ui, |ui| match panel {
         Section::Patterns => patterns::show(ui, state, forms, actions),
         Section::Folders => {}
         Section::Grid => grid::show(ui, state, forms, actions),
         Section::Rule => rule::show(ui, state, forms, actions),
         Section::Colours => colours::show(ui, settings),
-        Section::Explore => explore::show(ui, state, forms, actions),
-        Section::Measure => measure::show(ui, state, settings, actions),
-        Section::Files => files::show(ui, state, forms, settings, actions),
+        Section::Explore => explore::show(ui, state, forms, settings, actions),
+        Section::Measure => identify::show(ui, state, actions),
+        Section::Post => post::show(ui, state, forms, settings, actions),
+        Section::Files => files::show(ui, state, forms, actions),
         Section::Compare => compare::show(ui, state, actions),
         Section::Census => census::show(ui, state, actions),
         Section::Search => search::show(ui, state, &mut forms.experiments, actions),

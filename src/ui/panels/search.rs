@@ -2,7 +2,7 @@
 
 use egui::{Button, CollapsingHeader, ComboBox, Ui};
 use lifescope_core::grid::SoupSymmetry;
-use lifescope_core::text::{grouped, metric};
+use lifescope_core::text::{counted, grouped, metric};
 use lifescope_simulator::search::Haul;
 use lifescope_window::state::{
     Action, Choosing, Experiment, ExperimentForms, Experimenting, KindList, KindRow, Purpose, State,
@@ -73,8 +73,9 @@ fn results(ui: &mut Ui, state: &State, haul: &Haul, open_seed: &str, actions: &m
     note(
         ui,
         format!(
-            "{} soups in {} under {}, {rate} a second. Click a kind to open the first soup that makes it.",
-            grouped(haul.soups()),
+            "{} of the root “{}”, in {} under {}, {rate} a second. Click a kind to open the first soup that makes it.",
+            counted(haul.soups(), "soup"),
+            haul.spec.root,
             haul.spec.symmetry,
             haul.spec.rule
         ),

@@ -1,9 +1,8 @@
-//! Opening, saving and links, how pictures are read, and exporting.
+//! Opening and saving, how pictures are read, and exporting.
 
 use egui::{Button, Slider, Ui};
 use lifescope_formats::Halftone;
 use lifescope_window::state::{Action, Choosing, Forms, Purpose, State};
-use lifescope_window::storage::Settings;
 
 use crate::ui::Actions;
 use crate::ui::widgets::{Emit, choice, field, note, primary, section, share_of_row, with_key_names};
@@ -11,7 +10,7 @@ use crate::ui::widgets::{Emit, choice, field, note, primary, section, share_of_r
 /// The slider rounds the threshold to hundredths, so a smaller change than this is not the user's.
 const LEAST_THRESHOLD_CHANGE: f64 = 0.004;
 
-pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
+pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
     let begin = |purpose: Purpose| Action::Choose(Choosing::Begin(purpose));
     section(ui, "The pattern");
     ui.horizontal(|ui| {
@@ -21,15 +20,6 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut
     if state.host.takes_drops {
         note(ui, "You can also drop a pattern or a picture on the window.");
     }
-
-    section(ui, "A link to it");
-    ui.horizontal(|ui| {
-        ui.button("Copy link").emits(actions, Action::CopyLink);
-        if state.host.page_address.is_none() {
-            field(ui, "Page", &mut settings.page_address, 140.0);
-        }
-    });
-    note(ui, "The link holds the pattern, and opens it in Lifescope's web page. Paste a link here to open it.");
 
     section(ui, "Cells from a picture");
     halftone(ui, state.reading.halftone, actions);
@@ -43,6 +33,12 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut
         field(ui, "Frames a second", &mut forms.frames_per_second, 40.0);
         ui.checkbox(&mut forms.film_follows, "Follow").on_hover_text("Move along with the pattern");
     });
+    let [width, height] = &mut forms.film_size;
+    ui.horizontal(|ui| {
+        field(ui, "Pixels", width, 44.0);
+        field(ui, "by", height, 44.0);
+        ui.checkbox(&mut forms.film_is_backwards, "Backwards");
+    });
     view_marks(ui, state, forms);
     ui.horizontal(|ui| {
         primary(ui, "Record a film…").emits(actions, begin(Purpose::Film));
@@ -50,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut
     });
     note(
         ui,
-        "A film runs on from this generation, and leaves the pattern as it is. It glides between the marked views, and takes the present one for any that is not.",
+        "A film runs on from this generation, and leaves the pattern as it is. It glides between the marked views, and takes the present one for any that is not. Without a size, it has that of the canvas.",
     );
 
     if !state.settings.recent.is_empty() {

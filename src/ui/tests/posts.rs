@@ -1,0 +1,81 @@
+//! Writing posts, and obeying their scripts.
+
+use lifescope_core::presentation::Speed;
+
+use super::live::with_window;
+use super::*;
+
+#[test]
+fn a_post_has_the_notes_the_generation_the_view_and_the_labels() {
+    with_window(|live| {
+        live.load("#CXRLE Pos=0,0\nx = 3, y = 3\nbo$2bo$3o!");
+        live.click("Post");
+        for (field, text) in [("Name", "Mine"), ("Author", "Me"), ("Comments", "It flies."), ("Generation", "70")] {
+            live.fill_in(field, text);
+        }
+        live.click("Set");
+        live.click("Add a label…");
+        live.fill_in("Words", "<b>\"]] here");
+        live.click("Put as a label");
+        live.drag((5, -2), (5, -2));
+        live.click("Copy as post");
+        let post = live.clipboard.clone();
+        for part in ["#N Mine\n", "#O Me\n", "#C It flies.\n", "Gen=70", "[[ ZOOM ", "[[ LABEL 5 -2 ", "\nbo$2bo$3o!"] {
+            assert!(post.contains(part), "{part} in {post}");
+        }
+
+        let camera = live.state().document.viewport.camera;
+        live.load(&post);
+        let document = &live.state().document;
+        assert_eq!(document.playback.script.as_ref().unwrap().labels[0].text, "<b>\"]] here");
+        assert_eq!((document.status.generation, document.viewport.camera.zoom()), (70, camera.zoom()));
+    });
+}
+
+#[test]
+fn a_script_lasts_for_its_tab_and_never_changes_the_cells() {
+    with_window(|live| {
+        let settings = live.state().settings.clone();
+        live.paste("x = 3, y = 3\nbo$2bo$3o!\n[[ AUTOSTART THEME Inverse ZOOM 5 GPS 50 STEP 4 STOP 40 TRACK 1/4 1/4 PASTE 3o! 9 9 ]]");
+        live.expect("are not obeyed: PASTE");
+        live.until("it had stopped", |state| !state.document.running && state.document.status.generation == 40);
+        let state = live.state();
+        let Some(bounds) = state.document.status.census.bounds else { panic!() };
+        let camera = state.document.viewport.camera;
+        assert!(bounds.contains(camera.middle()) && (bounds.width(), camera.zoom()) == (3, 5.0));
+        assert_eq!((state.palette().dead.to_string().as_str(), state.speed()), ("#ffffff", Speed::PerSecond(200)));
+
+        live.press(Modifiers::COMMAND, Key::N);
+        let state = live.state();
+        assert_eq!((&state.settings, state.palette(), state.speed()), (&settings, settings.palette, settings.speed()));
+    });
+}
+
+#[test]
+fn a_script_pauses_at_a_waypoint_and_then_goes_on() {
+    with_window(|live| {
+        live.load("x = 3, y = 1\n3o!\n[[ AUTOSTART ZOOM 4 T 6 PAUSE 2 ZOOM 16 \"Closer\" T 9 STOP 9 ]]");
+        live.until("it had stopped", |state| !state.document.running && state.document.status.generation == 9);
+        assert_eq!(live.state().document.viewport.camera.zoom(), 16.0);
+        live.click("Reset");
+        assert_eq!(live.state().document.viewport.camera.zoom(), 4.0);
+    });
+}
+
+#[test]
+fn words_are_stamped_and_an_erased_preset_loses_its_name() {
+    with_window(|live| {
+        live.act(Action::Load(SourceKind::Preset(Preset::find("acorn").unwrap())));
+        live.press(Modifiers::COMMAND, Key::A);
+        live.click("Erase");
+        live.click("Words");
+        live.fill_in("Words", "L");
+        live.click("Stamp as cells");
+        live.click("Stamp");
+        live.until("it was stamped", |state| state.document.status.census.population > 0);
+        let document = &live.state().document;
+        let bounds = document.status.census.bounds.unwrap();
+        assert!((9..16).contains(&bounds.height()) && bounds.width() < bounds.height(), "{bounds:?}");
+        assert_eq!(document.name(), None);
+    });
+}
