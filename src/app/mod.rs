@@ -90,7 +90,6 @@ impl App {
                 Effect::Simulate(id, command) => self.simulations.send(id, command),
                 Effect::CancelTask(id) => self.simulations.cancel(id),
                 Effect::EndSimulation(id) => self.simulations.end(id),
-                Effect::FileRequest(_) if self.state.host.is_embedded => {}
                 Effect::FileRequest(request) => self.file_worker.send(request),
                 Effect::Sound(sound) => self.speaker.get_or_insert_with(Speaker::open).play(sound),
                 Effect::Silence => self.speaker = None,
@@ -178,6 +177,8 @@ impl App {
         for _ in 1..MAX_LAYOUTS {
             if delay.is_zero() {
                 let (newer, newer_delay) = self.lay_out(context, without_events.clone());
+                // Only the last layout knows whether a text is still being edited.
+                output.platform_output.ime = None;
                 output.append(newer);
                 delay = newer_delay;
             }

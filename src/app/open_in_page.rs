@@ -3,7 +3,6 @@
 // wasm-bindgen marks its support for suspending as experimental in this way.
 #![expect(deprecated)]
 
-use lifescope_core::error::Error;
 use lifescope_core::platform::threads;
 use lifescope_simulator::link::Link;
 use lifescope_window::storage::{Storage, Tool};
@@ -17,7 +16,7 @@ use super::startup::Startup;
 use super::{Launch, WindowError};
 use crate::ui;
 
-/// `web/start.js` calls this.
+/// `web/program/start.js` calls this.
 #[wasm_bindgen(jspi, js_name = openPage)]
 pub fn open_page() {
     std::panic::set_hook(Box::new(|panic| dom::show_crash(&panic.to_string())));
@@ -38,16 +37,15 @@ fn startup() -> Startup {
         launch.presentation = Some(presentation);
     }
 
-    let is_embedded = dom::is_embedded();
-    let storage = if is_embedded { Err(Error::file(None, "an embedded page keeps nothing")) } else { Storage::find() };
-    let mut startup = Startup::new(launch, storage);
+    let mut startup = Startup::new(launch, Storage::find());
     startup.problems.extend(link.and_then(Result::err).map(|error| error.to_string()));
-    if is_embedded {
+    if dom::is_embedded() {
         startup.settings.tool = Tool::Pan;
     }
-    // On a phone, an open tab would take half of the screen from the cells.
+    // On a phone, an open panel would take half of the screen from the cells.
     let canvas = dom::canvas();
-    if ui::is_upright(egui::vec2(canvas.client_width() as f32, canvas.client_height() as f32)) {
+    let size = egui::vec2(canvas.client_width() as f32, canvas.client_height() as f32);
+    if ui::ScreenKind::of(size, dom::is_for_fingers()) != ui::ScreenKind::Desktop {
         startup.settings.show_sidebar = false;
     }
     startup

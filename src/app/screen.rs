@@ -40,6 +40,9 @@ pub(super) struct Screen {
 fn start_egui(window: &Window, graphics: &Graphics) -> egui_winit::State {
     let context = egui::Context::default();
     ui::install_style(&context, host::ICON_FONT);
+    if host::is_for_fingers() {
+        ui::fit_fingers(&context);
+    }
     host::add_fonts(&context);
     let scale = window.scale_factor() as f32;
     egui_winit::State::new(

@@ -8,6 +8,7 @@ use lucide_icons::Icon;
 use super::thumbnail::paint_picture;
 use super::widgets::{Emit, icon_button, note, paint_text, primary, tile, tooltip};
 use super::{Actions, messages, style};
+use crate::ui::widgets::click;
 
 const GAP: f32 = 8.0;
 const CAPTION_HEIGHT: f32 = 20.0;
@@ -51,7 +52,7 @@ fn heading(ui: &mut Ui, state: &State, atlas: &Atlas, actions: &mut Actions) {
             });
         });
     });
-    note(ui, "Each soup is under a rule one change away. Click one to move there.");
+    note(ui, format!("Each soup is under a rule one change away. {} one to move there.", click(ui)));
 }
 
 /// Returns the number of columns with which `count` pictures are largest, and their side.

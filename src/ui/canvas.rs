@@ -117,6 +117,7 @@ fn actions_for(gesture: Gesture, placement: Placement, state: &State) -> Vec<Act
         Gesture::Began(position) => vec![press(position)],
         Gesture::Moved(position) => vec![Pointer::Moved(placement.pixel_at(position))],
         Gesture::Ended(_) => vec![release, Pointer::Left],
+        Gesture::Withdrawn => vec![Pointer::Withdrawn, Pointer::Left],
         Gesture::Pinch { middle, shift, factor } => {
             let pixels = [shift.x, shift.y].map(|points| f64::from(points * placement.pixels_per_point));
             let pinch = Navigation::Pinch(factor.into(), Some(placement.pixel_at(middle)));

@@ -73,12 +73,13 @@ fn listing(ui: &mut Ui, chooser: &Chooser, name: &mut String, actions: &mut Acti
     let entries = Vec::from_iter(chooser.entries.iter().filter(matches));
     let height = (ui.ctx().content_rect().height() - 260.0).clamp(50.0, 320.0);
     Frame::new().fill(style::BASE).corner_radius(style::RADIUS).inner_margin(6).show(ui, |ui| {
+        let row_height = style::target(ui, ROW_HEIGHT);
         let spacing = ui.spacing_mut();
         spacing.item_spacing.y = 0.0;
-        spacing.interact_size.y = ROW_HEIGHT;
+        spacing.interact_size.y = row_height;
         spacing.button_padding.y = 0.0;
         let area = ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false);
-        area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, rows| {
+        area.show_rows(ui, row_height, entries.len(), |ui, rows| {
             for entry in &entries[rows] {
                 entry_row(ui, entry, chooser.purpose, name, actions);
             }
@@ -95,7 +96,7 @@ fn entry_row(ui: &mut Ui, entry: &Entry, purpose: Purpose, name: &mut String, ac
         text.as_ref().into()
     };
     let row = Button::selectable(false, label).right_text("").truncate();
-    if !ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), row).clicked() {
+    if !ui.add_sized(vec2(ui.available_width(), style::target(ui, ROW_HEIGHT)), row).clicked() {
         return;
     }
     if entry.is_folder || purpose.opens() {
@@ -109,7 +110,8 @@ fn entry_row(ui: &mut Ui, entry: &Entry, purpose: Purpose, name: &mut String, ac
 fn name_field(ui: &mut Ui, name: &mut String, hint: &str) -> bool {
     let row = ui.horizontal(|ui| {
         let label = ui.label("Name");
-        let edit = TextEdit::singleline(name).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(6.0, 5.0));
+        let edit =
+            TextEdit::singleline(name).hint_text(hint).desired_width(f32::INFINITY).margin(style::field_margin(ui));
         let mut edit = edit.show(ui);
         let response = edit.response.response.labelled_by(label.id);
         let entered = is_entered(ui, &response);

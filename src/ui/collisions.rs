@@ -10,6 +10,7 @@ use super::operations::{FLIP, MIRROR, TURN_LEFT, TURN_RIGHT, buttons};
 use super::thumbnail::sketch_mesh;
 use super::widgets::{Emit, field, icon_button, note, paint_text, tile};
 use super::{Actions, messages, style};
+use crate::ui::widgets::click;
 
 const GAP: f32 = 6.0;
 const LEAST_WIDTH: f32 = 128.0;
@@ -54,8 +55,11 @@ fn outcomes(ui: &mut Ui, state: &State, found: &Collisions, forms: &Forms, actio
         .chunk_by(|a, b| a.outcome.name == b.outcome.name)
         .filter(|ways| ways[0].outcome.name.to_lowercase().contains(&wanted));
     let shown = Vec::from_iter(matching.flat_map(|ways| if forms.shows_every_collision { ways } else { &ways[..1] }));
-    let advice =
-        if shown.is_empty() { "Turn the paste, or move it, to try others." } else { "A click stamps the paste there." };
+    let advice = if shown.is_empty() {
+        "Turn the paste, or move it, to try others.".into()
+    } else {
+        format!("{} one to stamp the paste there.", click(ui))
+    };
     note(ui, format!("{} tried, and {} hit. {advice}", counted(found.tried, "place"), grouped(found.hits.len())));
 
     ui.spacing_mut().item_spacing = Vec2::splat(GAP);

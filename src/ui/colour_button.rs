@@ -10,7 +10,7 @@ use super::widgets::{field, tile};
 pub(super) fn show(ui: &mut Ui, name: &str, colour: &mut Colour) -> bool {
     let before = *colour;
     let face = |ui: &Ui, rect: Rect| _ = ui.painter().rect_filled(rect, style::RADIUS, style::colour(before));
-    let swatch = tile(ui, name, vec2(44.0, 26.0), false, face).on_hover_text(name);
+    let swatch = tile(ui, name, vec2(44.0, style::target(ui, 26.0)), false, face).on_hover_text(name);
     Popup::from_toggle_button_response(&swatch).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         for (part, name) in colour.0.iter_mut().zip(["Red", "Green", "Blue"]) {
             ui.add(Slider::new(part, 0..=255).text(name));

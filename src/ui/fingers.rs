@@ -11,8 +11,10 @@ pub(super) enum Gesture {
     /// A drag has begun, and this is where the finger came down.
     Began(Pos2),
     Moved(Pos2),
-    /// The finger has been lifted here, or a second has joined it.
+    /// The finger has been lifted here.
     Ended(Pos2),
+    /// It was no drag after all: a second finger has joined it, or the browser has taken it over.
+    Withdrawn,
     Pinch {
         middle: Pos2,
         shift: Vec2,
@@ -61,7 +63,7 @@ pub(super) fn gestures(ui: &Ui, is_ours: impl Fn(Pos2) -> bool) -> Option<Vec<Ge
 
 impl Fingers {
     fn put_down(&mut self, id: TouchId, position: Pos2) -> Vec<Gesture> {
-        let drag = self.down.first().filter(|_| self.mode == Mode::Dragging).map(|&(_, last)| Gesture::Ended(last));
+        let drag = (self.mode == Mode::Dragging && !self.down.is_empty()).then_some(Gesture::Withdrawn);
         self.mode = if self.down.is_empty() { Mode::Undecided } else { Mode::Pinching };
         self.down.push((id, position));
         Vec::from_iter(drag)
@@ -94,7 +96,7 @@ impl Fingers {
         let (_, position) = self.down.remove(index);
         match self.mode {
             Mode::Undecided if is_meant => vec![Gesture::Tap(position)],
-            Mode::Dragging => vec![Gesture::Ended(position)],
+            Mode::Dragging => vec![if is_meant { Gesture::Ended(position) } else { Gesture::Withdrawn }],
             _ => Vec::new(),
         }
     }

@@ -6,14 +6,17 @@ use lifescope_core::text::{grouped, metric};
 use lifescope_window::state::{Action, Choosing, Purpose, State};
 use lifescope_window::storage::Settings;
 
+use super::screen_kind::is_a_phone;
 use super::widgets::{Emit, note};
 use super::{Actions, style};
+use crate::ui::widgets::click;
 
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     ui.horizontal(|ui| {
-        note(ui, "Population by generation. Click to go there.");
+        let advice = format!("Population by generation. {} to go there.", click(ui));
+        note(ui, if is_a_phone(ui.ctx()) { "Population" } else { &advice });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui.button("Hide").on_hover_text("G").clicked() {
+            if ui.button("Hide").clicked() {
                 settings.show_graph = false;
             }
             ui.button("Export CSV").emits(actions, Action::Choose(Choosing::Begin(Purpose::Curve)));
@@ -28,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
     };
     let span = state.document.status.span;
     let plot = Plot::new("population")
-        .height(130.0)
+        .height(f32::min(130.0, ui.ctx().content_rect().height() / 4.0))
         .grid_color(style::CONTROL)
         .allow_scroll(false)
         .allow_zoom(false)

@@ -2,7 +2,8 @@
 
 use egui::{Context, Event, Key, Modifiers, RawInput};
 use lifescope_core::grid::Point;
-use lifescope_window::state::{Action, AtlasAction, Editing, Navigation, Posting, State};
+use lifescope_core::platform::machine::is_from_apple;
+use lifescope_window::state::{Action, AtlasAction, Editing, Navigation, State};
 
 use super::operations::{Binding, Operation, holds_something};
 
@@ -48,7 +49,7 @@ pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &St
         && !state.show_command_search
         && !state.show_words
     {
-        take_editor_keys(input, context.input(|input| input.modifiers), state, &mut actions);
+        take_editor_keys(input, state, &mut actions);
     }
     actions
 }
@@ -62,15 +63,11 @@ fn take_game_keys(input: &mut RawInput, actions: &mut Vec<Action>) {
     });
 }
 
-fn take_editor_keys(input: &mut RawInput, mut held: Modifiers, state: &State, actions: &mut Vec<Action>) {
+fn take_editor_keys(input: &mut RawInput, state: &State, actions: &mut Vec<Action>) {
     let mut last_press = None;
     let mut is_alt_shortcut = false;
     input.events.retain(|event| {
         let action = match event {
-            Event::ModifiersChanged(modifiers) => {
-                held = *modifiers;
-                None
-            }
             // What is typed after a field has been asked for is meant for that.
             _ if matches!(actions.last(), Some(Action::ShowCommandSearch(true) | Action::ShowWords(true))) => None,
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
@@ -87,7 +84,6 @@ fn take_editor_keys(input: &mut RawInput, mut held: Modifiers, state: &State, ac
                 last_press.and_then(|(key, shift)| for_text(us_character(key, shift), state))
             }
             Event::Text(text) => for_text(text, state),
-            Event::Copy if held.shift => Some(Action::Post(Posting::Copy)),
             Event::Copy => Some(Action::Edit(Editing::Copy)),
             Event::Cut => Some(Action::Edit(Editing::Cut)),
             Event::Paste(text) => Some(Action::Edit(Editing::Paste(text.clone()))),
@@ -108,7 +104,7 @@ fn for_key(key: Key, modifiers: Modifiers, state: &State) -> Option<Action> {
         Key::ArrowDown => for_arrow(Point::new(0, 1), modifiers, state),
         Key::Backspace if state.atlas.is_some() => Some(Action::Atlas(AtlasAction::Back)),
         // A Mac's delete key is the one that other keyboards call Backspace.
-        Key::Backspace if cfg!(target_os = "macos") && state.document.painting.selection.is_some() => {
+        Key::Backspace if is_from_apple() && state.document.painting.selection.is_some() => {
             Some(Action::Edit(Editing::Clear))
         }
         _ => bound_action(is_bound, state),

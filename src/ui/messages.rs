@@ -28,7 +28,7 @@ pub(super) fn show(ui: &Ui, canvas: Rect, state: &State, actions: &mut Actions) 
             }
             if let Some(notice) = &state.notice {
                 let colour = if notice.is_error { style::ERROR } else { style::TEXT };
-                let height = canvas.height() / 2.0;
+                let height = f32::max(canvas.height(), ui.ctx().content_rect().height() / 2.0) / 2.0;
                 ScrollArea::vertical()
                     .max_height(height)
                     .min_scrolled_height(height)

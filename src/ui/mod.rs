@@ -23,7 +23,9 @@ mod operations;
 mod overlay;
 mod painters;
 mod panels;
+mod phone;
 mod placement;
+mod screen_kind;
 mod selection;
 mod states;
 mod status;
@@ -37,20 +39,17 @@ mod toolbar;
 mod widgets;
 mod words;
 
-use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2};
+use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 pub(crate) use keys::{take_events_for_next_frame, take_shortcuts};
 use lifescope_window::state::{Action, Forms, State};
 use lifescope_window::storage::Settings;
 pub(crate) use painters::Painters;
-pub(crate) use style::{BACKGROUND, install_style};
+pub(crate) use screen_kind::ScreenKind;
+pub(crate) use style::{BACKGROUND, fit_fingers, install_style};
 
 type Actions = Vec<Action>;
 
 const SIDEBAR_WIDTH: f32 = 304.0;
-/// Beside a sidebar, a window that is narrower than this would have little room for the cells.
-const LEAST_WIDTH_FOR_SIDEBAR: f32 = 600.0;
-/// In an upright window, the sidebar lies under the canvas and takes this share of the room.
-const SHEET_SHARE: f32 = 0.5;
 
 pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if state.document.viewport.scale != f64::from(ui.pixels_per_point()) {
@@ -100,10 +99,19 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn around_the_canvas(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
-    Panel::top("toolbar").frame(frame(8, 6)).show(ui, |ui| toolbar::show(ui, state, settings, actions));
-    Panel::bottom("status").frame(frame(10, 2)).show(ui, |ui| status::show(ui, state, actions));
-    panels::rail(ui, state, settings);
-    if state.settings.show_sidebar {
+    let is_a_phone = ScreenKind::in_use(ui.ctx()) != ScreenKind::Desktop;
+    let has_a_sheet = is_a_phone && state.settings.show_sidebar;
+    if is_a_phone {
+        phone::bars(ui, state, forms, settings, actions);
+    } else {
+        Panel::top("toolbar").frame(frame(8, 6)).show(ui, |ui| toolbar::show(ui, state, settings, actions));
+        Panel::bottom("status").frame(frame(10, 2)).show(ui, |ui| status::show(ui, state, actions));
+        panels::rail(ui, state, settings);
+    }
+    if has_a_sheet {
+        // What is left is for the cells alone.
+        return phone::sheet(ui, state, forms, settings, actions);
+    } else if state.settings.show_sidebar {
         sidebar(ui, |ui| panels::show(ui, state, forms, settings, actions));
     }
     if state.last_shown().is_some() {
@@ -121,18 +129,8 @@ fn frame(across: i8, down: i8) -> Frame {
     Frame::new().inner_margin(Margin::symmetric(across, down))
 }
 
-/// Tells whether a window of this size is laid out as on a phone, with the panels one above another.
-pub(crate) fn is_upright(size: Vec2) -> bool {
-    size.x < LEAST_WIDTH_FOR_SIDEBAR && size.x < size.y
-}
-
 fn sidebar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let panel = if is_upright(ui.ctx().content_rect().size()) {
-        Panel::bottom("sheet").exact_size(SHEET_SHARE * ui.available_height())
-    } else {
-        Panel::left("sidebar").exact_size(SIDEBAR_WIDTH)
-    };
-    panel.resizable(false).frame(frame(10, 10)).show(ui, contents);
+    Panel::left("sidebar").exact_size(SIDEBAR_WIDTH).resizable(false).frame(frame(10, 10)).show(ui, contents);
 }
 
 /// Returns the window's title, in which a star marks edits that have not been saved.

@@ -4,13 +4,15 @@ use egui::{Align2, Area, Button, Frame, Id, Order, Popup, Rect, RichText, Slider
 use lifescope_core::grid::{PasteMode, Symmetry};
 use lifescope_window::state::{Action, Editing, State};
 use lifescope_window::storage::Settings;
+use lucide_icons::Icon;
 
 use super::operations::{
-    COLLISIONS, COPY, CUT, ERASE, FILL_SELECTION, FLIP, IDENTIFY, INVERT, LET_GO, MIRROR, NEXT_MODE, NEXT_PHASE,
+    COLLISIONS, COPY, CUT, ERASE, FILL_SELECTION, FLIP, IDENTIFY, INVERT, KEEP, LET_GO, MIRROR, NEXT_MODE, NEXT_PHASE,
     SHRINK, STAMP, STEP_OUTSIDE, STEP_WITHIN, TURN_LEFT, TURN_RIGHT, buttons, holds_something,
 };
+use super::screen_kind::is_a_phone;
 use super::widgets::{Emit, bar_slider, divider, icon_button, note, percent, tooltip};
-use super::{Actions, style};
+use super::{Actions, phone, style};
 
 const MARGIN: f32 = 10.0;
 
@@ -42,36 +44,65 @@ pub(super) fn show(ui: &Ui, room: Rect, state: &State, settings: &mut Settings, 
             ui.set_max_width(room.width() - 3.0 * MARGIN);
             ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
             ui.spacing_mut().button_padding.x = 7.0;
-            ui.spacing_mut().interact_size.y = 30.0;
+            ui.spacing_mut().interact_size.y = style::target(ui, 30.0);
             ui.horizontal_wrapped(|ui| {
-                buttons(ui, &[TURN_LEFT, TURN_RIGHT, MIRROR, FLIP], state, actions);
-                if has_ghost {
-                    for_ghost(ui, state, settings, actions)
+                if is_a_phone(ui.ctx()) {
+                    in_one_row(ui, state, settings, actions);
                 } else {
-                    for_selection(ui, state, actions)
+                    buttons(ui, &[TURN_LEFT, TURN_RIGHT, MIRROR, FLIP], state, actions);
+                    if has_ghost { for_ghost(ui, state, settings, actions) } else { for_selection(ui, state, actions) }
                 }
+
                 LET_GO.button(ui, state, actions);
             });
         });
     });
 }
 
+/// On a phone, what is needed less often is in a menu.
+fn in_one_row(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
+    let has_ghost = state.document.painting.ghost.is_some();
+    buttons(ui, &[TURN_RIGHT, MIRROR], state, actions);
+    buttons(ui, if has_ghost { &[NEXT_PHASE, COLLISIONS] } else { &[COPY, ERASE] }, state, actions);
+    phone::menu(&icon_button(ui, Icon::Ellipsis, "More for these cells", true, false), |ui| {
+        if has_ghost {
+            phone::operation_tiles(ui, &[TURN_LEFT, FLIP, STAMP], state, actions);
+            ui.horizontal(|ui| modes(ui, settings));
+            ui.horizontal(|ui| future(ui, state, settings));
+        } else {
+            let others = [TURN_LEFT, FLIP, CUT, INVERT, SHRINK, STEP_WITHIN, IDENTIFY, KEEP];
+            phone::operation_tiles(ui, &others, state, actions);
+        }
+    });
+}
+
 fn for_ghost(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     NEXT_PHASE.button(ui, state, actions);
     divider(ui);
+    modes(ui, settings);
+    divider(ui);
+    future(ui, state, settings);
+    divider(ui);
+    buttons(ui, &[COLLISIONS, STAMP], state, actions);
+}
+
+fn modes(ui: &mut Ui, settings: &mut Settings) {
     for (mode, name, help) in MODES {
-        let button = ui.add(Button::selectable(mode == settings.paste_mode, name));
+        let button =
+            ui.add(Button::selectable(mode == settings.paste_mode, name).min_size(vec2(style::target(ui, 0.0), 0.0)));
         if button.on_hover_ui(|ui| tooltip(ui, name, &NEXT_MODE.key_name(), help)).clicked() {
             settings.paste_mode = mode;
         }
     }
-    divider(ui);
+}
+
+fn future(ui: &mut Ui, state: &State, settings: &mut Settings) {
     let value = match settings.look_ahead {
         0 => "off".into(),
         _ if state.document.pictures.future.as_ref().is_some_and(|future| future.sketch.is_none()) => "n/a".into(),
         generations => format!("+{generations}"),
     };
-    ui.label(RichText::new("Future").size(13.0).color(style::colour(settings.palette.heat())));
+    ui.label(RichText::new("Future").size(13.0).color(style::colour(state.palette().heat())));
     let help =
         "Dots show the paste and its surroundings this many generations on. There are none if that is too much work.";
     bar_slider(
@@ -83,8 +114,6 @@ fn for_ghost(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut 
         4,
     )
     .on_hover_ui(|ui| tooltip(ui, "Future", "", help));
-    divider(ui);
-    buttons(ui, &[COLLISIONS, STAMP], state, actions);
 }
 
 fn for_selection(ui: &mut Ui, state: &State, actions: &mut Actions) {

@@ -6,6 +6,7 @@ use lifescope_core::rule::Rule;
 use lifescope_window::state::{Forms, State};
 use lifescope_window::storage::{Settings, StateColour};
 
+use super::screen_kind::is_a_phone;
 use super::widgets::{paint_text, tile};
 use super::{colour_button, style};
 
@@ -22,28 +23,28 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut
     let rule = &state.document.setup.rule;
     let appearance = state.appearance();
     let painted = forms.painted_state;
+    let side = style::target(ui, SWATCH_SIDE);
+    let mut row = |ui: &mut Ui| {
+        for number in (0..rule.states()).map(|number| number as u8) {
+            let name = name_of(rule, number);
+            let face = |ui: &Ui, rect: Rect| swatch(ui, rect, number, appearance.colour_of(rule, number));
+            if tile(ui, &name, Vec2::splat(side), number == painted, face).on_hover_text(&name).clicked() {
+                forms.painted_state = number;
+            }
+        }
+        ui.add_space(8.0);
+        colour_editor(ui, rule, painted, appearance.colour_of(rule, painted), &mut settings.state_colours);
+        let (room, _) = ui.allocate_exact_size(egui::vec2(NAME_WIDTH, SWATCH_SIDE), egui::Sense::hover());
+        paint_text(ui, &name_of(rule, painted), room.shrink(5.0), 14.0, style::TEXT, 1);
+    };
+    ui.spacing_mut().item_spacing = Vec2::splat(3.0);
     // A rule may have 256 states, which must not take the canvas.
-    ScrollArea::vertical()
-        .max_height(MOST_ROWS * (SWATCH_SIDE + 3.0))
-        .min_scrolled_height(0.0)
-        .auto_shrink([false, true])
-        .show(ui, |ui| {
-            ui.spacing_mut().item_spacing = Vec2::splat(3.0);
-            ui.horizontal_wrapped(|ui| {
-                for number in (0..rule.states()).map(|number| number as u8) {
-                    let name = name_of(rule, number);
-                    let face = |ui: &Ui, rect: Rect| swatch(ui, rect, number, appearance.colour_of(rule, number));
-                    if tile(ui, &name, Vec2::splat(SWATCH_SIDE), number == painted, face).on_hover_text(&name).clicked()
-                    {
-                        forms.painted_state = number;
-                    }
-                }
-                ui.add_space(8.0);
-                colour_editor(ui, rule, painted, appearance.colour_of(rule, painted), &mut settings.state_colours);
-                let (room, _) = ui.allocate_exact_size(egui::vec2(NAME_WIDTH, SWATCH_SIDE), egui::Sense::hover());
-                paint_text(ui, &name_of(rule, painted), room.shrink(5.0), 14.0, style::TEXT, 1);
-            });
-        });
+    if is_a_phone(ui.ctx()) {
+        ScrollArea::horizontal().show(ui, |ui| ui.horizontal(&mut row));
+    } else {
+        let area = ScrollArea::vertical().max_height(MOST_ROWS * (side + 3.0)).min_scrolled_height(0.0);
+        area.auto_shrink([false, true]).show(ui, |ui| ui.horizontal_wrapped(&mut row));
+    }
 }
 
 fn name_of(rule: &Rule, state: u8) -> String {

@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let is_wide = ui.available_width() >= FULL_WIDTH;
     let has_all_buttons = ui.available_width() >= WIDTH_FOR_BUTTONS;
     ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
-    ui.spacing_mut().interact_size.y = 30.0;
+    ui.spacing_mut().interact_size.y = style::target(ui, 30.0);
     ui.horizontal(|ui| {
         figure(ui, "Generation", &grouped(state.document.status.generation), if is_wide { 11 } else { 7 });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.horizontal(|ui| figures(ui, state, is_wide));
 }
 
-fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
+pub(super) fn timeline(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let span = state.document.status.span;
     let mut generation = state.document.status.generation;
     // A slider needs two different ends, even while the timeline has one generation.

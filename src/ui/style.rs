@@ -1,7 +1,9 @@
 //! The look of the panels, which stays the same whatever colours the cells have.
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
-use egui::{Color32, Context, CornerRadius, FontData, FontFamily, FontId, Stroke, TextStyle, Theme, vec2};
+use egui::{
+    Color32, Context, CornerRadius, FontData, FontFamily, FontId, Id, Stroke, TextStyle, Theme, Ui, Vec2, vec2,
+};
 use lifescope_core::colour::Colour;
 
 pub(super) const BASE: Color32 = Color32::from_rgb(0x11, 0x15, 0x1c);
@@ -18,6 +20,9 @@ pub(super) const SELECTED: Color32 = Color32::from_rgb(0x1a, 0x56, 0x55);
 pub(super) const ERROR: Color32 = Color32::from_rgb(0xff, 0x9b, 0x8f);
 pub(super) const RARE: Color32 = Color32::from_rgb(0xfd, 0xd0, 0x5a);
 pub(super) const RADIUS: u8 = 6;
+
+/// Whatever a finger is to hit is at least this high.
+pub(super) const FINGER: f32 = 44.0;
 
 const ICONS: &str = "icons";
 
@@ -79,4 +84,29 @@ pub(crate) fn install_style(context: &Context, icons: &'static [u8]) {
             widget.expansion = 0.0;
         }
     });
+}
+
+/// Makes the controls large enough for a device that is mainly used with fingers.
+pub(crate) fn fit_fingers(context: &Context) {
+    context.data_mut(|data| data.insert_temp(Id::unique("for fingers"), true));
+    context.all_styles_mut(|style| {
+        style.spacing.interact_size = Vec2::splat(FINGER);
+        style.spacing.button_padding.x = 12.0;
+        style.spacing.icon_width = 22.0;
+        style.spacing.item_spacing.y = 5.0;
+    });
+}
+
+pub(super) fn is_for_fingers(context: &Context) -> bool {
+    context.data(|data| data.get_temp(Id::unique("for fingers"))).unwrap_or(false)
+}
+
+/// Returns the side of a control that has this many points for a mouse.
+pub(super) fn target(ui: &Ui, points: f32) -> f32 {
+    if is_for_fingers(ui.ctx()) { points.max(FINGER) } else { points }
+}
+
+/// Returns the margin within a text field.
+pub(super) fn field_margin(ui: &Ui) -> Vec2 {
+    vec2(6.0, if is_for_fingers(ui.ctx()) { 14.0 } else { 5.0 })
 }

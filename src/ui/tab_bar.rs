@@ -24,7 +24,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 fn tabs(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let documents = state.documents();
-    let width = (ui.available_width() / documents.len() as f32 - HEIGHT - 4.0).clamp(NAME_WIDTHS[0], NAME_WIDTHS[1]);
+    let width = (ui.available_width() / documents.len() as f32 - style::target(ui, HEIGHT) - 4.0)
+        .clamp(NAME_WIDTHS[0], NAME_WIDTHS[1]);
     ScrollArea::horizontal().show(ui, |ui| {
         for document in documents {
             ui.push_id(document.id, |ui| tab(ui, state, document, width, actions));
@@ -48,10 +49,13 @@ fn tab(ui: &mut Ui, state: &State, document: &Document, width: f32, actions: &mu
             paint_icon(ui, icon, rect.left_center() + vec2(13.0, 0.0), 12.0, style::ACCENT);
         }
         let star = if document.status.span.has_unsaved_edits { "*" } else { "" };
-        let room = rect.shrink2(vec2(4.0, 7.0)).with_min_x(rect.left() + if mark.is_some() { 25.0 } else { 10.0 });
+        let room = rect
+            .shrink2(vec2(4.0, rect.height() / 2.0 - 8.0))
+            .with_min_x(rect.left() + if mark.is_some() { 25.0 } else { 10.0 });
         paint_text(ui, &format!("{star}{title}"), room, 13.5, ink, 1);
     };
-    let response = flat_button(ui, &format!("Tab: {title}"), vec2(width, HEIGHT), true, is_in_front, face);
+    let response =
+        flat_button(ui, &format!("Tab: {title}"), vec2(width, style::target(ui, HEIGHT)), true, is_in_front, face);
     if !is_in_front {
         response.context_menu(|ui| {
             ui.button("Put it beside").emits(actions, act(DocumentAction::PutBeside(Some(document.id))))

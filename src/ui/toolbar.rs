@@ -12,52 +12,36 @@ use super::operations::{
     SAVE, SELECT, SPRAY, STEP, TRON, UNDO, WORDS, buttons,
 };
 use super::widgets::{bar_slider, divider, flat_button, paint_icon, tooltip};
-use super::{Actions, is_upright, style};
+use super::{Actions, style};
+use crate::ui::operations::COPY_EMBED_CODE;
 
 /// A bar that is narrower than this has no room for a field that opens the palette, and may wrap.
-const FULL_WIDTH: f32 = 1260.0;
+const FULL_WIDTH: f32 = 1262.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     let width = ui.available_width();
     ui.spacing_mut().item_spacing = vec2(2.0, 4.0);
-    ui.spacing_mut().interact_size.y = 30.0;
-    if is_upright(ui.ctx().content_rect().size()) {
-        return in_two_rows(ui, state, actions);
-    }
+    ui.spacing_mut().interact_size.y = style::target(ui, 30.0);
     ui.horizontal_wrapped(|ui| {
         run_button(ui, state, actions);
         ui.add_space(4.0);
         buttons(ui, &[RESET, BACK, STEP], state, actions);
-        speed(ui, state, actions);
+        speed(ui, state, 88.0, actions);
         divider(ui);
         buttons(ui, &[BRUSH, SPRAY, LINE, RECTANGLE, SELECT, PAN, WORDS], state, actions);
-        brush_size(ui, state, settings);
+        brush_size(ui, state, 52.0, settings);
         divider(ui);
         buttons(ui, &[UNDO, REDO, COPY, PASTE, CLEAR], state, actions);
         divider(ui);
-        buttons(ui, &[NEW_TAB, OPEN, SAVE, COPY_LINK], state, actions);
-        if width < FULL_WIDTH {
+        buttons(ui, &[NEW_TAB, OPEN, SAVE, COPY_LINK, COPY_EMBED_CODE], state, actions);
+        if style::is_for_fingers(ui.ctx()) {
+            return buttons(ui, &[PALETTE, TRON], state, actions);
+        } else if width < FULL_WIDTH {
             return buttons(ui, &[PALETTE, TRON, HELP], state, actions);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             buttons(ui, &[HELP, TRON], state, actions);
             palette_field(ui, state, actions);
-        });
-    });
-}
-
-/// What has no room here is in the palette, and in the panels.
-fn in_two_rows(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    ui.horizontal(|ui| {
-        run_button(ui, state, actions);
-        ui.add_space(4.0);
-        buttons(ui, &[RESET, BACK, STEP], state, actions);
-        speed(ui, state, actions);
-    });
-    ui.horizontal(|ui| {
-        buttons(ui, &[BRUSH, SPRAY, LINE, SELECT, PAN, UNDO, REDO], state, actions);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            buttons(ui, &[TRON, PALETTE, COPY_LINK, CLEAR], state, actions)
         });
     });
 }
@@ -79,10 +63,10 @@ pub(super) fn run_button(ui: &mut Ui, state: &State, actions: &mut Actions) {
         }
         painter.text(icon + vec2(15.0, 0.0), Align2::LEFT_CENTER, name, FontId::proportional(15.0), Color32::BLACK);
     };
-    RUN.attach_to(flat_button(ui, name, vec2(88.0, 30.0), true, false, face), state, actions);
+    RUN.attach_to(flat_button(ui, name, vec2(88.0, style::target(ui, 30.0)), true, false, face), state, actions);
 }
 
-pub(super) fn speed(ui: &mut Ui, state: &State, actions: &mut Actions) {
+pub(super) fn speed(ui: &mut Ui, state: &State, width: f32, actions: &mut Actions) {
     let mut speed = state.speed_index();
     let rate = match state.speed() {
         Speed::PerSecond(rate) if rate > 2 && rate.is_power_of_two() => format!("2^{}/s", rate.ilog2()),
@@ -91,16 +75,16 @@ pub(super) fn speed(ui: &mut Ui, state: &State, actions: &mut Actions) {
         Speed::Unlimited => "max".into(),
         Speed::Accelerating => "rising".into(),
     };
-    let response = bar_slider(ui, "Speed", Slider::new(&mut speed, 0..=SPEED_COUNT - 1), 88.0, &rate, 7);
+    let response = bar_slider(ui, "Speed", Slider::new(&mut speed, 0..=SPEED_COUNT - 1), width, &rate, 7);
     if response.on_hover_ui(|ui| tooltip(ui, "Speed", "+ -", "Generations a second")).changed() {
         actions.push(Action::SetSpeed(speed));
     }
 }
 
-fn brush_size(ui: &mut Ui, state: &State, settings: &mut Settings) {
+pub(super) fn brush_size(ui: &mut Ui, state: &State, width: f32, settings: &mut Settings) {
     let size = state.brush().diameter().to_string();
     let slider = Slider::new(&mut settings.brush, 1..=Brush::MAX_DIAMETER as u16).logarithmic(true);
-    bar_slider(ui, "Brush size", slider, 52.0, &size, 3).on_hover_text("Brush size");
+    bar_slider(ui, "Brush size", slider, width, &size, 3).on_hover_text("Brush size");
 }
 
 /// It looks like a text field, and opens the palette.
@@ -125,5 +109,5 @@ fn palette_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
         );
     };
     ui.add_space(4.0);
-    PALETTE.attach_to(flat_button(ui, PALETTE.name, vec2(168.0, 30.0), true, false, face), state, actions);
+    PALETTE.attach_to(flat_button(ui, PALETTE.name, vec2(158.0, 30.0), true, false, face), state, actions);
 }

@@ -1,13 +1,15 @@
 //! Small pieces that several panels use.
 
 use egui::{
-    Align, Align2, Button, Color32, FontId, Key, Layout, ProgressBar, Rect, Response, RichText, Role, Sense, Slider,
-    Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
+    Align, Align2, Button, Color32, FontId, Id, Key, Layout, ProgressBar, Rect, Response, RichText, Role, Sense,
+    Slider, Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
+use lifescope_core::platform::machine::is_from_apple;
 use lifescope_core::text::grouped;
 use lifescope_window::state::{Action, Experiment, Experimenting, Freshness, State};
 use lucide_icons::Icon;
 
+use super::screen_kind::is_a_phone;
 use super::{Actions, style};
 
 /// A button that is only an icon has this side.
@@ -47,7 +49,7 @@ pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T
     egui::Frame::new().fill(style::BASE).corner_radius(style::RADIUS).inner_margin(2).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 2.0;
-        let size = vec2(share_of_row(ui, options.len()), 26.0);
+        let size = vec2(share_of_row(ui, options.len()), style::target(ui, 26.0));
         ui.horizontal(|ui| {
             for &(value, label) in options {
                 if ui.add_sized(size, Button::selectable(value == current, label)).clicked() && value != current {
@@ -70,7 +72,7 @@ pub(super) fn primary(ui: &mut Ui, text: &str) -> Response {
 
 pub(super) fn icon_button(ui: &mut Ui, icon: Icon, name: &str, is_enabled: bool, is_on: bool) -> Response {
     let face = |ui: &Ui, rect: Rect, ink: Color32| paint_icon(ui, icon, rect.center(), 17.0, ink);
-    flat_button(ui, name, Vec2::splat(ICON_BUTTON_SIDE), is_enabled, is_on, face)
+    flat_button(ui, name, Vec2::splat(style::target(ui, ICON_BUTTON_SIDE)), is_enabled, is_on, face)
 }
 
 /// Shows a button that has no frame until it is pointed at or switched on. `face` is given the colour to paint in.
@@ -110,6 +112,8 @@ pub(super) fn paint_text(ui: &Ui, text: &str, room: Rect, size: f32, colour: Col
 }
 
 pub(super) fn tooltip(ui: &mut Ui, name: &str, key: &str, help: &str) {
+    // These speak of keys and buttons.
+    let (key, help) = if style::is_for_fingers(ui.ctx()) { ("", "") } else { (key, help) };
     ui.set_max_width(280.0);
     ui.spacing_mut().interact_size.y = 16.0;
     ui.spacing_mut().item_spacing = vec2(10.0, 3.0);
@@ -133,7 +137,8 @@ pub(super) fn divider(ui: &mut Ui) {
 /// Shows a labelled text field. Returns whether Enter was pressed in it.
 pub(super) fn field(ui: &mut Ui, label: &str, text: &mut String, width: f32) -> bool {
     let label = ui.label(label);
-    let response = ui.add(TextEdit::singleline(text).desired_width(width).margin(vec2(6.0, 5.0))).labelled_by(label.id);
+    let response =
+        ui.add(TextEdit::singleline(text).desired_width(width).margin(style::field_margin(ui))).labelled_by(label.id);
     is_entered(ui, &response)
 }
 
@@ -170,7 +175,7 @@ pub(super) fn tile(ui: &mut Ui, name: &str, size: Vec2, selected: bool, face: im
 
 /// Shows a slider and its value, which stay together when a row wraps. The value has room for `digits` characters.
 pub(super) fn bar_slider(ui: &mut Ui, name: &str, slider: Slider, width: f32, value: &str, digits: usize) -> Response {
-    let size = vec2(width + 14.0 + 7.3 * digits as f32, ICON_BUTTON_SIDE);
+    let size = vec2(width + 14.0 + 7.3 * digits as f32, style::target(ui, ICON_BUTTON_SIDE));
     let group = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_size(size);
         ui.add_space(4.0);
@@ -184,7 +189,7 @@ pub(super) fn bar_slider(ui: &mut Ui, name: &str, slider: Slider, width: f32, va
 
 pub(super) fn slim_slider(ui: &mut Ui, name: &str, slider: Slider, width: f32) -> Response {
     ui.spacing_mut().slider_width = width;
-    ui.spacing_mut().interact_size.y = 16.0;
+    ui.spacing_mut().interact_size.y = style::target(ui, 16.0);
     ui.visuals_mut().selection.bg_fill = style::ACCENT;
     let response = ui.add(slider.show_value(false).clamping(egui::SliderClamping::Edits));
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
@@ -235,7 +240,7 @@ pub(super) fn percent(share: f64) -> f64 {
 
 /// Returns `text` with keys called as this system's keyboards call them.
 pub(super) fn with_key_names(text: &str) -> String {
-    if cfg!(target_os = "macos") { text.replace("Ctrl", "Cmd").replace("Backspace", "Delete") } else { text.into() }
+    if is_from_apple() { text.replace("Ctrl", "Cmd").replace("Backspace", "Delete") } else { text.into() }
 }
 
 /// Says so if a result of this generation no longer tells of the cells on the screen.
@@ -247,5 +252,24 @@ pub(super) fn out_of_date(ui: &mut Ui, freshness: Freshness, generation: u64, ac
             ui.colored_label(style::RARE, "The pattern is in another generation now.");
             ui.button(format!("Go to generation {}", grouped(generation))).emits(actions, Action::Scrub(generation));
         }
+    }
+}
+
+/// Returns the word for what a finger or a mouse does to a button.
+pub(super) fn click(ui: &Ui) -> &'static str {
+    if style::is_for_fingers(ui.ctx()) { "Tap" } else { "Click" }
+}
+
+/// Adds its key to the name of a button, unless there is no keyboard.
+pub(super) fn with_key(ui: &Ui, name: &str, key: &str) -> String {
+    if style::is_for_fingers(ui.ctx()) { name.into() } else { format!("{name} ({key})") }
+}
+
+/// A phone shows little of a panel, so it scrolls to here whenever `result` is a new one.
+pub(super) fn reveal_result(ui: &Ui, name: &str, result: u64) {
+    let last =
+        ui.data_mut(|data| data.get_temp_mut_or_default::<Option<u64>>(Id::unique(("result", name))).replace(result));
+    if last != Some(result) && is_a_phone(ui.ctx()) {
+        ui.scroll_to_cursor_animation(Some(Align::TOP), egui::style::ScrollAnimation::none());
     }
 }

@@ -1,18 +1,20 @@
 //! Asks for words, which become cells to stamp or a label on the plane.
 
-use egui::{Context, Frame, Id, Modal, TextEdit, vec2};
+use egui::{Context, Frame, Id, Modal, TextEdit};
 use lifescope_window::state::{Action, Editing, Forms, Posting};
 
-use super::Actions;
 use super::widgets::{Emit, field, note, primary};
+use super::{Actions, style};
 
 pub(super) fn show(context: &Context, forms: &mut Forms, actions: &mut Actions) {
     let frame = Frame::popup(&context.global_style()).inner_margin(14);
     let modal = Modal::new(Id::unique("words")).frame(frame).show(context, |ui| {
         ui.set_width(f32::min(380.0, context.content_rect().width() - 50.0));
         let label = ui.heading("Words");
-        let edit =
-            TextEdit::multiline(&mut forms.words).desired_rows(2).desired_width(f32::INFINITY).margin(vec2(6.0, 5.0));
+        let edit = TextEdit::multiline(&mut forms.words)
+            .desired_rows(2)
+            .desired_width(f32::INFINITY)
+            .margin(style::field_margin(ui));
         let response = ui.add(edit).labelled_by(label.id);
         if ui.memory(|memory| memory.focused().is_none()) {
             response.request_focus();

@@ -27,6 +27,7 @@ STORE_AS_VERSION_1 = """(files) => new Promise((resolve) => {
     };
     request.onsuccess = () => resolve(request.result.close());
 })"""
+NOTE_PERSISTING = "navigator.storage.persist = async () => (window.hasAsked = true)"
 
 
 def hand_over(tab, way, name, contents):
@@ -53,7 +54,8 @@ class Files(Visit):
         hand_over(tab, "paste", "row.cells", b"OOOOOOO\n")
         tab.wait_for(r"Population 7\.")
         hand_over(tab, "drop", "broken.rle", b"x = 1, y = 1, rule = Nonsense\no!")
-        tab.wait_for(r"Population 7\..*broken.rle")
+        tab.wait_for(r"Population 7\..*broken.rle.*Open Nonsense.rule here first")
+        self.assertNotIn("/lifescope/", tab.text())
 
         tab.press("Escape")
         paste(tab, GLIDER)
@@ -79,7 +81,7 @@ class Files(Visit):
 
     def test_what_version_1_of_the_storage_holds_opens(self):
         tab = self.browse()
-        tab.page.goto(address() + "style.css")
+        tab.page.goto(address() + "manifest.json")
         fixtures = {
             SETTINGS: "settings-1.toml",
             "/lifescope/presets/1.lifescope": "snapshot-1.lifescope",
@@ -107,14 +109,45 @@ class Files(Visit):
         second.page.reload()
         second.wait_for("unsaved work")
 
+    def test_a_second_tab_sees_a_preset_that_the_first_keeps(self):
+        first = self.browse(NOTE_PERSISTING).go("#v=1&preset=beehive")
+        second = self.another_tab().go("#v=1&preset=block")
+        first.wait_for("Population 6")
+        first.do("Keep as a preset")
+        first.until(lambda: first.page.evaluate("window.hasAsked"), "the request to persist")
+        second.until(lambda: second.do("Drawing 1") or "Population 6" in second.text(), "the preset")
+
+    def test_a_download_leaves_the_work_unsaved_and_a_refused_copy_is_not_called_done(self):
+        tab = self.browse("navigator.clipboard.writeText = () => Promise.reject()").go("#v=1&preset=block")
+        tab.wait_for("Population 4")
+        tab.click(500, 400)
+        tab.download("Save as", "cancelled.rle")
+        tab.wait_for("Began the download")
+        tab.press("Control+c")
+        tab.wait_for("refused")
+        self.assertNotIn("Copied", tab.text())
+        tab.page.reload()
+        tab.wait_for("unsaved work to restore")
+
+    def test_a_page_that_is_hidden_writes_what_is_waiting(self):
+        tab = self.browse().go("#v=1&preset=block")
+        tab.wait_for("Population 4")
+        # From here on nothing falls due.
+        tab.page.evaluate("() => { const now = performance.now(); performance.now = () => now; setTimeout = () => 0; }")
+        tab.press("g")
+        self.assertNotIn("show_graph", tab.stored().get(SETTINGS, ""))
+        tab.page.evaluate("dispatchEvent(new Event('pagehide'))")
+        tab.until(lambda: "show_graph = true" in tab.stored().get(SETTINGS, ""), "the settings")
+
     def assert_carries_on_without_storage(self, script, complaint):
         tab = self.browse(script).go("#v=1&preset=block")
         tab.wait_for("Population 4")
         tab.click(500, 400)
         tab.wait_for(f"Population 5.*cannot be kept for recovery.*{complaint}")
         tab.page.reload()
-        tab.wait_for("Population 4")
+        tab.wait_for("Running")
         self.assertEqual(tab.questions, ["beforeunload"])
+        tab.go("#v=1&preset=block").wait_for("Population 4")
         self.assertIn("2o$2o!", tab.download("Save as", "block.rle").read_text())
 
     def test_it_carries_on_when_storage_is_forbidden(self):
@@ -162,6 +195,22 @@ class Links(Visit):
         tab.wait_for("unsaved work")
         tab.do("Restore")
         tab.wait_for("Population 5")
+
+    def test_the_address_has_a_link_only_while_that_leads_to_the_pattern(self):
+        tab = self.browse().go("#v=1&preset=block")
+        tab.wait_for("Population 4")
+        tab.press("Space")
+        tab.wait_for("Generation 1")
+        self.assertIn("preset=block", tab.page.url)
+        tab.do("Beehive")
+        tab.until(lambda: tab.page.url == address(), "a plain address")
+        for population in (6, 7):
+            tab.page.evaluate("location.hash = 'v=1&preset=pulsar'")
+            tab.wait_for("Population 48")
+            tab.page.go_back()
+            tab.wait_for(f"Population {population}\\.")
+            tab.click(400 + 30 * population, 450)
+            tab.wait_for(f"Population {population + 1}\\.")
 
     def test_the_text_of_a_link_stays_text(self):
         markup = "<img src=x onerror=alert(1)>"

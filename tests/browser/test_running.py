@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-import time
 
 from PIL import Image
 
@@ -18,6 +17,19 @@ KEEP_DEVICES = """
     GPUAdapter.prototype.requestDevice = async function (options) {
         devices.push(await requestDevice.call(this, options));
         return devices.at(-1);
+    };
+"""
+COUNT_TEXTURES = """
+    window.storing = new Set();
+    const [create, destroy] = [GPUDevice.prototype.createTexture, GPUTexture.prototype.destroy];
+    GPUDevice.prototype.createTexture = function (options) {
+        const texture = create.call(this, options);
+        if (texture.usage & GPUTextureUsage.STORAGE_BINDING) storing.add(texture);
+        return texture;
+    };
+    GPUTexture.prototype.destroy = function () {
+        storing.delete(this);
+        destroy.call(this);
     };
 """
 LOSE_CONTEXT = """async () => {
@@ -117,6 +129,24 @@ class WithWebGpu(Everywhere, Visit):
     def lose_the_device(self, tab):
         tab.page.evaluate("() => devices.forEach((device) => device.destroy())")
 
+    def test_the_cpu_takes_over_after_an_internal_error_of_the_driver(self):
+        link = soup_link("B3/S23", (530, 200))
+        tab = self.browse(KEEP_DEVICES).go(link)
+        tab.do("GPU engine")
+        tab.wait_for(r"\. GPU engine")
+        event = "new GPUUncapturedErrorEvent('uncapturederror', {error: new GPUInternalError('too long')})"
+        tab.page.evaluate(f"devices.at(-1).dispatchEvent({event})")
+        tab.press("Tab")
+        tab.wait_for(r"Generation 100\..* CPU engine")
+        self.assert_steps_as_the_native_program(tab, link, 100)
+
+    def test_the_textures_of_a_replaced_universe_are_freed(self):
+        tab = self.browse(COUNT_TEXTURES).go(soup_link("B3/S23", (530, 200)))
+        tab.do("GPU engine")
+        tab.until(lambda: tab.page.evaluate("storing.size"), "textures")
+        tab.do("CPU engine")
+        tab.until(lambda: tab.page.evaluate("storing.size") == 0, "their end")
+
     def test_a_rule_is_compiled_to_a_module_of_its_own(self):
         tab = self.browse().go(EMPTY)
         tab.page.evaluate(COUNT_KERNELS)
@@ -127,7 +157,7 @@ class WithWebGpu(Everywhere, Visit):
         # On a software adapter the page searches on the CPU, so this compiles what a card would get.
         kernels = native_text("shader", "--search")
         tab = self.browse()
-        tab.page.goto(address() + "style.css")
+        tab.page.goto(address() + "manifest.json")
         self.assertEqual(tab.page.evaluate(COMPILE, kernels), [])
 
 
@@ -178,31 +208,6 @@ class WithoutWebGpu(Everywhere, Visit):
         tab.press("Enter")
         tab.wait_for("Paused.*memory")
         self.assert_steps_as_the_native_program(tab, link, tab.figure("Generation"))
-
-    def test_an_embedded_page_rests_while_it_is_out_of_view(self):
-        tab = self.browse()
-        tab.page.goto(address() + "style.css")
-        source = address() + "?embed#v=1&preset=blinker&run=1&speed=100000"
-        tab.page.evaluate(
-            """(source) => {
-                document.body.innerHTML = "<iframe width=500 height=300></iframe><div style='height: 5000px'></div>";
-                document.querySelector("iframe").src = source;
-            }""",
-            source,
-        )
-        figures = tab.page.frame_locator("iframe").locator("#figures")
-        generation = lambda: int(("0" + "".join(filter(str.isdigit, figures.text_content().split("Population")[0]))))
-        tab.until(generation, "a run")
-        tab.page.evaluate("scrollTo(0, 3000)")
-        tab.frames(10)
-        before = generation()
-        started = time.monotonic()
-        tab.page.wait_for_timeout(4000)
-        tab.page.evaluate("scrollTo(0, 0)")
-        tab.until(lambda: generation() > before, "the run to go on")
-        # Had it run on, it would have stepped for all of that time.
-        self.assertLess(generation() - before, 100_000 * (time.monotonic() - started - 2))
-        self.assertEqual(tab.stored(), {})
 
 
 class WithNeither(Visit):

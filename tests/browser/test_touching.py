@@ -1,10 +1,14 @@
 """A phone's screen, and the game."""
 
-from visit import Visit
+from visit import WEBGL, Visit
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 MAGENTA = (255, 0, 255)
-PALETTE_BUTTON = (335, 55)
+PALETTE_BUTTON = (276, 24)
+PANELS_BUTTON = (364, 696)
+PATTERNS_TILE = (150, 470)
+FILTER_FIELD = (150, 345)
+FIRST_PATTERN = (50, 440)
 
 COUNT_SOUNDS = """
     window.loudest = 0;
@@ -26,11 +30,36 @@ class Phone(Visit):
         tab.wait_for("Population 15")
 
         before = tab.count_pixels(MAGENTA)
-        tab.touch([(150, 600)], [(153, 602)], [(153, 602), (200, 600)], [(130, 600), (230, 600)])
+        tab.touch([(120, 600)], [(153, 602)], [(153, 602), (200, 600)], [(130, 600), (230, 600)])
         tab.until(lambda: tab.count_pixels(MAGENTA) > 2 * before, "larger cells")
         tab.touch([(10, 300)], [(10, 300), (10, 400)], [(380, 300), (380, 400)])
-        tab.until(lambda: tab.count_pixels(MAGENTA) < before / 2, "the cells to leave all but the minimap")
+        tab.until(lambda: tab.count_pixels(MAGENTA) < before / 2, "the cells to leave")
         self.assertEqual(tab.figure("Population"), 15)
+
+    def test_a_field_stays_in_view_and_keeps_the_focus_while_the_keyboard_takes_the_room(self):
+        for ratio in (1, 3):
+            size = {"width": 390, "height": 720}
+            self.flags = [*WEBGL, f"--force-device-scale-factor={ratio}"]
+            tab = self.browse(**{**PHONE, "viewport": size}, device_scale_factor=ratio).go("#v=1&preset=block")
+            self.assertEqual(tab.page.evaluate("document.querySelector('canvas').width"), 390 * ratio)
+            for button in (PANELS_BUTTON, PATTERNS_TILE, FILTER_FIELD):
+                tab.touch([button])
+            has_keyboard = lambda: tab.page.evaluate("document.activeElement.id") == "keyboard"
+            tab.until(has_keyboard, "the keyboard")
+            for height, letters in ((430, "pent"), (300, "adec")):
+                tab.page.set_viewport_size({**size, "height": height})
+                tab.frames(5)
+                tab.page.keyboard.insert_text(letters)
+                tab.frames()
+                canvas = tab.page.locator("canvas").bounding_box()
+                self.assertEqual((has_keyboard(), round(canvas["height"])), (True, 720))
+                self.assertTrue(22 <= canvas["y"] + FILTER_FIELD[1] <= height - 22, canvas)
+            tab.press("Enter")
+            tab.page.set_viewport_size(size)
+            tab.frames(5)
+            tab.touch([FIRST_PATTERN])
+            tab.wait_for("Population 12")
+            self.context.close()
 
     def test_the_screens_keyboard_types_and_swipes_steer_a_game_with_sound(self):
         tab = self.browse(COUNT_SOUNDS, **PHONE).go("#v=1&preset=block")

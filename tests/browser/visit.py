@@ -36,19 +36,44 @@ CONTEXT = {
 }
 
 
+# The server notes the path of each request here.
+REQUESTS = []
+
+
 class Files(http.server.SimpleHTTPRequestHandler):
     def translate_path(self, path):
+        REQUESTS.append(path)
         return super().translate_path(path.removeprefix(SUB_PATH) if path.startswith(SUB_PATH) else "/missing")
 
     def log_message(self, *_):
         pass
 
 
+def serve(directory):
+    """Returns a server of the folder, and its address."""
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Files, directory=directory))
+    # A browser may close a connection at any time.
+    server.handle_error = lambda *_: None
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return server, f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
+
+
 @functools.cache
 def address():
-    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Files, directory=ROOT / "target/web"))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
+    return serve(ROOT / "target/web")[1]
+
+
+@functools.cache
+def another_site():
+    return serve(folder().name)[1].replace("127.0.0.1", "localhost")
+
+
+def host_page(html):
+    """Returns the address of a page on another site."""
+    name = f"{abs(hash(html))}.html"
+    head = "<!doctype html><meta charset=utf-8><meta name=viewport content='width=device-width'><body style='margin: 0'>"
+    (Path(folder().name) / name).write_text(head + html, encoding="utf-8")
+    return another_site() + name
 
 
 @functools.cache
@@ -77,6 +102,7 @@ class Tab:
     def __init__(self, page):
         self.page = page
         self.complaints = []
+        self.address = address()
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("request", self.note_request)
         # The page asks before it is left with edits that it has not yet kept.
@@ -84,11 +110,11 @@ class Tab:
         page.on("dialog", lambda dialog: (self.questions.append(dialog.type), dialog.accept()))
 
     def note_request(self, request):
-        if not request.url.startswith((address(), "blob:")):
+        if not request.url.startswith((self.address, another_site(), "blob:")):
             self.complaints.append(f"it fetched {request.url}")
 
     def go(self, rest=""):
-        self.page.goto(address() + rest)
+        self.page.goto(self.address + rest)
         self.wait_for("Generation")
         return self
 
@@ -156,7 +182,8 @@ class Tab:
     def count_pixels(self, colour):
         """Counts in CSS pixels."""
         picture = self.picture()
-        return sum(count for count, found in picture.getcolors(picture.width * picture.height) if found == colour) / SCALE**2
+        scale = picture.width / self.page.viewport_size["width"]
+        return sum(count for count, found in picture.getcolors(picture.width * picture.height) if found == colour) / scale**2
 
     def stored(self):
         """Returns the text of each file in the page's storage, by its path."""

@@ -78,7 +78,7 @@ impl Error {
     }
 
     fn cannot(verb: &str, path: &Path, cause: &io::Error) -> Self {
-        let message = format!("cannot {verb} {}: {cause}", path.display());
+        let message = format!("cannot {verb} {}: {cause}", crate::platform::fs::name_for_user(path));
         Self::File(Box::new(Details { message, path: Some(path.into()), line: None, io_kind: Some(cause.kind()) }))
     }
 }

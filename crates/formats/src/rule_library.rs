@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lifescope_core::error::{Result, invalid};
+use lifescope_core::platform::fs::advice_on_missing;
 use lifescope_core::platform::is_file;
 use lifescope_core::rule::{Rule, RuleFile};
 
@@ -64,7 +65,7 @@ impl RuleLibrary {
             return built_in;
         }
         let looked_in = Vec::from_iter(places.iter().map(Place::name)).join(", ");
-        built_in.map_err(|error| invalid!("{error}. There is no {name}.rule in {looked_in}"))
+        built_in.map_err(|error| invalid!("{error}. {}", advice_on_missing(&format!("{name}.rule"), &looked_in)))
     }
 
     /// Finds the file in which [`find`](Self::find) would look first for this name.

@@ -93,6 +93,10 @@ pub(super) fn adapt(event: WindowEvent) -> WindowEvent {
     event
 }
 
+pub(super) fn is_for_fingers() -> bool {
+    false
+}
+
 pub(super) fn add_input(_: &mut egui::RawInput) {}
 
 pub(super) fn show_output(_: &egui::PlatformOutput) {}

@@ -1,4 +1,4 @@
-//! The functions of `web/page.js`, where they are described.
+//! The functions of `web/program/page.js`, where they are described.
 
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
@@ -20,8 +20,10 @@ extern "C" {
     pub fn read_clipboard();
     #[wasm_bindgen(js_name = writeClipboard)]
     pub fn write_clipboard(text: &str);
-    #[wasm_bindgen(js_name = setTyping)]
-    pub fn set_typing(is_typing: bool);
+    #[wasm_bindgen(js_name = setEditedLine)]
+    pub fn set_edited_line(bottom: Option<f32>);
+    #[wasm_bindgen(js_name = isForFingers)]
+    pub fn is_for_fingers() -> bool;
     #[wasm_bindgen(js_name = hasScreenKeyboard)]
     pub fn has_screen_keyboard() -> bool;
 

@@ -5,8 +5,9 @@ use std::cell::RefCell;
 use egui::{Event, Key, Modifiers};
 use lifescope_core::platform::fs::admit;
 use lifescope_simulator::link::Link;
+use lifescope_window::simulation::Reply;
 use lifescope_window::state::{Action, Choosing, Editing};
-use lifescope_window::storage::FileReply;
+use lifescope_window::storage::FileRequest;
 use wasm_bindgen::prelude::*;
 use winit::event::WindowEvent;
 use winit::keyboard::ModifiersState;
@@ -40,8 +41,12 @@ fn action_for(kind: &str, value: JsValue) -> Option<Action> {
         "file" => Action::Open(path?),
         "choice" => Action::Choose(Choosing::Answered(path)),
         "clipboard" => Action::Edit(Editing::Paste(text)),
+        "fragment" if text.is_empty() => Action::LeaveLink,
         "fragment" => Action::OpenLink(Box::new(Link::find(&text)?)),
-        "problem" => Action::FileReply(FileReply::Failed(text)),
+        "hidden" => Action::Flush,
+        "stored" => Action::FileRequest(FileRequest::ListPresets),
+        // This takes the place of any notice that it has worked.
+        "problem" => Action::Reply(Reply::Failed { message: text, stopped: false }),
         _ => return None,
     })
 }

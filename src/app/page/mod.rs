@@ -5,7 +5,7 @@ pub(super) mod dom;
 mod input;
 
 pub(super) use adapter::{finder_of, with_adapter};
-pub(super) use dom::{has_lost_context, narrate, open_whole_page, show_address};
+pub(super) use dom::{has_lost_context, is_for_fingers, narrate, open_whole_page, show_address};
 use egui::{OutputCommand, PlatformOutput};
 pub(super) use input::{adapt, add_input, listen};
 use lifescope_window::state::{FileQuestion, Host};
@@ -64,5 +64,5 @@ pub(super) fn show_output(output: &PlatformOutput) {
             dom::write_clipboard(text);
         }
     }
-    dom::set_typing(output.ime.is_some());
+    dom::set_edited_line(output.ime.map(|field| field.cursor_rect.bottom()));
 }

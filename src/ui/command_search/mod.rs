@@ -7,7 +7,9 @@ use entries::{Entry, matches};
 use lifescope_core::rule::Rule;
 use lifescope_window::state::{Action, CommandSearchForm, State};
 
+use super::operations::HELP;
 use super::panels::rule_fault;
+use super::screen_kind::is_a_phone;
 use super::widgets::{flat_button, note, paint_icon, paint_text};
 use super::{Actions, style};
 
@@ -17,7 +19,9 @@ const MAX_WIDTH: f32 = 560.0;
 pub(super) fn show(context: &Context, state: &State, form: &mut CommandSearchForm, actions: &mut Actions) {
     let id = Id::unique("palette");
     let screen = context.content_rect();
-    let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 56.0)).fade_in(false);
+    let area = Modal::default_area(id)
+        .anchor(Align2::CENTER_TOP, vec2(0.0, if is_a_phone(context) { 8.0 } else { 56.0 }))
+        .fade_in(false);
     let frame = Frame::popup(&context.global_style()).inner_margin(8);
     let modal = Modal::new(id).area(area).frame(frame).show(context, |ui| {
         ui.set_width(MAX_WIDTH.min(screen.width() - 40.0));
@@ -29,12 +33,17 @@ pub(super) fn show(context: &Context, state: &State, form: &mut CommandSearchFor
         let has_a_digit = form.query.contains(|letter: char| letter.is_ascii_digit());
         let is_a_rule = rule_fault(ui, &form.query).is_none() && (has_a_digit || is_built_in(ui, &form.query));
         let mut found = matches(state, &form.query, is_a_rule);
+        if style::is_for_fingers(context) {
+            found.retain(|entry| entry.name != HELP.name);
+            found.iter_mut().for_each(|entry| entry.detail.clear());
+        }
         if found.is_empty() {
             note(ui, "Nothing matches.");
             return None;
         }
         form.row = (if has_typed { 0 } else { form.row } + downs).saturating_sub(ups).min(found.len() - 1);
-        let height = (screen.height() - 180.0).clamp(ROW_HEIGHT, 10.5 * ROW_HEIGHT);
+        let height =
+            (screen.height() - 180.0).clamp(style::target(ui, ROW_HEIGHT), 10.5 * style::target(ui, ROW_HEIGHT));
         let clicked = list(ui, &found, form.row, has_typed || ups + downs > 0, height);
         clicked.or((enters > 0).then_some(form.row)).map(|row| found.swap_remove(row).actions)
     });
@@ -71,7 +80,7 @@ fn list(ui: &mut Ui, entries: &[Entry], current: usize, reveals_current: bool, h
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).animated(false).show(ui, |ui| {
         for (row, entry) in entries.iter().enumerate() {
-            let size = vec2(ui.available_width(), ROW_HEIGHT);
+            let size = vec2(ui.available_width(), style::target(ui, ROW_HEIGHT));
             let response = flat_button(ui, &entry.name, size, true, row == current, |ui, rect, ink| {
                 paint_entry(ui, rect, entry, ink)
             });
@@ -99,7 +108,7 @@ fn paint_entry(ui: &Ui, rect: Rect, entry: &Entry, ink: Color32) {
     let key = painter.text(
         rect.right_center() - vec2(12.0, 0.0),
         Align2::RIGHT_CENTER,
-        &entry.key,
+        if style::is_for_fingers(ui.ctx()) { "" } else { &entry.key },
         FontId::monospace(12.0),
         style::ACCENT,
     );

@@ -12,7 +12,7 @@ use lifescope_window::tron::{Game, Phase};
 
 use super::board::{Board, angle_of};
 use super::riders::{colour_of, name_of};
-use crate::ui::widgets::{Emit, dot, note, primary};
+use crate::ui::widgets::{Emit, dot, note, primary, with_key};
 use crate::ui::{Actions, style};
 
 /// In the countdown, a ring closes in on each player from this far away.
@@ -83,9 +83,10 @@ fn point_out_players(board: &Board, game: &Game, count: Option<u32>) {
             _ => "WASD",
         };
         let name = format!("{}: {keys}", name_of(index, game));
-        let is_above = if way.y.abs() > 0.5 { way.y > 0.0 } else { centre.y > board.rect.top() + 3.0 * NAME_DISTANCE };
+        let is_above =
+            if way.y.abs() > 0.5 { way.y > 0.0 } else { centre.y > painter.clip_rect().top() + 2.5 * NAME_DISTANCE };
         let away = vec2(0.0, if is_above { -1.0 } else { 1.0 });
-        let room = board.rect.shrink2(vec2(70.0, 34.0).min(board.rect.size() / 2.0));
+        let room = painter.clip_rect().shrink2(vec2(70.0, 34.0).min(board.rect.size() / 2.0));
         label(painter, room.clamp(centre + NAME_DISTANCE * away), &name, 17.0);
         if let Some(count) = count {
             label(painter, room.clamp(centre + (NAME_DISTANCE + 52.0) * away), &count.to_string(), 52.0);
@@ -94,7 +95,7 @@ fn point_out_players(board: &Board, game: &Game, count: Option<u32>) {
 }
 
 fn is_touched(painter: &Painter) -> bool {
-    painter.ctx().input(|input| input.has_touch_screen())
+    style::is_for_fingers(painter.ctx()) || painter.ctx().input(|input| input.has_touch_screen())
 }
 
 fn label(painter: &Painter, centre: Pos2, text: &str, size: f32) {
@@ -107,18 +108,22 @@ fn label(painter: &Painter, centre: Pos2, text: &str, size: f32) {
 fn result(ui: &Ui, board: Rect, state: &State, game: &Game, actions: &mut Actions) {
     let card = Area::new(Id::unique("result")).order(Order::Foreground).pivot(Align2::CENTER_CENTER);
     card.fixed_pos(board.center()).show(ui.ctx(), |ui| {
-        Frame::popup(ui.style()).inner_margin(20).show(ui, |ui| {
+        Frame::popup(ui.style()).inner_margin(14).show(ui, |ui| {
             ui.set_width(270.0);
             let winner = game.round.winner();
             let colour = winner.map_or(style::TEXT, |index| colour_of(index, state.palette()));
             ui.label(RichText::new(outcome(game, winner)).size(34.0).color(colour.lerp_to_gamma(Color32::WHITE, 0.3)));
             ui.label(challenge(game.players_score(), state.settings.best.of(game.lineup.arena)));
-            standings(ui, state, game);
+            let room = ui.ctx().content_rect().height() - 190.0;
+            egui::ScrollArea::vertical()
+                .max_height(room)
+                .min_scrolled_height(room)
+                .show(ui, |ui| standings(ui, state, game));
             ui.add_space(4.0);
             ui.horizontal(|ui| {
-                primary(ui, &format!("Play round {} (Space)", game.number + 1))
+                primary(ui, &with_key(ui, &format!("Play round {}", game.number + 1), "Space"))
                     .emits(actions, Action::Play(Playing::Proceed));
-                ui.button("Leave (Esc)").emits(actions, Action::Play(Playing::Leave));
+                ui.button(with_key(ui, "Leave", "Esc")).emits(actions, Action::Play(Playing::Leave));
             });
         });
     });

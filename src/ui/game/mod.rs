@@ -11,10 +11,15 @@ use egui::{CentralPanel, Event, Key, Ui};
 use lifescope_window::state::{Action, Playing, State};
 use lifescope_window::tron::{Direction, Game};
 
+use super::screen_kind::is_a_phone;
 use super::{Actions, sidebar};
 
 pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
-    sidebar(ui, |ui| panel::show(ui, state, game, actions));
+    if is_a_phone(ui.ctx()) {
+        panel::show_on_a_phone(ui, state, game, actions);
+    } else {
+        sidebar(ui, |ui| panel::show(ui, state, game, actions));
+    }
     CentralPanel::no_frame().show(ui, |ui| arena::show(ui, state, game, actions));
 }
 

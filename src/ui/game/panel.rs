@@ -1,36 +1,82 @@
 //! The scores, and who plays where.
 
-use egui::{ScrollArea, Ui};
+use egui::{Color32, Panel, Response, RichText, ScrollArea, TextWrapMode, Ui, vec2};
 use lifescope_core::text::grouped;
 use lifescope_window::state::{Action, Playing, State};
 use lifescope_window::tron::{Arena, Game, Lineup, Phase, Skill};
+use lucide_icons::Icon;
 
 use super::announcements;
-use crate::ui::Actions;
-use crate::ui::widgets::{Emit, choice, note, primary, section};
+use super::riders::{colour_of, name_of};
+use crate::ui::widgets::{Emit, choice, icon_button, note, primary, section, tooltip, with_key};
+use crate::ui::{Actions, frame, phone, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
-    let play = Action::Play;
-    ui.horizontal(|ui| {
-        let proceed = match game.phase() {
-            Phase::Paused => "Resume",
-            Phase::Over => "Next round",
-            _ => "Pause",
-        };
-        primary(ui, proceed).on_hover_text("Space").emits(actions, play(Playing::Proceed));
-        ui.button("Restart").on_hover_text("R").emits(actions, play(Playing::Restart));
-        ui.button("Leave").on_hover_text("Back to the pattern (Esc)").emits(actions, play(Playing::Leave));
-    });
+    ui.horizontal(|ui| controls(ui, game, actions));
     ui.separator();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let lineup = lineup(ui, game.lineup);
-        if lineup != game.lineup {
-            actions.push(play(Playing::Choose(lineup)));
-        }
-        ui.checkbox(&mut state.settings.muted.clone(), "Mute (M)").emits(actions, play(Playing::ToggleMute));
+        choices(ui, state, game, actions);
         section(ui, &format!("Round {}", game.number));
         scores(ui, state, game);
     });
+}
+
+/// The scores and the clock are always in view, and the choices are in a menu.
+pub(super) fn show_on_a_phone(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
+    phone::bar(ui, Panel::bottom("game bar"), |ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        controls(ui, game, actions);
+        let button = icon_button(ui, Icon::Menu, "Arena and bots", true, false);
+        if button.clicked() {
+            actions.push(Action::Play(Playing::Pause));
+        }
+        phone::menu(&button, |ui| {
+            let room = ui.ctx().content_rect().height() - 80.0;
+            ScrollArea::vertical()
+                .max_height(room)
+                .min_scrolled_height(room)
+                .show(ui, |ui| choices(ui, state, game, actions));
+        });
+    });
+    Panel::top("score").frame(frame(8, 4)).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 20.0;
+        ui.spacing_mut().item_spacing = vec2(12.0, 0.0);
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+        ui.horizontal_wrapped(|ui| {
+            if let Some(seconds) = game.round.seconds_left() {
+                ui.monospace(format!("{seconds:2.0} s"));
+            }
+            for index in 0..game.round.riders.len() {
+                let colour = colour_of(index, state.palette()).lerp_to_gamma(Color32::WHITE, 0.3);
+                // A score that took more room as it grew would move the arena.
+                let text = format!("{}: {:<5}", name_of(index, game), game.round.score(index));
+                ui.label(RichText::new(text).monospace().color(colour));
+            }
+        });
+    });
+}
+
+fn controls(ui: &mut Ui, game: &Game, actions: &mut Actions) {
+    let proceed = match game.phase() {
+        Phase::Paused => "Resume",
+        Phase::Over => "Next round",
+        _ => "Pause",
+    };
+    let mut offer = |button: Response, name: &str, key: &str, event: Playing| {
+        button.on_hover_ui(|ui| tooltip(ui, name, key, "")).emits(actions, Action::Play(event));
+    };
+    offer(primary(ui, proceed), proceed, "Space", Playing::Proceed);
+    offer(ui.button("Restart"), "Restart", "R", Playing::Restart);
+    offer(ui.button("Leave"), "Back to the pattern", "Esc", Playing::Leave);
+}
+
+fn choices(ui: &mut Ui, state: &State, game: &Game, actions: &mut Actions) {
+    let lineup = lineup(ui, game.lineup);
+    if lineup != game.lineup {
+        actions.push(Action::Play(Playing::Choose(lineup)));
+    }
+    ui.checkbox(&mut state.settings.muted.clone(), with_key(ui, "Mute", "M"))
+        .emits(actions, Action::Play(Playing::ToggleMute));
 }
 
 fn lineup(ui: &mut Ui, mut lineup: Lineup) -> Lineup {
@@ -47,8 +93,12 @@ fn lineup(ui: &mut Ui, mut lineup: Lineup) -> Lineup {
             }
         },
     );
-    section(ui, "Players");
-    lineup.players = choice(ui, lineup.players, &[(1, "One: arrows"), (2, "Two: and WASD")]).unwrap_or(lineup.players);
+    // The second player needs keys.
+    if !style::is_for_fingers(ui.ctx()) {
+        section(ui, "Players");
+        lineup.players =
+            choice(ui, lineup.players, &[(1, "One: arrows"), (2, "Two: and WASD")]).unwrap_or(lineup.players);
+    }
     section(ui, "Bots");
     let counts: [_; Lineup::MAX_BOTS as usize + 1] = [(0, "0"), (1, "1"), (2, "2"), (3, "3"), (4, "4"), (5, "5")];
     lineup.bots = choice(ui, lineup.bots, &counts).unwrap_or(lineup.bots);

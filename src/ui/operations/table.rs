@@ -36,7 +36,10 @@ pub const GROUPS: [(&str, &[Operation]); 8] = [
     ),
     ("Finding out", &[IDENTIFY, SETTLE, CENSUS, SEARCH, SWEEP, COMPARE, ATLAS, HISTORY]),
     ("Tabs and posts", &[NEW_TAB, CLOSE_TAB, NEXT_TAB, LAST_TAB, SIDE_BY_SIDE, COPY_POST, OPEN_CLIPBOARD, PLAY_SCRIPT]),
-    ("Files and more", &[OPEN, SAVE, SAVE_AS, COPY_LINK, FILM, PICTURE, EXPORT_CURVE, RESTORE, TRON, PALETTE, HELP]),
+    (
+        "Files and more",
+        &[OPEN, SAVE, SAVE_AS, COPY_LINK, COPY_EMBED_CODE, FILM, PICTURE, EXPORT_CURVE, RESTORE, TRON, PALETTE, HELP],
+    ),
 ];
 
 pub const RUN: Operation = Operation::new("Run or pause", Icon::Play, |_| Action::ToggleRun).keys(&[plain(Key::Enter)]);
@@ -285,7 +288,7 @@ pub const SIDE_BY_SIDE: Operation = Operation::new("Side by side", Icon::Columns
 .lit_if(|state| state.document_beside().is_some());
 pub const COPY_POST: Operation =
     Operation::new("Copy as post", Icon::MessageSquareShare, |_| Action::Post(Posting::Copy))
-        .keys(&[Clipboard("Ctrl+Shift+C")])
+        .keys(&[ctrl_shift(Key::C)])
         .help("RLE for a forum, with the comments, and the view and the labels as a LifeViewer script");
 pub const OPEN_CLIPBOARD: Operation =
     Operation::new("Open the clipboard", Icon::ClipboardList, |_| Action::Post(Posting::OpenClipboard))
@@ -304,6 +307,9 @@ pub const SAVE_AS: Operation =
         .keys(&[ctrl_shift(Key::S)]);
 pub const COPY_LINK: Operation = Operation::new("Copy link", Icon::Link, |_| Action::CopyLink)
     .help("An address that opens this pattern in a browser, with its view, speed and colours");
+pub const COPY_EMBED_CODE: Operation =
+    Operation::new("Copy embed code", Icon::CodeXml, |_| Action::Post(Posting::CopyEmbedCode))
+        .help("HTML that shows this pattern in your own page, as it is shown here");
 pub const FILM: Operation =
     Operation::new("Record a film", Icon::Clapperboard, |_| Action::Choose(Choosing::Begin(Purpose::Film)));
 pub const PICTURE: Operation =

@@ -15,10 +15,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, stamping: &mut bool) {
     let lines = metadata.author.iter().chain(&metadata.comments).map(String::as_str).take(MAX_LINES);
     let (name, text) =
         match (metadata.name.clone().or(state.document.setup.file_name()), Vec::from_iter(lines).join("\n")) {
-            (None, text) if text.is_empty() => (
-                "Pick a pattern".into(),
-                "Or draw your own: drag on the cells to paint, and with the right button to erase.".into(),
-            ),
+            (None, text) if text.is_empty() => {
+                ("Pick a pattern".into(), "Or draw your own: drag on the cells to paint.".into())
+            }
             (name, text) => (name.unwrap_or("Unnamed pattern".into()), text),
         };
     let height = (ui.available_height() / 8.0).clamp(46.0, 110.0);
@@ -32,5 +31,5 @@ pub(super) fn show(ui: &mut Ui, state: &State, stamping: &mut bool) {
             .auto_shrink(false)
             .show(ui, |ui| ui.label(text));
     });
-    *stamping = choice(ui, *stamping, &[(false, "Click opens"), (true, "Click stamps")]).unwrap_or(*stamping);
+    *stamping = choice(ui, *stamping, &[(false, "Open it"), (true, "Stamp it")]).unwrap_or(*stamping);
 }

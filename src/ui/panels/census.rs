@@ -6,8 +6,8 @@ use lifescope_core::text::{counted, grouped};
 use lifescope_window::state::{Action, Counting, Freshness, KindList, KindRow, Navigation, State};
 
 use super::kinds;
-use crate::ui::Actions;
-use crate::ui::widgets::{Emit, note, out_of_date, primary, section};
+use crate::ui::widgets::{Emit, click, note, out_of_date, primary, section};
+use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     section(ui, "What is there?");
@@ -16,7 +16,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         ui.button("Settle, then count").emits(actions, Action::Count(Counting::SettleFirst));
     });
     let Some((census, freshness)) = state.document.census() else {
-        return note(ui, "Separates the cells into objects, and counts each kind. Point at an object to see its name.");
+        let pointing = if style::is_for_fingers(ui.ctx()) { "" } else { " Point at an object to see its name." };
+        return note(ui, format!("Separates the cells into objects, and counts each kind.{pointing}"));
     };
     let total: u64 = census.kinds.iter().map(|kind| kind.count).sum();
     let generation = grouped(census.moment.generation);
@@ -27,8 +28,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     note(
         ui,
         format!(
-            "Generation {generation} has {}. Click a kind to fly to one, and again for the next.",
-            counted(total, "object")
+            "Generation {generation} has {}. {} a kind to fly to one, and again for the next.",
+            counted(total, "object"),
+            click(ui)
         ),
     );
     for remark in &census.remarks {

@@ -65,8 +65,8 @@ fn preview(ui: &Ui, rect: Rect, name: &str, theme: Palette) {
 
 fn colour_picker(ui: &mut Ui, title: &str, current: &mut Colour, swatches: [u32; 9]) {
     section(ui, title);
-    let size = Vec2::splat(share_of_row(ui, swatches.len()));
-    ui.horizontal(|ui| {
+    let size = Vec2::splat(style::target(ui, share_of_row(ui, swatches.len()).min(style::FINGER)));
+    ui.horizontal_wrapped(|ui| {
         for swatch in swatches.map(Colour::hex) {
             let face = |ui: &Ui, rect: Rect| {
                 ui.painter().rect_filled(rect, style::RADIUS, style::colour(swatch));

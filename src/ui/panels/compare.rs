@@ -6,7 +6,7 @@ use lifescope_core::text::metric;
 use lifescope_simulator::bench::{DEFAULT_SIZES, Report, Rung};
 use lifescope_window::state::{Action, Comparing, State};
 
-use crate::ui::widgets::{Emit, dot, note, primary, section, still_plot};
+use crate::ui::widgets::{Emit, dot, note, primary, reveal_result, section, still_plot};
 use crate::ui::{Actions, style};
 
 /// Each engine has a colour, in the order of [`Rung::LADDER`].
@@ -40,6 +40,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     });
     if let Some(report) = &comparison.report {
         if comparison.is_complete {
+            reveal_result(ui, "comparison", report.measurements.len() as u64);
             ui.colored_label(style::ACCENT, "All engines agreed, to the cell.");
         } else if comparison.progress.is_none() {
             ui.colored_label(style::RARE, "The comparison did not finish. These figures are of its first part.");

@@ -4,8 +4,8 @@ use egui::{Button, Slider, Ui};
 use lifescope_formats::Halftone;
 use lifescope_window::state::{Action, Choosing, Forms, Purpose, State};
 
-use crate::ui::Actions;
-use crate::ui::widgets::{Emit, choice, field, note, primary, section, share_of_row, with_key_names};
+use crate::ui::widgets::{Emit, choice, field, note, primary, section, share_of_row, tooltip, with_key_names};
+use crate::ui::{Actions, style};
 
 /// The slider rounds the threshold to hundredths, so a smaller change than this is not the user's.
 const LEAST_THRESHOLD_CHANGE: f64 = 0.004;
@@ -15,9 +15,11 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     section(ui, "The pattern");
     ui.horizontal(|ui| {
         ui.button("Open…").emits(actions, begin(Purpose::Open));
-        ui.button("Save as…").on_hover_text(with_key_names("Ctrl+Shift+S")).emits(actions, begin(Purpose::Save));
+        ui.button("Save as…")
+            .on_hover_ui(|ui| tooltip(ui, "Save as", &with_key_names("Ctrl+Shift+S"), ""))
+            .emits(actions, begin(Purpose::Save));
     });
-    if state.host.takes_drops {
+    if state.host.takes_drops && !style::is_for_fingers(ui.ctx()) {
         note(ui, "You can also drop a pattern or a picture on the window.");
     }
 
@@ -54,7 +56,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     }
     for path in &state.settings.recent {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        ui.add_sized([ui.available_width(), 24.0], Button::new(name).right_text("").truncate())
+        ui.add_sized([ui.available_width(), style::target(ui, 24.0)], Button::new(name).right_text("").truncate())
             .on_hover_text(path.display().to_string())
             .emits(actions, Action::Open(path.clone()));
     }
@@ -62,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
 
 /// A click marks the present view, and another takes the mark away.
 fn view_marks(ui: &mut Ui, state: &State, forms: &mut Forms) {
-    let size = [share_of_row(ui, 2), 26.0];
+    let size = [share_of_row(ui, 2), style::target(ui, 26.0)];
     ui.horizontal(|ui| {
         for (mark, end) in forms.marked_views.iter_mut().zip(["first", "last"]) {
             let text = if mark.is_some() { format!("Unmark {end} view") } else { format!("Mark {end} view") };

@@ -6,7 +6,7 @@ use lifescope_simulator::measure::{Cycle, Identification};
 use lifescope_window::state::{Action, Freshness, IDENTIFY_LIMITS, State};
 
 use crate::ui::overlay::period_colour;
-use crate::ui::widgets::{Emit, legend_entry, note, out_of_date, primary, section};
+use crate::ui::widgets::{Emit, legend_entry, note, out_of_date, primary, reveal_result, section};
 use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
@@ -26,6 +26,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         );
     };
     let found = &identified.found;
+    reveal_result(ui, "identified", std::ptr::from_ref(identified).addr() as u64);
     let subject = if identified.is_of_selection { "The selection" } else { "The pattern" };
     section(ui, &format!("{subject} of generation {}", grouped(identified.moment.generation)));
     out_of_date(ui, freshness, identified.moment.generation, actions);

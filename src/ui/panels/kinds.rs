@@ -8,11 +8,12 @@ use lifescope_core::text::{counted, grouped, share_of};
 use lifescope_simulator::census::{Class, pattern_of};
 use lifescope_simulator::edit::Sketch;
 use lifescope_window::state::{
-    Action, Choosing, Experimenting, KindAction, KindFilter, KindList, KindRow, ListView, Purpose, SortKey, State,
+    Action, Choosing, Experiment, Experimenting, KindAction, KindFilter, KindList, KindRow, ListView, Purpose, SortKey,
+    State,
 };
 
 use crate::ui::thumbnail::sketch_mesh;
-use crate::ui::widgets::{Emit, choice, note, share_of_row, tile};
+use crate::ui::widgets::{Emit, choice, note, reveal_result, share_of_row, tile};
 use crate::ui::{Actions, style};
 
 const ROW_HEIGHT: f32 = 46.0;
@@ -43,6 +44,9 @@ pub(super) fn show(
         note(ui, counted(kinds.rows.len(), "kind"));
     });
     ui.spacing_mut().item_spacing.y = 4.0;
+    if list == KindList::Census || state.experiments.progress(Experiment::Search).is_none() {
+        reveal_result(ui, if list == KindList::Census { "census" } else { "search" }, kinds.total);
+    }
     let mut clicked = None;
     for row in kinds.rows.iter().take(MAX_ROWS) {
         let size = vec2(ui.available_width(), ROW_HEIGHT);
@@ -68,14 +72,14 @@ fn sorting_row(ui: &mut Ui, list: KindList, view: ListView, actions: &mut Action
         (SortKey::Name, ["A to Z", "Z to A"]),
         (SortKey::Cells, ["Largest", "Smallest"]),
     ];
-    let size = vec2(share_of_row(ui, keys.len()), 26.0);
+    let size = vec2(share_of_row(ui, keys.len()), style::target(ui, 26.0));
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         for (key, labels) in keys {
             let is_current = key == view.key;
             let button = egui::Button::new(labels[usize::from(is_current && view.is_reversed)]).selected(is_current);
             ui.add_sized(size, button)
-                .on_hover_text("Click again to reverse")
+                .on_hover_text("Once more reverses it")
                 .emits(actions, Action::Kinds(list, KindAction::SortBy(key)));
         }
     });

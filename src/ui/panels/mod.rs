@@ -27,7 +27,9 @@ pub(super) use patterns::opening;
 pub(super) use rule::rule_fault;
 
 use super::widgets::{choice, flat_button, paint_icon, tooltip};
-use super::{Actions, frame, is_upright};
+use super::{Actions, frame};
+use crate::ui::screen_kind::is_a_phone;
+use crate::ui::style;
 
 /// A button of the rail has this size with its name, which it has only in a window with room to spare.
 const NAMED_BUTTON: egui::Vec2 = vec2(54.0, 46.0);
@@ -74,31 +76,29 @@ pub(super) fn panels_for(state: &State) -> impl Iterator<Item = &'static PanelBu
     PANELS.iter().filter(|button| button.panel != Section::Folders || state.host.has_folders())
 }
 
+pub(super) fn button_of(panel: Section) -> &'static PanelButton {
+    let panel = if panel == Section::Sweep { Section::Search } else { panel };
+    PANELS.iter().find(|button| button.panel == panel).expect("every other panel has a button")
+}
+
 pub(super) fn rail(ui: &mut Ui, state: &State, settings: &mut Settings) {
     let room = ui.available_size();
     let count = panels_for(state).count() as f32;
-    let mut buttons =
-        |ui: &mut Ui, size: egui::Vec2| panels_for(state).for_each(|button| button.show(ui, size, settings));
-    if is_upright(ui.ctx().content_rect().size()) {
-        Panel::bottom("row of panels").resizable(false).frame(frame(4, 2)).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            let size = vec2((ui.available_width() / count).floor(), BARE_BUTTON.y);
-            ui.horizontal(|ui| buttons(ui, size));
-        });
-        return;
-    }
-    let has_names = room.y >= count * (NAMED_BUTTON.y + 2.0) + 8.0 && room.x >= 1000.0;
+
+    let has_room = room.y >= count * (NAMED_BUTTON.y + 2.0) + 8.0 && room.x >= 1000.0;
+    // A finger gets no tooltip.
+    let has_names = has_room || style::is_for_fingers(ui.ctx());
     let size = if has_names { NAMED_BUTTON } else { BARE_BUTTON };
     Panel::left("rail").resizable(false).exact_size(size.x + 8.0).frame(frame(4, 4)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        ScrollArea::vertical().show(ui, |ui| buttons(ui, size));
+        ScrollArea::vertical().show(ui, |ui| panels_for(state).for_each(|button| button.show(ui, size, settings)));
     });
 }
 
 impl PanelButton {
     /// A click on the open panel's button folds the sidebar away.
     fn show(&self, ui: &mut Ui, size: egui::Vec2, settings: &mut Settings) {
-        let is_open = settings.shows(self.panel) || (self.panel == Section::Search && settings.shows(Section::Sweep));
+        let is_open = settings.show_sidebar && button_of(settings.tab).panel == self.panel;
         let face = |ui: &Ui, rect: Rect, ink: Color32| self.paint(ui, rect, ink, size == NAMED_BUTTON);
         let response = flat_button(ui, self.name, size, true, is_open, face);
         if response.on_hover_ui(|ui| tooltip(ui, self.name, "", self.help)).clicked() {
@@ -125,7 +125,7 @@ impl PanelButton {
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
     let panel = state.settings.tab;
     // What is said of the pattern stays in view while these two are scrolled.
-    if matches!(panel, Section::Patterns | Section::Folders) {
+    if matches!(panel, Section::Patterns | Section::Folders) && !is_a_phone(ui.ctx()) {
         about::show(ui, state, &mut forms.stamping);
     }
     if matches!(panel, Section::Search | Section::Sweep) {

@@ -11,15 +11,22 @@ use lifescope_simulator::source::SourceKind;
 use lifescope_window::state::{Action, Editing, Forms, State};
 use lifescope_window::storage::{FileRequest, OwnPreset};
 
+use crate::ui::screen_kind::is_a_phone;
 use crate::ui::thumbnail::sketch_mesh;
 use crate::ui::widgets::{Emit, field, note, section, share_of_row, tile};
 use crate::ui::{Actions, style};
 
-const COLUMNS: usize = 3;
+const LEAST_CARD_WIDTH: f32 = 92.0;
 const CAPTION_HEIGHT: f32 = 20.0;
 
 static CLASSICS: LazyLock<Vec<(&Preset, Sketch)>> =
     LazyLock::new(|| PRESETS.iter().map(|preset| (preset, Sketch::of_cells(&preset.cells()))).collect());
+
+enum Part {
+    Own,
+    Soups,
+    Classics,
+}
 
 /// A card describes one tile of the gallery.
 struct Card<'a> {
@@ -32,7 +39,14 @@ struct Card<'a> {
 }
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut Actions) {
-    ui.horizontal(|ui| field(ui, "Filter", &mut forms.search, f32::INFINITY));
+    let is_a_phone = is_a_phone(ui.ctx());
+    ui.horizontal(|ui| {
+        let room = if is_a_phone { ui.available_width() - 140.0 } else { f32::INFINITY };
+        field(ui, "Filter", &mut forms.search, room);
+        if is_a_phone {
+            forms.stamping ^= ui.add(egui::Button::new("Stamp").selected(forms.stamping)).clicked();
+        }
+    });
     let wanted = forms.search.trim().to_lowercase();
     let has_wanted = |text: &str| text.to_lowercase().contains(&wanted);
     let matches = |card: &Card| [card.name, card.heading, &card.description].into_iter().any(has_wanted);
@@ -41,20 +55,36 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
     let soups = Vec::from_iter(
         SOUP_PRESETS.iter().filter(|soup| [soup.name, "soups", soup.remark].into_iter().any(has_wanted)),
     );
-    if wanted.is_empty() || !own.is_empty() {
-        section(ui, "Your own");
-        gallery(ui, &own, state, forms, actions);
-        naming_row(ui, state, forms, actions);
-    } else if classics.is_empty() && soups.is_empty() {
+    if own.is_empty() && classics.is_empty() && soups.is_empty() {
         note(ui, "No pattern matches.");
     }
-    if !soups.is_empty() && !forms.stamping {
-        section(ui, "Soups");
-        soup_buttons(ui, &soups, actions);
-    }
-    for kind in classics.chunk_by(|a, b| a.heading == b.heading) {
-        section(ui, kind[0].heading);
-        gallery(ui, kind, state, forms, actions);
+    // A phone shows only the first two rows, so there the pictures come first.
+    let order = if !is_a_phone {
+        [Part::Own, Part::Soups, Part::Classics]
+    } else if own.is_empty() {
+        [Part::Classics, Part::Soups, Part::Own]
+    } else {
+        [Part::Own, Part::Classics, Part::Soups]
+    };
+    for part in order {
+        match part {
+            Part::Own if wanted.is_empty() || !own.is_empty() => {
+                section(ui, "Your own");
+                gallery(ui, &own, state, forms, actions);
+                naming_row(ui, state, forms, actions);
+            }
+            Part::Soups if !soups.is_empty() && !forms.stamping => {
+                section(ui, "Soups");
+                soup_buttons(ui, &soups, actions);
+            }
+            Part::Classics => {
+                for kind in classics.chunk_by(|a, b| a.heading == b.heading) {
+                    section(ui, kind[0].heading);
+                    gallery(ui, kind, state, forms, actions);
+                }
+            }
+            Part::Own | Part::Soups => {}
+        }
     }
 }
 
@@ -64,7 +94,7 @@ pub(in crate::ui) fn opening(content: SourceKind) -> Action {
 }
 
 fn soup_buttons(ui: &mut Ui, soups: &[&'static SoupPreset], actions: &mut Actions) {
-    let size = vec2(share_of_row(ui, 2), 26.0);
+    let size = vec2(share_of_row(ui, 2), style::target(ui, 26.0));
     for row in soups.chunks(2) {
         ui.horizontal(|ui| {
             for &soup in row {
@@ -87,7 +117,7 @@ impl<'a> Card<'a> {
 
     fn own(OwnPreset { path, name, rule, thumbnail }: &'a OwnPreset) -> Self {
         let caption = name.clone();
-        let description = format!("For {rule}. Right-click to rename or delete it.");
+        let description = format!("For {rule}. Its menu renames or deletes it.");
         Self {
             heading: "Your own",
             name,
@@ -100,8 +130,9 @@ impl<'a> Card<'a> {
 }
 
 fn gallery(ui: &mut Ui, cards: &[Card], state: &State, forms: &mut Forms, actions: &mut Actions) {
-    let size = vec2(share_of_row(ui, COLUMNS), 78.0);
-    for row in cards.chunks(COLUMNS) {
+    let columns = ((ui.available_width() / LEAST_CARD_WIDTH) as usize).max(1);
+    let size = vec2(share_of_row(ui, columns), 78.0);
+    for row in cards.chunks(columns) {
         ui.horizontal(|ui| {
             for card in row {
                 let is_loaded = state.document.setup.metadata.name.as_deref() == Some(card.name);

@@ -7,9 +7,11 @@ use lifescope_window::state::{Action, Forms, Navigation, Posting, State};
 use lifescope_window::storage::Settings;
 use lucide_icons::Icon;
 
-use crate::ui::Actions;
-use crate::ui::operations::{COPY_LINK, COPY_POST, HISTORY, OPEN_CLIPBOARD, PLAY_SCRIPT, text_buttons};
+use crate::ui::operations::{
+    COPY_EMBED_CODE, COPY_LINK, COPY_POST, HISTORY, OPEN_CLIPBOARD, PLAY_SCRIPT, text_buttons,
+};
 use crate::ui::widgets::{Emit, field, icon_button, note, primary, section};
+use crate::ui::{Actions, style};
 
 /// Longer comments would take too long to lay out in every frame.
 const MAX_EDITED_BYTES: usize = 100_000;
@@ -19,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut
     section(ui, "Give it to others");
     ui.horizontal_wrapped(|ui| {
         COPY_POST.attach_to(primary(ui, COPY_POST.name), state, actions);
-        text_buttons(ui, &[COPY_LINK, OPEN_CLIPBOARD], state, actions);
+        text_buttons(ui, &[COPY_LINK, COPY_EMBED_CODE, OPEN_CLIPBOARD], state, actions);
     });
     if state.host.page_address.is_none() {
         ui.horizontal(|ui| field(ui, "Links lead to", &mut settings.page_address, f32::INFINITY));
@@ -53,7 +55,8 @@ fn comments(ui: &mut Ui, text: &mut String) {
         return note(ui, "They are too long to edit here, and are kept as they are.");
     }
     ScrollArea::vertical().id_salt("comments").max_height(170.0).show(ui, |ui| {
-        let edit = TextEdit::multiline(text).desired_rows(4).desired_width(f32::INFINITY).margin(vec2(6.0, 5.0));
+        let edit =
+            TextEdit::multiline(text).desired_rows(4).desired_width(f32::INFINITY).margin(style::field_margin(ui));
         ui.add(edit.hint_text("They may hold a [[ script ]] for LifeViewer.")).labelled_by(label.id);
     });
 }
@@ -68,7 +71,9 @@ fn labels(ui: &mut Ui, script: &Script, actions: &mut Actions) {
                     .emits(actions, Action::Post(Posting::RemoveLabel(index)));
                 let row = egui::Button::new(&text).right_text("").truncate();
                 let flight = Action::Navigate(Navigation::FlyTo(Rect::spanning(cell, cell)));
-                ui.add_sized(vec2(ui.available_width(), 26.0), row).on_hover_text("Fly there").emits(actions, flight);
+                ui.add_sized(vec2(ui.available_width(), style::target(ui, 26.0)), row)
+                    .on_hover_text("Fly there")
+                    .emits(actions, flight);
             });
         });
     }

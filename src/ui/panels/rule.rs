@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, actions: &mut 
         Family::Range(rule) => _ = ui.label(rule.description()),
         Family::Table(table) => {
             ui.label(format!("A table gives each cell one of {} states.", rule.states()));
-            if table.definition.is_some() {
+            if table.definition.is_some() && !style::is_for_fingers(ui.ctx()) {
                 note(ui, "Under a @TABLE, pointing at a cell tells which line decides it.");
             }
         }
@@ -90,7 +90,7 @@ impl ComputerMut<&str, Option<String>> for Faults {
 }
 
 fn gallery(ui: &mut Ui, rule: &Rule, actions: &mut Actions) {
-    let size = vec2(share_of_row(ui, 2), 26.0);
+    let size = vec2(share_of_row(ui, 2), style::target(ui, 26.0));
     for family in NAMED_RULES.chunk_by(|a, b| a.family == b.family) {
         section(ui, family[0].family);
         for row in family.chunks(2) {
@@ -114,10 +114,10 @@ fn gallery(ui: &mut Ui, rule: &Rule, actions: &mut Actions) {
 }
 
 fn toggles(ui: &mut Ui, rule: &SquareRule, alive: bool, title: &str, actions: &mut Actions) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 4.0;
-        let size = vec2(share_of_row(ui, 9), 28.0);
+        let size = vec2(style::target(ui, share_of_row(ui, 9)), style::target(ui, 28.0));
         for neighbours in 0..=rule.neighbourhood().size() {
             let lives = rule.lives(alive, neighbours);
             let refusal = rule.toggled(alive, neighbours.into()).err();
@@ -126,7 +126,7 @@ fn toggles(ui: &mut Ui, rule: &SquareRule, alive: bool, title: &str, actions: &m
             // A button is outlined if only some arrangements of that many neighbours count.
             let outline = if lives.is_none() { Stroke::new(1.5, style::ACCENT) } else { Stroke::NONE };
             let button = Button::new(neighbours.to_string()).selected(is_on).stroke(outline);
-            let button = ui.add_enabled_ui(is_allowed, |ui| ui.add_sized(size, button)).inner;
+            let button = ui.add_enabled(is_allowed, button.min_size(size));
             let name = format!("{title} {neighbours}");
             button.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, is_allowed, is_on, &name));
             button

@@ -10,7 +10,7 @@ use lifescope_window::state::{
 
 use super::kinds;
 use crate::ui::Actions;
-use crate::ui::widgets::{Emit, field, note, section, start_or_stop};
+use crate::ui::widgets::{Emit, click, field, note, section, start_or_stop};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut ExperimentForms, actions: &mut Actions) {
     section(ui, "Search small soups");
@@ -73,11 +73,12 @@ fn results(ui: &mut Ui, state: &State, haul: &Haul, open_seed: &str, actions: &m
     note(
         ui,
         format!(
-            "{} of the root “{}”, in {} under {}, {rate} a second. Click a kind to open the first soup that makes it.",
+            "{} of the root “{}”, in {} under {}, {rate} a second. {} a kind to open the first soup that makes it.",
             counted(haul.soups(), "soup"),
             haul.spec.root,
             haul.spec.symmetry,
-            haul.spec.rule
+            haul.spec.rule,
+            click(ui)
         ),
     );
     if let Some(unsettled) = haul.unsettled() {

@@ -6,7 +6,7 @@ use lifescope_core::text::{counted, grouped};
 use lifescope_simulator::measure::{Spread, SweepRow};
 use lifescope_window::state::{Action, Choosing, Experiment, ExperimentForms, Purpose, State};
 
-use crate::ui::widgets::{Emit, field, field_pair, note, percent, section, start_or_stop, still_plot};
+use crate::ui::widgets::{Emit, field, field_pair, note, percent, reveal_result, section, start_or_stop, still_plot};
 use crate::ui::{Actions, style};
 
 pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut ExperimentForms, actions: &mut Actions) {
@@ -23,6 +23,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut ExperimentForms, acti
         return note(ui, "Runs soups of each density on a torus, under the current rule, each until it settles.");
     };
     let rows = &state.experiments.rows;
+    if state.experiments.progress(Experiment::Sweep).is_none() {
+        reveal_result(ui, "sweep", rows.len() as u64);
+    }
     section(ui, "Lifetime in generations");
     chart(ui, "lifetime", rows, |row| row.lifetime, grouped);
     section(ui, "Final density");

@@ -149,7 +149,7 @@ impl Live {
     }
 
     /// A simulation answers in order, so once it has answered a survey it has answered all before it.
-    fn catch_up(&mut self) {
+    pub fn catch_up(&mut self) {
         loop {
             let has_asked = self.frame() | self.frame();
             let expected = self.surveys + self.simulations.len();

@@ -1,5 +1,6 @@
 mod building;
 mod live;
+mod phone;
 mod posts;
 mod tabs;
 
@@ -78,7 +79,7 @@ fn the_gallery_searches_stamps_and_keeps() {
     let mut window = window(1280.0, 800.0);
     assert_eq!(click(&mut window, "Keep pattern"), [Command::Keep("Drawing 1".into())]);
     window.state_mut().0.forms.search = "EATER".into();
-    click(&mut window, "Click stamps");
+    click(&mut window, "Stamp it");
     assert!(window.query_by_label("Acorn").is_none());
     assert_eq!(click(&mut window, "Eater"), [Command::PickUp(SourceKind::Preset(Preset::find("eater").unwrap()))]);
 }
@@ -475,21 +476,6 @@ fn the_canvas_gets_about_half_of_a_small_window_and_no_bar_covers_the_minimap() 
         }
         click(&mut window, "Hide or show the panels");
         assert!(window.get_by_label("Canvas").rect().area() > 0.9 * width * height);
-    }
-}
-
-#[test]
-fn on_a_phone_every_tab_leaves_room_for_the_cells_and_no_button_is_cut_off() {
-    let mut window = window(390.0, 844.0);
-    window.state_mut().0.host.page_address = Some("https://example.org/".into());
-    for tab in Vec::from_iter(panels::panels_for(&window.state().0).map(|button| button.panel)) {
-        update(&mut window.state_mut().0, Action::OpenPanel(tab));
-        window.run();
-        let [width, height] = window.state().0.document.viewport.camera.size();
-        assert!(width > 370.0 && height > 250.0, "{tab:?} leaves {width}×{height}");
-        for button in window.get_all_by_role(egui::Role::Button) {
-            assert!(button.rect().left() >= 0.0 && button.rect().right() <= 390.0, "{tab:?}: {button:?}");
-        }
     }
 }
 

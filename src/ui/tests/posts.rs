@@ -79,3 +79,18 @@ fn words_are_stamped_and_an_erased_preset_loses_its_name() {
         assert_eq!(document.name(), None);
     });
 }
+
+#[test]
+fn embed_code_holds_the_post_as_text() {
+    with_window(|live| {
+        live.window.state_mut().0.settings.page_address = "https://example.org/life/index.html".into();
+        live.load("#N </life-scope>&\nx = 3, y = 1\n3o!");
+        live.click("Copy embed code");
+        let start = "<script defer src=\"https://example.org/life/embed.js\"></script>\n<life-scope>\n#N &lt;/life-scope&gt;&amp;\n";
+        assert!(
+            live.clipboard.starts_with(start) && live.clipboard.ends_with("3o!\n</life-scope>\n"),
+            "{}",
+            live.clipboard
+        );
+    });
+}

@@ -71,6 +71,9 @@ fn a_huge_tree_is_erased_brought_back_stepped_and_saved() {
     desktop.one_by_one(&["key ctrl+a", "key Delete", "key Escape"]);
     desktop.wait_until("it was erased", |desktop| desktop.colours().iter().all(|&colour| colour == [0x10; 3]));
     desktop.xdotool("key ctrl+z Tab");
+    // Undo has brought back the selection too.
+    desktop.wait_until_idle();
+    desktop.xdotool("key Escape");
     desktop.wait_until("it was back", |desktop| desktop.colours() == field);
 
     desktop.xdotool("key ctrl+shift+s");

@@ -28,7 +28,8 @@ fn a_drawing_is_copied_as_a_link_which_opens_by_pasting_and_from_the_command_lin
     desktop.xdotool("key space");
     desktop.expect(&[]);
     desktop.xdotool("key ctrl+v");
-    expect_live_pixels(&mut desktop, 2 * 9 * 9);
+    desktop.wait_until_idle();
+    desktop.copy_until("it was open in a tab of its own", |text| text.ends_with("\no5$17bo!\n"));
     desktop.kill_and_open_again(&link);
     expect_live_pixels(&mut desktop, 2 * 9 * 9);
 }

@@ -7,7 +7,7 @@ use lifescope_core::error::Result;
 use lifescope_core::platform::clock::Clock;
 use lifescope_core::platform::threads::block_on;
 use lifescope_core::rule::{Basis, Effort, Inputs, Rule};
-use lifescope_graphics::gpu::{CheckedQueue, Gpu};
+use lifescope_graphics::gpu::{CheckedQueue, Gpu, Owned};
 use wgpu::{Buffer, BufferUsages, ComputePipeline};
 
 use super::circuits::{Circuits, PIPELINE_STATES};
@@ -32,7 +32,7 @@ pub(crate) struct GridsInWorkgroups<'a> {
     pipeline: ComputePipeline,
     grids: Grids<'a>,
     layout: Layout,
-    stored: Option<Buffer>,
+    stored: Option<Owned<Buffer>>,
     count: usize,
     generations_done: u64,
     generations_at_once: u64,
@@ -158,8 +158,9 @@ impl GroupStepper for GridsInWorkgroups<'_> {
                 }
             }
         }
-        self.stored =
-            Some(self.gpu.guard(|| Ok(self.gpu.upload(&stored, BufferUsages::STORAGE | BufferUsages::COPY_SRC)))?);
+        self.stored = Some(
+            self.gpu.guard(|| Ok(Owned(self.gpu.upload(&stored, BufferUsages::STORAGE | BufferUsages::COPY_SRC))))?,
+        );
         Ok(())
     }
 
@@ -171,7 +172,7 @@ impl GroupStepper for GridsInWorkgroups<'_> {
         let started = self.clock.now();
         let receipt = gpu.guard(|| {
             let params = gpu.upload(&[generations as u32, parity as u32, 0, 0], BufferUsages::UNIFORM);
-            let buffers = [&params, stored.as_ref().expect("grids have been loaded")];
+            let buffers = [&params, stored.as_deref().expect("grids have been loaded")];
             let arguments = gpu.bind(&pipeline.get_bind_group_layout(0), buffers.map(Buffer::as_entire_binding));
             let record = |commands: &mut wgpu::ComputePass| {
                 commands.set_pipeline(pipeline);

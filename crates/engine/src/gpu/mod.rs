@@ -28,7 +28,7 @@ use kernels::{Dispatch, Kernels};
 use lifescope_core::error::{Error, Result};
 use lifescope_core::grid::{Frame, Soup};
 use lifescope_core::rule::{Effort, Rule, SquareRule};
-use lifescope_graphics::gpu::{CheckedQueue, Gpu};
+use lifescope_graphics::gpu::{CheckedQueue, Gpu, Owned};
 use records::{DigestItem, EditItem, EditParams, JobRecord, SurveyItem, SurveyParams};
 use shaders::Kernel;
 pub use shaders::step_shader;
@@ -60,7 +60,7 @@ pub(super) struct GpuStore {
     side: usize,
     jobs: UploadedJobs,
     /// Running sums are worked out here, if the rule needs any.
-    sheets: Buffer,
+    sheets: Owned<Buffer>,
 }
 
 /// The properties of a store of this variant, on a device with room for any number of tiles.
@@ -102,7 +102,7 @@ impl GpuStore {
             textures,
             side: 0,
             jobs: UploadedJobs::new(&gpu, &[JobRecord::default()]),
-            sheets: gpu.zeroed::<i32>(1, BufferUsages::STORAGE),
+            sheets: Owned(gpu.zeroed::<i32>(1, BufferUsages::STORAGE)),
             gpu,
         })
     }
@@ -211,7 +211,7 @@ impl Store for GpuStore {
         let item = |&slot: &Slot| EditItem { place: self.textures.place(slot, plane), ..EditItem::default() };
         let items = Vec::from_iter(slots.iter().map(item));
         let params = EditParams { ink: if ink == Ink::Live { u32::MAX } else { 0 }, ..EditParams::default() };
-        self.edit(Kernel::Paint, params, &items, &self.gpu.upload(bitmaps, BufferUsages::STORAGE))
+        self.edit(Kernel::Paint, params, &items, &Owned(self.gpu.upload(bitmaps, BufferUsages::STORAGE)))
     }
 
     fn fill(&mut self, tiles: &Directory, slots: &[Slot], plane: usize, soup: &Soup) -> Pending<()> {

@@ -1,6 +1,7 @@
 //! Lays the awake areas out on sheets of numbers, for the kernels of `running_sums.wgsl`.
 
 use lifescope_core::grid::{Point, Rect};
+use lifescope_graphics::gpu::Owned;
 use wgpu::{BindGroup, Buffer, BufferUsages};
 
 use super::GpuStore;
@@ -68,7 +69,7 @@ impl GpuStore {
         }
         let numbers = loads.iter().map(|load| load.numbers as usize).max().unwrap_or(0);
         if (numbers * size_of::<i32>()) as u64 > self.sheets.size() {
-            self.sheets = self.gpu.zeroed::<i32>(numbers.next_power_of_two(), BufferUsages::STORAGE);
+            self.sheets = Owned(self.gpu.zeroed::<i32>(numbers.next_power_of_two(), BufferUsages::STORAGE));
         }
         let upload =
             |load: Load| [load.sources, load.sheets, load.targets].map(|parts| self.upload_parts(&parts, &self.sheets));

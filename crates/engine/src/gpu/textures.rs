@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use lifescope_core::error::Result;
-use lifescope_graphics::gpu::Gpu;
+use lifescope_graphics::gpu::{Gpu, Owned};
 use wgpu::{BindGroup, BindGroupLayout, BindingType, PipelineLayout, Texture, TextureUsages};
 
 use crate::tiled::{Slot, TILE_HEIGHT};
@@ -34,7 +34,7 @@ pub(super) struct Bindings {
 pub(super) struct Textures {
     gpu: Arc<Gpu>,
     /// Both sides of each piece. All but the last are full size.
-    pieces: Vec<[Texture; 2]>,
+    pieces: Vec<[Owned<Texture>; 2]>,
     capacity: usize,
     planes: usize,
     slots_per_block: usize,
@@ -97,7 +97,8 @@ impl Textures {
                 break;
             };
             let mut encoder = self.gpu.encoder();
-            for (old, new) in self.pieces.drain(piece..).flatten().zip(&sides) {
+            let outgrown = self.pieces.split_off(piece);
+            for (old, new) in outgrown.iter().flatten().zip(&sides) {
                 encoder.copy_texture_to_texture(old.as_image_copy(), new.as_image_copy(), old.size());
             }
             self.gpu.submit(encoder);

@@ -2,14 +2,11 @@
 
 use lifescope_core::platform::parallel::all_cores;
 use lifescope_core::rule::{Basis, Program};
-use lifescope_graphics::gpu::is_software;
+use lifescope_graphics::gpu::{AMD_ID, NVIDIA_ID, is_software};
 use serde::{Deserialize, Serialize};
 use wgpu::{AdapterInfo, DeviceType};
 
 use crate::tiled::TILE_HEIGHT;
-
-const NVIDIA_ID: u32 = 0x10de;
-const AMD_ID: u32 = 0x1002;
 
 /// The maker of a card, as far as the kernel cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,8 +11,8 @@ use lifescope_core::platform::panics::catch_panic;
 use lifescope_core::platform::threads::{block_on, sleep};
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, PollError, PollType, SubmissionIndex};
 
-use super::check_not_forked;
 use super::staging::StagingPool;
+use super::{Owned, check_not_forked};
 
 /// Editing a rule compiles a shader with every click, so the cache is emptied at this size.
 const MAX_CACHED_PIPELINES: usize = 128;
@@ -59,6 +59,8 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, detail| {
             _ = on_loss.set(format!("the device was lost ({reason:?}) {detail}").trim_end().to_owned());
         });
+        #[cfg(target_family = "wasm")]
+        let info = super::browser::adopt(&device, info);
         Ok(Self {
             adapter: adapter.clone(),
             device,
@@ -161,8 +163,8 @@ impl Gpu {
         [width, height]: [u32; 2],
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
-    ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
+    ) -> Owned<wgpu::Texture> {
+        Owned(self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
@@ -171,7 +173,7 @@ impl Gpu {
             format,
             usage,
             view_formats: &[],
-        })
+        }))
     }
 
     /// Runs `allocate`, and gives `None` if the adapter had no memory for it.

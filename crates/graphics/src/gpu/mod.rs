@@ -1,9 +1,12 @@
 //! Adapters, devices and readback.
 
 mod adapters;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod checked_queue;
 mod device;
 mod forking;
+mod owned;
 mod readback;
 mod staging;
 
@@ -14,4 +17,9 @@ pub use adapters::{
 pub use checked_queue::CheckedQueue;
 pub use device::{Gpu, failure};
 pub use forking::check_not_forked;
+pub use owned::Owned;
 pub use readback::Readback;
+
+/// These are the makers' numbers on the PCI bus.
+pub const NVIDIA_ID: u32 = 0x10de;
+pub const AMD_ID: u32 = 0x1002;

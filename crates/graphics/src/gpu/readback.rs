@@ -12,7 +12,7 @@ use super::Gpu;
 /// Bytes that are on their way from the device.
 pub struct Readback {
     gpu: Arc<Gpu>,
-    staging: Buffer,
+    staging: super::Owned<Buffer>,
     bytes: u64,
     submission: SubmissionIndex,
     mapped: oneshot::Receiver<std::result::Result<(), BufferAsyncError>>,

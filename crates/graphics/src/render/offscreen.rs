@@ -7,14 +7,14 @@ use lifescope_core::platform::threads::block_on;
 use wgpu::{BufferUsages, Texture, TextureFormat, TextureUsages};
 
 use super::{Painter, Scene, begin_pass};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Owned};
 
 const BYTES_PER_PIXEL: u32 = 4;
 
 pub struct Offscreen {
     gpu: Arc<Gpu>,
     painter: Painter,
-    target: Texture,
+    target: Owned<Texture>,
 }
 
 impl Offscreen {
@@ -33,7 +33,7 @@ impl Offscreen {
         painter.prepare(gpu, scene);
         let row_bytes = (BYTES_PER_PIXEL * target.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let usage = BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
-        let buffer = gpu.zeroed::<u8>((row_bytes * target.height()) as usize, usage);
+        let buffer = Owned(gpu.zeroed::<u8>((row_bytes * target.height()) as usize, usage));
         let mut encoder = gpu.encoder();
         painter.draw(&mut begin_pass(&mut encoder, target, scene.appearance.palette.dead));
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };

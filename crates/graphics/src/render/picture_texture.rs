@@ -5,11 +5,11 @@ use std::sync::Arc;
 use lifescope_core::grid::{Frame, Picture};
 use wgpu::{Texture, TextureFormat, TextureUsages};
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Owned};
 
 /// The texture does not shrink while there is a picture.
 pub(super) struct PictureTexture {
-    pub texture: Texture,
+    pub texture: Owned<Texture>,
     /// This is the frame of what the texture holds, which may be coarser than that of its source.
     pub frame: Option<Frame>,
     source: Option<Arc<Picture>>,
@@ -46,6 +46,6 @@ impl PictureTexture {
     }
 }
 
-fn texture_of(gpu: &Gpu, size: [u32; 2]) -> Texture {
+fn texture_of(gpu: &Gpu, size: [u32; 2]) -> Owned<Texture> {
     gpu.texture(size, TextureFormat::R8Unorm, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST)
 }

@@ -6,7 +6,7 @@ use lifescope_core::error::Result;
 use lifescope_core::grid::{Cells, Rect, Soup};
 use lifescope_core::platform::threads::block_on;
 use lifescope_core::rule::{Neighbourhood, SquareRule};
-use lifescope_graphics::gpu::Gpu;
+use lifescope_graphics::gpu::{Gpu, Owned};
 use lifescope_shaders::Wgsl;
 use wgpu::{BindGroup, BufferUsages, ComputePipeline, TexelCopyBufferLayout, Texture, TextureUsages};
 
@@ -27,7 +27,7 @@ pub(super) struct Baseline {
     soup: Vec<u32>,
     row_length: usize,
     pipeline: ComputePipeline,
-    textures: [Texture; 2],
+    textures: [Owned<Texture>; 2],
     groups: [BindGroup; 2],
     side: usize,
 }
@@ -109,7 +109,7 @@ impl Contender for Baseline {
     }
 
     fn digest(&mut self) -> Result<u64> {
-        let buffer = self.gpu.zeroed::<u32>(self.soup.len(), BufferUsages::COPY_DST | BufferUsages::COPY_SRC);
+        let buffer = Owned(self.gpu.zeroed::<u32>(self.soup.len(), BufferUsages::COPY_DST | BufferUsages::COPY_SRC));
         let texture = &self.textures[self.side];
         let mut encoder = self.gpu.encoder();
         let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: self.layout() };

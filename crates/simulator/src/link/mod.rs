@@ -15,8 +15,10 @@ use crate::source::Source;
 
 const VERSION: u32 = 1;
 
-/// A fragment has at most this many characters. Windows takes little more in a whole command line.
+/// A fragment that is written has at most this many characters. Windows takes little more in a whole command line.
 const MAX_LENGTH: usize = 32_000;
+/// An embedded viewer gets its whole post in a link. Firefox takes no longer address than this.
+const MAX_READ_LENGTH: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {

@@ -12,7 +12,7 @@ use lifescope_core::presentation::{Colouring, Presentation, Speed, ViewRect};
 use lifescope_core::text::{grouped, parse_share, parse_sides, parse_whole};
 use lifescope_formats::{Preset, parse_rule_and_grid};
 
-use super::{Link, MAX_LENGTH, VERSION};
+use super::{Link, MAX_READ_LENGTH, VERSION};
 use crate::source::{Source, SourceKind};
 
 type Parsed<T> = std::result::Result<T, String>;
@@ -28,13 +28,16 @@ impl Link {
     }
 
     fn parse(fragment: &str) -> Result<Self> {
-        if fragment.len() > MAX_LENGTH {
-            return Err(invalid!("the link has more than {} characters", grouped(MAX_LENGTH)));
+        if fragment.len() > MAX_READ_LENGTH {
+            return Err(invalid!("the link has more than {} characters", grouped(MAX_READ_LENGTH)));
         }
         let fields = Fields(form_urlencoded::parse(fragment.as_bytes()).into_owned().collect());
         let version = fields.get("v", parse_whole::<u32>)?.unwrap_or_default();
         if version != VERSION {
             return Err(invalid!("this link has version {version}, and needs another Lifescope than this one"));
+        }
+        if fields.is_set("ends") && !fields.is_set("end") {
+            return Err(invalid!("the link is cut off"));
         }
         Ok(Self { source: fields.source()?, presentation: fields.presentation()? })
     }

@@ -133,7 +133,7 @@ fn a_link_reads_the_same_as_people_paste_it() {
 
 #[test]
 fn a_faulty_link_is_refused_with_its_cause() {
-    let too_long = format!("v=1&rle={}", "o".repeat(MAX_LENGTH));
+    let too_long = format!("v=1&rle={}", "o".repeat(MAX_READ_LENGTH));
     for (fragment, cause) in [
         ("v=2&preset=glider", "version 2"),
         ("v=one&preset=glider", "'v'"),
@@ -152,10 +152,19 @@ fn a_faulty_link_is_refused_with_its_cause() {
         ("v=1&preset=glider&speed=0", "'speed'"),
         ("v=1&preset=glider&live=reddish", "'live'"),
         ("v=1&preset=glider&states=256-000000", "'states'"),
-        (&too_long, "32,000"),
+        (&too_long, "1,000,000"),
     ] {
         let outcome = read(&format!("#{fragment}")).and_then(|link| load(&link.source, &Backend::cpu()));
         let error: Error = outcome.map(drop).expect_err(fragment);
         assert!(error.to_string().contains(cause), "{fragment}: {error}");
     }
+}
+
+#[test]
+fn no_part_of_a_link_to_a_soup_opens() {
+    let source = Source::soup(0.375, 12).with_size(40, 40);
+    let mut simulator = crate::Simulator::load(&source, &Default::default()).unwrap();
+    let link = format!("#{}", simulator.link(&every_setting()).unwrap());
+    assert!(link.contains("soup=0.375") && read(&link).is_ok());
+    assert!((4..link.len()).all(|length| read(&link[..length]).is_err()));
 }

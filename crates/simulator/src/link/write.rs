@@ -106,9 +106,11 @@ fn add_origin(fields: &mut Fields, LinkSubject { universe, origin, .. }: &LinkSu
         }
         _ => return false,
     };
+    // A part of a number or of a name could pass for the whole.
+    fields.append_pair("ends", "1");
     fields.append_pair("rule", &universe.rule_and_grid());
     fields.append_pair("gen", &universe.generation().to_string());
-    fields.extend_pairs(content);
+    fields.extend_pairs(content).append_pair("end", "1");
     true
 }
 

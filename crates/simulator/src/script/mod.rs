@@ -56,13 +56,19 @@ impl Script {
         is_in(&metadata.comments).then(|| read::read(&metadata.comments.join("\n"), area))
     }
 
+    pub fn would_change_cells(&self) -> bool {
+        self.not_obeyed.iter().any(|name| CHANGING_CELLS.contains(&name.as_str()))
+    }
+
     /// Names each command that is not obeyed, once. A viewer that keeps its own size does not obey those for the size.
     pub fn warning(&self, obeys_size: bool) -> Option<Warning> {
         let sizes = ["WIDTH", "HEIGHT"].into_iter().zip(self.size).filter(|(_, side)| side.is_some() && !obeys_size);
         let names = Vec::from_iter(self.not_obeyed.iter().map(String::as_str).chain(sizes.map(|(name, _)| name)));
-        let changes_cells = names.iter().any(|name| CHANGING_CELLS.contains(name));
-        let remark =
-            if changes_cells { " A script never changes the cells here, so LifeViewer shows others." } else { "" };
+        let remark = if self.would_change_cells() {
+            " A script never changes the cells here, so LifeViewer shows others."
+        } else {
+            ""
+        };
         let message = format!("These commands of the script are not obeyed: {}.{remark}", names.join(", "));
         (!names.is_empty()).then(|| WarningKind::ScriptNotObeyed.saying(message))
     }

@@ -187,9 +187,9 @@ fn a_code_tells_how_its_object_moves() {
     assert_eq!(motion("xq99999999999_153", "Life"), (Some(99_999_999_999), None, None));
 }
 
-/// No other thread takes soups from it.
+/// No other thread takes soups from it. Its clock makes it seem quick, since a slow one cuts its rounds short.
 fn gpu_alone() -> Backend {
-    gpu_backend().with_threads(NonZeroUsize::MIN)
+    gpu_backend().with_threads(NonZeroUsize::MIN).with_clock(lifescope_testing::ticking_clock(Duration::from_micros(1)))
 }
 
 #[test]
@@ -201,7 +201,7 @@ fn the_gpu_gives_the_result_of_the_cpu() {
         ("D8_4", "Life", 300, 150),
         ("1x256", "Life", 300, 400),
         ("C1", "B2n3/S23-q", 300, 200),
-        ("C1", "B012345/S1", 900, 600),
+        ("C1", "B01245/S0125", 900, 300),
         ("C1", "B1/S1", 0, 3),
     ] {
         let spec = spec("gpu", symmetry, rule);

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering;
 use lifescope_core::error::{Result, invalid};
 use lifescope_core::files::WriteResult;
 use lifescope_core::grid::{CellData, Point, Topology};
+use lifescope_core::platform::fs::SAVES_FOR_CERTAIN;
 use lifescope_core::platform::writing::is_same_file;
 use lifescope_core::presentation::Presentation;
 use lifescope_core::warning::WarningKind;
@@ -135,7 +136,7 @@ impl Simulator {
         event.holds_work() && self.saved.as_ref().is_none_or(|(saved, _)| !saved.leads_to(event.moment_in(generation)))
     }
 
-    /// A file that does not hold the whole universe is an export, after which the work is still unsaved.
+    /// A file that does not hold the whole universe is an export, after which the work is still unsaved. So is a download.
     fn write_file(&mut self, path: &Path, losses: Losses, on_progress: OnProgress) -> Result<()> {
         let metadata = self.metadata().clone();
         let on_progress = &mut reporting_to(self.progress(), on_progress);
@@ -143,7 +144,7 @@ impl Simulator {
         let is_whole = warnings.iter().all(|warning| warning.kind != WarningKind::Lossy);
         self.warnings.extend(warnings);
         self.note_overwritten(path);
-        if !is_whole {
+        if !is_whole || !SAVES_FOR_CERTAIN {
             return Ok(());
         }
         // The start was a file too large to keep in memory, so the timeline now begins with what has replaced it.

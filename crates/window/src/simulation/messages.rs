@@ -98,6 +98,8 @@ pub enum Command {
     /// Goes back to the last edit, or from there to the start.
     Reset,
     Undo,
+    /// Undoes everything since the last load, and that too.
+    UndoLoad,
     Redo,
     Reshape(Topology),
     SwitchEngine(EngineChoice),
@@ -145,6 +147,8 @@ pub enum Command {
     },
     /// Copies the selection, or else everything. With a view, it is copied as a post.
     Copy(Option<Box<PostView>>),
+    /// Makes a post of the same cells, to embed in a page.
+    Embed(Box<PostView>),
     /// Reads a pattern to stamp.
     PickUp(SourceKind),
     /// Makes a pattern of words to stamp, in which a line is this many cells high.
@@ -157,6 +161,8 @@ pub enum Command {
     Record(Box<Film>, PathBuf),
     /// From now on, the pattern is offered after a crash even if it has no unsaved work.
     KeepForRecovery,
+    /// Writes the recovery files now, since the program may be ended without warning.
+    Flush,
     /// The window's device has failed, so the engine's may have too.
     CheckDevice,
     /// Calls off any task but writing a file, and keeps unsaved edits for recovery.
@@ -326,6 +332,7 @@ pub enum Reply {
         seed: u64,
     },
     Copied(Copied),
+    PostToEmbed(String),
     PickedUp(PickedUp),
     Kept(NewPreset),
     Archive(Box<ArchiveChoice>),

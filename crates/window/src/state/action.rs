@@ -50,6 +50,8 @@ pub enum Action {
     OpenEntry(Option<String>),
     /// Opens a link, or tells why it could not be read.
     OpenLink(Box<Result<Link>>),
+    /// The browser has gone back from a link to an address without one.
+    LeaveLink,
     CopyLink,
     CopyText(String),
     Post(Posting),
@@ -87,6 +89,8 @@ pub enum Action {
     Close,
     /// Ends the program at once. Whatever is unsaved is kept for recovery on the way.
     Quit,
+    /// Writes out whatever is waiting, since the program may be ended without warning.
+    Flush,
     Documents(DocumentAction),
     /// Applies an action to a pattern, whether or not it is in front.
     InDocument(DocumentId, Box<Action>),
@@ -138,6 +142,7 @@ pub enum DocumentAction {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Posting {
     Copy,
+    CopyEmbedCode,
     /// Asks for the clipboard's text, and opens it as a pattern.
     OpenClipboard,
     /// Goes back to the start, and obeys the script again.
@@ -230,6 +235,8 @@ pub enum Pointer {
     Pressed(Button, Pixel),
     Moved(Pixel),
     Released(Button),
+    /// The drag was the beginning of a pinch, so what it has painted is taken back.
+    Withdrawn,
     /// The pointer has left the canvas, with no button held.
     Left,
 }

@@ -50,6 +50,7 @@ pub enum Freshness {
 pub struct Document {
     pub id: DocumentId,
     pub(super) closing: Closing,
+    pub(super) awaits_a_link: bool,
     /// Until it has one, it goes by the settings.
     pub(super) speed: Option<Speed>,
     pub setup: Setup,
@@ -96,6 +97,7 @@ impl Document {
     }
 
     pub(super) fn give_up_loading(&mut self) {
+        self.awaits_a_link = false;
         if self.closing == Closing::IfLoadingFails {
             self.closing = Closing::Done;
         }

@@ -45,6 +45,10 @@ impl Update<'_> {
                 let viewport = &self.state.document.viewport;
                 self.command(Command::AddLabel { cell, zoom: viewport.camera.zoom() / viewport.scale, text });
             }
+            Some(Gesture::TakeBack) => {
+                self.command(Command::Undo);
+                self.run(self.state.document.running);
+            }
             Some(Gesture::LetGo) => self.put_down(),
             Some(Gesture::Navigate(navigation)) => self.navigate(navigation),
             None => {}

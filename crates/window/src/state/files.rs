@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use lifescope_core::platform::fs::name_for_user;
 use lifescope_core::presentation::Presentation;
 use lifescope_formats::{SoupPreset, Target, is_rule_file};
 use lifescope_simulator::source::{Source, SourceKind};
@@ -71,8 +72,8 @@ impl Update<'_> {
     }
 
     fn take_installed_rule(&mut self, InstalledRule { rule, path, original, set_aside }: InstalledRule) {
-        let older = set_aside.map(|older| format!(" The older one is kept as {}.", older.display()));
-        self.inform(format!("Installed {rule} as {}.{}", path.display(), older.unwrap_or_default()));
+        let older = set_aside.map(|older| format!(" The older one is kept as {}.", name_for_user(&older)));
+        self.inform(format!("Installed {rule} as {}.{}", name_for_user(&path), older.unwrap_or_default()));
         self.set_rule(rule);
         self.command(Command::WatchRule(original));
     }

@@ -3,14 +3,57 @@
 use lifescope_core::colour::Palette;
 use lifescope_core::presentation::Presentation;
 use lifescope_graphics::render::Appearance;
+use lifescope_simulator::Moment;
 use lifescope_simulator::link::{Link, address_of};
 
-use super::Effect;
 use super::update::Update;
+use super::{Document, DocumentAction, DocumentId, Effect, State};
 use crate::simulation::Command;
 use crate::state::update::Applied;
 
+/// The pattern that the browser's address leads to.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ShownLink {
+    document: DocumentId,
+    moment: Moment,
+    has_its_own_tab: bool,
+}
+
+impl ShownLink {
+    pub fn to(document: &Document, has_its_own_tab: bool) -> Option<Self> {
+        Some(Self { document: document.id, moment: document.status.moment?, has_its_own_tab })
+    }
+
+    fn leads_to(self, document: &Document) -> bool {
+        document.id == self.document && document.status.moment.is_some_and(|now| now.has_same_changes(self.moment))
+    }
+}
+
+impl State {
+    pub(super) fn page_address(&self) -> &str {
+        self.host.page_address.as_ref().unwrap_or(&self.settings.page_address)
+    }
+}
+
 impl Update<'_> {
+    /// To be called at the end of every update. An address must not promise another pattern than the one in front.
+    pub fn drop_outdated_address(&mut self) {
+        let State { shown_link, document, .. } = &mut *self.state;
+        if !document.awaits_a_link && shown_link.take_if(|link| !link.leads_to(document)).is_some() {
+            self.effects.push(Effect::ShowAddress(self.state.page_address().into()));
+        }
+    }
+
+    /// Brings back what was there before the link.
+    pub fn leave_link(&mut self) -> Applied {
+        match self.state.shown_link.take() {
+            Some(link) if link.has_its_own_tab => self.act_on_documents(DocumentAction::Close(link.document))?,
+            Some(_) => self.travel(Command::UndoLoad),
+            None => {}
+        }
+        Ok(())
+    }
+
     pub fn ask_for_link(&mut self) {
         let state = &*self.state;
         let Appearance { palette: Palette { live, dead, lines }, colouring, chosen, .. } = state.appearance();
@@ -30,8 +73,8 @@ impl Update<'_> {
     }
 
     pub fn share_link(&mut self, fragment: &str) {
-        let state = &*self.state;
-        let page = state.host.page_address.as_ref().unwrap_or(&state.settings.page_address);
+        self.state.shown_link = ShownLink::to(&self.state.document, false);
+        let page = self.state.page_address();
         let address = address_of(page, fragment);
         self.inform(format!("Copied a link to {page} with this pattern in it."));
         self.effects.push(Effect::ShowAddress(address.clone()));
@@ -43,6 +86,7 @@ impl Update<'_> {
         self.play(super::Playing::Leave);
         let content = link.source.content.clone();
         self.open_paused(Command::OpenLink(Box::new(link)))?;
+        self.state.document.awaits_a_link = true;
         self.state.forms.show_soup(&content);
         Ok(())
     }

@@ -131,6 +131,7 @@ pub struct State {
     others: Vec<Document>,
     beside: Option<documents::Beside>,
     latest_id: DocumentId,
+    shown_link: Option<linking::ShownLink>,
     pub show_activity: bool,
     pub show_counts: bool,
     pub show_help: bool,

@@ -51,6 +51,7 @@ pub(super) enum Gesture {
     Move(Point),
     Label(Point, String),
     LetGo,
+    TakeBack,
     Navigate(Navigation),
 }
 
@@ -146,6 +147,10 @@ impl Painting {
             Pointer::Released(button) => {
                 let (_, drag) = self.drag.take_if(|(held, _)| *held == button)?;
                 drag.release(context)
+            }
+            Pointer::Withdrawn => {
+                let (_, drag) = self.drag.take()?;
+                matches!(drag, Drag::Stroke(..) | Drag::Spray(..)).then_some(Gesture::TakeBack)
             }
             Pointer::Left => {
                 self.pointer = None;

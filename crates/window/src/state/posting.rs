@@ -8,25 +8,15 @@ use lifescope_formats::Metadata;
 use lifescope_simulator::script::{PostView, Script};
 
 use super::update::{Applied, Update};
-use super::{Effect, Navigation, Posting};
+use super::{Document, Effect, Navigation, Posting};
 use crate::simulation::Command;
 
 impl Update<'_> {
     pub fn post(&mut self, event: Posting) -> Applied {
         let state = &mut *self.state;
         match event {
-            Posting::Copy => {
-                let viewport = &state.document.viewport;
-                let view = PostView {
-                    camera: viewport.camera,
-                    scale: viewport.scale,
-                    follows: viewport.keep_fitted,
-                    runs: state.document.running,
-                    speed: state.speed(),
-                    appearance: state.appearance(),
-                };
-                self.command(Command::Copy(Some(Box::new(view))));
-            }
+            Posting::Copy => self.command(Command::Copy(Some(self.post_view()))),
+            Posting::CopyEmbedCode => self.command(Command::Embed(self.post_view())),
             Posting::OpenClipboard => {
                 state.opens_the_clipboard = true;
                 self.effects.push(Effect::ReadClipboard);
@@ -53,6 +43,31 @@ impl Update<'_> {
         Ok(())
     }
 
+    pub fn copy_embed_code(&mut self, post: &str) {
+        let page = self.state.page_address().to_owned();
+        let folder =
+            page.split(['?', '#']).next().unwrap_or_default().trim_end_matches("index.html").trim_end_matches('/');
+        let code = format!(
+            "<script defer src=\"{}/embed.js\"></script>\n<life-scope>\n{}</life-scope>\n",
+            html_escape::encode_double_quoted_attribute(folder),
+            html_escape::encode_text(post)
+        );
+        self.effects.push(Effect::WriteClipboard(code));
+        self.inform(format!("Copied HTML that shows this pattern in any page, with the Lifescope at {page}."));
+    }
+
+    fn post_view(&self) -> Box<PostView> {
+        let Document { viewport, running, .. } = &self.state.document;
+        Box::new(PostView {
+            camera: viewport.camera,
+            scale: viewport.scale,
+            follows: viewport.keep_fitted,
+            runs: *running,
+            speed: self.state.speed(),
+            appearance: self.state.appearance(),
+        })
+    }
+
     /// Shows a pattern that has just been opened. Its script gives whatever `presentation` leaves open.
     pub fn present(&mut self, presentation: Presentation) {
         let document = &mut self.state.document;
@@ -76,8 +91,10 @@ impl Update<'_> {
         if runs || self.state.document.running {
             self.run(true);
         }
-        // The page around an embedded viewer gives it its size.
-        if let Some(warning) = script.and_then(|script| script.warning(self.state.host.is_embedded)) {
+        // A notice would cover a small viewer, so that has one only if the cells are not as the author meant.
+        let is_embedded = self.state.host.is_embedded;
+        let script = script.filter(|script| !is_embedded || script.would_change_cells());
+        if let Some(warning) = script.and_then(|script| script.warning(is_embedded)) {
             self.add_notice(&warning.message, false);
         }
     }

@@ -6,6 +6,7 @@ use lifescope_graphics::render::Pictures;
 use lifescope_simulator::{Moment, Notes};
 
 use super::document::Closing;
+use super::linking::ShownLink;
 use super::update::{Applied, Update};
 use super::{Document, Effect, Navigation, Notice, State};
 use crate::simulation::{Copied, Reply, Setup, Status};
@@ -19,7 +20,10 @@ impl Update<'_> {
             Reply::Setup(setup) => self.set_up(*setup),
             Reply::Notes(metadata) => self.take_metadata(*metadata),
             Reply::Loaded(presentation) => {
-                state.document.closing = Closing::No;
+                let has_its_own_tab = std::mem::take(&mut state.document.closing) == Closing::IfLoadingFails;
+                if std::mem::take(&mut state.document.awaits_a_link) {
+                    state.shown_link = ShownLink::to(&state.document, has_its_own_tab);
+                }
                 state.atlas = None;
                 self.present(presentation);
             }
@@ -81,6 +85,7 @@ impl Update<'_> {
                 state.document.painting.pointer = None;
             }
             Reply::Copied(copied) => self.receive_copy(copied),
+            Reply::PostToEmbed(post) => self.copy_embed_code(&post),
             Reply::PickedUp(picked_up) => {
                 self.hold(picked_up.stencil, picked_up.rule, picked_up.brings_its_rule);
                 self.add_warnings(&picked_up.warnings);
@@ -102,10 +107,10 @@ impl Update<'_> {
             }
             Reply::Saved { path, warnings } => {
                 state.has_tried_to_close = false;
-                let verb = if warnings.iter().any(|warning| warning.kind == WarningKind::Lossy) {
-                    "Exported"
-                } else {
-                    "Saved"
+                let verb = match warnings.iter().any(|warning| warning.kind == WarningKind::Lossy) {
+                    true => "Exported",
+                    false if state.host.has_folders() => "Saved",
+                    false => "Began the download of",
                 };
                 self.inform(format!("{verb} {}.", path.display()));
                 self.add_warnings(&warnings);

@@ -19,6 +19,7 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
         update.state.notice = Some(Notice { text: error.to_string(), is_error: true, moment: None });
     }
     update.tidy_documents();
+    update.drop_outdated_address();
     update.request_pictures();
     if update.state.settings != old_settings {
         update.request_file_work(FileRequest::SaveSettings(update.state.settings.clone()));
@@ -89,6 +90,7 @@ impl Update<'_> {
             Action::Open(path) => self.open(path)?,
             Action::OpenEntry(entry) => self.open_entry(entry)?,
             Action::OpenLink(link) => self.open_link((*link)?)?,
+            Action::LeaveLink => self.leave_link()?,
             Action::CopyLink => self.ask_for_link(),
             Action::CopyText(text) => {
                 self.effects.push(Effect::WriteClipboard(text));
@@ -148,6 +150,10 @@ impl Update<'_> {
             Action::Cancel => self.cancel(),
             Action::Close => self.close_window(),
             Action::Quit => self.effects.push(Effect::Quit),
+            Action::Flush => {
+                self.in_each_document(|update| update.command(Command::Flush));
+                self.request_file_work(FileRequest::Flush);
+            }
             Action::Documents(action) => self.act_on_documents(action)?,
             Action::InDocument(id, action) => self.in_document(id, |update| update.apply(*action))?,
             Action::Tick(seconds) => self.in_each_document(|update| {

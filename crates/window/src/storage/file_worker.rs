@@ -22,6 +22,8 @@ const SETTINGS_DELAY: Duration = Duration::from_millis(300);
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileRequest {
     SaveSettings(Settings),
+    /// Writes the settings now, if they are waiting.
+    Flush,
     ListPresets,
     AddPreset(NewPreset),
     RenamePreset(PathBuf, String),
@@ -131,6 +133,7 @@ impl<R: Fn(FileReply)> FileThread<R> {
                 };
                 self.unwritten = Some((settings, due));
             }
+            FileRequest::Flush => self.write_settings(),
             FileRequest::ListPresets => self.list_presets(&storage?),
             FileRequest::AddPreset(preset) => {
                 let storage = storage?;

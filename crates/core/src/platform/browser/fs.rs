@@ -57,7 +57,11 @@ fn outcome_of(promise: &Promise) -> io::Result<JsValue> {
 
 fn handle_at(path: &Path) -> io::Result<Handle> {
     let found = outcome_of(&find(&path.to_string_lossy()))?;
-    if found.is_undefined() { Err(io::ErrorKind::NotFound.into()) } else { Ok(found.unchecked_into()) }
+    if found.is_undefined() {
+        Err(io::Error::new(io::ErrorKind::NotFound, "it is no longer there"))
+    } else {
+        Ok(found.unchecked_into())
+    }
 }
 
 /// Returns the path under which a file that the user has given can be read.
@@ -160,6 +164,24 @@ pub fn data_dir() -> Option<PathBuf> {
 /// The user cannot reach the storage, so a file that is deleted from there becomes a download.
 pub fn bin_of(_folder: &Path) -> PathBuf {
     PathBuf::new()
+}
+
+/// The user may cancel a download, and the page is not told.
+pub const SAVES_FOR_CERTAIN: bool = false;
+
+/// Returns what a message calls a file. The paths in the storage mean nothing to the user.
+pub fn name_for_user(path: &Path) -> String {
+    match path.parent().and_then(Path::file_name).and_then(|folder| folder.to_str()).filter(|_| path.has_root()) {
+        None => path.display().to_string(),
+        Some("presets") => "the preset".into(),
+        Some("recovery") => "the unsaved work".into(),
+        Some(_) => format!("this browser's {}", path.file_name().unwrap_or_default().display()),
+    }
+}
+
+/// Tells what to do about a file that is in none of these places.
+pub fn advice_on_missing(name: &str, _places: &str) -> String {
+    format!("Open {name} here first, and then try again")
 }
 
 /// The browser frees a lock however the page ends.

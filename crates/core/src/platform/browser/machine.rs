@@ -7,13 +7,19 @@ use std::time::Duration;
 use bytemuck::{Pod, Zeroable};
 use wasm_bindgen::prelude::*;
 
-/// WebAssembly addresses this much memory, and a browser that does not say is taken to have as much.
+/// WebAssembly addresses this much memory, and a computer that does not say is taken to have as much.
 const MAX_GIBIBYTES: f64 = 4.0;
+/// iOS does not say, and ends a tab that takes more than this.
+const PHONE_GIBIBYTES: f64 = 1.4;
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = deviceMemory)]
     static DEVICE_GIBIBYTES: Option<f64>;
+    #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = maxTouchPoints)]
+    static FINGERS: u32;
+    #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = platform)]
+    static PLATFORM: String;
 }
 
 pub fn processor_name() -> &'static str {
@@ -23,8 +29,14 @@ pub fn processor_name() -> &'static str {
 /// A page that runs out of memory is ended. So this leaves plenty for the browser, and for memory that has been freed
 /// and cannot be given back.
 pub fn available_memory() -> u64 {
-    let gibibytes = DEVICE_GIBIBYTES.with(|told| told.unwrap_or(MAX_GIBIBYTES).min(MAX_GIBIBYTES));
+    let guess = if FINGERS.with(|&count| count > 0) { PHONE_GIBIBYTES } else { MAX_GIBIBYTES };
+    let gibibytes = DEVICE_GIBIBYTES.with(|told| told.unwrap_or(guess).min(MAX_GIBIBYTES));
     (gibibytes / 3.0 * f64::from(1 << 30)) as u64
+}
+
+/// Tells whether the keyboard has Cmd where others have Ctrl.
+pub fn is_from_apple() -> bool {
+    PLATFORM.with(|name| name.starts_with("Mac") || name.starts_with("iP"))
 }
 
 /// A browser does not tell the processor time of a thread.

@@ -41,3 +41,16 @@ impl Lock {
         File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 }
+
+/// A file that has been written without an error is there.
+pub const SAVES_FOR_CERTAIN: bool = true;
+
+/// Returns what a message calls a file.
+pub fn name_for_user(path: &Path) -> String {
+    path.display().to_string()
+}
+
+/// Tells what to do about a file that is in none of these places.
+pub fn advice_on_missing(name: &str, places: &str) -> String {
+    format!("There is no {name} in {places}")
+}

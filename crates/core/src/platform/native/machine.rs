@@ -73,3 +73,8 @@ fn resource_limits() -> Vec<u64> {
 fn resource_limits() -> Vec<u64> {
     Vec::new()
 }
+
+/// Tells whether the keyboard has Cmd where others have Ctrl.
+pub fn is_from_apple() -> bool {
+    cfg!(target_os = "macos")
+}

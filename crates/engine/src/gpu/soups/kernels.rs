@@ -2,7 +2,7 @@
 
 use lifescope_core::error::{Error, Result};
 use lifescope_core::rule::Inputs;
-use lifescope_graphics::gpu::Gpu;
+use lifescope_graphics::gpu::{Gpu, Owned};
 use lifescope_shaders::Wgsl;
 use wgpu::{BindGroup, Buffer, BufferUsages, ComputePass, ComputePipeline};
 
@@ -68,8 +68,8 @@ pub(super) struct Buffers {
     pub known_shapes: Buffer,
     pub status: Buffer,
     lists: Buffer,
-    places: Buffer,
-    tiles: Buffer,
+    places: Owned<Buffer>,
+    tiles: Owned<Buffer>,
     pub counts: Buffer,
     pub outbox: Buffer,
 }
@@ -103,8 +103,8 @@ impl Buffers {
             known_shapes: gpu.zeroed::<KnownShape>(shapes::ENTRIES, usage),
             status: gpu.zeroed::<Status>(1, usage),
             lists: gpu.zeroed::<u32>(2 * tiles + 2 * places, usage),
-            places: gpu.zeroed::<u8>(places * PLACE_BYTES as usize, usage),
-            tiles: gpu.zeroed::<u8>(tiles * TILE_BYTES as usize, usage),
+            places: Owned(gpu.zeroed::<u8>(places * PLACE_BYTES as usize, usage)),
+            tiles: Owned(gpu.zeroed::<u8>(tiles * TILE_BYTES as usize, usage)),
             counts: gpu.zeroed::<u32>(BATCHES * MAX_SHAPES, usage),
             outbox: gpu.zeroed::<Record>(OUTBOXES as usize * records, usage),
         }

@@ -26,7 +26,7 @@ impl Worker {
             | Command::SetNotes(_)
             | Command::Look(_) => {}
             // These may replace the drawing.
-            Command::Undo | Command::Redo | Command::Reset => self.keep_safe(Backup::flush),
+            Command::Undo | Command::UndoLoad | Command::Redo | Command::Reset => self.keep_safe(Backup::flush),
             _ => self.keep_safe(Backup::flush_drawing),
         }
         match command {
@@ -41,6 +41,7 @@ impl Worker {
 
             Command::Reset => self.reset()?,
             Command::Undo => self.travel("Undoing", |simulator| simulator.undo().map(drop))?,
+            Command::UndoLoad => self.travel("Undoing", undo_load)?,
             Command::Redo => self.travel("Redoing", |simulator| simulator.redo().map(drop))?,
             Command::Reshape(topology) => self.reshape(topology)?,
             Command::SetRule(rule) => self.set_rule(rule)?,
@@ -89,6 +90,7 @@ impl Worker {
                 }));
             }
             Command::Copy(view) => self.copy(view.as_deref())?,
+            Command::Embed(view) => self.embed(&view)?,
             Command::Keep(name) => self.keep(name)?,
             Command::MakeLink(presentation) => self.make_link(&presentation)?,
             Command::Save(path) => self.save(path)?,
@@ -98,10 +100,17 @@ impl Worker {
                 backup.keeps_any_pattern = true;
                 backup.note_change(simulator, Duration::ZERO);
             }),
+            Command::Flush => self.keep_safe(Backup::flush),
             Command::Close => self.prepare_to_close(),
 
             Command::CheckDevice => self.simulator.check_device()?,
         }
         Ok(())
     }
+}
+
+fn undo_load(simulator: &mut Simulator) -> Result<()> {
+    let loaded = simulator.moment();
+    while simulator.moment().has_same_start(loaded) && simulator.undo()? {}
+    Ok(())
 }

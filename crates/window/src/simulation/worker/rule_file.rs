@@ -82,7 +82,7 @@ impl Worker {
         let found = read_rules_in(&path)?.into_iter().find(|(rule, _)| rule.to_string() == name);
         let (rule, _) = found.ok_or_else(|| invalid!("{} no longer has the rule {name}", path.display()))?;
         self.set_rule(rule)?;
-        self.outbox.send(Reply::Notice(format!("Read {} again.", path.display())));
+        self.outbox.send(Reply::Notice(format!("Read {} again.", fs::name_for_user(&path))));
         self.watch(path);
         Ok(())
     }

@@ -7,7 +7,9 @@ use std::time::Duration;
 use lifescope_core::error::{Result, invalid};
 use lifescope_core::files::write_atomically;
 use lifescope_core::grid::Topology;
+use lifescope_core::platform::fs::SAVES_FOR_CERTAIN;
 use lifescope_core::presentation::Presentation;
+use lifescope_core::text::grouped;
 use lifescope_core::warning::WarningKind;
 use lifescope_simulator::Sample;
 use lifescope_simulator::edit::Stencil;
@@ -22,12 +24,26 @@ use crate::storage::NewPreset;
 
 /// A preset is read whenever the window opens, so its size is limited.
 const MAX_PRESET_BYTES: u64 = 16 << 20;
+/// A viewer gets its post in a link, where a byte may take three characters.
+const MAX_EMBEDDED_BYTES: usize = 300_000;
 
 impl Worker {
     pub(super) fn copy(&mut self, view: Option<&PostView>) -> Result<()> {
         let cells = self.selected_cells()?;
         let is_all = cells.population() == self.simulator.census()?.population;
         self.outbox.send(Reply::Copied(clipboard::copy(cells, is_all, view, &self.simulator)?));
+        Ok(())
+    }
+
+    pub(super) fn embed(&mut self, view: &PostView) -> Result<()> {
+        let post = clipboard::copy(self.selected_cells()?, true, Some(view), &self.simulator)?.text;
+        if post.len() > MAX_EMBEDDED_BYTES {
+            return Err(invalid!(
+                "This pattern is too large to embed, at more than {} bytes of RLE.",
+                grouped(MAX_EMBEDDED_BYTES)
+            ));
+        }
+        self.outbox.send(Reply::PostToEmbed(post));
         Ok(())
     }
 
@@ -41,7 +57,7 @@ impl Worker {
         self.outbox.lasting_task("Saving", || self.simulator.export(&path))?;
         let warnings = self.announce_rescues();
         self.changed(Duration::ZERO);
-        if warnings.iter().all(|warning| warning.kind != WarningKind::Lossy) {
+        if SAVES_FOR_CERTAIN && warnings.iter().all(|warning| warning.kind != WarningKind::Lossy) {
             self.keep_safe(Backup::note_save);
         }
         self.send_setup();

@@ -1,6 +1,8 @@
 // Keeps files in IndexedDB, reads those that the user gives, and downloads. The other half is
 // crates/core/src/platform/browser/fs.rs, which explains the paths.
 
+import { isEmbedded } from "./embedded.js";
+
 /** @typedef {{bytes: ArrayBuffer, lastModified: number}} StoredFile */
 
 // Users' work is kept under these names, so they must stay.
@@ -17,6 +19,15 @@ const usersFiles = new Map();
 const releasers = new Map();
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
+/** @type {Map<string, StoredFile> | undefined} An embedded page keeps its files only for the visit. */
+const passingFiles = isEmbedded() ? new Map() : undefined;
+const otherTabs = new BroadcastChannel(DATABASE);
+let hasAskedToPersist = false;
+
+/** @param {() => void} onChange It is called when another tab has changed the user's presets. */
+export function listenToOtherTabs(onChange) {
+  otherTabs.onmessage = ({ data: path }) => path.includes("/presets/") && onChange();
+}
 
 /** @param {File} file */
 export function admit(file) {
@@ -32,7 +43,7 @@ export async function find(path) {
     return usersFiles.get(path.replace(/^\.\//, ""));
   }
   /** @type {StoredFile | undefined} */
-  const stored = await transact("readonly", (store) => store.get(path));
+  const stored = passingFiles ? passingFiles.get(path) : await transact("readonly", (store) => store.get(path));
   return stored && new File([stored.bytes], path, { lastModified: stored.lastModified });
 }
 
@@ -58,20 +69,33 @@ export async function write(path, parts) {
   }
   // Safari's private windows cannot store a Blob.
   const stored = { bytes: await contents.arrayBuffer(), lastModified: Date.now() };
+  if (passingFiles) {
+    return void passingFiles.set(path, stored);
+  }
   await transact("readwrite", (store) => store.put(stored, path));
+  otherTabs.postMessage(path);
+  // Browsers otherwise delete a site's storage when they need room, and Safari does after seven days.
+  if (!hasAskedToPersist && !path.endsWith("settings.toml")) {
+    hasAskedToPersist = true;
+    navigator.storage?.persist().catch(() => {});
+  }
 }
 
 /**
  * @param {string} path
  * @returns {Promise<void>}
  */
-export function remove(path) {
-  return transact("readwrite", (store) => store.delete(path));
+export async function remove(path) {
+  if (passingFiles) {
+    return void passingFiles.delete(path);
+  }
+  await transact("readwrite", (store) => store.delete(path));
+  otherTabs.postMessage(path);
 }
 
 /** @returns {Promise<IDBValidKey[]>} */
-export function storedPaths() {
-  return transact("readonly", (store) => store.getAllKeys());
+export async function storedPaths() {
+  return passingFiles ? [...passingFiles.keys()] : transact("readonly", (store) => store.getAllKeys());
 }
 
 /**
@@ -137,6 +161,8 @@ async function transact(mode, ask) {
     database ??= openDatabase();
     const transaction = (await database).transaction(STORE, mode);
     const request = ask(transaction.objectStore(STORE));
+    // The browser then finishes it even if the page is ended.
+    transaction.commit();
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);

@@ -1,20 +1,29 @@
-// The page around the canvas: its address, files, the clipboard and the keyboard. The other half is src/app/page.
+// The page around the canvas: its address, files and the clipboard. The other half is src/app/page.
 
-/** @typedef {"file" | "choice" | "clipboard" | "fragment" | "problem" | "paste" | "text" | "key" | "redraw"} Kind */
+import { isEmbedded, shareInputWithOuterPage } from "./embedded.js";
+import { listenToOtherTabs } from "./files.js";
+import { isForFingers, listenToScreenKeyboard } from "./keyboard.js";
 
-/** A phone reports Backspace only if there is something to delete, so its field begins with this. */
-const FILLER = " ".repeat(200);
+export { hasScreenKeyboard, setEditedLine } from "./keyboard.js";
+export { isEmbedded, isForFingers };
+
+/**
+ * @typedef {"file" | "choice" | "clipboard" | "fragment" | "problem" | "paste" | "text" | "key" | "redraw" | "hidden"
+ *   | "stored"} Kind
+ */
 
 const screen = /** @type {HTMLCanvasElement} */ (document.getElementById("screen"));
-const keyboardField = /** @type {HTMLInputElement} */ (document.getElementById("keyboard"));
+// Safari can collect an input that is not in the document, and its dialog then never answers.
+const chooser = /** @type {HTMLInputElement} */ (document.getElementById("chooser"));
 
 /** @type {(kind: Kind, value?: string | File) => void} */
 let report = () => {};
-let isTyping = false;
-let isTouched = false;
-let fieldText = FILLER;
 let isContextLost = false;
 let hasDrawn = false;
+
+if (isEmbedded()) {
+  shareInputWithOuterPage(screen);
+}
 
 /** @returns {HTMLCanvasElement} */
 export function canvas() {
@@ -29,11 +38,6 @@ export function address() {
 /** @returns {string} */
 export function fragment() {
   return location.hash;
-}
-
-/** @returns {boolean} */
-export function isEmbedded() {
-  return new URLSearchParams(location.search).has("embed");
 }
 
 /** @returns {boolean} Whether WebGL's context has been lost, or was lost since the last call. */
@@ -51,6 +55,9 @@ export function listen(onEvent, risksLoss) {
   report = onEvent;
   addEventListener("hashchange", () => report("fragment", location.hash));
   addEventListener("beforeunload", (event) => risksLoss() && event.preventDefault());
+  // A phone ends a hidden page without warning, and iOS never asks before a page is left.
+  addEventListener("pagehide", () => report("hidden"));
+  document.addEventListener("visibilitychange", () => document.hidden && report("hidden"));
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => takeTransfer(event, event.dataTransfer));
   addEventListener("paste", (event) => takeTransfer(event, event.clipboardData));
@@ -62,7 +69,8 @@ export function listen(onEvent, risksLoss) {
     isContextLost = true;
     report("redraw");
   });
-  listenToScreenKeyboard();
+  listenToScreenKeyboard(report);
+  listenToOtherTabs(() => report("stored"));
 }
 
 /**
@@ -73,8 +81,7 @@ function isForTheBrowser({ key, code, ctrlKey, metaKey, shiftKey }) {
   const isCommand = ctrlKey || metaKey;
   const isPaste = (isCommand && (key.toLowerCase() === "v" || code === "KeyV")) || (shiftKey && key === "Insert");
   const isAddressBar = isCommand && key === "l";
-  const leavesFrame = key === "Tab" && isEmbedded();
-  return isPaste || isAddressBar || leavesFrame || ["F5", "F6", "F12"].includes(key);
+  return isPaste || isAddressBar || ["F5", "F6", "F12"].includes(key);
 }
 
 /**
@@ -93,8 +100,7 @@ function takeTransfer(event, transfer) {
 
 /** @returns {void} */
 export function chooseFile() {
-  const chooser = document.createElement("input");
-  chooser.type = "file";
+  chooser.value = "";
   chooser.onchange = chooser.oncancel = () => report("choice", chooser.files?.[0]);
   try {
     chooser.showPicker();
@@ -109,7 +115,8 @@ export async function readClipboard() {
   try {
     report("clipboard", await navigator.clipboard.readText());
   } catch {
-    report("problem", "The browser has refused to give the clipboard to a button. Press Ctrl+V instead.");
+    const remedy = isForFingers() ? "Open a file instead." : "Paste with the keyboard instead.";
+    report("problem", `The browser has refused to give the clipboard to a button. ${remedy}`);
   }
 }
 
@@ -126,51 +133,16 @@ export async function writeClipboard(text) {
   }
 }
 
-/**
- * A canvas cannot bring up a phone's keyboard, so a hidden field has the focus while a text is being edited.
- * @param {boolean} isEditing
- */
-export function setTyping(isEditing) {
-  const hadKeyboard = hasScreenKeyboard();
-  isTyping = isEditing;
-  if (hasScreenKeyboard() !== hadKeyboard) {
-    (hadKeyboard ? screen : keyboardField).focus();
-  }
-}
-
-/** @returns {boolean} */
-export function hasScreenKeyboard() {
-  return isTyping && isTouched;
-}
-
-/** @returns {void} */
-function listenToScreenKeyboard() {
-  screen.addEventListener("pointerdown", (event) => (isTouched = event.pointerType === "touch"));
-  // Safari shows the keyboard only within an event from the user.
-  screen.addEventListener("touchend", () => hasScreenKeyboard() && keyboardField.focus());
-  keyboardField.onfocus = () => (keyboardField.value = fieldText = FILLER);
-  keyboardField.addEventListener("keydown", (event) => event.key === "Enter" && report("key", "Enter"));
-  // Such a keyboard rewrites whole words, so its work is told as what it has taken away and added.
-  keyboardField.oninput = () => {
-    const [before, after] = [[...fieldText], [...keyboardField.value]];
-    const firstChange = before.findIndex((letter, index) => letter !== after[index]);
-    const kept = firstChange < 0 ? before.length : firstChange;
-    before.slice(kept).forEach(() => report("key", "Backspace"));
-    if (after.length > kept) {
-      report("text", after.slice(kept).join(""));
-    }
-    fieldText = keyboardField.value;
-  };
-}
-
 /** @param {string} title */
 export function setTitle(title) {
   document.title = title;
 }
 
-/** @param {string} link */
+/** @param {string} link An embedded page keeps the link that it was given, to open it in full. */
 export function showAddress(link) {
-  history.replaceState(null, "", new URL(link).hash);
+  if (!isEmbedded()) {
+    history.replaceState(null, "", location.pathname + location.search + new URL(link).hash);
+  }
 }
 
 /** @returns {void} */
