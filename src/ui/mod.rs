@@ -44,7 +44,9 @@ pub(crate) use keys::{take_events_for_next_frame, take_shortcuts};
 use lifescope_window::state::{Action, Forms, State};
 use lifescope_window::storage::Settings;
 pub(crate) use painters::Painters;
+#[cfg(target_family = "wasm")]
 pub(crate) use screen_kind::ScreenKind;
+use screen_kind::is_a_phone;
 pub(crate) use style::{BACKGROUND, fit_fingers, install_style};
 
 type Actions = Vec<Action>;
@@ -96,10 +98,13 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         edits.push(Action::Adjust(settings));
     }
     actions.splice(first..first, edits);
+    if is_a_phone(ui.ctx()) && actions[first..].iter().any(|action| phone::needs_the_room(action, state)) {
+        actions.push(Action::ClosePanel);
+    }
 }
 
 fn around_the_canvas(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut Settings, actions: &mut Actions) {
-    let is_a_phone = ScreenKind::in_use(ui.ctx()) != ScreenKind::Desktop;
+    let is_a_phone = is_a_phone(ui.ctx());
     let has_a_sheet = is_a_phone && state.settings.show_sidebar;
     if is_a_phone {
         phone::bars(ui, state, forms, settings, actions);

@@ -105,7 +105,12 @@ pub(super) fn texts(painter: &Painter, placement: Placement, state: &State, docu
 
 /// Tells two patterns apart that stand side by side.
 pub(super) fn name_plate(painter: &Painter, document: &Document, fill: Color32) {
-    let text = format!("{}, generation {}", title_of(document), grouped(document.pictures.generation));
+    let text = format!(
+        "{}, {}, generation {}",
+        title_of(document),
+        document.setup.rule,
+        grouped(document.pictures.generation)
+    );
     let room = painter.clip_rect().shrink2(vec2(14.0, 10.0));
     let lines = painter.layout(text, FontId::proportional(13.0), style::TEXT, room.width());
     painter.rect_filled(egui::Rect::from_min_size(room.min, lines.size()).expand2(vec2(7.0, 4.0)), style::RADIUS, fill);

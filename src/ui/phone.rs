@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 
 use super::operations::*;
 use super::screen_kind::ScreenKind;
-use super::widgets::{flat_button, icon_button, note, paint_icon};
+use super::widgets::{Emit, flat_button, icon_button, note, paint_icon};
 use super::{Actions, frame, panels, status, toolbar};
 
 /// A sheet takes this share of the room, up to this many points.
@@ -58,19 +58,24 @@ pub(super) fn sheet(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mu
     } else {
         Panel::right("side sheet").exact_size(WIDEST_SHEET.min(SHEET_SHARE * ui.available_width()))
     };
-    let first = actions.len();
     panel.resizable(false).frame(frame(10, 0)).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.heading(panels::button_of(state.settings.tab).name);
             at_the_right(ui, |ui| {
-                settings.show_sidebar &= !icon_button(ui, Icon::X, "Close the panel", true, false).clicked();
+                icon_button(ui, Icon::X, "Close the panel", true, false).emits(actions, Action::ClosePanel);
             });
         });
         panels::show(ui, state, forms, settings, actions);
     });
-    let needs_the_room =
-        |action: &Action| matches!(action, Action::Settle | Action::Atlas(_) | Action::Edit(Editing::PickUp(_)));
-    settings.show_sidebar &= !actions[first..].iter().any(needs_the_room);
+}
+
+/// Tells whether an action shows something that a sheet would leave too little room for.
+pub(super) fn needs_the_room(action: &Action, state: &State) -> bool {
+    match action {
+        Action::Settle | Action::Atlas(_) | Action::Edit(Editing::PickUp(_) | Editing::FindCollisions(true)) => true,
+        Action::Adjust(settings) => settings.show_graph && !state.settings.show_graph,
+        _ => false,
+    }
 }
 
 pub(super) fn bar(ui: &mut Ui, panel: Panel, contents: impl FnOnce(&mut Ui)) {

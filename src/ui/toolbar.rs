@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions:
         run_button(ui, state, actions);
         ui.add_space(4.0);
         buttons(ui, &[RESET, BACK, STEP], state, actions);
-        speed(ui, state, 88.0, actions);
+        speed(ui, state, 78.0, actions);
         divider(ui);
         buttons(ui, &[BRUSH, SPRAY, LINE, RECTANGLE, SELECT, PAN, WORDS], state, actions);
         brush_size(ui, state, 52.0, settings);
@@ -109,5 +109,5 @@ fn palette_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
         );
     };
     ui.add_space(4.0);
-    PALETTE.attach_to(flat_button(ui, PALETTE.name, vec2(158.0, 30.0), true, false, face), state, actions);
+    PALETTE.attach_to(flat_button(ui, PALETTE.name, vec2(168.0, 30.0), true, false, face), state, actions);
 }

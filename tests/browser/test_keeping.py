@@ -165,7 +165,7 @@ class Links(Visit):
         tab.wait_for("Population 48")
         tab.click(500, 400)
         tab.do("Ember theme")
-        tab.press("]", "ArrowLeft")
+        tab.press("]")
         tab.wait_for("Population 49")
         tab.frames(60)
         tab.do("Copy link")
@@ -193,8 +193,7 @@ class Links(Visit):
             self.assertNotIn(key, settings)
         tab.page.reload()
         tab.wait_for("unsaved work")
-        tab.do("Restore")
-        tab.wait_for("Population 5")
+        tab.until(lambda: tab.do("Restore") or "Population 5" in tab.text(), "the tab with the drawing")
 
     def test_the_address_has_a_link_only_while_that_leads_to_the_pattern(self):
         tab = self.browse().go("#v=1&preset=block")

@@ -309,7 +309,7 @@ pub const COPY_LINK: Operation = Operation::new("Copy link", Icon::Link, |_| Act
     .help("An address that opens this pattern in a browser, with its view, speed and colours");
 pub const COPY_EMBED_CODE: Operation =
     Operation::new("Copy embed code", Icon::CodeXml, |_| Action::Post(Posting::CopyEmbedCode))
-        .help("HTML that shows this pattern in your own page, as it is shown here");
+        .help("HTML that shows this pattern in another page, as it is shown here");
 pub const FILM: Operation =
     Operation::new("Record a film", Icon::Clapperboard, |_| Action::Choose(Choosing::Begin(Purpose::Film)));
 pub const PICTURE: Operation =

@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, rule: &SquareRule, count: &mut u32, actions: &mu
         for row in arrangements.chunks(COLUMNS) {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
-                let width = share_of_row(ui, COLUMNS);
+                let width = share_of_row(ui, COLUMNS).min(style::FINGER);
                 for &arrangement in row {
                     let neighbours = Neighbours::Arranged(arrangement);
                     let is_on = rule.lives(alive, neighbours) == Some(true);

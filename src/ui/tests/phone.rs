@@ -56,13 +56,18 @@ fn the_cells_get_most_of_the_screen_and_every_control_fits_a_finger() {
 }
 
 #[test]
-fn patterns_and_the_games_score_show_without_scrolling() {
+fn patterns_the_graph_and_the_games_score_show_without_scrolling() {
     for screen in SCREENS {
         let mut window = phone(screen);
         click(&mut window, "Panels");
         click(&mut window, "Patterns");
         let first = window.get_by_label(lifescope_formats::PRESETS[0].name).rect();
         assert!(first.bottom() < window.get_by_label("Generation").rect().top(), "{screen:?}");
+
+        click(&mut window, "Panels");
+        click(&mut window, "Identify");
+        click(&mut window, "Run until it settles");
+        assert!(window.query_by_label("Export CSV").is_some() && window.query_by_label("Close the panel").is_none());
 
         let state = &mut window.state_mut().0;
         (state.settings.tron.arena, state.settings.tron.bots) = (Arena::Devour, 5);

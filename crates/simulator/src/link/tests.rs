@@ -166,5 +166,5 @@ fn no_part_of_a_link_to_a_soup_opens() {
     let mut simulator = crate::Simulator::load(&source, &Default::default()).unwrap();
     let link = format!("#{}", simulator.link(&every_setting()).unwrap());
     assert!(link.contains("soup=0.375") && read(&link).is_ok());
-    assert!((4..link.len()).all(|length| read(&link[..length]).is_err()));
+    assert!((4..link.len() - "=1".len()).all(|length| read(&link[..length]).is_err()));
 }

@@ -215,7 +215,14 @@ impl<'a> Scene<'a> {
         for index in 0..self.undisturbed.len() {
             let Some(now) = self.advance_to(self.looks[index]) else { break };
             let undisturbed = &self.undisturbed[index];
-            changed = what_differs(&now, undisturbed);
+            let changed_before = std::mem::replace(&mut changed, what_differs(&now, undisturbed));
+            if index > 0
+                && changed == changed_before
+                && let Some(outcome) = self.outcome_at_rest(&now, index)?
+            {
+                return Ok(outcome);
+            }
+            let undisturbed = &self.undisturbed[index];
             let misses =
                 paste_alone.get(index) == Some(&changed) && now.count() == changed.count() + undisturbed.count();
             let counts = self.count_objects(&changed, index + 1 == self.undisturbed.len())?;
@@ -224,6 +231,20 @@ impl<'a> Scene<'a> {
             }
         }
         Ok(Outcome::of(&changed.into(), None, &self.rule))
+    }
+
+    /// An eater in a stream may be in the middle of a meal at every look. This tries the generations after one.
+    fn outcome_at_rest(&mut self, cells: &Bits, look: usize) -> Result<Option<Outcome>> {
+        let mut both = [cells, &self.undisturbed[look]].map(SmallBitmaps::of_bits);
+        // A flashing background is the same again after two generations.
+        for _ in 0..LEAP / 2 {
+            both = both.map(|cells| stepped_bitmaps(&cells, self.stepper, self.phase, 2));
+            let changed = what_differs(&both[0].to_bits(), &both[1].to_bits());
+            if let Some(counts) = self.count_objects(&changed, false)? {
+                return Ok(Some(Outcome::of(&changed.into(), Some(counts), &self.rule)));
+            }
+        }
+        Ok(None)
     }
 
     /// Returns `None` if the cells have not settled. Only a thorough look finds long periods.

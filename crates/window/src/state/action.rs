@@ -111,6 +111,7 @@ pub enum Action {
     HidePanels(bool),
     ToggleFullScreen,
     OpenPanel(Section),
+    ClosePanel,
     Browse(Browsing),
     Atlas(AtlasAction),
     EditForms(Box<Forms>),

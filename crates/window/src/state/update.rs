@@ -181,6 +181,7 @@ impl Update<'_> {
             Action::HidePanels(hide) => state.hides_panels = hide,
             Action::ToggleFullScreen => self.effects.push(Effect::ToggleFullScreen),
             Action::OpenPanel(panel) => self.open_panel(panel),
+            Action::ClosePanel => state.settings.show_sidebar = false,
             Action::Browse(event) => self.browse(event),
             Action::Atlas(event) => self.apply_to_atlas(event)?,
             Action::EditForms(forms) => {

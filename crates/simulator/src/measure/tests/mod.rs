@@ -199,3 +199,16 @@ fn the_atlas_has_a_soup_under_each_rule_that_is_one_change_away() {
     assert!(bosco.len() == 9 && has(&bosco, "R5,C0,M1,S34..58,B34..46,NM"));
     assert!(Atlas::new(&"WireWorld".parse().unwrap()).is_err());
 }
+
+#[test]
+fn an_eater_that_holds_a_stream_is_named_in_every_phase_of_the_gun() {
+    let gun = Pattern::preset("gosper-glider-gun").unwrap().cells().clone();
+    let corner = gun.bounds().unwrap().corner();
+    let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, &gun.moved(-corner.x, -corner.y));
+    let stencil = crate::edit::Stencil::around(&cells_at("2o$obo$2bo$2b2o!", 0, 0).into()).unwrap().unwrap();
+    let stamp = crate::edit::Stamp { stencil, at: Point::new(46, 32), mode: lifescope_core::grid::PasteMode::Or };
+    for generation in 0..30 {
+        assert_eq!(collisions::outcome_of(&mut universe, &stamp).unwrap().name, "eater 1", "{generation}");
+        universe.advance(1).unwrap();
+    }
+}
