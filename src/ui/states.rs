@@ -42,7 +42,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, forms: &mut Forms, settings: &mut
     if is_a_phone(ui.ctx()) {
         ScrollArea::horizontal().show(ui, |ui| ui.horizontal(&mut row));
     } else {
-        let area = ScrollArea::vertical().max_height(MOST_ROWS * (side + 3.0)).min_scrolled_height(0.0);
+        let height = MOST_ROWS * (side + 3.0);
+        let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         area.auto_shrink([false, true]).show(ui, |ui| ui.horizontal_wrapped(&mut row));
     }
 }

@@ -94,3 +94,47 @@ fn embed_code_holds_the_post_as_text() {
         );
     });
 }
+
+#[test]
+fn a_cut_keeps_the_notes_and_a_typed_script_counts_from_the_cells() {
+    with_window(|live| {
+        live.load("#CXRLE Pos=500,500\n#N Mine\nx = 3, y = 1\n3o!");
+        live.press(Modifiers::COMMAND, Key::A);
+        live.click("Cut");
+        assert_eq!(live.state().document.name().unwrap(), "Mine");
+        live.click("Undo");
+        live.click("Post");
+        live.fill_in("Comments", "[[ ZOOM 8 X 10 ]]");
+        live.click("Play the script");
+        assert_eq!(live.state().document.viewport.camera.middle(), Point::new(511, 500));
+    });
+}
+
+#[test]
+fn only_the_first_lap_of_a_loop_is_a_step_for_undo() {
+    with_window(|live| {
+        live.load("x = 3, y = 1\n3o!\n[[ LOOP 2 ]]");
+        let mut state = live.state().clone();
+        let mut resumes_after = |action| {
+            update(&mut state, action).into_iter().find_map(|effect| match effect {
+                Effect::Simulate(_, Command::Run(Some(run))) => Some(run.resumes),
+                _ => None,
+            })
+        };
+        assert_eq!(
+            [Action::ToggleRun, Action::Reply(Reply::Arrived(2))].map(&mut resumes_after),
+            [Some(false), Some(true)]
+        );
+    });
+}
+
+#[test]
+fn a_link_leaves_the_view_to_a_script_and_going_back_from_a_copied_one_undoes_nothing() {
+    with_window(|live| {
+        live.load("x = 3, y = 3\nbo$2bo$3o!\n[[ ZOOM 8 TRACK 1/4 1/4 STEP 4 ]]");
+        live.click("Copy link");
+        assert!(!live.clipboard.contains("view=") && !live.clipboard.contains("speed="), "{}", live.clipboard);
+        live.act(Action::LeaveLink);
+        assert_eq!(live.cells(), "bo$2bo$3o!");
+    });
+}

@@ -103,3 +103,42 @@ fn every_tab_is_recovered_after_a_crash() {
     cells.sort();
     assert_eq!(cells, ["2o$2o!", "4o!", "5o!"]);
 }
+
+#[test]
+fn a_pattern_that_has_gone_on_unseen_stays_where_it_is_when_it_is_put_beside() {
+    with_window(|live| {
+        live.load("3o!");
+        let first = live.state().document.id;
+        live.press(CTRL, Key::N);
+        live.act(Action::InDocument(first, Box::new(Action::Step)));
+        assert_eq!(live.state().documents()[0].pictures.generation, 0);
+        live.click("Side by side");
+        live.click("Step");
+        live.until("it had gone on", |state| state.documents()[0].status.generation == 2);
+    });
+}
+
+#[test]
+fn a_drag_ends_with_its_tab_and_a_paste_that_goes_along_names_its_rule() {
+    with_window(|live| {
+        live.load("x = 1, y = 1, rule = WireWorld\nC!");
+        live.press(CTRL, Key::N);
+        let position = live.point_at((0, 0));
+        live.window.event(button(position, true));
+        live.catch_up();
+        live.paste("3o!");
+        live.press(Modifiers::CTRL, Key::Tab);
+        assert!(live.shows("meant for B3/S23") && live.state().documents()[1].painting.held().is_none());
+    });
+}
+
+#[test]
+fn a_cancelled_opening_leaves_no_tab_that_a_later_error_would_close() {
+    let mut state = State::default();
+    state.document.status.span.has_unsaved_edits = true;
+    update(&mut state, Action::Open("large.rle".into()));
+    update(&mut state, Action::Reply(Reply::Failed { message: "something else".into(), stopped: false }));
+    assert_eq!(state.documents().len(), 2);
+    update(&mut state, Action::Reply(Reply::NotLoaded(lifescope_core::error::Error::Cancelled)));
+    assert!(state.documents().len() == 1 && state.document.has_unsaved_edits());
+}

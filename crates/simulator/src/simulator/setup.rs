@@ -11,7 +11,7 @@ use lifescope_formats::Metadata;
 use super::Simulator;
 use crate::edit::Edit;
 use crate::timeline::{Change, Origin};
-use crate::{Census, EngineChoice};
+use crate::{Census, EngineChoice, script};
 
 /// What a pattern says of itself, as a person edits it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -168,7 +168,8 @@ impl Simulator {
 
     /// Replaces the comments by the lines of `text`.
     pub fn set_comments(&mut self, text: &str) -> Result<()> {
-        self.set_metadata(Metadata { comments: text.lines().map(String::from).collect(), ..self.metadata().clone() })
+        let metadata = self.with_comments(text)?;
+        self.set_metadata(metadata)
     }
 
     #[doc(hidden)]
@@ -180,9 +181,7 @@ impl Simulator {
     #[doc(hidden)]
     pub fn set_notes(&mut self, Notes { name, author, comments }: Notes, continues: bool) -> Result<()> {
         let one_line = |text: &str| Some(text.trim().replace(char::is_control, " ")).filter(|text| !text.is_empty());
-        let comments = comments.lines().map(String::from).collect();
-        let metadata =
-            Metadata { name: one_line(&name), author: one_line(&author), comments, ..self.metadata().clone() };
+        let metadata = Metadata { name: one_line(&name), author: one_line(&author), ..self.with_comments(&comments)? };
         let change = Change::Metadata(Arc::new(metadata));
         if continues && self.undo.forward.is_empty() { self.extend_change(change) } else { self.change(change) }
     }
@@ -200,6 +199,19 @@ impl Simulator {
             self.set_notes(Notes::default(), true)?;
         }
         Ok(forgets)
+    }
+
+    /// Returns the metadata with the area that a script counts from. A new script counts from the present cells.
+    #[doc(hidden)]
+    pub fn metadata_for_a_script(&mut self) -> Result<Metadata> {
+        let script_area =
+            if script::is_in(self.comments()) { self.metadata().script_area } else { self.census()?.bounds };
+        Ok(Metadata { script_area, ..self.metadata().clone() })
+    }
+
+    fn with_comments(&mut self, text: &str) -> Result<Metadata> {
+        let metadata = if script::is_in(&[text]) { self.metadata_for_a_script()? } else { self.metadata().clone() };
+        Ok(Metadata { comments: text.lines().map(String::from).collect(), ..metadata })
     }
 
     fn set_metadata(&mut self, metadata: Metadata) -> Result<()> {

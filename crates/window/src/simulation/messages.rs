@@ -51,11 +51,13 @@ pub struct Run {
     pub step: u64,
     /// It pauses in this generation, and says that it has arrived.
     pub end: Option<u64>,
+    /// It goes on with a run that a script has interrupted, and is undone together with that.
+    pub resumes: bool,
 }
 
 impl From<Speed> for Run {
     fn from(speed: Speed) -> Self {
-        Self { speed, step: 1, end: None }
+        Self { speed, step: 1, end: None, resumes: false }
     }
 }
 
@@ -67,6 +69,8 @@ pub enum SelectionEdit {
     Drag(Point),
     Turn(Turn),
     Clear,
+    /// Clears cells that may be pasted again, so what the pattern says of itself stays.
+    Cut,
     Invert,
     Fill {
         symmetry: Symmetry,
@@ -130,6 +134,8 @@ pub enum Command {
     Step(u64),
     StepBack,
     GoTo(u64),
+    /// Pauses, and tells in which generation.
+    Halt,
     /// Goes to this generation because the pattern beside it has gone on.
     KeepUp(u64),
     Look(View),
@@ -286,6 +292,7 @@ pub enum Reply {
     Notes(Box<Metadata>),
     /// Another pattern has been loaded, which is to be shown like this.
     Loaded(Presentation),
+    NotLoaded(lifescope_core::error::Error),
     /// Other cells have been loaded into the same grid, and the view stays.
     Refilled {
         runs: bool,
@@ -312,6 +319,7 @@ pub enum Reply {
     Selected(Option<Rect>, u64),
     /// A run has come to its end.
     Arrived(u64),
+    Halted(u64),
     Notice(String),
     /// `corner` is where the new stencil lies in the old one.
     StencilStepped {

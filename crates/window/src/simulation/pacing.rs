@@ -34,7 +34,7 @@ impl Pacer {
     /// From this rate on, steps are powers of two, whose results HashLife can use again.
     const POWERS_OF_TWO_FROM: f64 = (1u64 << 17) as f64;
 
-    pub fn new(Run { speed, step, end }: Run, now: Instant) -> Self {
+    pub fn new(Run { speed, step, end, .. }: Run, now: Instant) -> Self {
         let rate = match speed {
             Speed::PerSecond(rate) => rate as f64,
             Speed::Unlimited => Self::UNLIMITED_RATE,

@@ -99,7 +99,8 @@ impl Document {
     pub(super) fn give_up_loading(&mut self) {
         self.awaits_a_link = false;
         if self.closing == Closing::IfLoadingFails {
-            self.closing = Closing::Done;
+            // The user may have begun to draw there meanwhile.
+            self.closing = if self.painting.unconfirmed.is_empty() { Closing::Done } else { Closing::No };
         }
     }
 

@@ -17,8 +17,8 @@ pub struct Beside {
     id: DocumentId,
     /// It is to be this many generations ahead.
     lead: i128,
-    /// It has last been told to go to this generation.
-    goal: u64,
+    /// It has last been told to go to this generation. There is none until it has told where it is.
+    goal: Option<u64>,
     /// The lead holds for as long as the pattern in front has the start of this moment.
     since: Option<Moment>,
 }
@@ -58,7 +58,7 @@ impl Update<'_> {
                 update.close_document();
                 Ok(())
             })?,
-            DocumentAction::PutBeside(None) => self.state.beside = None,
+            DocumentAction::PutBeside(None) => self.split_the_pair(),
             DocumentAction::PutBeside(Some(id)) => self.put_beside(id)?,
         }
         Ok(())
@@ -136,7 +136,7 @@ impl Update<'_> {
     /// To be called at the end of every update.
     pub fn tidy_documents(&mut self) {
         if self.state.document.closing == Closing::Done {
-            self.state.beside = None;
+            self.split_the_pair();
             match self.state.last_shown() {
                 Some(id) => self.show_document(id),
                 None => _ = self.act_on_documents(DocumentAction::New),
@@ -170,7 +170,8 @@ impl Update<'_> {
 
     fn show_document(&mut self, id: DocumentId) {
         let Some(index) = self.state.others.iter().position(|other| other.id == id) else { return };
-        let beside = self.state.beside.take().filter(|beside| beside.id == id);
+        let beside = self.state.beside.take_if(|beside| beside.id == id && beside.goal.is_some());
+        self.split_the_pair();
         let hands_over_the_run = beside.is_some() && self.state.document.running;
         if hands_over_the_run {
             self.run(false);
@@ -179,15 +180,17 @@ impl Update<'_> {
         let mut old = std::mem::replace(&mut state.document, state.others.remove(index));
         // What is held goes along, so that it can be carried from one pattern to another.
         state.document.painting.ghost = old.painting.ghost.take();
-        old.painting.pointer = None;
+        old.painting.lose_the_pointer();
         old.finds_collisions = false;
         let since = state.document.status.moment;
         state.beside =
-            beside.map(|beside| Beside { id: old.id, lead: -beside.lead, goal: old.pictures.generation, since });
+            beside.map(|beside| Beside { id: old.id, lead: -beside.lead, goal: Some(old.pictures.generation), since });
+        let old_rule = old.setup.rule.clone();
         state.others.push(old);
         state.atlas = None;
         state.notice.take_if(|notice| notice.moment.is_some());
         state.forms.show_document(&state.document.setup);
+        self.tell_if_the_ghost_is_foreign(&old_rule);
         if hands_over_the_run {
             self.run(true);
         }
@@ -200,29 +203,46 @@ impl Update<'_> {
         self.command(Command::Close);
     }
 
+    /// A hidden pattern reports nothing, so it is asked where it has got to.
     fn put_beside(&mut self, id: DocumentId) -> Applied {
-        let other = self.state.others.iter().find(|other| other.id == id).ok_or("Open another tab first.")?;
-        let goal = other.pictures.generation;
-        let front = &self.state.document;
-        let lead = i128::from(goal) - i128::from(front.pictures.generation);
-        self.state.beside = Some(Beside { id, lead, goal, since: front.status.moment });
-        self.in_document(id, |update| {
-            update.run(false);
-            Ok(())
-        })
+        self.split_the_pair();
+        let State { others, document: front, beside, .. } = &mut *self.state;
+        others.iter_mut().find(|other| other.id == id).ok_or("Open another tab first.")?.running = false;
+        *beside =
+            Some(Beside { id, lead: -i128::from(front.pictures.generation), goal: None, since: front.status.moment });
+        self.effects.push(Effect::Simulate(id, Command::Halt));
+        Ok(())
+    }
+
+    pub fn take_halt(&mut self, generation: u64) {
+        let id = self.state.document.id;
+        if let Some(beside) = self.state.beside.as_mut().filter(|beside| beside.id == id && beside.goal.is_none()) {
+            beside.lead += i128::from(generation);
+            beside.goal = Some(generation);
+        }
+    }
+
+    /// The pattern beside may still be on its way to a far generation.
+    fn split_the_pair(&mut self) {
+        if let Some(beside) = self.state.beside.take() {
+            self.effects.push(Effect::Simulate(beside.id, Command::Run(None)));
+        }
     }
 
     fn step_together(&mut self) {
-        let State { beside: Some(beside), document, .. } = &mut *self.state else { return };
+        let State { beside: Some(Beside { id, lead, goal: Some(last_goal), since }), document, .. } = &mut *self.state
+        else {
+            return;
+        };
         let generation = i128::from(document.pictures.generation);
         // Another pattern in front has generations of its own.
-        if document.status.moment.zip(beside.since).is_some_and(|(now, then)| !now.has_same_start(then)) {
-            beside.lead = i128::from(beside.goal) - generation;
+        if document.status.moment.zip(*since).is_some_and(|(now, then)| !now.has_same_start(then)) {
+            *lead = i128::from(*last_goal) - generation;
         }
-        beside.since = document.status.moment.or(beside.since);
-        let goal = (generation + beside.lead).clamp(0, u64::MAX.into()) as u64;
-        if std::mem::replace(&mut beside.goal, goal) != goal {
-            self.effects.push(Effect::Simulate(beside.id, Command::KeepUp(goal)));
+        *since = document.status.moment.or(*since);
+        let goal = (generation + *lead).clamp(0, u64::MAX.into()) as u64;
+        if std::mem::replace(last_goal, goal) != goal {
+            self.effects.push(Effect::Simulate(*id, Command::KeepUp(goal)));
         }
     }
 }

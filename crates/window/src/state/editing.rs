@@ -13,7 +13,7 @@ use lifescope_simulator::source::{Source, SourceKind};
 
 use super::painting::{Gesture, PointerContext};
 use super::update::{Applied, Update};
-use super::{Editing, Effect, Ghost, Pointer};
+use super::{Document, Editing, Effect, Ghost, Pointer};
 use crate::simulation::{Command, SelectionEdit};
 use crate::storage::Tool;
 
@@ -74,7 +74,7 @@ impl Update<'_> {
             Editing::Cut => {
                 painting.selection.ok_or(NO_SELECTION)?;
                 self.command(Command::Copy(None));
-                self.edit_selection(SelectionEdit::Clear)?;
+                self.edit_selection(SelectionEdit::Cut)?;
             }
             Editing::Clear => self.edit_selection(SelectionEdit::Clear)?,
             Editing::Invert => self.edit_selection(SelectionEdit::Invert)?,
@@ -214,13 +214,18 @@ impl Update<'_> {
         document.painting.ghost = Some(Ghost::new(stencil));
         document.painting.label = None;
         self.state.notice = None;
-        let own = &document.setup.rule;
-        let Some(rule) = rule.filter(|rule| rule != own && own.plain().as_ref() != Some(rule)) else { return };
-        if brings_its_rule && document.status.census.population == 0 {
+        let Some(rule) = rule else { return };
+        if brings_its_rule && document.status.census.population == 0 && !suits(&rule, &document.setup.rule) {
             self.set_rule(rule);
         } else {
-            let text = format!("This pattern is meant for {rule}, and the rule here is {own}.");
-            self.inform(text);
+            self.tell_if_the_ghost_is_foreign(&rule);
+        }
+    }
+
+    pub fn tell_if_the_ghost_is_foreign(&mut self, rule: &Rule) {
+        let Document { setup, painting, .. } = &self.state.document;
+        if painting.ghost.is_some() && !suits(rule, &setup.rule) {
+            self.inform(format!("This pattern is meant for {rule}, and the rule here is {}.", setup.rule));
         }
     }
 
@@ -237,4 +242,9 @@ impl Update<'_> {
         self.state.document.painting.unconfirmed.push_back(edit.clone());
         self.command(command(edit));
     }
+}
+
+/// Tells whether a pattern that is meant for `rule` behaves the same under `other`.
+fn suits(rule: &Rule, other: &Rule) -> bool {
+    rule == other || other.plain().as_ref() == Some(rule)
 }

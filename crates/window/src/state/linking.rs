@@ -16,12 +16,20 @@ use crate::state::update::Applied;
 pub(super) struct ShownLink {
     document: DocumentId,
     moment: Moment,
-    has_its_own_tab: bool,
+    /// A link that has only been copied has replaced nothing.
+    way_back: Option<WayBack>,
+}
+
+/// What brings back the pattern that was there before a link.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum WayBack {
+    CloseTheTab,
+    Undo,
 }
 
 impl ShownLink {
-    pub fn to(document: &Document, has_its_own_tab: bool) -> Option<Self> {
-        Some(Self { document: document.id, moment: document.status.moment?, has_its_own_tab })
+    pub fn to(document: &Document, way_back: Option<WayBack>) -> Option<Self> {
+        Some(Self { document: document.id, moment: document.status.moment?, way_back })
     }
 
     fn leads_to(self, document: &Document) -> bool {
@@ -46,9 +54,9 @@ impl Update<'_> {
 
     /// Brings back what was there before the link.
     pub fn leave_link(&mut self) -> Applied {
-        match self.state.shown_link.take() {
-            Some(link) if link.has_its_own_tab => self.act_on_documents(DocumentAction::Close(link.document))?,
-            Some(_) => self.travel(Command::UndoLoad),
+        match self.state.shown_link.take().and_then(|link| link.way_back) {
+            Some(WayBack::CloseTheTab) => self.act_on_documents(DocumentAction::Close(self.state.document.id))?,
+            Some(WayBack::Undo) => self.travel(Command::UndoLoad),
             None => {}
         }
         Ok(())
@@ -57,11 +65,13 @@ impl Update<'_> {
     pub fn ask_for_link(&mut self) {
         let state = &*self.state;
         let Appearance { palette: Palette { live, dead, lines }, colouring, chosen, .. } = state.appearance();
+        // The link has the script, which must keep whatever it is in charge of.
+        let playback = &state.document.playback;
         self.command(Command::MakeLink(Presentation {
-            view_rect: Some(state.document.viewport.camera.view_rect()),
+            view_rect: (!playback.steers).then(|| state.document.viewport.camera.view_rect()),
             follows: state.document.viewport.keep_fitted,
             runs: state.document.running,
-            speed: Some(state.speed()),
+            speed: (!playback.sets_the_speed()).then(|| state.speed()),
             live: Some(live),
             dead: Some(dead),
             lines: Some(lines),
@@ -73,7 +83,7 @@ impl Update<'_> {
     }
 
     pub fn share_link(&mut self, fragment: &str) {
-        self.state.shown_link = ShownLink::to(&self.state.document, false);
+        self.state.shown_link = ShownLink::to(&self.state.document, None);
         let page = self.state.page_address();
         let address = address_of(page, fragment);
         self.inform(format!("Copied a link to {page} with this pattern in it."));

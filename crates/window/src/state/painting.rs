@@ -122,6 +122,11 @@ impl Painting {
         self.drag.as_mut().map(|(_, drag)| *drag = Drag::Spent).is_some()
     }
 
+    pub(super) fn lose_the_pointer(&mut self) {
+        self.pointer = None;
+        self.drag = None;
+    }
+
     pub(super) fn nudge_ghost(&mut self, by: Point, camera: &Camera) {
         let pointed = self.pointed_cell(camera);
         if let Some(ghost) = &mut self.ghost {
@@ -153,8 +158,7 @@ impl Painting {
                 matches!(drag, Drag::Stroke(..) | Drag::Spray(..)).then_some(Gesture::TakeBack)
             }
             Pointer::Left => {
-                self.pointer = None;
-                self.drag = None;
+                self.lose_the_pointer();
                 None
             }
         }

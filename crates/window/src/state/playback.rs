@@ -29,6 +29,10 @@ impl Playback {
         *self = Self { is_on: script.is_some(), steers, paces: true, script, ..Self::default() };
     }
 
+    pub(super) fn sets_the_speed(&self) -> bool {
+        self.paces && self.obeyed().is_some_and(|script| script.presentation.speed.is_some())
+    }
+
     pub(super) fn is_pausing(&self) -> bool {
         self.is_pausing
     }
@@ -66,7 +70,7 @@ impl Update<'_> {
         self.state.document.running = running;
         self.state.document.playback.is_pausing = false;
         if running {
-            self.run_from(self.state.document.status.generation);
+            self.run_from(self.state.document.status.generation, false);
         } else {
             self.command(Command::Run(None));
         }
@@ -79,7 +83,7 @@ impl Update<'_> {
         if document.playback.obeyed().is_some_and(|script| script.stop == Some(elapsed)) {
             document.running = false;
         } else if document.running {
-            self.run_from(generation);
+            self.run_from(generation, true);
         }
     }
 
@@ -90,12 +94,12 @@ impl Update<'_> {
             playback.pause.waited += seconds;
             if !playback.obeyed().is_some_and(|script| script.is_pausing(playback.pause)) {
                 let generation = document.status.span.first.saturating_add(playback.pause.generation);
-                self.run_from(generation);
+                self.run_from(generation, true);
             }
         }
     }
 
-    fn run_from(&mut self, generation: u64) {
+    fn run_from(&mut self, generation: u64, resumes: bool) {
         let first = self.state.document.status.span.first;
         let playback = &mut self.state.document.playback;
         playback.is_pausing = false;
@@ -110,7 +114,7 @@ impl Update<'_> {
         }
         if script.restart.is_some_and(|restart| time.generation >= restart) {
             self.command(Command::GoTo(first));
-            return self.run_from(first);
+            return self.run_from(first, resumes);
         }
         let pace = script.pace_at(time).filter(|_| playback.paces);
         if let Some(pace) = pace {
@@ -121,6 +125,7 @@ impl Update<'_> {
             speed: self.state.speed(),
             step: pace.map_or(1, |pace| pace.step),
             end,
+            resumes,
         })));
     }
 }

@@ -1,12 +1,13 @@
 //! The part of the update that takes in what the simulation reports.
 
+use lifescope_core::error::Error;
 use lifescope_core::text::grouped;
 use lifescope_core::warning::{Warning, WarningKind};
 use lifescope_graphics::render::Pictures;
 use lifescope_simulator::{Moment, Notes};
 
 use super::document::Closing;
-use super::linking::ShownLink;
+use super::linking::{ShownLink, WayBack};
 use super::update::{Applied, Update};
 use super::{Document, Effect, Navigation, Notice, State};
 use crate::simulation::{Copied, Reply, Setup, Status};
@@ -21,12 +22,21 @@ impl Update<'_> {
             Reply::Notes(metadata) => self.take_metadata(*metadata),
             Reply::Loaded(presentation) => {
                 let has_its_own_tab = std::mem::take(&mut state.document.closing) == Closing::IfLoadingFails;
+                let way_back = if has_its_own_tab { WayBack::CloseTheTab } else { WayBack::Undo };
                 if std::mem::take(&mut state.document.awaits_a_link) {
-                    state.shown_link = ShownLink::to(&state.document, has_its_own_tab);
+                    state.shown_link = ShownLink::to(&state.document, Some(way_back));
                 }
                 state.atlas = None;
                 self.present(presentation);
             }
+            Reply::NotLoaded(error) => {
+                state.document.give_up_loading();
+                if error != Error::Cancelled {
+                    return Err(error.into());
+                }
+                self.inform("Nothing was opened.".into());
+            }
+            Reply::Halted(generation) => self.take_halt(generation),
             Reply::Refilled { runs } => {
                 let document = &mut state.document;
                 document.viewport.keep_fitted &= !std::mem::take(&mut document.presentation.follows);
@@ -118,7 +128,6 @@ impl Update<'_> {
             }
             Reply::SafeToClose(kept) => self.take_leave(kept)?,
             Reply::Failed { message, stopped } => {
-                state.document.give_up_loading();
                 if stopped {
                     state.document.running = false;
                 }

@@ -30,14 +30,14 @@ impl Worker {
             _ => self.keep_safe(Backup::flush_drawing),
         }
         match command {
-            Command::Load(source, presentation) => self.open_and_remember(*source, presentation)?,
-            Command::OpenOwnPreset(path) => self.open_own_preset(&path)?,
+            Command::Load(source, presentation) => self.open(|worker| worker.open_and_remember(*source, presentation)),
+            Command::OpenOwnPreset(path) => self.open(|worker| worker.open_own_preset(&path)),
             Command::Refill { content, topology, soup_size, runs } => {
                 self.refill(content, topology, soup_size, runs)?
             }
             Command::Redraw(halftone) => self.redraw(halftone)?,
-            Command::Recover(path) => self.recover(&path)?,
-            Command::OpenLink(link) => self.open_link(*link)?,
+            Command::Recover(path) => self.open(|worker| worker.recover(&path)),
+            Command::OpenLink(link) => self.open(|worker| worker.open_link(*link)),
 
             Command::Reset => self.reset()?,
             Command::Undo => self.travel("Undoing", |simulator| simulator.undo().map(drop))?,
@@ -52,7 +52,8 @@ impl Worker {
             }
             Command::SetNotes(notes) => self.type_notes(notes)?,
             Command::AddLabel { cell, zoom, text } => {
-                self.set_comments(with_label(self.simulator.metadata(), cell, zoom, &text))?
+                let metadata = self.simulator.metadata_for_a_script()?;
+                self.set_comments(with_label(&metadata, cell, zoom, &text))?
             }
             Command::RemoveLabel(index) => self.set_comments(without_label(self.simulator.metadata(), index))?,
             Command::SwitchEngine(choice) => self.switch_engine(choice)?,
@@ -64,6 +65,10 @@ impl Worker {
             Command::StepBack => self.travel("Going back", Simulator::step_back)?,
             Command::GoTo(generation) => self.go_to(generation)?,
 
+            Command::Halt => {
+                self.stop();
+                self.outbox.send(Reply::Halted(self.generation()));
+            }
             Command::KeepUp(generation) => self.keep_up(generation)?,
             Command::Run(run) => self.set_run(run),
             Command::Step(generations) => self.step_by(generations),

@@ -16,6 +16,13 @@ use crate::simulation::backup::Backup;
 use crate::simulation::{ArchiveChoice, Reply};
 
 impl Worker {
+    /// A failure has a reply of its own, since the window may have made a tab for the pattern.
+    pub(super) fn open(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        if let Err(error) = work(self) {
+            self.outbox.send(Reply::NotLoaded(error));
+        }
+    }
+
     /// A file that opens is reported to the window, for its list of recent ones.
     pub(super) fn open_and_remember(&mut self, source: Source, presentation: Presentation) -> Result<()> {
         if let Some(path) = source.rules_to_install()? {

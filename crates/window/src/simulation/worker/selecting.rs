@@ -79,12 +79,14 @@ impl Worker {
         match edit {
             SelectionEdit::Nudge(by) | SelectionEdit::Drag(by) => self.carry(area, area.moved(by.x, by.y), edit)?,
             SelectionEdit::Turn(turn) => self.carry(area, turn.area_after(area), edit)?,
-            SelectionEdit::Clear => {
-                let edit = self
+            SelectionEdit::Clear | SelectionEdit::Cut => {
+                let clearing = self
                     .floating()
                     .map_or(Edit::Clear(area), |floating| stamp(floating.beneath, area, PasteMode::Copy));
-                self.simulator.edit(edit)?;
-                self.forget_notes_if_erased()?;
+                self.simulator.edit(clearing)?;
+                if edit == SelectionEdit::Clear {
+                    self.forget_notes_if_erased()?;
+                }
             }
             SelectionEdit::Invert => self.simulator.edit(Edit::Invert(area))?,
             SelectionEdit::Fill { symmetry, density, seed } => {

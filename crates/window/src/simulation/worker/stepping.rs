@@ -17,7 +17,7 @@ const SAMPLES_IN_A_JUMP: u64 = 256;
 
 impl Worker {
     pub(super) fn set_run(&mut self, run: Option<Run>) {
-        if run.is_some() && self.pacer.is_none() {
+        if run.is_some_and(|run| !run.resumes) && self.pacer.is_none() {
             self.simulator.mark_for_undo(self.generation());
         }
         self.stop();
