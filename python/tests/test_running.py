@@ -25,6 +25,8 @@ def default_progress():
 
 @pytest.mark.parametrize("name", ENDLESS_WORK)
 def test_another_thread_runs_meanwhile_and_ctrl_c_ends_the_work(name):
+    # A shell starts a job in the background with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     has_begun = threading.Event()
     ls.set_progress(lambda label, share: has_begun.set())
     threading.Thread(target=lambda: has_begun.wait(60) and os.kill(os.getpid(), signal.SIGINT)).start()

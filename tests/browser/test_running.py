@@ -207,7 +207,9 @@ class WithoutWebGpu(Everywhere, Visit):
         tab.wait_for(r"\. CPU engine")
         tab.press("Enter")
         tab.wait_for("Paused.*memory")
-        self.assert_steps_as_the_native_program(tab, link, tab.figure("Generation"))
+        reached = native("info", tab.download("Save as", "reached.lifescope"))["generation"]
+        tab.wait_for(f"Generation {reached:,}\\.")
+        self.assert_steps_as_the_native_program(tab, link, reached)
 
 
 class WithNeither(Visit):

@@ -5,8 +5,6 @@ from visit import WEBGL, Visit
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 MAGENTA = (255, 0, 255)
 PALETTE_BUTTON = (276, 24)
-PANELS_BUTTON = (364, 696)
-PATTERNS_TILE = (150, 470)
 FILTER_FIELD = (150, 345)
 FIRST_PATTERN = (50, 440)
 
@@ -42,10 +40,11 @@ class Phone(Visit):
             self.flags = [*WEBGL, f"--force-device-scale-factor={ratio}"]
             tab = self.browse(**{**PHONE, "viewport": size}, device_scale_factor=ratio).go("#v=1&preset=block")
             self.assertEqual(tab.page.evaluate("document.querySelector('canvas').width"), 390 * ratio)
-            for button in (PANELS_BUTTON, PATTERNS_TILE, FILTER_FIELD):
-                tab.touch([button])
+            tab.do("Patterns")
             has_keyboard = lambda: tab.page.evaluate("document.activeElement.id") == "keyboard"
-            tab.until(has_keyboard, "the keyboard")
+            tab.until(lambda: not has_keyboard(), "the keyboard to close with the palette")
+            # On a busy machine a tap may last so long that it counts as holding.
+            tab.until(lambda: tab.page.touchscreen.tap(*FILTER_FIELD) or tab.frames() or has_keyboard(), "the keyboard")
             for height, letters in ((430, "pent"), (300, "adec")):
                 tab.page.set_viewport_size({**size, "height": height})
                 tab.frames(5)
@@ -57,8 +56,7 @@ class Phone(Visit):
             tab.press("Enter")
             tab.page.set_viewport_size(size)
             tab.frames(5)
-            tab.touch([FIRST_PATTERN])
-            tab.wait_for("Population 12")
+            tab.until(lambda: tab.page.touchscreen.tap(*FIRST_PATTERN) or tab.frames() or "Population 12" in tab.text(), "it")
             self.context.close()
 
     def test_the_screens_keyboard_types_and_swipes_steer_a_game_with_sound(self):

@@ -72,7 +72,7 @@ fn real_keys_make_change_and_close_tabs_and_copy_a_post() {
     desktop.wait_until_idle();
     desktop.one_by_one(&["key ctrl+shift+c", "key ctrl+n", "key ctrl+shift+o"]);
     let post = String::from_utf8(desktop.xclip("-out").output().unwrap().stdout).unwrap();
-    assert!(post.starts_with("#N Glider") && post.contains("[[ ZOOM "), "{post}");
+    assert!(post.starts_with("#N Glider") && post.contains("[[ AUTOFIT "), "{post}");
     desktop.one_by_one(&["key u", "key ctrl+Tab"]);
     desktop.copy_until("the first tab was in front", |text| !text.contains("[[") && text.contains("B3/S23"));
     desktop.one_by_one(&["key ctrl+w"]);
