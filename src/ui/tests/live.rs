@@ -81,10 +81,13 @@ impl Live {
         self.window.query_all_by_label_contains(name).next().is_some()
     }
 
+    /// Waits until the button can be used, since the figures that enable it come at their own pace.
     pub fn click(&mut self, name: &str) {
-        self.expect(name);
-        self.catch_up();
-        self.window.get_all_by_role_and_label(egui::Role::Button, name).next().unwrap().click();
+        wait_until(name, || {
+            self.catch_up();
+            let button = self.window.query_all_by_role_and_label(egui::Role::Button, name).next();
+            button.filter(|button| !button.accesskit_node().is_disabled()).map(|button| button.click()).is_some()
+        });
         self.catch_up();
     }
 
