@@ -2,7 +2,6 @@
 //!
 //! What differs between a desktop and a web page is in `host`, and in the file that opens the window.
 
-mod background;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod graphics;
@@ -22,11 +21,11 @@ use std::collections::HashMap;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use background::BackgroundThread;
 #[cfg(not(target_family = "wasm"))]
 use desktop as host;
 use lifescope_core::error::Error;
 use lifescope_simulator::Context;
+use lifescope_window::background::BackgroundThread;
 use lifescope_window::simulation::{Command, Reply};
 use lifescope_window::sound::Speaker;
 use lifescope_window::state::{Action, Effect, Experiment, Playing, State, update};
@@ -98,7 +97,9 @@ impl App {
                 Effect::ShowAddress(address) => host::show_address(&address),
                 Effect::OpenWholePage => host::open_whole_page(),
                 Effect::StartComparison(rule) => {
-                    self.comparison = Some(BackgroundThread::compare(&self.context, rule, self.mailbox.clone()));
+                    let mailbox = self.mailbox.clone();
+                    let post = move |event| mailbox.post(Action::Compare(event));
+                    self.comparison = Some(BackgroundThread::compare(&self.context, rule, post));
                 }
                 Effect::CancelComparison => {
                     if let Some(comparison) = &self.comparison {
@@ -106,9 +107,9 @@ impl App {
                     }
                 }
                 Effect::StartExperiment(job) => {
-                    let experiment = job.experiment();
-                    self.experiments
-                        .insert(experiment, BackgroundThread::experiment(&self.context, job, self.mailbox.clone()));
+                    let mailbox = self.mailbox.clone();
+                    let post = move |event| mailbox.post(Action::Experiment(event));
+                    self.experiments.insert(job.experiment(), BackgroundThread::experiment(&self.context, job, post));
                 }
                 Effect::StopExperiment(experiment) => {
                     if let Some(thread) = self.experiments.get(&experiment) {

@@ -138,4 +138,9 @@ fn a_save_that_would_open_under_another_rule_is_refused() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("not the built-in rule"));
     assert_eq!(other.names(), ["WireWorld.rule"]);
     folder.json("run wire.rle -g 1 -o later.rle");
+
+    let output = folder.run(&format!("wire.rle -g 1 --lossy -o {}/wire.rle", other.0.path().display()));
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("not the built-in rule"));
+    folder.json(&format!("run wire.rle -g 0 -o {}/wire.lifescope", other.0.path().display()));
+    assert_eq!(other.json("run wire.lifescope -g 1")["digest"], folder.json("run wire.rle -g 1")["digest"]);
 }

@@ -2,6 +2,7 @@
 //!
 //! It knows neither egui nor winit, so its tests need no screen.
 
+pub mod background;
 pub mod simulation;
 pub mod sound;
 pub mod state;

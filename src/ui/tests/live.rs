@@ -7,6 +7,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use egui_kittest::kittest::NodeT;
 use lifescope_simulator::Context;
 use lifescope_testing::wait_until;
+use lifescope_window::background::BackgroundThread;
 use lifescope_window::simulation::Simulation;
 use lifescope_window::state::{DocumentId, Editing};
 use lifescope_window::storage::{FileWorker, Storage};
@@ -17,6 +18,7 @@ pub struct Live {
     pub window: Harness<'static, App>,
     pub clipboard: String,
     simulations: HashMap<DocumentId, Simulation>,
+    experiment: Option<BackgroundThread>,
     files: FileWorker,
     context: Context,
     storage: Storage,
@@ -40,6 +42,7 @@ impl Live {
             window,
             clipboard: String::new(),
             simulations: HashMap::new(),
+            experiment: None,
             files,
             context,
             storage,
@@ -196,6 +199,11 @@ impl Live {
                 Effect::EndSimulation(id) => {
                     self.simulations.remove(&id);
                     self.files.send(FileRequest::ListOrphans);
+                }
+                Effect::StartExperiment(job) => {
+                    let outbox = self.outbox.clone();
+                    let post = move |event| _ = outbox.send(Action::Experiment(event));
+                    self.experiment = Some(BackgroundThread::experiment(&self.context, job, post));
                 }
                 Effect::FileRequest(request) => self.files.send(request),
                 Effect::WriteClipboard(text) => self.clipboard = text,

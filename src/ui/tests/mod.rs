@@ -1,4 +1,5 @@
 mod building;
+mod finding;
 mod keys;
 mod live;
 mod phone;

@@ -17,6 +17,7 @@ fn an_eater_is_nudged_into_the_stream_of_a_gun() {
     // The hand slips a little as it clicks.
     desktop.click("957 500");
     desktop.xdotool("key Escape");
+    desktop.expect_title("*Gosper glider gun");
     let pattern = desktop.copy_until("the eater was in it", |text| text.starts_with("x = 36, y = 16"));
     let stable = &json(&mut lifescope("run - --until-stable"), &pattern)["stable"];
     assert!(stable["kind"] == "oscillator" && stable["period"] == 30, "{stable}");

@@ -4,7 +4,6 @@
 
 mod basics;
 mod building;
-mod finding;
 mod links;
 
 use std::fs;

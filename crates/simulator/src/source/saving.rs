@@ -35,25 +35,28 @@ pub fn check_save(universe: &Universe, metadata: &Metadata, path: &Path, losses:
             format!("{name} also holds {not_kept}, which saving over it would destroy: save under another name"),
         ));
     }
-    // A snapshot is the last resort of a failed save, so it is never refused.
-    if !target.is_snapshot() && losses == Losses::Refused && is_hidden_by_a_file(universe.rule(), path) {
-        let (name, rule) = (path.display(), universe.rule());
-        return Err(invalid!(
-            "{name} would open under a rule file called {rule}, and not the built-in rule: save it in another folder"
-        ));
+    if let Some(loss) = loss_to_a_rule_file(universe.rule(), target, path) {
+        return accept(loss, "save it in another folder or as .lifescope", losses).map(Some);
     }
-    match target.loss(universe.rule(), universe.topology()) {
-        Some(loss) if losses == Losses::Refused => {
-            Err(invalid!("{loss}: use .rle or .lifescope, or allow that with --lossy"))
-        }
-        loss => Ok(loss.map(|loss| WarningKind::Lossy.saying(format!("The file is not the whole universe: {loss}.")))),
+    let loss = target.loss(universe.rule(), universe.topology());
+    loss.map(|loss| accept(loss, "use .rle or .lifescope", losses)).transpose()
+}
+
+fn accept(loss: String, remedy: &str, losses: Losses) -> Result<Warning> {
+    match losses {
+        Losses::Refused => Err(invalid!("{loss}: {remedy}, or allow that with --lossy")),
+        Losses::Allowed => Ok(WarningKind::Lossy.saying(format!("The file is not the whole universe: {loss}."))),
     }
 }
 
-/// A built-in rule is saved by its name alone, and a rule file of that name wins when the pattern at `path` is opened.
-fn is_hidden_by_a_file(rule: &Rule, path: &Path) -> bool {
-    let found = || RuleLibrary::default().for_pattern_at(path).find(&rule.to_string());
-    rule.definition().is_none() && found().is_ok_and(|found| found.definition().is_some() && found != *rule)
+/// A built-in rule is saved by its name alone, and a rule file of that name wins when a text at `path` is opened.
+fn loss_to_a_rule_file(rule: &Rule, target: Target, path: &Path) -> Option<String> {
+    if target.is_snapshot() || rule.definition().is_some() {
+        return None;
+    }
+    let found = RuleLibrary::default().for_pattern_at(path).find(&rule.to_string()).ok()?;
+    (found.definition().is_some() && found != *rule)
+        .then(|| format!("{} would open under a rule file called {rule}, and not the built-in rule", path.display()))
 }
 
 /// Writes the universe, a strip at a time, in the format that `path` suggests.

@@ -65,8 +65,12 @@ pub(super) fn read_header(input: &mut Input) -> Parsed<(Header, Body)> {
         *text = text.replace(char::is_control, " ");
     }
     let carried_rules = Vec::from_iter(rule_file.map(|text| CarriedRule { text, first_line: 1 }));
-    let header =
+    let mut header =
         Header { metadata, rule, carried_rules, generation, position: Some(Point::default()), ..Header::default() };
+    // A snapshot carries any rule file that it needs, so no other file may take the place of a built-in rule.
+    if header.carried_rules.is_empty() {
+        header.known_rule = header.rule().ok();
+    }
     let body = move |lines: &mut Lines, canvas: &mut Canvas| {
         let input = &mut BufReader::with_capacity(BUFFER, GzDecoder::new(lines.rest()));
         read_cells(input, canvas)

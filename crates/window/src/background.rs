@@ -11,9 +11,8 @@ use lifescope_core::rule::Rule;
 use lifescope_simulator::Context;
 use lifescope_simulator::bench::Plan;
 use lifescope_simulator::search::{Haul, SearchOutcome};
-use lifescope_window::state::{Action, Comparing, Experiment, Experimenting, Job};
 
-use super::mailbox::Mailbox;
+use crate::state::{Comparing, Experiment, Experimenting, Job};
 
 /// Every report costs a frame, which on a software adapter takes its time from the search.
 const REPORT_INTERVAL: Duration = Duration::from_millis(400);
@@ -22,14 +21,13 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(400);
 const SWEEP_PROGRESS_STEP: f64 = 0.02;
 
 /// Dropping it calls the work off, and waits for that.
-pub(super) struct BackgroundThread {
+pub struct BackgroundThread {
     progress: Progress,
     thread: Option<JoinHandle<()>>,
 }
 
 impl BackgroundThread {
-    pub fn compare(context: &Context, rule: Rule, mailbox: Mailbox) -> Self {
-        let post = move |event: Comparing| mailbox.post(Action::Compare(event));
+    pub fn compare(context: &Context, rule: Rule, post: impl Fn(Comparing) + Clone + Send + Sync + 'static) -> Self {
         let post_share = post.clone();
         // A frame drawn in the middle of a sample would spoil it. The share grows only between two engines.
         let progress = in_steps_of(0.0, move |share| post_share(Comparing::Progress(share)));
@@ -42,8 +40,11 @@ impl BackgroundThread {
         })
     }
 
-    pub fn experiment(context: &Context, job: Job, mailbox: Mailbox) -> Self {
-        let post = move |event: Experimenting| mailbox.post(Action::Experiment(event));
+    pub fn experiment(
+        context: &Context,
+        job: Job,
+        post: impl Fn(Experimenting) + Clone + Send + Sync + 'static,
+    ) -> Self {
         let post_share = post.clone();
         let experiment = job.experiment();
         let progress = match job {
