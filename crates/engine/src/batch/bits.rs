@@ -11,18 +11,40 @@ pub(crate) fn clear(planes: &mut Planes, cells: usize) {
     }
 }
 
-/// Adds `count` bits of `source` to those of `target`. Both have a spare word after the bits that are meant.
+/// Says where the lines of a rectangle of bits begin.
+#[derive(Clone, Copy)]
+pub(crate) struct Lines {
+    pub first: usize,
+    /// This is how many bits it is from one line to the next.
+    pub pitch: usize,
+}
+
+/// Adds a rectangle of the bits of `source` to those of `target`. The source has a spare word after the bits that are meant.
+#[inline(always)]
+pub(crate) fn copy_lines(source: &[u64], from: Lines, target: &mut [u64], to: Lines, width: usize, height: usize) {
+    // Going down a strip one word wide, the masks need to be worked out only once.
+    for left in (0..width).step_by(64) {
+        let count = (width - left).min(64);
+        for y in 0..height {
+            let bits = word_at(source, from.first + left + y * from.pitch, count);
+            add_word(target, to.first + left + y * to.pitch, bits, count);
+        }
+    }
+}
+
 #[inline(always)]
 pub(crate) fn copy_bits(source: &[u64], from: usize, target: &mut [u64], to: usize, count: usize) {
-    let mut done = 0;
-    while done < count {
-        let bits = word_at(source, from + done, count - done);
-        let rotated = bits.rotate_left(to as u32 % 64);
-        let in_first_word = u64::MAX << (to % 64);
-        let pair = &mut target[(to + done) / 64..][..2];
-        pair[0] |= rotated & in_first_word;
-        pair[1] |= rotated & !in_first_word;
-        done += 64;
+    let one_line = |first| Lines { first, pitch: 0 };
+    copy_lines(source, one_line(from), target, one_line(to), count, 1);
+}
+
+#[inline(always)]
+fn add_word(target: &mut [u64], first: usize, bits: u64, count: usize) {
+    let (word, shift) = (first / 64, first % 64);
+    target[word] |= bits << shift;
+    // Without this test both words are written as one vector, and the next read, which overlaps it, stalls.
+    if shift + count > 64 {
+        target[word + 1] |= bits >> (64 - shift);
     }
 }
 

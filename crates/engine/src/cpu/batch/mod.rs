@@ -23,7 +23,7 @@ use super::lanes::{Layout, RowLogic, VectorCode};
 use super::plane::{Plane, SCRATCH_ROWS};
 use super::row::{ROW_CELLS, Row, Shift};
 use super::trace::Turn;
-use crate::batch::bits::{Planes, copy_bits};
+use crate::batch::bits::{Lines, Planes, copy_lines};
 use crate::batch::{Grids, GroupStepper};
 
 /// Small grids have few rows, so a long turn would overshoot much.
@@ -34,8 +34,11 @@ const COST_OF_HALO: f64 = 0.6;
 /// So many generations take a few milliseconds at most.
 const GENERATIONS_AT_ONCE: u64 = 1024;
 
-/// A row as plain words, with a spare one.
-type Line = [u64; 9];
+/// Returns the lines that begin in this column of plain rows.
+#[inline(always)]
+fn in_rows(column: usize) -> Lines {
+    Lines { first: column, pitch: ROW_CELLS as usize }
+}
 
 /// How the grids lie in the rows.
 #[derive(Clone, Copy)]
@@ -99,6 +102,8 @@ pub(crate) struct SideBySide<'a> {
     /// With dead edges, this has the columns that are to stay for each place of the edge.
     beside_the_edge: Vec<Row>,
     planes: Vec<Plane>,
+    /// A plane is put in order here while it is read, and a spare row follows it.
+    plain_rows: Vec<[u64; 8]>,
     count: usize,
     generations_done: u64,
 }
@@ -125,6 +130,7 @@ impl<'a> SideBySide<'a> {
             halo_columns: arrangement.in_each_grid(columns..arrangement.pitch()),
             beside_the_edge: if grids.wraps() { Vec::new() } else { (0..columns).map(beside).collect() },
             planes: vec![[Row::EMPTY; SCRATCH_ROWS]; grids.rules[0].planes()],
+            plain_rows: vec![[0; 8]; grids.height() + 1],
             count: 0,
             generations_done: 0,
         })
@@ -237,10 +243,8 @@ impl VectorCode for Load<'_, '_> {
             rows.fill(Row::EMPTY);
             let words: &mut [u64] = bytemuck::cast_slice_mut(rows);
             for grid in 0..*count {
-                for y in 0..height {
-                    let to = y * ROW_CELLS as usize + grid * arrangement.pitch();
-                    copy_bits(cells, (grid * height + y) * width, words, to, width);
-                }
+                let from = Lines { first: grid * height * width, pitch: width };
+                copy_lines(cells, from, words, in_rows(grid * arrangement.pitch()), width, height);
             }
             for row in rows {
                 *row = Row::from_plain(row.0);
@@ -268,7 +272,7 @@ impl VectorCode for Advance<'_, '_> {
 }
 
 struct Read<'a, 'b> {
-    stepper: &'a SideBySide<'b>,
+    stepper: &'a mut SideBySide<'b>,
     cells: &'a mut Planes,
 }
 
@@ -277,21 +281,22 @@ impl VectorCode for Read<'_, '_> {
 
     #[inline(always)]
     fn run<L: RowLogic<PARTS>, const PARTS: usize>(self, _: L) {
-        let SideBySide { grids, arrangement, planes, count, .. } = self.stepper;
+        let (left, top) = (self.stepper.column_of(0), self.stepper.row_of(0));
+        let SideBySide { grids, arrangement, planes, plain_rows, count, .. } = self.stepper;
         let (width, height) = (grids.width(), grids.height());
-        // A grid's row begins here, and goes on from the start of the torus.
-        let first = self.stepper.column_of(0);
-        let until_the_seam = width.min(arrangement.columns - first);
-        let top = self.stepper.row_of(0);
+        // A grid's row begins at `left`, and goes on from the start of the torus.
+        let until_the_seam = width.min(arrangement.columns - left);
         for (plane, cells) in planes.iter().zip(self.cells) {
-            for (y, row) in plane[top..arrangement.rows].iter().chain(&plane[..top]).take(height).enumerate() {
-                let mut line = Line::default();
-                line[..8].copy_from_slice(&row.to_plain());
-                for grid in 0..*count {
-                    let (from, to) = (grid * arrangement.pitch(), (grid * height + y) * width);
-                    copy_bits(&line, from + first, cells, to, until_the_seam);
-                    copy_bits(&line, from, cells, to + until_the_seam, width - until_the_seam);
-                }
+            let rows = plane[top..arrangement.rows].iter().chain(&plane[..top]);
+            for (plain, row) in plain_rows[..height].iter_mut().zip(rows) {
+                *plain = row.to_plain();
+            }
+            let words = plain_rows.as_flattened();
+            for grid in 0..*count {
+                let start = grid * arrangement.pitch();
+                let to = |x: usize| Lines { first: grid * height * width + x, pitch: width };
+                copy_lines(words, in_rows(start + left), cells, to(0), until_the_seam, height);
+                copy_lines(words, in_rows(start), cells, to(until_the_seam), width - until_the_seam, height);
             }
         }
     }
