@@ -35,6 +35,8 @@ struct Landmark {
     age: usize,
     bounds: Rect,
     placeless_digest: u64,
+    /// If cells have crossed the seam of a torus since then, their bounds do not tell how far they have moved.
+    is_behind_a_seam: bool,
 }
 
 pub(super) struct Follower {
@@ -55,6 +57,7 @@ impl Follower {
     pub fn follow(&mut self, observer: StepObserver, on_progress: ProgressFn) -> Result<Followed> {
         let mut memory = self.universe.backend().memory().buffer();
         let mut landmark: Option<Landmark> = None;
+        let mut reachable = Rect::EVERYTHING;
         for age in 0..=self.horizon {
             let share = share_done(age as u64, self.horizon as u64);
             on_progress(share)?;
@@ -65,13 +68,16 @@ impl Follower {
             self.populations.push(census.population);
             observer(&mut self.universe);
             let Some(bounds) = census.bounds else { return Ok(self.proved(Behaviour::Died, 1, age)) };
-            if let Some(old) = &landmark
-                && let Some(repetition) = self.repetition_of(old, bounds)?
-            {
-                return Ok(repetition);
+            if let Some(old) = &mut landmark {
+                old.is_behind_a_seam |= !reachable.encloses(bounds);
+                if let Some(repetition) = self.repetition_of(old, bounds)? {
+                    return Ok(repetition);
+                }
             }
+            reachable = bounds.grown(self.universe.rule().reach());
             if age == 0 || age.is_power_of_two() {
-                landmark = Some(Landmark { age, bounds, placeless_digest: placeless_digest(&mut self.universe)? });
+                let placeless_digest = placeless_digest(&mut self.universe)?;
+                landmark = Some(Landmark { age, bounds, placeless_digest, is_behind_a_seam: false });
                 if let Some(followed) = self.judge_by_population(observer, &mut |_| on_progress(share))? {
                     return Ok(followed);
                 }
@@ -102,7 +108,8 @@ impl Follower {
         let repeats = period.is_multiple_of(1 + usize::from(self.universe.rule().alternates()))
             && self.populations[old.age] == self.populations[self.age()]
             && (old.bounds.width(), old.bounds.height()) == (bounds.width(), bounds.height())
-            && (old.bounds == bounds || can_go_on(self.universe.topology(), old.bounds, bounds))
+            && (old.bounds == bounds
+                || !old.is_behind_a_seam && can_go_on(self.universe.topology(), old.bounds, bounds))
             && placeless_digest(&mut self.universe)? == old.placeless_digest;
         if !repeats {
             return Ok(None);

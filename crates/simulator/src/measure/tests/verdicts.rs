@@ -74,6 +74,19 @@ fn what_is_said_of_spaceships_among_ash_holds_on_every_grid() {
 }
 
 #[test]
+fn a_glider_keeps_its_speed_wherever_it_is_on_a_torus() {
+    for (grid, side) in [("T8,8", 8), ("T20,20", 20), ("T20,0", 20)] {
+        for corner in Rect::new(side / 2 - 8, side / 2 - 8, 6, 6).points() {
+            let mut universe = universe_under(&format!("B3/S23:{grid}"), &cells_at(GLIDER, corner.x, corner.y));
+            let Verdict { behaviour, period, .. } = verdict_of(&mut universe, 10_000).unwrap();
+            let flies = (behaviour, period) == (Behaviour::Spaceship { dx: 1, dy: 1 }, 4);
+            let tours = side == 8 && (behaviour, period) == (Behaviour::Oscillator, 32);
+            assert!(flies || tours, "{corner:?} on {grid}: {behaviour:?} of period {period}");
+        }
+    }
+}
+
+#[test]
 fn a_distant_collision_is_foreseen() {
     let block_ahead = |distance: i64| cells_at("2o$2o!", distance, distance);
     for (rule, cells, behaviour, since) in [
