@@ -223,11 +223,12 @@ impl<'a> Scene<'a> {
                 return Ok(outcome);
             }
             let undisturbed = &self.undisturbed[index];
-            let misses =
-                paste_alone.get(index) == Some(&changed) && now.count() == changed.count() + undisturbed.count();
+            let is_harmless = undisturbed.count() > 0 && now.count() == changed.count() + undisturbed.count();
+            let misses = is_harmless && paste_alone.get(index) == Some(&changed);
             let counts = self.count_objects(&changed, index + 1 == self.undisturbed.len())?;
             if counts.is_some() || misses {
-                return Ok(Outcome { misses, ..Outcome::of(&changed.into(), counts, &self.rule) });
+                let outcome = Outcome { misses, ..Outcome::of(&changed.into(), counts, &self.rule) };
+                return Ok(if is_harmless { outcome.harmless() } else { outcome });
             }
         }
         Ok(Outcome::of(&changed.into(), None, &self.rule))

@@ -35,6 +35,11 @@ impl Outcome {
             sketch: Sketch::of_cells(&without_gaps(cells)),
         }
     }
+
+    /// Says that the surroundings come through whole, which tells a glider that is eaten from one that takes the eater along.
+    pub(super) fn harmless(self) -> Self {
+        Self { name: format!("{}, harming nothing", self.name), ..self }
+    }
 }
 
 fn in_words(counts: &BTreeMap<String, u64>, rule: &Rule) -> String {

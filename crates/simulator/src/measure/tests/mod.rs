@@ -212,3 +212,22 @@ fn an_eater_that_holds_a_stream_is_named_in_every_phase_of_the_gun() {
         universe.advance(1).unwrap();
     }
 }
+
+#[test]
+fn a_glider_that_is_eaten_is_told_from_one_that_destroys_the_eater() {
+    let eater = cells_at("2o$obo$2bo$2b2o!", 0, 0);
+    let mut universe = universe_of(&Backend::cpu(), Topology::OPEN, &eater);
+    let stencil = crate::edit::Stencil::around(&cells_at("bo$2bo$3o!", 0, 0).into()).unwrap().unwrap();
+    let stamp = crate::edit::Stamp { stencil, at: Point::new(-7, -7), mode: lifescope_core::grid::PasteMode::Or };
+    let hits = collisions::collisions_around(&mut universe, &stamp).unwrap().hits;
+    for (name, left) in [("dies, harming nothing", eater.clone()), ("dies", Cells::new())] {
+        let ways = Vec::from_iter(hits.iter().filter(|hit| hit.outcome.name == name));
+        assert!(!ways.is_empty(), "{name}");
+        for Collision { stamp, .. } in ways {
+            let mut crash = universe_of(&Backend::cpu(), Topology::OPEN, &eater);
+            crash.insert(&stamp.stencil.contents.clone().into_cells().unwrap().moved(stamp.at.x, stamp.at.y)).unwrap();
+            crash.advance(1000).unwrap();
+            assert_eq!(crash.read(Rect::EVERYTHING).unwrap(), left, "{name}");
+        }
+    }
+}
