@@ -31,6 +31,8 @@ mod ui;
 pub mod cli;
 
 pub use lifescope_core::error::{Details, Error, Result};
+#[doc(hidden)]
+pub use lifescope_core::files::write_atomically;
 pub use lifescope_core::grid::{Cells, Edges, PasteMode, Point, Rect, SoupSymmetry, Topology, Turn};
 pub use lifescope_core::progress::Progress;
 pub use lifescope_core::rule::Rule;

@@ -4,7 +4,6 @@ import base64
 import colorsys
 import io
 import os
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import count_frames
-from ._native import Simulator
+from ._native import Simulator, write_file
 from ._states import as_bytes, as_grids
 
 DEAD = (10, 20, 32)
@@ -63,12 +62,7 @@ class Film:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a .gif or .png file, completely or not at all."""
-        target = Path(path)
-        contents = self.to_bytes(target.suffix.lower().removeprefix("."))
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.write_bytes(contents)
-            draft.replace(target)
+        write_file(path, self.to_bytes(Path(path).suffix.lower().removeprefix(".")))
 
     def _repr_html_(self) -> str:
         ending = "gif" if len(self) > 1 else "png"

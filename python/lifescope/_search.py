@@ -38,7 +38,8 @@ def search(
     end = END_OF_SOUPS if soups is None else operator.index(first) + operator.index(soups)
     if not 0 <= first <= end <= END_OF_SOUPS:
         raise ValueError(f"soups are numbered from 0 to 2**64 - 2, so there are no {soups} from {first} on")
-    state = Search(root, symmetry, rule, path)
+    # Another thread may change the working folder while the search runs.
+    state = Search(root, symmetry, rule, path and os.path.abspath(path))
     if client is None:
         messages = state.run((first, end), math.inf, engine, threads)
     elif threads is not None:

@@ -2,10 +2,12 @@
 
 use std::num::NonZeroUsize;
 
-use lifescope::{Edges, EngineChoice, EngineOptions, Point, Rect};
-use numpy::PyReadonlyArray2;
-use pyo3::exceptions::PyValueError;
+use lifescope::{Cells, Edges, EngineChoice, EngineOptions, Point, Rect};
+use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::exceptions::{PyOverflowError, PyValueError};
 use pyo3::prelude::*;
+
+use crate::work::run;
 
 const MAX_THREADS: u64 = 4096;
 
@@ -41,6 +43,23 @@ impl FromPyObject<'_, '_> for Count {
     }
 }
 
+/// A coordinate, a distance or a state. PyO3 would raise an `OverflowError` for a huge one, and refuse NumPy's booleans.
+#[derive(Clone, Copy)]
+pub struct Whole(pub i64);
+
+impl FromPyObject<'_, '_> for Whole {
+    type Error = PyErr;
+
+    fn extract(number: Borrowed<PyAny>) -> PyResult<Self> {
+        number.extract().map(Self).or_else(|error: PyErr| {
+            if error.is_instance_of::<PyOverflowError>(number.py()) {
+                return Err(PyValueError::new_err(format!("{} is more than 2**60 from 0", *number)));
+            }
+            number.extract::<bool>().map(|truth| Self(truth.into())).map_err(|_| error)
+        })
+    }
+}
+
 /// A rectangle as Python has it: x, y, width and height.
 pub type Bounds = (i64, i64, i64, i64);
 
@@ -50,7 +69,7 @@ impl FromPyObject<'_, '_> for Area {
     type Error = PyErr;
 
     fn extract(numbers: Borrowed<PyAny>) -> PyResult<Self> {
-        let [left, top, width, height]: [i64; 4] = numbers.extract()?;
+        let [left, top, width, height] = numbers.extract::<[Whole; 4]>()?.map(|number| number.0);
         let area = Rect { left, top, right: left.saturating_add(width), bottom: top.saturating_add(height) };
         if width <= 0 || height <= 0 {
             return Err(PyValueError::new_err(format!("an area's sides must be at least 1, and not {width}x{height}")));
@@ -95,17 +114,23 @@ pub fn engine_options(engine: &str, threads: Option<Count>) -> PyResult<EngineOp
     Ok(options)
 }
 
-/// Turns anything that NumPy takes for one grid into rows of bytes.
-pub fn grid_of<'py>(array: &Bound<'py, PyAny>) -> PyResult<PyReadonlyArray2<'py, u8>> {
-    array.py().import("lifescope._states")?.call_method1("one_grid", (array,))?.extract()
+/// Turns anything that NumPy takes for one grid into cells. The first goes to the corner of a bounded `grid`, or to (0, 0).
+pub fn cells_of_array(array: &Bound<PyAny>, grid: Option<Rect>) -> PyResult<Cells> {
+    let rows: PyReadonlyArray2<u8> =
+        array.py().import("lifescope._states")?.call_method1("one_grid", (array,))?.extract()?;
+    let corner = grid.map_or(Point::new(0, 0), |grid| grid.corner());
+    let area = Rect::new(corner.x, corner.y, rows.shape()[1] as i64, rows.shape()[0] as i64);
+    let states = rows.as_slice()?;
+    run(array.py(), "Reading", || Cells::from_states(area, states))
 }
 
 /// Pairs each cell with its state, which is 1 if there are no `states`.
-pub fn cells_of(xs: &[i64], ys: &[i64], states: Option<&[i64]>) -> PyResult<Vec<(Point, u8)>> {
+pub fn cells_of(xs: &[Whole], ys: &[Whole], states: Option<&[Whole]>) -> PyResult<Vec<(Point, u8)>> {
     if xs.len() != ys.len() || states.is_some_and(|states| states.len() != xs.len()) {
         return Err(PyValueError::new_err("there must be as many values of y, and as many states, as values of x"));
     }
-    let cell = |index: usize| Ok((point(xs[index], ys[index])?, state_of(states.map_or(1, |states| states[index]))?));
+    let cell =
+        |index: usize| Ok((point(xs[index].0, ys[index].0)?, state_of(states.map_or(1, |states| states[index].0))?));
     (0..xs.len()).map(cell).collect()
 }
 

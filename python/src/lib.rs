@@ -49,6 +49,12 @@ mod native {
         lifescope::golly_folders()
     }
 
+    /// Writes a file completely or not at all.
+    #[pyfunction]
+    fn write_file(py: Python, path: PathBuf, contents: &[u8]) -> PyResult<()> {
+        super::work::run(py, "Saving", || lifescope::write_atomically(&path, |file| Ok(file.write_all(contents)?)))
+    }
+
     /// Returns the folder in which Lifescope keeps the user's data.
     #[pyfunction]
     fn data_folder() -> Option<PathBuf> {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use lifescope::{Cells, PasteMode, Rect, Simulator, Source, Topology, Turn};
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString, PyType};
 
-use crate::arguments::{Area, Bounds, Count, bounds_of, cells_of, choose, grid_of, point};
+use crate::arguments::{Area, Bounds, Count, Whole, bounds_of, cells_of, cells_of_array, choose, point};
 use crate::results::{DEFAULT_LIMIT, Grid, Verdict, counts_of, grid_from};
 use crate::rule::Rule;
 use crate::work::{default_context, exception, run, warn};
@@ -31,7 +31,7 @@ const WORKING: &str = "Working";
 /// Cells with a rule, as a value: no method changes a pattern. x grows to the right, and y downward.
 ///
 /// `source` is the text or the bytes of any pattern file, bare RLE, an apgcode, a `pathlib.Path`, or an array of rows whose
-/// first cell goes to (0, 0). `rule` takes the place of its own rule, and the default is Life.
+/// first cell goes to (0, 0), or to the corner of a bounded grid. `rule` takes the place of its own rule, and the default is Life.
 ///
 /// `|`, `&`, `^`, `-` and `<=` treat patterns as sets of cells. Patterns are equal if their rules and their cells are, in
 /// the same place. `pattern[x, y]` is the state of one cell.
@@ -82,16 +82,19 @@ impl Pattern {
         warn(py, warnings).map(|()| result)
     }
 
-    fn check_has_rule_of(&self, other: &Self) -> PyResult<()> {
+    fn check_goes_with(&self, other: &Self) -> PyResult<()> {
         if self.rule() != other.rule() {
             let (own, other) = (self.rule().__str__(), other.rule().__str__());
             return Err(PyValueError::new_err(format!("the patterns have different rules: {own} and {other}")));
+        }
+        if self.0.generation() != other.0.generation() {
+            return Err(PyValueError::new_err("the background flashes, and is lit in only one of the patterns"));
         }
         Ok(())
     }
 
     fn combined(&self, other: &Self, mode: PasteMode) -> PyResult<Self> {
-        self.check_has_rule_of(other)?;
+        self.check_goes_with(other)?;
         self.0.combined(&other.0, mode).map(Self).map_err(exception)
     }
 }
@@ -107,18 +110,15 @@ impl Pattern {
         } else if let Ok(bytes) = source.cast::<PyBytes>() {
             return Self::read(py, Source::bytes(bytes.as_bytes()), rule);
         } else if let Ok(other) = source.cast::<Self>() {
-            let other = other.get();
-            return rule.map_or_else(
-                || Ok(Self(other.0.clone())),
-                |rule| Self::with_cells(other.0.cells().clone(), Some(rule)),
-            );
+            let other = other.get().0.clone();
+            let Some(Rule { rule, grid }) = rule else { return Ok(Self(other)) };
+            let rule = Rule { rule, grid: grid.or(Some(Topology::OPEN)) };
+            return Self::read(py, Source::pattern(other), Some(rule));
         } else if source.hasattr("__fspath__")? {
             return Self::open(py, source.extract()?, rule);
         }
-        let grid = grid_of(source)?;
-        let area = Rect::new(0, 0, grid.shape()[1] as i64, grid.shape()[0] as i64);
-        let states = grid.as_slice()?;
-        Self::with_cells(run(py, WORKING, || Cells::from_states(area, states))?, rule)
+        let grid = rule.as_ref().and_then(|rule| rule.grid?.grid());
+        Self::with_cells(cells_of_array(source, grid)?, rule)
     }
 
     /// Reads a pattern file. One that would take more than 2 GiB as plain cells needs a `Simulator`.
@@ -137,7 +137,12 @@ impl Pattern {
     /// Makes a pattern of the cells at these coordinates, which are in state 1 unless `states` are given.
     #[staticmethod]
     #[pyo3(signature = (x, y, states=None, rule=None))]
-    fn from_coordinates(x: Vec<i64>, y: Vec<i64>, states: Option<Vec<i64>>, rule: Option<Rule>) -> PyResult<Self> {
+    fn from_coordinates(
+        x: Vec<Whole>,
+        y: Vec<Whole>,
+        states: Option<Vec<Whole>>,
+        rule: Option<Rule>,
+    ) -> PyResult<Self> {
         Self::with_cells(cells_of(&x, &y, states.as_deref())?.into_iter().collect(), rule)
     }
 
@@ -169,8 +174,8 @@ impl Pattern {
     }
 
     /// Returns the pattern `dx` cells further right and `dy` further down.
-    fn shift(&self, dx: i64, dy: i64) -> PyResult<Self> {
-        Self::checked(self.0.moved(dx, dy).map_err(exception)?)
+    fn shift(&self, dx: Whole, dy: Whole) -> PyResult<Self> {
+        Self::checked(self.0.moved(dx.0, dy.0).map_err(exception)?)
     }
 
     /// Returns the pattern turned or flipped. The top-left corner of its bounds stays where it is.
@@ -189,9 +194,9 @@ impl Pattern {
 
     /// Returns so many columns and rows of copies, `dx` and `dy` apart. By default their bounds touch.
     #[pyo3(signature = (columns, rows, dx=None, dy=None))]
-    fn tile(&self, py: Python, columns: Count, rows: Count, dx: Option<i64>, dy: Option<i64>) -> PyResult<Self> {
+    fn tile(&self, py: Python, columns: Count, rows: Count, dx: Option<Whole>, dy: Option<Whole>) -> PyResult<Self> {
         let (_, _, width, height) = self.bounds().unwrap_or_default();
-        let spacing = point(dx.unwrap_or(width), dy.unwrap_or(height))?;
+        let spacing = point(dx.map_or(width, |dx| dx.0), dy.map_or(height, |dy| dy.0))?;
         Self::checked(run(py, WORKING, || self.0.tiled([columns.0, rows.0], spacing))?)
     }
 
@@ -255,7 +260,7 @@ impl Pattern {
     /// Finds out what the pattern comes to within `limit` generations. Returns None if it cannot tell.
     #[pyo3(signature = (limit=Count(DEFAULT_LIMIT)))]
     fn identify(&self, py: Python, limit: Count) -> PyResult<Option<Verdict>> {
-        self.simulate(py, "Identifying", |simulator| Ok(simulator.identify(limit.0)?.map(Verdict)))
+        self.simulate(py, "Identifying", |simulator| Ok(simulator.identify(limit.0)?.map(Verdict::from)))
     }
 
     /// Separates the cells into objects, as Catagolue does, and counts each apgcode. It warns of cells that are in none.
@@ -278,8 +283,8 @@ impl Pattern {
         Self::film(slf, Count(0), Count(1))?.call_method1("to_bytes", ("png",))
     }
 
-    fn __getitem__(&self, cell: (i64, i64)) -> PyResult<u8> {
-        Ok(self.0.cells().state(point(cell.0, cell.1)?))
+    fn __getitem__(&self, cell: (Whole, Whole)) -> PyResult<u8> {
+        Ok(self.0.cells().state(point(cell.0.0, cell.1.0)?))
     }
 
     fn __bool__(&self) -> bool {
@@ -299,7 +304,7 @@ impl Pattern {
     }
 
     fn __sub__(&self, other: &Self) -> PyResult<Self> {
-        self.check_has_rule_of(other).map(|()| Self(self.0.without(&other.0)))
+        self.check_goes_with(other).map(|()| Self(self.0.without(&other.0)))
     }
 
     fn __le__(&self, other: &Self) -> PyResult<bool> {

@@ -16,52 +16,65 @@ pub type Grid<'py> = Bound<'py, PyArray2<u8>>;
 /// What a pattern comes to in the long run. As a str it is a sentence.
 #[pyclass(frozen, eq, module = "lifescope")]
 #[derive(PartialEq)]
-pub struct Verdict(pub lifescope::Verdict);
+pub struct Verdict {
+    /// One of "died", "still", "oscillator", "spaceship", "settled", "gun", "puffer" and "rake".
+    #[pyo3(get)]
+    kind: String,
+    /// The generations after which it repeats. If it has only settled, that is true of its population.
+    #[pyo3(get)]
+    period: u64,
+    /// The first generation from which it has that period.
+    #[pyo3(get)]
+    since: u64,
+    /// How far it moves in a period, as (dx, dy).
+    #[pyo3(get)]
+    displacement: (i64, i64),
+    /// Its speed, such as "c/4", if it moves.
+    #[pyo3(get)]
+    speed: Option<String>,
+    /// Whether it is certain to hold for ever. A gun, a puffer or a rake is always a judgement.
+    #[pyo3(get)]
+    proved: bool,
+    sentence: String,
+}
+
+/// A verdict's fields, as they are pickled.
+type Fields = (String, u64, u64, (i64, i64), Option<String>, bool, String);
+
+impl From<lifescope::Verdict> for Verdict {
+    fn from(verdict: lifescope::Verdict) -> Self {
+        Self {
+            kind: verdict.behaviour.name().into(),
+            period: verdict.period,
+            since: verdict.since,
+            displacement: verdict.behaviour.shift().unwrap_or_default(),
+            speed: verdict.speed(),
+            proved: verdict.is_proved(),
+            sentence: verdict.to_string(),
+        }
+    }
+}
 
 #[pymethods]
 impl Verdict {
-    /// One of "died", "still", "oscillator", "spaceship", "settled", "gun", "puffer" and "rake".
-    #[getter]
-    fn kind(&self) -> &'static str {
-        self.0.behaviour.name()
+    #[staticmethod]
+    fn _unpickled(fields: Fields) -> Self {
+        let (kind, period, since, displacement, speed, proved, sentence) = fields;
+        Self { kind, period, since, displacement, speed, proved, sentence }
     }
 
-    /// The generations after which it repeats. If it has only settled, that is true of its population.
-    #[getter]
-    fn period(&self) -> u64 {
-        self.0.period
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Fields,))> {
+        let Self { kind, period, since, displacement, speed, proved, sentence } = self;
+        let fields = (kind.clone(), *period, *since, *displacement, speed.clone(), *proved, sentence.clone());
+        Ok((py.get_type::<Self>().getattr("_unpickled")?, (fields,)))
     }
 
-    /// The first generation from which it has that period.
-    #[getter]
-    fn since(&self) -> u64 {
-        self.0.since
-    }
-
-    /// How far it moves in a period, as (dx, dy).
-    #[getter]
-    fn displacement(&self) -> (i64, i64) {
-        self.0.behaviour.shift().unwrap_or_default()
-    }
-
-    /// Its speed, such as "c/4", if it moves.
-    #[getter]
-    fn speed(&self) -> Option<String> {
-        self.0.speed()
-    }
-
-    /// Whether it is certain to hold for ever. A gun, a puffer or a rake is always a judgement.
-    #[getter]
-    fn proved(&self) -> bool {
-        self.0.is_proved()
-    }
-
-    fn __str__(&self) -> String {
-        self.0.to_string()
+    fn __str__(&self) -> &str {
+        &self.sentence
     }
 
     fn __repr__(&self) -> String {
-        format!("<Verdict: {}>", self.0)
+        format!("<Verdict: {}>", self.sentence)
     }
 }
 

@@ -14,7 +14,8 @@ use crate::rule::Rule;
 use crate::work::{context, exception, run, warn};
 
 /// The result of a search. Its soups are numbered, and a soup's seed is the root followed by its number.
-#[pyclass(frozen, module = "lifescope")]
+#[pyclass(frozen, eq, module = "lifescope")]
+#[derive(PartialEq)]
 pub struct Haul(lifescope::Haul);
 
 #[pymethods]

@@ -159,6 +159,20 @@ def test_a_script_that_needs_a_window_is_told_from_one_at_work(golly):
     assert "waits for a key or the mouse" in golly(waiting, status=1).stderr
     assert golly(waiting, "--event", "key q none").stdout == "key q none\n"
     golly("for number in range(2000): assert g.getevent() == ''")
+    golly("import time\nwhile not g.getevent(): now = time.time()", "--event", "key q none")
+    golly("import time\nend = time.time() + 0.3\nwhile time.time() < end: g.doevent(g.getevent())")
+
+
+def test_a_smaller_grid_and_plain_rle_are_as_in_golly(golly):
+    golly("""
+        g.putcells([1, 1, 50, 50])
+        g.setrule("B3/S23:T8,8")
+        assert cells() == [1, 1]
+        for option in (0, 1):
+            g.setoption("savexrle", option)
+            g.save("saved.rle", "rle")
+            assert open("saved.rle").read().startswith("#CXRLE" if option else "x = ")
+    """)
 
 
 def test_a_failure_leaves_the_output_alone_and_opening_runs_nothing(golly):

@@ -135,6 +135,36 @@ def test_a_simulator_changes_in_place_and_saves():
     assert gun.population == 36 + 5 * 2**40
 
 
+def test_a_grid_that_is_too_small_is_refused():
+    simulator = ls.Simulator(GLIDER.shift(100, 100))
+    with pytest.raises(ValueError, match=r"begins at \(-5, -5\)"):
+        simulator.rule = "HighLife:T10,10"
+    assert simulator.pattern() == GLIDER.shift(100, 100)
+
+
+def test_an_array_fills_a_grid_of_its_size():
+    soup = ls.Simulator(density=0.5, size=[11, 10], rule="BriansBrain")
+    soup.step(2)
+    array = soup.to_array()
+    assert ls.Pattern(array, soup.rule) == soup.pattern() == ls.Simulator(array, rule=soup.rule).pattern()
+    assert np.array_equal(ls.Simulator(array, rule="BriansBrain", size=(11, 10)).to_array(), array)
+    assert ls.Pattern.from_coordinates([0, 1], [0, 0], np.array([True, False])) == ls.Pattern("o!")
+
+
+def test_a_history_pattern_keeps_its_odd_states_under_life():
+    history = ls.Pattern("x = 3, y = 1, rule = LifeHistory\nABC!")
+    assert ls.Pattern(history, "Life") == ls.Simulator(history, rule="Life").pattern() == ls.Pattern("obo!")
+
+
+def test_verdicts_and_simulators_can_go_to_another_process():
+    verdict = pickle.loads(pickle.dumps(GLIDER.identify()))
+    assert verdict == GLIDER.identify() and verdict.speed == "c/4"
+    simulator = ls.Simulator(GLIDER, size=(8, 8))
+    simulator.step(5)
+    copy = pickle.loads(pickle.dumps(simulator))
+    assert (copy.generation, copy.pattern()) == (5, simulator.pattern())
+
+
 @pytest.mark.parametrize(
     ("call", "kind", "cause"),
     [
@@ -144,6 +174,9 @@ def test_a_simulator_changes_in_place_and_saves():
         (lambda: ls.Pattern(np.zeros((2, 2, 2), int)), ValueError, "one grid"),
         (lambda: ls.Pattern("xs4_3?"), ValueError, "apgcode"),
         (lambda: GLIDER | ls.Pattern(BLOCK, "HighLife"), ValueError, "different rules"),
+        (lambda: (flashing := ls.Pattern("3o!", "B0/S2")) | flashing.step(), ValueError, "lit in only one"),
+        (lambda: GLIDER.shift(2**64, 0), ValueError, "2\\*\\*60"),
+        (lambda: GLIDER.film(1).save("no/film.gif"), FileNotFoundError, "film.gif"),
         (lambda: GLIDER | 3, TypeError, "unsupported"),
         (lambda: GLIDER.shift(2**60, 0), ValueError, "2\\^60"),
         (lambda: ls.Pattern(GLIDER, "Life:T9,9").shift(9, 0), ValueError, "do not fit"),

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use lifescope_core::error::{Error, Result};
+use lifescope_core::error::{Error, Result, invalid};
 use lifescope_core::files::{WriteError, write_atomically};
 use lifescope_core::warning::WarningKind;
 use lifescope_formats::Target;
@@ -38,8 +38,12 @@ pub(super) fn run(arguments: RunArguments) -> Result<()> {
     if lossy {
         simulator.allow_lossy_saves();
     }
-    if let Some(path) = &output {
+    if let Some(path) = &output
+        && let Err(refusal) = simulator.check_save(path)
+    {
+        simulator.allow_lossy_saves();
         simulator.check_save(path)?;
+        return Err(invalid!("{refusal}, or allow that with --lossy"));
     }
     catch_interrupts();
 

@@ -1,14 +1,15 @@
 """The commands for files and folders."""
 
 import os
+import re
 import runpy
 import shutil
-import tempfile
 from pathlib import Path
 
-from .._native import Pattern, Simulator
+from .._native import Pattern, Simulator, write_file
 from .cell_lists import Cells
 from .control import setrule
+from .looks import getoption
 from .session import session
 
 FORMATS = ("rle", "rle.gz", "mc", "mc.gz")
@@ -77,13 +78,12 @@ def store(cell_list: list[int], filename: str, description: str | None = None) -
 
 def _write(simulator: Simulator, path: Path, ending: str) -> None:
     """The script chooses the format, whatever the name ends in."""
-    if path.name.lower().endswith(f".{ending}"):
+    if ending == "rle" and not getoption("savexrle"):
+        write_file(path, re.sub(rb"\A#CXRLE.*\n", b"", simulator.to_bytes(ending)))
+    elif path.name.lower().endswith(f".{ending}"):
         simulator.save(path)
-        return
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        draft.write_bytes(simulator.to_bytes(ending))
-        draft.replace(path)
+    else:
+        write_file(path, simulator.to_bytes(ending))
 
 
 def getdir(name: str) -> str:

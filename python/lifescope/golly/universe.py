@@ -128,8 +128,12 @@ class Universe:
             self.replace(simulator)
 
     def set_rule(self, rule: Rule) -> None:
-        """As in Golly, a state that the new rule lacks becomes its highest."""
+        """As in Golly, a state that the new rule lacks becomes its highest, and cells outside a new grid go."""
         simulator = self.simulator()
+        if rule.grid and (bounds := simulator.bounds) and not encloses(rule.grid, bounds):
+            inside = simulator.pattern(rule.grid)
+            simulator.clear()
+            simulator.insert(inside)
         if rule.states < self._states:
             cells = Cells.of_pattern(simulator.pattern())
             simulator.set_cells(cells.xs, cells.ys, [min(state, rule.states - 1) for state in cells.all_states()])

@@ -349,7 +349,10 @@ impl Source {
             universe.fill_with_progress(&Soup::new(area, density, seed)?, on_progress)?;
         } else if let SourceKind::Pattern(pattern) = &self.content {
             universe.set_generation(pattern.generation());
-            universe.add(&pattern.cells().clone().into(), on_progress)?;
+            let new_states = pattern.rule().plain().and_then(|_| pattern.rule().states_under(universe.rule()));
+            let cells =
+                new_states.map_or_else(|| pattern.cells().clone(), |states| pattern.cells().with_states(&states));
+            universe.add(&cells.into(), on_progress)?;
         }
         Ok(universe)
     }

@@ -44,7 +44,7 @@ pub fn check_save(universe: &Universe, metadata: &Metadata, path: &Path, losses:
 
 fn accept(loss: String, remedy: &str, losses: Losses) -> Result<Warning> {
     match losses {
-        Losses::Refused => Err(invalid!("{loss}: {remedy}, or allow that with --lossy")),
+        Losses::Refused => Err(invalid!("{loss}: {remedy}")),
         Losses::Allowed => Ok(WarningKind::Lossy.saying(format!("The file is not the whole universe: {loss}."))),
     }
 }

@@ -161,7 +161,8 @@ impl Topology {
         let width = area.width();
         let height = area.height();
         let Rect { left, top, .. } = area;
-        Err(invalid!("{width}x{height} cells at ({left}, {top}) do not fit the {self}"))
+        let start = self.grid().map(|grid| format!(", which begins at ({}, {})", grid.left, grid.top));
+        Err(invalid!("{width}x{height} cells at ({left}, {top}) do not fit the {self}{}", start.unwrap_or_default()))
     }
 }
 
