@@ -6,7 +6,7 @@ use egui::{Button, Context, Frame, Id, Label, Modal, ScrollArea, TextEdit, Ui, v
 use lifescope_window::state::{Action, Chooser, Choosing, Purpose, State, with_extension};
 use lifescope_window::storage::Entry;
 
-use super::widgets::{Emit, is_entered, note};
+use super::widgets::{Emit, is_entered, note, select_unless_another_has_the_focus};
 use super::{Actions, style};
 
 const ROW_HEIGHT: f32 = 22.0;
@@ -112,14 +112,10 @@ fn name_field(ui: &mut Ui, name: &mut String, hint: &str) -> bool {
         let label = ui.label("Name");
         let edit =
             TextEdit::singleline(name).hint_text(hint).desired_width(f32::INFINITY).margin(style::field_margin(ui));
-        let mut edit = edit.show(ui);
-        let response = edit.response.response.labelled_by(label.id);
+        let edit = edit.show(ui);
+        let response = edit.response.response.clone().labelled_by(label.id);
         let entered = is_entered(ui, &response);
-        if ui.memory(|memory| memory.focused().is_none()) {
-            response.request_focus();
-            edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&edit.galley)));
-            edit.state.store(ui.ctx(), response.id);
-        }
+        select_unless_another_has_the_focus(ui, edit);
         entered
     });
     row.inner

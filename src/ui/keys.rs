@@ -5,7 +5,9 @@ use lifescope_core::grid::Point;
 use lifescope_core::platform::machine::is_from_apple;
 use lifescope_window::state::{Action, AtlasAction, Editing, Navigation, State};
 
-use super::operations::{Binding, Operation, holds_something};
+use super::operations::{
+    Binding, COPY_POST, LAST_TAB, NEW_TAB, NEXT_TAB, OPEN, OPEN_CLIPBOARD, Operation, SAVE, SAVE_AS, holds_something,
+};
 
 /// An arrow key pans by this many pixels.
 const PAN_STEP: f64 = 64.0;
@@ -14,17 +16,23 @@ const LONG_NUDGE: i64 = 8;
 
 /// A frame handles its keys before its clicks, and egui gives a click to the widget where the pointer ends up. So that a
 /// slow frame does not change what a click means, this takes away the first key after a press or move after a release,
-/// and all that follows, for the next frame.
+/// and all that follows, for the next frame. So it does with a shortcut after typing.
 pub(crate) fn take_events_for_next_frame(input: &mut RawInput) -> Vec<Event> {
     let mut has_clicked = false;
     let mut has_released = false;
+    let mut has_typed = false;
     let first_late = input.events.iter().position(|event| match event {
         Event::PointerButton { pressed, .. } => {
             has_clicked = true;
             has_released |= !pressed;
             false
         }
-        Event::Key { .. } | Event::Text(_) | Event::Copy | Event::Cut | Event::Paste(_) => has_clicked,
+        Event::Text(_) | Event::Paste(_) => {
+            has_typed = true;
+            has_clicked
+        }
+        Event::Key { .. } => has_clicked || (has_typed && operation_while_typing(event).is_some()),
+        Event::Copy | Event::Cut => has_clicked,
         Event::PointerMoved(_) | Event::Touch { .. } => has_released,
         _ => false,
     });
@@ -32,7 +40,7 @@ pub(crate) fn take_events_for_next_frame(input: &mut RawInput) -> Vec<Event> {
 }
 
 /// Takes shortcuts out of the input before egui sees them, as it would use Tab, Space and the
-/// arrows for its own ends. A widget with the focus keeps all keys; Shift+Tab gives it to one.
+/// arrows for its own ends. A widget with the focus keeps nearly all keys; Shift+Tab gives it to one.
 pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &State) -> Vec<Action> {
     let mut actions = Vec::new();
     let is_quit =
@@ -42,16 +50,39 @@ pub(crate) fn take_shortcuts(input: &mut RawInput, context: &Context, state: &St
     }
     if state.game.is_some() {
         take_game_keys(input, &mut actions);
-    } else if !context.egui_wants_keyboard_input()
-        && !egui::Popup::is_any_open(context)
+    } else if !egui::Popup::is_any_open(context)
         && state.chooser.is_none()
         && state.archive.is_none()
         && !state.show_command_search
         && !state.show_words
     {
-        take_editor_keys(input, state, &mut actions);
+        if context.egui_wants_keyboard_input() {
+            take_keys_while_typing(input, context, state, &mut actions);
+        } else {
+            take_editor_keys(input, state, &mut actions);
+        }
     }
     actions
+}
+
+fn take_keys_while_typing(input: &mut RawInput, context: &Context, state: &State, actions: &mut Vec<Action>) {
+    input.events.retain(|event| {
+        let Some(operation) = operation_while_typing(event) else { return true };
+        actions.push((operation.action)(state));
+        false
+    });
+    // The field was another tab's.
+    if actions.iter().any(|action| matches!(action, Action::Documents(_))) {
+        context.memory_mut(egui::Memory::stop_text_input);
+    }
+}
+
+/// A field has no use of its own for these shortcuts. With Alt, a Mac types letters.
+fn operation_while_typing(event: &Event) -> Option<Operation> {
+    let &Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+    let operations = [OPEN, SAVE, SAVE_AS, COPY_POST, OPEN_CLIPBOARD, NEW_TAB, NEXT_TAB, LAST_TAB];
+    let is_pressed = |operation: &Operation| operation.bindings.iter().any(|binding| binding.is_key(key, modifiers));
+    operations.into_iter().find(is_pressed).filter(|_| !modifiers.alt)
 }
 
 fn take_game_keys(input: &mut RawInput, actions: &mut Vec<Action>) {
@@ -96,7 +127,6 @@ fn take_editor_keys(input: &mut RawInput, state: &State, actions: &mut Vec<Actio
 }
 
 fn for_key(key: Key, modifiers: Modifiers, state: &State) -> Option<Action> {
-    let is_bound = |binding: Binding| matches!(binding, Binding::Key(held, bound) if bound == key && modifiers.matches_exact(held));
     match key {
         Key::ArrowLeft => for_arrow(Point::new(-1, 0), modifiers, state),
         Key::ArrowRight => for_arrow(Point::new(1, 0), modifiers, state),
@@ -107,7 +137,7 @@ fn for_key(key: Key, modifiers: Modifiers, state: &State) -> Option<Action> {
         Key::Backspace if is_from_apple() && state.document.painting.selection.is_some() => {
             Some(Action::Edit(Editing::Clear))
         }
-        _ => bound_action(is_bound, state),
+        _ => bound_action(|binding| binding.is_key(key, modifiers), state),
     }
 }
 

@@ -60,7 +60,7 @@ fn tab(ui: &mut Ui, state: &State, document: &Document, width: f32, actions: &mu
         response.context_menu(|ui| {
             ui.button("Put it beside").emits(actions, act(DocumentAction::PutBeside(Some(document.id))))
         });
-    } else if has_just_come_to_the_front(ui, document.id) {
+    } else if may_be_out_of_sight(ui, document.id) {
         response.scroll_to_me(None);
     }
     if response.middle_clicked() {
@@ -71,6 +71,8 @@ fn tab(ui: &mut Ui, state: &State, document: &Document, width: f32, actions: &mu
         .emits(actions, act(DocumentAction::Close(document.id)));
 }
 
-fn has_just_come_to_the_front(ui: &Ui, id: DocumentId) -> bool {
-    ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("tab in front")), id) != id)
+/// Tells whether this tab has just come to the front, or the row has changed its width.
+fn may_be_out_of_sight(ui: &Ui, id: DocumentId) -> bool {
+    let now = (id, ui.clip_rect().width());
+    ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("tab in front")), now) != now)
 }

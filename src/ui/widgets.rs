@@ -273,3 +273,12 @@ pub(super) fn reveal_result(ui: &Ui, name: &str, result: u64) {
         ui.scroll_to_cursor_animation(Some(Align::TOP), egui::style::ScrollAnimation::none());
     }
 }
+
+/// Makes what is typed next replace the text of a dialog's main field.
+pub(super) fn select_unless_another_has_the_focus(ui: &Ui, mut edit: egui::text_edit::TextEditOutput) {
+    if ui.memory(|memory| memory.focused().is_none()) {
+        edit.response.request_focus();
+        edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&edit.galley)));
+        edit.state.store(ui.ctx(), edit.response.id);
+    }
+}

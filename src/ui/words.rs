@@ -3,7 +3,7 @@
 use egui::{Context, Frame, Id, Modal, TextEdit};
 use lifescope_window::state::{Action, Editing, Forms, Posting};
 
-use super::widgets::{Emit, field, note, primary};
+use super::widgets::{Emit, field, note, primary, select_unless_another_has_the_focus};
 use super::{Actions, style};
 
 pub(super) fn show(context: &Context, forms: &mut Forms, actions: &mut Actions) {
@@ -14,11 +14,10 @@ pub(super) fn show(context: &Context, forms: &mut Forms, actions: &mut Actions) 
         let edit = TextEdit::multiline(&mut forms.words)
             .desired_rows(2)
             .desired_width(f32::INFINITY)
-            .margin(style::field_margin(ui));
-        let response = ui.add(edit).labelled_by(label.id);
-        if ui.memory(|memory| memory.focused().is_none()) {
-            response.request_focus();
-        }
+            .margin(style::field_margin(ui))
+            .show(ui);
+        edit.response.response.clone().labelled_by(label.id);
+        select_unless_another_has_the_focus(ui, edit);
         ui.horizontal(|ui| field(ui, "Cells high", &mut forms.word_height, 48.0));
         note(ui, "Cells live and die like any others. A label only shows, and is kept in the comments.");
         ui.horizontal_wrapped(|ui| {

@@ -20,6 +20,10 @@ pub(crate) enum Binding {
 }
 
 impl Binding {
+    pub fn is_key(self, key: Key, modifiers: Modifiers) -> bool {
+        matches!(self, Self::Key(held, bound) if bound == key && modifiers.matches_exact(held))
+    }
+
     pub fn name(self) -> String {
         let name = match self {
             Self::Key(modifiers, key) => {

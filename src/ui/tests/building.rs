@@ -1,6 +1,6 @@
 //! Selections, grids, results and the collision finder.
 
-use super::live::with_window;
+use super::live::{Live, with_window};
 use super::*;
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -152,6 +152,26 @@ fn a_rule_file_is_read_again_and_a_cell_tells_its_line() {
         live.point_at((0, 0));
         live.expect("Line 7: 1,0,0,0,0,0");
     });
+}
+
+#[test]
+fn an_edited_rule_file_takes_no_cells_away_and_its_copy_follows() {
+    let [home, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let path = folder.path().join("Mine.rule");
+    let write =
+        |states: u16| std::fs::write(&path, format!("@RULE Mine\n@TABLE\nn_states:{states}\n{REST_OF_TABLE}")).unwrap();
+    const REST_OF_TABLE: &str = "neighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,0\n";
+    write(3);
+    let mut live = Live::open(home.path());
+    live.load("x = 3, y = 1, rule = WireWorld\nA.B!");
+    live.act(Action::Open(path.clone()));
+    live.expect("Installed Mine");
+    write(20);
+    live.until("it had more states", |state| state.document.setup.rule.states() == 20);
+    write(2);
+    live.expect("lacks states that some cells are in");
+    assert_eq!(live.cells(), "A.B!");
+    assert!(std::fs::read_to_string(home.path().join("rules/Mine.rule")).unwrap().contains("n_states:20"));
 }
 
 #[test]

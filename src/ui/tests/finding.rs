@@ -1,6 +1,11 @@
 //! Finding files and objects.
 
-use super::live::with_window;
+use std::time::Duration;
+
+use lifescope_simulator::search::Haul;
+use lifescope_window::state::{Action, Experimenting};
+
+use super::live::{Live, with_window};
 
 #[test]
 #[ignore = "needs Golly's patterns"]
@@ -31,4 +36,19 @@ fn a_find_of_a_search_is_opened_and_counted() {
         let blinker = census.kinds.iter().find(|kind| kind.apgcode == "xp2_7").unwrap().places[0];
         live.until("a blinker was in the middle", |state| blinker.contains(state.document.viewport.camera.middle()));
     });
+}
+
+#[test]
+fn a_long_search_is_kept_though_nobody_has_saved_it() {
+    let home = tempfile::tempdir().unwrap();
+    let mut live = Live::open(home.path());
+    live.click("Search");
+    live.fill_in("Soups", "9");
+    live.click("Start search");
+    live.expect("9 soups of the root");
+    let mut haul = Haul::clone(live.state().experiments.haul.as_ref().unwrap());
+    haul.time = Duration::from_secs(10);
+    live.act(Action::Experiment(Experimenting::Hauled(haul.clone().into())));
+    live.expect("Kept in search-1.json");
+    assert_eq!(Haul::open(home.path().join("data/searches/search-1.json")).unwrap(), haul);
 }

@@ -43,6 +43,11 @@ fn a_key_or_a_move_that_follows_a_click_waits_for_the_next_frame() {
     let moved = Event::PointerMoved(pos2(9.0, 9.0));
     input.events = vec![click, moved.clone(), button(Pos2::ZERO, false), moved.clone()];
     assert_eq!(take_events_for_next_frame(&mut input), [moved]);
+
+    let save =
+        Event::Key { key: Key::S, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::COMMAND };
+    input.events = vec![key, save.clone()];
+    assert_eq!(take_events_for_next_frame(&mut input), [save]);
 }
 
 #[test]

@@ -95,13 +95,18 @@ impl Live {
     }
 
     pub fn fill_in(&mut self, name: &str, text: &str) {
+        self.type_into(name, text);
+        self.window.ctx.memory_mut(|memory| memory.stop_text_input());
+    }
+
+    /// The field keeps the cursor.
+    pub fn type_into(&mut self, name: &str, text: &str) {
         let is_a_field = |node: &egui_kittest::Node| node.accesskit_node().is_text_input();
         self.window.get_all_by_label(name).find(is_a_field).unwrap().click();
         self.catch_up();
         self.window.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.window.event(Event::Text(text.into()));
         self.catch_up();
-        self.window.ctx.memory_mut(|memory| memory.stop_text_input());
     }
 
     /// Each letter is a shortcut.

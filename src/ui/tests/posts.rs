@@ -33,6 +33,17 @@ fn a_post_has_the_notes_the_generation_the_view_and_the_labels() {
 }
 
 #[test]
+fn a_post_is_copied_while_a_field_has_the_cursor() {
+    with_window(|live| {
+        live.load("3o!");
+        live.click("Post");
+        live.type_into("Name", "Mine");
+        live.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::C);
+        assert!(live.clipboard.contains("#N Mine\n"), "{}", live.clipboard);
+    });
+}
+
+#[test]
 fn a_script_lasts_for_its_tab_and_never_changes_the_cells() {
     with_window(|live| {
         let settings = live.state().settings.clone();

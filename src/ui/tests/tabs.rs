@@ -96,11 +96,10 @@ fn every_tab_is_recovered_after_a_crash() {
 
     let mut live = Live::open(later.path());
     live.click("Restore all 3");
-    let mut cells = [(); 3].map(|()| {
+    let cells = [(); 3].map(|()| {
         live.press(Modifiers::CTRL, Key::Tab);
         live.cells().to_owned()
     });
-    cells.sort();
     assert_eq!(cells, ["2o$2o!", "4o!", "5o!"]);
 }
 

@@ -32,8 +32,8 @@ impl Stencil {
     }
 
     /// Makes a stencil of words, in which a line is `height` cells high.
-    pub fn of_words(text: &str, height: u16) -> Result<Arc<Self>> {
-        const HEIGHTS: RangeInclusive<u16> = 8..=512;
+    pub fn of_words(text: &str, height: i64) -> Result<Arc<Self>> {
+        const HEIGHTS: RangeInclusive<i64> = 8..=512;
         const MAX_LETTERS: usize = 500;
         /// Thin strokes would break if half of a cell had to be covered.
         const LEAST_COVERED: f32 = 0.4;
@@ -48,7 +48,7 @@ impl Stencil {
             return Err(invalid!("the font has no {letter:?}"));
         }
         let mut cells = Cells::new();
-        Typeface::Sturdy.draw(text, height.into(), |cell, covered| {
+        Typeface::Sturdy.draw(text, height as f32, |cell, covered| {
             if covered >= LEAST_COVERED {
                 cells.insert(cell);
             }

@@ -22,7 +22,7 @@ use lifescope_formats::Metadata;
 use tour::Waypoint;
 pub use tour::{Pace, ScriptTime};
 pub use write::{PostView, with_label, without_label};
-pub(crate) use write::{as_post, for_cells_in};
+pub(crate) use write::{after, as_post, for_cells_in};
 
 /// These commands would add or remove cells.
 const CHANGING_CELLS: [&str; 4] = ["PASTE", "RANDOMIZE", "RANDOMIZE2", "KILLGLIDERS"];

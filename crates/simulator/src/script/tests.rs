@@ -120,14 +120,15 @@ fn no_script_panics() {
 }
 
 #[test]
-fn labels_stay_in_place_when_a_pattern_that_has_moved_is_saved() {
+fn labels_stay_where_they_are_when_a_pattern_that_has_moved_is_saved() {
     let load = |bytes: &[u8]| Simulator::load(&Source::bytes(bytes), &EngineOptions::default()).unwrap();
-    let mut glider = load(b"x = 3, y = 3\nbo$2bo$3o!\n[[ LABEL 10 20 8 \"Here\" ARROW 1 2 3 4 5 ]]");
+    let mut glider = load(b"x = 3, y = 3\nbo$2bo$3o!\n[[ LABEL 10 20 8 \"Here\" ARROW 1 2 3 4 5 LABELTRACK 1/4 1/4 LABEL 1 -2 8 \"Along\" ]]");
     glider.step(40).unwrap();
     for ending in ["rle", "mc", "lifescope"] {
         let script = Script::of(load(&glider.to_bytes(ending).unwrap()).metadata()).unwrap();
         let corner = script.area.corner();
         assert_eq!(script.cell_of(&script.labels[0]), Point::new(corner.x, corner.y + 10), "{ending}");
+        assert_eq!(script.cell_of(&script.labels[1]), Point::new(corner.x + 1, corner.y - 2), "{ending}");
         assert_eq!(script.not_obeyed, ["ARROW"]);
     }
 }

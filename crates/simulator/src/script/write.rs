@@ -9,9 +9,9 @@ use lifescope_core::rule::Rule;
 use lifescope_formats::Metadata;
 use lifescope_graphics::render::{Appearance, Camera};
 
-use super::Script;
 use super::tour::middle_of;
 use super::words::{CLOSING, OPENING, quoted};
+use super::{Label, Script};
 
 /// LifeViewer takes no more than these.
 const CLOSEST_ZOOM: f64 = 64.0;
@@ -50,12 +50,24 @@ pub(crate) fn for_cells_in(metadata: &Metadata, bounds: Option<Rect>) -> Metadat
     let Some(script) = Script::of(metadata).filter(|script| script.area.corner() != area.corner()) else {
         return metadata.clone();
     };
-    let shift = [script.area.left - area.left, script.area.top - area.top];
-    let moved = |label: &super::Label| {
-        [0, 1].map(|axis| (label.offset_places[axis].clone(), rounded(label.offset[axis] + shift[axis] as f64)))
-    };
-    let comments = edited(&metadata.comments, script.labels.iter().flat_map(moved));
+    let shift = [script.area.left - area.left, script.area.top - area.top].map(|cells| cells as f64);
+    let comments = with_labels_moved(&metadata.comments, &script, |_| shift);
     Metadata { comments, script_area: Some(area), ..metadata.clone() }
+}
+
+/// A file's script begins in the generation that is saved. This puts moving labels where so many generations have taken them.
+pub(crate) fn after(metadata: &Metadata, generations: u64) -> Metadata {
+    let Some(script) = Script::of(metadata) else { return metadata.clone() };
+    let way_of = |label: &Label| label.style.velocity.map(|speed| speed * generations as f64);
+    Metadata { comments: with_labels_moved(&metadata.comments, &script, way_of), ..metadata.clone() }
+}
+
+fn with_labels_moved(comments: &[String], script: &Script, shift_of: impl Fn(&Label) -> [f64; 2]) -> Vec<String> {
+    let moved = |label: &Label| {
+        let shift = shift_of(label);
+        [0, 1].map(|axis| (label.offset_places[axis].clone(), rounded(label.offset[axis] + shift[axis])))
+    };
+    edited(comments, script.labels.iter().filter(|label| shift_of(label) != [0.0; 2]).flat_map(moved))
 }
 
 /// Returns the metadata with a script that shows cells within `bounds` as `view` does. One with waypoints stays as it is.

@@ -66,7 +66,7 @@ impl Simulator {
     /// The contents that [`save`](Self::save) would give a file with this ending, such as `rle` or `mc.gz`.
     pub fn to_bytes(&mut self, ending: &str) -> Result<Vec<u8>> {
         let name = PathBuf::from(format!("pattern.{ending}"));
-        let metadata = Metadata { file: None, ..self.metadata().clone() };
+        let metadata = Metadata { file: None, ..self.metadata_to_save() };
         let loss = check_save(self.universe(), &metadata, &name, self.losses)?;
         let target = Target::for_path(&name)?;
         let on_progress = &mut self.reporter();
@@ -86,17 +86,16 @@ impl Simulator {
     pub fn link(&mut self, presentation: &Presentation) -> Result<String> {
         let tip = self.timeline.now().tip;
         let origin = tip.start.origin.source().filter(|_| self.has_only_been_stepped());
+        let metadata = &script::after(&tip.metadata, self.generation().saturating_sub(tip.start.generation));
         let on_progress = &mut self.reporter();
-        self.supervised(|universe| {
-            fragment_for(LinkSubject { universe, metadata: &tip.metadata, origin }, presentation, on_progress)
-        })
+        self.supervised(|universe| fragment_for(LinkSubject { universe, metadata, origin }, presentation, on_progress))
     }
 
     /// Writes `cells` of this pattern as RLE for a forum: with its name and comments, and a script that shows it so.
     #[doc(hidden)]
     pub fn post(&self, cells: CellData, view: &PostView) -> Result<String> {
         let bounds = cells.bounds().ok_or_else(|| invalid!("there are no cells to copy"))?;
-        let metadata = script::as_post(self.metadata(), bounds, self.rule(), view);
+        let metadata = script::as_post(&self.metadata_to_save(), bounds, self.rule(), view);
         let mut header = Header::new(metadata, self.rule(), self.topology(), self.generation(), Some(bounds));
         if self.topology() != Topology::OPEN {
             return rle_text(&header, cells);
@@ -110,7 +109,7 @@ impl Simulator {
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let checkpoint = self.supervised(Checkpoint::take_or_refuse)?;
         let bounds = if script::is_in(self.comments()) { self.census()?.bounds } else { None };
-        Ok(Snapshot { checkpoint, metadata: script::for_cells_in(self.metadata(), bounds) })
+        Ok(Snapshot { checkpoint, metadata: script::for_cells_in(&self.metadata_to_save(), bounds) })
     }
 
     /// The file that this pattern was last saved to.
@@ -136,9 +135,13 @@ impl Simulator {
         event.holds_work() && self.saved.as_ref().is_none_or(|(saved, _)| !saved.leads_to(event.moment_in(generation)))
     }
 
+    fn metadata_to_save(&self) -> Metadata {
+        script::after(self.metadata(), self.generation().saturating_sub(self.timeline.start().generation))
+    }
+
     /// A file that does not hold the whole universe is an export, after which the work is still unsaved. So is a download.
     fn write_file(&mut self, path: &Path, losses: Losses, on_progress: OnProgress) -> Result<()> {
-        let metadata = self.metadata().clone();
+        let metadata = self.metadata_to_save();
         let on_progress = &mut reporting_to(self.progress(), on_progress);
         let warnings = self.supervised(|universe| save(universe, &metadata, path, losses, on_progress))?;
         let is_whole = warnings.iter().all(|warning| warning.kind != WarningKind::Lossy);

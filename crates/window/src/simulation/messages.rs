@@ -110,8 +110,8 @@ pub enum Command {
     SetRule(Rule),
     /// Sets the rule of this name, for which it may have to find a file.
     FindRule(String),
-    /// The present rule has come from this file, which is to be read again when it changes.
-    WatchRule(PathBuf),
+    /// The present rule has come from this file, which is to be read again when it changes. Its copy changes with it.
+    WatchRule(PathBuf, crate::storage::RuleCopy),
     SetGeneration(u64),
     SetNotes(Notes),
     /// The zoom is in points a cell.
@@ -158,7 +158,7 @@ pub enum Command {
     /// Reads a pattern to stamp.
     PickUp(SourceKind),
     /// Makes a pattern of words to stamp, in which a line is this many cells high.
-    PickUpWords(String, u16),
+    PickUpWords(String, i64),
     /// Makes a preset of the selection, or else of everything, with this name.
     Keep(String),
     MakeLink(Presentation),

@@ -71,11 +71,11 @@ impl Update<'_> {
         Ok(())
     }
 
-    fn take_installed_rule(&mut self, InstalledRule { rule, path, original, set_aside }: InstalledRule) {
+    fn take_installed_rule(&mut self, InstalledRule { rule, copy, original, set_aside }: InstalledRule) {
         let older = set_aside.map(|older| format!(" The older one is kept as {}.", name_for_user(&older)));
-        self.inform(format!("Installed {rule} as {}.{}", name_for_user(&path), older.unwrap_or_default()));
+        self.inform(format!("Installed {rule} as {}.{}", name_for_user(&copy.path), older.unwrap_or_default()));
         self.set_rule(rule);
-        self.command(Command::WatchRule(original));
+        self.command(Command::WatchRule(original, copy));
     }
 
     pub fn save(&mut self) -> Applied {

@@ -49,11 +49,17 @@ impl Update<'_> {
         let experiments = &mut self.state.experiments;
         if std::mem::take(&mut experiments.search_is_new) {
             experiments.search_file = None;
+            experiments.haul = None;
         }
+        let is_long = |haul: &Haul| haul.time >= HaulSaver::LONGEST_INTERVAL;
+        let has_become_long = is_long(&haul) && !experiments.haul.as_deref().is_some_and(is_long);
+        let needs_a_file = has_become_long && experiments.search_file.is_none() && self.state.host.has_folders();
         let is_due = |file: &SearchFile| haul.time.saturating_sub(file.time) >= HaulSaver::LONGEST_INTERVAL;
         let is_due = experiments.search_file.as_ref().is_some_and(is_due);
-        experiments.haul = Some(haul);
-        if is_due {
+        experiments.haul = Some(Arc::clone(&haul));
+        if needs_a_file {
+            self.request_file_work(FileRequest::KeepUnnamedSearch(haul));
+        } else if is_due {
             self.keep_search_in_its_file();
         }
     }

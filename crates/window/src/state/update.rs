@@ -109,6 +109,8 @@ impl Update<'_> {
             Action::FileRequest(request) => self.request_file_work(request),
             Action::Recover(restore) => self.recover(restore)?,
             Action::RecoverAll => {
+                // The last is restored first, and the tabs are to come in their old order.
+                state.orphans.reverse();
                 while !self.state.orphans.is_empty() {
                     self.recover(true)?;
                 }

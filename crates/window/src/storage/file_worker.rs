@@ -45,6 +45,8 @@ pub enum FileRequest {
     SaveSearch(Arc<Haul>, PathBuf),
     /// Brings the file of a search up to date, unless something else has changed it.
     KeepSearch(Arc<Haul>, PathBuf),
+    /// Saves it in the data folder, so that nothing is lost by quitting or by starting another.
+    KeepUnnamedSearch(Arc<Haul>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -175,6 +177,9 @@ impl<R: Fn(FileReply)> FileThread<R> {
             FileRequest::SaveSearch(haul, path) => {
                 haul.save(&path)?;
                 self.reply(FileReply::SavedSearch(haul, path));
+            }
+            FileRequest::KeepUnnamedSearch(haul) => {
+                self.carry_out(FileRequest::SaveSearch(haul, storage?.place_for_a_search()?))?
             }
             FileRequest::KeepSearch(haul, path) => {
                 if let Err(error) = haul.check_may_replace(&path).and_then(|()| haul.save(&path)) {

@@ -27,7 +27,7 @@ use lifescope_core::platform::machine::instance_number;
 use lifescope_core::sorting::sort_by_key;
 use lifescope_formats::{Header, Target, own_rule_folder};
 pub use own_presets::{NewPreset, OwnPreset};
-pub use own_rules::InstalledRule;
+pub use own_rules::{InstalledRule, RuleCopy};
 pub use recovery::{Orphan, Recovery};
 pub use settings::{Section, Settings, StateColour, Tool};
 use web_time::SystemTime;
@@ -54,6 +54,11 @@ impl Storage {
     /// Keeps everything in one folder.
     pub fn within(folder: &Path) -> Self {
         Self { config: folder.join("config"), data: folder.join("data"), rules: folder.join("rules") }
+    }
+
+    fn place_for_a_search(&self) -> Result<PathBuf> {
+        let path = first_free(|number| self.data.join(format!("searches/search-{number}.json")));
+        make_folder_for(&path).map(|()| path)
     }
 }
 

@@ -13,11 +13,30 @@ use super::{Storage, first_free, make_folder_for};
 #[derive(Clone, Debug, PartialEq)]
 pub struct InstalledRule {
     pub rule: Rule,
-    pub path: PathBuf,
-    /// It is a copy of this file.
+    pub copy: RuleCopy,
+    /// It has come from this file.
     pub original: PathBuf,
     /// Another rule had the same name, and has been moved here.
     pub set_aside: Option<PathBuf>,
+}
+
+/// A file among the user's own rules, and what was written to it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RuleCopy {
+    pub path: PathBuf,
+    text: String,
+}
+
+impl RuleCopy {
+    /// The user may have edited it since, or installed another rule of its name.
+    pub(crate) fn is_untouched(&self) -> bool {
+        fs::read(&self.path).is_ok_and(|stored| stored == self.text.as_bytes())
+    }
+
+    pub(crate) fn write(path: PathBuf, text: String) -> Result<Self> {
+        write_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
+        Ok(Self { path, text })
+    }
 }
 
 impl Storage {
@@ -38,8 +57,7 @@ impl Storage {
         make_folder_for(&path)?;
         let other_rule = fs::read(&path).ok().filter(|old| old != text.as_bytes());
         let set_aside = other_rule.map(|old| keep_beside(&path, &old)).transpose()?;
-        write_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
-        Ok(InstalledRule { rule, path, original: file.into(), set_aside })
+        Ok(InstalledRule { rule, copy: RuleCopy::write(path, text.into())?, original: file.into(), set_aside })
     }
 }
 

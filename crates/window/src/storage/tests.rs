@@ -83,13 +83,13 @@ fn installing_a_rule_keeps_an_older_one_and_refuses_a_faulty_one() {
         storage.install_rules(&folder.path().join(name)).map(|mut rules| rules.remove(0))
     };
     let first = install("download (1).rule", "@RULE Mine\n@TABLE\n", 2).unwrap();
-    assert_eq!((first.path.file_name().unwrap().to_str(), &first.set_aside), (Some("Mine.rule"), &None));
+    assert_eq!((first.copy.path.file_name().unwrap().to_str(), &first.set_aside), (Some("Mine.rule"), &None));
     let second = install("Mine.table", "", 3).unwrap();
     assert!(install("Mine.table", "", 4).is_err());
     assert!(install("a.rule", "@RULE ../Mine\n@TABLE\n", 2).is_err());
     assert!(install("a.rule", "@RULE Life\n@TABLE\n", 2).is_err());
     let read = |path: &Path| Rule::from_file_text(&fs::read_to_string(path).unwrap()).unwrap();
-    assert_eq!([read(&second.set_aside.unwrap()), read(&second.path)], [first.rule, second.rule]);
+    assert_eq!([read(&second.set_aside.unwrap()), read(&second.copy.path)], [first.rule, second.rule]);
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn a_zip_file_of_rules_is_installed() {
     assert_eq!(Source::file(&path).rules_to_install(), Ok(Some(&*path)));
     let installed = storage.install_rules(&path).unwrap();
     assert_eq!(
-        Vec::from_iter(installed.iter().map(|rule| rule.path.file_name().unwrap())),
+        Vec::from_iter(installed.iter().map(|rule| rule.copy.path.file_name().unwrap())),
         ["B1_S.x.rule", "One.rule"]
     );
 }

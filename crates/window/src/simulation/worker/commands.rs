@@ -46,7 +46,7 @@ impl Worker {
             Command::Reshape(topology) => self.reshape(topology)?,
             Command::SetRule(rule) => self.set_rule(rule)?,
             Command::FindRule(name) => self.find_rule(&name)?,
-            Command::WatchRule(path) => self.watch(path),
+            Command::WatchRule(path, copy) => self.watch(path, Some(copy)),
             Command::SetGeneration(generation) => {
                 self.revise("Renumbering", |simulator| simulator.set_generation(generation))?
             }
