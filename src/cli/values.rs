@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use lifescope_core::error::invalid;
 use lifescope_core::grid::{Edges, Point, Rect, Topology};
 use lifescope_core::rule::Rule;
 use lifescope_core::text::{parse_sides, parse_whole};
@@ -24,7 +25,10 @@ pub(super) fn parse_folder(text: &str) -> Parsed<PathBuf> {
 }
 
 pub(super) fn find_rule(text: &str) -> crate::Result<Rule> {
-    RuleLibrary::default().find(text)
+    match split_off_grid(text)? {
+        (rule, Some(_)) => Err(invalid!("this command chooses its own grid, so give only the rule: {rule}")),
+        (rule, None) => RuleLibrary::default().find(rule),
+    }
 }
 
 /// The rule is left as text, since other options say where to look for it.

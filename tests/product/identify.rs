@@ -39,6 +39,21 @@ fn a_glider_has_its_range_of_rules_and_flies_at_both_ends() {
 }
 
 #[test]
+fn hexagons_are_turned_by_sixths() {
+    for cells in ["o$bo!", "2o!", "o$o!"] {
+        assert_has("- --rule B2/SH", cells, json!({"period": 2, "mod": 2, "apgcode": "xp2_3"}));
+    }
+}
+
+#[test]
+fn what_would_fill_the_plane_is_not_followed_there() {
+    let held_back = "#CXRLE Pos=-2,1\nx = 5, y = 2, rule = B2/S:P5,5\nb3o$obobo!";
+    assert_has("-", held_back, json!({"period": 4, "apgcode": null}));
+    let found = super::json(&mut lifescope("identify --preset rule-30"), "");
+    assert!(found["kind"].is_null() && found["looked_to"].as_u64().unwrap() < 30_000, "{found}");
+}
+
+#[test]
 fn what_does_not_repeat_as_a_whole_has_no_figures() {
     assert_has("--preset gosper-glider-gun", "", json!({"kind": "gun", "period": 30, "heat": null, "min_rule": null}));
     assert_has("--preset acorn -g 100", "", json!({"kind": null, "period": null}));

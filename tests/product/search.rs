@@ -109,6 +109,19 @@ fn a_search_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
 }
 
 #[test]
+fn an_old_search_on_hexagons_gets_one_code_for_each_object() {
+    let counts = |command: &str| {
+        let haul = json(&mut lifescope(command), "");
+        let fields = |object: &Value| json!([object["apgcode"], object["count"], object["seed"]]);
+        Vec::from_iter(haul["objects"].as_array().unwrap().iter().map(fields))
+    };
+    let old = counts("merge tests/fixtures/search-1-hexagonal.json");
+    assert_eq!(old, counts("search --root a --soups 40 --rule B2/S34H"));
+    assert_eq!(old[0], json!(["xp2_3", 132, "a0"]));
+    assert!(complaint(&mut lifescope("search --root a --rule B3/S23:T20,20"), "").contains("its own grid"));
+}
+
+#[test]
 fn a_file_that_is_not_of_this_search_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("haul.json");

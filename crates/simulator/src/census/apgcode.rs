@@ -2,7 +2,7 @@
 
 use lifescope_core::grid::{Point, Rect};
 
-use super::stepper::Orientation;
+use super::Orientation;
 
 const BAND_HEIGHT: usize = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -26,9 +26,9 @@ impl CodeFinder {
         }
         let cells = Vec::from_iter(cells);
         let layers = u32::BITS - cells.iter().fold(0, |all, (_, number)| all | number).leading_zeros();
-        let last = Point::new(bounds.right - 1, bounds.bottom - 1);
         let codes = orientations.iter().map(|turn| {
-            let corner = Rect::spanning(turn.image_of(bounds.corner()), turn.image_of(last)).corner();
+            let images = cells.iter().map(|&(cell, _)| turn.image_of(cell));
+            let corner = images.reduce(|a, b| Point::new(a.x.min(b.x), a.y.min(b.y))).unwrap_or_default();
             let layer = |bit: u32| cells.iter().filter(move |(_, number)| number >> bit & 1 == 1);
             let codes = (0..layers).map(|bit| encode(corner, layer(bit).map(|&(cell, _)| turn.image_of(cell))));
             Vec::from_iter(codes).join("_")

@@ -1,9 +1,10 @@
 //! What an apgcode tells of its object.
 
-use lifescope_core::grid::SmallBitmaps;
+use lifescope_core::grid::{Cells, SmallBitmaps};
 use lifescope_formats::Pattern;
 use serde::Serialize;
 
+use super::apgcode::CodeFinder;
 use super::ash::stepped_bitmaps;
 use super::stepper::Stepper;
 use crate::measure::speed_of;
@@ -81,4 +82,19 @@ fn shift_of(apgcode: &str, period: u64, stepper: &Stepper) -> Option<(i64, i64)>
     let before = cells.bounds()?;
     let after = stepped_bitmaps(&SmallBitmaps::of_bits(cells), stepper, 0, period).to_bits().bounds()?;
     Some((after.left - before.left, after.top - before.top))
+}
+
+/// Returns the code that the census gives the object of this one, which may have it in any phase and orientation.
+pub(crate) fn canonical_code(apgcode: &str, stepper: &Stepper) -> Option<String> {
+    let Motion { period, speed, .. } = Motion::of(apgcode, stepper);
+    let period = period.filter(|&period| period <= LONGEST_PERIOD)?;
+    let first = pattern_of(apgcode)?.cells().clone();
+    let mut phase = SmallBitmaps::of_bits(first.positions());
+    let mut finder = CodeFinder::default();
+    for _ in 0..period.div_ceil(stepper.beat()) {
+        let cells = Cells::from(phase.to_bits());
+        finder.add_phase(cells.bounds()?, cells.iter().map(|cell| (cell, 1)), &stepper.orientations);
+        phase = stepped_bitmaps(&phase, stepper, 0, stepper.beat());
+    }
+    Some(finder.finish(period, speed.is_some(), first.population()))
 }

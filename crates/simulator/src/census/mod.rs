@@ -13,6 +13,7 @@ mod field;
 mod inventory;
 mod long_periods;
 mod names;
+mod orientation;
 mod patch;
 mod short_periods;
 mod small_cluster;
@@ -24,11 +25,13 @@ mod tests;
 mod whole_code;
 
 pub use ash::{AshSorter, KnownShape, merge_nearby, stepped_bitmaps};
+pub(crate) use class::canonical_code;
 pub use class::{Class, Motion, pattern_of};
 pub use field::{Field, LooseCells};
 pub use inventory::{Inventory, KindCount};
 use lifescope_core::error::{ProgressFn, Result};
 pub use names::{is_rare, name_of, rarity_of};
+pub(crate) use orientation::Orientation;
 pub use stepper::Stepper;
 pub(crate) use whole_code::code_of_whole;
 

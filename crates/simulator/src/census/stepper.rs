@@ -4,26 +4,12 @@ use lifescope_core::error::{Result, invalid};
 use lifescope_core::grid::{Bits, Point, Rect, set_bits};
 use lifescope_core::rule::{Basis, BestProgram, Effort, Family, Program, Rule, Square};
 
+use super::Orientation;
+
 /// Cells that are twice this far apart can still be linked within one word and its neighbours.
 const MAX_REACH: i64 = 16;
 
 const SQUARE: Rect = Rect::new(-1, -1, 3, 3);
-
-/// One of the eight ways to turn and reflect the plane.
-#[derive(Clone, Copy)]
-pub(super) struct Orientation(u8);
-
-impl Orientation {
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..8).map(Self)
-    }
-
-    pub fn image_of(self, Point { x, y }: Point) -> Point {
-        let x = if self.0 & 1 == 0 { x } else { -x };
-        let y = if self.0 & 2 == 0 { y } else { -y };
-        if self.0 & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
-    }
-}
 
 pub(super) enum Method {
     Conway,
@@ -66,7 +52,8 @@ impl Stepper {
         let mut stepper =
             Self { rule: rule.clone(), method, reach: rule.reach(), links_corners: true, orientations: Vec::new() };
         stepper.links_corners = stepper.can_corners_interact();
-        stepper.orientations = Orientation::all().filter(|&turn| stepper.is_symmetric_under(turn)).collect();
+        stepper.orientations =
+            Orientation::all_for(rule).iter().copied().filter(|&turn| stepper.is_symmetric_under(turn)).collect();
         Ok(stepper)
     }
 
@@ -120,11 +107,13 @@ impl Stepper {
 
     fn is_symmetric_under(&self, turn: Orientation) -> bool {
         if let Some(rule) = self.rule.as_range() {
-            let weight = |cell: Point| rule.weight(cell.x, cell.y, false);
+            let reach = Rect::new(0, 0, 1, 1).grown(self.reach);
+            let weight = |cell: Point| if reach.contains(cell) { rule.weight(cell.x, cell.y, false) } else { 0 };
             return self.neighbourhood().all(|cell| weight(cell) == weight(turn.image_of(cell)));
         }
         if let Some(rule) = self.rule.as_square() {
-            let bit_of = |cell: Point| 1 << (3 * cell.y + cell.x + 4);
+            // The two corners that a hexagon does without may be turned out of the square.
+            let bit_of = |cell: Point| if SQUARE.contains(cell) { 1 << (3 * cell.y + cell.x + 4) } else { 0 };
             let images = Vec::from_iter(SQUARE.points().map(|cell| bit_of(turn.image_of(cell))));
             let image_of = |square: Square| set_bits(square as u64).map(|bit| images[bit as usize]).sum();
             let lives = |square: Square| rule.next_state((square >> 4 & 1) as u8, square, 0);

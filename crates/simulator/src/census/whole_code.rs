@@ -5,9 +5,8 @@ use lifescope_core::grid::{Cells, Rect, Topology};
 use lifescope_core::rule::Rule;
 use lifescope_engine::{Backend, Universe};
 
-use super::Stepper;
 use super::apgcode::CodeFinder;
-use super::stepper::Orientation;
+use super::{Orientation, Stepper};
 
 /// No longer period is looked for.
 const LONGEST_PERIOD: u64 = 1 << 16;
@@ -67,13 +66,10 @@ fn orientations_that_evolve_alike(
     backend: &Backend,
     on_progress: ProgressFn,
 ) -> Result<Vec<Orientation>> {
-    let turned = |cells: &Cells, turn: Orientation| {
-        Cells::from_iter(cells.iter().map(|cell| (turn.image_of(cell), cells.state(cell))))
-    };
     let mut copies = Vec::new();
-    for turn in Orientation::all() {
+    for &turn in Orientation::all_for(rule) {
         let mut copy = Universe::new(backend, Topology::OPEN, rule)?;
-        copy.insert(&turned(first, turn))?;
+        copy.insert(&turn.applied_to(first))?;
         copies.push((turn, copy));
     }
     for generation in 0..period {
@@ -83,7 +79,7 @@ fn orientations_that_evolve_alike(
         for (turn, mut copy) in std::mem::take(&mut copies) {
             copy.advance(1)?;
             let cells = copy.read(Rect::EVERYTHING)?;
-            if turned(expected.get_or_insert_with(|| cells.clone()), turn) == cells {
+            if turn.applied_to(expected.get_or_insert_with(|| cells.clone())) == cells {
                 copies.push((turn, copy));
             }
         }

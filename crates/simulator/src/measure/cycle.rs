@@ -1,22 +1,13 @@
 //! The figures of one period of a still life, an oscillator or a spaceship.
 
 use lifescope_core::error::{ProgressFn, Result};
-use lifescope_core::grid::{Bits, Cells, Edges, Mirror, Rect, Topology};
+use lifescope_core::grid::{Bits, Cells, Edges, Rect, Topology};
+use lifescope_core::rule::Rule;
 use lifescope_core::text::{counted, grouped};
 
 use super::Verdict;
+use crate::census::Orientation;
 use crate::edit::Sketch;
-
-/// These are the ways to turn cells, each made of mirrors.
-const TURNS: [(&str, &[Mirror]); 7] = [
-    ("mirrored left to right", &[Mirror::LeftRight]),
-    ("flipped upside down", &[Mirror::UpDown]),
-    ("turned by a half", &[Mirror::LeftRight, Mirror::UpDown]),
-    ("turned to the right", &[Mirror::Diagonal, Mirror::LeftRight]),
-    ("turned to the left", &[Mirror::Diagonal, Mirror::UpDown]),
-    ("mirrored in the diagonal", &[Mirror::Diagonal]),
-    ("mirrored in the other diagonal", &[Mirror::Diagonal, Mirror::LeftRight, Mirror::UpDown]),
-];
 
 /// How a count varies over the generations of a period.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -50,7 +41,13 @@ pub struct Cycle {
 
 impl Cycle {
     /// `phases` are the generations of a period, and the first of the next.
-    pub(super) fn of(phases: &[Cells], verdict: Verdict, topology: Topology, on_progress: ProgressFn) -> Result<Self> {
+    pub(super) fn of(
+        phases: &[Cells],
+        verdict: Verdict,
+        rule: &Rule,
+        topology: Topology,
+        on_progress: ProgressFn,
+    ) -> Result<Self> {
         let one_period = &phases[..phases.len() - 1];
         let is_in_place = verdict.behaviour.shift().is_none();
         let bounds = Vec::from_iter(phases.iter().filter_map(Cells::bounds));
@@ -62,7 +59,7 @@ impl Cycle {
             population: CountRange::of(one_period.iter().map(Cells::population)),
             heat: CountRange::of(phases.array_windows().map(|[now, next]| now.differences_from(next).count())),
             size: (!may_cross_an_edge).then_some(size),
-            modulus: modulus_of(phases),
+            modulus: modulus_of(phases, rule),
             cell_periods: if is_in_place { cell_periods_of(one_period, on_progress)? } else { Vec::new() },
             period: verdict.period,
         })
@@ -139,20 +136,18 @@ fn proper_divisors(period: usize) -> impl Iterator<Item = usize> {
     (1..=period / 2).filter(move |&divisor| period.is_multiple_of(divisor))
 }
 
-fn modulus_of(phases: &[Cells]) -> (u64, Option<&'static str>) {
+fn modulus_of(phases: &[Cells], rule: &Rule) -> (u64, Option<&'static str>) {
     let period = phases.len() - 1;
     let placeless = |cells: &Cells| cells.bounds().map(|bounds| cells.moved(-bounds.left, -bounds.top));
-    let is_turned_copy = |earlier: &Cells, later: &Cells, mirrors: &[Mirror]| {
-        let turned = || mirrors.iter().fold(earlier.clone(), |cells, &mirror| cells.mirrored(mirror));
-        earlier.population() == later.population() && placeless(&turned()) == placeless(later)
+    let is_turned_copy = |earlier: &Cells, later: &Cells, turn: &Orientation| {
+        earlier.population() == later.population() && placeless(&turn.applied_to(earlier)) == placeless(later)
     };
     // A rule that is not the same in every direction may take a turned copy elsewhere, so the next phase must agree too.
     let turn_after = |later: usize| {
-        TURNS
-            .iter()
-            .find(|(_, mirrors)| (0..2).all(|next| is_turned_copy(&phases[next], &phases[later + next], mirrors)))
+        let mut turns = Orientation::all_for(rule)[1..].iter();
+        turns.find(|turn| (0..2).all(|next| is_turned_copy(&phases[next], &phases[later + next], turn)))
     };
-    let found = proper_divisors(period).find_map(|later| Some((later as u64, Some(turn_after(later)?.0))));
+    let found = proper_divisors(period).find_map(|later| Some((later as u64, Some(turn_after(later)?.name))));
     found.unwrap_or((period as u64, None))
 }
 

@@ -16,6 +16,8 @@ const MAX_COMMON_PERIOD: u64 = 1 << 16;
 pub(super) enum Dispersal {
     /// Not all of it is objects, or all of it is one spaceship.
     Unproved,
+    /// Nothing travels, so the cells themselves repeat, if later than their number does.
+    AtRest,
     /// Until these generations from now, every object goes its own way. Then two may meet.
     Until(Range<u64>),
     /// From now on, the population goes through these numbers again and again.
@@ -28,6 +30,9 @@ pub(super) fn dispersal_of(universe: &mut Universe, longest_period: u64, on_prog
     };
     let options = CensusOptions { longest_period, keeps_sweeps: true, ..CensusOptions::default() };
     let mut inventory = objects_within(universe, Rect::EVERYTHING, options, on_progress)?;
+    if inventory.is_settled() && inventory.spaceships.is_empty() {
+        return Ok(Dispersal::AtRest);
+    }
     let mut resting = inventory.resting_sweeps.take().unwrap_or_default();
     resting.extend(wall_areas(universe)?.0);
     let flies_as_one = resting.is_empty() && inventory.spaceships_keep_formation();

@@ -146,10 +146,14 @@ impl Follower {
         }
         let kind = if growth > 0 {
             kind_of_growth(&mut self.universe, period as u64, on_progress)?
-        } else if let Dispersal::Proved(cycle) = dispersal_of(&mut self.universe, u64::MAX, on_progress)? {
-            return Ok((cycle.len() == period).then(|| self.proved(Behaviour::Settled, period, since)));
         } else {
-            Some((Behaviour::Settled, period as u64))
+            match dispersal_of(&mut self.universe, u64::MAX, on_progress)? {
+                Dispersal::Proved(cycle) => {
+                    return Ok((cycle.len() == period).then(|| self.proved(Behaviour::Settled, period, since)));
+                }
+                Dispersal::AtRest => None,
+                Dispersal::Unproved | Dispersal::Until(_) => Some((Behaviour::Settled, period as u64)),
+            }
         };
         let Some((behaviour, own_period)) = kind else { return Ok(None) };
         Ok(match look_ahead(&mut self.universe, period as u64, growth, on_progress)? {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use lifescope_core::error::{Error, ProgressFn, Result};
-use lifescope_core::grid::{Cells, Point, Rect, Topology};
+use lifescope_core::grid::{Cells, Edges, Point, Rect, Topology};
 use lifescope_core::rule::{Rule, Square, SquaresSeen};
 use lifescope_core::text::grouped;
 use lifescope_engine::{Backend, Universe};
@@ -57,8 +57,10 @@ impl Identification {
         }
         copy.advance_with_progress(verdict.since.saturating_sub(copy.generation()), on_progress)?;
         let Some(phases) = phases_of(copy.copied(on_progress)?, verdict.period, on_progress)? else { return Ok(found) };
-        let cycle = Cycle::of(&phases, verdict, copy.topology(), on_progress)?;
-        if cycle.size.is_some() && cycle.population.mean * verdict.period as f64 <= MAX_CELLS_IN_A_CODE {
+        let cycle = Cycle::of(&phases, verdict, copy.rule(), copy.topology(), on_progress)?;
+        let may_have_a_code =
+            cycle.size.is_some() && cycle.population.mean * verdict.period as f64 <= MAX_CELLS_IN_A_CODE;
+        if may_have_a_code && !needs_its_edges(&mut copy, verdict.period, on_progress)? {
             found.apgcode = match code_of_whole(&mut copy, backend, on_progress) {
                 Err(Error::Invalid(_)) => None,
                 code => Some(code?),
@@ -120,6 +122,21 @@ fn phases_of(mut universe: Universe, period: u64, on_progress: ProgressFn) -> Re
         universe.advance(1)?;
     }
     Ok(Some(phases))
+}
+
+/// A code is of the open plane, where cells that the edges have held back might grow without end.
+fn needs_its_edges(universe: &mut Universe, period: u64, on_progress: ProgressFn) -> Result<bool> {
+    if universe.topology().edges() != Edges::Dead {
+        return Ok(false);
+    }
+    let mut free = universe.transferred(&universe.backend().clone(), Topology::OPEN, on_progress)?;
+    for _ in 0..period {
+        free.advance_with_progress(1, on_progress)?;
+        if free.census()?.bounds.is_some_and(|bounds| !universe.topology().extent().encloses(bounds)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Goes through every generation up to the end of the first period.

@@ -134,17 +134,21 @@ impl Sweep {
         Ok(ashes.into_iter().map(|ash| ash.filter(|ash| ash.generation <= self.limit)).collect())
     }
 
-    /// The trails of History and Super go on changing after the live cells have settled, so those are not batched.
+    /// The trails of History and Super are no part of a soup's life.
+    fn plain_rule(&self) -> Rule {
+        self.rule.plain().unwrap_or_else(|| self.rule.clone())
+    }
+
     fn batch(&self) -> Option<Batch> {
         let grid = self.topology.extent();
-        let suits = grid.area() <= MAX_CELLS_IN_A_BATCHED_SOUP && self.rule.plain().is_none();
+        let suits = grid.area() <= MAX_CELLS_IN_A_BATCHED_SOUP;
         let batch = Batch::new(grid.width() as usize, grid.height() as usize, self.topology.edges()).ok()?;
-        (suits && !self.topology.is_twisted()).then(|| batch.with_rule(self.rule.clone()))
+        (suits && !self.topology.is_twisted()).then(|| batch.with_rule(self.plain_rule()))
     }
 
     fn identify_soup(&self, backend: &Backend, soup: &Soup, on_progress: ProgressFn) -> Result<Option<Onset>> {
         on_progress(0.0)?;
-        let mut universe = Universe::new(backend, self.topology, &self.rule)?;
+        let mut universe = Universe::new(backend, self.topology, &self.plain_rule())?;
         universe.fill_with_progress(soup, on_progress)?;
         let found = identify(&mut universe, backend, self.limit, &mut |_| {}, on_progress)?;
         let Some(verdict) = found.verdict else { return Ok(None) };
@@ -181,6 +185,16 @@ mod tests {
     use lifescope_core::grid::Edges;
 
     use super::*;
+
+    #[test]
+    fn trails_do_not_count() {
+        let ashes = ["Life", "LifeHistory"].map(|rule| {
+            let topology = Topology::new(18, 14, Edges::Wrap).unwrap();
+            let sweep = Sweep { densities: Vec::new(), seeds: 0, topology, rule: rule.parse().unwrap(), limit: 3000 };
+            sweep.run_soups(&Context::new(&Default::default()), 0.3, 0..4).unwrap()
+        });
+        assert!(ashes[0] == ashes[1] && ashes[0][0].is_some());
+    }
 
     #[test]
     fn a_batch_finds_what_identifying_finds() {

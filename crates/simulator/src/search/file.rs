@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Find, Haul, Lifespan, SearchOutcome, SearchSpec};
-use crate::census::{Motion, Stepper, is_rare, name_of};
+use crate::census::{Motion, Stepper, canonical_code, is_rare, name_of};
 
 /// Version 1 has only the first seed of each object, and nothing of how it moves.
 const VERSION: u32 = 2;
@@ -147,8 +147,16 @@ impl HaulFile {
         for SoupRange { first, soups } in self.ranges {
             haul.add_range(first..first.checked_add(soups).ok_or_else(|| invalid!("its soups go past 2^64 - 1"))?)?;
         }
+        // Version 1 has a code for each third of a turn that an object of hexagons lay in.
+        let has_old_codes = self.version == 1 && haul.spec.rule.is_hexagonal();
+        let stepper = has_old_codes.then(|| Stepper::new(&haul.spec.rule)).transpose()?;
         for object in self.objects {
-            haul.tally.add_objects(&object.apgcode, object.count, &numbers_of(&object.seed, &object.seeds)?);
+            let apgcode = stepper.as_ref().and_then(|stepper| canonical_code(&object.apgcode, stepper));
+            haul.tally.add_objects(
+                &apgcode.unwrap_or(object.apgcode),
+                object.count,
+                &numbers_of(&object.seed, &object.seeds)?,
+            );
         }
         if let Some(seed) = self.unsettled.seed {
             haul.tally.unsettled.add(self.unsettled.soups, &numbers_of(&seed, &self.unsettled.seeds)?);

@@ -1,5 +1,7 @@
 //! Finds out what a pattern comes to, and steps it there.
 
+use std::cell::Cell;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use lifescope_core::error::{Error, ProgressFn, Result};
@@ -11,6 +13,10 @@ use super::{OnProgress, Simulator, go_on, reporting_to};
 use crate::EngineChoice;
 use crate::edit::read_selection;
 use crate::measure::{Behaviour, Identification, Identified, Verdict, identify};
+
+/// Identifying gives up on cells that take more than so many bytes, and this many times as much as at first.
+const ALWAYS_FOLLOWED: u64 = 16 << 20;
+const MOST_GROWTH: u64 = 16;
 
 /// What a search for a repetition has found.
 pub struct Stability {
@@ -56,14 +62,14 @@ impl SearchCopy<'_> {
 
 impl Simulator {
     /// Finds out whether the pattern dies, settles, oscillates, flies or grows evenly within `limit` more generations.
-    /// It follows a copy, so the cells stay as they are.
+    /// It follows a copy, so the cells stay as they are, and gives up if that grows 16 times over and past 16 MiB.
     pub fn identify(&mut self, limit: u64) -> Result<Option<Verdict>> {
         self.identify_with_progress(limit, &mut go_on)
     }
 
     /// Does the same as [`identify`](Self::identify), and calls `on_progress` meanwhile.
     pub fn identify_with_progress(&mut self, limit: u64, on_progress: OnProgress) -> Result<Option<Verdict>> {
-        let found = self.follow(None, limit, &mut |_| {}, on_progress);
+        let found = self.follow_while_small(None, limit, on_progress);
         found.ending.map(|()| found.verdict)
     }
 
@@ -81,7 +87,7 @@ impl Simulator {
     /// taken as if they were alone on the open plane.
     #[doc(hidden)]
     pub fn identify_in_full(&mut self, area: Option<Rect>, limit: u64) -> Result<Identification> {
-        let found = self.follow(area, limit, &mut |_| {}, &mut go_on);
+        let found = self.follow_while_small(area, limit, &mut go_on);
         found.ending?;
         let backend = self.context.following_backend();
         let on_progress = &mut self.reporter();
@@ -135,6 +141,23 @@ impl Simulator {
         self.mark_for_undo(before);
         self.timeline.note_work(found.time).or_else(|error| self.rescue(error))?;
         Ok(true)
+    }
+
+    /// What fills the plane would take hours and all memory to follow, and has no verdict in the end.
+    fn follow_while_small(&mut self, area: Option<Rect>, limit: u64, on_progress: OnProgress) -> Stability {
+        let mut most_bytes = None;
+        let is_too_large = Cell::new(false);
+        let observer = &mut |copy: &mut SearchCopy| {
+            let bytes = copy.0.packed_size();
+            is_too_large.set(bytes > *most_bytes.get_or_insert(ALWAYS_FOLLOWED.max(MOST_GROWTH.saturating_mul(bytes))));
+        };
+        let watched = &mut |share| if is_too_large.get() { ControlFlow::Break(()) } else { on_progress(share) };
+        let found = self.follow(area, limit, observer, watched);
+        if is_too_large.get() && found.ending == Err(Error::Cancelled) {
+            Stability { ending: Ok(()), ..found }
+        } else {
+            found
+        }
     }
 
     fn follow(

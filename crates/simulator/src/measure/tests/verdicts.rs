@@ -87,6 +87,12 @@ fn a_glider_keeps_its_speed_wherever_it_is_on_a_torus() {
 }
 
 #[test]
+fn an_oscillator_whose_population_repeats_sooner_is_an_oscillator() {
+    let verdict = verdict_of(&mut universe_under("B01245/S0125", &cells_at("3o$2bo$b2o!", 0, 0)), 10_000).unwrap();
+    assert_eq!(verdict, Verdict::proved(Behaviour::Oscillator, 16, 2));
+}
+
+#[test]
 fn a_distant_collision_is_foreseen() {
     let block_ahead = |distance: i64| cells_at("2o$2o!", distance, distance);
     for (rule, cells, behaviour, since) in [
