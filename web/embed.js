@@ -31,25 +31,29 @@
 
   const style = new CSSStyleSheet();
   style.replaceSync(`
-    :host { display: block; position: relative; contain: strict; max-width: 100%; background: #181e27;
+    :host { display: block; position: relative; contain: strict; container-type: size; max-width: 100%; background: #181e27;
       width: var(--lifescope-width, 480px); height: var(--lifescope-height, 360px); font: 15px system-ui, sans-serif; }
+    :host([hidden]) { display: none; }
+    /* A finger must be able to reach the page around it. */
+    @media (pointer: coarse) { :host { max-height: 80svh; } }
     iframe, .still { position: absolute; inset: 0; width: 100%; height: 100%; border: 0; }
-    .still { z-index: 1; display: grid; grid-template: minmax(0, 1fr) 44px / auto 1fr; background: #181e27; }
+    .still { z-index: 1; display: grid; grid-template: minmax(0, 1fr) 44px / auto minmax(0, 1fr); background: #181e27; }
     .still[hidden] { display: none; }
     canvas, p { grid-area: 1 / 1 / 2 / 3; }
     canvas { width: 100%; height: 100%; cursor: pointer; }
     p { align-self: end; margin: 0; padding: 6px 10px; font-size: 13px; color: #e4e9f0; background: #181e27e0; }
     p:empty { display: none; }
-    button { min-width: 88px; margin: 4px 6px; border: 0; border-radius: 6px; font: inherit; color: #000;
+    button { min-width: min(88px, 35cqw); margin: 4px 6px; border: 0; border-radius: 6px; font: inherit; color: #000;
       background: #4cc9b8; cursor: pointer; }
-    a { justify-self: end; padding: 0 12px; line-height: 44px; color: #9ca9ba; white-space: nowrap; }`);
+    a { justify-self: end; align-self: center; padding-right: 10px; text-align: right; color: #9ca9ba; }`);
 
   /**
    * @param {string} text
    * @returns {Pattern | undefined} There is none unless the text is RLE.
    */
   function readRle(text) {
-    const header = /^[ \t]*x *=.*/m.exec(text);
+    // The cells may follow on the header's own line.
+    const header = /^[ \t]*x *=.*?(?= [\dbo.A-X$]*[$!]|$)/im.exec(text);
     const body = text.slice(header ? header.index + header[0].length : 0).replace(/^[ \t]*#.*/gm, "").split("!")[0];
     const code = body.replace(/\s/g, "");
     if (!/^[\dbo.$p-yA-X]+$/.test(code) || !(header || text.includes("!"))) {
@@ -93,8 +97,11 @@
       } else if (word === "THEME" && isOpening) {
         const theme = THEMES[above] ?? THEMES.find(([name]) => name.toLowerCase() === first?.toLowerCase());
         [look.live, look.dead] = theme ? [`#${theme[1]}`, `#${theme[2]}`] : [look.live, look.dead];
-      } else if (/^COLOU?R$/.test(word) && (first === "ALIVE" || first === "BACKGROUND")) {
-        look[first === "ALIVE" ? "live" : "dead"] = /^\d/.test(rest[0]) ? `rgb(${rest.join(" ")})` : rest[0];
+      } else if (/^COLOU?R$/.test(word) && ["ALIVE", "1", "BACKGROUND", "0"].includes(first)) {
+        const colour = /^\d/.test(rest[0]) ? `rgb(${rest.join(" ")})` : rest[0];
+        if (CSS.supports("color", colour)) {
+          look[first === "ALIVE" || first === "1" ? "live" : "dead"] = colour;
+        }
       }
     });
     return look;
@@ -139,9 +146,9 @@
     if (element instanceof HTMLTextAreaElement) {
       return element.value;
     }
-    const part = (/** @type {Node} */ node) =>
-      node instanceof Element ? (node.localName === "br" ? "\n" : textOf(node)) : node instanceof Text ? node.data : "";
-    return [...element.childNodes].map(part).join("").replaceAll("\u00a0", " ");
+    const part = (/** @type {Node} */ node) => (node instanceof Element ? textOf(node) : node instanceof Text ? node.data : "");
+    const text = [...element.childNodes].map(part).join("").replaceAll("\u00a0", " ");
+    return element.matches("br, p, div, li") ? `${text}\n` : text;
   }
 
   /**
@@ -276,6 +283,9 @@
         }
       }
       this.#stop("");
+      if (inView.has(this)) {
+        this.startByItself();
+      }
     }
 
     #field() {
@@ -299,6 +309,11 @@
     }
   }
 
+  /** @type {WeakSet<Element>} These texts of the page have been looked at. */
+  const seen = new WeakSet();
+  /** @type {WeakMap<Element, Element>} */
+  const sourcesOfViewers = new WeakMap();
+
   /** A viewer takes the place of LifeViewer's canvas, or else follows the text. */
   function adoptLifeViewersMarkup() {
     const meta = /** @type {HTMLMetaElement | null} */ (document.querySelector("meta[name=LifeViewer]"));
@@ -307,12 +322,18 @@
     for (const source of document.querySelectorAll(sources.join())) {
       const marked = source.closest(`div.${CSS.escape(className)}`);
       const box = marked ?? /** @type {Element} */ (source.closest("div.codebox"));
+      if (seen.has(source) || box.querySelector("life-scope")) {
+        continue;
+      }
       const text = textOf(source);
+      // An element that is still empty may get its text later.
+      text && seen.add(source);
       // A forum's code may be anything.
-      if (box.querySelector("life-scope") || !(marked || readRle(text))) {
+      if (!(marked || (/[=$]/.test(text) && readRle(text)))) {
         continue;
       }
       const viewer = document.createElement("life-scope");
+      sourcesOfViewers.set(viewer, source);
       viewer.textContent = text;
       const canvas = box.querySelector("canvas");
       for (const side of ["width", "height"]) {
@@ -320,20 +341,36 @@
       }
       canvas ? canvas.replaceWith(viewer) : box.append(viewer);
     }
-    // LifeViewer's pages call this from a link beside the text.
-    Object.assign(window, {
-      updateViewer(/** @type {Element} */ link) {
-        /** @type {Viewer | null | undefined} */ (link.closest(":has(life-scope)")?.querySelector("life-scope"))?.run();
-        return false;
-      },
-    });
+  }
+
+  /**
+   * LifeViewer's pages call this from a link beside the text, which the reader may have edited.
+   * @param {Element} link
+   */
+  function updateViewer(link) {
+    const viewer = /** @type {Viewer | null | undefined} */ (link.closest(":has(life-scope)")?.querySelector("life-scope"));
+    const source = viewer && sourcesOfViewers.get(viewer);
+    if (source && textOf(source) !== viewer.textContent) {
+      viewer.textContent = textOf(source);
+    }
+    // The viewer reads a new text first.
+    queueMicrotask(() => viewer?.run());
+    return false;
   }
 
   function begin() {
     // A page may have the script's tag once for each viewer.
     if (!customElements.get("life-scope")) {
       customElements.define("life-scope", Viewer);
+      Object.assign(window, { updateViewer });
       adoptLifeViewersMarkup();
+      // A forum adds posts and previews as it goes.
+      let timer = 0;
+      const look = () => {
+        timer = 0;
+        adoptLifeViewersMarkup();
+      };
+      new MutationObserver(() => (timer ||= setTimeout(look, DWELL))).observe(document.body, { childList: true, subtree: true });
     }
   }
 

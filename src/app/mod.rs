@@ -95,6 +95,7 @@ impl App {
                 Effect::ReadClipboard => host::read_clipboard(&mut self.screen.egui, &self.mailbox),
                 Effect::WriteClipboard(text) => host::write_clipboard(&mut self.screen.egui, text),
                 Effect::ShowAddress(address) => host::show_address(&address),
+                Effect::HideAddress(hides) => host::hide_address(hides),
                 Effect::OpenWholePage => host::open_whole_page(),
                 Effect::StartComparison(rule) => {
                     let mailbox = self.mailbox.clone();

@@ -17,6 +17,13 @@ const ZOOM_PER_LINE: f64 = 1.26;
 /// Scrolling this many points on a touchpad counts as one notch.
 const POINTS_PER_LINE: f32 = 50.0;
 
+/// To be called before anything is shown. A tap can come within one frame, and has then closed its menu or left its field
+/// before the canvas sees it.
+pub(super) fn note_what_a_tap_would_close(ui: &Ui) {
+    let has_something_open = egui::Popup::is_any_open(ui.ctx()) || ui.ctx().text_edit_focused();
+    ui.data_mut(|data| data.insert_temp(Id::unique("a tap closes"), has_something_open));
+}
+
 pub(super) fn show(ui: &mut Ui, state: &State, settings: &mut Settings, actions: &mut Actions) {
     if let Some(other) = state.document_beside() {
         let half = if other.id < state.document.id { Panel::left("left half") } else { Panel::right("right half") };
@@ -63,8 +70,9 @@ fn read_pointer(ui: &Ui, placement: Placement, minimap: Option<Rect>, state: &St
         let is_covered = ui.ctx().layer_id_at(position).is_some_and(|layer| layer != ui.layer_id());
         placement.rect.contains(position) && !is_covered && !minimap.is_some_and(|minimap| minimap.contains(position))
     };
+    let closes_something = ui.data(|data| data.get_temp(Id::unique("a tap closes"))).unwrap_or(false);
     // egui also reports a finger as a mouse, which must not count twice.
-    if let Some(gestures) = fingers::gestures(ui, |position| is_over(position) && !egui::Popup::is_any_open(ui.ctx())) {
+    if let Some(gestures) = fingers::gestures(ui, |position| is_over(position) && !closes_something) {
         return actions.extend(gestures.into_iter().flat_map(|gesture| actions_for(gesture, placement, state)));
     }
     let mut held = state.document.painting.held();

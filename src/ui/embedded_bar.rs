@@ -37,7 +37,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             icon_button(ui, Icon::ExternalLink, name, true, false)
                 .on_hover_text(name)
                 .emits(actions, Action::OpenWholePage);
-            FIT.button(ui, state, actions);
+            if ui.available_width() >= super::style::target(ui, 30.0) {
+                FIT.button(ui, state, actions);
+            }
         });
     });
 }

@@ -60,6 +60,7 @@ pub(crate) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     if let Some(game) = &state.game {
         return game::show(ui, state, game, actions);
     }
+    canvas::note_what_a_tap_would_close(ui);
     // Panels edit copies of these, which go back as actions ahead of any that uses them.
     let mut forms = state.forms.clone();
     let shown_settings = state.shown_settings();

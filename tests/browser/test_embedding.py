@@ -75,6 +75,22 @@ class Viewers(Visit):
         whole = Tab(opened.value)
         whole.until(lambda: whole.page.title() == "<img src=x> - Lifescope", "the pattern")
 
+    def test_text_reads_as_editors_leave_it_and_may_come_later_or_be_edited(self):
+        script = "[[ ZOOM 10 COLOR 1 255 0 0 COLOR ALIVE No such HEIGHT 100 ]]"
+        texts = ("X = 1, Y = 1, RULE = B3/S23 o!", "<p>x = 1, y = 1, rule = B3/S23</p><p>o!</p>")
+        html = "".join(f"<life-scope>{text} {script}</life-scope>" for text in texts)
+        html += f"<life-scope hidden>o! {script}</life-scope><div class=codebox><code>OK!</code></div>"
+        tab = self.browse()
+        tab.page.goto(with_script(html))
+        tab.until(lambda: tab.count_pixels(RED) == 200, "the pictures")
+        post = f"<div class=rle><code>2o! {script}</code><button onclick='updateViewer(this)'>Show</button></div>"
+        tab.page.evaluate("(post) => document.body.insertAdjacentHTML('beforeend', post)", post)
+        tab.until(lambda: tab.count_pixels(RED) == 400, "the new picture")
+        self.assertEqual(tab.page.locator("life-scope").count(), 4)
+        tab.page.locator(".rle code").evaluate("(code) => code.textContent = '2o$2o!'")
+        tab.page.get_by_role("button", name="Show").click()
+        wait_in_frames(tab, "Population 4")
+
     def test_fifty_viewers_share_one_download_and_only_those_in_view_start(self):
         tab = self.browse(viewport={"width": 400, "height": 390})
         before = downloads()

@@ -201,6 +201,10 @@ class Links(Visit):
         tab.press("Space")
         tab.wait_for("Generation 1")
         self.assertIn("preset=block", tab.page.url)
+        tab.click(700, 450)
+        tab.until(lambda: tab.page.url == address(), "a plain address")
+        tab.press("Control+z")
+        tab.until(lambda: "preset=block" in tab.page.url, "the link again")
         tab.do("Beehive")
         tab.until(lambda: tab.page.url == address(), "a plain address")
         for population in (6, 7):

@@ -4,6 +4,7 @@ from visit import WEBGL, Visit
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 MAGENTA = (255, 0, 255)
+MORE_BUTTON = (362, 24)
 PALETTE_BUTTON = (276, 24)
 FILTER_FIELD = (150, 345)
 FIRST_PATTERN = (50, 440)
@@ -22,6 +23,10 @@ class Phone(Visit):
     def test_one_finger_paints_and_two_pan_and_pinch(self):
         tab = self.browse(**PHONE).go("#v=1&preset=block&view=0_0_39x39&live=ff00ff")
         tab.wait_for("Population 4")
+        # A tap that closes a menu paints nothing.
+        for place in (MORE_BUTTON, (60, 700)):
+            tab.touch([place])
+            tab.frames(5)
         tab.touch([(100, 600)])
         tab.wait_for("Population 5")
         tab.touch([(100, 650)], [(150, 650)], [(190, 650)])

@@ -145,6 +145,14 @@ export function showAddress(link) {
   }
 }
 
+let hiddenLink = location.href;
+
+/** @param {boolean} hides Takes the link out of the address bar, or else puts it back. */
+export function hideAddress(hides) {
+  hiddenLink = hides ? location.href : hiddenLink;
+  showAddress(hides ? address() : hiddenLink);
+}
+
 /** @returns {void} */
 export function openWholePage() {
   open(address() + location.hash, "_blank", "noopener");

@@ -105,4 +105,6 @@ pub(super) fn narrate(_figures: &str, _news: &str) {}
 
 pub(super) fn show_address(_: &str) {}
 
+pub(super) fn hide_address(_: bool) {}
+
 pub(super) fn open_whole_page() {}

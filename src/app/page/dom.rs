@@ -31,6 +31,8 @@ extern "C" {
     pub fn set_title(title: &str);
     #[wasm_bindgen(js_name = showAddress)]
     pub fn show_address(address: &str);
+    #[wasm_bindgen(js_name = hideAddress)]
+    pub fn hide_address(hides: bool);
     #[wasm_bindgen(js_name = openWholePage)]
     pub fn open_whole_page();
     pub fn narrate(figures: &str, news: &str);

@@ -5,7 +5,7 @@ pub(super) mod dom;
 mod input;
 
 pub(super) use adapter::{finder_of, with_adapter};
-pub(super) use dom::{has_lost_context, is_for_fingers, narrate, open_whole_page, show_address};
+pub(super) use dom::{has_lost_context, hide_address, is_for_fingers, narrate, open_whole_page, show_address};
 use egui::{OutputCommand, PlatformOutput};
 pub(super) use input::{adapt, add_input, listen};
 use lifescope_window::state::{FileQuestion, Host};

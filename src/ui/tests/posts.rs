@@ -107,6 +107,15 @@ fn embed_code_holds_the_post_as_text() {
 }
 
 #[test]
+fn embed_code_has_room_for_the_cells_in_view() {
+    with_window(|live| {
+        live.load("x = 40, y = 1\no38bo!\n[[ ZOOM 20 ]]");
+        live.click("Copy embed code");
+        assert!(live.clipboard.contains("ZOOM 11 X 0 "), "{}", live.clipboard);
+    });
+}
+
+#[test]
 fn a_cut_keeps_the_notes_and_a_typed_script_counts_from_the_cells() {
     with_window(|live| {
         live.load("#CXRLE Pos=500,500\n#N Mine\nx = 3, y = 1\n3o!");

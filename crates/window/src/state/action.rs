@@ -370,6 +370,8 @@ pub enum Effect {
     WriteClipboard(String),
     /// Puts a link in the browser's address bar.
     ShowAddress(String),
+    /// Takes the link out of the address bar if true, and puts it back if false.
+    HideAddress(bool),
     OpenWholePage,
     StartComparison(Rule),
     CancelComparison,

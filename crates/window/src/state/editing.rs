@@ -184,7 +184,10 @@ impl Update<'_> {
             || (self.state.document.status.census.population == 0 && script::is_in(&[&text]));
         let copied = self.state.copied.as_ref().filter(|copied| copied.text.trim() == text.trim());
         if let Some(link) = Link::find(&text) {
-            return self.open_link(link?);
+            self.open_link(link?)?;
+            // It has not come from the address bar.
+            self.state.document.awaits_a_link = false;
+            return Ok(());
         } else if let Some(copied) = copied {
             // The text only stands for a copy that was too large for the clipboard.
             self.state.document.painting.ghost = copied.stencil.clone().map(Ghost::new);

@@ -18,6 +18,8 @@ pub(super) struct ShownLink {
     moment: Moment,
     /// A link that has only been copied has replaced nothing.
     way_back: Option<WayBack>,
+    /// It is out of the address bar for as long as another pattern is in front.
+    is_hidden: bool,
 }
 
 /// What brings back the pattern that was there before a link.
@@ -29,7 +31,7 @@ pub(super) enum WayBack {
 
 impl ShownLink {
     pub fn to(document: &Document, way_back: Option<WayBack>) -> Option<Self> {
-        Some(Self { document: document.id, moment: document.status.moment?, way_back })
+        Some(Self { document: document.id, moment: document.status.moment?, way_back, is_hidden: false })
     }
 
     fn leads_to(self, document: &Document) -> bool {
@@ -45,16 +47,18 @@ impl State {
 
 impl Update<'_> {
     /// To be called at the end of every update. An address must not promise another pattern than the one in front.
-    pub fn drop_outdated_address(&mut self) {
+    pub fn keep_address_true(&mut self) {
         let State { shown_link, document, .. } = &mut *self.state;
-        if !document.awaits_a_link && shown_link.take_if(|link| !link.leads_to(document)).is_some() {
-            self.effects.push(Effect::ShowAddress(self.state.page_address().into()));
+        let Some(link) = shown_link.as_mut().filter(|_| !document.awaits_a_link) else { return };
+        let is_outdated = !link.leads_to(document);
+        if std::mem::replace(&mut link.is_hidden, is_outdated) != is_outdated {
+            self.effects.push(Effect::HideAddress(is_outdated));
         }
     }
 
     /// Brings back what was there before the link.
     pub fn leave_link(&mut self) -> Applied {
-        match self.state.shown_link.take().and_then(|link| link.way_back) {
+        match self.state.shown_link.take().filter(|link| !link.is_hidden).and_then(|link| link.way_back) {
             Some(WayBack::CloseTheTab) => self.act_on_documents(DocumentAction::Close(self.state.document.id))?,
             Some(WayBack::Undo) => self.travel(Command::UndoLoad),
             None => {}

@@ -11,12 +11,15 @@ use super::update::{Applied, Update};
 use super::{Document, Effect, Navigation, Posting};
 use crate::simulation::Command;
 
+/// The cells of an embedded viewer have this many points, unless it is given another size.
+const VIEWER_SIZE: [f64; 2] = [480.0, 316.0];
+
 impl Update<'_> {
     pub fn post(&mut self, event: Posting) -> Applied {
         let state = &mut *self.state;
         match event {
             Posting::Copy => self.command(Command::Copy(Some(self.post_view()))),
-            Posting::CopyEmbedCode => self.command(Command::Embed(self.post_view())),
+            Posting::CopyEmbedCode => self.command(Command::Embed(self.view_for_a_viewer())),
             Posting::OpenClipboard => {
                 state.opens_the_clipboard = true;
                 self.effects.push(Effect::ReadClipboard);
@@ -54,6 +57,20 @@ impl Update<'_> {
         );
         self.effects.push(Effect::WriteClipboard(code));
         self.inform(format!("Copied HTML that shows this pattern in any page, with the Lifescope at {page}."));
+    }
+
+    /// A viewer is smaller than most windows, so it zooms out until it has the cells that are in view here.
+    fn view_for_a_viewer(&self) -> Box<PostView> {
+        let mut view = self.post_view();
+        let mut viewer = view.camera;
+        viewer.resize(VIEWER_SIZE.map(|points| points * view.scale));
+        let in_view =
+            self.state.document.status.census.bounds.and_then(|bounds| bounds.intersection(view.camera.visible()));
+        if let Some(area) = in_view.filter(|&area| !viewer.shows(area)) {
+            viewer.fit(area);
+            view.camera = viewer;
+        }
+        view
     }
 
     fn post_view(&self) -> Box<PostView> {

@@ -19,7 +19,7 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
         update.state.notice = Some(Notice { text: error.to_string(), is_error: true, moment: None });
     }
     update.tidy_documents();
-    update.drop_outdated_address();
+    update.keep_address_true();
     update.request_pictures();
     if update.state.settings != old_settings {
         update.request_file_work(FileRequest::SaveSettings(update.state.settings.clone()));
