@@ -32,13 +32,15 @@ fn transpose_bits(mut word: u64) -> u64 {
 
 /// Transposes eight words as 8×8 bytes.
 #[inline(always)]
-fn transpose_bytes(mut words: [u64; 8]) -> [u64; 8] {
-    for (distance, mask) in [(1, 0x00ff_00ff_00ff_00ff), (2, 0x0000_ffff_0000_ffff), (4, 0x0000_0000_ffff_ffff)] {
-        for low in (0..8).filter(|index| index & distance == 0) {
-            let swapped = (words[low] >> (8 * distance) ^ words[low + distance]) & mask;
-            words[low] ^= swapped << (8 * distance);
-            words[low + distance] ^= swapped;
+fn transpose_bytes(words: [u64; 8]) -> [u64; 8] {
+    let mut bytes: [u8; 64] = bytemuck::cast(words.map(u64::to_le));
+    // Three perfect shuffles, each of which the compiler turns into a few vector instructions.
+    for _ in 0..3 {
+        let before = bytes;
+        for index in 0..32 {
+            bytes[2 * index] = before[index];
+            bytes[2 * index + 1] = before[32 + index];
         }
     }
-    words
+    bytemuck::cast::<_, [u64; 8]>(bytes).map(u64::from_le)
 }
