@@ -14,7 +14,6 @@ from visit import CONTEXT, ROOT, WEBGL, Tab, chromium
 ROUNDS = 3
 BROWSER = "WebAssembly SIMD"
 OTHER_RULES = ("B36/S23", "B3678/S34678", "/2/3")
-COPY_TABLE_BUTTON = (230, 160)
 PREFIXES = {"k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
 
 # A timing is an instruction set, the side of a grid, and cell updates a second.
@@ -32,11 +31,13 @@ def time_in_chromium(rule: str = "B3/S23") -> Iterator[Timing]:
     """Runs the page's own Compare panel, and reads its table."""
     with chromium(*WEBGL).new_context(**CONTEXT) as context:
         tab = Tab(context.new_page()).go(f"#v=1&soup=0.5&size=8x8&rule={rule}")
+        tab.wait_for(f"Rule {rule}")
         tab.do("Compare the engines")
         tab.wait_for("Comparing")
         tab.until(lambda: "Comparing" not in tab.text(), "the end of the comparison")
-        tab.click(*COPY_TABLE_BUTTON)
+        tab.do("Copy the comparison")
         table = tab.until(lambda: tab.page.evaluate("navigator.clipboard.readText()"), "the table")
+    assert f"{rule}, 50% soup" in table, table
     for side, number, prefix in re.findall(r"(\d+)x\d+ +CPU, 1 thread +([\d.]+) ?([kMGT])", table):
         yield BROWSER, int(side), float(number) * PREFIXES[prefix]
 

@@ -34,7 +34,7 @@ pub const GROUPS: [(&str, &[Operation]); 8] = [
             FULL_SCREEN,
         ],
     ),
-    ("Finding out", &[IDENTIFY, SETTLE, CENSUS, SEARCH, SWEEP, COMPARE, ATLAS, HISTORY]),
+    ("Finding out", &[IDENTIFY, SETTLE, CENSUS, SEARCH, SWEEP, COMPARE, COPY_COMPARISON, ATLAS, HISTORY]),
     ("Tabs and posts", &[NEW_TAB, CLOSE_TAB, NEXT_TAB, LAST_TAB, SIDE_BY_SIDE, COPY_POST, OPEN_CLIPBOARD, PLAY_SCRIPT]),
     (
         "Files and more",
@@ -234,6 +234,10 @@ pub const SWEEP: Operation = Operation::new("Start a sweep of densities", Icon::
 });
 pub const COMPARE: Operation =
     Operation::new("Compare the engines", Icon::Gauge, |_| Action::Compare(Comparing::Start)).help("GPU against CPU");
+pub const COPY_COMPARISON: Operation = Operation::new("Copy the comparison", Icon::Copy, |state| {
+    Action::CopyText(state.comparison.report.as_ref().map(ToString::to_string).unwrap_or_default())
+})
+.only_if(|state| state.comparison.report.is_some());
 pub const ATLAS: Operation = Operation::new("Rule atlas", Icon::LayoutGrid, |state| {
     Action::Atlas(if state.atlas.is_some() { AtlasAction::Close } else { AtlasAction::Open })
 })
