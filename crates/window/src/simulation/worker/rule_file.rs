@@ -61,7 +61,7 @@ impl Worker {
 
     /// In a browser, no file changes behind the page's back.
     pub(super) fn watch(&mut self, path: PathBuf, installed: Option<RuleCopy>) {
-        self.reporter.set_rule_text(fs::read(&path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into()));
+        self.take_lines_from(&path);
         if !cfg!(target_family = "wasm") {
             let rule_name = self.simulator.rule().to_string();
             self.rule_file = Some(WatchedFile {
@@ -101,13 +101,19 @@ impl Worker {
     }
 
     fn take_rule_again(&mut self, (rule, text): (Rule, String)) -> Result<()> {
-        let Some(WatchedFile { path, installed, .. }) = self.rule_file.clone() else { return Ok(()) };
+        let Some(file) = self.rule_file.clone() else { return Ok(()) };
         self.set_rule(rule)?;
-        self.outbox.send(Reply::Notice(format!("Read {} again.", fs::name_for_user(&path))));
-        let installed =
-            installed.filter(RuleCopy::is_untouched).map(|copy| RuleCopy::write(copy.path, text)).transpose()?;
-        self.watch(path, installed);
+        self.outbox.send(Reply::Notice(format!("Read {} again.", fs::name_for_user(&file.path))));
+        self.take_lines_from(&file.path);
+        let copy = file.installed.filter(RuleCopy::is_untouched);
+        let installed = copy.map(|copy| RuleCopy::write(copy.path, text)).transpose()?;
+        self.rule_file = Some(WatchedFile { installed, ..file });
         Ok(())
+    }
+
+    /// A cell that is pointed at names its line as this file counts them.
+    fn take_lines_from(&mut self, path: &Path) {
+        self.reporter.set_rule_text(fs::read(path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into()));
     }
 }
 
