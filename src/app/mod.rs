@@ -17,7 +17,9 @@ mod screen;
 mod simulations;
 mod startup;
 
+use std::cell::Cell;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -78,13 +80,17 @@ struct App {
     /// News from other threads is not drawn before this.
     rests_until: Instant,
     was_animated: bool,
+    /// A browser reads this as the page is about to be left.
+    risks_a_search: Rc<Cell<bool>>,
     postponed_events: Vec<egui::Event>,
     has_quit: bool,
 }
 
 impl App {
     fn dispatch(&mut self, action: Action) {
-        for effect in update(&mut self.state, action) {
+        let effects = update(&mut self.state, action);
+        self.risks_a_search.set(self.state.experiments.has_a_long_search_in_no_file());
+        for effect in effects {
             match effect {
                 Effect::Simulate(id, command) => self.simulations.send(id, command),
                 Effect::CancelTask(id) => self.simulations.cancel(id),

@@ -1,5 +1,7 @@
 //! Puts the app together, and chooses what it first shows.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use lifescope_core::colour::Colour;
@@ -109,7 +111,9 @@ impl Startup {
         let simulations = Simulations::new(context.clone(), storage.clone().ok(), mailbox.clone());
         let file_worker =
             FileWorker::start(storage, settings.clone(), move |done| results.post(Action::FileReply(done)));
-        host::listen(mailbox.clone(), simulations.risk_of_loss());
+        let risks_a_search = Rc::new(Cell::new(false));
+        let (risks_edits, flag) = (simulations.risk_of_loss(), Rc::clone(&risks_a_search));
+        host::listen(mailbox.clone(), move || risks_edits() || flag.get());
 
         let reading = ReadOptions { entry: None, ..launch.source.reading.clone() };
         let mut app = App {
@@ -122,6 +126,7 @@ impl Startup {
             was_animated: false,
             postponed_events: Vec::new(),
             has_quit: false,
+            risks_a_search,
             context,
             mailbox,
             inbox,

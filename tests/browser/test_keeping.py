@@ -1,6 +1,7 @@
 """Files, storage and links."""
 
 import base64
+import json
 from urllib.parse import quote
 
 from visit import ROOT, Visit, address, native
@@ -138,6 +139,15 @@ class Files(Visit):
         self.assertNotIn("show_graph", tab.stored().get(SETTINGS, ""))
         tab.page.evaluate("dispatchEvent(new Event('pagehide'))")
         tab.until(lambda: "show_graph = true" in tab.stored().get(SETTINGS, ""), "the settings")
+
+    def test_it_asks_before_a_long_search_is_left(self):
+        haul = json.dumps({**native("search", "--root", "a", "--soups", 2), "seconds": 60})
+        tab = self.browse().go("#v=1&preset=block")
+        tab.wait_for("Population 4")
+        would_ask = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+        self.assertFalse(tab.page.evaluate(would_ask))
+        hand_over(tab, "drop", "haul.json", haul.encode())
+        tab.until(lambda: tab.page.evaluate(would_ask), "a question")
 
     def assert_carries_on_without_storage(self, script, complaint):
         tab = self.browse(script).go("#v=1&preset=block")

@@ -6,6 +6,7 @@ use lifescope_core::text::metric;
 use lifescope_simulator::bench::{DEFAULT_SIZES, Report, Rung};
 use lifescope_window::state::{Action, Comparing, State};
 
+use crate::ui::operations::COPY_COMPARISON;
 use crate::ui::widgets::{Emit, dot, note, primary, reveal_result, section, still_plot};
 use crate::ui::{Actions, style};
 
@@ -32,10 +33,8 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
             return;
         }
         primary(ui, "Start comparison").emits(actions, Action::Compare(Comparing::Start));
-        if let Some(report) = &comparison.report
-            && ui.button("Copy table").clicked()
-        {
-            actions.push(Action::CopyText(report.to_string()));
+        if comparison.report.is_some() && ui.button("Copy table").clicked() {
+            actions.push((COPY_COMPARISON.action)(state));
         }
     });
     if let Some(report) = &comparison.report {

@@ -7,7 +7,7 @@ use lifescope_core::text::{parse_share, parse_whole};
 use lifescope_simulator::measure::{Sweep, SweepRow};
 use lifescope_simulator::search::Haul;
 
-use super::searching::SearchFile;
+use super::searching::{SearchFile, is_long};
 use super::update::{Applied, Update};
 use super::{Effect, Experiment, Experimenting, Job};
 
@@ -32,6 +32,11 @@ pub struct Experiments {
 impl Experiments {
     pub fn progress(&self, experiment: Experiment) -> Option<f64> {
         self.progress[experiment as usize]
+    }
+
+    /// A page has no file to keep it in.
+    pub fn has_a_long_search_in_no_file(&self) -> bool {
+        self.search_file.is_none() && self.haul.as_deref().is_some_and(is_long)
     }
 }
 

@@ -22,6 +22,11 @@ pub struct SearchFile {
     time: Duration,
 }
 
+/// A shorter search is quickly done again, so nothing is lost with it.
+pub(super) fn is_long(haul: &Haul) -> bool {
+    haul.time >= HaulSaver::LONGEST_INTERVAL
+}
+
 impl Update<'_> {
     pub(super) fn start_search(&mut self) -> Applied {
         let forms = &self.state.forms.experiments;
@@ -51,7 +56,6 @@ impl Update<'_> {
             experiments.search_file = None;
             experiments.haul = None;
         }
-        let is_long = |haul: &Haul| haul.time >= HaulSaver::LONGEST_INTERVAL;
         let has_become_long = is_long(&haul) && !experiments.haul.as_deref().is_some_and(is_long);
         let needs_a_file = has_become_long && experiments.search_file.is_none() && self.state.host.has_folders();
         let is_due = |file: &SearchFile| haul.time.saturating_sub(file.time) >= HaulSaver::LONGEST_INTERVAL;
